@@ -1,0 +1,1 @@
+//! A headless brickpong client, for bots, tests and load.

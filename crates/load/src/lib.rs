@@ -1,0 +1,1 @@
+//! A load tester that plays brickpong and checks what it is sent.

@@ -1,0 +1,1 @@
+//! The brickpong game server.

@@ -1,0 +1,1 @@
+//! The deterministic simulation behind brickpong: physics, modes and bots.

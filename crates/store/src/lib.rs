@@ -1,0 +1,1 @@
+//! Where a brickpong server keeps rooms and matches, on SQLite or PostgreSQL.

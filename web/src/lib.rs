@@ -1,0 +1,1 @@
+//! The brickpong browser client, embedded for the server.
