@@ -1,1 +1,25 @@
 //! The messages that brickpong's server and clients exchange, in JSON and binary.
+//!
+//! `docs/protocol.md` is the manual. Types marked `non_exhaustive` gain variants in later versions, and an
+//! `Unknown` variant stands for whatever this version has not heard of.
+
+pub mod api;
+mod client_message;
+mod error;
+mod name;
+mod room_code;
+mod server_message;
+
+pub use brickpong_sim::{
+    Arena, Ball, BallId, BallTraits, CellKind, CellRole, Course, EndCause, Event, Grid, Meters, Motion,
+    Outcome, Paddle, Player, PowerUp, Progress, RulesSheet, SEATS, ScoreCause, Seat, Snapshot, Standing,
+    Stats, Steering, Strength, Surface, Tick, Update,
+};
+pub use client_message::{ClientMessage, Format, Input, Join};
+pub use error::{ErrorCode, Refusal};
+pub use name::{MAX_NAME_CHARS, clean_name};
+pub use room_code::{BadRoomCode, RoomCode};
+pub use server_message::{Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Welcome};
+
+/// The version that a client names in its `join`.
+pub const PROTOCOL_VERSION: u32 = 1;

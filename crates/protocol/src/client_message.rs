@@ -1,0 +1,141 @@
+//! What a client sends. Always JSON text.
+
+use crate::{ErrorCode, PROTOCOL_VERSION, Refusal, Seat, Steering, Strength, Tick};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// The first message on a connection.
+    Join(Join),
+    /// Ready to start, or on the results screen, ready for a rematch.
+    Ready,
+    /// Takes a `ready` back.
+    Unready,
+    Input(Input),
+    /// Asks for a `pong` with the same id.
+    Ping {
+        id: u32,
+    },
+    /// While a player is away, a bot minds the paddle.
+    Away {
+        away: bool,
+    },
+    /// Gives the seat up at once. The server then closes the connection.
+    Leave,
+    /// Host only: starts the countdown, whoever is not ready.
+    Start,
+    /// Host only: stops every clock, or starts them again.
+    Pause {
+        paused: bool,
+    },
+    /// Host only: seats a bot, or changes the strength of the one in that seat.
+    AddBot {
+        #[serde(default)]
+        seat: Option<Seat>,
+        #[serde(default)]
+        strength: Option<Strength>,
+    },
+    /// Host only: leaves this seat empty.
+    RemoveBot {
+        seat: Seat,
+    },
+    /// Host only: sends this seat's player out of the room.
+    Kick {
+        seat: Seat,
+    },
+    /// A message from a later version.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// With no `room` this is quick play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Join {
+    pub protocol: u32,
+    #[serde(default)]
+    pub name: String,
+    /// A room's code, in any letter case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<String>,
+    /// With `room`: the token of an earlier `welcome`, to take that seat back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    /// For quick play: a mode other than the server's default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    #[serde(default)]
+    pub spectate: bool,
+    #[serde(default)]
+    pub format: Format,
+}
+
+impl Join {
+    /// Quick play under this name. Set the other fields for anything else.
+    pub fn new(name: impl Into<String>) -> Join {
+        Join {
+            protocol: PROTOCOL_VERSION,
+            name: name.into(),
+            room: None,
+            token: None,
+            mode: None,
+            spectate: false,
+            format: Format::Json,
+        }
+    }
+}
+
+/// The form in which batches come. All else is JSON either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    #[default]
+    Json,
+    Binary,
+}
+
+/// Steers the paddle until the next input. Give one of `direction` and `target`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Input {
+    /// Any rising number. An `ack` update returns it.
+    #[serde(default)]
+    pub seq: u32,
+    /// -1 lowers x or y, 1 raises it, 0 stops.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direction: Option<i8>,
+    /// Where the paddle's centre should go, along its wall. Rounded to a whole unit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<f64>,
+    /// The first tick on which the paddle should move this way. If absent or past, the next one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tick: Option<Tick>,
+}
+
+impl Input {
+    pub fn new(seq: u32, steering: Steering, tick: Option<Tick>) -> Input {
+        let (direction, target) = match steering {
+            Steering::Stop => (Some(0), None),
+            Steering::Lower => (Some(-1), None),
+            Steering::Raise => (Some(1), None),
+            Steering::Target(position) => (None, Some(f64::from(position))),
+        };
+        Input { seq, direction, target, tick }
+    }
+
+    pub fn steering(&self) -> Result<Steering, Refusal> {
+        let bad = |cause: &str| Err(Refusal::new(ErrorCode::BadMessage, cause));
+        match (self.direction, self.target) {
+            (Some(-1), None) => Ok(Steering::Lower),
+            (Some(0), None) => Ok(Steering::Stop),
+            (Some(1), None) => Ok(Steering::Raise),
+            (Some(_), None) => bad("An input's direction must be -1, 0 or 1."),
+            (None, Some(target)) => Ok(Steering::Target(target.round() as i32)),
+            _ => bad("An input needs either a direction or a target."),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Refusals: the same codes on the WebSocket and over HTTP.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub code: ErrorCode,
+    /// A sentence that names the cause.
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Refusal {
+        Refusal { code, message: message.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    /// Not JSON, or not a message that can be acted on now.
+    BadMessage,
+    UnsupportedProtocol,
+    MessageTooLarge,
+    RateLimited,
+    JoinTimeout,
+    RoomNotFound,
+    RoomFull,
+    SpectatorsFull,
+    UnknownMode,
+    /// The token holds no seat in that room, or no longer does.
+    BadToken,
+    NotHost,
+    /// A spectator tried what only a player may do.
+    NotSeated,
+    Kicked,
+    /// A newer connection has taken the seat with its token.
+    Replaced,
+    TooSlow,
+    /// Pings went unanswered.
+    TimedOut,
+    TooManyConnections,
+    TooManyRooms,
+    /// The server's ticks are running late, so it opens no new rooms.
+    Overloaded,
+    ForbiddenOrigin,
+    NotFound,
+    /// Not now: the database or the room's node cannot be reached. Try again.
+    Unavailable,
+    /// The server is stopping and the room is saved. Join again with the token.
+    Restarting,
+    /// The room has ended, because its players left.
+    RoomClosed,
+    /// The room has ended, because of a fault in the server.
+    RoomCrashed,
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+impl ErrorCode {
+    /// The code of the close frame that follows, when this error is fatal.
+    pub fn close_code(self) -> u16 {
+        use ErrorCode::*;
+        match self {
+            RoomClosed => 1000,
+            MessageTooLarge => 1009,
+            RoomCrashed => 1011,
+            Restarting => 1012,
+            TooManyConnections | TooManyRooms | Overloaded | Unavailable | TooSlow | TimedOut => 1013,
+            _ => 1008,
+        }
+    }
+
+    /// Whether the same join may succeed a moment later.
+    pub fn is_passing(self) -> bool {
+        matches!(self.close_code(), 1012 | 1013)
+    }
+}
+
+impl std::fmt::Display for ErrorCode {
+    /// The code as it is on the wire.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}

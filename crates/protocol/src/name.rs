@@ -1,0 +1,53 @@
+//! Players' names: plain text in any script.
+
+/// The most characters of a name that are kept.
+pub const MAX_NAME_CHARS: usize = 32;
+
+/// Drops what could disturb the text around a name, folds white space, and cuts it to length.
+/// `None` if nothing visible is left.
+pub fn clean_name(typed: &str) -> Option<String> {
+    let harmless: String = typed.chars().filter(|&c| c.is_whitespace() || !is_disturbing(c)).collect();
+    let folded = harmless.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name: String = folded.chars().take(MAX_NAME_CHARS).collect();
+    name.chars().any(|c| !c.is_whitespace() && !is_joiner(c)).then(|| name.trim_end().to_owned())
+}
+
+/// Control characters, direction marks and overrides, and invisible fillers.
+fn is_disturbing(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{3164}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}')
+}
+
+/// Invisible, but Persian, Indic scripts and emoji need them.
+fn is_joiner(c: char) -> bool {
+    matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0f}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_script_and_any_markup_stay_as_typed() {
+        for name in ["Zoë", "李雷", "می\u{200c}خواهم", "👩\u{200d}🚀", "<img src=x onerror=alert(1)>"]
+        {
+            assert_eq!(clean_name(name).as_deref(), Some(name));
+        }
+    }
+
+    #[test]
+    fn controls_and_overrides_go() {
+        assert_eq!(clean_name(" A\u{202e}d\u{0}a\u{2066}\r\n\tL\u{1b} ").as_deref(), Some("Ada L"));
+    }
+
+    #[test]
+    fn a_long_name_is_cut_between_characters() {
+        assert_eq!(clean_name(&"é".repeat(100)), Some("é".repeat(MAX_NAME_CHARS)));
+    }
+
+    #[test]
+    fn an_invisible_name_is_no_name() {
+        assert_eq!(clean_name(" \u{200d}\u{202e}\u{3164} "), None);
+    }
+}
