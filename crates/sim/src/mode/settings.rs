@@ -1,0 +1,82 @@
+//! A mode's measures as the simulation uses them: integers only.
+//!
+//! Lengths are in position units, speeds in position units a second, and shares in thousandths.
+
+use crate::PowerUp;
+
+/// The whole of which chances and factors are parts.
+pub(crate) const THOUSAND: u32 = 1000;
+
+/// A span of time in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Millis(pub u32);
+
+impl Millis {
+    /// The nearest whole number of ticks, and at least one.
+    pub(crate) fn ticks(self, physics_hz: u16) -> u32 {
+        ((u64::from(self.0) * u64::from(physics_hz) + 500) / 1000).max(1) as u32
+    }
+}
+
+/// Position units a second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Speed(pub i32);
+
+impl Speed {
+    /// The nearest whole number of position units a tick.
+    pub(crate) fn per_tick(self, physics_hz: u16) -> i32 {
+        let hz = i32::from(physics_hz.max(1));
+        (self.0 + hz / 2) / hz
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PaddleSettings {
+    pub length: i32,
+    pub speed: Speed,
+    /// The share of the paddle's speed that is added to the ball's.
+    pub push: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BallSettings {
+    pub radius: i32,
+    pub mass: u16,
+    pub serve_speed_min: Speed,
+    pub serve_speed_max: Speed,
+    pub return_speed_min: Speed,
+    pub return_speed_max: Speed,
+    pub speed_cap: Speed,
+    pub radius_cap: i32,
+    /// The most balls in play at once. Never fewer than there are seats.
+    pub count_cap: usize,
+}
+
+/// How a level without a map is filled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BoardSettings {
+    /// Cells left clear at each wall.
+    pub margin: u16,
+    /// The side of the clear square in the middle, in cells.
+    pub clear_middle: u16,
+    /// The share of the other cells that hold a brick.
+    pub fill: u32,
+    pub life_min: u8,
+    pub life_max: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PowerUpSettings {
+    /// The chance that a broken brick gives one.
+    pub chance: u32,
+    /// Only those with a weight above 0, so it may be empty.
+    pub weights: Vec<(PowerUp, u32)>,
+    pub extra_ball_time: Millis,
+    pub heavy_mass: u16,
+    pub heavy_radius: i32,
+    pub fast_factor: u32,
+    pub phasing_time: Millis,
+    /// The whole length of a wide paddle.
+    pub wide_length: i32,
+    pub wide_time: Millis,
+}
