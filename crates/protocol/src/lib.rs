@@ -4,11 +4,13 @@
 //! `Unknown` variant stands for whatever this version has not heard of.
 
 pub mod api;
+pub mod binary;
 mod client_message;
 mod error;
 mod name;
 mod room_code;
 mod server_message;
+mod view;
 
 pub use brickpong_sim::{
     Arena, Ball, BallId, BallTraits, CellKind, CellRole, Course, EndCause, Event, Grid, Meters, Motion,
@@ -20,6 +22,7 @@ pub use error::{ErrorCode, Refusal};
 pub use name::{MAX_NAME_CHARS, clean_name};
 pub use room_code::{BadRoomCode, RoomCode};
 pub use server_message::{Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Welcome};
+pub use view::{Mismatch, View};
 
 /// The version that a client names in its `join`.
 pub const PROTOCOL_VERSION: u32 = 1;

@@ -1,0 +1,236 @@
+//! The match as a client rebuilds it from batches, exactly.
+
+use crate::{
+    Ball, BallId, Batch, Course, Event, Grid, Meters, Paddle, Player, Progress, Seat, Snapshot, Tick, Update,
+    Welcome,
+};
+
+/// A batch that does not follow from the ones before it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Mismatch {
+    #[error("tick {got} came after tick {had}")]
+    TickOrder { had: Tick, got: Tick },
+    #[error("the batch of tick {0} should have been a keyframe")]
+    NoKeyframe(Tick),
+    #[error("an update tells of something that is not there: {0:?}")]
+    UnknownSubject(Box<Update>),
+    #[error("a course starts away from where the last one led: {0:?}")]
+    Jump(Box<Update>),
+    #[error("a score does not add up from {had}: {update:?}")]
+    Score { had: i32, update: Box<Update> },
+    #[error("the rebuilt {part} differ from the keyframe of tick {tick}")]
+    Keyframe { tick: Tick, part: &'static str },
+}
+
+/// The state at the end of the newest tick that the client has heard of.
+#[derive(Clone, Debug)]
+pub struct View {
+    tick: Tick,
+    snapshot: Snapshot,
+    grid: Grid,
+    team: bool,
+    live: bool,
+}
+
+impl View {
+    /// Empty, until the first keyframe.
+    pub fn new(welcome: &Welcome) -> View {
+        let (snapshot, grid) = Default::default();
+        View { tick: Tick(0), snapshot, grid, team: welcome.rules.team, live: false }
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Whether a keyframe has come, and its match has not ended.
+    pub fn is_live(&self) -> bool {
+        self.live
+    }
+
+    /// Takes the whole batch in, and reports the first thing in it that does not follow.
+    pub fn apply(&mut self, batch: &Batch) -> Result<(), Mismatch> {
+        let mut verdict = Ok(());
+        if batch.tick < self.tick {
+            verdict = Err(Mismatch::TickOrder { had: self.tick, got: batch.tick });
+        }
+        let follows = self.live && !batch.skipped;
+        if follows {
+            for update in &batch.updates {
+                verdict = verdict.and(self.apply_update(update));
+            }
+            self.advance_to(batch.tick);
+        }
+        self.tick = batch.tick;
+        match (&batch.snapshot, &batch.grid) {
+            (Some(snapshot), Some(grid)) => {
+                if follows {
+                    // A new level's board comes only in its keyframe.
+                    let same_board =
+                        !batch.updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
+                    verdict = verdict.and(self.compare(snapshot, same_board.then_some(grid)));
+                }
+                self.snapshot.clone_from(snapshot);
+                self.grid.clone_from(grid);
+            }
+            _ if follows => {}
+            _ => return verdict.and(Err(Mismatch::NoKeyframe(batch.tick))),
+        }
+        self.live = !batch.updates.iter().any(|update| matches!(update.event, Event::End { .. }));
+        verdict
+    }
+
+    fn compare(&self, snapshot: &Snapshot, grid: Option<&Grid>) -> Result<(), Mismatch> {
+        let parts = [
+            ("balls", self.snapshot.balls == snapshot.balls),
+            ("players", self.snapshot.players == snapshot.players),
+            ("meters", self.snapshot.meters == snapshot.meters),
+            ("targets", self.snapshot.targets == snapshot.targets),
+            ("bricks", grid.is_none_or(|grid| self.grid == *grid)),
+        ];
+        let differing = parts.into_iter().find(|(_, same)| !same);
+        differing.map_or(Ok(()), |(part, _)| Err(Mismatch::Keyframe { tick: self.tick, part }))
+    }
+
+    fn advance_to(&mut self, tick: Tick) {
+        if tick <= self.tick {
+            return;
+        }
+        let ticks = tick.0 - self.tick.0;
+        self.tick = tick;
+        for ball in &mut self.snapshot.balls {
+            ball.course = course_after(ball.course, ticks as i32);
+        }
+        for player in self.snapshot.players.iter_mut().flatten() {
+            player.paddle = paddle_after(player.paddle, ticks as i32);
+        }
+        self.snapshot.meters = meters_after(self.snapshot.meters, ticks);
+    }
+
+    fn apply_update(&mut self, update: &Update) -> Result<(), Mismatch> {
+        self.advance_to(update.tick);
+        let unknown = || Mismatch::UnknownSubject(Box::new(*update));
+        match update.event {
+            Event::Score { seat, points, total, .. } => {
+                let team = self.team;
+                let earners = Seat::ALL.into_iter().zip(&mut self.snapshot.players);
+                let scores =
+                    earners.filter(|(each, _)| team || seat == Some(*each)).flat_map(|(_, player)| player);
+                match scores.map(|player| std::mem::replace(&mut player.score, total)).last() {
+                    Some(had) if had.saturating_add(points) != total => {
+                        Err(Mismatch::Score { had, update: Box::new(*update) })
+                    }
+                    None if !team => Err(unknown()),
+                    _ => Ok(()),
+                }
+            }
+            _ => match self.change(update).ok_or_else(unknown)? {
+                Continuity::Kept => Ok(()),
+                Continuity::Broken => Err(Mismatch::Jump(Box::new(*update))),
+            },
+        }
+    }
+
+    /// `None` if the update's subject is not in the view.
+    fn change(&mut self, update: &Update) -> Option<Continuity> {
+        let age = (self.tick - update.tick) as i32;
+        match update.event {
+            Event::Ball { id, x, y, vx, vy } => {
+                let ball = self.ball(id)?;
+                let old = std::mem::replace(&mut ball.course, course_after(Course { x, y, vx, vy }, age));
+                let then = course_after(old, age.wrapping_neg());
+                return Some(Continuity::of(old == UNPLACED_BALL || (then.x, then.y) == (x, y)));
+            }
+            Event::Paddle { seat, position, velocity } => {
+                let player = self.player(seat)?;
+                let old =
+                    std::mem::replace(&mut player.paddle, paddle_after(Paddle { position, velocity }, age));
+                let then = paddle_after(old, age.wrapping_neg());
+                return Some(Continuity::of(old == UNPLACED_PADDLE || then.position == position));
+            }
+            Event::Spawn { id, owner, traits } => {
+                self.snapshot.balls.push(Ball { id, course: UNPLACED_BALL, owner, traits });
+            }
+            Event::Remove { id } => {
+                self.ball(id)?;
+                self.snapshot.balls.retain(|ball| ball.id != id);
+            }
+            Event::Owner { id, owner } => self.ball(id)?.owner = owner,
+            Event::Traits { id, traits } => self.ball(id)?.traits = traits,
+            Event::Hit { cell, life, .. } => {
+                let kind = if life == 0 { 0 } else { *self.grid.kind.get(usize::from(cell))? };
+                self.set_cell(cell, life, kind)?;
+            }
+            Event::Cell { cell, life, kind } => self.set_cell(cell, life, kind)?,
+            Event::Join { seat, score, standing } => {
+                self.snapshot.players[seat.index()] =
+                    Some(Player { score, paddle: UNPLACED_PADDLE, standing });
+            }
+            Event::Leave { seat } => _ = self.snapshot.players[seat.index()].take()?,
+            Event::Standing { seat, standing } => self.player(seat)?.standing = standing,
+            Event::Target { index, count, goal, done } => {
+                *self.snapshot.targets.get_mut(usize::from(index))? = Progress { count, goal, done };
+            }
+            Event::Meters { meters } => self.snapshot.meters = meters_after(meters, age as u32),
+            Event::Level { index } => self.snapshot.meters.level = index,
+            _ => {}
+        }
+        Some(Continuity::Kept)
+    }
+
+    fn ball(&mut self, id: BallId) -> Option<&mut Ball> {
+        self.snapshot.balls.iter_mut().find(|ball| ball.id == id)
+    }
+
+    fn player(&mut self, seat: Seat) -> Option<&mut Player> {
+        self.snapshot.players[seat.index()].as_mut()
+    }
+
+    fn set_cell(&mut self, cell: u16, life: u8, kind: u8) -> Option<()> {
+        *self.grid.life.get_mut(usize::from(cell))? = life;
+        *self.grid.kind.get_mut(usize::from(cell))? = kind;
+        Some(())
+    }
+}
+
+// What stands in between a spawn or a join and its first course.
+const UNPLACED_BALL: Course = Course { x: i32::MIN, y: i32::MIN, vx: 0, vy: 0 };
+const UNPLACED_PADDLE: Paddle = Paddle { position: i32::MIN, velocity: 0 };
+
+enum Continuity {
+    Kept,
+    Broken,
+}
+
+impl Continuity {
+    fn of(kept: bool) -> Continuity {
+        if kept { Continuity::Kept } else { Continuity::Broken }
+    }
+}
+
+// Wrapping, because the numbers come off the wire.
+fn moved(position: i32, velocity: i32, ticks: i32) -> i32 {
+    position.wrapping_add(velocity.wrapping_mul(ticks))
+}
+
+fn course_after(course: Course, ticks: i32) -> Course {
+    Course { x: moved(course.x, course.vx, ticks), y: moved(course.y, course.vy, ticks), ..course }
+}
+
+fn paddle_after(paddle: Paddle, ticks: i32) -> Paddle {
+    Paddle { position: moved(paddle.position, paddle.velocity, ticks), ..paddle }
+}
+
+fn meters_after(meters: Meters, ticks: u32) -> Meters {
+    let time_left = meters.time_left.map(|left| left.saturating_sub(ticks));
+    Meters { elapsed: meters.elapsed.saturating_add(ticks), time_left, ..meters }
+}

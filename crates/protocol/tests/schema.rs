@@ -1,0 +1,30 @@
+//! `docs/schemas/protocol.json` is what the Rust types generate.
+
+mod generated;
+
+use brickpong_protocol::api::{BestScore, CreatedRoom, MatchPage, ModeListing, NewRoom, RoomListing};
+use brickpong_protocol::{ClientMessage, ServerMessage};
+use schemars::JsonSchema;
+
+/// A message on the WebSocket in either direction, or a body of the HTTP API.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Protocol {
+    Client(ClientMessage),
+    Server(ServerMessage),
+    NewRoom(NewRoom),
+    CreatedRoom(CreatedRoom),
+    RoomListing(RoomListing),
+    ModeListing(ModeListing),
+    MatchPage(MatchPage),
+    BestScore(BestScore),
+}
+
+#[test]
+fn the_published_schema_is_current() {
+    generated::assert_current(
+        "docs/schemas/protocol.json",
+        &serde_json::to_string_pretty(&schemars::schema_for!(Protocol)).unwrap(),
+    );
+}
