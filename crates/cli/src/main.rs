@@ -1,1 +1,34 @@
-fn main() {}
+//! The one binary, `brickpong`.
+
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+
+/// A four-player brick-breaker pong game. With no command, serves it.
+#[derive(Parser)]
+#[command(name = "brickpong", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse().command).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Cli::command(), "brickpong", &mut std::io::stdout());
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
