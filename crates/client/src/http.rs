@@ -1,0 +1,99 @@
+//! The HTTP API. Each call makes a connection of its own.
+
+use crate::transport::Transport;
+use crate::{Endpoint, Error};
+use brickpong_protocol::RoomCode;
+use brickpong_protocol::api::{CreatedRoom, ModeListing, NewRoom, RoomListing};
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full, Limited};
+use hyper::header::{CONNECTION, CONTENT_TYPE, HOST, HeaderMap};
+use hyper::{Method, Request};
+use hyper_util::rt::TokioIo;
+use serde::de::DeserializeOwned;
+use std::io;
+
+/// Far more than the longest replay.
+const MAX_BODY_BYTES: usize = 64 << 20;
+
+/// An answer of any status.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Response {
+    pub status: u16,
+    pub body: Vec<u8>,
+    headers: HeaderMap,
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.body).into_owned()
+    }
+
+    /// The body of a success, or the error that a failure stands for.
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        match self.status {
+            200..300 => serde_json::from_slice(&self.body).map_err(Error::unreadable),
+            status => Err(Error::from_answer(status, &self.body)),
+        }
+    }
+}
+
+impl Endpoint {
+    /// Opens a room. The first player in is its host.
+    pub async fn create_room(&self, room: &NewRoom) -> Result<RoomCode, Error> {
+        let body = serde_json::to_vec(room).expect("a new room is plain data");
+        Ok(self.post("/api/rooms", body).await?.json::<CreatedRoom>()?.code)
+    }
+
+    /// The public rooms.
+    pub async fn rooms(&self) -> Result<Vec<RoomListing>, Error> {
+        self.get("/api/rooms").await?.json()
+    }
+
+    pub async fn modes(&self) -> Result<Vec<ModeListing>, Error> {
+        self.get("/api/modes").await?.json()
+    }
+
+    /// Fetches a path below the game's address, such as `/healthz`.
+    pub async fn get(&self, path: &str) -> Result<Response, Error> {
+        self.request(Method::GET, path, Vec::new()).await
+    }
+
+    /// Posts a body as JSON, whether or not it is.
+    pub async fn post(&self, path: &str, body: impl Into<Vec<u8>>) -> Result<Response, Error> {
+        self.request(Method::POST, path, body.into()).await
+    }
+
+    async fn request(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Response, Error> {
+        let mut request = Request::builder()
+            .uri(format!("{}/{}", self.base, path.trim_start_matches('/')))
+            .header(HOST, &self.authority)
+            // The side that closes first holds the port for a minute, and a load tester needs its ports.
+            .header(CONNECTION, "close");
+        if method == Method::POST {
+            request = request.header(CONTENT_TYPE, "application/json");
+        }
+        for (name, value) in &self.headers {
+            request = request.header(name, value);
+        }
+        let request = request.method(method).body(Full::new(Bytes::from(body))).map_err(unreachable)?;
+
+        let io = TokioIo::new(Transport::open(self).await?);
+        let (mut sender, connection) = hyper::client::conn::http1::handshake(io).await.map_err(unreachable)?;
+        let exchange = async move {
+            let (head, body) = sender.send_request(request).await.map_err(unreachable)?.into_parts();
+            let body = Limited::new(body, MAX_BODY_BYTES).collect().await.map_err(unreachable)?;
+            Ok(Response { status: head.status.as_u16(), body: body.to_bytes().into(), headers: head.headers })
+        };
+        // A fault of the connection reaches the exchange too.
+        tokio::join!(exchange, connection).0
+    }
+}
+
+pub(crate) fn unreachable(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+    Error::Unreachable(io::Error::other(cause))
+}
