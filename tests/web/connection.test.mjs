@@ -1,0 +1,119 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Connection } from '../../web/src/net/connection.js';
+
+/** A connection over sockets and a clock that the test works by hand. */
+function rig(join = { name: 'Ada' }) {
+  const timers = new Map();
+  const sockets = [];
+  const heard = [];
+  let now = 0;
+  let lastTimer = 0;
+  const clock = {
+    performance: { now: () => now },
+    setTimeout: (run, ms) => (timers.set(++lastTimer, { run, at: now + ms }), lastTimer),
+    clearTimeout: (timer) => timers.delete(timer),
+  };
+  class WebSocket {
+    readyState = 0;
+    sent = [];
+    constructor() {
+      sockets.push(this);
+    }
+    send(text) {
+      this.sent.push(JSON.parse(text));
+    }
+    close(code) {
+      this.closedWith = code;
+    }
+    accept() {
+      this.readyState = 1;
+      this.onopen();
+      return this;
+    }
+    say(message) {
+      this.onmessage({ data: JSON.stringify(message) });
+      return this;
+    }
+    welcome() {
+      return this.accept().say({ type: 'welcome', room: 'BCDFGH', seat: 2, token: 'secret' });
+    }
+    refuse(code, closeCode) {
+      this.say({ type: 'error', code, message: 'Because.' }).onclose({ code: closeCode });
+    }
+  }
+  const connection = new Connection({ url: 'ws://game/ws', WebSocket, clock }, join, {
+    message: () => {},
+    pong: (tick, sentAt) => heard.push({ tick, sentAt }),
+    dropped: () => heard.push('dropped'),
+    failed: ({ code }) => heard.push(code),
+  });
+  function pass(ms) {
+    for (const end = now + ms; now < end; now++) {
+      for (const [timer, { run, at }] of [...timers]) if (at <= now && timers.delete(timer)) run();
+    }
+  }
+  return { connection, sockets, heard, pass, timers };
+}
+
+test('a dropped socket is replaced by one that asks for the same seat', () => {
+  const { sockets, heard, pass } = rig({ name: 'Ada', mode: 'rush' });
+  sockets[0].welcome().onclose({ code: 1006 });
+  pass(101);
+  const { room, token, mode } = sockets[1].accept().sent[0];
+  assert.deepEqual([room, token, mode, heard], ['BCDFGH', 'secret', null, ['dropped']]);
+});
+
+test('a restart is waited out', () => {
+  const { sockets, heard, pass } = rig();
+  sockets[0].welcome().refuse('restarting', 1012);
+  for (let tries = 0; tries < 20; tries++) {
+    pass(1501);
+    sockets.at(-1).onclose({ code: 1006 });
+  }
+  assert.deepEqual(heard, Array(21).fill('dropped'));
+});
+
+test('a fatal refusal ends it, with nothing left running', () => {
+  const { sockets, heard, timers } = rig();
+  sockets[0].welcome().refuse('replaced', 1008);
+  assert.deepEqual([heard, timers.size], [['replaced'], 0]);
+});
+
+test('an error that was not fatal is not blamed for a later drop', () => {
+  const { sockets, heard } = rig();
+  sockets[0].welcome().refuse('not_host', 1006);
+  assert.deepEqual(heard, ['dropped']);
+});
+
+test('a first join gives up soon, with the cause', () => {
+  const { sockets, heard, pass } = rig();
+  while (heard.at(-1) !== 'overloaded' && sockets.length < 5) {
+    sockets.at(-1).accept().refuse('overloaded', 1013);
+    pass(1501);
+  }
+  assert.deepEqual(heard, ['dropped', 'dropped', 'overloaded']);
+});
+
+test('a silent socket is given up, in a way that keeps the seat', () => {
+  const { sockets, pass } = rig();
+  sockets[0].welcome();
+  pass(7000);
+  assert.deepEqual([sockets.length, sockets[0].closedWith], [2, 4000]);
+});
+
+test('a batch that cannot be read is made up for by joining again', () => {
+  const { sockets, heard } = rig();
+  sockets[0].welcome().onmessage({ data: Uint8Array.of(0x20, 0x13, 0xd8).buffer });
+  assert.deepEqual(heard, ['dropped']);
+});
+
+test('a pong is paired with its ping', () => {
+  const { connection, sockets, heard, pass } = rig();
+  sockets[0].welcome();
+  pass(30);
+  connection.ping();
+  pass(40);
+  sockets[0].say({ type: 'pong', id: sockets[0].sent.at(-1).id, tick: 9 });
+  assert.deepEqual(heard, [{ tick: 9, sentAt: 30 }]);
+});

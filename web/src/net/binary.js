@@ -1,0 +1,159 @@
+// The binary form of a batch, decoded to the shape of the JSON form. docs/protocol.md gives the layout.
+
+/** @import { BallTraits, Batch, Course, Grid, Meters, Player, Progress } from '../../types/wire' */
+/** @import { Snapshot, Update } from '../../types/wire' */
+
+import { Reader } from './reader.js';
+
+const SURFACES = /** @type {const} */ (['paddle', 'goal', 'wall', 'shield']);
+const CAUSES = /** @type {const} */ (['brick', 'goal', 'concede', 'save']);
+const OLDER = 7;
+const SPELLED_OUT = 15;
+
+/**
+ * @param {Uint8Array} frame
+ * @returns {Batch}
+ */
+export function decodeBatch(frame) {
+  const input = new Reader(frame);
+  const head = input.unsigned();
+  /** @type {Batch} */
+  const batch = { tick: Math.floor(head / 4), updates: [] };
+  if (head & 2) batch.skipped = true;
+  if (head & 1) {
+    batch.snapshot = readSnapshot(new Reader(input.section()));
+    batch.grid = readGrid(new Reader(input.section()));
+  }
+  while (!input.done) {
+    const tag = input.byte();
+    const age = (tag & 7) === OLDER ? input.signed() : tag & 7;
+    batch.updates.push(readUpdate(tag >> 3, batch.tick - age, input));
+  }
+  return batch;
+}
+
+/**
+ * @param {number} kind
+ * @param {number} tick
+ * @param {Reader} input
+ * @returns {Update}
+ */
+function readUpdate(kind, tick, input) {
+  const seat = kind % 4;
+  if (kind < 4) return { type: 'paddle', tick, seat, position: input.signed(), velocity: input.signed() };
+  if (kind < 8) return { type: 'ack', tick, seat, seq: input.unsigned() };
+  if (kind < 12) return { type: 'bounce', tick, seat, id: input.unsigned(), surface: SURFACES[input.byte()] };
+  switch (kind) {
+    case 12:
+      return { type: 'ball', tick, id: input.unsigned(), ...readCourse(input) };
+    case 13:
+      return { type: 'hit', tick, id: input.unsigned(), cell: input.unsigned(), life: input.byte() };
+    case 14:
+      return { type: 'owner', tick, id: input.unsigned(), owner: input.optional() };
+    case 15:
+      return {
+        type: 'score',
+        tick,
+        seat: input.optional(),
+        points: input.signed(),
+        total: input.signed(),
+        cause: CAUSES[input.byte()],
+        event: null,
+        cell: input.optional(),
+      };
+    case 16:
+      return { type: 'cell', tick, cell: input.unsigned(), life: input.byte(), kind: input.byte() };
+    case 17:
+      return { type: 'meters', tick, meters: readMeters(input) };
+    case 18:
+      return { type: 'target', tick, index: input.byte(), ...readProgress(input) };
+    case 19:
+      return { type: 'spawn', tick, id: input.unsigned(), owner: input.optional(), traits: readTraits(input) };
+    case 20:
+      return { type: 'traits', tick, id: input.unsigned(), traits: readTraits(input) };
+    case 21:
+      return { type: 'remove', tick, id: input.unsigned() };
+    case 31:
+      return { ...input.json(), tick };
+    default:
+      throw new RangeError('an update is of no known kind');
+  }
+}
+
+/**
+ * @param {Reader} input
+ * @returns {Snapshot}
+ */
+function readSnapshot(input) {
+  const balls = readList(input, () => ({
+    id: input.unsigned(),
+    course: readCourse(input),
+    owner: input.optional(),
+    traits: readTraits(input),
+  }));
+  const seated = input.flags().slice(0, 4);
+  const players = seated.map((present) => (present ? readPlayer(input) : null));
+  return { balls, players, meters: readMeters(input), targets: readList(input, readProgress) };
+}
+
+/**
+ * @template T
+ * @param {Reader} input
+ * @param {(input: Reader) => T} readItem
+ */
+function readList(input, readItem) {
+  const items = [];
+  for (let left = input.unsigned(); left > 0; left--) items.push(readItem(input));
+  return items;
+}
+
+/** @type {(input: Reader) => Player} */
+function readPlayer(input) {
+  const score = input.signed();
+  const paddle = { position: input.signed(), velocity: input.signed() };
+  const [length, lives, [shield, out]] = [input.signed(), input.optional(), input.flags()];
+  return { score, paddle, standing: { length, lives, shield, out } };
+}
+
+/** @type {(input: Reader) => Course} */
+function readCourse(input) {
+  return { x: input.signed(), y: input.signed(), vx: input.signed(), vy: input.signed() };
+}
+
+/** @type {(input: Reader) => BallTraits} */
+function readTraits(input) {
+  const [radius, mass, [permanent, fast, phasing]] = [input.signed(), input.unsigned(), input.flags()];
+  return { radius, mass, permanent, fast, phasing_until: phasing ? input.unsigned() : null };
+}
+
+/** @type {(input: Reader) => Meters} */
+function readMeters(input) {
+  const [elapsed, level, [finale, peak], given] = [input.unsigned(), input.byte(), input.flags(), input.flags()];
+  const [time_left, game_clock, lives, morale, backlog, backlog_threshold, backlog_cap] = given
+    .slice(0, 7)
+    .map((present) => (present ? input.unsigned() : null));
+  const gauges = { time_left, game_clock, lives, morale, backlog, backlog_threshold, backlog_cap };
+  return { elapsed, level, finale, peak, ...gauges };
+}
+
+/** @type {(input: Reader) => Progress} */
+function readProgress(input) {
+  return { count: input.signed(), goal: input.signed(), done: input.flags()[0] };
+}
+
+/** @type {(input: Reader) => Grid} */
+function readGrid(input) {
+  const cells = input.unsigned();
+  if (cells > 0xffff) throw new RangeError('the grid is too large');
+  const grid = { life: Array(cells).fill(0), kind: Array(cells).fill(0) };
+  for (let cell = 0; !input.done; ) {
+    const byte = input.byte();
+    const life = byte & 15;
+    cell += byte >> 4;
+    if (!life) continue;
+    if (cell >= cells) throw new RangeError('a brick lies outside the grid');
+    grid.life[cell] = life === SPELLED_OUT ? input.byte() : life;
+    grid.kind[cell++] = life === SPELLED_OUT ? input.byte() : 0;
+  }
+  return grid;
+}

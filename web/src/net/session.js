@@ -1,0 +1,136 @@
+/** @import { SceneSource, Steering } from '../../types/client' */
+/** @import { ClientMessage, GameOver, Join, RoomState, ServerMessage, Welcome } from '../../types/wire' */
+/** @import { Failure, Link } from './connection.js' */
+
+import { Connection } from './connection.js';
+import { Follower } from './follower.js';
+import { Predictor } from './predict/predictor.js';
+
+/** The weight of a new sample in the ping that is shown. */
+const PING_WEIGHT = 0.25;
+
+/** A stay in one room: what is known of it, and the way to act in it. It knows nothing of the page. */
+export class Session {
+  /** @type {'joining' | 'joined' | 'reconnecting' | 'failed'} */
+  status = 'joining';
+  /** @type {Failure | null} */
+  failure = null;
+  /** @type {Welcome | null} */
+  welcome = null;
+  /** @type {RoomState | null} */
+  room = null;
+  /** When the room's phase ends by itself, on the link's clock. @type {number | null} */
+  phaseEndsAt = null;
+  /** @type {GameOver | null} */
+  result = null;
+  /** In milliseconds. @type {number | null} */
+  roundTrip = null;
+
+  #clock;
+  #connection;
+  #onChange;
+  /** @type {SceneSource | null} */
+  #source = null;
+  #running = false;
+  /** @type {Steering} */
+  #steering = { direction: 0 };
+
+  /**
+   * @param {Link} link
+   * @param {Omit<Join, 'protocol'>} join
+   * @param {(message?: ServerMessage) => void} onChange Told of each message once it has taken effect, and of
+   *   each change of status.
+   */
+  constructor(link, join, onChange) {
+    this.#clock = link.clock;
+    this.#onChange = onChange;
+    this.#connection = new Connection(link, join, {
+      message: (message) => this.#receive(message),
+      pong: (tick, sentAt) => {
+        const sample = this.#now - sentAt;
+        this.roundTrip = sample * PING_WEIGHT + (this.roundTrip ?? sample) * (1 - PING_WEIGHT);
+        this.#source?.pong(tick, sentAt, this.#now);
+      },
+      dropped: () => this.#interrupt(this.welcome ? 'reconnecting' : 'joining'),
+      failed: (failure) => {
+        this.failure = failure;
+        this.#interrupt('failed');
+      },
+    });
+  }
+
+  /** @param {ClientMessage} message */
+  send(message) {
+    this.#connection.send(message);
+  }
+
+  /** @param {Steering} steering */
+  steer(steering) {
+    this.#steering = steering;
+    this.#source?.steer(steering, this.#now);
+  }
+
+  /** The scene to draw. Call it once for each display frame. */
+  frame(now = this.#now) {
+    return this.#source?.frame(now) ?? null;
+  }
+
+  /** Gives the seat up at once. */
+  leave() {
+    this.send({ type: 'leave' });
+    this.close();
+  }
+
+  /** The server holds the seat for a while. */
+  close() {
+    this.#connection.close();
+  }
+
+  get #now() {
+    return this.#clock.performance.now();
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    switch (message.type) {
+      case 'welcome':
+        this.status = 'joined';
+        this.welcome = message;
+        this.#running = false;
+        this.#source = message.seat == null ? new Follower(message) : new Predictor(message, (m) => this.send(m));
+        this.#source.steer(this.#steering, this.#now);
+        this.#connection.ping();
+        break;
+      case 'room':
+        this.room = message;
+        this.phaseEndsAt = message.ends_in_ms == null ? null : this.#now + message.ends_in_ms;
+        if (message.phase !== 'results') this.result = null;
+        this.#setRunning(message.phase === 'playing');
+        break;
+      case 'batch':
+        this.#source?.batch(message, this.#now);
+        break;
+      case 'game_over':
+        this.result = message;
+        this.#setRunning(false);
+        break;
+    }
+    this.#onChange(message);
+  }
+
+  /** @param {Session['status']} status */
+  #interrupt(status) {
+    this.status = status;
+    this.#setRunning(false);
+    this.#onChange();
+  }
+
+  /** @param {boolean} running */
+  #setRunning(running) {
+    if (running === this.#running) return;
+    this.#running = running;
+    this.#source?.setRunning(running, this.#now);
+    // Only a running match has a tick to set the clock by.
+    if (running) this.#connection.ping();
+  }
+}

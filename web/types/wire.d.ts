@@ -1,0 +1,485 @@
+// Generated from docs/schemas/protocol.json by `npm run wire-types` in tests/.
+
+export type Protocol =
+  ClientMessage | ServerMessage | NewRoom | CreatedRoom | RoomListing | ModeListing | MatchPage | BestScore;
+export type ClientMessage =
+  | ({
+      type: 'join';
+    } & Join)
+  | {
+      type: 'ready';
+    }
+  | {
+      type: 'unready';
+    }
+  | ({
+      type: 'input';
+    } & Input)
+  | {
+      id: number;
+      type: 'ping';
+    }
+  | {
+      away: boolean;
+      type: 'away';
+    }
+  | {
+      type: 'leave';
+    }
+  | {
+      type: 'start';
+    }
+  | {
+      paused: boolean;
+      type: 'pause';
+    }
+  | {
+      seat?: Seat | null;
+      strength?: Strength | null;
+      type: 'add_bot';
+    }
+  | {
+      seat: Seat;
+      type: 'remove_bot';
+    }
+  | {
+      seat: Seat;
+      type: 'kick';
+    };
+export type Tick = number;
+export type Seat = number;
+export type Strength = 'easy' | 'normal' | 'hard';
+export type ServerMessage =
+  | ({
+      type: 'welcome';
+    } & Welcome)
+  | ({
+      type: 'room';
+    } & RoomState)
+  | ({
+      type: 'batch';
+    } & Batch)
+  | ({
+      type: 'game_over';
+    } & GameOver)
+  | {
+      id: number;
+      tick?: Tick | null;
+      type: 'pong';
+    }
+  | ({
+      type: 'error';
+    } & Refusal);
+export type RoomCode = string;
+export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
+export type Phase = 'lobby' | 'countdown' | 'playing' | 'paused' | 'results';
+export type BallId = number;
+export type Update = {
+  tick: Tick;
+} & (
+  | {
+      id: BallId;
+      type: 'ball';
+      vx: number;
+      vy: number;
+      x: number;
+      y: number;
+    }
+  | {
+      position: number;
+      seat: Seat;
+      type: 'paddle';
+      velocity: number;
+    }
+  | {
+      id: BallId;
+      owner?: Seat | null;
+      traits: BallTraits;
+      type: 'spawn';
+    }
+  | {
+      id: BallId;
+      type: 'remove';
+    }
+  | {
+      id: BallId;
+      owner?: Seat | null;
+      type: 'owner';
+    }
+  | {
+      id: BallId;
+      traits: BallTraits;
+      type: 'traits';
+    }
+  | {
+      id: BallId;
+      seat: Seat;
+      surface: Surface;
+      type: 'bounce';
+    }
+  | {
+      cell: number;
+      id: BallId;
+      life: number;
+      type: 'hit';
+    }
+  | {
+      cell: number;
+      kind: number;
+      life: number;
+      type: 'cell';
+    }
+  | {
+      score: number;
+      seat: Seat;
+      standing: Standing;
+      type: 'join';
+    }
+  | {
+      seat: Seat;
+      type: 'leave';
+    }
+  | {
+      seat: Seat;
+      standing: Standing;
+      type: 'standing';
+    }
+  | {
+      cause: ScoreCause;
+      cell?: number | null;
+      event?: number | null;
+      points: number;
+      seat?: Seat | null;
+      total: number;
+      type: 'score';
+    }
+  | {
+      cell: number;
+      id: BallId;
+      kind: PowerUp;
+      seat?: Seat | null;
+      type: 'power_up';
+    }
+  | {
+      count: number;
+      done: boolean;
+      goal: number;
+      index: number;
+      type: 'target';
+    }
+  | {
+      meters: Meters;
+      type: 'meters';
+    }
+  | {
+      shielded: boolean;
+      type: 'expiry';
+    }
+  | {
+      index: number;
+      type: 'level';
+    }
+  | {
+      cause: EndCause;
+      type: 'end';
+      won?: boolean | null;
+    }
+  | {
+      seat: Seat;
+      seq: number;
+      type: 'ack';
+    }
+);
+export type Surface = never | 'paddle' | 'goal' | 'wall' | 'shield';
+export type ScoreCause =
+  | 'brick'
+  | 'goal'
+  | 'concede'
+  | 'save'
+  | 'power_up'
+  | 'knockout'
+  | 'level_visit'
+  | 'target_complete'
+  | 'second_left'
+  | 'morale'
+  | 'custom';
+export type PowerUp = 'extra_ball' | 'heavy' | 'fast' | 'phasing' | 'wide' | 'shield';
+export type EndCause =
+  | ('board_cleared' | 'targets_met' | 'time_up' | 'out_of_lives' | 'last_standing' | 'backlog_full')
+  | 'time_limit'
+  | 'abandoned';
+export type ErrorCode =
+  | (
+      | 'unsupported_protocol'
+      | 'message_too_large'
+      | 'rate_limited'
+      | 'join_timeout'
+      | 'room_not_found'
+      | 'room_full'
+      | 'spectators_full'
+      | 'unknown_mode'
+      | 'not_host'
+      | 'kicked'
+      | 'too_slow'
+      | 'too_many_connections'
+      | 'too_many_rooms'
+      | 'forbidden_origin'
+      | 'not_found'
+    )
+  | 'bad_message'
+  | 'bad_token'
+  | 'not_seated'
+  | 'replaced'
+  | 'timed_out'
+  | 'overloaded'
+  | 'unavailable'
+  | 'restarting'
+  | 'room_closed'
+  | 'room_crashed';
+
+export interface Join {
+  format?: 'json' | 'binary';
+  mode?: string | null;
+  name?: string;
+  protocol: number;
+  room?: string | null;
+  spectate?: boolean;
+  token?: string | null;
+}
+export interface Input {
+  direction?: number | null;
+  seq?: number;
+  target?: number | null;
+  tick?: Tick | null;
+}
+export interface Welcome {
+  arena: Arena;
+  broadcast_hz: number;
+  physics_hz: number;
+  room: RoomCode;
+  rules: RulesSheet;
+  seat?: Seat | null;
+  token?: string | null;
+}
+export interface Arena {
+  cell: number;
+  cells: number;
+  paddle_depth: number;
+  size: number;
+  unit: number;
+}
+export interface RulesSheet {
+  description: string;
+  events: string[];
+  kinds: CellKind[];
+  levels: string[];
+  motion: Motion;
+  name: string;
+  targets: string[];
+  team: boolean;
+}
+export interface CellKind {
+  label?: string | null;
+  role: CellRole;
+}
+export interface Motion {
+  paddle_push: number;
+  paddle_speed: number;
+  return_speed_max: number;
+  return_speed_min: number;
+  speed_cap: number;
+}
+export interface RoomState {
+  ends_in_ms?: number | null;
+  host?: Seat | null;
+  matches: number;
+  phase: Phase;
+  public: boolean;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  seats: (Occupant | null)[];
+  spectators: number;
+  waiting: boolean;
+}
+export interface Occupant {
+  away: boolean;
+  bot?: Strength | null;
+  name: string;
+  ready: boolean;
+  wins: number;
+}
+export interface Batch {
+  grid?: Grid | null;
+  skipped?: boolean;
+  snapshot?: Snapshot | null;
+  tick: Tick;
+  updates: Update[];
+}
+export interface Grid {
+  kind: number[];
+  life: number[];
+}
+export interface Snapshot {
+  balls: Ball[];
+  meters: Meters;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  players: (Player | null)[];
+  targets: Progress[];
+}
+export interface Ball {
+  course: Course;
+  id: BallId;
+  owner?: Seat | null;
+  traits: BallTraits;
+}
+export interface Course {
+  vx: number;
+  vy: number;
+  x: number;
+  y: number;
+}
+export interface BallTraits {
+  fast: boolean;
+  mass: number;
+  permanent: boolean;
+  phasing_until?: Tick | null;
+  radius: number;
+}
+export interface Meters {
+  backlog?: number | null;
+  backlog_cap?: number | null;
+  backlog_threshold?: number | null;
+  elapsed: number;
+  finale: boolean;
+  game_clock?: number | null;
+  level: number;
+  lives?: number | null;
+  morale?: number | null;
+  peak: boolean;
+  time_left?: number | null;
+}
+export interface Player {
+  paddle: Paddle;
+  score: number;
+  standing: Standing;
+}
+export interface Paddle {
+  position: number;
+  velocity: number;
+}
+export interface Standing {
+  length: number;
+  lives?: number | null;
+  out: boolean;
+  shield: boolean;
+}
+export interface Progress {
+  count: number;
+  done: boolean;
+  goal: number;
+}
+export interface GameOver {
+  cause: EndCause;
+  id: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  names: (string | null)[];
+  reason: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  scores: number[];
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  stats: (Stats | null)[];
+  ticks: number;
+  winners: Seat[];
+  won?: boolean | null;
+}
+export interface Stats {
+  bricks: number;
+  goals: number;
+  misses: number;
+  rank: number;
+  saves: number;
+}
+export interface Refusal {
+  code: ErrorCode;
+  message: string;
+}
+export interface NewRoom {
+  bots?: boolean | null;
+  mode?: string | null;
+  public?: boolean | null;
+  seed?: number | null;
+  strength?: Strength | null;
+}
+export interface CreatedRoom {
+  code: RoomCode;
+}
+export interface RoomListing {
+  code: RoomCode;
+  mode: string;
+  phase: Phase;
+  players: number;
+  quick_play: boolean;
+  spectators: number;
+}
+export interface ModeListing {
+  bots: boolean;
+  default: boolean;
+  description: string;
+  name: string;
+  team: boolean;
+}
+export interface MatchPage {
+  matches: MatchRecord[];
+  next?: string | null;
+}
+export interface MatchRecord {
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  bots: boolean[];
+  cause: EndCause;
+  ended_at_ms: number;
+  id: string;
+  mode: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  names: (string | null)[];
+  reason: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  scores: number[];
+  seconds: number;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  stats: (Stats | null)[];
+  ticks: number;
+  winners: Seat[];
+  won?: boolean | null;
+}
+export interface BestScore {
+  ended_at_ms: number;
+  id: string;
+  name: string;
+  score: number;
+}
