@@ -8,7 +8,8 @@ use brickpong_protocol::{
 };
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use std::fmt;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio::io::AsyncWriteExt;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
@@ -170,6 +171,17 @@ impl Client {
         self.write(Message::binary(bytes.into())).await
     }
 
+    /// Writes bytes straight to the connection, with no WebSocket frame around them.
+    pub async fn send_raw(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let transport = self.socket.get_mut();
+        transport.write_all(bytes).await.and(transport.flush().await).map_err(Error::Unreachable)
+    }
+
+    /// Sends a close frame with this code, as a browser does when its page goes.
+    pub async fn close(&mut self, code: u16) -> Result<(), Error> {
+        self.write(Message::Close(Some(CloseFrame { code: code.into(), reason: "".into() }))).await
+    }
+
     /// Gives the seat up, and waits for the server to close the connection.
     pub async fn leave(mut self) -> Result<(), Error> {
         self.send(&ClientMessage::Leave).await?;
@@ -220,7 +232,9 @@ impl Client {
                 };
                 view.apply(batch).map_err(Error::Mismatch)?;
             }
-            ServerMessage::Welcome(welcome) => self.welcomed = Some(((**welcome).clone(), View::new(welcome))),
+            ServerMessage::Welcome(welcome) => {
+                self.welcomed = Some(((**welcome).clone(), View::new(welcome)))
+            }
             ServerMessage::Room(room) => self.room = Some((**room).clone()),
             ServerMessage::Error(refusal) => self.refusal = Some(refusal.clone()),
             _ => {}

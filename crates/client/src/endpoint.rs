@@ -109,7 +109,10 @@ mod tests {
             ("http://example.com/news", "ws://example.com/news/ws", "example.com", 80),
         ] {
             let endpoint: Endpoint = typed.parse().unwrap();
-            assert_eq!((endpoint.socket_url().as_str(), &*endpoint.host, endpoint.port), (socket, host, port));
+            assert_eq!(
+                (endpoint.socket_url().as_str(), &*endpoint.host, endpoint.port),
+                (socket, host, port)
+            );
         }
     }
 

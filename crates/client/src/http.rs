@@ -83,7 +83,8 @@ impl Endpoint {
         let request = request.method(method).body(Full::new(Bytes::from(body))).map_err(unreachable)?;
 
         let io = TokioIo::new(Transport::open(self).await?);
-        let (mut sender, connection) = hyper::client::conn::http1::handshake(io).await.map_err(unreachable)?;
+        let (mut sender, connection) =
+            hyper::client::conn::http1::handshake(io).await.map_err(unreachable)?;
         let exchange = async move {
             let (head, body) = sender.send_request(request).await.map_err(unreachable)?.into_parts();
             let body = Limited::new(body, MAX_BODY_BYTES).collect().await.map_err(unreachable)?;

@@ -1,6 +1,7 @@
 //! The bytes under a request or a WebSocket: TCP, perhaps with TLS, counted as they are read.
 
 use crate::{Endpoint, Error};
+use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::ServerName;
 use rustls::{ClientConfig, RootCertStore};
 use std::io;
@@ -30,7 +31,12 @@ static TLS: LazyLock<Result<TlsConnector, String>> = LazyLock::new(|| {
         let cause = found.errors.first().map_or(String::new(), |error| format!(" ({error})"));
         return Err(format!("no root certificates were found{cause}; SSL_CERT_FILE may name a PEM file"));
     }
-    let config = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange; a program may install another provider"
+    )]
+    let provider = CryptoProvider::get_default().cloned().unwrap_or_else(|| ring::default_provider().into());
+    let config = ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .map_err(|error| error.to_string())?;
     Ok(Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into())
