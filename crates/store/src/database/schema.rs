@@ -1,0 +1,32 @@
+//! The schema's versions. A released migration never changes: add the next one to both lists.
+
+use crate::OpenError;
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AssertSqlSafe, SqlSafeStr};
+
+type Steps = &'static [(&'static str, &'static str)];
+
+pub(super) const SQLITE: Steps =
+    &[("rooms and matches", include_str!("../../migrations/sqlite/0001_rooms_and_matches.sql"))];
+
+pub(super) const POSTGRES: Steps =
+    &[("rooms and matches", include_str!("../../migrations/postgres/0001_rooms_and_matches.sql"))];
+
+pub(super) fn migrator(steps: Steps) -> Migrator {
+    let migrations = (1..).zip(steps).map(|(version, &(description, sql))| {
+        // The text is checksummed, so a checkout's line endings must not show in it.
+        let sql = AssertSqlSafe(sql.replace("\r\n", "\n")).into_sql_str();
+        Migration::new(version, description.into(), MigrationType::Simple, sql, false)
+    });
+    Migrator::with_migrations(migrations.collect())
+}
+
+pub(super) fn refusal(place: &str, error: MigrateError) -> OpenError {
+    match error {
+        MigrateError::VersionMissing(version) => OpenError::Newer { place: place.to_owned(), version },
+        MigrateError::VersionMismatch(_) | MigrateError::Dirty(_) => {
+            OpenError::Corrupt { place: place.to_owned(), cause: error.to_string() }
+        }
+        error => OpenError::unavailable(place, error),
+    }
+}

@@ -1,0 +1,65 @@
+//! What can go wrong. No message repeats a database URL, which may hold a password.
+
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    #[error("The database URL cannot be used: {0}. Give sqlite:PATH or postgres://USER:PASSWORD@HOST/NAME.")]
+    BadUrl(String),
+    #[error("Another brickpong server is using {}. Stop it, or choose another database.", .0.display())]
+    InUse(PathBuf),
+    #[error("{place} is corrupt, or is not a brickpong database ({cause}). It has been left untouched.")]
+    Corrupt { place: String, cause: String },
+    #[error(
+        "{place} was written by a newer version of brickpong (schema {version}). It has been left untouched."
+    )]
+    Newer { place: String, version: i64 },
+    #[error("A node on PostgreSQL needs an address to advertise to the other nodes.")]
+    NoAddress,
+    #[error("{place} cannot be opened: {cause}")]
+    Unavailable { place: String, cause: String },
+}
+
+impl OpenError {
+    pub(crate) fn unavailable(place: &str, cause: impl ToString) -> OpenError {
+        OpenError::Unavailable { place: place.to_owned(), cause: cause.to_string() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OpenRoomError {
+    #[error("Another room has that code.")]
+    Taken,
+    #[error("The database cannot be reached, so no room can be opened.")]
+    Unavailable,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    #[error("`before` must be the `next` of an earlier page.")]
+    BadCursor,
+    #[error("The database is unavailable: {0}")]
+    Unavailable(String),
+}
+
+impl StoreError {
+    pub(crate) fn timed_out() -> StoreError {
+        StoreError::Unavailable("it did not answer in time".to_owned())
+    }
+
+    pub(crate) fn unreadable(cause: impl std::fmt::Display) -> StoreError {
+        StoreError::Unavailable(format!("a row cannot be read: {cause}"))
+    }
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> StoreError {
+        match error {
+            sqlx::Error::PoolTimedOut => StoreError::Unavailable("no connection could be made".to_owned()),
+            sqlx::Error::Database(error) => StoreError::Unavailable(error.message().to_owned()),
+            error => StoreError::Unavailable(error.to_string()),
+        }
+    }
+}
