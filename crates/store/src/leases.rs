@@ -10,6 +10,7 @@ use crate::ledger::Change;
 use crate::{Lease, Location, SavedRoom, StoreError, rooms};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{RoomCode, SEATS};
+use sqlx::{PgPool, Postgres, Transaction};
 use std::collections::HashSet;
 
 /// Five heartbeats may be missed, and a dead node's rooms still run again within ten seconds.
@@ -42,6 +43,14 @@ pub(crate) struct Claim {
     pub(crate) code: RoomCode,
     pub(crate) setup: Vec<u8>,
     pub(crate) listing: Option<RoomListing>,
+}
+
+/// Quick-play rooms with a seat to fill on other nodes. Until this is dropped no other node can search in
+/// the same mode, so a room that is opened meanwhile is found by the next search.
+pub struct Vacancies {
+    /// Each with its node's address.
+    pub rooms: Vec<(RoomCode, String)>,
+    _search: Transaction<'static, Postgres>,
 }
 
 impl Node {
@@ -156,20 +165,20 @@ impl Node {
         Ok(rows.iter().filter_map(|(json,)| serde_json::from_str(json).ok()).collect())
     }
 
-    /// Quick-play rooms of this mode with a seat to fill on other live nodes, and those nodes' addresses.
-    pub(crate) async fn vacancies(
-        &self,
-        connection: &mut Connection,
-        mode: &str,
-    ) -> Result<Vec<(RoomCode, String)>, StoreError> {
+    pub(crate) async fn find_vacancies(&self, pool: &PgPool, mode: &str) -> Result<Vacancies, StoreError> {
+        // Not a `Connection`: this transaction must end when it is dropped.
+        let mut search = pool.begin().await?;
+        sqlx::query("SET LOCAL lock_timeout = '1s'").execute(&mut *search).await?;
+        let lock = sqlx::query("SELECT pg_advisory_xact_lock($1::int, hashtext($2))");
+        lock.bind(QUICK_PLAY_LOCK).bind(mode).execute(&mut *search).await?;
         let sql = "SELECT code, address FROM rooms JOIN nodes ON id = owner
                    WHERE vacancy = $1 AND address <> $2 AND NOT draining AND seen > now() - $3 * interval '1 ms'
                    LIMIT 3";
-        let rows: Vec<(String, String)> =
-            connection.fetch(sql, &[Text(mode), Text(&self.address), Int(STEADY_GAP_MS)]).await?;
-        rows.into_iter()
-            .map(|(code, address)| Ok((code.parse().map_err(StoreError::unreadable)?, address)))
-            .collect()
+        let query = sqlx::query_as(sql).bind(mode).bind(&self.address).bind(STEADY_GAP_MS);
+        let rows: Vec<(String, String)> = query.fetch_all(&mut *search).await?;
+        let rooms =
+            rows.into_iter().filter_map(|(code, address)| Some((code.parse().ok()?, address))).collect();
+        Ok(Vacancies { rooms, _search: search })
     }
 }
 
@@ -224,13 +233,6 @@ pub(crate) async fn may_retire(connection: &mut Connection) -> Result<bool, Stor
     let granted: Vec<(bool,)> =
         connection.fetch("SELECT pg_try_advisory_xact_lock($1::int, 0)", &[Int(RETENTION_LOCK)]).await?;
     Ok(granted == [(true,)])
-}
-
-/// Waits until no other transaction is placing a quick-play player in this mode.
-pub(crate) async fn lock_quick_play(connection: &mut Connection, mode: &str) -> Result<(), StoreError> {
-    connection
-        .execute("SELECT pg_advisory_xact_lock($1::int, hashtext($2))", &[Int(QUICK_PLAY_LOCK), Text(mode)])
-        .await
 }
 
 /// A listing as the columns of `rooms` hold it.

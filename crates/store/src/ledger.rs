@@ -33,7 +33,7 @@ struct Held {
 }
 
 /// What has happened to one room since it was last written.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
 pub(crate) struct Change {
     /// The room is not in the database yet.
     pub(crate) setup: Option<Vec<u8>>,

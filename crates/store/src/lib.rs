@@ -17,6 +17,7 @@ mod store;
 mod writer;
 
 pub use error::{OpenError, OpenRoomError, StoreError};
+pub use leases::Vacancies;
 pub use store::Store;
 
 use brickpong_protocol::RoomCode;

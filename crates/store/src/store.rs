@@ -1,8 +1,8 @@
 //! The handle that the server holds.
 
-use crate::database::{Connection, Database};
+use crate::database::{Connection, Database, Pool};
 use crate::history::{self, Cursor};
-use crate::leases::{self, Claim, Node};
+use crate::leases::{self, Claim, Node, Vacancies};
 use crate::writer::{self, Shared, Writer};
 use crate::{
     Checkpoint, FinishedMatch, Health, Lease, Location, Notice, OpenError, OpenRoomError, Options, SavedRoom,
@@ -161,6 +161,17 @@ impl Store {
     pub async fn rooms_elsewhere(&self) -> Result<Vec<RoomListing>, StoreError> {
         let Some(node) = &self.shared.node else { return Ok(Vec::new()) };
         self.read(async |connection| node.rooms_elsewhere(connection).await).await
+    }
+
+    /// `None` outside a cluster.
+    pub async fn vacancies_elsewhere(&self, mode: &str) -> Result<Option<Vacancies>, StoreError> {
+        let (Some(node), Pool::Postgres(pool)) = (&self.shared.node, &self.shared.database.readers) else {
+            return Ok(None);
+        };
+        timeout(PATIENCE, node.find_vacancies(pool, mode))
+            .await
+            .map_err(|_| StoreError::timed_out())?
+            .map(Some)
     }
 
     /// Public matches, newest first.

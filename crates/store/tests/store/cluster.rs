@@ -1,0 +1,132 @@
+//! Several stores on one PostgreSQL.
+
+use crate::backend::{Opened, failing, flushed, until};
+use crate::postgres::Postgres;
+use crate::samples::{checkpoint, code, finished, quick_play_listing, room};
+use brickpong_store::{Checkpoint, Location, Notice, OpenRoomError, StoreError};
+use std::time::Duration;
+
+async fn node(postgres: &Postgres, address: &str) -> Opened {
+    Opened::at(&postgres.url(), address, 1000).await.unwrap()
+}
+
+#[tokio::test]
+async fn nodes_that_start_together_share_one_secret() {
+    let postgres = Postgres::start();
+    let (a, b) = tokio::join!(node(&postgres, "a:1"), node(&postgres, "b:1"));
+    assert_eq!(a.store.peer_secret().unwrap().len(), 64);
+    assert_eq!(a.store.peer_secret(), b.store.peer_secret());
+}
+
+#[tokio::test]
+async fn codes_and_public_rooms_are_known_to_every_node() {
+    let postgres = Postgres::start();
+    let (a, b) = (node(&postgres, "a:1").await.store, node(&postgres, "b:1").await.store);
+    let public = a.open_room(code(1), Vec::new(), quick_play_listing(1, 0)).await.unwrap();
+    let private = room(&a, 2).await;
+    assert_eq!(b.open_room(private.code, Vec::new(), None).await, Err(OpenRoomError::Taken));
+    assert_eq!(b.locate(private.code).await, Ok(Location::Node("a:1".to_owned())));
+    assert_eq!(b.locate(code(3)).await, Ok(Location::Nowhere));
+
+    a.checkpoint(public, Checkpoint { listing: quick_play_listing(1, 3), ..checkpoint("state", 0, "") });
+    flushed(&a).await;
+    assert_eq!(b.rooms_elsewhere().await.unwrap(), [quick_play_listing(1, 3).unwrap()]);
+    assert_eq!(a.rooms_elsewhere().await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_search_for_vacancies_waits_for_the_one_before_it() {
+    let postgres = Postgres::start();
+    let (a, b) = (node(&postgres, "a:1").await.store, node(&postgres, "b:1").await.store);
+    let first = a.vacancies_elsewhere("classic").await.unwrap().unwrap();
+    assert_eq!(first.rooms, []);
+    assert!(b.vacancies_elsewhere("classic").await.is_err());
+    let lease = a.open_room(code(1), Vec::new(), quick_play_listing(1, 0)).await.unwrap();
+    drop(first);
+    let found = async |mode| b.vacancies_elsewhere(mode).await.unwrap().unwrap().rooms;
+    assert_eq!(found("classic").await, [(code(1), "a:1".to_owned())]);
+    assert_eq!(found("arena").await, []);
+
+    a.checkpoint(lease, Checkpoint { listing: quick_play_listing(1, 4), ..checkpoint("state", 0, "") });
+    flushed(&a).await;
+    assert_eq!(found("classic").await, []);
+}
+
+#[tokio::test]
+async fn released_rooms_go_to_the_nodes_that_are_not_draining() {
+    let postgres = Postgres::start();
+    let leaving = node(&postgres, "a:1").await.store;
+    let (mut staying, mut draining) = (node(&postgres, "b:1").await, node(&postgres, "c:1").await);
+    draining.store.begin_draining();
+    for number in 0..10 {
+        leaving.checkpoint(room(&leaving, number).await, checkpoint("last", 0, "all"));
+    }
+    leaving.release().await.unwrap();
+    for _ in 0..10 {
+        let saved = staying.restored().await;
+        assert_eq!((saved.lease.epoch, &saved.state[..]), (2, &b"last"[..]));
+    }
+    assert!(draining.notices.try_recv().is_err());
+
+    staying.store.release().await.unwrap();
+    assert_eq!(draining.store.locate(code(1)).await, Ok(Location::Moving));
+    assert_eq!(node(&postgres, "d:1").await.saved.len(), 10);
+}
+
+#[tokio::test]
+async fn an_evicted_node_writes_nothing_more_for_its_rooms() {
+    let postgres = Postgres::start();
+    let (mut evicted, mut heir) = (node(&postgres, "a:1").await, node(&postgres, "b:1").await);
+    let lease = room(&evicted.store, 1).await;
+    evicted.store.begin_draining();
+
+    // The eviction commits while the node's own transaction is waiting to renew.
+    let mut eviction = postgres.execute("BEGIN; DELETE FROM nodes WHERE address = 'a:1'").await;
+    evicted.store.checkpoint(lease, checkpoint("twin", 0, "twin"));
+    evicted.store.finish_match(lease, finished("twin", 1));
+    let blocked = "SELECT count(*) FROM pg_locks WHERE NOT granted";
+    until("the node waits", async || postgres.number(blocked).await > 0).await;
+    sqlx::query("COMMIT").execute(&mut eviction).await.unwrap();
+
+    assert_eq!(evicted.notice().await, Notice::Lost(lease));
+    assert_eq!(heir.restored().await.lease.epoch, 2);
+    flushed(&evicted.store).await;
+    assert_eq!(evicted.store.health().dropped, 1);
+    let written = "SELECT (SELECT count(*) FROM matches) + (SELECT count(*) FROM checkpoints)";
+    assert_eq!(postgres.number(written).await, 0);
+}
+
+#[tokio::test]
+async fn a_room_that_a_node_owns_without_knowing_is_run_again() {
+    let postgres = Postgres::start();
+    let mut node = node(&postgres, "a:1").await;
+    postgres
+        .execute("INSERT INTO rooms (code, epoch, owner, setup) SELECT 'BCDFGH', 7, id, '' FROM nodes")
+        .await;
+    assert_eq!(node.restored().await.lease.epoch, 8);
+}
+
+#[tokio::test]
+async fn no_room_changes_hands_because_the_database_was_away() {
+    let postgres = Postgres::start();
+    let mut nodes = [node(&postgres, "a:1").await, node(&postgres, "b:1").await];
+    for (number, node) in (1..).zip(&nodes) {
+        room(&node.store, number).await;
+    }
+    // Long enough for each node to have earned the right to evict, and then for every lease to run out.
+    let steady = "SELECT count(*) FROM nodes WHERE steady_since < seen - interval '6 s'";
+    until("both nodes are steady", async || postgres.number(steady).await == 2).await;
+    postgres.stop();
+    failing(&nodes[0].store).await;
+    assert_eq!(nodes[0].store.open_room(code(3), Vec::new(), None).await, Err(OpenRoomError::Unavailable));
+    assert!(matches!(nodes[0].store.locate(code(2)).await, Err(StoreError::Unavailable(_))));
+    assert_eq!(nodes[0].store.locate(code(1)).await, Ok(Location::Here));
+    tokio::time::sleep(Duration::from_secs(6)).await;
+
+    postgres.start_again();
+    for node in &mut nodes {
+        flushed(&node.store).await;
+        assert!(node.notices.try_recv().is_err());
+    }
+    assert_eq!(postgres.number("SELECT count(*) FROM rooms WHERE epoch = 1 AND owner IS NOT NULL").await, 2);
+}

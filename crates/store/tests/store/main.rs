@@ -1,0 +1,24 @@
+//! The store against real databases.
+
+#![cfg(unix)]
+
+/// Runs each of these `async fn(Backend)` as one test on SQLite and one on PostgreSQL.
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {
+        mod sqlite {
+            $(#[tokio::test] async fn $test() { super::$test(super::Backend::sqlite()).await })*
+        }
+        mod postgres {
+            $(#[tokio::test] async fn $test() { super::$test(super::Backend::postgres()).await })*
+        }
+    };
+}
+
+mod backend;
+mod cluster;
+mod faults;
+mod history;
+mod opening;
+mod postgres;
+mod rooms;
+mod samples;

@@ -1,0 +1,97 @@
+//! A real PostgreSQL of a test's own, in a temporary folder and on a loopback port.
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
+use std::net::TcpListener;
+use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+use tempfile::TempDir;
+
+/// PostgreSQL refuses to run as root.
+const NOBODY: u32 = 65534;
+
+pub(crate) struct Postgres {
+    folder: TempDir,
+    user: Option<u32>,
+    pub(crate) port: u16,
+}
+
+impl Postgres {
+    pub(crate) fn start() -> Postgres {
+        let folder = TempDir::new().unwrap();
+        let user = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
+        chown(folder.path(), user, user).unwrap();
+        let postgres = Postgres { folder, user, port: free_port() };
+        let setup = ["--no-sync", "--auth=trust", "--username=brickpong", "--encoding=UTF8", "--locale=C"];
+        postgres.run("initdb", &setup).unwrap();
+        let settings = format!(
+            "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = ''\nshared_buffers = 16MB\n\
+             fsync = off\n",
+            postgres.port
+        );
+        fs::write(postgres.folder.path().join("data/postgresql.auto.conf"), settings).unwrap();
+        postgres.start_again();
+        postgres
+    }
+
+    pub(crate) fn url(&self) -> String {
+        format!("postgres://brickpong@127.0.0.1:{}/postgres", self.port)
+    }
+
+    /// Stops it as a crash would.
+    pub(crate) fn stop(&self) {
+        self.run("pg_ctl", &["stop", "--mode=immediate"]).unwrap();
+    }
+
+    pub(crate) fn start_again(&self) {
+        self.run("pg_ctl", &["start", "--log=log"]).unwrap();
+    }
+
+    /// Runs `sql`, and returns the connection, which holds any transaction that is left open.
+    pub(crate) async fn execute(&self, sql: &str) -> PgConnection {
+        let mut connection = PgConnection::connect(&self.url()).await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+        connection
+    }
+
+    pub(crate) async fn number(&self, sql: &str) -> i64 {
+        let mut connection = PgConnection::connect(&self.url()).await.unwrap();
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut connection).await.unwrap()
+    }
+
+    fn run(&self, program: &str, arguments: &[&str]) -> Result<(), String> {
+        let mut command = Command::new(installed(program));
+        command
+            .args(arguments)
+            .current_dir(self.folder.path())
+            .env("PGDATA", self.folder.path().join("data"));
+        if let Some(user) = self.user {
+            command.uid(user).gid(user);
+        }
+        let output = command.output().map_err(|error| format!("{program}: {error}. Install PostgreSQL."))?;
+        let log = fs::read_to_string(self.folder.path().join("log")).unwrap_or_default();
+        output.status.success().then_some(()).ok_or_else(|| format!("{program}: {output:?}\n{log}"))
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.run("pg_ctl", &["stop", "--mode=immediate"]).ok();
+    }
+}
+
+/// Debian keeps the server's programs off the path.
+fn installed(program: &str) -> PathBuf {
+    let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
+    let found = versions.map(|version| version.path().join("bin").join(program)).filter(|path| path.exists());
+    found.max().unwrap_or_else(|| program.into())
+}
+
+/// Below the range that the kernel hands out, so that it stays free while its server restarts.
+pub(crate) fn free_port() -> u16 {
+    let mut ports = std::iter::repeat_with(|| 10_000 + (RandomState::new().hash_one(()) % 20_000) as u16);
+    ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
+}

@@ -1,0 +1,121 @@
+//! Rooms come back as they were left.
+
+use crate::backend::{Backend, flushed};
+use crate::samples::{checkpoint, code, room};
+use brickpong_store::{Lease, Location, OpenRoomError, SavedRoom};
+
+on_both_databases!(
+    a_released_room_is_restored_under_a_new_epoch,
+    a_written_checkpoint_survives_a_crash,
+    the_journal_is_cut_and_appended_to,
+    a_closed_room_leaves_nothing_behind,
+    a_code_is_given_out_once,
+    a_stale_lease_writes_nothing,
+    hundreds_of_rooms_keep_their_own_contents,
+);
+
+async fn a_released_room_is_restored_under_a_new_epoch(backend: Backend) {
+    let store = backend.open().await.store;
+    let (played, idle) = (room(&store, 1).await, room(&store, 2).await);
+    store.checkpoint(played, checkpoint("first", 0, "ab"));
+    store.checkpoint(played, checkpoint("second", 2, "cd"));
+    store.release().await.unwrap();
+
+    let mut saved = backend.open().await.saved;
+    saved.sort_by_key(|room| room.lease.code);
+    let restored = |old: Lease, state: &str, journal: &str| SavedRoom {
+        lease: Lease { epoch: old.epoch + 1, ..old },
+        setup: b"setup".into(),
+        state: state.into(),
+        journal: journal.into(),
+    };
+    assert_eq!(saved, [restored(played, "second", "abcd"), restored(idle, "", "")]);
+}
+
+async fn a_written_checkpoint_survives_a_crash(backend: Backend) {
+    let store = backend.open().await.store;
+    store.checkpoint(room(&store, 1).await, checkpoint("state", 0, "journal"));
+    flushed(&store).await;
+    drop(store);
+    tokio::task::yield_now().await;
+
+    let saved = backend.open().await.restored().await;
+    assert_eq!((&saved.state[..], &saved.journal[..]), (&b"state"[..], &b"journal"[..]));
+}
+
+async fn the_journal_is_cut_and_appended_to(backend: Backend) {
+    let mut store = backend.open().await.store;
+    let mut lease = room(&store, 1).await;
+    let steps = [
+        (0, "abc", "abc"),
+        (3, "def", "abcdef"),
+        (6, "g", "abcdefg"),
+        (4, "", "abcd"),
+        (4, "XYZ!", "abcdXYZ!"),
+    ];
+    for (offset, bytes, whole) in steps.into_iter().chain([(0, "", ""), (0, "next match", "next match")]) {
+        store.checkpoint(lease, checkpoint("state", offset, bytes));
+        store.release().await.unwrap();
+        let mut opened = backend.open().await;
+        let saved = opened.restored().await;
+        assert_eq!(saved.journal, whole.as_bytes());
+        (store, lease) = (opened.store, saved.lease);
+    }
+    assert_eq!(backend.rows_in("journals").await, 1);
+}
+
+async fn a_closed_room_leaves_nothing_behind(backend: Backend) {
+    let store = backend.open().await.store;
+    let written = room(&store, 1).await;
+    store.checkpoint(written, checkpoint("state", 0, "journal"));
+    flushed(&store).await;
+    for lease in [written, room(&store, 2).await] {
+        assert_eq!(store.locate(lease.code).await, Ok(Location::Here));
+        store.close_room(lease);
+        store.checkpoint(lease, checkpoint("too late", 0, "journal"));
+        assert_eq!(store.locate(lease.code).await, Ok(Location::Nowhere));
+    }
+    store.release().await.unwrap();
+    for table in ["rooms", "checkpoints", "journals"] {
+        assert_eq!(backend.rows_in(table).await, 0, "{table}");
+    }
+}
+
+async fn a_code_is_given_out_once(backend: Backend) {
+    let store = backend.open().await.store;
+    let open = || store.open_room(code(1), Vec::new(), None);
+    let (first, second) = tokio::join!(open(), open());
+    assert_eq!(first.err().xor(second.err()), Some(OpenRoomError::Taken));
+    assert_eq!(open().await, Err(OpenRoomError::Taken));
+}
+
+async fn a_stale_lease_writes_nothing(backend: Backend) {
+    let store = backend.open().await.store;
+    let stale = room(&store, 1).await;
+    store.release().await.unwrap();
+
+    let store = backend.open().await.store;
+    store.checkpoint(stale, checkpoint("stale", 0, "stale"));
+    store.finish_match(stale, crate::samples::finished("stale", 1));
+    store.close_room(stale);
+    assert_eq!(store.health().dropped, 1);
+    store.release().await.unwrap();
+    assert_eq!(backend.open().await.restored().await.state, b"");
+    assert_eq!(backend.rows_in("matches").await, 0);
+}
+
+async fn hundreds_of_rooms_keep_their_own_contents(backend: Backend) {
+    let store = backend.open().await.store;
+    for number in 0..203 {
+        let lease = room(&store, number).await;
+        store.checkpoint(lease, checkpoint(lease.code.as_str(), 0, &lease.code.as_str().repeat(2)));
+    }
+    store.release().await.unwrap();
+
+    let mut opened = backend.open().await;
+    for _ in 0..203 {
+        let saved = opened.restored().await;
+        assert_eq!(saved.state, saved.lease.code.as_str().as_bytes());
+        assert_eq!(saved.journal, saved.state.repeat(2));
+    }
+}
