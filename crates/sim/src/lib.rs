@@ -12,7 +12,7 @@ mod units;
 
 pub use command::{Command, Steering, Strength};
 pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
-pub use mode::{Mode, ModeFaults};
+pub use mode::{Mode, ModeFault, ModeFaults};
 pub use outcome::{EndCause, Outcome, Stats};
 pub use rules_sheet::{Arena, CellKind, CellRole, Motion, RulesSheet};
 pub use snapshot::{Ball, BallTraits, Course, Grid, Meters, Paddle, Player, Progress, Snapshot, Standing};

@@ -15,10 +15,68 @@ pub(crate) struct Kind {
     pub role: CellRole,
     /// A brick's tag, the id of a gate's target, or the name of the level that an exit leads to.
     pub label: Option<String>,
+    /// What a brick pays, from its own points or its event's.
+    pub points: Option<i32>,
+    /// The author's event that those points are paid as.
+    pub event: Option<u8>,
+    /// The level that an exit leads to.
+    pub leads_to: Option<u8>,
+    /// The target that opens a gate, or takes an exit away.
+    pub until: Option<u8>,
+    /// The kind of exit that a gate turns into.
+    pub becomes: Option<u8>,
 }
 
 impl Kind {
     pub(crate) fn sheet(&self) -> CellKind {
         CellKind { role: self.role, label: self.label.clone() }
     }
+}
+
+/// A set of levels, or of targets, by index. A mode has at most 17 of either.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub(crate) struct IndexSet(u32);
+
+impl IndexSet {
+    pub(crate) fn contains(self, index: u8) -> bool {
+        self.0 >> index & 1 == 1
+    }
+
+    /// Whether the index is new to the set.
+    pub(crate) fn insert(&mut self, index: u8) -> bool {
+        let new = !self.contains(index);
+        self.0 |= 1 << index;
+        new
+    }
+
+    pub(crate) fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub(crate) fn shared_with(self, other: IndexSet) -> IndexSet {
+        IndexSet(self.0 & other.0)
+    }
+
+    pub(crate) fn joined_with(self, other: IndexSet) -> IndexSet {
+        IndexSet(self.0 | other.0)
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = u8> {
+        (0..(u32::BITS - self.0.leading_zeros()) as u8).filter(move |&index| self.contains(index))
+    }
+}
+
+impl FromIterator<u8> for IndexSet {
+    fn from_iter<I: IntoIterator<Item = u8>>(indices: I) -> IndexSet {
+        IndexSet(indices.into_iter().fold(0, |bits, index| bits | 1 << index))
+    }
+}
+
+/// The cells that share a side with this one, in a grid `side` cells across.
+pub(crate) fn neighbours(cell: usize, side: usize) -> impl Iterator<Item = usize> {
+    let (x, y) = (cell % side, cell / side);
+    let steps = [(x > 0, -1), (x + 1 < side, 1), (y > 0, -(side as isize)), (y + 1 < side, side as isize)];
+    steps.into_iter().filter(|&(inside, _)| inside).map(move |(_, step)| cell.wrapping_add_signed(step))
 }

@@ -1,15 +1,32 @@
 //! Game modes: what a mode file says, checked and turned into integers.
+//!
+//! `read` turns bytes into the types in `file`, and `build` turns those into a [`Mode`].
 
+mod build;
+mod fault;
+mod file;
 mod level;
+mod read;
 mod settings;
+mod target;
 
-pub(crate) use level::{Kind, Level};
+pub use fault::{ModeFault, ModeFaults};
+pub(crate) use file::{Arrivals, Finale, Lives, OnExpire, Scoring, Timer};
+pub(crate) use level::{IndexSet, Kind, Level, neighbours};
 pub(crate) use settings::{
-    BallSettings, BoardSettings, Millis, PaddleSettings, PowerUpSettings, Speed, THOUSAND,
+    BallSettings, BoardSettings, GameClock, Millis, PaddleSettings, PowerUpSettings, Speed, THOUSAND,
 };
+pub(crate) use target::{BrickFilter, Goal, Target};
 
-use crate::{Arena, Motion, PowerUp, RulesSheet, Strength, UNIT};
-use serde_json::Value;
+use crate::{Arena, Motion, RulesSheet, Strength};
+
+const BUILT_IN: [(&str, &str); 5] = [
+    ("classic.toml", include_str!("../../modes/classic.toml")),
+    ("arena.toml", include_str!("../../modes/arena.toml")),
+    ("survival.toml", include_str!("../../modes/survival.toml")),
+    ("rush.toml", include_str!("../../modes/rush.toml")),
+    ("vault.toml", include_str!("../../modes/vault.toml")),
+];
 
 /// The rules of one kind of match. Every `Mode` has passed the checks, so any of them can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,85 +46,58 @@ pub struct Mode {
     pub(crate) levels: Vec<Level>,
     /// Never empty. The first is the plain brick.
     pub(crate) kinds: Vec<Kind>,
+    /// At least one is not optional.
+    pub(crate) targets: Vec<Target>,
+    pub(crate) scoring: Scoring,
+    pub(crate) timer: Option<Timer>,
+    pub(crate) lives: Option<Lives>,
+    pub(crate) finale: Option<Finale>,
+    pub(crate) arrivals: Option<Arrivals>,
+    pub(crate) game_clock: Option<GameClock>,
 }
-
-/// All that is wrong with a mode file, one fault a line.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ModeFaults(String);
 
 impl Mode {
     /// The name of the mode that is played when none is asked for.
     pub const DEFAULT: &str = "arena";
 
-    /// Reads a mode file, TOML or JSON.
-    pub fn parse(source: &[u8], file_name: &str) -> Result<Mode, ModeFaults> {
-        let text = String::from_utf8_lossy(source);
-        let file: Value =
-            toml::from_str(&text).map_err(|error| ModeFaults(format!("{file_name}: {error}")))?;
-        let mut weights = [PowerUp::ExtraBall, PowerUp::Heavy, PowerUp::Fast, PowerUp::Phasing]
-            .map(|kind| (kind, 1))
-            .to_vec();
-        for (key, kind) in [("wide", PowerUp::Wide), ("shield", PowerUp::Shield)] {
-            weights.extend(file["power_ups"][key]["weight"].as_u64().map(|weight| (kind, weight as u32)));
-        }
-        let speed = |units: i32| Speed(units * UNIT);
-        Ok(Mode {
-            name: file["name"].as_str().unwrap_or(file_name).to_owned(),
-            description: file["description"].as_str().unwrap_or_default().to_owned(),
-            contents: text.into_owned(),
-            team: file["team"] == true,
-            fills_with_bots: file["bots"]["fill"] == true,
-            bot_strength: Strength::Normal,
-            arena: Arena {
-                size: 900 * UNIT,
-                unit: UNIT,
-                cell: 50 * UNIT,
-                cells: 18,
-                paddle_depth: 25 * UNIT,
-            },
-            paddle: PaddleSettings { length: 150 * UNIT, speed: speed(480), push: 300 },
-            ball: BallSettings {
-                radius: 8 * UNIT,
-                mass: 1,
-                serve_speed_min: speed(200),
-                serve_speed_max: speed(400),
-                return_speed_min: speed(200),
-                return_speed_max: speed(480),
-                speed_cap: speed(600),
-                radius_cap: 20 * UNIT,
-                count_cap: 12,
-            },
-            board: BoardSettings { margin: 3, clear_middle: 2, fill: 550, life_min: 1, life_max: 7 },
-            power_ups: PowerUpSettings {
-                chance: THOUSAND * 2 / 5,
-                weights,
-                extra_ball_time: Millis(12_000),
-                heavy_mass: 2,
-                heavy_radius: 4 * UNIT,
-                fast_factor: 1090,
-                phasing_time: Millis(3000),
-                wide_length: 225 * UNIT,
-                wide_time: Millis(10_000),
-            },
-            levels: vec![Level { name: "board".to_owned(), drawn: None }],
-            kinds: vec![Kind::default()],
-        })
-    }
+    /// A larger file is refused, so a reader need take in only one byte more than this.
+    pub const MOST_BYTES: usize = 256 * 1024;
 
-    /// The modes that come with the game.
-    pub fn built_in() -> Vec<Mode> {
-        [include_str!("../../modes/classic.toml"), include_str!("../../modes/arena.toml")]
-            .map(|text| Mode::from_contents(text).expect("the built-in modes are valid"))
-            .into()
+    /// Reads a mode file, TOML or JSON. `file_name` starts each fault, and names a mode that has no `name`.
+    pub fn parse(source: &[u8], file_name: &str) -> Result<Mode, ModeFaults> {
+        if source.len() > Mode::MOST_BYTES {
+            let cause = format!("a mode file is at most {} KiB", Mode::MOST_BYTES / 1024);
+            return Err(ModeFaults::new(file_name, vec![ModeFault::new(1, "", cause)]));
+        }
+        Mode::load(source, file_name)
     }
 
     /// The mode whose [`contents`](Mode::contents) these are.
     pub fn from_contents(contents: &str) -> Result<Mode, ModeFaults> {
-        Mode::parse(contents.as_bytes(), "stored mode")
+        Mode::load(contents.as_bytes(), "stored mode")
     }
 
-    /// The whole mode as text, for checkpoints and replays.
+    fn load(source: &[u8], file_name: &str) -> Result<Mode, ModeFaults> {
+        let refused = |faults| ModeFaults::new(file_name, faults);
+        let (file, mut report) = read::read(source, file_name).map_err(refused)?;
+        let mode = build::build(file, file_name, &mut report);
+        let faults = report.into_faults();
+        if faults.is_empty() { Ok(mode) } else { Err(refused(faults)) }
+    }
+
+    /// The modes that come with the game.
+    pub fn built_in() -> Vec<Mode> {
+        let parse = |(name, text): (&str, &str)| Mode::parse(text.as_bytes(), name);
+        BUILT_IN.map(|file| parse(file).expect("the built-in modes are valid")).into()
+    }
+
+    /// The JSON Schema of a mode file, for editors.
+    pub fn json_schema() -> serde_json::Value {
+        file::schema().clone()
+    }
+
+    /// The whole mode as a JSON mode file, for checkpoints and replays. It states its format's version
+    /// and every default, so a later release reads the same mode from it.
     pub fn contents(&self) -> &str {
         &self.contents
     }
@@ -140,15 +130,19 @@ impl Mode {
 
     /// What a client needs to draw and predict this mode at this tick rate.
     pub fn rules_sheet(&self, physics_hz: u16) -> RulesSheet {
+        let words = |target: &Target| match target.optional {
+            true => format!("Bonus: {}", target.text),
+            false => target.text.clone(),
+        };
         RulesSheet {
             name: self.name.clone(),
             description: self.description.clone(),
             team: self.team,
             motion: self.motion(physics_hz),
             kinds: self.kinds.iter().map(Kind::sheet).collect(),
-            targets: vec!["Clear the board".to_owned()],
+            targets: self.targets.iter().map(words).collect(),
             levels: self.levels.iter().map(|level| level.name.clone()).collect(),
-            events: Vec::new(),
+            events: self.scoring.own.keys().cloned().collect(),
         }
     }
 
@@ -160,5 +154,35 @@ impl Mode {
             speed_cap: self.ball.speed_cap.per_tick(physics_hz),
             paddle_push: self.paddle.push,
         }
+    }
+
+    /// A brick pays its own points, else its event's, else the table's, else its starting life.
+    pub(crate) fn brick_points(&self, kind: &Kind, starting_life: u8) -> i32 {
+        kind.points.or(self.scoring.brick.map(|points| points.0)).unwrap_or(starting_life.into())
+    }
+
+    fn has_arrivals(&self) -> bool {
+        self.arrivals.as_ref().is_some_and(|arrivals| arrivals.chance.0 > 0 || arrivals.peak_hour.is_some())
+    }
+
+    /// A level's bricks as kind, life and count. A generated board's have the most life that they may.
+    fn bricks_at_start(&self, level: u8) -> impl Iterator<Item = (u8, u8, u32)> {
+        let drawn = self.levels[usize::from(level)].drawn.as_ref();
+        let cells = drawn.into_iter().flat_map(|grid| grid.kind.iter().zip(&grid.life));
+        let bricks = cells.filter(|&(&kind, &life)| {
+            life > 0 && self.kinds[usize::from(kind)].role == crate::CellRole::Brick
+        });
+        let generated =
+            drawn.is_none().then(|| (0, self.board.life_max, self.board.bricks(self.arena.cells)));
+        bricks.map(|(&kind, &life)| (kind, life, 1)).chain(generated)
+    }
+
+    fn count_at_start(&self, bricks: &BrickFilter) -> u32 {
+        let in_level = |level| {
+            let admitted =
+                move |&(kind, ..): &(u8, u8, u32)| bricks.admits(&self.kinds[usize::from(kind)], level);
+            self.bricks_at_start(level).filter(admitted).map(|(.., count)| count)
+        };
+        (0..self.levels.len() as u8).flat_map(in_level).sum()
     }
 }

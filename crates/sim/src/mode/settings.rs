@@ -65,6 +65,16 @@ pub(crate) struct BoardSettings {
     pub life_max: u8,
 }
 
+impl BoardSettings {
+    /// The bricks on a generated board: the same number in each quarter.
+    pub(crate) fn bricks(&self, cells: u16) -> u32 {
+        let side = u32::from(cells.saturating_sub(2 * self.margin));
+        let middle = u32::from(self.clear_middle + (cells + self.clear_middle) % 2);
+        let quarter = (side * side).saturating_sub(middle * middle) / 4;
+        (quarter * self.fill + THOUSAND / 2) / THOUSAND * 4
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PowerUpSettings {
     /// The chance that a broken brick gives one.
@@ -79,4 +89,14 @@ pub(crate) struct PowerUpSettings {
     /// The whole length of a wide paddle.
     pub wide_length: i32,
     pub wide_time: Millis,
+}
+
+/// The time of day in the game's story, in minutes since midnight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GameClock {
+    pub start: u32,
+    /// Thousandths of a minute gained each second.
+    pub rate: u32,
+    /// When the peak hour for arrivals starts.
+    pub peak_start: Option<u32>,
 }

@@ -1,0 +1,147 @@
+//! What the symbols of a map stand for.
+
+use super::names::Names;
+use crate::CellRole;
+use crate::mode::Kind;
+use crate::mode::fault::{Report, nearest};
+use crate::mode::file::{self, LegendEntry, ModeFile};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A cell's life and its kind's number.
+pub(super) type Tile = (u8, u8);
+
+const EMPTY: char = '.';
+const WALL: char = '#';
+
+pub(super) struct Legends<'a> {
+    file: &'a ModeFile,
+    names: &'a Names,
+    kinds: Vec<Kind>,
+    /// By level, with `None` for the legend that all share.
+    tiles: BTreeMap<(Option<usize>, char), Tile>,
+    named_events: BTreeSet<u8>,
+}
+
+impl<'a> Legends<'a> {
+    pub(super) fn new(file: &'a ModeFile, names: &'a Names, report: &mut Report) -> Legends<'a> {
+        let (tiles, named_events) = Default::default();
+        let mut legends = Legends { file, names, kinds: vec![Kind::default()], tiles, named_events };
+        let own = file.levels.iter().enumerate().map(|(index, level)| (Some(index), &level.legend));
+        for (level, legend) in own.chain([(None, &file.legend)]) {
+            for (written, entry) in legend {
+                let key = format!("{}.{written}", legend_key(level));
+                let tile = legends.resolve(entry, &key, report);
+                match written.parse::<char>() {
+                    Ok(symbol) if symbol != EMPTY && !symbol.is_whitespace() => {
+                        legends.tiles.insert((level, symbol), tile);
+                    }
+                    _ => _ = report.fault(&key, "a symbol is one character, other than `.` or a space"),
+                }
+            }
+        }
+        legends
+    }
+
+    pub(super) fn tile(&mut self, level: usize, symbol: char) -> Option<Tile> {
+        let defined = self.tiles.get(&(Some(level), symbol)).or(self.tiles.get(&(None, symbol)));
+        defined.copied().or_else(|| match symbol {
+            EMPTY => Some((0, 0)),
+            WALL => Some((1, self.number(Kind { role: CellRole::Wall, ..Kind::default() }))),
+            _ => symbol.to_digit(10).map(|life| (life as u8, 0)),
+        })
+    }
+
+    /// The symbol of this level's legends that differs from this one only in letter case.
+    pub(super) fn other_case(&self, level: usize, symbol: char) -> Option<char> {
+        let usable = self.tiles.keys().filter(|(owner, _)| owner.is_none_or(|owner| owner == level));
+        usable.map(|&(_, known)| known).find(|known| known.to_lowercase().eq(symbol.to_lowercase()))
+    }
+
+    /// Whether an entry for this symbol was written, and left out for a fault of its own.
+    pub(super) fn was_refused(level: usize, symbol: char, report: &Report) -> bool {
+        [Some(level), None]
+            .into_iter()
+            .any(|level| report.is_written(&format!("{}.{symbol}", legend_key(level))))
+    }
+
+    pub(super) fn into_kinds(self, report: &mut Report) -> Vec<Kind> {
+        let most = usize::from(u8::MAX);
+        if self.kinds.len() > most {
+            report.fault("levels", format!("the legends have more than {most} different kinds of cell"));
+        }
+        // Any key of `[scoring]` is an event, so this is where a slip in one shows.
+        let built_in = file::schema()["properties"]["scoring"]["properties"].as_object();
+        for (index, event) in (0..).zip(&self.names.events) {
+            if !self.named_events.contains(&index) {
+                let cause = "unknown key: it is no built-in event, and no legend entry names it";
+                let fault = report.fault(&format!("scoring.{event}"), cause);
+                match nearest(event, built_in.into_iter().flatten().map(|(name, _)| name.as_str())) {
+                    Some(near) => fault.suggest(format!("did you mean `{near}`?")),
+                    None => fault.suggest(format!("give a brick `event = \"{event}\"`")),
+                }
+            }
+        }
+        self.kinds
+    }
+
+    fn number(&mut self, kind: Kind) -> u8 {
+        let known = self.kinds.iter().position(|known| *known == kind);
+        let index = known.unwrap_or_else(|| {
+            self.kinds.push(kind);
+            self.kinds.len() - 1
+        });
+        index.try_into().unwrap_or(0)
+    }
+
+    fn resolve(&mut self, entry: &LegendEntry, key: &str, report: &mut Report) -> Tile {
+        refuse_mixtures(entry, key, report);
+        let names = self.names;
+        let mut target =
+            |id: &Option<String>, field| names.target(id.as_ref()?, &format!("{key}.{field}"), report);
+        let (gate, until) = (target(&entry.gate, "gate"), target(&entry.until, "until"));
+        let leads_to = entry.exit.as_ref().and_then(|name| names.level(name, &format!("{key}.exit"), report));
+        let event = entry.event.as_ref().and_then(|name| names.event(name, &format!("{key}.event"), report));
+        self.named_events.extend(event);
+
+        let exit = leads_to.map(|level| {
+            let label = Some(names.levels[usize::from(level)].clone());
+            self.number(Kind { role: CellRole::Exit, label, leads_to, until, ..Kind::default() })
+        });
+        let kind = match (gate, exit) {
+            (Some(target), becomes) => {
+                let label = Some(names.targets[usize::from(target)].clone());
+                Kind { role: CellRole::Gate, label, until: gate, becomes, ..Kind::default() }
+            }
+            (None, Some(exit)) => return (1, exit),
+            (None, None) if entry.wall => Kind { role: CellRole::Wall, ..Kind::default() },
+            (None, None) => {
+                let event = event.filter(|_| entry.points.is_none());
+                let of_event = event.and_then(|index| self.file.scoring.own.values().nth(index.into()));
+                let points = entry.points.or(of_event.copied()).map(|points| points.0);
+                Kind { label: entry.tag.as_deref().map(str::to_lowercase), points, event, ..Kind::default() }
+            }
+        };
+        (entry.life.unwrap_or(1), self.number(kind))
+    }
+}
+
+fn legend_key(level: Option<usize>) -> String {
+    level.map_or("legend".to_owned(), |index| format!("levels[{index}].legend"))
+}
+
+fn refuse_mixtures(entry: &LegendEntry, key: &str, report: &mut Report) {
+    let (gate, exit) = (entry.gate.is_some(), entry.exit.is_some());
+    let unbreakable = entry.wall || gate || exit;
+    let brick_only = "is only for a brick, and a wall, a gate or an exit cannot be broken";
+    let mixtures = [
+        ("life", unbreakable && entry.life.is_some(), brick_only),
+        ("tag", unbreakable && entry.tag.is_some(), brick_only),
+        ("points", unbreakable && entry.points.is_some(), brick_only),
+        ("event", unbreakable && entry.event.is_some(), brick_only),
+        ("wall", entry.wall && (gate || exit), "a wall cannot also be a gate or an exit"),
+        ("until", entry.until.is_some() && !exit, "is only for an exit"),
+    ];
+    for (field, _, cause) in mixtures.into_iter().filter(|(_, mixed, _)| *mixed) {
+        report.fault(&format!("{key}.{field}"), cause);
+    }
+}

@@ -1,0 +1,200 @@
+//! Plays a mode's levels in the best case, to find what can be reached at all.
+//!
+//! Doing more never hurts: bricks only break and gates only open. So wherever the players can come and go
+//! freely they do all that there is, and the only choices left are the exits with no way back.
+
+use crate::mode::{Goal, IndexSet, Mode};
+use crate::{CellRole, SEATS};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+/// The search gives a mode the benefit of the doubt after this many one-way choices.
+const MOST_STATES: usize = 5000;
+
+/// The most that any route achieves.
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    pub levels: IndexSet,
+    /// Each target's highest count, and the count that it needs.
+    pub counts: Vec<(i64, i64)>,
+    /// One route meets all the targets that are not optional.
+    pub winnable: bool,
+}
+
+/// `None` if the mode has too many routes to try.
+pub(super) fn explore(mode: &Mode) -> Option<Findings> {
+    let mut search = Search { mode, hauls: BTreeMap::new() };
+    let counts = mode.targets.iter().map(|target| (0, needed(mode, &target.goal))).collect();
+    let mut findings = Findings { counts, ..Findings::default() };
+    let start = State { level: 0, done: IndexSet::default(), worked: vec![None; mode.levels.len()] };
+    let (mut open, mut seen) = (vec![start], BTreeSet::new());
+    while let Some(mut state) = open.pop() {
+        let onward = search.do_everything(&mut state, &mut findings.counts);
+        findings.levels = findings.levels.joined_with(state.visited());
+        findings.winnable |=
+            (0..).zip(&mode.targets).all(|(index, it)| it.optional || state.done.contains(index));
+        let next = onward.iter().map(|level| State { level, ..state.clone() });
+        open.extend(next.filter(|state| seen.insert(state.clone())));
+        if seen.len() > MOST_STATES {
+            return None;
+        }
+    }
+    Some(findings)
+}
+
+fn needed(mode: &Mode, goal: &Goal) -> i64 {
+    match goal {
+        Goal::Break { bricks, count: None } => mode.count_at_start(bricks).max(1).into(),
+        Goal::Break { count: Some(count), .. } | Goal::Visit { count, .. } => (*count).into(),
+        Goal::Survive { seconds } => (*seconds).into(),
+        Goal::Score { points } => (*points).into(),
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct State {
+    level: u8,
+    done: IndexSet,
+    /// For each level that has been entered: the targets that were done when play was last there.
+    worked: Vec<Option<IndexSet>>,
+}
+
+impl State {
+    fn visited(&self) -> IndexSet {
+        (0..).zip(&self.worked).filter(|(_, done)| done.is_some()).map(|(level, _)| level).collect()
+    }
+}
+
+/// What a ball can get at in one level while certain gates are open.
+#[derive(Default)]
+struct Haul {
+    /// By target.
+    bricks: Vec<i64>,
+    points: i64,
+    exits: IndexSet,
+}
+
+struct Search<'a> {
+    mode: &'a Mode,
+    hauls: BTreeMap<(u8, IndexSet), Rc<Haul>>,
+}
+
+impl Search<'_> {
+    /// Returns the levels that an exit with no way back leads to.
+    fn do_everything(&mut self, state: &mut State, counts: &mut [(i64, i64)]) -> IndexSet {
+        loop {
+            let done = state.done;
+            let ahead = self.reachable(state.level, done);
+            let around: IndexSet =
+                ahead.iter().filter(|&level| self.reachable(level, done).contains(state.level)).collect();
+            around.iter().for_each(|level| state.worked[usize::from(level)] = Some(done));
+            for (index, (best, needed)) in (0..).zip(&mut *counts) {
+                let count = self.count(index, state);
+                *best = count.max(*best);
+                if count >= *needed {
+                    state.done.insert(index);
+                }
+            }
+            if state.done == done {
+                let exits = around.iter().flat_map(|level| self.haul(level, done).exits.iter());
+                return exits.filter(|&level| !around.contains(level)).collect();
+            }
+        }
+    }
+
+    fn reachable(&mut self, from: u8, done: IndexSet) -> IndexSet {
+        let (mut reached, mut open) = (IndexSet::from_iter([from]), vec![from]);
+        while let Some(level) = open.pop() {
+            open.extend(self.haul(level, done).exits.iter().filter(|&next| reached.insert(next)));
+        }
+        reached
+    }
+
+    fn count(&mut self, index: u8, state: &State) -> i64 {
+        let mode = self.mode;
+        let visited = state.visited();
+        let hauls = (0..).zip(&state.worked).filter_map(|(level, done)| Some(self.haul(level, (*done)?)));
+        match &mode.targets[usize::from(index)].goal {
+            Goal::Break { bricks, count: Some(_) }
+                if mode.has_arrivals()
+                    && visited.iter().any(|level| bricks.admits(&mode.kinds[0], level)) =>
+            {
+                i64::MAX
+            }
+            Goal::Break { .. } => hauls.map(|haul| haul.bricks[usize::from(index)]).sum(),
+            Goal::Visit { levels, .. } => visited.shared_with(*levels).len().into(),
+            Goal::Survive { .. } => i64::MAX,
+            Goal::Score { .. } if has_endless_points(mode) => i64::MAX,
+            Goal::Score { .. } => {
+                let scoring = &mode.scoring;
+                let rivals = if mode.is_team() || mode.lives.is_none() { 0 } else { SEATS as u32 - 1 };
+                let others = state.done.iter().filter(|&other| other != index).count() as u32;
+                let bonuses = [
+                    (scoring.level_visit, visited.len() - 1),
+                    (scoring.target_complete, others),
+                    (scoring.knockout, rivals),
+                ];
+                let bonuses = bonuses.map(|(points, times)| i64::from(points.0.max(0)) * i64::from(times));
+                hauls.map(|haul| haul.points).chain(bonuses).sum()
+            }
+        }
+    }
+
+    fn haul(&mut self, level: u8, done: IndexSet) -> Rc<Haul> {
+        let mode = self.mode;
+        Rc::clone(self.hauls.entry((level, done)).or_insert_with(|| Rc::new(flood(mode, level, done))))
+    }
+}
+
+fn has_endless_points(mode: &Mode) -> bool {
+    let scoring = &mode.scoring;
+    let arrivals_pay = scoring.brick.is_none_or(|points| points.0 > 0) || scoring.power_up.0 > 0;
+    scoring.save.0 > 0
+        || scoring.concede.0 > 0
+        || (scoring.goal.0 > 0 && !mode.is_team())
+        || (mode.has_arrivals() && arrivals_pay)
+}
+
+/// Spreads from the arena's clear rim through all that is empty, breakable or open.
+fn flood(mode: &Mode, level: u8, done: IndexSet) -> Haul {
+    let mut haul = Haul { bricks: vec![0; mode.targets.len()], ..Haul::default() };
+    let Some(grid) = &mode.levels[usize::from(level)].drawn else {
+        mode.bricks_at_start(level).for_each(|bricks| haul.add(mode, level, bricks));
+        return haul;
+    };
+    let side = usize::from(mode.arena.cells);
+    let (mut open, mut seen) = (vec![0], vec![false; grid.life.len()]);
+    while let Some(cell) = open.pop() {
+        if std::mem::replace(&mut seen[cell], true) {
+            continue;
+        }
+        let mut kind = &mode.kinds[usize::from(grid.kind[cell])];
+        let opened = kind.role == CellRole::Gate && kind.until.is_some_and(|target| done.contains(target));
+        if let Some(exit) = kind.becomes.filter(|_| opened) {
+            kind = &mode.kinds[usize::from(exit)];
+        }
+        if let Some(next) = kind.leads_to {
+            haul.exits.insert(next);
+        } else if opened || kind.role == CellRole::Brick {
+            if !opened && grid.life[cell] > 0 {
+                haul.add(mode, level, (grid.kind[cell], grid.life[cell], 1));
+            }
+            open.extend(crate::mode::neighbours(cell, side));
+        }
+    }
+    haul
+}
+
+impl Haul {
+    fn add(&mut self, mode: &Mode, level: u8, (kind, life, count): (u8, u8, u32)) {
+        let (kind, count) = (&mode.kinds[usize::from(kind)], i64::from(count));
+        let multiplier = mode.finale.map_or(1, |finale| i64::from(finale.multiplier));
+        let pay = i64::from(mode.brick_points(kind, life).max(0)) * multiplier;
+        self.points += count * (pay + i64::from(mode.scoring.power_up.0.max(0)));
+        for (target, bricks) in mode.targets.iter().zip(&mut self.bricks) {
+            if matches!(&target.goal, Goal::Break { bricks, .. } if bricks.admits(kind, level)) {
+                *bricks += count;
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Refuses a target that can never be met, and a level that can never be reached.
+
+use super::routes::{self, Findings};
+use crate::mode::fault::Report;
+use crate::mode::{BrickFilter, Goal, Mode, OnExpire};
+use crate::{CellRole, PowerUp, SEATS};
+
+/// A value at fault in one of these was left out, so the mode is not the one that its author meant.
+fn is_in_doubt(report: &Report) -> bool {
+    ["levels", "legend", "targets", "board", "arena", "arrivals"].iter().any(|key| report.has_fault_in(key))
+}
+
+pub(super) fn check(mode: &Mode, report: &mut Report) {
+    if is_in_doubt(report) {
+        return;
+    }
+    for (index, target) in mode.targets.iter().enumerate() {
+        let key = format!("targets[{index}]");
+        match &target.goal {
+            Goal::Break { bricks, count } => check_supply(mode, bricks, *count, &key, report),
+            Goal::Visit { levels, count } if *count > levels.len() => {
+                let cause = format!("can never be met: it needs {count} levels, of {}", levels.len());
+                report.fault(&format!("{key}.count"), cause);
+            }
+            Goal::Survive { seconds } => check_time(mode, *seconds, &key, report),
+            _ => {}
+        }
+    }
+    for (index, level) in (0..).zip(&mode.levels) {
+        let kinds =
+            level.drawn.iter().flat_map(|grid| &grid.kind).map(|&kind| &mode.kinds[usize::from(kind)]);
+        let mut exits = kinds.map(|kind| kind.becomes.map_or(kind, |exit| &mode.kinds[usize::from(exit)]));
+        if exits.any(|exit| exit.leads_to == Some(index)) {
+            report.fault(&format!("levels[{index}].map"), "an exit leads to the level that it is in");
+        }
+    }
+    // A target that is never met keeps its gates shut, and all beyond them would be blamed too.
+    if !is_in_doubt(report)
+        && let Some(findings) = routes::explore(mode)
+    {
+        check_routes(mode, &findings, report);
+    }
+}
+
+fn check_supply(mode: &Mode, bricks: &BrickFilter, count: Option<u32>, key: &str, report: &mut Report) {
+    let supply = mode.count_at_start(bricks);
+    let endless = count.is_some() && bricks.tag.is_none() && mode.has_arrivals();
+    if endless || supply >= count.unwrap_or(1) {
+        return;
+    }
+    match (&bricks.tag, count) {
+        (Some(tag), _) if supply == 0 => {
+            let others = mode.kinds.iter().filter(|kind| kind.role == CellRole::Brick);
+            let others = others.filter_map(|kind| kind.label.as_deref()).filter(|other| other != tag);
+            let place = if bricks.level.is_some() { "in that level" } else { "in a map" };
+            let cause = format!("can never be met: no brick {place} has the tag `{tag}`");
+            report.fault(&format!("{key}.tag"), cause).suggest_among(tag, others);
+        }
+        (_, Some(count)) => {
+            let cause = format!("can never be met: it needs {count} bricks, and there are only {supply}");
+            report.fault(&format!("{key}.count"), cause);
+        }
+        (_, None) => {
+            let written = [key, "levels[0].map", "board.fill"].into_iter().find(|key| report.is_written(key));
+            let fault = report
+                .fault(written.unwrap_or(key), "the target is to clear the board, and it has no bricks");
+            fault.suggest("add bricks, or set another target");
+        }
+    }
+}
+
+fn check_time(mode: &Mode, seconds: u32, key: &str, report: &mut Report) {
+    let Some(timer) = mode.timer.filter(|_| !report.has_fault_in("timer")) else { return };
+    let power_ups = &mode.power_ups;
+    if power_ups.chance > 0 && power_ups.weights.iter().any(|&(kind, _)| kind == PowerUp::Shield) {
+        return;
+    }
+    let refills = if timer.per_level { mode.levels.len() as u32 - 1 } else { 0 };
+    let longest = (1..=SEATS).map(|players| {
+        let lives = mode.lives.filter(|_| timer.on_expire == OnExpire::LoseLife);
+        timer.seconds.with(players) * (refills + lives.map_or(1, |lives| lives.count.with(players)))
+    });
+    if let Some(longest) = longest.min().filter(|&longest| longest < seconds) {
+        let cause = format!("can never be met: the timer ends the match after {longest} seconds");
+        report.fault(&format!("{key}.seconds"), cause);
+    }
+}
+
+fn check_routes(mode: &Mode, findings: &Findings, report: &mut Report) {
+    for (index, level) in (0..).zip(&mode.levels).filter(|(index, _)| !findings.levels.contains(*index)) {
+        let name = &level.name;
+        let has_exit = mode.kinds.iter().any(|kind| kind.leads_to == Some(index));
+        report.fault(&format!("levels[{index}]"), format!("no exit reaches the level `{name}`")).suggest(
+            match has_exit {
+                true => {
+                    "its exit is in no map, is walled in, or lies beyond a gate that never opens".to_owned()
+                }
+                false => format!("draw a symbol with `{{ exit = \"{name}\" }}` in another level"),
+            },
+        );
+    }
+    let all_reached = !report.has_fault_in("levels");
+    for (index, (target, &(best, needed))) in mode.targets.iter().zip(&findings.counts).enumerate() {
+        let key = format!("targets[{index}]");
+        let key = if report.is_written(&key) { key.as_str() } else { "levels" };
+        if best >= needed {
+            continue;
+        }
+        let cause = match target.goal {
+            Goal::Break { .. } => {
+                format!("a ball can reach only {best} of the {needed} bricks that it needs")
+            }
+            Goal::Score { .. } => format!("at most {best} points can be scored"),
+            _ if all_reached => {
+                format!("one route takes in only {best} of the {needed} levels that it needs")
+            }
+            _ => continue,
+        };
+        let fault = report.fault(key, format!("\"{}\" can never be met: {cause}", target.text));
+        if matches!(target.goal, Goal::Break { .. }) {
+            fault.suggest("look for walls around them, and for a gate that waits on what it guards");
+        }
+    }
+    if !findings.winnable && !is_in_doubt(report) {
+        let fault = report.fault("targets", "each target can be met, but no one route meets them all");
+        fault.suggest("add an exit that leads back");
+    }
+}

@@ -1,0 +1,156 @@
+//! What is wrong with a mode file, and where.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+
+/// More than this many are counted but not shown.
+const MOST_SHOWN: usize = 50;
+
+/// One thing that is wrong with a mode file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ModeFault {
+    /// Counted from 1.
+    pub line: usize,
+    /// The key's whole path, such as `levels[0].legend.G.gate`. Empty for a fault of the whole file.
+    pub key: String,
+    pub cause: String,
+    pub suggestion: Option<String>,
+}
+
+impl ModeFault {
+    pub(super) fn new(line: usize, key: &str, cause: impl Into<String>) -> ModeFault {
+        ModeFault { line, key: key.to_owned(), cause: cause.into(), suggestion: None }
+    }
+
+    pub(super) fn suggest(&mut self, suggestion: impl Into<String>) {
+        self.suggestion = Some(suggestion.into());
+    }
+
+    /// Suggests the nearest of the known words, or lists them if none is near.
+    pub(super) fn suggest_among<'a>(&mut self, word: &str, known: impl IntoIterator<Item = &'a str>) {
+        let known: Vec<&str> = known.into_iter().collect();
+        if let Some(near) = nearest(word, known.iter().copied()) {
+            self.suggest(format!("did you mean `{near}`?"));
+        } else if !known.is_empty() {
+            self.suggest(format!("use one of `{}`", known.join("`, `")));
+        }
+    }
+}
+
+/// The known word that this one is most likely a slip for.
+pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    let near = known.into_iter().filter_map(|candidate| {
+        let folded = candidate.to_lowercase();
+        let distance = strsim::damerau_levenshtein(&word, &folded);
+        let shorter = word.chars().count().min(folded.chars().count());
+        let part = shorter >= 3 && (folded.contains(&word) || word.contains(&folded));
+        (part || distance <= (shorter + 1) / 3).then_some((distance, candidate))
+    });
+    near.min().map(|(_, candidate)| candidate)
+}
+
+/// All that is wrong with a mode file. It displays as one fault a line: `file:line: key: cause; suggestion`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModeFaults {
+    file_name: String,
+    faults: Vec<ModeFault>,
+}
+
+impl ModeFaults {
+    pub(super) fn new(file_name: &str, mut faults: Vec<ModeFault>) -> ModeFaults {
+        faults.sort_by_key(|fault| fault.line);
+        faults.dedup();
+        ModeFaults { file_name: file_name.to_owned(), faults }
+    }
+
+    /// In order of line. Never empty.
+    pub fn faults(&self) -> &[ModeFault] {
+        &self.faults
+    }
+}
+
+impl std::error::Error for ModeFaults {}
+
+impl fmt::Display for ModeFaults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, fault) in self.faults.iter().take(MOST_SHOWN).enumerate() {
+            if index > 0 {
+                f.write_char('\n')?;
+            }
+            write!(f, "{}:{}: ", Inert(&self.file_name), fault.line)?;
+            if !fault.key.is_empty() {
+                write!(f, "{}: ", Inert(&fault.key))?;
+            }
+            write!(f, "{}", Inert(&fault.cause))?;
+            if let Some(suggestion) = &fault.suggestion {
+                write!(f, "; {}", Inert(suggestion))?;
+            }
+        }
+        match self.faults.len().saturating_sub(MOST_SHOWN) {
+            0 => Ok(()),
+            more => write!(f, "\n{}: and {more} more", Inert(&self.file_name)),
+        }
+    }
+}
+
+/// Whether a character can move a terminal's cursor or turn the text around it.
+pub(super) fn is_control(symbol: char) -> bool {
+    symbol.is_control() || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// An author's text, with its control characters spelled out.
+struct Inert<'a>(&'a str);
+
+impl fmt::Display for Inert<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|symbol| match is_control(symbol) {
+            true => write!(f, "{}", symbol.escape_default()),
+            false => f.write_char(symbol),
+        })
+    }
+}
+
+/// The faults found so far, and the line of every key that the file has.
+#[derive(Debug, Default)]
+pub(super) struct Report {
+    lines: BTreeMap<String, usize>,
+    faults: Vec<ModeFault>,
+}
+
+impl Report {
+    pub(super) fn place(&mut self, key: &str, line: usize) {
+        self.lines.insert(key.to_owned(), line);
+    }
+
+    pub(super) fn is_written(&self, key: &str) -> bool {
+        self.lines.contains_key(key)
+    }
+
+    /// A fault at this key's line. If the file leaves the key out, at the nearest table that would hold it.
+    pub(super) fn fault(&mut self, key: &str, cause: impl Into<String>) -> &mut ModeFault {
+        let holders = key.rmatch_indices(['.', '[']).map(|(end, _)| &key[..end]);
+        let line = std::iter::once(key).chain(holders).find_map(|key| self.lines.get(key));
+        self.faults.push_mut(ModeFault::new(line.copied().unwrap_or(1), key, cause))
+    }
+
+    /// A fault of several keys together, put at the first of them that the file has.
+    /// If one of them is already at fault, its default stands in for it and the conflict may not be real.
+    pub(super) fn conflict(&mut self, keys: &[&str], cause: impl Into<String>) {
+        if !keys.iter().any(|key| self.has_fault_in(key)) {
+            let key = keys.iter().find(|key| self.is_written(key)).unwrap_or(&keys[0]);
+            self.fault(key, cause);
+        }
+    }
+
+    /// Whether this key, or any inside it, is at fault.
+    pub(super) fn has_fault_in(&self, key: &str) -> bool {
+        let rests = self.faults.iter().filter_map(|fault| fault.key.strip_prefix(key));
+        rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    }
+
+    pub(super) fn into_faults(self) -> Vec<ModeFault> {
+        self.faults
+    }
+}

@@ -1,0 +1,48 @@
+//! What the players must do to win.
+
+use super::{IndexSet, Kind};
+use crate::CellRole;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Target {
+    pub goal: Goal,
+    /// What the players read.
+    pub text: String,
+    /// The match can be won without it.
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// `count` of these bricks, or all of them.
+    Break {
+        bricks: BrickFilter,
+        count: Option<u32>,
+    },
+    /// `count` of these levels.
+    Visit {
+        levels: IndexSet,
+        count: u32,
+    },
+    Survive {
+        seconds: u32,
+    },
+    Score {
+        points: u32,
+    },
+}
+
+/// Which bricks count towards a target.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BrickFilter {
+    pub tag: Option<String>,
+    pub level: Option<u8>,
+}
+
+impl BrickFilter {
+    pub(crate) fn admits(&self, kind: &Kind, level: u8) -> bool {
+        kind.role == CellRole::Brick
+            && self.level.is_none_or(|only| only == level)
+            && (self.tag.is_none() || self.tag == kind.label)
+    }
+}

@@ -1,0 +1,92 @@
+//! Files that load, however they were saved.
+
+use crate::generated;
+use brickpong_sim::{CellRole, Mode, Strength, UNIT};
+
+pub(crate) const HEIST: &str = include_str!("files/heist.toml");
+
+pub(crate) fn load(text: &str) -> Mode {
+    Mode::parse(text.as_bytes(), "test.toml").unwrap_or_else(|faults| panic!("{faults}"))
+}
+
+#[test]
+fn the_built_in_modes_load() {
+    let modes = Mode::built_in();
+    assert_eq!(
+        modes.iter().map(Mode::name).collect::<Vec<_>>(),
+        ["classic", "arena", "survival", "rush", "vault"]
+    );
+    assert_eq!(modes.iter().map(Mode::is_team).collect::<Vec<_>>(), [false, false, false, true, true]);
+    assert!(modes[4].rules_sheet(120).levels.len() >= 5);
+}
+
+#[test]
+fn an_empty_file_is_classic_under_the_name_of_the_file() {
+    let empty = Mode::parse(b"", "modes/Été 2.toml").unwrap();
+    assert_eq!(empty.name(), "Été 2");
+    assert_eq!(empty.arena().size, 900 * UNIT);
+    assert_eq!(empty.rules_sheet(120).targets, ["Clear the board"]);
+    let classic = &Mode::built_in()[0];
+    assert_eq!(&load(&format!("name = 'classic'\ndescription = {:?}", classic.description())), classic);
+}
+
+#[test]
+fn heist_has_its_targets_and_kinds() {
+    let sheet = load(HEIST).rules_sheet(120);
+    assert!(sheet.team);
+    assert_eq!(sheet.targets, ["Break 3 key bricks", "Break every gold brick"]);
+    let kinds: Vec<_> = sheet.kinds.iter().map(|kind| (kind.role, kind.label.as_deref())).collect();
+    let (brick, gate) = (CellRole::Brick, CellRole::Gate);
+    assert_eq!(kinds, [(brick, None), (brick, Some("gold")), (gate, Some("keys")), (brick, Some("key"))]);
+}
+
+#[test]
+fn files_as_people_save_them_are_the_same_mode() {
+    let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{HEIST}").encode_utf16().flat_map(unit).collect();
+    let texts = [
+        format!("\u{feff}{HEIST}"),
+        HEIST.replace('\n', "\r\n"),
+        HEIST.replace('\n', "\r"),
+        HEIST.replace('\n', "  \t\n"),
+        HEIST.replace('\n', "\n\t  "),
+        HEIST.replace('\n', "\n\n"),
+        HEIST.replace(" = ", "\t=\u{a0}"),
+        HEIST.replace("= 90", "= 90.0").replace("count = 3", "count = 3e0"),
+        HEIST.replace("lose_life", "Lose-Life").replace("\"break\"", "\"BREAK\""),
+        HEIST.replace("[timer]", "[Timer]").replace("per_level", "PER_LEVEL"),
+        HEIST.replace("team = true", "team = True").replace("level = false", "level = FALSE"),
+    ];
+    let saved =
+        texts.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]);
+    for (index, source) in saved.enumerate() {
+        assert_eq!(Mode::parse(&source, "heist.toml"), Ok(load(HEIST)), "variant {index}");
+    }
+}
+
+#[test]
+fn names_are_matched_in_any_letter_case_and_any_script() {
+    let text =
+        HEIST.replace("id = \"keys\"", "id = \"Ключи\"").replace("gate = \"keys\"", "gate = \"КЛЮЧИ\"");
+    let text = text.replace("tag = \"key\",", "tag = \"KEY\",").replace("\"$\"", "\"金\"").replace('$', "金");
+    assert_eq!(load(&text).rules_sheet(120).kinds[1].label.as_deref(), Some("Ключи"));
+}
+
+#[test]
+fn json_has_the_same_shape() {
+    let value: serde_json::Value = toml::from_str(HEIST).unwrap();
+    assert_eq!(Mode::parse(format!("{value:#}").as_bytes(), "heist.json"), Ok(load(HEIST)));
+    let mode = load(r#"{"$schema": "mode.json", "timer": null, "bots": {"strength": "Hard"}}"#);
+    assert_eq!(mode.bot_strength(), Strength::Hard);
+}
+
+#[test]
+fn contents_give_the_same_mode_back() {
+    for mode in Mode::built_in().into_iter().chain([load(HEIST)]) {
+        assert_eq!(Mode::from_contents(mode.contents()).as_ref(), Ok(&mode));
+    }
+}
+
+#[test]
+fn the_published_schema_is_current() {
+    generated::assert_current("docs/schemas/mode.json", &format!("{:#}", Mode::json_schema()));
+}
