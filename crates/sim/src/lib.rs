@@ -2,14 +2,26 @@
 //!
 //! Integers only, a seeded generator inside the state, time in ticks. No clock, no async, no IO.
 
+mod board;
+mod bot;
+mod checker;
 mod command;
+mod contact;
 mod event;
+mod geometry;
 mod mode;
 mod outcome;
+mod play;
+mod random;
+mod rules;
 mod rules_sheet;
+mod side;
 mod snapshot;
+mod table;
 mod units;
+mod world;
 
+pub use checker::{Checker, Violation};
 pub use command::{Command, Steering, Strength};
 pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
 pub use mode::{Mode, ModeFault, ModeFaults};
@@ -17,3 +29,4 @@ pub use outcome::{EndCause, Outcome, Stats};
 pub use rules_sheet::{Arena, CellKind, CellRole, Motion, RulesSheet};
 pub use snapshot::{Ball, BallTraits, Course, Grid, Meters, Paddle, Player, Progress, Snapshot, Standing};
 pub use units::{BallId, SEATS, Seat, Tick, UNIT};
+pub use world::{PHYSICS_HZ, RestoreError, SIM_VERSION, Setup, World};

@@ -24,7 +24,7 @@ pub struct Motion {
     pub paddle_speed: i32,
     /// The least speed at which a ball leaves a paddle.
     pub return_speed_min: i32,
-    /// The most speed that a paddle's motion gives a ball.
+    /// The most speed at which a ball leaves a paddle.
     pub return_speed_max: i32,
     /// No ball is ever faster.
     pub speed_cap: i32,

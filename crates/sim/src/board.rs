@@ -1,0 +1,124 @@
+//! The cells: where they lie, what they are, and how a board is generated.
+
+use crate::geometry::{Disc, Rect, Vector, vector};
+use crate::random::Random;
+use crate::{CellRole, Grid, Mode, Seat};
+
+/// A column and a row. Those beyond the grid are the arena's walls, so one rule bounces off both.
+pub(crate) type Square = Vector;
+
+/// A grid with the mode that gives it measure and meaning.
+#[derive(Clone, Copy)]
+pub(crate) struct Board<'a> {
+    pub mode: &'a Mode,
+    pub grid: &'a Grid,
+}
+
+impl Board<'_> {
+    pub(crate) fn square(self, cell: u16) -> Square {
+        let cells = self.mode.arena.cells;
+        vector(i32::from(cell % cells), i32::from(cell / cells))
+    }
+
+    /// `None` beyond the grid.
+    pub(crate) fn cell(self, square: Square) -> Option<u16> {
+        let cells = i32::from(self.mode.arena.cells);
+        let inside = (0..cells).contains(&square.x) && (0..cells).contains(&square.y);
+        inside.then(|| (square.y * cells + square.x) as u16)
+    }
+
+    /// The seat whose wall this square is part of.
+    pub(crate) fn wall(self, square: Square) -> Option<Seat> {
+        let cells = i32::from(self.mode.arena.cells);
+        let beyond = [square.x >= cells, square.y < 0, square.x < 0, square.y >= cells];
+        Seat::ALL.into_iter().find(|seat| beyond[seat.index()])
+    }
+
+    pub(crate) fn rect(self, square: Square) -> Rect {
+        let side = self.mode.arena.cell;
+        let min = vector(square.x * side, square.y * side);
+        Rect { min, max: min + vector(side, side) }
+    }
+
+    /// `None` for an empty cell.
+    pub(crate) fn role(self, square: Square) -> Option<CellRole> {
+        let Some(cell) = self.cell(square).map(usize::from) else { return Some(CellRole::Wall) };
+        (self.grid.life[cell] > 0).then(|| self.mode.kinds[usize::from(self.grid.kind[cell])].role)
+    }
+
+    pub(crate) fn is_solid(self, square: Square, phasing: bool) -> bool {
+        match self.role(square) {
+            None | Some(CellRole::Exit) => false,
+            Some(CellRole::Brick) => !phasing,
+            Some(_) => true,
+        }
+    }
+
+    /// The squares under the box that reaches this far from a point, row by row.
+    pub(crate) fn squares_near(self, point: Vector, reach: i32) -> Squares {
+        let side = self.mode.arena.cell;
+        let first = vector((point.x - reach).div_euclid(side), (point.y - reach).div_euclid(side));
+        let last = vector((point.x + reach).div_euclid(side), (point.y + reach).div_euclid(side));
+        Squares { next: first, first_column: first.x, last }
+    }
+
+    /// Whether the disc, where it stands, overlaps nothing solid.
+    pub(crate) fn has_room_for(self, disc: Disc, phasing: bool) -> bool {
+        self.squares_near(disc.centre, disc.radius)
+            .all(|square| !self.is_solid(square, phasing) || !disc.overlaps(self.rect(square)))
+    }
+
+    /// Whether the disc overlaps nothing solid, where it stands and all along its next step.
+    pub(crate) fn has_way_for(self, disc: Disc, phasing: bool) -> bool {
+        self.has_room_for(disc, phasing)
+            && disc.path().all(|place| self.has_room_for(disc.at(place), phasing))
+    }
+}
+
+pub(crate) struct Squares {
+    next: Square,
+    first_column: i32,
+    last: Square,
+}
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    fn next(&mut self) -> Option<Square> {
+        let square = self.next;
+        let row_ends = square.x == self.last.x;
+        self.next = if row_ends { vector(self.first_column, square.y + 1) } else { square + vector(1, 0) };
+        (square.y <= self.last.y).then_some(square)
+    }
+}
+
+/// The cell that a quarter turn of the arena takes this one to.
+pub(crate) fn quarter_turned(cell: usize, cells: usize) -> usize {
+    (cells - 1 - cell % cells) * cells + cell / cells
+}
+
+/// Fills an empty grid with plain bricks that look the same from every seat.
+pub(crate) fn generate(grid: &mut Grid, mode: &Mode, random: &mut Random) {
+    let (cells, settings) = (usize::from(mode.arena.cells), mode.board);
+    let margin = usize::from(settings.margin);
+    let in_middle = |line: usize| (2 * line + 1).abs_diff(cells) < usize::from(settings.clear_middle);
+    let quarter = (margin..cells.div_ceil(2))
+        .flat_map(|row| (margin..cells / 2).map(move |column| (row, column)))
+        .filter(|&(row, column)| !(in_middle(row) && in_middle(column)));
+
+    // Drawing without replacement gives the exact share, and so never an empty board by bad luck.
+    let mut left = quarter.clone().count() as u32;
+    let mut wanted = ((left * settings.fill + 500) / 1000).max(u32::from(settings.fill > 0));
+    for (row, column) in quarter {
+        if random.below(left) < wanted {
+            wanted -= 1;
+            let life = random.between(settings.life_min.into(), settings.life_max.into()) as u8;
+            let mut cell = row * cells + column;
+            for _ in Seat::ALL {
+                grid.life[cell] = life;
+                cell = quarter_turned(cell, cells);
+            }
+        }
+        left -= 1;
+    }
+}

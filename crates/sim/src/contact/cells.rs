@@ -1,0 +1,71 @@
+//! A ball against bricks, gates and walls.
+
+use crate::board::{Board, Square};
+use crate::geometry::{Disc, Vector, vector};
+use std::cmp::Ordering;
+
+pub(crate) struct Rebound {
+    pub velocity: Vector,
+    /// The second is there in a corner or a tight gap.
+    pub struck: [Option<Square>; 2],
+}
+
+/// Turns a ball whose next step is blocked. `way_back` is the velocity that undoes its last step.
+pub(crate) fn rebound(board: Board, ball: Disc, phasing: bool, way_back: Vector) -> Option<Rebound> {
+    let first = obstacle(board, ball, phasing)?;
+    let reflected = reflect(board, ball, phasing, first);
+    Some(match obstacle(board, ball.moving(reflected), phasing) {
+        None => Rebound { velocity: reflected, struck: [Some(first), None] },
+        Some(second) => {
+            Rebound { velocity: way_back, struck: [Some(first), (second != first).then_some(second)] }
+        }
+    })
+}
+
+/// The solid square that the ball's next step meets first.
+fn obstacle(board: Board, ball: Disc, phasing: bool) -> Option<Square> {
+    for place in ball.path() {
+        let mut nearest = None;
+        for square in board.squares_near(place, ball.radius) {
+            if !board.is_solid(square, phasing) {
+                continue;
+            }
+            let rect = board.rect(square);
+            let gap = rect.gap_from(place);
+            let gap_now = rect.gap_from(ball.centre).length_squared();
+            if gap.is_shorter_than(ball.radius) && gap.length_squared() < gap_now {
+                // Ties go by the ball's own left and right, which no seat can tell from another's.
+                let rank = (gap.length_squared(), gap_now, ball.velocity.cross(rect.centre() - ball.centre));
+                if nearest.is_none_or(|(best, _)| rank < best) {
+                    nearest = Some((rank, square));
+                }
+            }
+        }
+        if let Some((_, square)) = nearest {
+            return Some(square);
+        }
+    }
+    None
+}
+
+/// Reverses the part of the velocity that does most to close the gap, so the gap can only widen.
+fn reflect(board: Board, ball: Disc, phasing: bool, square: Square) -> Vector {
+    let gap = board.rect(square).gap_from(ball.centre);
+    // A face that a neighbour covers is a seam, and cannot be struck.
+    let closing = |gap: Vector| {
+        let covered = board.is_solid(square - vector(gap.x.signum(), gap.y.signum()), phasing);
+        if covered { 0 } else { gap.dot(ball.velocity) }
+    };
+    let Vector { x, y } = ball.velocity;
+    match closing(vector(gap.x, 0)).cmp(&closing(vector(0, gap.y))) {
+        Ordering::Greater => vector(-x, y),
+        Ordering::Less => vector(x, -y),
+        Ordering::Equal => vector(-x, -y),
+    }
+}
+
+/// Whether the step that `before` takes brings it onto a square that it was not on.
+pub(crate) fn enters(board: Board, before: Disc, square: Square) -> bool {
+    let rect = board.rect(square);
+    !before.overlaps(rect) && before.path().any(|place| before.at(place).overlaps(rect))
+}

@@ -1,0 +1,58 @@
+//! A ball against a paddle, in the frame of the paddle's side.
+
+use crate::geometry::{Disc, Rect, Slant, Vector, scale, vector};
+use crate::mode::THOUSAND;
+use crate::{Arena, Motion};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bat {
+    /// Of its centre.
+    pub position: i32,
+    pub length: i32,
+    /// How far it moved on this tick.
+    pub speed: i32,
+}
+
+impl Bat {
+    pub(crate) fn rect(self, arena: Arena) -> Rect {
+        let half = self.length / 2;
+        Rect { min: vector(self.position - half, 0), max: vector(self.position + half, arena.paddle_depth) }
+    }
+
+    /// How far from the paddle's centre a ball's centre can be and still touch.
+    pub(crate) fn reach(self, radius: i32) -> i32 {
+        self.length / 2 + radius
+    }
+
+    /// Whether the ball bounces off this paddle now. `owned` says that it belongs to the paddle's player.
+    pub(crate) fn meets(self, arena: Arena, ball: Disc, owned: bool) -> bool {
+        let rect = self.rect(arena);
+        let will_overlap = || ball.path().any(|place| ball.at(place).overlaps(rect));
+        if ball.velocity.y < 0 {
+            return ball.overlaps(rect) || will_overlap();
+        }
+        // A ball on its way out can only run into an end. One that this paddle sent is left to part from it.
+        let runs_at_end = rect.gap_from(ball.centre).x.signum() == ball.velocity.x.signum();
+        !owned && runs_at_end && !ball.overlaps(rect) && will_overlap()
+    }
+
+    /// The velocity with which the ball leaves.
+    pub(crate) fn send(self, arena: Arena, motion: Motion, ball: Disc) -> Vector {
+        let offset = ball.centre.x - self.position;
+        let slant = scale(offset.abs(), Slant::WIDEST, self.reach(ball.radius));
+        let slant = slant.clamp(Slant::NARROWEST, Slant::WIDEST);
+
+        // In a corner the ball goes away from the side wall, so that nothing can crush it there.
+        let corner = 2 * arena.paddle_depth + ball.radius;
+        let rightwards = match offset {
+            _ if ball.centre.x < corner => true,
+            _ if ball.centre.x > arena.size - corner => false,
+            0 => ball.velocity.x > 0,
+            _ => offset > 0,
+        };
+
+        let pushed = ball.velocity.length() + scale(self.speed, motion.paddle_push, THOUSAND as i32);
+        let speed = pushed.max(motion.return_speed_min).min(motion.return_speed_max).min(motion.speed_cap);
+        Slant(if rightwards { slant } else { -slant }).velocity(speed)
+    }
+}

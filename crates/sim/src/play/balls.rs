@@ -1,0 +1,137 @@
+//! Balls coming into play, changing hands, and going.
+
+use super::Play;
+use crate::geometry::{Disc, Slant, Vector, vector};
+use crate::table::LiveBall;
+use crate::{BallId, Course, Event, Seat, Tick};
+
+/// From 11 to 53 degrees off straight.
+const SERVE_SLANT: (i32, i32) = (96, 512);
+/// From 22 to 67 degrees: well away from both axes.
+const OPEN_SLANT: (i32, i32) = (200, 680);
+/// How many places and directions are drawn in search of a clear way.
+const TRIES: usize = 32;
+
+impl Play<'_> {
+    /// Puts a permanent ball in play from in front of this seat's paddle.
+    pub(crate) fn serve(&mut self, seat: Seat, brought_by: Option<Seat>) {
+        let (arena, radius, side) = (self.mode.arena, self.mode.ball.radius, self.side(seat));
+        let mut along = self.table.guard(seat).map_or(arena.size / 2, |guard| guard.bat(side).position);
+        let mut disc;
+        let mut tries = 0;
+        loop {
+            let speed = self.serve_speed();
+            let random = &mut self.table.random;
+            let slant = Slant(random.sign() * random.between(SERVE_SLANT.0, SERVE_SLANT.1));
+            let centre = vector(along, arena.paddle_depth + radius);
+            disc = side.disc(Disc { centre, velocity: slant.velocity(speed), radius });
+            tries += 1;
+            if tries == TRIES || self.board().has_way_for(disc, false) {
+                break;
+            }
+            along = self.table.random.between(radius, arena.size - radius);
+        }
+        self.spawn(disc, brought_by, brought_by, None);
+    }
+
+    /// Puts a temporary ball in play at the first of these places that has room for one.
+    pub(super) fn spawn_extra(&mut self, places: [Vector; 2], owner: Option<Seat>, expires: Tick) {
+        for centre in places.into_iter().flat_map(|place| [place; TRIES / 2]) {
+            let speed = self.serve_speed();
+            let signs = vector(self.table.random.sign(), self.table.random.sign());
+            let disc =
+                Disc { centre, velocity: self.any_velocity(speed, signs), radius: self.mode.ball.radius };
+            if self.board().has_way_for(disc, false) {
+                return self.spawn(disc, owner, None, Some(expires));
+            }
+        }
+    }
+
+    fn serve_speed(&mut self) -> i32 {
+        let (settings, hz) = (self.mode.ball, self.table.physics_hz);
+        let (low, high) = (settings.serve_speed_min.per_tick(hz), settings.serve_speed_max.per_tick(hz));
+        self.table.random.between(low, high).min(self.motion.speed_cap)
+    }
+
+    /// A random velocity of this speed, in the same quadrant as `like`.
+    pub(super) fn any_velocity(&mut self, speed: i32, like: Vector) -> Vector {
+        let random = &mut self.table.random;
+        let Vector { x, y } = Slant(random.between(OPEN_SLANT.0, OPEN_SLANT.1)).velocity(speed);
+        let (x, y) = if random.sign() < 0 { (y, x) } else { (x, y) };
+        vector(if like.x < 0 { -x } else { x }, if like.y < 0 { -y } else { y })
+    }
+
+    pub(crate) fn spawn(
+        &mut self,
+        disc: Disc,
+        owner: Option<Seat>,
+        brought_by: Option<Seat>,
+        expires: Option<Tick>,
+    ) {
+        let id = self.table.next_ball;
+        self.table.next_ball = BallId(id.0 + 1);
+        let ball = LiveBall {
+            id,
+            disc,
+            owner,
+            brought_by,
+            mass: self.mode.ball.mass,
+            fast: false,
+            phasing_until: None,
+            expires,
+            growth_due: 0,
+            boosts_due: 0,
+            idle: Default::default(),
+            turned: false,
+        };
+        self.table.balls.push(ball);
+        self.emit(Event::Spawn { id, owner, traits: ball.traits() });
+        self.tell_course(self.table.balls.len() - 1);
+    }
+
+    /// Takes the ball at this index out of play. The last ball stays instead, ownerless and permanent.
+    pub(super) fn retire(&mut self, index: usize) {
+        if self.table.balls.len() > 1 {
+            return self.remove(index);
+        }
+        self.set_owner(index, None);
+        let ball = &mut self.table.balls[index];
+        ball.brought_by = None;
+        if ball.expires.take().is_some() {
+            self.tell_traits(index);
+        }
+    }
+
+    pub(super) fn remove(&mut self, index: usize) {
+        let id = self.table.balls.remove(index).id;
+        self.emit(Event::Remove { id });
+    }
+
+    pub(super) fn set_owner(&mut self, index: usize, owner: Option<Seat>) {
+        let ball = &mut self.table.balls[index];
+        if std::mem::replace(&mut ball.owner, owner) != owner {
+            let id = ball.id;
+            self.emit(Event::Owner { id, owner });
+        }
+    }
+
+    pub(super) fn tell_traits(&mut self, index: usize) {
+        let ball = &self.table.balls[index];
+        self.emit(Event::Traits { id: ball.id, traits: ball.traits() });
+    }
+
+    fn tell_course(&mut self, index: usize) {
+        let ball = &self.table.balls[index];
+        let Course { x, y, vx, vy } = ball.course();
+        self.emit(Event::Ball { id: ball.id, x, y, vx, vy });
+    }
+
+    /// Tells of every ball that has turned on this tick, once, from its final state.
+    pub(crate) fn tell_courses(&mut self) {
+        for index in 0..self.table.balls.len() {
+            if std::mem::take(&mut self.table.balls[index].turned) {
+                self.tell_course(index);
+            }
+        }
+    }
+}
