@@ -1,4 +1,4 @@
-import type { Batch, Grid, Snapshot, Update } from './wire';
+import type { Batch, Grid, Snapshot, Update, Welcome } from './wire';
 
 /** What a paddle is asked to do, in the arena's own axes: the fields of an `input` message. */
 export type Steering = { direction: number } | { target: number };
@@ -30,4 +30,17 @@ export interface Clock {
   performance: { now(): number };
   setTimeout(run: () => void, ms: number): number;
   clearTimeout(timer: number): void;
+}
+
+/** What a match is played by, and from which seat it is seen. */
+export type Setting = Pick<Welcome, 'arena' | 'rules' | 'physics_hz' | 'seat'>;
+
+/** Whoever has a seat, as the scoreboard shows them. */
+export type Entrant = { name: string; bot?: unknown; away?: boolean } | null;
+
+/** What has the page: the front page, a room, a replay. There is one at a time. */
+export interface Activity {
+  /** Called once for each display frame. */
+  frame?(now: number): void;
+  close?(): void;
 }

@@ -1,0 +1,59 @@
+// The court is a print: dark ink on paper, and one bright ink and one shape for each seat.
+// style/base.css holds the same colours for the page.
+
+export const INK = '#1b1a24';
+export const PAPER = '#f6efdf';
+export const WHITE = '#fffdf7';
+export const STONE = '#8d8678';
+/** Keys, gates, exits: what a mode is about. No seat has it. */
+export const QUEST = '#9b30c9';
+export const GOLD = '#e9cf8b';
+export const FONT = '"Avenir Next", Futura, "Century Gothic", system-ui, sans-serif';
+export const TURN = Math.PI * 2;
+
+const SEAT_INKS = ['#f0452f', '#ffb400', '#10ac74', '#2f74ff'];
+
+/** A triangle, a ring, a cross and a square, each about 2 across. */
+const SEAT_SHAPES = [
+  'M0-1L1.05.85H-1.05Z',
+  'M-1 0A1 1 0 0 0 1 0A1 1 0 0 0-1 0M-.45 0A.45.45 0 0 1 .45 0A.45.45 0 0 1-.45 0',
+  'M-.36-1H.36V-.36H1V.36H.36V1H-.36V.36H-1V-.36H-.36Z',
+  'M-.82-.82H.82V.82H-.82Z',
+].map((outline) => new Path2D(outline));
+
+/** @param {number | null | undefined} seat */
+export function inkOf(seat) {
+  return seat == null ? STONE : SEAT_INKS[seat];
+}
+
+/**
+ * Fills a seat's shape in the current fill style.
+ * @type {(pen: CanvasRenderingContext2D, seat: number, x: number, y: number, radius: number) => void}
+ */
+export function stamp(pen, seat, x, y, radius) {
+  pen.save();
+  pen.transform(radius, 0, 0, radius, x, y);
+  pen.fill(SEAT_SHAPES[seat]);
+  pen.restore();
+}
+
+/** @type {(pen: CanvasRenderingContext2D, x: number, y: number, radius: number) => void} */
+export function circle(pen, x, y, radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, TURN);
+}
+
+/**
+ * Sets bold text of this size, centred on the point given.
+ * @type {(pen: CanvasRenderingContext2D, size: number) => void}
+ */
+export function setType(pen, size) {
+  pen.font = `800 ${Math.round(size)}px ${FONT}`;
+  pen.textAlign = 'center';
+  pen.textBaseline = 'middle';
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function penOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+}

@@ -1,0 +1,120 @@
+/** @import { Steering } from '../../types/client' */
+
+import { rightward } from '../draw/lens.js';
+
+/** By place on the keyboard, so that any layout works. @type {Record<string, number>} */
+const KEYS = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
+/** A pointer sends no more often than this, whatever the display's rate. */
+const POINTER_MS = 15;
+const STICK_DEAD_ZONE = 0.35;
+const PAD_LEFT = 14;
+const PAD_RIGHT = 15;
+
+/**
+ * @typedef {object} Paddle What the controls steer.
+ * @property {number} seat
+ * @property {number} size The length of its wall.
+ * @property {() => number} position
+ * @property {(clientX: number) => number} shareAt How far across the court a point is, from 0 to 1.
+ * @property {(steering: Steering) => void} steer
+ */
+
+/** Keys, mouse, touch and gamepad. They speak of the screen's left and right; the last one used has the paddle. */
+export class Controls {
+  #paddle;
+  #listening = new AbortController();
+  /** In the order pressed. The newest wins. @type {string[]} */
+  #held = [];
+  #padDirection = 0;
+  /** Where a pointer wants the paddle, until that is sent. @type {number | null} */
+  #pointedAt = null;
+  #pointerSentAt = -Infinity;
+  /** From the finger to the paddle, as a share of the court. */
+  #grip = 0;
+
+  /**
+   * @param {HTMLElement} surface Where a pointer steers. While it is hidden, nothing does.
+   * @param {Paddle} paddle
+   */
+  constructor(surface, paddle) {
+    this.#paddle = paddle;
+    const options = { signal: this.#listening.signal };
+    /** @param {KeyboardEvent} event */
+    const press = (event) => {
+      if (!KEYS[event.code] || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (surface.hidden || document.querySelector('dialog[open]')) return;
+      event.preventDefault();
+      if (!this.#held.includes(event.code)) this.#hold([...this.#held, event.code]);
+    };
+    addEventListener('keydown', press, options);
+    addEventListener('keyup', ({ code }) => this.#release((held) => held === code), options);
+    addEventListener('blur', () => this.#release(() => true), options);
+    document.addEventListener('visibilitychange', () => this.#release(() => true), options);
+    surface.addEventListener('pointerdown', (event) => this.#point(event), options);
+    surface.addEventListener('pointermove', (event) => this.#point(event), options);
+  }
+
+  close() {
+    this.#listening.abort();
+  }
+
+  /**
+   * Call before each frame is worked out.
+   * @param {number} now
+   */
+  poll(now) {
+    const direction = document.hasFocus() ? padDirection() : 0;
+    if (direction !== this.#padDirection) this.#move((this.#padDirection = direction));
+    if (this.#pointedAt != null && now - this.#pointerSentAt >= POINTER_MS) {
+      this.#paddle.steer({ target: this.#pointedAt });
+      this.#pointedAt = null;
+      this.#pointerSentAt = now;
+    }
+  }
+
+  /** @param {(code: string) => boolean} released */
+  #release(released) {
+    if (this.#held.some(released)) this.#hold(this.#held.filter((code) => !released(code)));
+  }
+
+  /** @param {string[]} codes */
+  #hold(codes) {
+    this.#held = codes;
+    this.#move(KEYS[codes.at(-1) ?? ''] ?? 0);
+  }
+
+  /** @param {number} direction On the screen. */
+  #move(direction) {
+    this.#pointedAt = null;
+    this.#paddle.steer({ direction: direction && direction * rightward(this.#paddle.seat) });
+  }
+
+  /** @param {PointerEvent} event */
+  #point(event) {
+    const onButton = event.target instanceof Element && event.target.closest('button, a');
+    if (this.#held.length || onButton || !event.isPrimary) return;
+    const { seat, size, position, shareAt } = this.#paddle;
+    const share = shareAt(event.clientX);
+    if (event.pointerType === 'mouse') {
+      this.#grip = 0;
+    } else if (event.type === 'pointerdown') {
+      // A thumb beside the court, as on a phone held sideways, drags the paddle from where it is.
+      this.#grip = share < 0 || share > 1 ? 0.5 + (position() / size - 0.5) * rightward(seat) - share : 0;
+    }
+    const wanted = Math.max(0, Math.min(1, share + this.#grip));
+    this.#pointedAt = Math.round(size * (0.5 + (wanted - 0.5) * rightward(seat)));
+  }
+}
+
+/** The pads that are plugged in. Some browsers offer none on plain http. */
+export function gamepads() {
+  return [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad != null);
+}
+
+function padDirection() {
+  for (const { axes, buttons } of gamepads()) {
+    if (buttons[PAD_LEFT]?.pressed || axes[0] < -STICK_DEAD_ZONE) return -1;
+    if (buttons[PAD_RIGHT]?.pressed || axes[0] > STICK_DEAD_ZONE) return 1;
+  }
+  return 0;
+}

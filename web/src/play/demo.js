@@ -1,0 +1,68 @@
+// The front page's moving picture. It is a toy that feeds the real renderer, and follows none of the game's rules.
+
+/** @import { Scene, Setting } from '../../types/client' */
+
+const [CELLS, CELL, DEPTH, LENGTH, RADIUS] = [14, 64, 26, 170, 11];
+const SIZE = CELLS * CELL;
+const SPEED = 3.4;
+
+/** @type {Setting} */
+export const DEMO_SETTING = {
+  physics_hz: 120,
+  arena: { size: SIZE, unit: 1, cell: CELL, cells: CELLS, paddle_depth: DEPTH },
+  rules: /** @type {Setting['rules']} */ (/** @type {unknown} */ ({ kinds: [] })),
+};
+
+/** @returns {Scene} */
+export function newDemo() {
+  const middle = (CELLS - 1) / 2;
+  const life = Array.from({ length: CELLS ** 2 }, (_, cell) => {
+    const steps = Math.abs((cell % CELLS) - middle) + Math.abs(Math.floor(cell / CELLS) - middle);
+    return [0, 7, 5, 3, 2, 1][steps] ?? 0;
+  });
+  const seats = [0, 1, 2, 3];
+  const balls = seats.map((seat) => {
+    const [place, heading] = [(-seat * Math.PI) / 2 + 0.5, (-seat * Math.PI) / 2 + 2.9 + Math.random()];
+    const [x, y] = [Math.cos(place), Math.sin(place)].map((part) => SIZE * (0.5 + part * 0.42));
+    const course = { x, y, vx: Math.cos(heading) * SPEED, vy: Math.sin(heading) * SPEED };
+    return { id: seat, owner: seat, course, traits: { radius: RADIUS, mass: 1, permanent: true, fast: false } };
+  });
+  const standing = { length: LENGTH, shield: false, out: false };
+  const players = seats.map(() => ({ score: 0, paddle: { position: SIZE / 2, velocity: 0 }, standing }));
+  const meters = { elapsed: 0, level: 0, finale: false, peak: false };
+  return { tick: 0, balls, players, meters, targets: [], grid: { life, kind: life.map(() => 0) }, events: [] };
+}
+
+/** @param {Scene} scene */
+export function stepDemo(scene) {
+  const { balls, players, grid, events } = scene;
+  const tick = ++scene.tick;
+  for (const ball of balls) {
+    const { id, course } = ball;
+    for (const [place, speed] of /** @type {const} */ ([['x', 'vx'], ['y', 'vy']])) {
+      course[place] += course[speed];
+      const cell = Math.floor(course.y / CELL) * CELLS + Math.floor(course.x / CELL);
+      if (Math.abs(course[place] - SIZE / 2) > SIZE / 2 - DEPTH - RADIUS) {
+        ball.owner = place === 'x' ? (course.vx > 0 ? 0 : 2) : course.vy > 0 ? 3 : 1;
+        events.push({ type: 'bounce', tick, id, seat: ball.owner, surface: 'paddle' });
+      } else if (grid.life[cell]) {
+        const life = --grid.life[cell];
+        events.push({ type: 'hit', tick, id, cell, life });
+        if (!life) events.push({ type: 'score', tick, seat: ball.owner, points: 1, total: 0, cause: 'brick', cell });
+      } else {
+        continue;
+      }
+      course[place] -= course[speed];
+      course[speed] *= -1;
+    }
+  }
+  players.forEach((player, seat) => {
+    const [along, across, speed] = seat % 2 ? /** @type {const} */ (['x', 'y', 'vy']) : /** @type {const} */ (['y', 'x', 'vx']);
+    const wall = seat === 1 || seat === 2 ? 0 : SIZE;
+    /** @type {(ball: Scene['balls'][0]) => number} */
+    const due = ({ course }) => Math.max(0, (wall - course[across]) / course[speed]) || Infinity;
+    const next = balls.reduce((soonest, ball) => (due(ball) < due(soonest) ? ball : soonest));
+    const wanted = Math.max(LENGTH / 2, Math.min(next.course[along], SIZE - LENGTH / 2));
+    if (player) player.paddle.position += (wanted - player.paddle.position) * 0.08;
+  });
+}

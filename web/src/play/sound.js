@@ -1,0 +1,95 @@
+// Every sound is synthesised, on a pentatonic scale so that any that coincide agree.
+
+/** @import { Scene, Setting } from '../../types/client' */
+
+import { recall, remember } from '../memory.js';
+
+/** @type {Record<string, number[]>} Steps of the scale. */
+const TUNES = {
+  count: [5],
+  start: [10],
+  headline: [7, 10],
+  power_up: [10, 12, 14],
+  won: [5, 7, 8, 10, 8, 10, 15],
+  lost: [5, 4, 2, 0],
+};
+const SCALE = [0, 2, 4, 7, 9];
+/** A frame with more to say than this would only be noise. */
+const MOST_AT_ONCE = 5;
+
+/** @type {AudioContext | undefined} */
+let audio;
+/** @type {AudioNode} */
+let output;
+let muted = recall('muted') === 'true';
+
+export const isMuted = () => muted;
+
+/** @param {boolean} value */
+export function setMuted(value) {
+  muted = value;
+  remember('muted', String(value));
+  wakeSound();
+}
+
+/** A browser allows sound only from a gesture, so call this on each. */
+export function wakeSound() {
+  if (muted || navigator.userActivation?.hasBeenActive === false) return;
+  if (!audio) {
+    audio = new AudioContext();
+    output = audio.createDynamicsCompressor();
+    output.connect(audio.destination);
+  }
+  if (audio.state !== 'running') audio.resume().catch(() => {});
+}
+
+/**
+ * @param {number} step Of the scale, from the A below middle C.
+ * @param {OscillatorType} type
+ * @param {number} volume
+ * @param {number} seconds
+ * @param {{ delay?: number, slide?: number }} [shape] `slide` is the last pitch over the first.
+ */
+function note(step, type, volume, seconds, { delay = 0, slide = 1 } = {}) {
+  if (muted || audio?.state !== 'running') return;
+  const octave = Math.floor(step / 5);
+  const frequency = 220 * 2 ** (octave + SCALE[step - octave * 5] / 12);
+  const [start, end] = [audio.currentTime + delay, audio.currentTime + delay + seconds];
+  const voice = new OscillatorNode(audio, { type, frequency });
+  const level = audio.createGain();
+  voice.frequency.setValueAtTime(frequency, start).exponentialRampToValueAtTime(frequency * slide, end);
+  level.gain.setValueAtTime(volume, start).exponentialRampToValueAtTime(0.001, end);
+  voice.connect(level).connect(output);
+  voice.start(start);
+  voice.stop(end);
+}
+
+/** @type {(name: string, volume?: number) => void} */
+export function playTune(name, volume = 0.2) {
+  TUNES[name].forEach((step, index) => note(step, 'triangle', volume, 0.28, { delay: index * 0.09 }));
+}
+
+/**
+ * What the player does is loud, and what others do is soft. A heavy ball is an octave down.
+ * @type {(scene: Scene, setting: Setting) => void}
+ */
+export function playEvents({ events, balls }, { seat }) {
+  const audible = events.filter((event) => ['hit', 'bounce', 'power_up'].includes(event.type));
+  for (const event of audible.slice(0, MOST_AT_ONCE)) {
+    const ball = balls.find(({ id }) => 'id' in event && id === event.id);
+    const weight = ball && ball.traits.mass > 1 ? -5 : 0;
+    const own = seat != null && seat === ('seat' in event ? event.seat : ball?.owner);
+    const volume = own ? 0.26 : 0.08;
+    if (event.type === 'power_up') playTune('power_up', volume * 0.7);
+    if (event.type === 'hit') {
+      note(12 - Math.min(event.life, 7) + weight, 'sine', volume, event.life ? 0.09 : 0.3);
+      if (!event.life) note(2 + weight, 'square', volume / 4, 0.08, { slide: 0.4 });
+    }
+    if (event.type === 'bounce') {
+      if (event.surface === 'paddle') note(event.seat + weight + 2, 'triangle', volume * 1.5, 0.14);
+      else if (event.surface === 'goal') note(-2, 'sawtooth', volume * 0.7, 0.32, { slide: 0.35 });
+      else if (event.surface === 'shield') note(8, 'triangle', volume, 0.3, { slide: 2 });
+      else note(weight - 3, 'sine', 0.08, 0.06);
+    }
+  }
+}

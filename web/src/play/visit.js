@@ -1,0 +1,183 @@
+/** @import { Activity, Scene } from '../../types/client' */
+/** @import { Join, RoomState, ServerMessage, Welcome } from '../../types/wire' */
+
+import { address } from '../api.js';
+import { recall, remember } from '../memory.js';
+import { Session } from '../net/session.js';
+import { byId, setText, setVisible, showScreen, speak, toast } from '../ui/dom.js';
+import { showFailure } from '../ui/failure.js';
+import { showResults } from '../ui/results.js';
+import { showRoom, showRoomClock } from '../ui/room.js';
+import { Controls } from './controls.js';
+import { playTune } from './sound.js';
+import { Stage, court } from './stage.js';
+import { keepAwake } from './wake-lock.js';
+
+/** The court stays this long after the end, so that the last moment is seen. */
+const LAST_LOOK_MS = 1400;
+const SLOW_PING_MS = 150;
+
+/** @typedef {Omit<Join, 'protocol'>} Request */
+
+/**
+ * A stay in a room, as a player or a spectator: shows the screen that the session calls for.
+ * @implements {Activity}
+ */
+export class Visit {
+  #request;
+  #session;
+  #listening = new AbortController();
+  /** @type {Stage | null} */
+  #stage = null;
+  /** @type {Controls | null} */
+  #controls = null;
+  /** @type {Scene | null} */
+  #scene = null;
+  /** Quick play is ready at once, and shows no lobby unless others keep it waiting. */
+  #eager;
+  /** A batch of the present match has come. */
+  #underWay = false;
+  #lastLook = 0;
+  #count = 0;
+
+  /** @param {Request} request */
+  constructor(request) {
+    this.#request = request;
+    this.#eager = !request.room && !request.spectate;
+    const token = request.room && !request.spectate ? recall(`token.${request.room}`, 'sessionStorage') : null;
+    this.#session = this.#connect({ ...request, token });
+    document.body.dataset.role = request.spectate ? 'spectator' : 'player';
+    document.addEventListener('visibilitychange', () => this.#tellPresence(), { signal: this.#listening.signal });
+    this.#show();
+  }
+
+  close() {
+    const { status, welcome } = this.#session;
+    if (status === 'joined') remember(`token.${welcome?.room}`, null, 'sessionStorage');
+    this.#session.leave();
+    this.#listening.abort();
+    this.#controls?.close();
+    clearTimeout(this.#lastLook);
+    setVisible(byId('reconnecting'), false);
+    keepAwake(false);
+  }
+
+  /** @param {number} now */
+  frame(now) {
+    const session = this.#session;
+    const seconds = session.phaseEndsAt == null ? null : Math.max(1, Math.ceil((session.phaseEndsAt - now) / 1000));
+    showRoomClock(seconds);
+    this.#controls?.poll(now);
+    const scene = session.frame();
+    if (byId('match').hidden) return;
+
+    if (this.#underWay) this.#scene = scene ?? (this.#scene && { ...this.#scene, events: [] });
+    if (this.#scene) this.#stage?.show(this.#scene, now);
+    else this.#stage?.showEmpty(now);
+
+    const count = session.room?.phase === 'countdown' ? (seconds ?? 0) : 0;
+    if (count !== this.#count) {
+      playTune(count ? 'count' : 'start');
+      speak(String(count || 'Go'));
+      setText(byId('count'), String((this.#count = count)));
+    }
+    const ping = byId('ping');
+    setText(ping, session.roundTrip == null ? '' : `${Math.round(session.roundTrip)} ms`);
+    ping.classList.toggle('slow', (session.roundTrip ?? 0) > SLOW_PING_MS);
+  }
+
+  /** @param {Request} request */
+  #connect(request) {
+    const link = { url: address('ws').replace(/^http/, 'ws'), WebSocket, clock: window };
+    return new Session(link, request, (message) => this.#changed(message));
+  }
+
+  /** @param {ServerMessage} [message] */
+  #changed(message) {
+    const { failure, welcome } = this.#session;
+    switch (message?.type) {
+      case 'batch':
+        this.#underWay = true;
+        return;
+      case 'welcome':
+        this.#welcomed(message);
+        return;
+      case 'room':
+        this.#roomChanged(message);
+        break;
+      case 'game_over':
+        if (!this.#underWay || byId('match').hidden) break;
+        this.#stage?.announce({ text: message.reason, headline: true });
+        playTune(welcome?.seat == null || message.winners.includes(welcome.seat) ? 'won' : 'lost');
+        this.#lastLook = setTimeout(() => {
+          this.#lastLook = 0;
+          this.#show();
+        }, LAST_LOOK_MS);
+        break;
+      case 'error':
+        if (['bad_message', 'not_host', 'not_seated'].includes(message.code)) toast(message.message);
+        return;
+    }
+    if (failure?.code === 'bad_token') {
+      remember(`token.${welcome?.room ?? this.#request.room}`, null, 'sessionStorage');
+      // A token left from an earlier visit is no reason to turn someone away.
+      if (!welcome) this.#session = this.#connect(this.#request);
+    }
+    this.#show();
+  }
+
+  /** @param {Welcome} welcome */
+  #welcomed(welcome) {
+    const { room, seat, token, arena } = welcome;
+    const search = `?${seat == null ? 'watch' : 'room'}=${room}`;
+    history[location.search ? 'replaceState' : 'pushState'](null, '', search);
+    document.title = `${room} · brickpong`;
+    if (token) remember(`token.${room}`, token, 'sessionStorage');
+    if (this.#eager) this.#session.send({ type: 'ready' });
+    this.#stage ??= new Stage(welcome);
+    this.#tellPresence();
+    if (seat == null) return;
+    this.#controls ??= new Controls(byId('match'), {
+      seat,
+      size: arena.size,
+      position: () => this.#scene?.players[seat]?.paddle.position ?? arena.size / 2,
+      shareAt: (clientX) => court.shareAt(clientX),
+      steer: (steering) => this.#session.steer(steering),
+    });
+  }
+
+  /** @param {RoomState} room */
+  #roomChanged({ phase, seats }) {
+    const { welcome } = this.#session;
+    if (!welcome) return;
+    if (phase !== 'lobby' || seats[welcome.seat ?? 0]?.ready) this.#eager = false;
+    if (this.#underWay && (phase === 'lobby' || phase === 'countdown')) {
+      this.#underWay = false;
+      this.#scene = null;
+      this.#stage = new Stage(welcome);
+    }
+    if (this.#stage) this.#stage.entrants = seats;
+  }
+
+  #tellPresence() {
+    if (this.#session.welcome?.seat != null) this.#session.send({ type: 'away', away: document.hidden });
+    keepAwake(!document.hidden && this.#session.status !== 'failed');
+  }
+
+  #show() {
+    const session = this.#session;
+    const { status, failure, welcome, room, result } = session;
+    setVisible(byId('reconnecting'), status === 'reconnecting');
+    if (failure) {
+      keepAwake(false);
+      showFailure(failure, welcome?.room ?? this.#request.room, !!this.#request.spectate);
+    } else if (!welcome || !room || this.#eager) {
+      showScreen('waiting');
+    } else {
+      showRoom(session, welcome, room);
+      if (room.phase === 'lobby') showScreen('lobby');
+      else if (room.phase !== 'results') showScreen('match');
+      else if (result && !this.#lastLook) showResults(result, welcome, room, this.#scene && court);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+/** @import { Failure } from '../net/connection.js' */
+
+import { byId, fill, make, setText, showScreen } from './dom.js';
+
+/** @typedef {'again' | 'back' | 'watch' | 'play'} Step */
+
+/** A title, and the next steps, the best first. @type {Partial<Record<Failure['code'], [string, ...Step[]]>>} */
+const ADVICE = {
+  room_not_found: ['No such room', 'play'],
+  room_full: ['That room is full', 'watch', 'play'],
+  spectators_full: ['No place left to watch from', 'again', 'play'],
+  bad_token: ['Your seat was given up', 'again', 'play'],
+  kicked: ['The host sent you out', 'play'],
+  replaced: ['Playing in another tab', 'back'],
+  room_closed: ['The room has closed', 'play'],
+  room_crashed: ['The room broke down', 'play'],
+  not_found: ['No replay to show', 'again', 'play'],
+  unsupported_protocol: ['This page is out of date'],
+  unreachable: ['No connection', 'again'],
+};
+
+/**
+ * Says why, and offers what to do next.
+ * @param {Failure} failure
+ * @param {string | null} [room]
+ * @param {boolean} [watching]
+ */
+export function showFailure({ code, message }, room, watching) {
+  const [title, ...steps] = ADVICE[code] ?? ['That did not work', 'again'];
+  const same = room ? `?${watching ? 'watch' : 'room'}=${room}` : location.search || '?play';
+  const links = {
+    again: ['Try again', same],
+    back: ['Play here instead', same],
+    watch: ['Watch it', `?watch=${room}`],
+    play: ['Play a quick match', '?play'],
+  };
+  const buttons = [...steps.map((step) => links[step]), ['Front page', './']].map(([label, href], index) =>
+    make('a', { className: index ? 'button' : 'button primary', href }, label),
+  );
+  buttons[0].dataset.first = '';
+  // Any other link is followed within this page, and this one must fetch a new one.
+  if (code === 'unsupported_protocol') buttons[0].target = '_self';
+  setText(byId('failure-title'), title);
+  setText(byId('failure-why'), message);
+  fill(byId('next-steps'), buttons);
+  showScreen('failure');
+}

@@ -1,0 +1,142 @@
+/** @import { Activity } from '../../types/client' */
+/** @import { ModeListing, RoomListing } from '../../types/wire' */
+
+import { messageOf, requestJson } from '../api.js';
+import { Court, reducedMotion } from '../draw/court.js';
+import { recall, remember } from '../memory.js';
+import { DEMO_SETTING, newDemo, stepDemo } from '../play/demo.js';
+import { byId, fill, make, setText, setVisible, showScreen } from './dom.js';
+import { roomCode } from './words.js';
+
+const REFRESH_MS = 3000;
+const MOST_ROOMS = 12;
+/** The demo opens this far in, and starts again after this long. */
+const DEMO_TICKS = { first: 1100, last: 9000 };
+/** @type {Record<RoomListing['phase'], string>} */
+const PHASE_NAMES = { lobby: 'in the lobby', countdown: 'starting', playing: 'playing', paused: 'paused', results: 'between matches' };
+
+const nameField = byId('name', HTMLInputElement);
+nameField.value = recall('name') ?? '';
+nameField.oninput = () => remember('name', nameField.value);
+const demoCourt = new Court(byId('demo'));
+
+export const playerName = () => nameField.value.trim();
+
+/** @returns {Promise<ModeListing[]>} */
+export const fetchModes = () => requestJson('modes');
+
+/**
+ * The front page.
+ * @implements {Activity}
+ */
+export class Home {
+  #timer = 0;
+  #closed = false;
+  #listed = '';
+  #demo = startDemo();
+  #demoAt = 0;
+
+  /**
+   * @param {(request: { room?: string }) => void} enter Joins a room, or with none starts quick play.
+   * @param {string | null} invitedTo The code in the link that led here.
+   */
+  constructor(enter, invitedTo) {
+    setVisible(byId('invited'), invitedTo);
+    setText(byId('invited-to'), invitedTo ?? '');
+    setText(byId('play'), invitedTo ? 'Join' : 'Play');
+    onSubmit('play-form', () => enter(invitedTo ? { room: invitedTo } : {}));
+    onSubmit('join-form', () => enter({ room: roomCode(byId('code', HTMLInputElement).value) }));
+    onSubmit('create-form', (form) => this.#create(form, enter));
+    byId('open-create').onclick = openCreate;
+    showScreen('home');
+    this.#listRooms();
+  }
+
+  close() {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+  }
+
+  /** @param {number} now */
+  frame(now) {
+    const tickMs = 1000 / DEMO_SETTING.physics_hz;
+    if (this.#demo.tick > DEMO_TICKS.last) this.#demo = startDemo();
+    this.#demoAt = reducedMotion.matches ? now : Math.max(this.#demoAt, now - 100);
+    for (; this.#demoAt < now; this.#demoAt += tickMs) stepDemo(this.#demo);
+    demoCourt.draw(this.#demo, now);
+    this.#demo.events = [];
+  }
+
+  /** @type {(form: FormData, enter: (request: { room: string }) => void) => Promise<void>} */
+  async #create(form, enter) {
+    const [bots, button] = [form.get('bots'), byId('create', HTMLButtonElement)];
+    const settings = { mode: form.get('mode'), public: form.get('privacy') === 'public', bots: !!bots, strength: bots || null };
+    button.disabled = true;
+    try {
+      const { code } = await requestJson('rooms', settings);
+      if (!this.#closed) enter({ room: code });
+    } catch (error) {
+      setText(byId('create-error'), messageOf(error));
+    }
+    button.disabled = false;
+  }
+
+  async #listRooms() {
+    /** @type {RoomListing[] | null} */
+    const rooms = document.hidden ? [] : await requestJson('rooms').catch(() => null);
+    if (this.#closed) return;
+    this.#timer = setTimeout(() => this.#listRooms(), REFRESH_MS);
+    const shown = rooms?.slice(0, MOST_ROOMS);
+    const listed = JSON.stringify(shown ?? null);
+    if (listed === this.#listed || document.hidden) return;
+    this.#listed = listed;
+    const none = rooms ? 'None right now. Press Play and bots will give you a game.' : 'The server does not answer.';
+    fill(byId('rooms'), shown?.length ? shown.map(roomLine) : [make('li', 'none', none)]);
+  }
+}
+
+function startDemo() {
+  const demo = newDemo();
+  while (demo.tick < DEMO_TICKS.first) stepDemo(demo);
+  demoCourt.reset(DEMO_SETTING, demo.events.splice(0));
+  return demo;
+}
+
+/** @type {(id: string, submit: (form: FormData) => void) => void} */
+function onSubmit(id, submit) {
+  const form = byId(id, HTMLFormElement);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    submit(new FormData(form));
+  };
+}
+
+/** @param {RoomListing} room */
+function roomLine({ code, mode, phase, players }) {
+  /** @type {(verb: string, key: string) => HTMLElement} */
+  const link = (verb, key) =>
+    make('a', { id: `${key}-${code}`, className: 'button', href: `?${key}=${code}`, ariaLabel: `${verb} room ${code}` }, verb);
+  const about = make('div', 'grow', make('b', 'mode', mode), make('small', '', `${code} · ${players}/4 · ${PHASE_NAMES[phase]}`));
+  return make('li', '', about, link('Watch', 'watch'), players < 4 && link('Join', 'room'));
+}
+
+async function openCreate() {
+  setText(byId('create-error'), '');
+  byId('create-dialog', HTMLDialogElement).showModal();
+  const list = byId('modes');
+  if (list.children.length) return;
+  try {
+    const modes = (await fetchModes()).sort((a, b) => Number(b.default) - Number(a.default));
+    fill(list, modes.map(modeChoice));
+  } catch (error) {
+    setText(byId('create-error'), messageOf(error));
+  }
+}
+
+/** @param {ModeListing} mode */
+function modeChoice({ name, description, team, bots, default: checked }) {
+  const onchange = () => (byId(bots ? 'normal-bots' : 'no-bots', HTMLInputElement).checked = true);
+  if (checked) onchange();
+  const input = make('input', { type: 'radio', name: 'mode', value: name, checked, onchange });
+  return make('label', '', input, make('b', 'mode', name), team && make('span', 'tag', 'team'), make('small', '', description));
+}

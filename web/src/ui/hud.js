@@ -1,0 +1,131 @@
+/** @import { Entrant, Scene, Setting } from '../../types/client' */
+
+import { byId, fill, make, seatMark, setText, setVisible } from './dom.js';
+import { clock, score } from './words.js';
+
+/** More lives than this are a number, not a row of hearts. */
+const MOST_HEARTS = 5;
+const URGENT_SECONDS = 10;
+
+/** @param {number} lives */
+const hearts = (lives) => (lives > MOST_HEARTS || !lives ? `♥\ufe0e ${lives}` : '♥\ufe0e'.repeat(lives));
+
+/**
+ * A labelled reading, with a bar under it if it is given a share.
+ * @param {string} label
+ * @param {string} className
+ */
+function gauge(label, className) {
+  const [name, value, bar] = [make('dt', '', label), make('dd', ''), make('dd', 'bar')];
+  const element = make('div', `gauge ${className}`, name, value, bar);
+  let drawnShare = '';
+  return {
+    element,
+    name,
+    bar,
+    /** @type {(text: string | false, state?: string | false, share?: number) => void} */
+    show(text, state, share) {
+      setVisible(element, text);
+      if (!text) return;
+      setText(value, text);
+      setVisible(bar, share != null);
+      if (element.dataset.state !== (state || '')) element.dataset.state = state || '';
+      const percent = `${Math.round(Math.max(0, Math.min(1, share ?? 0)) * 100)}%`;
+      if (percent !== drawnShare) bar.style.setProperty('--share', (drawnShare = percent));
+    },
+  };
+}
+
+/** @param {number} seat */
+function scoreRow(seat) {
+  const [name, note, points] = [make('bdi', 'name'), make('small', ''), make('b', 'points')];
+  return { element: make('li', `seat-${seat}`, seatMark(seat), name, note, points), name, note, points };
+}
+
+/** The scores, clocks, gauges and targets beside the court. It writes to the page only what has changed. */
+export class Hud {
+  #setting;
+  #rows = [0, 1, 2, 3].map(scoreRow);
+  #time = gauge('', 'time');
+  #elapsed = gauge('Played', 'elapsed');
+  #team = gauge('Team score', 'team');
+  #lives = gauge('Lives', 'lives');
+  #level = gauge('Level', 'level');
+  #gameClock = gauge('Clock', 'game-clock');
+  #morale = gauge('Morale', 'morale');
+  #backlog = gauge('Backlog', 'backlog');
+  #targets;
+  #fullMorale = 1;
+
+  /** @param {Setting} setting */
+  constructor(setting) {
+    this.#setting = setting;
+    this.#targets = setting.rules.targets.map((target) => gauge(target, 'target'));
+    const meters = [this.#team, this.#lives, this.#level, this.#gameClock, this.#morale, this.#backlog];
+    /** @type {(id: string, parts: { element: Element }[]) => void} */
+    const mount = (id, parts) => fill(byId(id), parts.map(({ element }) => element));
+    mount('clocks', [this.#time, this.#elapsed]);
+    mount('meters', [...meters, ...this.#targets]);
+    mount('scores', this.#rows);
+    setText(byId('mode-name'), setting.rules.name);
+  }
+
+  /** @type {(scene: Scene, entrants: Entrant[]) => void} */
+  show(scene, entrants) {
+    this.#showScores(scene, entrants);
+    const { rules, physics_hz } = this.#setting;
+    const { elapsed, time_left, lives, level, game_clock, morale, peak, finale } = scene.meters;
+    const { backlog, backlog_threshold, backlog_cap } = scene.meters;
+    const played = clock(elapsed / physics_hz);
+    const left = time_left == null ? null : Math.ceil(time_left / physics_hz);
+
+    setText(this.#time.name, finale ? 'Finale' : left == null ? 'Played' : 'Time left');
+    this.#time.show(left == null ? played : clock(left), left != null && left <= URGENT_SECONDS && 'alarm');
+    this.#elapsed.show(left != null && played);
+    this.#team.show(rules.team && score(scene.players.find(Boolean)?.score ?? 0));
+    this.#lives.show(lives != null && hearts(lives), lives === 1 && 'alarm');
+    this.#level.show(rules.levels.length > 1 && rules.levels[level]);
+    setText(this.#gameClock.name, peak ? 'Peak hour' : 'Clock');
+    this.#gameClock.show(game_clock != null && clock(game_clock % 1440), peak && 'alarm');
+
+    const swamped = (backlog ?? 0) > (backlog_threshold ?? Infinity) && 'alarm';
+    this.#fullMorale = Math.max(this.#fullMorale, morale ?? 0);
+    this.#morale.show(morale != null && String(morale), swamped, (morale ?? 0) / this.#fullMorale);
+    if (backlog != null && backlog_cap) {
+      this.#backlog.show(`${backlog} / ${backlog_cap}`, swamped, backlog / backlog_cap);
+      this.#backlog.bar.style.setProperty('--notch', `${((backlog_threshold ?? backlog_cap) / backlog_cap) * 100}%`);
+    } else {
+      this.#backlog.show(backlog != null && String(backlog), swamped);
+    }
+    this.#targets.forEach((target, index) => {
+      const { count, goal, done } = scene.targets[index] ?? { count: 0, goal: 0, done: false };
+      target.show(done ? 'Done' : goal ? `${score(count)} / ${score(goal)}` : '–', done && 'done', done ? 1 : count / (goal || 1));
+    });
+  }
+
+  /** @type {(scene: Scene, entrants: Entrant[]) => void} */
+  #showScores({ players }, entrants) {
+    const { rules, seat: ownSeat } = this.#setting;
+    const scores = players.flatMap((player) => (player ? [player.score] : []));
+    const best = Math.max(...scores);
+    this.#rows.forEach(({ element, name, note, points }, seat) => {
+      const [player, entrant] = [players[seat], entrants[seat]];
+      setVisible(element, player);
+      if (!player) return;
+      const { lives, out, shield } = player.standing;
+      const notes = [
+        seat === ownSeat && 'you',
+        !!entrant?.bot && 'bot',
+        entrant?.away && 'away',
+        out ? 'out' : lives != null && hearts(lives),
+        shield && 'shield',
+      ];
+      setText(name, entrant?.name ?? '');
+      setText(note, notes.filter(Boolean).join(' · '));
+      setText(points, rules.team ? '' : score(player.score));
+      element.classList.toggle('own', seat === ownSeat);
+      element.classList.toggle('out', out);
+      element.classList.toggle('leads', player.score === best && scores.some((other) => other < best));
+    });
+  }
+}

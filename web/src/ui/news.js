@@ -1,0 +1,79 @@
+// What is worth saying about a scene.
+
+/** @import { Entrant, Scene, Setting } from '../../types/client' */
+/** @import { Snapshot, Update } from '../../types/wire' */
+
+import { POWER_UP_NAMES, counted, isolated, signed } from './words.js';
+
+/** @typedef {{ text: string, seat?: number | null, headline?: boolean }} News A headline goes across the court. */
+
+/** The causes that a number on the court does not explain. @type {Record<string, string>} */
+const BONUS_NAMES = {
+  knockout: 'Knockout',
+  level_visit: 'New level',
+  target_complete: 'Target bonus',
+  second_left: 'Time bonus',
+  morale: 'Morale bonus',
+};
+/** The seconds left at which there is a warning. */
+const LAST_SECONDS = 10;
+
+/**
+ * @param {Scene} scene
+ * @param {Snapshot | null} before The scene before it.
+ * @param {Setting} setting
+ * @param {Entrant[]} entrants
+ * @returns {News[]}
+ */
+export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entrants) {
+  /** @type {(seat: number) => string} */
+  const who = (seat) => (seat === ownSeat ? 'You' : isolated(entrants[seat]?.name ?? 'A player'));
+  /** @type {(text: string) => News} */
+  const headline = (text) => ({ text, headline: true });
+
+  /** @type {(event: Update) => News | false} */
+  function tell(event) {
+    switch (event.type) {
+      case 'power_up': {
+        const { seat, kind } = event;
+        return { seat, text: (seat == null ? '' : `${who(seat)}: `) + (POWER_UP_NAMES[kind] ?? 'Power-up') };
+      }
+      case 'score': {
+        const name = event.event == null ? BONUS_NAMES[event.cause] : rules.events[event.event];
+        return !!name && { seat: event.seat, text: `${name} ${signed(event.points)}` };
+      }
+      case 'target':
+        return event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`);
+      case 'expiry':
+        return headline(event.shielded ? 'Time ran out, but a shield held' : 'Time ran out');
+      case 'level':
+        return headline(`Level: ${rules.levels[event.index]}`);
+      case 'join':
+        return !!before && { seat: event.seat, text: `${who(event.seat)} joined` };
+      case 'leave':
+        return { seat: event.seat, text: 'A seat was left' };
+      default:
+        return false;
+    }
+  }
+
+  const news = scene.events.map(tell);
+  if (before) {
+    const [was, is] = [before.meters, scene.meters];
+    const warning = LAST_SECONDS * physics_hz;
+    /** @type {(meters: Snapshot['meters']) => boolean} */
+    const swamped = ({ backlog, backlog_threshold }) => (backlog ?? 0) > (backlog_threshold ?? Infinity);
+    news.push(
+      is.finale && !was.finale && headline('Finale!'),
+      is.peak && !was.peak && headline('Peak hour!'),
+      swamped(is) && !swamped(was) && { text: 'The backlog is sapping morale' },
+      (is.lives ?? 0) < (was.lives ?? 0) && headline(`${counted(is.lives ?? 0, 'life', 'lives')} left`),
+      (was.time_left ?? 0) > warning && (is.time_left ?? 0) <= warning && headline(`${LAST_SECONDS} seconds left`),
+      ...scene.players.map((player, seat) => {
+        const out = player?.standing.out && before.players[seat]?.standing.out === false;
+        return !!out && { ...headline(`${who(seat)} ${seat === ownSeat ? 'are' : 'is'} out`), seat };
+      }),
+    );
+  }
+  return news.filter((item) => item !== false);
+}

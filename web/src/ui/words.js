@@ -1,0 +1,60 @@
+// Numbers and names as players read them.
+
+/** @import { PowerUp } from '../../types/wire' */
+
+/** @type {Record<PowerUp, string>} */
+export const POWER_UP_NAMES = {
+  extra_ball: 'Extra ball',
+  heavy: 'Heavy ball',
+  fast: 'Fast ball',
+  phasing: 'Phasing ball',
+  wide: 'Wide paddle',
+  shield: 'Shield',
+};
+
+/** @param {number} points */
+export function score(points) {
+  return points.toLocaleString('en').replace('-', '−');
+}
+
+/** @param {number} points */
+export function signed(points) {
+  return (points > 0 ? '+' : '') + score(points);
+}
+
+/**
+ * Seconds as minutes and seconds, or minutes as hours and minutes.
+ * @param {number} count
+ */
+export function clock(count) {
+  return `${Math.floor(count / 60)}:${String(Math.floor(count % 60)).padStart(2, '0')}`;
+}
+
+/** @type {(count: number, one: string, many?: string) => string} */
+export function counted(count, one, many = `${one}s`) {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/**
+ * Keeps a right-to-left name from reordering the sentence around it.
+ * @param {string} name
+ */
+export function isolated(name) {
+  return `\u2068${name}\u2069`;
+}
+
+/** @param {number} ms */
+export function ago(ms) {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${minutes} min ago`;
+  return `${minutes < 1440 ? counted(Math.floor(minutes / 60), 'hour') : counted(Math.floor(minutes / 1440), 'day')} ago`;
+}
+
+/**
+ * The code in what someone typed or pasted, which may be a whole invite link.
+ * @param {string} typed
+ */
+export function roomCode(typed) {
+  return (/[?&](?:room|watch)=([a-z]+)/i.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, '').toUpperCase();
+}
