@@ -1,0 +1,8 @@
+//! The protocol against real matches, and the fixtures that hold the browser client to both.
+
+mod decoding;
+mod fixtures;
+#[path = "../generated/mod.rs"]
+mod generated;
+mod rebuilding;
+mod stream;
