@@ -65,7 +65,7 @@ export function drawBall(pen, { x, y, radius, heading, owner, traits }, dot, spi
   }
   if (owner != null) {
     pen.fillStyle = phasing ? inkOf(owner) : WHITE;
-    stamp(pen, owner, x, y, radius * (heavy ? 0.42 : 0.56));
+    stamp(pen, owner, x, y, radius * (heavy ? 0.4 : 0.5));
   }
 }
 
@@ -89,7 +89,7 @@ export class Balls {
     const before = this.#trails;
     this.#trails = new Map();
     for (const { id, course, owner, traits } of scene.balls) {
-      const radius = Math.max(traits.radius * lens.scale, lens.dot * LEAST_RADIUS) + lens.dot / 2;
+      const radius = Math.max(traits.radius * lens.scale, lens.dot * LEAST_RADIUS) + lens.dot * 1.5;
       if (!calm) {
         const trail = extend(before.get(id) ?? [], { x: course.x, y: course.y, seconds, owner, stamped: false });
         this.#trails.set(id, trail);

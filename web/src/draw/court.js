@@ -96,9 +96,10 @@ export class Court {
       if (player && name) drawName(pen, lens, seat, name);
     });
     drawExits(pen, lens, this.#floor.exits, calm ? 0 : seconds);
-    this.#balls.draw(pen, lens, scene, seconds, calm);
     scene.players.forEach((player, seat) => drawSide(pen, lens, seat, player));
     this.#effects.draw(pen);
+    // Last, so that nothing ever hides a ball.
+    this.#balls.draw(pen, lens, scene, seconds, calm);
   }
 
   /**
@@ -143,7 +144,7 @@ export class Court {
         const depth = surface === 'paddle' ? lens.arena.paddle_depth : 0;
         const at = lens.wallPoint(seat, seat % 2 ? ball.course.x : ball.course.y, depth);
         effects.ring(lens, at, surface === 'paddle' ? inkOf(seat) : INK, surface === 'wall' ? 20 : 44);
-        if (surface === 'shield') effects.word(lens, at, 'Shielded', seat, 24);
+        if (surface === 'shield') effects.word(lens, at, 'Shielded', seat, 20);
         if (surface === 'goal') {
           effects.flood(lens, seat, inkOf(seat), 110);
           effects.shatter(lens, at, inkOf(seat), 12);
@@ -152,12 +153,12 @@ export class Court {
         break;
       }
       case 'score':
-        if (event.points) effects.word(lens, scorePlace(event, scene, lens), signed(event.points), event.seat, 30);
+        if (event.points) effects.word(lens, scorePlace(event, scene, lens), signed(event.points), event.seat, 22);
         break;
       case 'power_up': {
         const [x, y] = lens.cellCentre(event.cell);
         effects.ring(lens, [x, y], inkOf(event.seat), 80);
-        effects.word(lens, [x, y + lens.dot * 32], POWER_UP_NAMES[event.kind] ?? 'Power-up', null, 21);
+        effects.word(lens, [x, y + lens.dot * 32], POWER_UP_NAMES[event.kind] ?? 'Power-up', null, 18);
         break;
       }
       case 'level':

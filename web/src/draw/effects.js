@@ -1,6 +1,6 @@
 /** @import { Lens } from './lens.js' */
 
-import { INK, TURN, WHITE, circle, inkOf, setType } from './inks.js';
+import { INK, PALE_SEAT, TURN, WHITE, circle, inkOf, setType, stamp } from './inks.js';
 import { atWall } from './walls.js';
 
 /** Past this the oldest go, so that a busy moment costs no more than this. */
@@ -100,26 +100,33 @@ export class Effects {
     });
   }
 
-  /** @type {(lens: Lens, at: [number, number], text: string, seat: number | null | undefined, dots: number) => void} */
+  /**
+   * A tag in a seat's colour, or a white one.
+   * @type {(lens: Lens, at: [number, number], text: string, seat: number | null | undefined, dots: number) => void}
+   */
   word({ dot, pixels }, [x, y], text, seat, dots) {
     const size = dot * dots;
-    /** @type {(at: number, margin: number) => number} */
-    const inside = (at, margin) => Math.max(margin, Math.min(at, pixels - margin));
-    const left = inside(x, size * (0.8 + text.length * 0.3));
-    const top = inside(y, size + dot * 34);
+    const [height, markWidth] = [size * 1.3, seat == null ? 0 : size * 0.8];
+    let width = 0;
     /** @type {Paint} */
     const paint = (pen, age) => {
-      const rise = this.calm ? 0 : dot * 28 * eased(age);
-      pen.globalAlpha = Math.min(1, (1 - age) * 4);
       setType(pen, size);
-      pen.lineJoin = 'round';
-      pen.lineWidth = size * 0.26;
-      pen.strokeStyle = INK;
-      pen.strokeText(text, left, top - rise);
+      width ||= pen.measureText(text).width + markWidth + size * 0.6;
+      const left = Math.max(dot * 20, Math.min(x - width / 2, pixels - width - dot * 20));
+      const middle = Math.max(y, dot * 70) - (this.calm ? 0 : dot * 28 * eased(age));
+      pen.globalAlpha = Math.min(1, (1 - age) * 5);
       pen.fillStyle = seat == null ? WHITE : inkOf(seat);
-      pen.fillText(text, left, top - rise);
+      pen.strokeStyle = INK;
+      pen.lineWidth = dot * 2.5;
+      pen.beginPath();
+      pen.roundRect(left, middle - height / 2, width, height, size * 0.3);
+      pen.fill();
+      pen.stroke();
+      pen.fillStyle = seat == null || seat === PALE_SEAT ? INK : WHITE;
+      pen.fillText(text, left + (width + markWidth) / 2, middle + size * 0.04);
+      if (seat != null) stamp(pen, seat, left + size * 0.58, middle, size * 0.3);
     };
-    this.#words.push({ born: this.now, ms: 800 + text.length * 50, paint });
+    this.#words.push({ born: this.now, ms: 750 + text.length * 45, paint });
   }
 
   /** @type {(ms: number, paint: Paint) => void} */

@@ -83,7 +83,7 @@ export class Floor {
         circle(pen, x, y, lens.dot * 1.6);
         pen.fill();
       } else {
-        pen.globalAlpha = 0.2;
+        pen.globalAlpha = 0.17;
         pen.fillStyle = inkOf(print);
         stamp(pen, print, x, y, width * 0.42);
       }

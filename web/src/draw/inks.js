@@ -12,6 +12,8 @@ export const FONT = '"Avenir Next", Futura, "Century Gothic", system-ui, sans-se
 export const TURN = Math.PI * 2;
 
 const SEAT_INKS = ['#f0452f', '#ffb400', '#10ac74', '#2f74ff'];
+/** The seat on whose ink white cannot be read. */
+export const PALE_SEAT = 1;
 
 /** A triangle, a ring, a cross and a square, each about 2 across. */
 const SEAT_SHAPES = [

@@ -42,7 +42,7 @@ export function drawSide(pen, lens, seat, player) {
     if (!guarded) return;
 
     if (player.standing.shield) {
-      const step = reach / 15;
+      const step = reach / Math.ceil(reach / (dot * 30));
       pen.beginPath();
       for (let x = step - reach; x < reach; x += step * 2) pen.ellipse(x, 0, step, dot * 12, 0, Math.PI, 0);
       pen.globalAlpha = 0.4;

@@ -82,7 +82,7 @@ export class Visit {
       setText(byId('count'), String((this.#count = count)));
     }
     const ping = byId('ping');
-    setText(ping, session.roundTrip == null ? '' : `${Math.round(session.roundTrip)} ms`);
+    setText(ping, session.roundTrip == null ? '' : `ping ${Math.round(session.roundTrip)} ms`);
     ping.classList.toggle('slow', (session.roundTrip ?? 0) > SLOW_PING_MS);
   }
 

@@ -21,7 +21,7 @@ function ball(traits, radius = 26, x = SIDE / 2, y = SIDE / 2) {
 /** @param {number} cells */
 function lens(cells) {
   const arena = { size: 100, unit: 1, cell: 100 / cells, cells, paddle_depth: 24 };
-  return Object.assign(new Lens(arena, BOTTOM, SIDE), { dot: 2 });
+  return Object.assign(new Lens(arena, BOTTOM, SIDE), { dot: 1.6, wall: 8 });
 }
 
 /** @type {(length: number, shield: boolean) => Picture} */

@@ -75,5 +75,5 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
       }),
     );
   }
-  return news.filter((item) => item !== false);
+  return news.filter((item) => !!item);
 }

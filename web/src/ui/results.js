@@ -34,9 +34,8 @@ export function showResults(result, welcome, room, court) {
     // Whoever has the seat now may be someone else.
     const occupant = room.seats[seat]?.name === names[seat] ? room.seats[seat] : null;
     const notes = [
-      occupant && seat === welcome.seat && 'you',
+      occupant?.ready && !occupant.bot ? 'ready ✓' : occupant && seat === welcome.seat && 'you',
       occupant ? counted(occupant.wins, 'win') : 'left',
-      occupant?.ready && !occupant.bot && 'ready ✓',
     ];
     const who = [seatMark(seat), make('bdi', 'name', names[seat]), make('small', '', notes.filter(Boolean).join(' · '))];
     return make(
