@@ -1,5 +1,7 @@
 //! The one binary, `brickpong`.
 
+mod load;
+
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -13,6 +15,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play against a server with many clients, check what it sends, and measure it
+    Load(Box<load::Args>),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -26,6 +30,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Load(args) => load::run(*args),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "brickpong", &mut std::io::stdout());
             Ok(ExitCode::SUCCESS)

@@ -1,0 +1,150 @@
+//! What a run is asked to do.
+
+use crate::{Misbehaviour, Threshold};
+use brickpong_protocol::{Format, SEATS};
+use serde::{Serialize, Serializer};
+use std::time::Duration;
+
+/// How fast clients arrive when no ramp is given.
+const JOINS_PER_SECOND: f64 = 500.0;
+/// Far more than one machine has sockets for, and few enough to lay out in memory.
+const MAX_CLIENTS: usize = 1_000_000;
+const MAX_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// Who connects, what they do, and what must hold. Start from [`Plan::default`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Clients that play, misbehaving ones included.
+    pub players: usize,
+    /// Players, or idle clients, in each room: 1 to 4.
+    pub per_room: usize,
+    /// Clients that watch, spread over the playing rooms.
+    pub spectators: usize,
+    /// Clients that sit in lobbies of their own and never get ready.
+    pub idle: usize,
+    /// Players use quick play, and open no rooms of their own.
+    pub quick_play: bool,
+    /// The rooms are listed, and their matches enter the public history.
+    pub public: bool,
+    /// The server's default if absent.
+    pub mode: Option<String>,
+    pub format: Format,
+    /// Inputs a second from each player.
+    pub input_rate: f64,
+    /// Decides the rooms' seeds, the players' aim and when clients misbehave.
+    pub seed: u64,
+    /// The time over which clients arrive. 500 a second if absent.
+    #[serde(skip)]
+    pub ramp: Option<Duration>,
+    /// Play that is not measured, once everyone is in.
+    #[serde(rename = "warmup_s", serialize_with = "seconds")]
+    pub warmup: Duration,
+    /// The measured time.
+    #[serde(rename = "duration_s", serialize_with = "seconds")]
+    pub duration: Duration,
+    /// How long a client tries to get in, and how long it bears silence in a match.
+    #[serde(rename = "timeout_s", serialize_with = "seconds")]
+    pub timeout: Duration,
+    /// The share of the players that misbehave, from 0 to 1.
+    pub misbehave: f64,
+    /// The ways in which they do, dealt out in turn.
+    pub misbehaviours: Vec<Misbehaviour>,
+    /// The delay of [`Misbehaviour::Lag`].
+    #[serde(rename = "lag_s", serialize_with = "seconds")]
+    pub lag: Duration,
+    #[serde(skip)]
+    pub thresholds: Vec<Threshold>,
+}
+
+impl Default for Plan {
+    fn default() -> Plan {
+        Plan {
+            players: 100,
+            per_room: SEATS,
+            spectators: 0,
+            idle: 0,
+            quick_play: false,
+            public: false,
+            mode: None,
+            format: Format::Binary,
+            input_rate: 5.0,
+            seed: 1,
+            ramp: None,
+            warmup: Duration::ZERO,
+            duration: Duration::from_secs(30),
+            timeout: Duration::from_secs(15),
+            misbehave: 0.0,
+            misbehaviours: Misbehaviour::ALL.to_vec(),
+            lag: Duration::from_millis(150),
+            thresholds: Vec::new(),
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn clients(&self) -> usize {
+        self.players.saturating_add(self.spectators).saturating_add(self.idle)
+    }
+
+    pub(crate) fn ramp_time(&self) -> Duration {
+        self.ramp.unwrap_or_else(|| Duration::from_secs_f64(self.clients() as f64 / JOINS_PER_SECOND))
+    }
+
+    pub(crate) fn input_period(&self) -> Option<Duration> {
+        (self.input_rate > 0.0).then(|| Duration::from_secs_f64(1.0 / self.input_rate))
+    }
+
+    /// The first thing that makes this plan senseless.
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        let times = [self.ramp.unwrap_or_default(), self.warmup, self.duration, self.timeout, self.lag];
+        let rules = [
+            (self.players > 0 || self.idle > 0, "there must be at least one player or idle client"),
+            (self.clients() <= MAX_CLIENTS, "one tester holds 1,000,000 clients at most"),
+            ((1..=SEATS).contains(&self.per_room), "a room holds 1 to 4 players"),
+            (self.spectators == 0 || self.players > 0, "spectators need players to watch"),
+            (
+                self.input_rate == 0.0 || (0.01..=1000.0).contains(&self.input_rate),
+                "the input rate must be 0, or from 0.01 to 1000 a second",
+            ),
+            ((0.0..1.0).contains(&self.misbehave), "the share that misbehaves must be from 0% to under 100%"),
+            (self.misbehave == 0.0 || self.players > 1, "misbehaving needs two players, so that one behaves"),
+            (self.misbehave == 0.0 || !self.misbehaviours.is_empty(), "no way to misbehave is given"),
+            (!self.duration.is_zero(), "the duration must be longer than 0"),
+            (!self.timeout.is_zero(), "the timeout must be longer than 0"),
+            (times.iter().all(|time| *time <= MAX_TIME), "no time may be longer than 30 days"),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
+    }
+}
+
+fn seconds<S: Serializer>(time: &Duration, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_f64(time.as_secs_f64())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_senseless_plan_is_refused_with_its_cause() {
+        let sound = Plan::default;
+        assert_eq!(sound().fault(), None);
+        for (plan, cause) in [
+            (Plan { players: 0, ..sound() }, "at least one"),
+            (Plan { players: usize::MAX, idle: 1, ..sound() }, "1,000,000"),
+            (Plan { per_room: 5, ..sound() }, "1 to 4"),
+            (Plan { players: 0, idle: 4, spectators: 1, ..sound() }, "to watch"),
+            (Plan { input_rate: f64::NAN, ..sound() }, "input rate"),
+            (Plan { input_rate: 1e-300, ..sound() }, "input rate"),
+            (Plan { misbehave: 1.0, ..sound() }, "under 100%"),
+            (Plan { misbehave: 0.5, players: 1, ..sound() }, "two players"),
+            (Plan { misbehave: 0.5, misbehaviours: Vec::new(), ..sound() }, "no way"),
+            (Plan { duration: Duration::ZERO, ..sound() }, "duration"),
+            (Plan { timeout: Duration::ZERO, ..sound() }, "timeout"),
+            (Plan { ramp: Some(Duration::MAX), ..sound() }, "30 days"),
+        ] {
+            assert!(plan.fault().is_some_and(|fault| fault.contains(cause)), "{cause}: {:?}", plan.fault());
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The words and tables that the text and the page both show.
+
+use super::figures::Figures;
+use super::{Report, Verdict};
+use crate::capacity::{Capacity, Limit};
+use crate::tally::Wait;
+use crate::threshold::Judgement;
+use std::collections::BTreeSet;
+
+/// The first row is the heading. The first `labels` columns hold words, and the rest numbers.
+pub(super) struct Table {
+    pub(super) title: &'static str,
+    pub(super) labels: usize,
+    pub(super) rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    fn new(title: &'static str, labels: usize, heading: &[&str]) -> Table {
+        Table { title, labels, rows: vec![heading.iter().map(|word| (*word).to_owned()).collect()] }
+    }
+}
+
+/// Every table that has something in it.
+pub(super) fn tables(report: &Report) -> Vec<Table> {
+    let tables = [waits(report), counts(report), violations(report), thresholds(report), trials(report)];
+    tables.into_iter().filter(|table| table.rows.len() > 1).collect()
+}
+
+pub(super) fn headline(report: &Report) -> &'static str {
+    match report.verdict {
+        Verdict::Passed => "Passed",
+        Verdict::Missed if report.tester.bottleneck => "Inconclusive: the tester was the bottleneck",
+        Verdict::Missed => "A threshold was missed",
+        Verdict::Failed => "Failed",
+        Verdict::Interrupted => "Interrupted",
+    }
+}
+
+pub(super) fn setting(report: &Report) -> String {
+    let plan = &report.plan;
+    let mode = plan.mode.as_deref().unwrap_or("default");
+    let format = format!("{:?}", plan.format).to_lowercase();
+    format!(
+        "{}, {} clients, {mode} mode, {format} batches, {} inputs a second, {:.1} s measured",
+        report.server,
+        plan.clients(),
+        plan.input_rate,
+        report.measured_s
+    )
+}
+
+/// The sentences under the headline.
+pub(super) fn remarks(report: &Report) -> Vec<String> {
+    let (tester, matches) = (&report.tester, &report.matches);
+    let mut remarks = report.failures.clone();
+    remarks.extend(report.capacity.as_ref().map(capacity));
+    remarks.push(format!(
+        "Matches finished: {}. Matches lost: {}. Violations: {}.",
+        matches.finished, matches.lost, report.violations.count
+    ));
+    let health =
+        format!("{:.0}% busy, its timers {} ms late at p99", tester.busy * 100.0, number(tester.lag_p99_ms));
+    remarks.push(match (tester.out_of_sockets, tester.bottleneck) {
+        (true, _) => "The tester ran out of ports or open files, which is no fault of the server.".into(),
+        (_, true) => format!(
+            "The tester was the bottleneck ({health}), so the server may be faster than these figures. Give the \
+             tester cores of its own, or share the clients among several."
+        ),
+        _ => format!("The tester kept up ({health})."),
+    });
+    remarks
+}
+
+pub(super) fn number(value: Option<f64>) -> String {
+    value.map_or("-".into(), |value| format!("{value:.*}", usize::from(value < 1000.0)))
+}
+
+pub(super) fn value(judgement: &Judgement) -> String {
+    judgement.value.map_or("nothing measured".into(), |value| format!("{value}{}", judgement.unit))
+}
+
+fn capacity(capacity: &Capacity) -> String {
+    let players = capacity.players;
+    match capacity.limited_by {
+        Limit::Server => format!("Capacity: {players} players."),
+        Limit::Tester => {
+            format!("Capacity: at least {players} players. The tester gave out before the server did.")
+        }
+        Limit::Ceiling => format!(
+            "Capacity: at least {players} players, which is all that --max-players and the open-file limit allow."
+        ),
+        Limit::Unfinished => format!("Capacity: at least {players} players. The search was cut short."),
+    }
+}
+
+fn waits(report: &Report) -> Table {
+    let heading = ["clients", "wait, ms", "count", "mean", "p50", "p90", "p99", "p99.9", "max"];
+    let mut table = Table::new("Waits", 2, &heading);
+    for (cohort, figures) in &report.cohorts {
+        for wait in Wait::ALL.into_iter().filter(|wait| figures.waits[wait].count > 0) {
+            let spread = &figures.waits[&wait];
+            let times =
+                [spread.mean_ms, spread.p50_ms, spread.p90_ms, spread.p99_ms, spread.p999_ms, spread.max_ms];
+            let labels = [cohort.name().into(), wait.name().into(), spread.count.to_string()];
+            table.rows.push(labels.into_iter().chain(times.map(number)).collect());
+        }
+    }
+    table
+}
+
+fn counts(report: &Report) -> Table {
+    let heading: Vec<_> = [""].into_iter().chain(report.cohorts.keys().map(|cohort| cohort.name())).collect();
+    let mut table = Table::new("Rates and counts", 1, &heading);
+    let mut row = |label: &str, cell: &dyn Fn(&Figures) -> String| {
+        table.rows.push([label.to_owned()].into_iter().chain(report.cohorts.values().map(cell)).collect());
+    };
+    row("clients", &|figures| figures.clients.to_string());
+    row("ticks a second", &|figures| number(figures.tick_rate));
+    row("batches a second", &|figures| number(figures.batch_rate));
+    row("bytes a second, each", &|figures| number(figures.bytes_per_player));
+    row("reconnects", &|figures| figures.reconnects.to_string());
+    row("seats lost", &|figures| figures.seats_lost.to_string());
+    row("could not get in", &|figures| figures.shut_out.to_string());
+    if report.plan.misbehave > 0.0 {
+        row("misdeeds", &|figures| figures.misdeeds.to_string());
+    }
+    row("errors", &|figures| figures.errors.to_string());
+    let causes: BTreeSet<_> =
+        report.cohorts.values().flat_map(|figures| figures.errors_by_cause.keys()).collect();
+    for cause in causes {
+        row(&format!("  {cause}"), &|figures| figures.errors_by_cause.get(cause).unwrap_or(&0).to_string());
+    }
+    table
+}
+
+fn violations(report: &Report) -> Table {
+    let mut table = Table::new("First violations", 4, &["check", "at", "room", "violation"]);
+    for example in &report.violations.examples {
+        let room = example.room.map_or("-".into(), String::from);
+        table.rows.push(vec![
+            example.check.name().into(),
+            format!("{} s", example.at_s),
+            room,
+            example.detail.clone(),
+        ]);
+    }
+    table
+}
+
+fn thresholds(report: &Report) -> Table {
+    let mut table = Table::new("Thresholds", 2, &["threshold", "result", "value"]);
+    for judgement in &report.thresholds {
+        let result = if judgement.met { "met" } else { "missed" };
+        table.rows.push(vec![judgement.threshold.clone(), result.into(), value(judgement)]);
+    }
+    table
+}
+
+fn trials(report: &Report) -> Table {
+    let mut table = Table::new("Search for capacity", 3, &["players", "result", "why"]);
+    for trial in report.capacity.iter().flat_map(|capacity| &capacity.trials) {
+        let result = match (trial.passed, trial.tester_was_bottleneck) {
+            (true, _) => "held",
+            (false, true) => "tester gave out",
+            (false, false) => "not held",
+        };
+        table.rows.push(vec![trial.players.to_string(), result.into(), trial.failures.join(" ")]);
+    }
+    table
+}

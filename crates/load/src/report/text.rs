@@ -1,0 +1,42 @@
+//! The report for a terminal.
+
+use super::table::{self, Table, number};
+use super::{Report, Sample};
+
+pub(super) fn summary(report: &Report) -> String {
+    let mut lines = vec![table::setting(report), String::new()];
+    for table in table::tables(report) {
+        lines.extend(aligned(&table));
+        lines.push(String::new());
+    }
+    lines.push(format!("{}.", table::headline(report)));
+    lines.extend(table::remarks(report));
+    // A server's words must not steer the terminal.
+    lines.iter().map(|line| line.replace(char::is_control, "\u{fffd}") + "\n").collect()
+}
+
+fn aligned(table: &Table) -> impl Iterator<Item = String> {
+    let width = |column: usize| table.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    // The formatter refuses a width past 65,535.
+    let widths: Vec<_> = (0..table.rows[0].len()).map(|column| width(column).min(200)).collect();
+    table.rows.iter().map(move |row| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            if column < table.labels { format!("  {cell:<width$}") } else { format!("  {cell:>width$}") }
+        });
+        cells.collect::<String>().trim_end().to_owned()
+    })
+}
+
+impl Sample {
+    pub(crate) fn line(&self, part: &str) -> String {
+        format!(
+            "{:>3.0} s {part}: {} online, p99 gap {} ack {} ms, {} ticks/s, {} errors",
+            self.at_s,
+            self.online,
+            number(self.gap_p99_ms),
+            number(self.ack_p99_ms),
+            number(self.tick_rate),
+            self.errors
+        )
+    }
+}

@@ -1,0 +1,175 @@
+//! What a cohort has measured over some stretch of time.
+
+use hdrhistogram::Histogram;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// A kind of waiting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Wait {
+    /// From when a client was due to arrive, to its `welcome`.
+    Join,
+    /// From when an input was due to be sent, to its `ack`.
+    Ack,
+    /// From one batch to the next.
+    Gap,
+    /// From the last batch on a lost connection, to the first on the next.
+    Pause,
+}
+
+impl Wait {
+    pub(crate) const ALL: [Wait; 4] = [Wait::Join, Wait::Ack, Wait::Gap, Wait::Pause];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["join", "ack", "gap", "pause"][self as usize]
+    }
+}
+
+/// Times, to three significant digits.
+#[derive(Clone, Debug)]
+pub(crate) struct Times(Histogram<u64>);
+
+impl Default for Times {
+    fn default() -> Times {
+        Times(Histogram::new(3).expect("three digits are allowed"))
+    }
+}
+
+impl Times {
+    pub(crate) fn record(&mut self, time: Duration) {
+        self.record_periodic(time, Duration::ZERO);
+    }
+
+    /// For what is due every `period`: a long wait also counts for each one that fell due meanwhile.
+    pub(crate) fn record_periodic(&mut self, time: Duration, period: Duration) {
+        let [time, period] = [time, period].map(|time| time.as_micros() as u64);
+        self.0.record_correct(time, period).expect("the histogram grows as needed");
+    }
+
+    pub(crate) fn add(&mut self, other: &Times) {
+        self.0.add(&other.0).expect("the histogram grows as needed");
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        self.0.len()
+    }
+
+    pub(crate) fn percentile_ms(&self, percentile: f64) -> Option<f64> {
+        (!self.0.is_empty()).then(|| self.0.value_at_percentile(percentile) as f64 / 1e3)
+    }
+
+    pub(crate) fn mean_ms(&self) -> Option<f64> {
+        (!self.0.is_empty()).then(|| self.0.mean().round() / 1e3)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    times: [Times; 4],
+    pub(crate) flow: Flow,
+    /// By cause.
+    pub(crate) errors: BTreeMap<String, u64>,
+    pub(crate) reconnects: u64,
+    pub(crate) seats_lost: u64,
+    /// Clients that gave up trying to get in.
+    pub(crate) shut_out: u64,
+    pub(crate) misdeeds: u64,
+}
+
+/// The sums behind the rates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Flow {
+    pub(crate) bytes: u64,
+    /// The time that clients were connected, added up.
+    pub(crate) online: Duration,
+    pub(crate) batches: u64,
+    pub(crate) ticks: u64,
+    /// The time over which `batches` and `ticks` came, added up over the clients.
+    pub(crate) in_play: Duration,
+}
+
+impl Flow {
+    pub(crate) fn tick_rate(&self) -> Option<f64> {
+        per_second(self.ticks, self.in_play)
+    }
+
+    pub(crate) fn batch_rate(&self) -> Option<f64> {
+        per_second(self.batches, self.in_play)
+    }
+
+    pub(crate) fn bytes_per_player(&self) -> Option<f64> {
+        per_second(self.bytes, self.online)
+    }
+}
+
+impl Tally {
+    pub(crate) fn times(&self, wait: Wait) -> &Times {
+        &self.times[wait as usize]
+    }
+
+    pub(crate) fn times_mut(&mut self, wait: Wait) -> &mut Times {
+        &mut self.times[wait as usize]
+    }
+
+    pub(crate) fn error(&mut self, cause: String) {
+        *self.errors.entry(cause).or_default() += 1;
+    }
+
+    pub(crate) fn error_count(&self) -> u64 {
+        self.errors.values().sum()
+    }
+
+    pub(crate) fn add(&mut self, other: &Tally) {
+        self.add_events(other);
+        for wait in [Wait::Ack, Wait::Gap] {
+            self.times_mut(wait).add(other.times(wait));
+        }
+        self.flow.bytes += other.flow.bytes;
+        self.flow.online += other.flow.online;
+        self.flow.batches += other.flow.batches;
+        self.flow.ticks += other.flow.ticks;
+        self.flow.in_play += other.flow.in_play;
+    }
+
+    /// Adds only what counts even before the measured time: joins, pauses and whatever went wrong.
+    pub(crate) fn add_events(&mut self, other: &Tally) {
+        for wait in [Wait::Join, Wait::Pause] {
+            self.times_mut(wait).add(other.times(wait));
+        }
+        for (cause, count) in &other.errors {
+            *self.errors.entry(cause.clone()).or_default() += count;
+        }
+        self.reconnects += other.reconnects;
+        self.seats_lost += other.seats_lost;
+        self.shut_out += other.shut_out;
+        self.misdeeds += other.misdeeds;
+    }
+}
+
+fn per_second(count: u64, time: Duration) -> Option<f64> {
+    (!time.is_zero()).then(|| (count as f64 / time.as_secs_f64() * 100.0).round() / 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::ms;
+
+    #[test]
+    fn the_ramp_adds_its_joins_and_errors_but_not_its_play() {
+        let mut ramp = Tally::default();
+        Wait::ALL.into_iter().for_each(|wait| ramp.times_mut(wait).record(ms(1)));
+        ramp.error("dropped".into());
+        ramp.flow.bytes = 9;
+
+        let mut total = Tally::default();
+        total.add_events(&ramp);
+        assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [1, 0, 0, 1]);
+        assert_eq!((total.error_count(), total.flow.bytes), (1, 0));
+        total.add(&ramp);
+        assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [2, 1, 1, 2]);
+        assert_eq!((total.error_count(), total.flow.bytes), (2, 9));
+    }
+}

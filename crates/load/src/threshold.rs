@@ -1,0 +1,204 @@
+//! Limits on a run's figures, such as `gap_p99<50ms`.
+
+use crate::cast::Cohort;
+use crate::ledger::Matches;
+use crate::tally::{Tally, Wait};
+use serde::Serialize;
+use std::fmt;
+use std::str::FromStr;
+
+/// A limit on one figure, parsed from text such as `gap_p99<50ms`, `tick_rate>=119` or `spectators.errors==0`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Threshold {
+    text: String,
+    pub(crate) cohort: Option<Cohort>,
+    figure: Figure,
+    comparison: &'static str,
+    /// In milliseconds, for a time.
+    limit: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadThreshold(String);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Figure {
+    Percentile(Wait, f64),
+    Mean(Wait),
+    /// An index into `NUMBERS`.
+    Number(usize),
+}
+
+type Reading = fn(&Tally, &Matches) -> Option<f64>;
+
+/// The figures that are not times.
+const NUMBERS: [(&str, Reading); 8] = [
+    ("tick_rate", |tally, _| tally.flow.tick_rate()),
+    ("batch_rate", |tally, _| tally.flow.batch_rate()),
+    ("bytes_per_player", |tally, _| tally.flow.bytes_per_player()),
+    ("errors", |tally, _| Some(tally.error_count() as f64)),
+    ("reconnects", |tally, _| Some(tally.reconnects as f64)),
+    ("seats_lost", |tally, _| Some(tally.seats_lost as f64)),
+    ("matches_finished", |_, matches| Some(matches.finished as f64)),
+    ("matches_lost", |_, matches| Some(matches.lost as f64)),
+];
+
+/// Each before any that it begins with.
+const COMPARISONS: [&str; 5] = ["<=", ">=", "==", "<", ">"];
+
+/// How a threshold fared.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Judgement {
+    pub(crate) threshold: String,
+    /// Null if nothing was measured.
+    pub(crate) value: Option<f64>,
+    pub(crate) unit: &'static str,
+    pub(crate) met: bool,
+}
+
+impl Threshold {
+    pub(crate) fn judge(&self, tally: &Tally, matches: &Matches) -> Judgement {
+        let (value, unit) = match self.figure {
+            // Nobody was interrupted, so nobody waited.
+            Figure::Percentile(Wait::Pause, _) | Figure::Mean(Wait::Pause)
+                if tally.times(Wait::Pause).count() == 0 =>
+            {
+                (Some(0.0), "ms")
+            }
+            Figure::Percentile(wait, percentile) => (tally.times(wait).percentile_ms(percentile), "ms"),
+            Figure::Mean(wait) => (tally.times(wait).mean_ms(), "ms"),
+            Figure::Number(index) => (NUMBERS[index].1(tally, matches), ""),
+        };
+        let met = value.is_some_and(|value| match self.comparison {
+            "<" => value < self.limit,
+            "<=" => value <= self.limit,
+            ">" => value > self.limit,
+            ">=" => value >= self.limit,
+            _ => value == self.limit,
+        });
+        Judgement { threshold: self.text.clone(), value, unit, met }
+    }
+}
+
+impl FromStr for Threshold {
+    type Err = BadThreshold;
+
+    fn from_str(typed: &str) -> Result<Threshold, BadThreshold> {
+        let text = typed.split_whitespace().collect::<String>().to_lowercase();
+        let (name, comparison, limit) = COMPARISONS
+            .into_iter()
+            .find_map(|sign| text.split_once(sign).map(|(name, limit)| (name, sign, limit)))
+            .ok_or_else(|| {
+                bad("a threshold is a figure, one of < <= > >= ==, and a limit, as in 'gap_p99<50ms'")
+            })?;
+        let named =
+            |cohort: Cohort| Some((Some(cohort), name.strip_prefix(cohort.name())?.strip_prefix('.')?));
+        let (cohort, name) = Cohort::ALL.into_iter().find_map(named).unwrap_or((None, name));
+        let figure = figure(name).ok_or_else(|| {
+            bad(format!(
+                "there is no figure {name:?}; there are join, ack, gap and pause, each followed by _mean, _max or a \
+                 percentile such as _p99 or _p99.9, and {}",
+                NUMBERS.map(|(name, _)| name).join(", ")
+            ))
+        })?;
+        let limit = match figure {
+            Figure::Number(_) => number(limit).ok_or_else(|| bad(format!("{name} needs a plain number")))?,
+            _ => millis(limit)
+                .ok_or_else(|| bad(format!("{name} needs a time in us, ms or s, such as 50ms")))?,
+        };
+        Ok(Threshold { text, cohort, figure, comparison, limit })
+    }
+}
+
+impl fmt::Display for Threshold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+fn bad(cause: impl Into<String>) -> BadThreshold {
+    BadThreshold(cause.into())
+}
+
+fn figure(name: &str) -> Option<Figure> {
+    if let Some(index) = NUMBERS.iter().position(|(known, _)| *known == name) {
+        return Some(Figure::Number(index));
+    }
+    let (wait, statistic) = name.split_once('_')?;
+    let wait = Wait::ALL.into_iter().find(|known| known.name() == wait)?;
+    let percentile = match statistic {
+        "mean" => return Some(Figure::Mean(wait)),
+        "max" => 100.0,
+        "p999" => 99.9,
+        _ => number(statistic.strip_prefix('p')?).filter(|percentile| *percentile <= 100.0)?,
+    };
+    Some(Figure::Percentile(wait, percentile))
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0)
+}
+
+fn millis(text: &str) -> Option<f64> {
+    let units = [("us", 1e-3), ("µs", 1e-3), ("ms", 1.0), ("s", 1e3)];
+    units.into_iter().find_map(|(unit, scale)| Some(number(text.strip_suffix(unit)?)? * scale))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    /// Gaps of 0.01 to 1 ms, two errors, and one lost match.
+    fn met(threshold: &str) -> bool {
+        let mut tally = Tally::default();
+        (1..=100).for_each(|n| tally.times_mut(Wait::Gap).record(Duration::from_micros(10 * n)));
+        tally.errors.insert("dropped".into(), 2);
+        threshold.parse::<Threshold>().unwrap().judge(&tally, &Matches { lost: 1, ..Matches::default() }).met
+    }
+
+    #[test]
+    fn each_comparison_holds_up_to_its_limit_and_no_further() {
+        for (holds, fails) in [
+            ("gap_p99<0.991ms", "gap_p99<0.99ms"),
+            ("gap_p50<=0.5ms", "gap_p50<=499us"),
+            (" GAP_max >= 0.001 s", "gap_max>0.001s"),
+            ("gap_p99.9>0.99ms", "gap_p999<1ms"),
+            ("gap_mean==0.505ms", "gap_mean==0.5ms"),
+            ("errors==2", "players.errors<2"),
+            ("matches_lost<=1", "matches_lost==0"),
+        ] {
+            assert!(met(holds), "{holds}");
+            assert!(!met(fails), "{fails}");
+        }
+    }
+
+    #[test]
+    fn what_was_never_measured_misses_but_no_pause_is_a_short_one() {
+        assert!(!met("ack_p99<50ms") && !met("tick_rate<500"));
+        assert!(met("pause_p99<500ms"));
+    }
+
+    #[test]
+    fn a_cohort_may_be_named() {
+        assert_eq!("idle.join_p99.9<1s".parse::<Threshold>().unwrap().cohort, Some(Cohort::Idle));
+    }
+
+    #[test]
+    fn a_bad_threshold_is_refused_with_its_cause() {
+        for (typed, cause) in [
+            ("gap_p99", "as in"),
+            ("gap_p99=5ms", "as in"),
+            ("lag_p99<5ms", "no figure \"lag_p99\""),
+            ("gap_p101<5ms", "no figure"),
+            ("gap_p99<50", "needs a time"),
+            ("gap_p99<NaNms", "needs a time"),
+            ("errors<5ms", "plain number"),
+            ("errors<-1", "plain number"),
+        ] {
+            let message = typed.parse::<Threshold>().unwrap_err().to_string();
+            assert!(message.contains(cause), "{typed}: {message}");
+        }
+    }
+}
