@@ -7,7 +7,8 @@ export const WHITE = '#fffdf7';
 export const STONE = '#8d8678';
 /** Keys, gates, exits: what a mode is about. No seat has it. */
 export const QUEST = '#9b30c9';
-export const GOLD = '#e9cf8b';
+/** Dark enough not to be taken for the yellow seat's. */
+export const GOLD = '#96701c';
 export const FONT = '"Avenir Next", Futura, "Century Gothic", system-ui, sans-serif';
 export const TURN = Math.PI * 2;
 

@@ -8,6 +8,7 @@ const BRICK_INKS = ['#d5ccb8', '#b5ad9d', '#7c7772', '#615e60', '#4a4850', '#353
 // Drawn in a square of 20 about the origin.
 const KEY = new Path2D('M-1 0a3 3 0 1 0 0 .1M-1 0H7V3M3.5 0V2.5');
 const GEM = new Path2D('M-4-5H4L7-1L0 6.5L-7-1Z');
+const BELL = new Path2D('M-6.5 3.5L-4.5 1V-2a4.5 4.5 0 0 1 9 0V1l2 2.5zM-2 4.5a2 2 0 0 0 4 0');
 const BARS = new Path2D('M-6.5-9V9M0-9V9M6.5-9V9M-10-4.5H10M-10 4.5H10');
 const HATCH = new Path2D('M-10 0L0-10M-10 10L10-10M0 10L10 0');
 
@@ -46,7 +47,7 @@ export function drawTile(pen, [left, top, width, height], life, { role, label })
 /** @type {(pen: CanvasRenderingContext2D, life: number, tag: string | undefined) => void} */
 function drawBrick(pen, life, tag) {
   const gold = tag?.includes('gold');
-  pen.fillStyle = gold ? INK : tag ? QUEST : brickInk(life);
+  pen.fillStyle = gold ? GOLD : tag ? QUEST : brickInk(life);
   pen.beginPath();
   pen.roundRect(-9.3, -9.3, 18.6, 18.6, 3);
   pen.fill();
@@ -65,9 +66,10 @@ function drawBrick(pen, life, tag) {
   pen.save();
   // The emblem makes room for a number.
   if (life > 1) pen.transform(0.75, 0, 0, 0.75, -2, -3);
-  if (gold) {
-    pen.fillStyle = GOLD;
+  if (gold || tag.includes('gem')) {
     pen.fill(GEM);
+  } else if (tag.includes('alarm')) {
+    pen.fill(BELL);
   } else if (tag.includes('key')) {
     pen.stroke(KEY);
   } else {

@@ -55,6 +55,9 @@ export class Hud {
   #morale = gauge('Morale', 'morale');
   #backlog = gauge('Backlog', 'backlog');
   #targets;
+  /** Each target's count on the frame before. @type {number[]} */
+  #counts = [];
+  #lastMoved = 0;
   #fullMorale = 1;
 
   /** @param {Setting} setting */
@@ -97,9 +100,22 @@ export class Hud {
     } else {
       this.#backlog.show(backlog != null && String(backlog), swamped);
     }
+    this.#showTargets(scene);
+  }
+
+  /** @param {Scene} scene */
+  #showTargets({ targets }) {
+    const moved = targets.findIndex(({ count, done }, index) => !done && count > (this.#counts[index] ?? count));
+    if (moved >= 0) this.#lastMoved = moved;
+    this.#counts = targets.map(({ count }) => count);
+    // A small screen has room for two: the one that is being worked on, and the first that are not yet met.
+    const open = targets.flatMap(({ done }, index) => (done ? [] : [index]));
+    const chief = [...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1])].slice(0, 2);
     this.#targets.forEach((target, index) => {
-      const { count, goal, done } = scene.targets[index] ?? { count: 0, goal: 0, done: false };
-      target.show(done ? 'Done' : goal ? `${score(count)} / ${score(goal)}` : '–', done && 'done', done ? 1 : count / (goal || 1));
+      const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };
+      const reading = goal ? `${score(count)} / ${score(goal)}` : '–';
+      target.show(done ? 'Done' : reading, done && 'done', done ? 1 : count / (goal || 1));
+      target.element.classList.toggle('minor', !chief.includes(index));
     });
   }
 
