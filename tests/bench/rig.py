@@ -1,0 +1,196 @@
+"""What the benchmarks share: a server on core 0 and its clients on core 1, over loopback. Linux only."""
+
+import argparse
+import filecmp
+import json
+import os
+import resource
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "brickpong-bench"
+ON_SERVER_CORE = ["taskset", "-c", "0"]
+ON_CLIENT_CORE = ["taskset", "-c", "1"]
+
+# Servers and clients inherit this.
+_, MOST_FILES = resource.getrlimit(resource.RLIMIT_NOFILE)
+resource.setrlimit(resource.RLIMIT_NOFILE, (MOST_FILES, MOST_FILES))
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("binary", type=os.path.abspath, help="a release build of brickpong")
+    return parser
+
+
+def show(row: dict) -> None:
+    print(json.dumps(row), flush=True)
+
+
+def built(name: str, *command: str) -> Path:
+    """Copy one of this folder's programs to the user's cache and build it there."""
+
+    def copy_if_changed(source: str, copy: str) -> None:
+        if not (os.path.exists(copy) and filecmp.cmp(source, copy, shallow=False)):
+            shutil.copyfile(source, copy)
+
+    products = shutil.ignore_patterns("target", "node_modules")
+    shutil.copytree(HERE / name, CACHE / name, ignore=products, copy_function=copy_if_changed, dirs_exist_ok=True)
+    subprocess.run(command, cwd=CACHE / name, check=True, stdout=subprocess.DEVNULL)
+    return CACHE / name
+
+
+def probe_programs() -> Path:
+    return built("probe", "cargo", "build", "--release", "--quiet", "--target-dir", "target") / "target/release"
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_kib(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize() // 1024
+
+
+def free_port() -> int:
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+@dataclass
+class Server:
+    pid: int
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def get(self, path: str) -> str:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(self.url + path, timeout=10) as answer:
+            return answer.read().decode()
+
+    def gauge(self, name: str) -> float:
+        """The sum of a metric over its labels."""
+        samples = [line.split() for line in self.get("/metrics").splitlines() if line]
+        values = [float(sample[-1]) for sample in samples if sample[0].split("{")[0] == name]
+        if not values:
+            raise SystemExit(f"/metrics has no {name}")
+        return sum(values)
+
+
+@contextmanager
+def running(command: list, **options: object) -> Iterator[subprocess.Popen]:
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def listening(command: list, port: int) -> Iterator[Server]:
+    """Any server, with a database of its own and none of the user's settings."""
+    with tempfile.TemporaryDirectory() as scratch, open(f"{scratch}/log", "w+") as log:
+        env = {name: value for name, value in os.environ.items() if not name.startswith("BRICKPONG_")}
+        env |= {"BRICKPONG_DATABASE": f"sqlite:{scratch}/bench.db", "NODE_ENV": "production"}
+        with running([*ON_SERVER_CORE, *command], env=env, stdout=log, stderr=log) as process:
+            for _ in range(400):
+                with socket.socket() as knock:
+                    if process.poll() is not None or knock.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
+            else:
+                raise SystemExit("the server did not start")
+            try:
+                if process.poll() is None:
+                    yield Server(process.pid, port)
+            finally:
+                if process.poll() is not None:
+                    log.seek(0)
+                    raise SystemExit(f"the server ended:\n{log.read()[-2000:]}")
+
+
+@contextmanager
+def brickpong(binary: str) -> Iterator[Server]:
+    port = free_port()
+    with listening([binary, "serve", "--listen", f"127.0.0.1:{port}"], port) as server:
+        server.get("/healthz")
+        yield server
+
+
+@dataclass
+class Reading:
+    at: float
+    server_cpu: float
+    server_kib: int
+    tester_cpu: float
+
+
+class Tester:
+    """A running `brickpong load`."""
+
+    def __init__(self, process: subprocess.Popen, server: Server, report: Path) -> None:
+        self.process, self.server, self.report_file = process, server, report
+
+    def readings(self) -> Iterator[Reading]:
+        """One for each second of the measured time."""
+        for line in self.process.stderr:
+            if " measuring: " in line:
+                server, tester = self.server.pid, self.process.pid
+                yield Reading(time.monotonic(), cpu_seconds(server), resident_kib(server), cpu_seconds(tester))
+            elif line.startswith("error"):
+                raise SystemExit(line)
+
+    def report(self) -> dict:
+        self.process.wait()
+        report = json.loads(self.report_file.read_text())
+        for failure in report["failures"]:
+            print(failure, file=sys.stderr)
+        return report
+
+
+@contextmanager
+def tester(binary: str, server: Server, *options: object) -> Iterator[Tester]:
+    with tempfile.TemporaryDirectory() as scratch:
+        report = Path(scratch) / "report.json"
+        command = [*ON_CLIENT_CORE, binary, "load", server.url, "--json", report, *map(str, options)]
+        with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+            yield Tester(process, server, report)
+
+
+@dataclass
+class Cost:
+    server_cores: float
+    tester_cores: float
+    # The server's resident memory at the end, less what it had with no client.
+    server_kib: int
+    report: dict
+
+
+def cost(binary: str, seconds: int, *options: object) -> Cost:
+    """What one run of the tester costs a fresh server, and the tester itself, in the measured time."""
+    with brickpong(binary) as server:
+        empty_kib = resident_kib(server.pid)
+        with tester(binary, server, "--duration", seconds + 1.5, *options) as load:
+            readings = list(load.readings())
+            report = load.report()
+    if report["verdict"] != "passed" or len(readings) < 2:
+        raise SystemExit("the run did not pass, so its cost means nothing")
+    first, last = readings[0], readings[-1]
+    span = last.at - first.at
+    server_cores, tester_cores = last.server_cpu - first.server_cpu, last.tester_cpu - first.tester_cpu
+    return Cost(server_cores / span, tester_cores / span, last.server_kib - empty_kib, report)
