@@ -101,14 +101,13 @@ pub(crate) fn quarter_turned(cell: usize, cells: usize) -> usize {
 pub(crate) fn generate(grid: &mut Grid, mode: &Mode, random: &mut Random) {
     let (cells, settings) = (usize::from(mode.arena.cells), mode.board);
     let margin = usize::from(settings.margin);
-    let in_middle = |line: usize| (2 * line + 1).abs_diff(cells) < usize::from(settings.clear_middle);
     let quarter = (margin..cells.div_ceil(2))
         .flat_map(|row| (margin..cells / 2).map(move |column| (row, column)))
-        .filter(|&(row, column)| !(in_middle(row) && in_middle(column)));
+        .filter(|&(row, column)| settings.holds((row * cells + column) as u16, mode.arena.cells));
 
     // Drawing without replacement gives the exact share, and so never an empty board by bad luck.
     let mut left = quarter.clone().count() as u32;
-    let mut wanted = ((left * settings.fill + 500) / 1000).max(u32::from(settings.fill > 0));
+    let mut wanted = settings.bricks(mode.arena.cells) / 4;
     for (row, column) in quarter {
         if random.below(left) < wanted {
             wanted -= 1;

@@ -59,6 +59,10 @@ impl IndexSet {
         IndexSet(self.0 & other.0)
     }
 
+    pub(crate) fn meets(self, other: IndexSet) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub(crate) fn joined_with(self, other: IndexSet) -> IndexSet {
         IndexSet(self.0 | other.0)
     }
@@ -72,11 +76,4 @@ impl FromIterator<u8> for IndexSet {
     fn from_iter<I: IntoIterator<Item = u8>>(indices: I) -> IndexSet {
         IndexSet(indices.into_iter().fold(0, |bits, index| bits | 1 << index))
     }
-}
-
-/// The cells that share a side with this one, in a grid `side` cells across.
-pub(crate) fn neighbours(cell: usize, side: usize) -> impl Iterator<Item = usize> {
-    let (x, y) = (cell % side, cell / side);
-    let steps = [(x > 0, -1), (x + 1 < side, 1), (y > 0, -(side as isize)), (y + 1 < side, side as isize)];
-    steps.into_iter().filter(|&(inside, _)| inside).map(move |(_, step)| cell.wrapping_add_signed(step))
 }

@@ -6,13 +6,14 @@ mod build;
 mod fault;
 mod file;
 mod level;
+mod reach;
 mod read;
 mod settings;
 mod target;
 
 pub use fault::{ModeFault, ModeFaults};
-pub(crate) use file::{Arrivals, Finale, Lives, OnExpire, Scoring, Timer};
-pub(crate) use level::{IndexSet, Kind, Level, neighbours};
+pub(crate) use file::{Arrivals, Finale, Lives, MOST_LEVELS, OnExpire, Scoring, Timer};
+pub(crate) use level::{IndexSet, Kind, Level};
 pub(crate) use settings::{
     BallSettings, BoardSettings, GameClock, Millis, PaddleSettings, PowerUpSettings, Speed, THOUSAND,
 };
@@ -156,9 +157,23 @@ impl Mode {
         }
     }
 
+    pub(crate) fn kind(&self, number: u8) -> &Kind {
+        &self.kinds[usize::from(number)]
+    }
+
     /// A brick pays its own points, else its event's, else the table's, else its starting life.
     pub(crate) fn brick_points(&self, kind: &Kind, starting_life: u8) -> i32 {
         kind.points.or(self.scoring.brick.map(|points| points.0)).unwrap_or(starting_life.into())
+    }
+
+    /// The count at which a target is met, before any brick has arrived.
+    pub(crate) fn needed_for(&self, goal: &Goal) -> u32 {
+        match *goal {
+            Goal::Break { ref bricks, count } => count.unwrap_or_else(|| self.count_at_start(bricks)),
+            Goal::Visit { count, .. } => count,
+            Goal::Survive { seconds } => seconds,
+            Goal::Score { points } => points,
+        }
     }
 
     fn has_arrivals(&self) -> bool {
@@ -169,18 +184,16 @@ impl Mode {
     fn bricks_at_start(&self, level: u8) -> impl Iterator<Item = (u8, u8, u32)> {
         let drawn = self.levels[usize::from(level)].drawn.as_ref();
         let cells = drawn.into_iter().flat_map(|grid| grid.kind.iter().zip(&grid.life));
-        let bricks = cells.filter(|&(&kind, &life)| {
-            life > 0 && self.kinds[usize::from(kind)].role == crate::CellRole::Brick
-        });
+        let bricks =
+            cells.filter(|&(&kind, &life)| life > 0 && self.kind(kind).role == crate::CellRole::Brick);
         let generated =
             drawn.is_none().then(|| (0, self.board.life_max, self.board.bricks(self.arena.cells)));
         bricks.map(|(&kind, &life)| (kind, life, 1)).chain(generated)
     }
 
-    fn count_at_start(&self, bricks: &BrickFilter) -> u32 {
+    pub(crate) fn count_at_start(&self, bricks: &BrickFilter) -> u32 {
         let in_level = |level| {
-            let admitted =
-                move |&(kind, ..): &(u8, u8, u32)| bricks.admits(&self.kinds[usize::from(kind)], level);
+            let admitted = move |&(kind, ..): &(u8, u8, u32)| bricks.admits(self.kind(kind), level);
             self.bricks_at_start(level).filter(admitted).map(|(.., count)| count)
         };
         (0..self.levels.len() as u8).flat_map(in_level).sum()

@@ -66,12 +66,19 @@ pub(crate) struct BoardSettings {
 }
 
 impl BoardSettings {
+    /// Whether a generated or arriving brick may lie in this cell.
+    pub(crate) fn holds(&self, cell: u16, cells: u16) -> bool {
+        let lines = [cell % cells, cell / cells];
+        lines.iter().all(|&line| line >= self.margin && line + self.margin < cells)
+            && !lines.iter().all(|&line| (2 * line + 1).abs_diff(cells) < self.clear_middle)
+    }
+
     /// The bricks on a generated board: the same number in each quarter.
     pub(crate) fn bricks(&self, cells: u16) -> u32 {
         let side = u32::from(cells.saturating_sub(2 * self.margin));
-        let middle = u32::from(self.clear_middle + (cells + self.clear_middle) % 2);
+        let middle = u32::from(self.clear_middle.saturating_sub((cells + self.clear_middle) % 2));
         let quarter = (side * side).saturating_sub(middle * middle) / 4;
-        (quarter * self.fill + THOUSAND / 2) / THOUSAND * 4
+        4 * ((quarter * self.fill + THOUSAND / 2) / THOUSAND).max(u32::from(self.fill > 0))
     }
 }
 
@@ -99,4 +106,17 @@ pub(crate) struct GameClock {
     pub rate: u32,
     /// When the peak hour for arrivals starts.
     pub peak_start: Option<u32>,
+}
+
+impl GameClock {
+    const DAY: u32 = 24 * 60;
+
+    pub(crate) fn minutes_after(self, seconds: u32) -> u32 {
+        (self.start + seconds * self.rate / THOUSAND) % GameClock::DAY
+    }
+
+    pub(crate) fn is_peak_after(self, seconds: u32) -> bool {
+        let since = |start| (self.minutes_after(seconds) + GameClock::DAY - start) % GameClock::DAY;
+        self.peak_start.is_some_and(|start| since(start) < 60)
+    }
 }

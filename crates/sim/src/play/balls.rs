@@ -107,7 +107,7 @@ impl Play<'_> {
         self.emit(Event::Remove { id });
     }
 
-    pub(super) fn set_owner(&mut self, index: usize, owner: Option<Seat>) {
+    pub(crate) fn set_owner(&mut self, index: usize, owner: Option<Seat>) {
         let ball = &mut self.table.balls[index];
         if std::mem::replace(&mut ball.owner, owner) != owner {
             let id = ball.id;

@@ -1,145 +1,155 @@
 //! What a match is played for: scores, lives, clocks and endings. Physics reports, and the rules pay.
+//!
+//! Each file here holds one rule, with its share of the state.
 
-use crate::board::Board;
+mod aim;
+mod arrivals;
+mod ending;
+mod finale;
+mod gates;
+mod levels;
+mod lives;
+mod scoring;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod timer;
+
 use crate::play::{Happening, Play};
 use crate::table::Table;
-use crate::{
-    CellRole, EndCause, Event, Meters, Mode, Outcome, Progress, SEATS, ScoreCause, Seat, Stats, Strength,
-};
+use crate::{EndCause, Event, Meters, Mode, Seat, Strength};
 use serde::{Deserialize, Serialize};
 
+/// Saved field by field, in this order: see `world/save.rs` before changing it or its parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Rules {
-    scores: [i32; SEATS],
-    stats: [Stats; SEATS],
-    /// What each brick's life was at the start, which is what it pays.
-    starting_life: Vec<u8>,
-    cleared: Progress,
+    scores: scoring::Scores,
+    targets: targets::Targets,
+    levels: levels::Levels,
+    lives: lives::Lives,
+    timer: timer::Timer,
+    workload: arrivals::Workload,
+    finale: finale::Finale,
+    aim: aim::Aim,
     ended: Option<EndCause>,
+    /// The meters have changed by more than the passing of time, and clients are yet to be told.
+    #[serde(skip)]
+    meters_changed: bool,
 }
 
 impl Rules {
     /// Sets the match up. Updates emitted here reach nobody: clients start from a snapshot.
     pub(crate) fn start(play: &mut Play) -> Rules {
-        play.load_level(0);
-        let starting_life = play.table.grid.life.clone();
-        let goal = starting_life.iter().filter(|&&life| life > 0).count() as i32;
-        Rules { starting_life, cleared: Progress { count: 0, goal, done: false }, ..Rules::default() }
+        let mut rules = Rules {
+            targets: targets::Targets::new(play.mode),
+            levels: levels::Levels::new(play.mode),
+            workload: arrivals::Workload::new(play.mode),
+            ..Rules::default()
+        };
+        rules.lay_out_level(play, 0);
+        rules.count_visits(play, None);
+        rules.plan_aim(play);
+        rules.fit_to_players(play);
+        rules
     }
 
-    /// Seats a player at an empty seat, on the average score of those seated.
+    /// Seats a player at an empty seat.
     pub(crate) fn join(&mut self, play: &mut Play, seat: Seat, bot: Option<Strength>) {
-        let total: i64 = play.table.seated().map(|each| i64::from(self.score(each))).sum();
-        let score = (total / play.table.seated().count().max(1) as i64) as i32;
-        self.scores[seat.index()] = score;
-        self.stats[seat.index()] = Stats::default();
-        play.seat(seat, bot, score, None);
+        let score = self.scores.admit(play.mode, play.table, seat);
+        let lives = self.lives.for_newcomer(play.mode, play.table, seat);
+        play.seat(seat, bot, score, lives);
+        if lives == Some(0) {
+            play.put_out(seat);
+        }
+        self.fit_to_players(play);
     }
 
     /// Empties a seat that is taken.
     pub(crate) fn leave(&mut self, play: &mut Play, seat: Seat) {
-        self.scores[seat.index()] = 0;
         play.unseat(seat);
+        self.fit_to_players(play);
+    }
+
+    /// Sets what depends on the number of players. The clock and the lives are fixed once play has begun.
+    fn fit_to_players(&mut self, play: &mut Play) {
+        let before = self.meters(play.mode, play.table);
+        if play.table.elapsed == 0 {
+            self.wind_timer(play);
+            self.deal_lives(play);
+        }
+        self.fit_backlog_limits(play);
+        self.meters_changed = before != self.meters(play.mode, play.table);
+        self.tell_meters(play);
     }
 
     pub(crate) fn on(&mut self, play: &mut Play, happening: Happening) {
         match happening {
-            Happening::Save { seat } => count(&mut self.stats[seat.index()].saves),
+            Happening::Save { seat } => self.scores.save(play, seat),
             Happening::Miss { seat, owner } => {
-                count(&mut self.stats[seat.index()].misses);
-                self.pay(play, seat, -1, ScoreCause::Concede, None);
-                if let Some(scorer) = owner.filter(|&owner| owner != seat) {
-                    count(&mut self.stats[scorer.index()].goals);
-                    self.pay(play, scorer, 1, ScoreCause::Goal, None);
-                }
+                let rival = owner.filter(|&owner| owner != seat && !play.mode.is_team());
+                self.scores.miss(play, seat, rival);
+                self.lose_life_to_miss(play, seat, rival);
             }
-            Happening::BrickBroken { cell, owner, .. } => {
-                if let Some(seat) = owner {
-                    count(&mut self.stats[seat.index()].bricks);
-                    let points = self.starting_life[usize::from(cell)].into();
-                    self.pay(play, seat, points, ScoreCause::Brick, Some(cell));
-                }
-                self.cleared.count = self.cleared.count.saturating_add(1);
-                self.cleared.done = self.cleared.count >= self.cleared.goal;
-                let Progress { count, goal, done } = self.cleared;
-                play.emit(Event::Target { index: 0, count, goal, done });
+            Happening::BrickBroken { cell, kind, owner, .. } => {
+                let starting_life = self.levels.remove_brick(cell);
+                let multiplier = self.finale.multiplier(play.mode);
+                self.scores.brick(play, owner, cell, play.mode.kind(kind), starting_life, multiplier);
+                self.meters_changed |= arrivals::has_backlog(play.mode);
+                self.count_broken(play, kind, owner);
+                self.plan_aim(play);
             }
-            Happening::PowerUp { .. } | Happening::ExitReached { .. } => {}
+            Happening::PowerUp { cell, owner, .. } => self.scores.power_up(play, owner, cell),
+            Happening::ExitReached { kind, owner, .. } => self.levels.note_exit(play.mode.kind(kind), owner),
         }
     }
 
     /// Runs the clocks and checks the end conditions, after everything else on a tick.
     pub(crate) fn end_tick(&mut self, play: &mut Play) {
-        if self.cleared.done {
-            self.end(play, EndCause::BoardCleared);
+        self.take_exit(play);
+        if play.table.elapsed.is_multiple_of(play.table.physics_hz.into()) {
+            self.run_arrivals(play);
+            self.count_seconds(play);
+            self.meters_changed |= play.mode.game_clock.is_some();
+        }
+        self.count_score(play);
+        // A win on the clock's last tick is a win.
+        let ending = self.targets.victory(play.mode).or_else(|| self.run_timer(play));
+        match ending.or_else(|| self.lives.ending(play)).or_else(|| self.backlog_ending(play.mode)) {
+            Some(cause) => self.end(play, cause),
+            None => {
+                self.run_finale(play);
+                self.tell_meters(play);
+            }
         }
     }
 
-    /// The world calls this too, for the two endings that every mode has: `TimeLimit` and `Abandoned`.
-    pub(crate) fn end(&mut self, play: &mut Play, cause: EndCause) {
-        self.ended = Some(cause);
-        play.emit(Event::End { cause, won: None });
+    fn tell_meters(&mut self, play: &mut Play) {
+        if std::mem::take(&mut self.meters_changed) {
+            play.emit(Event::Meters { meters: self.meters(play.mode, play.table) });
+        }
     }
 
-    fn pay(&mut self, play: &mut Play, seat: Seat, points: i32, cause: ScoreCause, cell: Option<u16>) {
-        let total = self.score(seat).saturating_add(points);
-        self.scores[seat.index()] = total;
-        play.emit(Event::Score { seat: Some(seat), points, total, cause, event: None, cell });
-    }
-
-    /// How much bots should want to send a ball at this cell, which is not empty. 0 is not at all.
-    pub(crate) fn worth_aiming_at(&self, board: Board, cell: u16) -> u8 {
-        u8::from(board.role(board.square(cell)) == Some(CellRole::Brick))
-    }
-
-    pub(crate) fn is_over(&self) -> bool {
-        self.ended.is_some()
-    }
-
-    pub(crate) fn score(&self, seat: Seat) -> i32 {
-        self.scores[seat.index()]
-    }
-
-    pub(crate) fn meters(&self, _mode: &Mode, table: &Table) -> Meters {
-        Meters { elapsed: table.elapsed, ..Meters::default() }
-    }
-
-    pub(crate) fn targets(&self) -> Vec<Progress> {
-        vec![self.cleared]
-    }
-
-    pub(crate) fn outcome(&self, _mode: &Mode, table: &Table) -> Option<Outcome> {
-        let cause = self.ended?;
-        let reason = match cause {
-            EndCause::TimeLimit => "The match has reached the limit of 30 minutes.",
-            EndCause::Abandoned => "Every player has left.",
-            _ => "The last brick has fallen.",
-        };
-        let rank =
-            |seat| 1 + table.seated().filter(|&other| self.score(other) > self.score(seat)).count() as u8;
-        Some(Outcome {
-            reason: reason.to_owned(),
-            cause,
-            scores: self.scores,
-            winners: table.seated().filter(|&seat| rank(seat) == 1).collect(),
-            won: None,
-            stats: Seat::ALL.map(|seat| {
-                table.guard(seat).map(|_| Stats { rank: rank(seat), ..self.stats[seat.index()] })
-            }),
-            ticks: table.elapsed,
-        })
+    pub(crate) fn meters(&self, mode: &Mode, table: &Table) -> Meters {
+        let (backlog_threshold, backlog_cap) = self.workload.limits(mode);
+        let seconds = table.elapsed / u32::from(table.physics_hz);
+        Meters {
+            elapsed: table.elapsed,
+            time_left: self.timer.ticks_left(table),
+            game_clock: mode.game_clock.map(|clock| clock.minutes_after(seconds)),
+            lives: self.lives.of_team(),
+            morale: self.workload.morale(),
+            backlog: arrivals::has_backlog(mode).then_some(self.levels.bricks_here()),
+            backlog_threshold,
+            backlog_cap,
+            level: self.levels.current(),
+            finale: self.finale.has_begun(),
+            peak: mode.game_clock.is_some_and(|clock| clock.is_peak_after(seconds)),
+        }
     }
 
     /// Names what is wrong with a restored state that play could trip over. The table has been checked.
-    pub(crate) fn validate(&self, _mode: &Mode, table: &Table) -> Result<(), &'static str> {
-        if self.starting_life.len() == table.grid.life.len() {
-            Ok(())
-        } else {
-            Err("the bricks' starting lives")
-        }
+    pub(crate) fn validate(&self, mode: &Mode, table: &Table) -> Result<(), &'static str> {
+        self.levels.validate(mode, table)?;
+        self.targets.validate(mode)
     }
-}
-
-fn count(tally: &mut u32) {
-    *tally = tally.saturating_add(1);
 }

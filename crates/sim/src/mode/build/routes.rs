@@ -3,8 +3,8 @@
 //! Doing more never hurts: bricks only break and gates only open. So wherever the players can come and go
 //! freely they do all that there is, and the only choices left are the exits with no way back.
 
+use crate::SEATS;
 use crate::mode::{Goal, IndexSet, Mode};
-use crate::{CellRole, SEATS};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -24,7 +24,7 @@ pub(super) struct Findings {
 /// `None` if the mode has too many routes to try.
 pub(super) fn explore(mode: &Mode) -> Option<Findings> {
     let mut search = Search { mode, hauls: BTreeMap::new() };
-    let counts = mode.targets.iter().map(|target| (0, needed(mode, &target.goal))).collect();
+    let counts = mode.targets.iter().map(|target| (0, mode.needed_for(&target.goal).into())).collect();
     let mut findings = Findings { counts, ..Findings::default() };
     let start = State { level: 0, done: IndexSet::default(), worked: vec![None; mode.levels.len()] };
     let (mut open, mut seen) = (vec![start], BTreeSet::new());
@@ -40,15 +40,6 @@ pub(super) fn explore(mode: &Mode) -> Option<Findings> {
         }
     }
     Some(findings)
-}
-
-fn needed(mode: &Mode, goal: &Goal) -> i64 {
-    match goal {
-        Goal::Break { bricks, count: None } => mode.count_at_start(bricks).max(1).into(),
-        Goal::Break { count: Some(count), .. } | Goal::Visit { count, .. } => (*count).into(),
-        Goal::Survive { seconds } => (*seconds).into(),
-        Goal::Score { points } => (*points).into(),
-    }
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,7 +133,7 @@ impl Search<'_> {
 
     fn haul(&mut self, level: u8, done: IndexSet) -> Rc<Haul> {
         let mode = self.mode;
-        Rc::clone(self.hauls.entry((level, done)).or_insert_with(|| Rc::new(flood(mode, level, done))))
+        Rc::clone(self.hauls.entry((level, done)).or_insert_with(|| Rc::new(survey(mode, level, done))))
     }
 }
 
@@ -155,31 +146,17 @@ fn has_endless_points(mode: &Mode) -> bool {
         || (mode.has_arrivals() && arrivals_pay)
 }
 
-/// Spreads from the arena's clear rim through all that is empty, breakable or open.
-fn flood(mode: &Mode, level: u8, done: IndexSet) -> Haul {
+fn survey(mode: &Mode, level: u8, done: IndexSet) -> Haul {
     let mut haul = Haul { bricks: vec![0; mode.targets.len()], ..Haul::default() };
     let Some(grid) = &mode.levels[usize::from(level)].drawn else {
         mode.bricks_at_start(level).for_each(|bricks| haul.add(mode, level, bricks));
         return haul;
     };
-    let side = usize::from(mode.arena.cells);
-    let (mut open, mut seen) = (vec![0], vec![false; grid.life.len()]);
-    while let Some(cell) = open.pop() {
-        if std::mem::replace(&mut seen[cell], true) {
-            continue;
-        }
-        let mut kind = &mode.kinds[usize::from(grid.kind[cell])];
-        let opened = kind.role == CellRole::Gate && kind.until.is_some_and(|target| done.contains(target));
-        if let Some(exit) = kind.becomes.filter(|_| opened) {
-            kind = &mode.kinds[usize::from(exit)];
-        }
-        if let Some(next) = kind.leads_to {
-            haul.exits.insert(next);
-        } else if opened || kind.role == CellRole::Brick {
-            if !opened && grid.life[cell] > 0 {
-                haul.add(mode, level, (grid.kind[cell], grid.life[cell], 1));
-            }
-            open.extend(crate::mode::neighbours(cell, side));
+    for (cell, kind) in mode.within_reach(grid, done) {
+        let Some(kind) = kind else { continue };
+        match mode.kind(kind).leads_to {
+            Some(next) => _ = haul.exits.insert(next),
+            None => haul.add(mode, level, (kind, grid.life[usize::from(cell)], 1)),
         }
     }
     haul
@@ -187,7 +164,7 @@ fn flood(mode: &Mode, level: u8, done: IndexSet) -> Haul {
 
 impl Haul {
     fn add(&mut self, mode: &Mode, level: u8, (kind, life, count): (u8, u8, u32)) {
-        let (kind, count) = (&mode.kinds[usize::from(kind)], i64::from(count));
+        let (kind, count) = (mode.kind(kind), i64::from(count));
         let multiplier = mode.finale.map_or(1, |finale| i64::from(finale.multiplier));
         let pay = i64::from(mode.brick_points(kind, life).max(0)) * multiplier;
         self.points += count * (pay + i64::from(mode.scoring.power_up.0.max(0)));

@@ -27,9 +27,8 @@ pub(super) fn check(mode: &Mode, report: &mut Report) {
         }
     }
     for (index, level) in (0..).zip(&mode.levels) {
-        let kinds =
-            level.drawn.iter().flat_map(|grid| &grid.kind).map(|&kind| &mode.kinds[usize::from(kind)]);
-        let mut exits = kinds.map(|kind| kind.becomes.map_or(kind, |exit| &mode.kinds[usize::from(exit)]));
+        let kinds = level.drawn.iter().flat_map(|grid| &grid.kind).map(|&kind| mode.kind(kind));
+        let mut exits = kinds.map(|kind| kind.becomes.map_or(kind, |exit| mode.kind(exit)));
         if exits.any(|exit| exit.leads_to == Some(index)) {
             report.fault(&format!("levels[{index}].map"), "an exit leads to the level that it is in");
         }

@@ -1,5 +1,6 @@
 //! The tables that size the arena and what moves in it. Speeds are per second.
 
+use super::MOST_CELLS;
 use super::values::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ArenaTable {
     /// Cells along a wall.
-    #[schemars(range(min = 10, max = 32))]
+    #[schemars(range(min = 10, max = MOST_CELLS))]
     pub cells: u16,
     /// The side of a cell.
     #[schemars(range(min = 30, max = 100))]

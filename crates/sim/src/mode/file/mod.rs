@@ -24,6 +24,11 @@ const VERSION: u32 = 1;
 
 pub(super) const LONGEST_NAME: usize = 40;
 
+pub(crate) const MOST_LEVELS: usize = 16;
+
+/// Along a wall.
+pub(super) const MOST_CELLS: usize = 32;
+
 /// The rules of one kind of brickpong match. Every key is optional.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -56,7 +61,7 @@ pub(super) struct ModeFile {
     #[schemars(length(max = 16))]
     pub targets: Vec<TargetEntry>,
     /// Play starts on the first. With none, there is one generated board.
-    #[schemars(length(max = 16))]
+    #[schemars(length(max = MOST_LEVELS))]
     pub levels: Vec<LevelEntry>,
     /// What the symbols mean in every level's map. A level's own legend comes first.
     #[schemars(extend("maxProperties" = 64))]

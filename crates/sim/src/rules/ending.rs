@@ -1,0 +1,85 @@
+//! The end of a match: the last payments, the ranks, and the reason in words.
+
+use super::Rules;
+use super::scoring::Payment;
+use crate::play::Play;
+use crate::table::Table;
+use crate::{EndCause, Event, Mode, Outcome, ScoreCause, Seat, Stats};
+
+/// Whether the players, or the best of them, did what the mode asks.
+fn is_win(cause: EndCause) -> bool {
+    matches!(cause, EndCause::BoardCleared | EndCause::TargetsMet | EndCause::LastStanding)
+}
+
+impl Rules {
+    /// The world calls this too, for the two endings that every mode has: `TimeLimit` and `Abandoned`.
+    pub(crate) fn end(&mut self, play: &mut Play, cause: EndCause) {
+        self.ended = Some(cause);
+        self.levels.forget_exit();
+        self.pay_morale(play);
+        if is_win(cause) {
+            self.pay_time_bonus(play);
+        }
+        self.tell_meters(play);
+        play.emit(Event::End { cause, won: play.mode.is_team().then_some(is_win(cause)) });
+    }
+
+    fn pay_time_bonus(&mut self, play: &mut Play) {
+        let seconds = self.timer.ticks_left(play.table).unwrap_or(0) / u32::from(play.table.physics_hz);
+        let bonus = Payment::new(play.mode.scoring.second_left.0, ScoreCause::SecondLeft).times(seconds);
+        if play.mode.is_team() {
+            return self.scores.pay(play, None, bonus);
+        }
+        let winners = Seat::ALL.map(|seat| (self.rank(play.table, seat) == Some(1)).then_some(seat));
+        winners.into_iter().for_each(|winner| self.scores.pay(play, winner, bonus));
+    }
+
+    /// By how long a player stayed in, and then by score. `None` for an empty seat.
+    fn rank(&self, table: &Table, seat: Seat) -> Option<u8> {
+        let merit = |seat| (self.lives.endurance(seat), self.score(seat));
+        table
+            .guard(seat)
+            .map(|_| 1 + table.seated().filter(|&other| merit(other) > merit(seat)).count() as u8)
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.ended.is_some()
+    }
+
+    pub(crate) fn outcome(&self, mode: &Mode, table: &Table) -> Option<Outcome> {
+        let cause = self.ended?;
+        let has_winners = match cause {
+            _ if mode.is_team() => is_win(cause),
+            EndCause::BacklogFull => false,
+            EndCause::OutOfLives => self.lives.was_contested(),
+            _ => true,
+        };
+        Some(Outcome {
+            reason: reason(cause).to_owned(),
+            cause,
+            scores: Seat::ALL.map(|seat| table.guard(seat).map_or(0, |_| self.score(seat))),
+            winners: table
+                .seated()
+                .filter(|&seat| has_winners && self.rank(table, seat) == Some(1))
+                .collect(),
+            won: mode.is_team().then_some(is_win(cause)),
+            stats: Seat::ALL
+                .map(|seat| Some(Stats { rank: self.rank(table, seat)?, ..self.scores.stats(seat) })),
+            ticks: table.elapsed,
+        })
+    }
+}
+
+fn reason(cause: EndCause) -> &'static str {
+    match cause {
+        EndCause::BoardCleared => "The last brick has fallen.",
+        EndCause::TargetsMet => "Every target has been met.",
+        EndCause::TimeUp => "Time is up.",
+        EndCause::OutOfLives => "The last life has been lost.",
+        EndCause::LastStanding => "Only one player is still in.",
+        EndCause::BacklogFull => "The backlog has reached its cap.",
+        EndCause::TimeLimit => "The match has reached the limit of 30 minutes.",
+        EndCause::Abandoned => "Every player has left.",
+        EndCause::Unknown => "The match is over.",
+    }
+}
