@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { launchChromium } from './chromium.mjs';
+import { Peer } from './peer.mjs';
+import { Proxy } from './proxy.mjs';
+import { Server } from './server.mjs';
+import { PATIENCE_MS } from './until.mjs';
+
+/** Small, because a machine with no GPU paints every pixel itself. */
+const LAPTOP = { viewport: { width: 900, height: 520 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+let browser;
+before(async () => (browser = await launchChromium()));
+after(() => browser?.close());
+
+/** A test with a server of its own. It fails if any of its pages logs an error, throws or opens an alert. */
+export function browserTest(title, body) {
+  test(title, async (t) => {
+    const server = await new Server().start();
+    const opened = [server];
+    const errors = [];
+    const keep = (thing) => (opened.unshift(thing), thing);
+    t.after(async () => {
+      for (const thing of opened) await thing.close();
+    });
+
+    /** Opens an address, relative to the server's, in a new browser profile that remembers `name`. */
+    async function open(address, { name, device = LAPTOP, script } = {}) {
+      const context = keep(await browser.newContext(device));
+      context.setDefaultTimeout(PATIENCE_MS);
+      context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+      context.on('weberror', (thrown) => errors.push(thrown.error().stack));
+      context.on('dialog', (dialog) => (errors.push(`a dialog: ${dialog.message()}`), dialog.dismiss()));
+      if (name) await context.addInitScript((name) => location.host && localStorage.setItem('brickpong.name', name), name);
+      if (script) await context.addInitScript(script);
+      const page = await context.newPage();
+      await page.goto(new URL(address, server.url).href);
+      return page;
+    }
+
+    const peer = (join) => keep(new Peer(server, join)).joined();
+    const proxy = async () => keep(await new Proxy().start(server));
+    try {
+      await body({ server, open, peer, proxy });
+    } finally {
+      // An error in the page is the likelier cause of whatever else went wrong.
+      assert.deepEqual([...new Set(errors)], []);
+    }
+  });
+}
