@@ -15,6 +15,8 @@ mod play;
 mod random;
 mod rules;
 mod rules_sheet;
+#[cfg(test)]
+mod scenarios;
 mod side;
 mod snapshot;
 mod table;

@@ -130,7 +130,7 @@ impl Guard {
         Bat {
             position: side.along(self.paddle.position),
             length: self.standing.length,
-            speed: self.paddle.velocity.abs(),
+            velocity: side.along(self.paddle.velocity) - side.along(0),
         }
     }
 }

@@ -7,12 +7,10 @@ use crate::geometry::{Disc, Vector, vector};
 use crate::side::Side;
 use crate::table::LiveBall;
 use crate::world::LONGEST_MATCH_SECONDS;
-use crate::{BallId, CellRole, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
+use crate::{BallId, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
 
 /// No ball keeps one angle for this long without hitting a brick.
 const LOOP_SECONDS: i64 = 90;
-/// One wall does not concede to one ball twice in this share of a second, unless a cell sent it back.
-const CRUSH_PER_SECOND: i64 = 10;
 
 /// An invariant that does not hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -80,14 +78,14 @@ struct Track {
     progress: Tick,
     /// The paddle that it last bounced off, if it has met nothing since.
     paddle: Option<Seat>,
-    /// When it last scored on each wall, if no cell has turned it since.
-    goals: [Option<Tick>; SEATS],
+    /// Whether it has scored on each wall, and has neither got away from that wall nor met a cell since.
+    pinned: [bool; SEATS],
 }
 
 impl Track {
     fn new(id: BallId, tick: Tick) -> Track {
         let (centre, velocity) = (None, Vector::default());
-        Track { id, centre, velocity, phasing: false, progress: tick, paddle: None, goals: [None; SEATS] }
+        Track { id, centre, velocity, phasing: false, progress: tick, paddle: None, pinned: [false; SEATS] }
     }
 }
 
@@ -141,10 +139,7 @@ impl Checker {
                 Event::Spawn { id, .. } => self.tracks.push(Track::new(id, tick)),
                 Event::Remove { id } => self.tracks.retain(|track| track.id != id),
                 Event::Ball { id, x, y, vx, vy } => {
-                    let bounced = updates
-                        .iter()
-                        .any(|other| matches!(other.event, Event::Bounce { id: which, .. } if which == id));
-                    self.track(id)?.turn(tick, vector(x, y), vector(vx, vy), bounced)?;
+                    self.track(id)?.turn(tick, vector(x, y), vector(vx, vy), has_bounced(id, updates))?;
                 }
                 Event::Traits { id, traits } => self.track(id)?.phasing = traits.phasing_until.is_some(),
                 Event::Bounce { id, seat, surface } => self.bounce(world, id, seat, surface)?,
@@ -152,7 +147,7 @@ impl Checker {
                     let track = self.track(id)?;
                     track.progress = tick;
                     judge_hit(world, track, cell, updates)?;
-                    (track.paddle, track.goals) = (None, [None; SEATS]);
+                    (track.paddle, track.pinned) = (None, [false; SEATS]);
                 }
                 Event::Join { seat, score, .. } => {
                     let paddle = Paddle { position: world.mode.arena.size / 2, velocity: 0 };
@@ -184,16 +179,20 @@ impl Checker {
     }
 
     fn bounce(&mut self, world: &World, id: BallId, seat: Seat, surface: Surface) -> Result<(), Fault> {
-        let (tick, side) = (self.tick, Side { seat, size: world.mode.arena.size });
+        let (arena, side) = (world.mode.arena, Side { seat, size: world.mode.arena.size });
         let paddle = self.players[seat.index()].map(|(paddle, _)| side.along(paddle.position));
         let track = self.track(id)?;
+        let centre = track.centre.unwrap_or_default();
+        for (seat, pinned) in Seat::ALL.into_iter().zip(&mut track.pinned) {
+            *pinned &= Side { seat, ..side }.place(centre).y < 2 * arena.paddle_depth;
+        }
         let last_paddle = std::mem::replace(&mut track.paddle, (surface == Surface::Paddle).then_some(seat));
         match surface {
             Surface::Paddle if last_paddle == Some(seat) && side.turn(track.velocity).y > 0 => {
                 Err(Fault::Trapped(id))
             }
             Surface::Goal | Surface::Shield => {
-                let ball = side.place(track.centre.unwrap_or_default());
+                let ball = side.place(centre);
                 let ends = [ball.x, ball.x + side.turn(track.velocity).x];
                 let half = world.mode.paddle.length.min(world.mode.power_ups.wide_length) / 2;
                 let coming = side.turn(track.velocity).y < 0;
@@ -201,8 +200,7 @@ impl Checker {
                 {
                     return Err(Fault::ThroughPaddle(id));
                 }
-                let soon = |last: Tick| (tick - last) * CRUSH_PER_SECOND < world.physics_hz().into();
-                let crushed = track.goals[seat.index()].replace(tick).is_some_and(soon);
+                let crushed = std::mem::replace(&mut track.pinned[seat.index()], true);
                 if crushed { Err(Fault::Crushed(id)) } else { Ok(()) }
             }
             _ => Ok(()),
@@ -250,37 +248,38 @@ impl Track {
             self.progress = tick;
         }
         if !at_edge {
-            (self.paddle, self.goals) = (None, [None; SEATS]);
+            (self.paddle, self.pinned) = (None, [false; SEATS]);
         }
         Ok(())
     }
 }
 
-/// A ball that hits a brick, and nothing else, must leave by a face that is open.
+/// A ball that hits bricks must turn, and one that hits a single brick must leave by a face that is open.
 fn judge_hit(world: &World, track: &Track, cell: u16, updates: &[Update]) -> Result<(), Fault> {
     let (id, board) = (track.id, board(world));
-    let contacts = updates.iter().filter(
-        |update| matches!(update.event, Event::Hit { id: which, .. } | Event::Bounce { id: which, .. } if which == id),
-    );
-    let Some(ball) = world.table.ball_index(id).map(|index| world.table.balls[index].disc) else {
-        return Ok(());
-    };
-    let flipped = |old: i32, new: i32| old.signum() != new.signum();
-    let (across, down) =
-        (flipped(track.velocity.x, ball.velocity.x), flipped(track.velocity.y, ball.velocity.y));
-    if track.phasing || contacts.count() > 1 || (across && down) {
+    let Some(index) = world.table.ball_index(id).filter(|_| !track.phasing) else { return Ok(()) };
+    let ball = world.table.balls[index].disc;
+    let across = track.velocity.x.signum() != ball.velocity.x.signum();
+    let down = track.velocity.y.signum() != ball.velocity.y.signum();
+    if (across && down) || has_bounced(id, updates) {
         return Ok(());
     }
     require(across || down, Fault::NotReflected(id))?;
+
     let square = board.square(cell);
     let gap = board.rect(square).gap_from(ball.centre);
     let face = if across { vector(gap.x.signum(), 0) } else { vector(0, gap.y.signum()) };
-    let has_just_come = |cell| {
-        updates.iter().any(|each| matches!(each.event, Event::Cell { cell: which, .. } if which == cell))
+    let neighbour = board.cell(square - face);
+    let is_new = |update: &Update| match update.event {
+        Event::Cell { cell, .. } => Some(cell) == neighbour,
+        _ => false,
     };
-    let covered = board.role(square - face).is_some_and(|role| role != CellRole::Exit)
-        && !board.cell(square - face).is_some_and(has_just_come);
+    let covered = board.is_solid(square - face, false) && !updates.iter().any(is_new);
     require(face != Vector::default() && !covered, Fault::Sideways(id))
+}
+
+fn has_bounced(ball: BallId, updates: &[Update]) -> bool {
+    updates.iter().any(|update| matches!(update.event, Event::Bounce { id, .. } if id == ball))
 }
 
 fn board(world: &World) -> Board<'_> {

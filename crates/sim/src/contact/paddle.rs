@@ -10,7 +10,7 @@ pub(crate) struct Bat {
     pub position: i32,
     pub length: i32,
     /// How far it moved on this tick.
-    pub speed: i32,
+    pub velocity: i32,
 }
 
 impl Bat {
@@ -27,13 +27,17 @@ impl Bat {
     /// Whether the ball bounces off this paddle now. `owned` says that it belongs to the paddle's player.
     pub(crate) fn meets(self, arena: Arena, ball: Disc, owned: bool) -> bool {
         let rect = self.rect(arena);
-        let will_overlap = || ball.path().any(|place| ball.at(place).overlaps(rect));
-        if ball.velocity.y < 0 {
-            return ball.overlaps(rect) || will_overlap();
+        if !ball.overlaps(rect) && !ball.path().any(|place| ball.at(place).overlaps(rect)) {
+            return false;
         }
-        // A ball on its way out can only run into an end. One that this paddle sent is left to part from it.
-        let runs_at_end = rect.gap_from(ball.centre).x.signum() == ball.velocity.x.signum();
-        !owned && runs_at_end && !ball.overlaps(rect) && will_overlap()
+        if ball.velocity.y < 0 {
+            return true;
+        }
+        // A ball on its way out can only meet an end, as the touch begins. One that this paddle sent is
+        // left to part from it.
+        let closing = ball.velocity - vector(self.velocity, 0);
+        let meets_end = i64::from(rect.gap_from(ball.centre).x) * i64::from(closing.x) > 0;
+        !owned && meets_end && !ball.at(ball.centre - closing).overlaps(rect)
     }
 
     /// The velocity with which the ball leaves.
@@ -51,7 +55,7 @@ impl Bat {
             _ => offset > 0,
         };
 
-        let pushed = ball.velocity.length() + scale(self.speed, motion.paddle_push, THOUSAND as i32);
+        let pushed = ball.velocity.length() + scale(self.velocity.abs(), motion.paddle_push, THOUSAND as i32);
         let speed = pushed.max(motion.return_speed_min).min(motion.return_speed_max).min(motion.speed_cap);
         Slant(if rightwards { slant } else { -slant }).velocity(speed)
     }

@@ -1,0 +1,146 @@
+//! Situations set up by hand and played under the checker.
+//!
+//! Places are in the units of a mode file and speeds per second. Expected velocities are per tick: at 120 Hz,
+//! 300 a second is 640 and the paddle's 480 is 1024.
+
+mod bots;
+mod bounces;
+mod checker;
+mod faults;
+mod power_ups;
+mod scoring;
+mod seats;
+
+use crate::geometry::{Disc, vector};
+use crate::table::LiveBall;
+use crate::{
+    BallId, Checker, Command, Event, Mode, PowerUp, Seat, Setup, Steering, Surface, Tick, UNIT, Update, World,
+};
+use std::sync::Arc;
+
+/// A column, a row, and what a map has there.
+type Cell = (usize, usize, char);
+
+/// Out of the way of every scenario, it keeps the board from being cleared.
+const SPARE_BRICK: Cell = (14, 3, '9');
+
+fn units(length: f64) -> i32 {
+    (length * f64::from(UNIT)) as i32
+}
+
+fn cell(column: u16, row: u16) -> u16 {
+    row * 18 + column
+}
+
+struct Stage {
+    world: World,
+    checker: Checker,
+    /// Every update so far.
+    log: Vec<Update>,
+    checked: usize,
+}
+
+impl Stage {
+    /// These cells in the default arena, with these seats taken, no balls, and no power-ups by chance.
+    fn new(cells: &[Cell], seats: &[Seat]) -> Stage {
+        Stage::at(120, cells, seats)
+    }
+
+    fn at(physics_hz: u16, cells: &[Cell], seats: &[Seat]) -> Stage {
+        let mut stage = Stage::of(&Stage::mode_text(&[cells, &[SPARE_BRICK]].concat()), physics_hz, 1, seats);
+        stage.edit(|world| world.table.balls.clear());
+        stage
+    }
+
+    fn mode_text(cells: &[Cell]) -> String {
+        let mut map = [['.'; 12]; 12];
+        for &(column, row, sign) in cells {
+            map[row - 3][column - 3] = sign;
+        }
+        let map = map.map(String::from_iter).join("\n");
+        format!("[power_ups]\nchance = 0\nwide = {{}}\n[[levels]]\nname = 'stage'\nmap = '''\n{map}\n'''")
+    }
+
+    fn of(mode: &str, physics_hz: u16, seed: u64, seats: &[Seat]) -> Stage {
+        let mode = Arc::new(Mode::parse(mode.as_bytes(), "stage.toml").unwrap());
+        let world = World::new(Setup { mode, physics_hz, seed, start: Tick(0) });
+        let mut stage = Stage { checker: Checker::new(&world), world, log: Vec::new(), checked: 0 };
+        for &seat in seats {
+            stage.apply(Command::Join { seat, bot: None });
+        }
+        stage
+    }
+
+    /// Changes the world behind the checker's back, and starts the checker again.
+    fn edit(&mut self, change: impl FnOnce(&mut World)) {
+        change(&mut self.world);
+        self.checker = Checker::new(&self.world);
+        self.checked = self.log.len();
+    }
+
+    /// Adds a ball that the next step brings to this place.
+    fn ball(&mut self, (x, y): (f64, f64), (vx, vy): (i32, i32), owner: Option<Seat>) -> BallId {
+        let velocity = vector(vx, vy).scaled(UNIT, self.world.physics_hz().into());
+        let disc = Disc { centre: vector(units(x), units(y)) - velocity, velocity, radius: 8 * UNIT };
+        let id = self.world.table.next_ball;
+        self.edit(|world| world.play(&mut Vec::new()).0.spawn(disc, owner, None, None));
+        id
+    }
+
+    fn place_paddle(&mut self, seat: Seat, position: f64) {
+        self.edit(|world| {
+            world.table.guards[seat.index()].as_mut().unwrap().paddle.position = units(position)
+        });
+    }
+
+    /// Gives the first ball a power-up, as if from the cell at column 8 and row 8.
+    fn grant(&mut self, kind: PowerUp) {
+        self.world.play(&mut self.log).0.grant(kind, 0, cell(8, 8));
+    }
+
+    fn apply(&mut self, command: Command) {
+        self.world.apply(command, &mut self.log);
+    }
+
+    fn steer(&mut self, seat: Seat, steering: Steering) {
+        self.apply(Command::Steer { seat, steering });
+    }
+
+    #[track_caller]
+    fn run(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.world.step(&mut self.log);
+            let updates = &self.log[std::mem::replace(&mut self.checked, self.log.len())..];
+            assert_eq!(self.checker.check(&self.world, updates), Ok(()), "{updates:?}");
+        }
+    }
+
+    fn first_ball(&self) -> LiveBall {
+        self.world.table.balls[0]
+    }
+
+    fn velocity(&self) -> (i32, i32) {
+        let velocity = self.first_ball().disc.velocity;
+        (velocity.x, velocity.y)
+    }
+
+    fn life(&self, column: u16, row: u16) -> u8 {
+        self.world.grid().life[usize::from(cell(column, row))]
+    }
+
+    fn scores(&self) -> [i32; 4] {
+        self.world.snapshot().players.map(|player| player.map_or(0, |player| player.score))
+    }
+
+    fn bounces(&self) -> Vec<(Seat, Surface)> {
+        let bounce = |update: &Update| match update.event {
+            Event::Bounce { seat, surface, .. } => Some((seat, surface)),
+            _ => None,
+        };
+        self.log.iter().filter_map(bounce).collect()
+    }
+
+    fn hits(&self) -> usize {
+        self.log.iter().filter(|update| matches!(update.event, Event::Hit { .. })).count()
+    }
+}
