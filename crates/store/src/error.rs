@@ -15,7 +15,9 @@ pub enum OpenError {
         "{place} was written by a newer version of brickpong (schema {version}). It has been left untouched."
     )]
     Newer { place: String, version: i64 },
-    #[error("A node on PostgreSQL needs an address to advertise to the other nodes.")]
+    #[error(
+        "A node on PostgreSQL needs an address at which the other nodes reach it. Give --advertise HOST:PORT."
+    )]
     NoAddress,
     #[error("{place} cannot be opened: {cause}")]
     Unavailable { place: String, cause: String },

@@ -9,7 +9,7 @@ use crate::database::Value::{Bool, Bytes, Int, MaybeText, Text};
 use crate::ledger::Change;
 use crate::{Lease, Location, SavedRoom, StoreError, rooms};
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{RoomCode, SEATS};
+use brickpong_protocol::{Phase, RoomCode, SEATS};
 use sqlx::{PgPool, Postgres, Transaction};
 use std::collections::HashSet;
 
@@ -45,11 +45,11 @@ pub(crate) struct Claim {
     pub(crate) listing: Option<RoomListing>,
 }
 
-/// Quick-play rooms with a seat to fill on other nodes. Until this is dropped no other node can search in
-/// the same mode, so a room that is opened meanwhile is found by the next search.
+/// Where else quick play has a seat to fill. Until this is dropped no other node can search in the same
+/// mode, so a room that is opened meanwhile is found by the next search.
 pub struct Vacancies {
-    /// Each with its node's address.
-    pub rooms: Vec<(RoomCode, String)>,
+    /// The addresses of a few such nodes.
+    pub nodes: Vec<String>,
     _search: Transaction<'static, Postgres>,
 }
 
@@ -171,14 +171,11 @@ impl Node {
         sqlx::query("SET LOCAL lock_timeout = '1s'").execute(&mut *search).await?;
         let lock = sqlx::query("SELECT pg_advisory_xact_lock($1::int, hashtext($2))");
         lock.bind(QUICK_PLAY_LOCK).bind(mode).execute(&mut *search).await?;
-        let sql = "SELECT code, address FROM rooms JOIN nodes ON id = owner
+        let sql = "SELECT DISTINCT address FROM rooms JOIN nodes ON id = owner
                    WHERE vacancy = $1 AND address <> $2 AND NOT draining AND seen > now() - $3 * interval '1 ms'
                    LIMIT 3";
-        let query = sqlx::query_as(sql).bind(mode).bind(&self.address).bind(STEADY_GAP_MS);
-        let rows: Vec<(String, String)> = query.fetch_all(&mut *search).await?;
-        let rooms =
-            rows.into_iter().filter_map(|(code, address)| Some((code.parse().ok()?, address))).collect();
-        Ok(Vacancies { rooms, _search: search })
+        let query = sqlx::query_scalar(sql).bind(mode).bind(&self.address).bind(STEADY_GAP_MS);
+        Ok(Vacancies { nodes: query.fetch_all(&mut *search).await?, _search: search })
     }
 }
 
@@ -247,7 +244,8 @@ impl Listed<'_> {
         Listed {
             json: listing.map(|listing| serde_json::to_string(listing).expect("a listing is plain data")),
             vacancy: listing
-                .filter(|listing| listing.quick_play && usize::from(listing.players) < SEATS)
+                .filter(|listing| listing.quick_play && listing.phase != Phase::Results)
+                .filter(|listing| usize::from(listing.players) < SEATS)
                 .map(|listing| listing.mode.as_str()),
         }
     }

@@ -28,7 +28,8 @@ use brickpong_protocol::api::{MatchRecord, RoomListing};
 pub struct Options {
     /// `sqlite:PATH`, `sqlite::memory:` or `postgres://...`.
     pub url: String,
-    /// The `host:port` at which other nodes reach this one. PostgreSQL needs it.
+    /// The `host:port` at which other nodes reach this one. PostgreSQL needs it. A host of `0.0.0.0` or `[::]`
+    /// stands for the interface that leads to the database.
     pub advertise: Option<String>,
     /// How many finished matches are kept. The oldest go first, with their scores.
     pub keep_matches: u32,

@@ -1,6 +1,6 @@
 //! The handle that the server holds.
 
-use crate::database::{Connection, Database, Pool};
+use crate::database::{Connection, Database, Pool, own_address};
 use crate::history::{self, Cursor};
 use crate::leases::{self, Claim, Node, Vacancies};
 use crate::writer::{self, Shared, Writer};
@@ -38,8 +38,11 @@ impl Store {
         let place = database.place.clone();
         let unavailable = |error| OpenError::unavailable(&place, error);
         let (mut node, mut peer_secret) = (None, None);
-        if database.postgres().is_some() {
-            node = Some(Node::new(options.advertise.ok_or(OpenError::NoAddress)?));
+        if let Some(pool) = database.postgres() {
+            let advertised = options.advertise.ok_or(OpenError::NoAddress)?;
+            let address = own_address(pool, advertised).await.ok_or(OpenError::NoAddress)?;
+            tracing::info!(advertise = address, "joining the cluster");
+            node = Some(Node::new(address));
             let mut connection = database.readers.connect().await.map_err(unavailable)?;
             peer_secret = Some(leases::peer_secret(&mut connection).await.map_err(unavailable)?.into());
         }

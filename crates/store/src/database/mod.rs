@@ -6,6 +6,7 @@ mod schema;
 mod sqlite;
 
 pub(crate) use connection::{Connection, Value};
+pub(crate) use postgres::own_address;
 
 use crate::{OpenError, StoreError};
 use sqlx::{PgPool, SqlitePool};

@@ -3,8 +3,10 @@
 use super::{Database, Pool, schema};
 use crate::OpenError;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection};
+use sqlx::{ConnectOptions, Connection, PgPool};
+use std::net::SocketAddr;
 use std::time::Duration;
+use tokio::net::UdpSocket;
 
 const FIRST_CONTACT: Duration = Duration::from_secs(10);
 const ACQUIRE: Duration = Duration::from_millis(1500);
@@ -33,6 +35,19 @@ pub(super) async fn open(url: &str) -> Result<Database, OpenError> {
         Pool::Postgres(pool.connect_lazy_with(options.clone()))
     };
     Ok(Database { readers: pool(READERS), writer: pool(WRITERS), file: None, place })
+}
+
+/// Puts the address from which this machine reaches the database in place of an unspecified one.
+pub(crate) async fn own_address(pool: &PgPool, advertised: String) -> Option<String> {
+    let Some(any) = advertised.parse().ok().filter(|address: &SocketAddr| address.ip().is_unspecified())
+    else {
+        return Some(advertised);
+    };
+    let database = pool.connect_options();
+    // Connecting a UDP socket chooses a route, and sends nothing.
+    let probe = UdpSocket::bind((any.ip(), 0)).await.ok()?;
+    probe.connect((database.get_host().trim_matches(['[', ']']), database.get_port())).await.ok()?;
+    Some(SocketAddr::new(probe.local_addr().ok()?.ip().to_canonical(), any.port()).to_string())
 }
 
 fn parse(url: &str) -> Result<PgConnectOptions, OpenError> {

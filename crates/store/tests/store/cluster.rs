@@ -35,21 +35,28 @@ async fn codes_and_public_rooms_are_known_to_every_node() {
 }
 
 #[tokio::test]
+async fn a_node_on_every_interface_advertises_the_one_that_leads_to_the_database() {
+    let postgres = Postgres::start();
+    let (a, b) = (node(&postgres, "0.0.0.0:81").await.store, node(&postgres, "b:1").await.store);
+    assert_eq!(b.locate(room(&a, 1).await.code).await, Ok(Location::Node("127.0.0.1:81".to_owned())));
+}
+
+#[tokio::test]
 async fn a_search_for_vacancies_waits_for_the_one_before_it() {
     let postgres = Postgres::start();
     let (a, b) = (node(&postgres, "a:1").await.store, node(&postgres, "b:1").await.store);
     let first = a.vacancies_elsewhere("classic").await.unwrap().unwrap();
-    assert_eq!(first.rooms, []);
+    assert!(first.nodes.is_empty());
     assert!(b.vacancies_elsewhere("classic").await.is_err());
     let lease = a.open_room(code(1), Vec::new(), quick_play_listing(1, 0)).await.unwrap();
     drop(first);
-    let found = async |mode| b.vacancies_elsewhere(mode).await.unwrap().unwrap().rooms;
-    assert_eq!(found("classic").await, [(code(1), "a:1".to_owned())]);
-    assert_eq!(found("arena").await, []);
+    let found = async |mode| b.vacancies_elsewhere(mode).await.unwrap().unwrap().nodes;
+    assert_eq!(found("classic").await, ["a:1"]);
+    assert!(found("arena").await.is_empty());
 
     a.checkpoint(lease, Checkpoint { listing: quick_play_listing(1, 4), ..checkpoint("state", 0, "") });
     flushed(&a).await;
-    assert_eq!(found("classic").await, []);
+    assert!(found("classic").await.is_empty());
 }
 
 #[tokio::test]
