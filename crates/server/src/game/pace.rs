@@ -1,0 +1,67 @@
+//! The pace of a running match: what is due, and how late it was.
+
+use super::ticker::Ticker;
+use crate::limits::CATCH_UP;
+use std::time::{Duration, Instant};
+
+pub(super) struct Pace {
+    physics: Ticker,
+    broadcast: Ticker,
+    most_steps: u64,
+    pub(super) timing: Timing,
+}
+
+pub(super) struct Due {
+    pub(super) steps: u64,
+    pub(super) broadcast: bool,
+}
+
+/// Gathered in the room and reported now and then, so that no tick touches what other cores use.
+#[derive(Default)]
+pub(crate) struct Timing {
+    pub(crate) wakings: u32,
+    pub(crate) steps: u64,
+    pub(crate) total_lateness: Duration,
+    pub(crate) worst_lateness: Duration,
+    pub(crate) worst_duration: Duration,
+}
+
+impl Pace {
+    pub(super) fn new(origin: Instant, physics_hz: u16, broadcast_hz: u16, now: Instant) -> Pace {
+        Pace {
+            physics: Ticker::new(origin, physics_hz, now),
+            broadcast: Ticker::new(origin, broadcast_hz, now),
+            most_steps: (CATCH_UP * physics_hz.into()).as_secs(),
+            timing: Timing::default(),
+        }
+    }
+
+    pub(super) fn next(&self) -> Instant {
+        self.physics.next().min(self.broadcast.next())
+    }
+
+    pub(super) fn take_due(&mut self, now: Instant) -> Due {
+        let lateness = now.saturating_duration_since(self.next());
+        let steps = self.physics.take_due(now).min(self.most_steps);
+        self.timing.wakings += 1;
+        self.timing.steps += steps;
+        self.timing.total_lateness += lateness;
+        self.timing.worst_lateness = self.timing.worst_lateness.max(lateness);
+        Due { steps, broadcast: self.broadcast.take_due(now) > 0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_stall_is_caught_up_by_a_quarter_second_and_one_batch() {
+        let start = Instant::now();
+        let mut pace = Pace::new(start, 120, 30, start);
+        let due = pace.take_due(start + Duration::from_secs(10));
+        assert_eq!((due.steps, due.broadcast), (30, true));
+        let due = pace.take_due(pace.next());
+        assert_eq!((due.steps, due.broadcast), (1, false));
+    }
+}

@@ -1,0 +1,70 @@
+//! A room's two tickers, as arithmetic on a time that is handed in.
+
+use std::time::{Duration, Instant};
+
+const NANOS: u128 = 1_000_000_000;
+
+/// Rooms take turns among this many offsets in the broadcast period. More would spread the writes more
+/// evenly, and wake the process more often.
+const OFFSETS: u64 = 4;
+
+/// Fires at `origin + n / hz`, so it never drifts.
+pub(super) struct Ticker {
+    origin: Instant,
+    hz: u128,
+    fired: u128,
+    next: Instant,
+}
+
+impl Ticker {
+    /// The origin for the tickers of a server's `number`th room.
+    pub(super) fn origin(epoch: Instant, number: u64, broadcast_hz: u16) -> Instant {
+        epoch + Duration::from_nanos(number % OFFSETS * NANOS as u64 / (OFFSETS * u64::from(broadcast_hz)))
+    }
+
+    /// First fires after `now`.
+    pub(super) fn new(origin: Instant, hz: u16, now: Instant) -> Ticker {
+        let mut ticker = Ticker { origin, hz: hz.into(), fired: 0, next: now };
+        ticker.take_due(now);
+        ticker
+    }
+
+    pub(super) fn next(&self) -> Instant {
+        self.next
+    }
+
+    /// How many times it has fired since this was last asked.
+    pub(super) fn take_due(&mut self, now: Instant) -> u64 {
+        if now < self.next {
+            return 0;
+        }
+        let before = self.fired;
+        self.fired = now.saturating_duration_since(self.origin).as_nanos() * self.hz / NANOS;
+        self.next = self.origin + Duration::from_nanos(((self.fired + 1) * NANOS).div_ceil(self.hz) as u64);
+        (self.fired - before) as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_hour_of_late_wakings_loses_no_tick() {
+        let start = Instant::now();
+        let mut ticker = Ticker::new(start, 120, start);
+        let fired: u64 =
+            (1..=360_000).map(|step| ticker.take_due(start + Duration::from_millis(10) * step)).sum();
+        assert_eq!(fired, 120 * 3600);
+    }
+
+    #[test]
+    fn it_fires_once_at_its_own_deadline_and_not_before() {
+        let start = Instant::now();
+        let mut ticker = Ticker::new(Ticker::origin(start, 7, 30), 120, start + Duration::from_secs(9));
+        for _ in 0..1000 {
+            assert_eq!(ticker.take_due(ticker.next() - Duration::from_nanos(1)), 0);
+            assert_eq!(ticker.take_due(ticker.next()), 1);
+        }
+    }
+}

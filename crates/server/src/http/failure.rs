@@ -1,0 +1,68 @@
+//! A refusal as an HTTP answer.
+
+use axum::Json;
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use brickpong_protocol::{ErrorCode, Refusal};
+use brickpong_store::StoreError;
+
+pub(crate) struct Failure(Refusal);
+
+impl Failure {
+    pub(crate) fn new(code: ErrorCode, cause: impl Into<String>) -> Failure {
+        Failure(Refusal::new(code, cause))
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        Failure(refusal)
+    }
+}
+
+impl From<QueryRejection> for Failure {
+    fn from(rejection: QueryRejection) -> Failure {
+        Failure::new(ErrorCode::BadMessage, rejection.body_text())
+    }
+}
+
+impl From<PathRejection> for Failure {
+    fn from(rejection: PathRejection) -> Failure {
+        Failure::new(ErrorCode::BadMessage, rejection.body_text())
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Failure {
+        match error {
+            StoreError::BadCursor => {
+                Failure::new(ErrorCode::BadMessage, "`before` must be the `next` of a page.")
+            }
+            error => {
+                tracing::debug!(%error, "a read from the database failed");
+                Failure::new(ErrorCode::Unavailable, "The database is out of reach. Try again in a moment.")
+            }
+        }
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let status = match self.0.code {
+            ErrorCode::NotFound | ErrorCode::RoomNotFound => StatusCode::NOT_FOUND,
+            ErrorCode::ForbiddenOrigin => StatusCode::FORBIDDEN,
+            ErrorCode::MessageTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            ErrorCode::TimedOut => StatusCode::REQUEST_TIMEOUT,
+            code if code.is_passing() => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        (status, Json(self.0)).into_response()
+    }
+}
+
+pub(super) async fn wrong_method(method: Method) -> Response {
+    let refusal = Refusal::new(ErrorCode::BadMessage, format!("This address does not take {method}."));
+    (StatusCode::METHOD_NOT_ALLOWED, Json(refusal)).into_response()
+}

@@ -1,0 +1,107 @@
+//! Every limit that an operator can set. `docs/operations.md` gives the policy and the reason for each.
+
+use clap::value_parser;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct Limits {
+    /// The largest message or request body from a client
+    #[arg(long, value_name = "BYTES", default_value_t = 4096, value_parser = value_parser!(u32).range(256..=1 << 20))]
+    pub(crate) max_message_bytes: u32,
+
+    /// Messages a second from one client. Three seconds' worth may come at once
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_message_rate: u32,
+
+    /// Time to send an HTTP request
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = span)]
+    pub(crate) handshake_timeout: Duration,
+
+    /// Time from opening a WebSocket to sending `join`
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = span)]
+    pub(crate) join_timeout: Duration,
+
+    /// Time without an answer to a ping. Pings go out three times as often
+    #[arg(long, value_name = "TIME", default_value = "19s", value_parser = span)]
+    pub(crate) ping_timeout: Duration,
+
+    /// How long a seat is held for a player whose connection is lost
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = span)]
+    pub(crate) seat_grace: Duration,
+
+    /// How long a created room waits for its first player
+    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = span)]
+    pub(crate) unused_room_timeout: Duration,
+
+    /// Open WebSockets, and as many plain HTTP connections
+    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_connections: u32,
+
+    /// The same, from one address
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_connections_per_address: u32,
+
+    /// Open rooms
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_rooms: u32,
+
+    /// Rooms opened a minute by one address
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_new_rooms: u32,
+
+    /// Wrong room codes and tokens a minute from one address
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_wrong_codes: u32,
+
+    /// Spectators in one room
+    #[arg(long, value_name = "N", default_value_t = 128)]
+    pub(crate) max_spectators: u32,
+
+    /// While ticks run this late on average, no new room is opened
+    #[arg(long, value_name = "TIME", default_value = "40ms", value_parser = span)]
+    pub(crate) max_tick_lateness: Duration,
+}
+
+/// What the kernel may hold for one client. It doubles this, for its own bookkeeping.
+pub(crate) const SEND_BUFFER_BYTES: usize = 16 << 10;
+/// What the server holds beyond that, for the messages that are never skipped.
+pub(crate) const OUTBOX_BYTES: usize = 64 << 10;
+/// A stall longer than this slows the match instead of making it jump.
+pub(crate) const CATCH_UP: Duration = Duration::from_millis(250);
+/// A second of inputs that came early, from one player.
+pub(crate) const HELD_INPUTS: usize = 128;
+/// A match's journal. Past this its replay starts again from the state of that moment.
+pub(crate) const JOURNAL_BYTES: usize = 2 << 20;
+/// Rooms in one answer of `/api/rooms`.
+pub(crate) const LISTED_ROOMS: usize = 200;
+
+/// A time such as `500ms` or `2m`. A bare number is seconds.
+fn span(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .filter(|span| !span.is_zero() && *span <= Duration::from_hours(24))
+        .ok_or_else(|| "expected a time above zero and up to a day, such as 500ms, 30s or 2m".to_owned())
+}
+
+#[cfg(test)]
+impl Default for Limits {
+    fn default() -> Limits {
+        crate::Settings::from_flags(&[]).limits
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_has_a_unit_or_is_seconds() {
+        assert_eq!(span("250ms"), Ok(Duration::from_millis(250)));
+        assert_eq!(span("1.5"), Ok(Duration::from_millis(1500)));
+        for bad in ["0", "-1", "soon", "2years", "inf"] {
+            assert!(span(bad).is_err(), "{bad}");
+        }
+    }
+}

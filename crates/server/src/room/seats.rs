@@ -1,0 +1,146 @@
+//! Who sits where.
+
+use super::PeerId;
+use super::play::Role;
+use crate::secret::TokenHash;
+use brickpong_protocol::{Occupant, SEATS, Seat, Strength};
+use std::time::Instant;
+
+const BOT_NAMES: [&str; SEATS] = ["Ricochet", "Mortar", "Volley", "Rubble"];
+
+pub(super) struct Seats {
+    pub(super) places: [Place; SEATS],
+    /// People ever seated here.
+    pub(super) arrivals: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Place {
+    pub(super) person: Option<Person>,
+    /// The bot that plays here whenever no person does.
+    pub(super) bot: Option<Strength>,
+    pub(super) bot_wins: u32,
+}
+
+pub(super) struct Person {
+    /// Counts up from the room's first person.
+    pub(super) number: u32,
+    pub(super) name: String,
+    pub(super) token: TokenHash,
+    pub(super) presence: Presence,
+    pub(super) ready: bool,
+    /// Connected, but has asked for a bot to mind the paddle.
+    pub(super) away: bool,
+    pub(super) wins: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Presence {
+    Connected(PeerId),
+    /// Was connected when the room was saved.
+    Awaited,
+    Lost {
+        held_until: Instant,
+    },
+}
+
+impl Person {
+    pub(super) fn is_lost(&self) -> bool {
+        matches!(self.presence, Presence::Lost { .. })
+    }
+
+    fn needs_minding(&self) -> bool {
+        self.away || self.is_lost()
+    }
+}
+
+impl Seats {
+    pub(super) fn new(bot: Option<Strength>) -> Seats {
+        Seats { places: std::array::from_fn(|_| Place { bot, ..Place::default() }), arrivals: 0 }
+    }
+
+    pub(super) fn place(&mut self, seat: Seat) -> &mut Place {
+        &mut self.places[seat.index()]
+    }
+
+    pub(super) fn people(&self) -> impl Iterator<Item = (Seat, &Person)> {
+        Seat::ALL
+            .into_iter()
+            .zip(&self.places)
+            .filter_map(|(seat, place)| Some((seat, place.person.as_ref()?)))
+    }
+
+    pub(super) fn people_mut(&mut self) -> impl Iterator<Item = (Seat, &mut Person)> {
+        let places = Seat::ALL.into_iter().zip(&mut self.places);
+        places.filter_map(|(seat, place)| Some((seat, place.person.as_mut()?)))
+    }
+
+    pub(super) fn person_at(&mut self, peer: PeerId) -> Option<(Seat, &mut Person)> {
+        self.people_mut().find(|(_, person)| person.presence == Presence::Connected(peer))
+    }
+
+    /// A seat with neither a person nor a bot.
+    pub(super) fn empty_seat(&self) -> Option<Seat> {
+        self.first_seat(|place| place.person.is_none() && place.bot.is_none())
+    }
+
+    /// An empty seat, or else a bot's.
+    pub(super) fn seat_for_person(&self) -> Option<Seat> {
+        self.empty_seat().or_else(|| self.first_seat(|place| place.person.is_none()))
+    }
+
+    fn first_seat(&self, fits: impl Fn(&Place) -> bool) -> Option<Seat> {
+        Seat::ALL.into_iter().find(|seat| fits(&self.places[seat.index()]))
+    }
+
+    pub(super) fn next_expiry(&self) -> Option<Instant> {
+        let expiries = self.people().filter_map(|(_, person)| match person.presence {
+            Presence::Lost { held_until } => Some(held_until),
+            _ => None,
+        });
+        expiries.min()
+    }
+
+    /// Frees the seats whose grace has run out, and tells whether there were any.
+    pub(super) fn expire(&mut self, now: Instant) -> bool {
+        let expired = |person: &mut Person| matches!(person.presence, Presence::Lost { held_until } if held_until <= now);
+        self.places.iter_mut().filter_map(|place| place.person.take_if(expired)).count() > 0
+    }
+
+    pub(super) fn count_win(&mut self, seat: Seat) {
+        let place = self.place(seat);
+        let wins = place.person.as_mut().map_or(&mut place.bot_wins, |person| &mut person.wins);
+        *wins = wins.saturating_add(1);
+    }
+
+    /// Who should be playing this seat, and under what name.
+    pub(super) fn role(&self, seat: Seat, minder: Strength) -> Option<(Role, &str)> {
+        let place = &self.places[seat.index()];
+        match &place.person {
+            Some(person) => {
+                let minder = person.needs_minding().then_some(minder);
+                Some((Role::Person { number: person.number, minder }, &person.name))
+            }
+            None => place.bot.map(|strength| (Role::Bot(strength), BOT_NAMES[seat.index()])),
+        }
+    }
+
+    pub(super) fn occupants(&self) -> [Option<Occupant>; SEATS] {
+        std::array::from_fn(|index| match &self.places[index] {
+            Place { person: Some(person), .. } => Some(Occupant {
+                name: person.name.clone(),
+                bot: None,
+                ready: person.ready,
+                away: person.needs_minding() || person.presence == Presence::Awaited,
+                wins: person.wins,
+            }),
+            Place { bot, bot_wins, .. } => bot.map(|strength| Occupant {
+                name: BOT_NAMES[index].to_owned(),
+                bot: Some(strength),
+                ready: true,
+                away: false,
+                wins: *bot_wins,
+            }),
+        })
+    }
+}

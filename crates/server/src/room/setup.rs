@@ -1,0 +1,46 @@
+//! What is fixed for a room's whole life.
+
+use crate::secret::MatchIds;
+use brickpong_protocol::Strength;
+use brickpong_sim::Mode;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct RoomSetup {
+    pub(crate) kind: RoomKind,
+    pub(crate) mode: Arc<Mode>,
+    pub(crate) public: bool,
+    pub(crate) physics_hz: u16,
+    /// The first match's. Each rematch adds one.
+    pub(crate) seed: u64,
+    pub(crate) fills_with_bots: bool,
+    /// Of those bots, and of the ones that mind paddles.
+    pub(crate) strength: Strength,
+    pub(crate) match_ids: MatchIds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum RoomKind {
+    /// Someone asked for it, and it has a host.
+    Created,
+    QuickPlay,
+    /// Quick play with no lobby and no countdown.
+    Instant,
+}
+
+impl RoomSetup {
+    /// As the mode would have it, with a random seed.
+    pub(crate) fn new(kind: RoomKind, mode: Arc<Mode>, physics_hz: u16) -> RoomSetup {
+        RoomSetup {
+            kind,
+            public: kind != RoomKind::Created,
+            physics_hz,
+            seed: rand::random(),
+            fills_with_bots: mode.fills_with_bots(),
+            strength: mode.bot_strength(),
+            match_ids: MatchIds(rand::random()),
+            mode,
+        }
+    }
+}

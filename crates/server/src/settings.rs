@@ -1,0 +1,65 @@
+//! What an operator can set, as command-line flags.
+
+use crate::gate::AllowedOrigin;
+use crate::limits::Limits;
+use brickpong_sim::PHYSICS_HZ;
+use clap::value_parser;
+use ipnet::IpNet;
+use std::net::IpAddr;
+
+/// The flags of `brickpong serve` that concern the server itself. Flatten this into a clap command.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Settings {
+    /// Physics ticks a second
+    #[arg(long, value_name = "HZ", default_value_t = 120)]
+    #[arg(value_parser = value_parser!(u16).range(i64::from(*PHYSICS_HZ.start())..=i64::from(*PHYSICS_HZ.end())))]
+    pub(crate) physics_hz: u16,
+
+    /// Batches a second
+    #[arg(long, value_name = "HZ", default_value_t = 30, value_parser = value_parser!(u16).range(1..=240))]
+    pub(crate) broadcast_hz: u16,
+
+    /// Batches from one keyframe to the next; 1 is every batch [default: a second's worth]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    keyframe_every: Option<u32>,
+
+    /// Another site whose pages may use this server, such as https://example.com, or * for any
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
+    pub(crate) allow_origin: Vec<AllowedOrigin>,
+
+    /// The address or network of a proxy whose X-Forwarded-For is believed
+    #[arg(long, value_name = "ADDR", value_delimiter = ',', value_parser = network)]
+    pub(crate) trusted_proxy: Vec<IpNet>,
+
+    /// With PostgreSQL: the HOST:PORT at which other nodes reach this one [default: the listening address]
+    #[arg(long, value_name = "HOST:PORT")]
+    pub(crate) advertise: Option<String>,
+
+    /// Finished matches to keep, with their replays. The oldest go first
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) keep_matches: u32,
+
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+}
+
+impl Settings {
+    pub(crate) fn keyframe_every(&self) -> u32 {
+        self.keyframe_every.unwrap_or(self.broadcast_hz.into())
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn from_flags(flags: &[&str]) -> Settings {
+        use clap::{Args, FromArgMatches};
+        let command = Settings::augment_args(clap::Command::new("serve").no_binary_name(true));
+        Settings::from_arg_matches(&command.get_matches_from(flags)).expect("the flags are valid")
+    }
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    text.parse()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
+        .map_err(|_| "expected an address or a network, such as 127.0.0.1 or 10.0.0.0/8")
+}

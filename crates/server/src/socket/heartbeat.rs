@@ -1,0 +1,91 @@
+//! When to ping a connection, and when to give it up.
+
+use std::time::{Duration, Instant};
+
+/// Pings fall on this many moments in each interval, so that idle connections share their wake-ups.
+const MOMENTS: u32 = 96;
+
+/// Only a pong is a sign of life. Other messages do not show that a client reads.
+pub(super) struct Heartbeat {
+    epoch: Instant,
+    timeout: Duration,
+    next_ping: Instant,
+    last_pong: Instant,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Beat {
+    Rest,
+    Ping,
+    Dead,
+}
+
+impl Heartbeat {
+    pub(super) fn new(epoch: Instant, timeout: Duration, now: Instant) -> Heartbeat {
+        let mut heartbeat = Heartbeat { epoch, timeout, next_ping: now, last_pong: now };
+        heartbeat.plan_ping(now);
+        heartbeat
+    }
+
+    pub(super) fn pong(&mut self, now: Instant) {
+        self.last_pong = now;
+    }
+
+    pub(super) fn deadline(&self) -> Instant {
+        self.next_ping.min(self.last_pong + self.timeout)
+    }
+
+    pub(super) fn beat(&mut self, now: Instant) -> Beat {
+        if now < self.deadline() {
+            return Beat::Rest;
+        }
+        // If it was this process that stood still, the client has not been asked.
+        if now > self.next_ping + self.timeout / 3 {
+            self.last_pong = now;
+        }
+        if now >= self.last_pong + self.timeout {
+            return Beat::Dead;
+        }
+        self.plan_ping(now);
+        Beat::Ping
+    }
+
+    fn plan_ping(&mut self, now: Instant) {
+        let due = now + self.timeout / 3;
+        let moment = (self.timeout / 3 / MOMENTS).as_nanos().max(1);
+        self.next_ping = due - Duration::from_nanos(((due - self.epoch).as_nanos() % moment) as u64);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TIMEOUT: Duration = Duration::from_secs(18);
+
+    #[test]
+    fn silence_is_pinged_twice_and_then_given_up() {
+        let start = Instant::now();
+        let mut heartbeat = Heartbeat::new(start, TIMEOUT, start);
+        let beats = [(); 3].map(|()| (heartbeat.deadline() - start, heartbeat.beat(heartbeat.deadline())));
+        let at = Duration::from_secs;
+        assert_eq!(beats, [(at(6), Beat::Ping), (at(12), Beat::Ping), (at(18), Beat::Dead)]);
+    }
+
+    #[test]
+    fn a_client_that_answers_lives_on() {
+        let start = Instant::now();
+        let mut heartbeat = Heartbeat::new(start, TIMEOUT, start);
+        for _ in 0..100 {
+            let now = heartbeat.deadline();
+            assert_eq!(heartbeat.beat(now), Beat::Ping);
+            heartbeat.pong(now + Duration::from_millis(200));
+        }
+    }
+
+    #[test]
+    fn a_server_that_was_frozen_asks_before_it_gives_up() {
+        let start = Instant::now();
+        assert_eq!(Heartbeat::new(start, TIMEOUT, start).beat(start + TIMEOUT * 2), Beat::Ping);
+    }
+}

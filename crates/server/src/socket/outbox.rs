@@ -1,0 +1,145 @@
+//! The writing side of a WebSocket. A room writes straight to the socket, and never waits for it.
+
+use super::{Ending, Frame};
+use crate::limits::{OUTBOX_BYTES, SEND_BUFFER_BYTES};
+use brickpong_protocol::{ErrorCode, Refusal, ServerMessage};
+use parking_lot::Mutex;
+use socket2::SockRef;
+use std::io::ErrorKind::WouldBlock;
+use std::net::Shutdown;
+use std::task::{Context, Poll, Waker, ready};
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::Control;
+
+const NORMAL_CLOSE: u16 = 1000;
+
+pub(crate) struct Outbox {
+    stream: OwnedWriteHalf,
+    queue: Mutex<Queue>,
+}
+
+#[derive(Default)]
+struct Queue {
+    /// What the kernel had no room for. The connection's task writes it when it can.
+    unsent: Vec<u8>,
+    task: Option<Waker>,
+    /// Once set, nothing more is taken.
+    ending: Option<Ending>,
+}
+
+impl Outbox {
+    pub(super) fn new(stream: OwnedWriteHalf) -> Outbox {
+        // Left to grow, the kernel's buffer would hide a stalled reader for minutes and then feed it stale frames.
+        _ = SockRef::from(stream.as_ref()).set_send_buffer_size(SEND_BUFFER_BYTES);
+        Outbox { stream, queue: Mutex::default() }
+    }
+
+    /// Whether earlier frames are still waiting.
+    pub(crate) fn is_behind(&self) -> bool {
+        !self.queue.lock().unsent.is_empty()
+    }
+
+    /// Takes whole frames.
+    pub(crate) fn send(&self, frames: &[u8]) {
+        let mut queue = self.queue.lock();
+        if queue.unsent.len() > OUTBOX_BYTES {
+            drop(queue);
+            self.close(Some(too_slow()));
+        } else {
+            self.write(&mut queue, frames);
+        }
+    }
+
+    /// Sends the reason, if there is one, and a close frame.
+    pub(crate) fn close(&self, reason: Option<Refusal>) {
+        let ending = reason.as_ref().map_or(Ending::Left, |reason| Ending::Refused(reason.code));
+        self.close_as(ending, reason);
+    }
+
+    /// Only the first ending counts.
+    pub(crate) fn close_as(&self, ending: Ending, reason: Option<Refusal>) {
+        let mut last_words =
+            reason.map_or(Vec::new(), |reason| Frame::json(&ServerMessage::Error(reason)).bytes().into());
+        let (code, word) = match ending {
+            Ending::Refused(code) => (code.close_code(), code.to_string()),
+            _ => (NORMAL_CLOSE, String::new()),
+        };
+        if ending != Ending::Lost {
+            last_words.extend(
+                Frame::control(Control::Close, &[&code.to_be_bytes(), word.as_bytes()].concat()).bytes(),
+            );
+        }
+        let mut queue = self.queue.lock();
+        if !queue.unsent.is_empty() {
+            // The kernel keeps the reason for a client that reads again after its task has gone.
+            _ = SockRef::from(self.stream.as_ref()).set_send_buffer_size(SEND_BUFFER_BYTES + OUTBOX_BYTES);
+        }
+        self.write(&mut queue, &last_words);
+        queue.end(ending);
+    }
+
+    fn write(&self, queue: &mut Queue, mut bytes: &[u8]) {
+        if queue.ending.is_some() || bytes.is_empty() {
+            return;
+        }
+        if queue.unsent.is_empty() {
+            match self.stream.try_write(bytes) {
+                Ok(written) if written == bytes.len() => return,
+                Ok(written) => bytes = &bytes[written..],
+                Err(error) if error.kind() == WouldBlock => {}
+                Err(_) => return queue.end(Ending::Lost),
+            }
+            queue.wake();
+        }
+        queue.unsent.extend(bytes);
+    }
+
+    /// Writes what is waiting. Ready once the connection has ended, for whatever cause.
+    pub(super) fn poll_ending(&self, cx: &mut Context) -> Poll<Ending> {
+        let mut queue = self.queue.lock();
+        if !queue.task.as_ref().is_some_and(|task| task.will_wake(cx.waker())) {
+            queue.task = Some(cx.waker().clone());
+        }
+        _ = self.drain(&mut queue, cx);
+        queue.ending.map_or(Poll::Pending, Poll::Ready)
+    }
+
+    /// Ready once the kernel has everything, or never will. It then ends the stream.
+    pub(super) fn poll_finish(&self, cx: &mut Context) -> Poll<()> {
+        ready!(self.drain(&mut self.queue.lock(), cx));
+        _ = SockRef::from(self.stream.as_ref()).shutdown(Shutdown::Write);
+        Poll::Ready(())
+    }
+
+    fn drain(&self, queue: &mut Queue, cx: &mut Context) -> Poll<()> {
+        while !queue.unsent.is_empty() {
+            let writable = ready!(self.stream.as_ref().poll_write_ready(cx));
+            match writable.and_then(|()| self.stream.try_write(&queue.unsent)) {
+                Ok(written) => queue.unsent = queue.unsent.split_off(written),
+                Err(error) if error.kind() == WouldBlock => {}
+                Err(_) => {
+                    queue.unsent = Vec::new();
+                    queue.end(Ending::Lost);
+                }
+            }
+        }
+        Poll::Ready(())
+    }
+}
+
+impl Queue {
+    fn end(&mut self, ending: Ending) {
+        self.ending.get_or_insert(ending);
+        self.wake();
+    }
+
+    fn wake(&mut self) {
+        if let Some(task) = self.task.take() {
+            task.wake();
+        }
+    }
+}
+
+pub(super) fn too_slow() -> Refusal {
+    Refusal::new(ErrorCode::TooSlow, "This connection has stopped reading what it is sent.")
+}
