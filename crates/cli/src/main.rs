@@ -1,16 +1,35 @@
 //! The one binary, `brickpong`.
 
-mod load;
-
 mod check;
+mod load;
+mod replay;
+mod serve;
 mod simulate;
+mod usage;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use anyhow::anyhow;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use std::ffi::OsString;
 use std::process::ExitCode;
+
+/// What clap exits with, and so what scripts expect of a bad flag.
+const BAD_USAGE: u8 = 2;
 
 /// A four-player brick-breaker pong game. With no command, serves it.
 #[derive(Parser)]
-#[command(name = "brickpong", version)]
+#[command(
+    name = "brickpong",
+    version,
+    after_help = "\
+Examples:
+  brickpong                      serve at http://127.0.0.1:8080/
+  brickpong --lan                let phones on your Wi-Fi join
+  brickpong check heist.toml     find the faults in a mode
+  brickpong simulate --mode heist.toml --matches 200
+  brickpong load http://127.0.0.1:8080 --players 400 --duration 30s
+
+`brickpong serve --help` lists the server's flags."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -18,28 +37,60 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play against a server with many clients, check what it sends, and measure it
+    /// Serve the game
+    Serve(Box<serve::Args>),
+    /// Play against a server with many clients, and check and measure it
     Load(Box<load::Args>),
-    /// Validate mode files
-    Check(check::Args),
-    /// Play matches between bots, and show how a mode plays
+    /// Play matches between bots, to see how a mode plays
     Simulate(simulate::Args),
+    /// Find the faults in mode files
+    Check(check::Args),
+    /// Play a replay through again, and check its result
+    Replay(replay::Args),
     /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(brickpong completions bash)")]
     Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    let outcome = match parse(std::env::args_os().collect()) {
+        Ok(command) => run(command).map_err(|error| (error, ExitCode::FAILURE)),
+        Err(error) => Err((error, ExitCode::from(BAD_USAGE))),
+    };
+    outcome.unwrap_or_else(|(error, code)| {
         eprintln!("error: {error:#}");
-        ExitCode::FAILURE
+        code
     })
+}
+
+fn parse(mut words: Vec<OsString>) -> anyhow::Result<Command> {
+    let is_serves = |word: &str| word.starts_with("--") && !matches!(word, "--help" | "--version");
+    if words.get(1).is_none_or(|word| is_serves(&word.to_string_lossy())) {
+        words.insert(words.len().min(1), "serve".into());
+    }
+    let parse_with = |cli: clap::Command| match cli.try_get_matches_from(&words) {
+        Ok(matches) => Ok(Cli::from_arg_matches(&matches)?.command),
+        Err(error) if error.use_stderr() => Err(anyhow!(usage::one_line(&error))),
+        Err(help) => help.exit(),
+    };
+    let cli = Cli::command().mut_subcommand("serve", serve::with_environment);
+    match parse_with(cli.clone())? {
+        Command::Serve(ref args) if let Some(file) = &args.config => {
+            let serve = cli.find_subcommand("serve").expect("it is a command").clone();
+            let serve = serve::with_config_file(serve, file)?;
+            parse_with(cli.mut_subcommand("serve", |_| serve))
+        }
+        command => Ok(command),
+    }
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Serve(args) => serve::run(*args),
         Command::Load(args) => load::run(*args),
-        Command::Check(args) => check::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "brickpong", &mut std::io::stdout());
             Ok(ExitCode::SUCCESS)

@@ -1,0 +1,120 @@
+//! The other two ways to give a flag: the environment, and a TOML file.
+
+use crate::usage::one_line;
+use anyhow::{Context, anyhow, bail};
+use clap::{Args as _, Command};
+use std::path::Path;
+use toml::{Spanned, Value};
+
+const FORMAT_VERSION: i64 = 1;
+
+/// Makes each flag also `BRICKPONG_<NAME>`.
+pub(crate) fn with_environment(serve: Command) -> Command {
+    serve.mut_args(|flag| {
+        let name = format!("BRICKPONG_{}", flag.get_id().as_str().to_uppercase());
+        // The database's URL may hold a password.
+        flag.env(name).hide_env_values(true)
+    })
+}
+
+/// Makes the file's values the flags' defaults.
+pub(crate) fn with_config_file(serve: Command, file: &Path) -> anyhow::Result<Command> {
+    let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let text = String::from_utf8(bytes).map_err(|_| anyhow!("{}: it is not UTF-8 text", file.display()))?;
+    let defaults = read(&text).map_err(|(line, cause)| anyhow!("{}:{line}: {cause}", file.display()))?;
+    Ok(defaults
+        .into_iter()
+        .fold(serve, |serve, (id, values)| serve.mut_arg(id, |flag| flag.default_values(values))))
+}
+
+type Defaults = Vec<(String, Vec<String>)>;
+
+/// A fault comes with its line.
+fn read(text: &str) -> Result<Defaults, (usize, anyhow::Error)> {
+    let text = text.trim_start_matches('\u{feff}');
+    let line = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+    let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(text)
+        .map_err(|error| (line(error.span().map_or(0, |span| span.start)), anyhow!("{}", error.message())))?;
+    let mut defaults = Defaults::new();
+    for (key, value) in table {
+        let id = key.get_ref().to_lowercase().replace('-', "_");
+        let values = match id.as_str() {
+            "version" if value.as_integer() == Some(FORMAT_VERSION) => continue,
+            "version" => {
+                Err(anyhow!("this brickpong reads settings of version {FORMAT_VERSION}, not {value}"))
+            }
+            _ if defaults.iter().any(|(earlier, _)| *earlier == id) => Err(anyhow!("{id:?} is set twice")),
+            _ => flag_values(&id, value),
+        };
+        defaults.push((id, values.map_err(|cause| (line(key.span().start), cause))?));
+    }
+    Ok(defaults)
+}
+
+/// The value as it would be typed after the flag, if the flag would take it.
+fn flag_values(id: &str, value: Value) -> anyhow::Result<Vec<String>> {
+    let flags = super::Args::augment_args(Command::new("serve").no_binary_name(true));
+    let known = || flags.get_arguments().filter(|flag| flag.get_id() != "config");
+    let Some(flag) = known().find(|flag| flag.get_id() == id) else {
+        let nearest = known()
+            .map(|flag| flag.get_id().as_str())
+            .min_by_key(|name| strsim::damerau_levenshtein(name, id));
+        let hint = nearest.filter(|name| strsim::damerau_levenshtein(name, id) <= 3);
+        bail!(
+            "there is no setting {id:?}{}",
+            hint.map_or(String::new(), |name| format!("; did you mean {name:?}?"))
+        );
+    };
+    if !flag.get_action().takes_values() {
+        return Ok(vec![value.as_bool().with_context(|| format!("{id} must be true or false"))?.to_string()]);
+    }
+    let values = if let Value::Array(values) = value { values } else { vec![value] };
+    let values = values.into_iter().map(|value| match value {
+        Value::String(text) => Ok(text),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        other => Err(anyhow!("{id} must be text or a number, not {}", other.type_str())),
+    });
+    let values: Vec<_> = values.collect::<Result<_, _>>()?;
+    let typed = values.iter().map(|value| format!("--{}={value}", id.replace('_', "-")));
+    flags.clone().try_get_matches_from(typed).map_err(|error| anyhow!("{}", one_line(&error)))?;
+    Ok(values)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fault(text: &str) -> String {
+        read(text).map(drop).map_err(|(line, cause)| format!("{line}: {cause}")).unwrap_err()
+    }
+
+    #[test]
+    fn a_file_is_read_as_people_write_it() {
+        let text = "\u{feff}version = 1\r\nPhysics-Hz = 60.0\r\nlan = true\r\nallow_origin = ['http://a.example', '*']";
+        let expected = [
+            ("physics_hz", vec!["60"]),
+            ("allow_origin", vec!["http://a.example", "*"]),
+            ("lan", vec!["true"]),
+        ];
+        assert_eq!(
+            read(text).unwrap(),
+            expected.map(|(id, values)| (id.to_owned(), values.into_iter().map(String::from).collect()))
+        );
+    }
+
+    #[test]
+    fn a_fault_names_its_line_and_cause() {
+        assert_eq!(
+            fault("\nmax_room = 3"),
+            r#"2: there is no setting "max_room"; did you mean "max_rooms"?"#
+        );
+        assert!(
+            fault("physics_hz = 5")
+                .starts_with("1: invalid value '5' for '--physics-hz <HZ>': 5 is not in 30..=480")
+        );
+        assert_eq!(fault("version = 2"), "1: this brickpong reads settings of version 1, not 2");
+        assert_eq!(fault("max-rooms = 1\nmax_rooms = 2"), r#"2: "max_rooms" is set twice"#);
+        assert!(fault("lan = true\nlisten = ").starts_with("2: "));
+    }
+}
