@@ -1,0 +1,4 @@
+//! The whole product, as its users meet it: the real binary, real sockets and real signals.
+
+mod rooms;
+mod support;

@@ -1,0 +1,39 @@
+//! Starting servers, and waiting for things to happen.
+
+mod server;
+mod waiting;
+
+pub(crate) use server::{Server, brickpong};
+pub(crate) use waiting::{Expect, eventually, patiently};
+
+use brickpong_client::Client;
+use brickpong_protocol::api::NewRoom;
+use brickpong_protocol::{ClientMessage, Join, Phase, RoomCode};
+use futures_util::future::join_all;
+
+/// A `join` for this room.
+pub(crate) fn join(code: RoomCode, name: &str) -> Join {
+    let mut join = Join::new(name);
+    join.room = Some(code.to_string());
+    join
+}
+
+pub(crate) fn spectate(code: RoomCode) -> Join {
+    let mut join = join(code, "");
+    join.spectate = true;
+    join
+}
+
+pub(crate) fn new_room(mode: &str, public: bool) -> NewRoom {
+    let mut room = NewRoom::default();
+    (room.mode, room.public) = (Some(mode.to_owned()), Some(public));
+    room
+}
+
+/// Readies them all, and waits until each has heard that the match is running.
+pub(crate) async fn start_match(players: &mut [Client]) {
+    for player in &mut *players {
+        player.send(&ClientMessage::Ready).await.unwrap();
+    }
+    join_all(players.iter_mut().map(|player| player.phase(Phase::Playing))).await;
+}

@@ -1,0 +1,111 @@
+//! A `brickpong serve` process on loopback.
+
+use super::{eventually, join, new_room, patiently};
+use brickpong_client::{Client, Endpoint};
+use brickpong_protocol::RoomCode;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use tempfile::TempDir;
+
+/// The binary, with none of the caller's settings.
+pub(crate) fn brickpong() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_brickpong"));
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("BRICKPONG_"))
+    {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// Killed when dropped. If the test is failing, its log is printed.
+pub(crate) struct Server {
+    pub(crate) endpoint: Endpoint,
+    pub(crate) address: SocketAddr,
+    process: Child,
+    folder: TempDir,
+}
+
+impl Server {
+    /// Unless the flags say otherwise: a free port, a new database, and the modes in `tests/modes`.
+    pub(crate) fn start(flags: &[&str]) -> Server {
+        Server::launch(brickpong().arg("serve").args(flags))
+    }
+
+    /// The same, for a command that needs more than flags.
+    pub(crate) fn launch(command: &mut Command) -> Server {
+        let folder = TempDir::new().unwrap();
+        let mut process = command
+            .env("BRICKPONG_LISTEN", "127.0.0.1:0")
+            .env("BRICKPONG_DATABASE", format!("sqlite:{}", folder.path().join("test.db").display()))
+            .env("BRICKPONG_MODES", Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/modes"))
+            // Tests share the machine, and only one of them is about a server that runs late.
+            .env("BRICKPONG_MAX_TICK_LATENESS", "1h")
+            .stdout(Stdio::piped())
+            .stderr(File::create(folder.path().join("log")).unwrap())
+            .spawn()
+            .unwrap();
+        let mut first_line = String::new();
+        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut first_line).unwrap();
+        let Some(url) = first_line.trim().strip_prefix("brickpong is serving at ") else {
+            process.wait().unwrap();
+            panic!(
+                "the server did not start: {}",
+                std::fs::read_to_string(folder.path().join("log")).unwrap()
+            );
+        };
+        let address = url.trim_start_matches("http://").trim_end_matches('/').parse().unwrap();
+        Server { endpoint: url.parse().unwrap(), address, process, folder }
+    }
+
+    pub(crate) fn url(&self) -> String {
+        format!("http://{}/", self.address)
+    }
+
+    pub(crate) fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    /// Sends `TERM`, `INT`, `KILL`, `STOP` or `CONT`.
+    pub(crate) fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub(crate) async fn exited(&mut self) -> ExitStatus {
+        eventually("the server exits", async || self.process.try_wait().unwrap()).await
+    }
+
+    /// A sample such as `rooms` or `disconnects_total{cause="lost"}`. One that is absent is 0.
+    pub(crate) async fn metric(&self, name: &str) -> f64 {
+        let text = self.endpoint.get("/metrics").await.unwrap().text();
+        let value = text.lines().find_map(|line| line.strip_prefix(&format!("brickpong_{name} ")));
+        value.map_or(0.0, |value| value.parse().unwrap())
+    }
+
+    /// A private room of this mode with these people in it. The first is the host.
+    pub(crate) async fn room_with<const N: usize>(
+        &self,
+        mode: &str,
+        names: [&str; N],
+    ) -> (RoomCode, [Client; N]) {
+        let code = self.endpoint.create_room(&new_room(mode, false)).await.unwrap();
+        let mut players = Vec::new();
+        for name in names {
+            players.push(patiently(self.endpoint.join(join(code, name))).await.unwrap());
+        }
+        (code, players.try_into().unwrap())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+        if std::thread::panicking() {
+            eprintln!("--- the log of {} ---\n{}", self.address, self.log());
+        }
+    }
+}
