@@ -48,6 +48,11 @@ test('a meter is announced when it crosses a line', () => {
   assert.deepEqual(told({ meters, players }), texts);
 });
 
+test('a new leader is announced, and a tie is not', () => {
+  const scoring = (...scores) => ({ players: scores.map((score) => ({ score, standing: {} })) });
+  assert.deepEqual([told(scoring(1, 2)), told(scoring(2, 2))], [['Bo took the lead'], []]);
+});
+
 test('what is routine, or unknown, is not announced', () => {
   const events = [{ type: 'score', cause: 'brick', points: 3 }, { type: 'target', index: 0, done: false }, { type: 'confetti' }];
   assert.deepEqual(told({ events }), []);

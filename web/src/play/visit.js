@@ -37,6 +37,8 @@ export class Visit {
   #eager;
   /** A batch of the present match has come. */
   #underWay = false;
+  /** The room's count of finished matches when the stage was set. */
+  #matches = -1;
   #lastLook = 0;
   #count = 0;
 
@@ -134,7 +136,6 @@ export class Visit {
     document.title = `${room} · brickpong`;
     if (token) remember(`token.${room}`, token, 'sessionStorage');
     if (this.#eager) this.#session.send({ type: 'ready' });
-    this.#stage ??= new Stage(welcome);
     this.#tellPresence();
     if (seat == null) return;
     this.#controls ??= new Controls(byId('match'), {
@@ -147,16 +148,19 @@ export class Visit {
   }
 
   /** @param {RoomState} room */
-  #roomChanged({ phase, seats }) {
+  #roomChanged({ phase, seats, matches }) {
     const { welcome } = this.#session;
     if (!welcome) return;
     if (phase !== 'lobby' || seats[welcome.seat ?? 0]?.ready) this.#eager = false;
-    if (this.#underWay && (phase === 'lobby' || phase === 'countdown')) {
+    // The count also tells of a match that began while the connection was down.
+    const another = phase === 'lobby' || phase === 'countdown' || matches !== this.#matches;
+    if (!this.#stage || (another && phase !== 'results')) {
+      this.#matches = matches;
       this.#underWay = false;
       this.#scene = null;
       this.#stage = new Stage(welcome);
     }
-    if (this.#stage) this.#stage.entrants = seats;
+    this.#stage.entrants = seats;
   }
 
   #tellPresence() {

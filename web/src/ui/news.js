@@ -19,6 +19,16 @@ const BONUS_NAMES = {
 const LAST_SECONDS = 10;
 
 /**
+ * The seat that is ahead of all others, or -1.
+ * @param {Snapshot} snapshot
+ */
+function leaderOf({ players }) {
+  const rivals = players.filter((player) => player != null);
+  if (rivals.length < 2) return -1;
+  return players.findIndex((player) => player && rivals.every((other) => other === player || other.score < player.score));
+}
+
+/**
  * @param {Scene} scene
  * @param {Snapshot | null} before The scene before it.
  * @param {Setting} setting
@@ -63,7 +73,9 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
     const warning = LAST_SECONDS * physics_hz;
     /** @type {(meters: Snapshot['meters']) => boolean} */
     const swamped = ({ backlog, backlog_threshold }) => (backlog ?? 0) > (backlog_threshold ?? Infinity);
+    const leader = leaderOf(scene);
     news.push(
+      leader >= 0 && leader !== leaderOf(before) && { seat: leader, text: `${who(leader)} took the lead` },
       is.finale && !was.finale && headline('Finale!'),
       is.peak && !was.peak && headline('Peak hour!'),
       swamped(is) && !swamped(was) && { text: 'The backlog is sapping morale' },

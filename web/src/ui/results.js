@@ -1,8 +1,10 @@
-/** @import { GameOver, RoomState, Welcome } from '../../types/wire' */
+/** @import { GameOver, RoomState, Stats, Welcome } from '../../types/wire' */
 /** @import { Court } from '../draw/court.js' */
 
 import { byId, fill, make, seatMark, setText, setVisible, showScreen, speak } from './dom.js';
 import { clock, counted, isolated, score } from './words.js';
+
+const STATS = /** @type {const} */ (['saves', 'goals', 'bricks']);
 
 /**
  * Who won, as the player in `ownSeat` would put it.
@@ -30,7 +32,10 @@ export function showResults(result, welcome, room, court) {
   byId('watch-replay', HTMLAnchorElement).href = `?replay=${encodeURIComponent(result.id)}`;
 
   const ranked = stats.flatMap((each, seat) => (each ? [{ seat, ...each }] : [])).sort((a, b) => a.rank - b.rank);
-  const rows = ranked.map(({ seat, rank, saves, goals, bricks }) => {
+  /** @type {(row: Stats, stat: keyof Stats) => boolean} */
+  const isBest = (row, stat) => row[stat] > 0 && ranked.every((other) => other[stat] <= row[stat]);
+  const rows = ranked.map((row) => {
+    const { seat, rank } = row;
     // Whoever has the seat now may be someone else.
     const occupant = room.seats[seat]?.name === names[seat] ? room.seats[seat] : null;
     const notes = [
@@ -43,7 +48,7 @@ export function showResults(result, welcome, room, court) {
       `seat-${seat}${winners.includes(seat) ? ' winner' : ''}`,
       make('td', 'rank', String(rank)),
       make('th', { scope: 'row' }, make('div', 'who', ...who)),
-      ...[saves, goals, bricks].map((count) => make('td', '', String(count))),
+      ...STATS.map((stat) => make('td', isBest(row, stat) ? 'best' : '', String(row[stat]))),
       make('td', 'points', score(scores[seat])),
     );
   });
