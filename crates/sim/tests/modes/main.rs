@@ -4,3 +4,6 @@ mod faults;
 mod files;
 #[path = "../../../protocol/tests/generated/mod.rs"]
 mod generated;
+mod invent;
+mod parser_properties;
+mod play_properties;

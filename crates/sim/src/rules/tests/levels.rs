@@ -1,0 +1,89 @@
+use super::*;
+use crate::UNIT;
+use crate::geometry::{Disc, vector};
+
+/// A hall with a side room, and a cellar whose door needs the side room's key.
+pub(super) const HOUSE: &str = "
+    team = true
+    timer = { seconds = 10, per_level = true }
+    scoring = { level_visit = 50 }
+    legend = { K.tag = 'key', H.exit = 'hall', S = { exit = 'side', until = 'key' } }
+    targets = [
+        { id = 'key', type = 'break', tag = 'key' },
+        { type = 'visit' },
+        { type = 'reach', level = 'cellar' },
+        { type = 'clear_all', level = 'cellar' },
+    ]
+    levels = [
+        { name = 'hall', map = 'S.34.C', legend.C = { exit = 'cellar', gate = 'key' } },
+        { name = 'side', map = 'K.H.2' },
+        { name = 'cellar' },
+    ]";
+
+#[test]
+fn a_level_pays_and_refills_the_clock_on_its_first_visit_only() {
+    let mut game = Game::new(HOUSE, &[A]);
+    game.seconds(4);
+    game.exit_to("side", A);
+    assert_eq!((game.meters().level, game.meters().time_left), (1, Some(600)));
+    game.exit_to("hall", A);
+    game.exit_to("side", A);
+    assert_eq!((game.payments(), game.meters().time_left), (vec![(ScoreCause::LevelVisit, 50)], Some(598)));
+    assert_eq!((game.progress(1), game.told(Event::Level { index: 1 })), ((2, 3, false), 2));
+}
+
+#[test]
+fn a_clock_for_the_whole_match_is_not_refilled() {
+    let mut game = Game::new(&HOUSE.replace("per_level = true", "per_level = false"), &[A]);
+    game.exit_to("side", A);
+    assert_eq!(game.meters().time_left, Some(599));
+}
+
+#[test]
+fn a_level_is_as_it_was_left_but_for_its_gates() {
+    let mut game = Game::new(HOUSE, &[A]);
+    game.smash("", A);
+    let dented = usize::from(game.cells(CellRole::Brick, "")[0]);
+    game.world.table.grid.life[dented] = 1;
+    assert_eq!(game.cells(CellRole::Exit, "cellar").len(), 0);
+    game.exit_to("side", A);
+    game.smash("key", A);
+    game.exit_to("hall", A);
+
+    assert_eq!((game.cells(CellRole::Brick, "").len(), game.world.grid().life[dented]), (1, 1));
+    assert_eq!(game.cells(CellRole::Exit, "side").len(), 0);
+    game.smash("", A);
+    assert_eq!(game.payments().last(), Some(&(ScoreCause::Brick, 4)));
+    assert_eq!(game.progress(3), (0, 76, false), "only the cellar's bricks count");
+
+    game.exit_to("cellar", A);
+    assert_eq!([1, 2].map(|target| game.progress(target)), [(3, 3, true), (1, 1, true)]);
+    (0..76).for_each(|_| game.smash("", A));
+    game.ended(EndCause::TargetsMet);
+}
+
+#[test]
+fn a_ball_at_an_exit_takes_everyone_and_no_ball_lands_in_a_brick() {
+    let solid = ["'99999999999999'"; 14].join(",");
+    let file = format!("legend.E.exit = 'b'\nlevels = [{{ map = 'E' }}, {{ name = 'b', map = [{solid}] }}]");
+    let mut game = Game::new(&file, &[A, B]);
+    // The exit is the cell from 400 to 450.
+    let disc =
+        Disc { centre: vector(425 * UNIT, 390 * UNIT), velocity: vector(1, 5 * UNIT), radius: 8 * UNIT };
+    game.world.table.balls[0].disc = disc;
+    game.world.step(&mut game.updates);
+    assert_eq!((game.meters().level, game.world.table.balls.len()), (1, 2));
+    let play = game.world.play(&mut game.updates).0;
+    assert!(play.table.balls.iter().all(|ball| play.board().has_way_for(ball.disc, false)));
+}
+
+#[test]
+fn a_brick_that_breaks_on_the_tick_of_an_exit_still_counts() {
+    let mut game = Game::new(HOUSE, &[A]);
+    game.exit_to("side", A);
+    let cell = game.cells(CellRole::Exit, "hall")[0];
+    let exit = Happening::ExitReached { cell, kind: game.world.grid().kind[usize::from(cell)], owner: None };
+    game.world.play(&mut game.updates).0.happenings.push_back(exit);
+    game.smash("key", A);
+    assert_eq!((game.meters().level, game.progress(0)), (0, (1, 1, true)));
+}

@@ -1,0 +1,74 @@
+use super::*;
+
+const DUEL: &str = "lives.count = 2\nscoring = { goal = 0, concede = 0, save = 100, knockout = 25 }";
+
+#[test]
+fn the_last_one_in_wins_whatever_the_scores() {
+    let mut game = Game::new(DUEL, &[A, B, C]);
+    game.happen(Happening::Save { seat: A });
+    game.miss(A, Some(C));
+    assert_eq!((game.standing(A).lives, game.standing(A).out), (Some(1), false));
+    game.miss(A, Some(C));
+    assert_eq!((game.standing(A).lives, game.standing(A).out), (Some(0), true));
+    game.miss(C, None);
+    game.miss(C, Some(C));
+    let outcome = game.ended(EndCause::LastStanding);
+    assert_eq!((outcome.scores, outcome.winners), ([100, 0, 25, 0], vec![B]));
+    assert_eq!(outcome.stats.map(|stats| stats.map(|stats| stats.rank)), [Some(3), Some(1), Some(2), None]);
+}
+
+#[test]
+fn the_wall_of_a_player_who_is_out_is_solid() {
+    let mut game = Game::new("board.fill = 0.01\nlives.count = [1, 1, 1, 1]", &[A, B, C]);
+    game.miss(A, None);
+    game.updates.clear();
+    let mut play = game.world.play(&mut game.updates).0;
+    play.serve(A, None);
+    let disc = &mut play.table.balls[0].disc;
+    disc.velocity = -disc.velocity;
+    (0..30).for_each(|_| game.world.step(&mut game.updates));
+    let id = game.world.table.balls[0].id;
+    assert_eq!(game.told(Event::Bounce { id, seat: A, surface: crate::Surface::Wall }), 1);
+    assert_eq!(game.payments(), []);
+}
+
+#[test]
+fn a_lone_player_plays_on_until_out_and_does_not_win() {
+    let mut game = Game::new(DUEL, &[A]);
+    game.miss(A, None);
+    assert!(!game.world.is_over());
+    game.miss(A, None);
+    assert_eq!(game.ended(EndCause::OutOfLives).winners, []);
+}
+
+#[test]
+fn nothing_is_gained_by_leaving_and_coming_back() {
+    let mut game = Game::new("lives.count = 3", &Seat::ALL);
+    (0..3).for_each(|_| game.miss(A, None));
+    game.miss(B, None);
+    for seat in [A, C] {
+        game.leave(seat);
+        game.join(seat);
+    }
+    assert!(game.standing(A).out);
+    assert_eq!(game.standing(C).lives, Some(2));
+}
+
+#[test]
+fn a_player_whose_rivals_all_leave_is_the_last_one_in() {
+    let mut game = Game::new(DUEL, &[A, B]);
+    game.ticks(1);
+    game.leave(A);
+    game.ticks(1);
+    assert_eq!(game.ended(EndCause::LastStanding).winners, [B]);
+}
+
+#[test]
+fn a_team_shares_one_pool_that_is_sized_at_the_start() {
+    let mut game = Game::new("team = true\nlives.count = [1, 2, 5, 9]", &[A, B]);
+    game.miss(A, None);
+    game.join(C);
+    assert_eq!((game.meters().lives, game.standing(A).lives), (Some(1), None));
+    game.miss(C, None);
+    assert_eq!(game.ended(EndCause::OutOfLives).won, Some(false));
+}
