@@ -1,6 +1,7 @@
 //! The connection task for `/ws`: it reads a `join`, finds the room, and then decodes and forwards.
 
 use crate::Shared;
+use crate::cluster::{Applicant, Place};
 use crate::game::{Link, Member, Outgoing};
 use crate::gate::Address;
 use crate::manager::{Destination, restarting};
@@ -13,24 +14,49 @@ use brickpong_protocol::{
 use std::sync::Arc;
 use std::time::Instant;
 
-pub(crate) async fn serve(mut socket: Box<Socket>) {
+pub(crate) fn serve(socket: Box<Socket>) -> impl Future<Output = ()> {
+    converse(socket, Via::Client)
+}
+
+/// For a client that has come in at another node.
+pub(crate) fn serve_relayed(socket: Box<Socket>) -> impl Future<Output = ()> {
+    converse(socket, Via::Node)
+}
+
+#[derive(Clone, Copy)]
+enum Via {
+    Client,
+    Node,
+}
+
+async fn converse(mut socket: Box<Socket>, via: Via) {
     // Boxed, so that the task does not carry the join's state for life.
-    let ending = match Box::pin(enter(&mut socket)).await {
-        Ok(member) => forward(&mut socket, member).await,
+    let ending = match Box::pin(enter(&mut socket, via)).await {
+        Ok(Place::Here(member)) => forward(&mut socket, member).await,
+        Ok(Place::Elsewhere(relay)) => Box::pin(relay.run(&mut socket)).await,
         Err(ending) => ending,
     };
     socket.finish(ending).await;
 }
 
-async fn enter(socket: &mut Socket) -> Result<Member, Ending> {
+async fn enter(socket: &mut Socket, via: Via) -> Result<Place, Ending> {
     let join = read_join(socket).await?;
     let (shared, address, outbox) = (socket.shared.clone(), socket.address, socket.outbox.clone());
     let entering = async {
         let (destination, claim) = interpret(&join, &shared, address)?;
         let arrival = Arrival { claim, broadcast_hz: shared.settings.broadcast_hz };
-        shared.rooms.join(destination, arrival, Arc::new(SocketLink { outbox, format: join.format })).await
+        let link = Arc::new(SocketLink { outbox, format: join.format });
+        let applicant = Applicant { shared: &shared, join: &join, address, arrival, link };
+        match via {
+            Via::Client => applicant.place(destination).await,
+            Via::Node => applicant.place_here(destination).await,
+        }
     };
-    entering.await.map_err(|refusal| socket.refuse(shared.gate.count_guess(address, refusal, Instant::now())))
+    entering.await.map_err(|refusal| match via {
+        Via::Client => socket.refuse(shared.gate.count_guess(address, refusal, Instant::now())),
+        // The room may only have moved. The other node counts what it tells the client.
+        Via::Node => socket.refuse(refusal),
+    })
 }
 
 async fn read_join(socket: &mut Socket) -> Result<Join, Ending> {

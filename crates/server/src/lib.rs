@@ -1,6 +1,7 @@
 //! The brickpong game server. `docs/architecture.md` maps its parts.
 
 mod archive;
+mod cluster;
 mod connection;
 mod game;
 mod gate;
@@ -27,6 +28,7 @@ struct Shared {
     gate: gate::Gate,
     rooms: manager::Rooms,
     store: brickpong_store::Store,
+    cluster: cluster::Cluster,
     archive: archive::Archive,
     metrics: metrics::Metrics,
     /// The game tasks and the connection tasks.

@@ -78,6 +78,7 @@ pub(crate) async fn render(shared: &Shared) -> String {
         ("players", "People with a seat, held seats included", population.players),
         ("spectators", "Spectators", population.spectators),
         ("connections", "Open WebSockets", shared.gate.open_sockets().into()),
+        ("relays", "Clients relayed to a room on another node", shared.cluster.relays() as i64),
         ("tasks", "Game tasks and connection tasks", shared.tasks.len() as i64),
         ("store_up", "1 if the latest write to the database succeeded", health.reachable.into()),
         ("store_queued", "Rooms and matches that wait to be written", health.queued as i64),

@@ -1,6 +1,7 @@
 //! Starting and stopping.
 
 use crate::archive::Archive;
+use crate::cluster::Cluster;
 use crate::gate::Gate;
 use crate::manager::{Manager, Rooms};
 use crate::metrics::Metrics;
@@ -53,10 +54,7 @@ impl Server {
         database: &str,
         address: SocketAddr,
     ) -> Result<Server, StartError> {
-        let advertise = settings
-            .advertise
-            .clone()
-            .or_else(|| (!address.ip().is_unspecified()).then(|| address.to_string()));
+        let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
         let options = Options { url: database.to_owned(), advertise, keep_matches: settings.keep_matches };
         let (store, saved, notices) = Store::open(options).await.map_err(StartError)?;
         let (rooms, requests) = Rooms::channel();
@@ -65,6 +63,7 @@ impl Server {
             gate: Gate::new(settings.clone(), epoch),
             modes: Modes::new(modes),
             archive: Archive::new(store.clone()),
+            cluster: Cluster::default(),
             metrics: Metrics::new(),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),

@@ -91,7 +91,7 @@ impl Store {
     /// Written within about a second, merged with any of the room's checkpoints that still wait.
     pub fn checkpoint(&self, lease: Lease, checkpoint: Checkpoint) {
         let relisted = self.shared.ledger.lock().checkpoint(lease, checkpoint);
-        // Other nodes place players by the listing, and a new seat's token must outlive this node.
+        // Other nodes place players by the listing.
         if relisted && self.is_cluster() && !self.shared.draining.load(Relaxed) {
             self.shared.wake.notify_one();
         }

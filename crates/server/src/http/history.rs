@@ -12,9 +12,12 @@ use brickpong_protocol::api::{BestScore, MatchPage, MatchRecord};
 use brickpong_sim::Mode;
 use serde::Deserialize;
 use std::sync::Arc;
+use std::time::Duration;
 
 const USUAL_PAGE: u32 = 20;
 const LONGEST_PAGE: u32 = 100;
+const LOOKS_FOR_NEW_MATCH: u32 = 4;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
 #[derive(Deserialize)]
 pub(super) struct Filter {
@@ -85,6 +88,13 @@ async fn stored_id(shared: &Shared, Path(id): Path<String>) -> Result<String, Fa
         return Err(no_such_match());
     }
     shared.archive.wait_for(&id).await;
+    // A match that has just ended on another node may be on its way to the database.
+    for _ in 0..LOOKS_FOR_NEW_MATCH {
+        if !shared.store.is_cluster() || shared.store.match_record(&id).await?.is_some() {
+            break;
+        }
+        tokio::time::sleep(BETWEEN_LOOKS).await;
+    }
     Ok(id)
 }
 

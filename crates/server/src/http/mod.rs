@@ -14,7 +14,7 @@ pub(crate) use caller::Caller;
 pub(crate) use failure::Failure;
 
 use crate::socket::Upgrade;
-use crate::{Shared, connection};
+use crate::{Shared, cluster, connection};
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::header::{
@@ -30,6 +30,7 @@ use std::sync::Arc;
 pub(crate) fn routes(shared: &Arc<Shared>, with_metrics: bool) -> Router {
     let mut routes = Router::new()
         .route("/ws", get(|upgrade: Upgrade| async { upgrade.serve(connection::serve) }))
+        .route("/peer", get(cluster::serve_peer))
         .route("/api/modes", get(api::modes))
         .route("/api/rooms", get(api::rooms).post(api::create_room))
         .route("/api/matches", get(history::matches))

@@ -30,6 +30,8 @@ pub(crate) enum Destination {
     Code(RoomCode),
     /// The fullest room of this kind and mode, or a new one, which counts against this address.
     Any(RoomKind, Arc<Mode>, Address),
+    /// The same, but never a new one.
+    Vacancy(RoomKind, Arc<Mode>),
 }
 
 pub(crate) enum Request {
@@ -59,7 +61,7 @@ impl Rooms {
         link: Arc<dyn Link>,
     ) -> Result<Member, Refusal> {
         self.persist(|reply| {
-            let is_promised = matches!(to, Destination::Any(..));
+            let is_promised = !matches!(to, Destination::Code(_));
             Request::Join(
                 to.clone(),
                 Box::new(Joining { arrival: arrival.clone(), link: link.clone(), is_promised, reply }),

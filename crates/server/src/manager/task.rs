@@ -6,7 +6,7 @@ use crate::Shared;
 use crate::game::{self, Birth, Mail, Mailbox, Opened};
 use crate::gate::Address;
 use crate::room::{Room, RoomSetup};
-use brickpong_protocol::{Refusal, RoomCode};
+use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_store::{Notice, SavedRoom};
 use std::sync::Arc;
 use std::time::Instant;
@@ -86,6 +86,11 @@ impl Manager {
         self.check_running()?;
         match destination {
             Destination::Code(code) => self.directory.handle(code).cloned().ok_or_else(|| no_such_room(code)),
+            Destination::Vacancy(kind, mode) => {
+                let none =
+                    || Refusal::new(ErrorCode::RoomNotFound, "No room on this server has a free seat.");
+                self.directory.promise_seat(kind, mode.name()).cloned().ok_or_else(none)
+            }
             Destination::Any(kind, mode, by) => loop {
                 if let Some(mailbox) = self.directory.promise_seat(kind, mode.name()) {
                     return Ok(mailbox.clone());

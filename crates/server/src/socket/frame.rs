@@ -32,6 +32,10 @@ impl Frame {
         });
     }
 
+    pub(crate) fn fill_text(&mut self, text: &str) {
+        self.fill(OpCode::Data(Data::Text), |out| out.extend_from_slice(text.as_bytes()));
+    }
+
     pub(crate) fn fill_binary(&mut self, payload: impl FnOnce(&mut Vec<u8>)) {
         self.fill(OpCode::Data(Data::Binary), payload);
     }

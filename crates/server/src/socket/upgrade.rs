@@ -7,6 +7,7 @@ use super::Socket;
 use crate::Shared;
 use crate::gate::Address;
 use crate::http::{Caller, Failure};
+use crate::manager::restarting;
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
 use axum::http::header::{
@@ -34,6 +35,10 @@ impl FromRequestParts<Arc<Shared>> for Upgrade {
 
     async fn from_request_parts(request: &mut Parts, shared: &Arc<Shared>) -> Result<Upgrade, Failure> {
         let Caller(address) = Caller::from_request_parts(request, shared).await?;
+        // Refused before the upgrade, so that a balancer tries its next node.
+        if shared.stopping.is_cancelled() {
+            return Err(restarting().into());
+        }
         let says = |name, value: &str| {
             request.headers.get(name).is_some_and(|got| got.as_bytes().eq_ignore_ascii_case(value.as_bytes()))
         };
