@@ -93,12 +93,14 @@ pub(crate) fn lines(entries: impl IntoIterator<Item = Value>) -> String {
     format!("[\n{}\n]", entries.join(",\n"))
 }
 
+pub(crate) fn hex(batch: &Batch) -> String {
+    encoded(batch).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 fn both_forms(batches: Vec<Batch>) -> String {
     lines(batches.into_iter().map(|batch| {
-        let bytes = encoded(&batch);
-        assert_eq!(binary::decode(&bytes).as_ref(), Ok(&batch));
-        let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-        json!({ "hex": hex, "json": ServerMessage::Batch(Box::new(batch)) })
+        assert_eq!(binary::decode(&encoded(&batch)).as_ref(), Ok(&batch));
+        json!({ "hex": hex(&batch), "json": ServerMessage::Batch(Box::new(batch)) })
     }))
 }
 

@@ -6,3 +6,4 @@ mod fixtures;
 mod generated;
 mod rebuilding;
 mod stream;
+mod vectors;

@@ -1,73 +1,132 @@
 /** @import { Scene, SceneSource, Steering } from '../../../types/client' */
-/** @import { Batch, ClientMessage, Update, Welcome } from '../../../types/wire' */
+/** @import { Batch, ClientMessage, Welcome } from '../../../types/wire' */
 
 import { View, advance, copySnapshot } from '../view.js';
-
-/** How far past the newest batch things are moved along their courses. */
-const LONGEST_GUESS_MS = 50;
-/** Events that wait for a frame. A hidden tab draws none. */
-const MOST_EVENTS = 256;
+import { TickClock } from './clock.js';
+import { Easing } from './easing.js';
+import { Forecast } from './forecast.js';
+import { Herald } from './herald.js';
+import { Inputs } from './inputs.js';
+import { nextVelocity } from './paddle.js';
 
 /**
- * A player's scenes and inputs.
+ * A player's scenes and inputs. The scene runs ahead of the server by the time that an input takes to get
+ * there, so the server plays each tick with the paddle where the player saw it.
  * @implements {SceneSource}
  */
 export class Predictor {
-  #view;
+  #welcome;
+  #seat;
   #send;
-  #hz;
-  #seq = 0;
-  #heardAt = 0;
-  #running = false;
+  #view;
+  #clock;
+  #easing;
+  #herald;
+  #inputs = new Inputs();
   /** @type {Steering} */
   #steering = { direction: 0 };
-  /** @type {Update[]} */
-  #events = [];
+  /** From the newest batch, as far as it has been needed. @type {Forecast | null} */
+  #forecast = null;
+  /** The moment of the last frame. */
+  #drawn = 0;
 
   /**
-   * @param {Welcome} welcome
+   * @param {Welcome} welcome A player's.
    * @param {(message: ClientMessage) => void} send
    */
   constructor(welcome, send) {
-    this.#view = new View(welcome.rules.team);
-    this.#hz = welcome.physics_hz;
+    this.#welcome = welcome;
+    this.#seat = welcome.seat ?? 0;
     this.#send = send;
+    this.#view = new View(welcome.rules.team);
+    this.#clock = new TickClock(welcome.physics_hz);
+    this.#easing = new Easing(welcome.arena.size);
+    this.#herald = new Herald(this.#seat, welcome.physics_hz);
   }
 
-  /**
-   * @param {Batch} batch
-   * @param {number} now
-   */
+  /** @type {(batch: Batch, now: number) => void} */
   batch(batch, now) {
-    this.#view.apply(batch);
-    this.#heardAt = now;
-    this.#events = [...this.#events, ...batch.updates].slice(-MOST_EVENTS);
+    const view = this.#view;
+    const old = view.live && this.#forecast && this.#foresee(this.#forecast, this.#drawn);
+    if (!view.live) this.#inputs.clear();
+    view.apply(batch);
+    if (!view.grid.life.length) return;
+
+    const starts = !this.#clock.running;
+    this.#clock.batch(batch.tick, now);
+    this.#settleInputs(batch, now);
+    this.#herald.confirmed(batch.updates, batch.tick);
+    this.#forecast = new Forecast(this.#welcome, view);
+    // Nothing is eased that was not on the screen a moment ago, as in a hidden tab.
+    if (old && this.#drawn >= view.tick) this.#easing.correct(old, this.#foresee(this.#forecast, this.#drawn));
+    else this.#easing = new Easing(this.#welcome.arena.size);
+
+    if (!view.live) this.#clock.stop();
+    else if (starts) this.steer(this.#steering, now);
   }
 
-  pong() {}
-
-  /** @param {boolean} running */
-  setRunning(running) {
-    this.#running = running;
-    this.steer(this.#steering);
-  }
-
-  /** @param {Steering} steering */
-  steer(steering) {
-    this.#steering = steering;
-    if (this.#running) this.#send({ type: 'input', seq: ++this.#seq, ...steering });
+  /** @type {(tick: number | null, sentAt: number, now: number) => void} */
+  pong(tick, sentAt, now) {
+    this.#clock.measure(tick, sentAt, now);
   }
 
   /**
-   * @param {number} now
-   * @returns {Scene | null}
+   * The clock starts again with the next batch.
+   * @param {boolean} running
    */
+  setRunning(running) {
+    if (!running) this.#clock.stop();
+  }
+
+  /** @type {(steering: Steering, now: number) => void} */
+  steer(steering, now) {
+    this.#steering = 'target' in steering ? { target: Math.round(steering.target) } : steering;
+    if (!this.#clock.running) return;
+    // The first step of which no part has been drawn.
+    const tick = Math.max(Math.floor(this.#clock.tickAt(now)), Math.ceil(this.#drawn)) + 1;
+    this.#send(this.#inputs.add(this.#steering, tick, now));
+  }
+
+  /** @type {(now: number) => Scene | null} */
   frame(now) {
-    const { grid, snapshot, tick } = this.#view;
-    if (!grid.life.length) return null;
-    const ahead = this.#running ? (Math.min(now - this.#heardAt, LONGEST_GUESS_MS) * this.#hz) / 1000 : 0;
-    const scene = { ...copySnapshot(snapshot), tick: tick + ahead, grid, events: this.#events.splice(0) };
-    advance(scene, ahead);
-    return scene;
+    const forecast = this.#forecast;
+    if (!forecast) return null;
+    this.#drawn = this.#view.live ? this.#clock.tickAt(now) : this.#view.tick;
+    const snapshot = this.#foresee(forecast, this.#drawn);
+    this.#easing.apply(snapshot, now);
+    this.#herald.foreseen(forecast.events.splice(0));
+    return { ...snapshot, tick: this.#drawn, grid: forecast.grid, events: this.#herald.take() };
+  }
+
+  /** @type {(batch: Batch, now: number) => void} */
+  #settleInputs({ updates }, now) {
+    const inputs = this.#inputs;
+    for (const update of updates) {
+      const input = update.type === 'ack' && update.seat === this.#seat && inputs.acknowledge(update.seq);
+      // A late input measures the way to the server as a ping does, and comes sooner than the next one.
+      if (input && update.tick > input.tick) this.#clock.measure(update.tick - 1, input.sentAt, now);
+    }
+    const player = this.#view.snapshot.players[this.#seat];
+    if (player && inputs.applied && inputs.settled) {
+      if (nextVelocity(this.#welcome, player, inputs.applied) !== player.paddle.velocity) inputs.applied = null;
+    }
+  }
+
+  /**
+   * Plays the forecast on to this moment, with the player's own input. A finished match stays as it ended.
+   * @param {Forecast} forecast
+   * @param {number} tick May have a fraction.
+   */
+  #foresee(forecast, tick) {
+    const until = this.#view.live ? Math.max(tick, forecast.tick) : forecast.tick;
+    for (;;) {
+      const steering = this.#inputs.at(forecast.tick + 1);
+      if (steering) forecast.steer(this.#seat, steering);
+      if (forecast.tick + 1 > until) break;
+      forecast.step();
+    }
+    const snapshot = copySnapshot(forecast.snapshot);
+    advance(snapshot, until - forecast.tick);
+    return snapshot;
   }
 }

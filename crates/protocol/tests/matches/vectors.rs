@@ -1,0 +1,103 @@
+//! `tests/fixtures/rallies.json`: matches with known steering, which the browser's forecast must reproduce.
+
+use crate::fixtures::{hex, lines};
+use crate::generated::assert_current;
+use crate::stream::Stream;
+use brickpong_protocol::{Seat, Snapshot, Steering};
+use brickpong_sim::{Command, Mode};
+use serde_json::{Value, json};
+
+/// Under the 30 s after which a long rally is turned at random by a paddle.
+const SECONDS: u32 = 24;
+const STEERINGS_A_SECOND: u32 = 3;
+
+const OBSTACLES: &str = r#"
+[power_ups]
+chance = 1
+phasing = { weight = 3 }
+shield = {}
+[legend]
+K = { life = 99, tag = "key" }
+G = { gate = "key" }
+">" = { exit = "beyond" }
+[[targets]]
+id = "key"
+type = "break"
+tag = "key"
+[[targets]]
+type = "reach"
+level = "beyond"
+[[levels]]
+name = "obstacles"
+map = """
+11..#22#..11
+1#........#1
+..3.1111.3..
+...G....G...
+2.1..##..1.2
+2.1.#K.1.1.2
+2.1.1.>#.1.2
+2.1..##..1.2
+...G....G...
+..3.1111.3..
+1#........#1
+11..#22#..11
+"""
+[[levels]]
+name = "beyond"
+"#;
+
+/// Chases the ball nearest to the wall, off centre by a changing amount so that the ends are hit too.
+fn steering(snapshot: &Snapshot, seat: Seat, size: i32, turn: u32) -> (Steering, Value) {
+    let places = snapshot.balls.iter().map(|ball| {
+        let (x, y) = (ball.course.x, ball.course.y);
+        [(size - x, y), (y, x), (x, y), (size - y, x)][seat.index()]
+    });
+    let (_, along) = places.min().unwrap();
+    let whim = (turn * 7 + seat.index() as u32 * 5) % 23;
+    match whim {
+        0 => (Steering::Lower, json!({ "direction": -1 })),
+        1 => (Steering::Stop, json!({ "direction": 0 })),
+        2 => (Steering::Raise, json!({ "direction": 1 })),
+        _ => {
+            let target = along + (whim as i32 - 13) * 1777;
+            (Steering::Target(target), json!({ "target": target }))
+        }
+    }
+}
+
+fn rally(mode: &str, physics_hz: u16, seats: &[Seat]) -> String {
+    let mut stream = Stream::new(Mode::parse(mode.as_bytes(), "rally.toml").unwrap(), physics_hz, 11);
+    for seat in Seat::ALL {
+        stream.apply(if seats.contains(&seat) {
+            Command::Mind { seat, bot: None }
+        } else {
+            Command::Leave { seat }
+        });
+    }
+    let (welcome, first) = (stream.welcome(), hex(&stream.batch(0, true)));
+    let turns = (0..SECONDS * STEERINGS_A_SECOND).map_while(|turn| {
+        let snapshot = stream.world.snapshot();
+        let steerings = Seat::ALL.map(|seat| {
+            let (steering, json) = steering(&snapshot, seat, welcome.arena.size, turn);
+            stream.apply(Command::Steer { seat, steering });
+            json
+        });
+        let ticks = u32::from(physics_hz) / STEERINGS_A_SECOND;
+        (!stream.world.is_over())
+            .then(|| json!({ "steerings": steerings, "hex": hex(&stream.batch(ticks, false)) }))
+    });
+    format!("{{\"welcome\":{},\n\"hex\":\"{first}\",\n\"turns\":{}}}", json!(welcome), lines(turns))
+}
+
+#[test]
+fn the_rallies_fixture_is_current() {
+    let crowded = "[paddle]\nlength = 260\n[power_ups]\nchance = 1\nextra_ball = { weight = 5 }\nwide = {}";
+    let rallies = [
+        rally(crowded, 120, &Seat::ALL),
+        rally(crowded, 30, &Seat::ALL),
+        rally(OBSTACLES, 30, &Seat::ALL),
+        rally(OBSTACLES, 480, &[Seat::RIGHT, Seat::TOP]),
+    ];
+    assert_current("tests/fixtures/rallies.json", &format!("[{}]", rallies.join(",\n")));
+}

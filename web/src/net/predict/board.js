@@ -1,0 +1,124 @@
+/** @import { Arena, CellKind, Grid } from '../../../types/wire' */
+/** @import { Disc, Point, Rect } from './geometry.js' */
+
+import { gap, overlaps, path, squared } from './geometry.js';
+
+/**
+ * A column and a row. Those beyond the grid are the arena's walls.
+ * @typedef {Point} Square
+ */
+
+/** A ball against bricks, gates and walls: the copy of the server's `contact/cells.rs`. */
+export class Board {
+  #arena;
+  #kinds;
+
+  /**
+   * @param {Arena} arena
+   * @param {CellKind[]} kinds
+   * @param {Grid} grid
+   */
+  constructor(arena, kinds, grid) {
+    this.#arena = arena;
+    this.#kinds = kinds;
+    this.grid = grid;
+  }
+
+  /**
+   * The seat whose wall this square is part of, or -1.
+   * @param {Square} square
+   */
+  wall({ x, y }) {
+    const { cells } = this.#arena;
+    return x >= cells ? 0 : y < 0 ? 1 : x < 0 ? 2 : y >= cells ? 3 : -1;
+  }
+
+  /** @param {Square} square */
+  cell({ x, y }) {
+    return y * this.#arena.cells + x;
+  }
+
+  /** @param {Square} square */
+  role(square) {
+    if (this.wall(square) >= 0) return 'wall';
+    const cell = this.cell(square);
+    return this.grid.life[cell] ? this.#kinds[this.grid.kind[cell]].role : null;
+  }
+
+  /** @type {(square: Square) => Rect} */
+  rect({ x, y }) {
+    const { cell } = this.#arena;
+    return { left: x * cell, top: y * cell, right: (x + 1) * cell, bottom: (y + 1) * cell };
+  }
+
+  /**
+   * The solid squares under the box that reaches this far from a point, row by row.
+   * @type {(point: Point, reach: number, phasing: boolean) => Square[]}
+   */
+  solidsNear(point, reach, phasing) {
+    const { cell } = this.#arena;
+    const solids = [];
+    for (let y = Math.floor((point.y - reach) / cell); y * cell <= point.y + reach; y++) {
+      for (let x = Math.floor((point.x - reach) / cell); x * cell <= point.x + reach; x++) {
+        if (this.#isSolid({ x, y }, phasing)) solids.push({ x, y });
+      }
+    }
+    return solids;
+  }
+
+  /**
+   * Whether a ball that is not phasing overlaps nothing, where it stands and along its next step.
+   * @param {Disc} disc
+   */
+  hasWayFor(disc) {
+    return [disc, ...path(disc)].every((place) =>
+      this.solidsNear(place, disc.radius, false).every((square) => !overlaps(this.rect(square), place, disc.radius)),
+    );
+  }
+
+  /**
+   * Turns a ball whose next step is blocked, and returns what it struck.
+   * @param {Disc} ball
+   * @param {boolean} phasing
+   * @param {Disc} before The ball before its last step, which it undoes in a corner or a tight gap.
+   * @returns {Square[]}
+   */
+  rebound(ball, phasing, before) {
+    const first = this.#obstacle(ball, phasing);
+    if (!first) return [];
+    const { x, y } = gap(this.rect(first), ball);
+    const across = this.#isSolid({ x: first.x - Math.sign(x), y: first.y }, phasing) ? 0 : x * ball.vx;
+    const down = this.#isSolid({ x: first.x, y: first.y - Math.sign(y) }, phasing) ? 0 : y * ball.vy;
+    if (across >= down) ball.vx = -ball.vx;
+    if (down >= across) ball.vy = -ball.vy;
+
+    const second = this.#obstacle(ball, phasing);
+    if (!second) return [first];
+    ball.vx = -before.vx;
+    ball.vy = -before.vy;
+    return second.x === first.x && second.y === first.y ? [first] : [first, second];
+  }
+
+  /** @type {(square: Square, phasing: boolean) => boolean} */
+  #isSolid(square, phasing) {
+    const role = this.role(square);
+    return role === 'brick' ? !phasing : role !== null && role !== 'exit';
+  }
+
+  /** @type {(ball: Disc, phasing: boolean) => Square | null} */
+  #obstacle(ball, phasing) {
+    for (const place of path(ball)) {
+      const blocking = [];
+      for (const square of this.solidsNear(place, ball.radius, phasing)) {
+        const rect = this.rect(square);
+        const then = squared(gap(rect, place));
+        const now = squared(gap(rect, ball));
+        const turn = ball.vx * rect.top - ball.vy * rect.left;
+        if (then < ball.radius ** 2 && then < now) blocking.push({ square, then, now, turn });
+      }
+      blocking.sort((a, b) => a.then - b.then || a.now - b.now || a.turn - b.turn);
+      if (blocking.length) return blocking[0].square;
+    }
+    return null;
+  }
+}

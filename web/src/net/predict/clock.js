@@ -1,0 +1,97 @@
+import { clamp } from './geometry.js';
+
+/** The server's pace is read from the promptest batch of this long. */
+const PACE_WINDOW_MS = 1500;
+/** How many measurements of the lead are kept. Pings give two a second. */
+const LEAD_SAMPLES = 24;
+/** The lead until there is a measurement. */
+const FIRST_LEAD_MS = 100;
+/** Added to the worst measurement, beside one tick. */
+const MARGIN_MS = 12;
+/** Added too while measurements are few, divided by their number. */
+const DOUBT_MS = 30;
+/** A measurement further than this above the median was a stall, which no lead is worth keeping for. */
+const LONGEST_JITTER_MS = 80;
+/** The server holds an early input for a second at most. */
+const LONGEST_LEAD_MS = 700;
+/** With no batch for this long the clock stops, rather than invent a match. */
+const LONGEST_SILENCE_MS = 300;
+/** The most by which the clock runs fast or slow to make up a difference. Lateness costs more than earliness. */
+const GAIN = 0.15;
+const LOSS = 0.04;
+/** A clock that is this far behind jumps. */
+const JUMP_MS = 150;
+
+/**
+ * The tick that a player should be shown: the one by which an input sent now will have reached the server.
+ *
+ * Batches give the server's pace, and pongs the lead on it. Neither assumes that both ways take equally long.
+ * Inside, ticks are in milliseconds.
+ */
+export class TickClock {
+  #tickMs;
+  /** @type {{ at: number, offset: number }[]} */
+  #batches = [];
+  /** @type {number[]} */
+  #leads = [];
+  #lead = FIRST_LEAD_MS;
+  /** From the local time to the newest tick that could have been heard of by then. */
+  #heardOffset = 0;
+  #newest = 0;
+  #shown = 0;
+  #shownAt = 0;
+
+  /** @param {number} physicsHz */
+  constructor(physicsHz) {
+    this.#tickMs = 1000 / physicsHz;
+  }
+
+  /** Whether a batch has come since the clock was made or stopped. */
+  get running() {
+    return this.#batches.length > 0;
+  }
+
+  /** Holds the shown tick until the next batch. The lead belongs to the link, and is kept. */
+  stop() {
+    this.#batches = [];
+  }
+
+  /** @type {(tick: number, now: number) => void} */
+  batch(tick, now) {
+    const starts = !this.running;
+    this.tickAt(now);
+    this.#newest = tick * this.#tickMs;
+    this.#batches = this.#batches.filter(({ at }) => at > now - PACE_WINDOW_MS);
+    this.#batches.push({ at: now, offset: this.#newest - now });
+    this.#heardOffset = Math.max(...this.#batches.map(({ offset }) => offset));
+    this.#shown = Math.max(this.#shown, this.#newest + (starts ? this.#lead : 0));
+  }
+
+  /**
+   * A message sent at `sentAt` found the server at this tick, or between matches, and its answer has come.
+   * @type {(tick: number | null, sentAt: number, now: number) => void}
+   */
+  measure(tick, sentAt, now) {
+    const lead = tick != null && this.running ? tick * this.#tickMs - sentAt - this.#heardOffset : now - sentAt;
+    this.#leads = [...this.#leads, lead].slice(-LEAD_SAMPLES);
+    const sorted = [...this.#leads].sort((a, b) => a - b);
+    const worst = Math.min(sorted[sorted.length - 1], sorted[sorted.length >> 1] + LONGEST_JITTER_MS);
+    this.#lead = clamp(worst + this.#tickMs + MARGIN_MS + DOUBT_MS / sorted.length, 0, LONGEST_LEAD_MS);
+  }
+
+  /**
+   * It has a fraction, and never falls.
+   * @param {number} now
+   */
+  tickAt(now) {
+    const passed = Math.max(0, now - this.#shownAt);
+    this.#shownAt += passed;
+    if (this.running) {
+      const behind = this.#shownAt + this.#heardOffset + this.#lead - (this.#shown + passed);
+      const change = Math.abs(behind) > JUMP_MS ? behind : clamp(behind, -LOSS * passed, GAIN * passed);
+      const limit = this.#newest + this.#lead + LONGEST_SILENCE_MS;
+      this.#shown = Math.max(this.#shown, Math.min(this.#shown + passed + change, limit));
+    }
+    return this.#shown / this.#tickMs;
+  }
+}

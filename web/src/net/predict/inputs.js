@@ -1,0 +1,57 @@
+/** @import { Steering } from '../../../types/client' */
+
+/** Two seconds of input at the most that the server admits. Any older will not be acknowledged now. */
+const MOST_PENDING = 240;
+
+/** @typedef {{ seq: number, tick: number, steering: Steering, sentAt: number }} Input */
+
+/** The player's inputs that the server has yet to acknowledge, to be played again over each new batch. */
+export class Inputs {
+  /** What the server is following. Null when that is not known, as when a bot has had the paddle. */
+  applied = /** @type {Steering | null} */ (null);
+  /** @type {Input[]} */
+  #pending = [];
+  #seq = 0;
+
+  get settled() {
+    return !this.#pending.length;
+  }
+
+  /**
+   * Returns the input's message. The server applies inputs in order, so a tick never falls.
+   * @param {Steering} steering
+   * @param {number} earliest
+   * @param {number} sentAt
+   */
+  add(steering, earliest, sentAt) {
+    const tick = Math.max(earliest, this.#pending.at(-1)?.tick ?? 0);
+    const seq = ++this.#seq;
+    this.#pending = [...this.#pending, { seq, tick, steering, sentAt }].slice(-MOST_PENDING);
+    return { type: /** @type {const} */ ('input'), seq, tick, ...steering };
+  }
+
+  /**
+   * Returns the input, unless it was another connection's.
+   * @param {number} seq
+   */
+  acknowledge(seq) {
+    const input = this.#pending.splice(0, this.#pending.findIndex((each) => each.seq === seq) + 1).at(-1);
+    if (input) this.applied = input.steering;
+    return input;
+  }
+
+  /**
+   * What moves the paddle on this tick. An input that is overdue counts from the first tick that is asked about.
+   * @param {number} tick
+   */
+  at(tick) {
+    let steering = this.applied;
+    for (const input of this.#pending) if (input.tick <= tick) steering = input.steering;
+    return steering;
+  }
+
+  clear() {
+    this.applied = null;
+    this.#pending = [];
+  }
+}
