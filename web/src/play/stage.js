@@ -38,16 +38,18 @@ export class Stage {
   /** @type {(scene: Scene, now: number) => void} */
   show(scene, now) {
     this.#draw(scene, now);
+    byId('match').classList.toggle('blank', false);
     playEvents(scene, this.#setting);
     for (const news of newsOf(scene, this.#before, this.#setting, this.entrants)) this.announce(news);
     this.#before = scene;
   }
 
   /**
-   * The court before the first serve: no bricks yet, and each paddle in the middle of its wall.
+   * The court until a batch comes, as in the countdown: no bricks, and each paddle in the middle of its wall.
    * @param {number} now
    */
   showEmpty(now) {
+    byId('match').classList.toggle('blank', true);
     const { size } = this.#setting.arena;
     const player = {
       score: 0,
