@@ -1,5 +1,6 @@
 //! Starting servers, and waiting for things to happen.
 
+pub(crate) mod continuity;
 mod server;
 mod waiting;
 

@@ -1,0 +1,98 @@
+//! The examples in `docs/deploy`.
+
+use super::Cluster;
+use super::nginx::Nginx;
+use crate::support::{Server, brickpong, eventually};
+use brickpong_client::Endpoint;
+use brickpong_protocol::Join;
+use serde_json::Value;
+use std::process::Stdio;
+
+const UNIT: &str = include_str!("../../../docs/deploy/brickpong.service");
+const DOCKERFILE: &str = include_str!("../../../docs/deploy/Dockerfile");
+const MANIFEST: &str = include_str!("../../../docs/deploy/kubernetes.yaml");
+
+#[tokio::test]
+async fn nginx_serves_the_game_under_a_sub_path() {
+    let cluster = Cluster::start();
+    let nginx = Nginx::before(&cluster.nodes).await;
+    let page = nginx.plain.get("/").await.unwrap().text();
+    let files: Vec<_> =
+        page.split('"').filter(|value| value.ends_with(".js") || value.ends_with(".css")).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        assert!(!file.starts_with('/'), "{file} is not relative");
+        assert_eq!(
+            nginx.plain.get(&format!("/{}", file.trim_start_matches("./"))).await.unwrap().status,
+            200,
+            "{file}"
+        );
+    }
+    let root: Endpoint = nginx.plain_origin.parse().unwrap();
+    assert_eq!(root.get("/pong").await.unwrap().status, 301);
+    assert_eq!(nginx.plain.get("/metrics").await.unwrap().status, 404);
+
+    let from = |origin: &str| nginx.plain.clone().with_header("origin", origin);
+    from(&nginx.plain_origin).join(Join::new("Ada")).await.unwrap();
+    assert!(from("https://elsewhere.example").connect().await.is_err());
+}
+
+#[tokio::test]
+async fn a_rolling_restart_behind_nginx_with_tls_loses_no_match_and_no_seat() {
+    let mut cluster = Cluster::start();
+    let nginx = Nginx::before(&cluster.nodes).await;
+    let mut load = tokio::process::Command::from(brickpong());
+    load.args(["load", &nginx.url, "--players", "12", "--mode", "stint", "--duration", "10m", "--json", "-"]);
+    load.env("SSL_CERT_FILE", nginx.certificate()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let load = load.kill_on_drop(true).spawn().unwrap();
+
+    for index in 0..3 {
+        eventually("every room is playing", async || {
+            let mut playing = 0.0;
+            for node in &cluster.nodes {
+                playing += node.metric("playing_rooms").await;
+            }
+            (playing == 3.0).then_some(())
+        })
+        .await;
+        cluster.nodes[index].signal("TERM");
+        assert!(cluster.nodes[index].exited().await.success());
+        cluster.replace(index);
+    }
+    eventually("every room has had a second match", async || (cluster.matches().await >= 6).then_some(()))
+        .await;
+
+    let interrupt = format!("kill -INT {}", load.id().unwrap());
+    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    let report: Value = serde_json::from_slice(&load.wait_with_output().await.unwrap().stdout).unwrap();
+    assert_eq!(report["verdict"], "interrupted", "{}", report["failures"]);
+    let (players, matches) = (&report["players"], &report["matches"]);
+    assert!(players["reconnects"].as_u64().unwrap() >= 12);
+    assert_eq!([&players["seats_lost"], &matches["lost"], &report["violations"]["count"]], [0, 0, 0]);
+    let ids = matches["ids"].as_array().unwrap();
+    assert!(ids.len() >= 6);
+    for id in ids {
+        let path = format!("/api/matches/{}", id.as_str().unwrap());
+        assert_eq!(nginx.plain.get(&path).await.unwrap().status, 200);
+    }
+}
+
+#[tokio::test]
+async fn the_other_examples_name_settings_and_probes_that_exist() {
+    let help = String::from_utf8(brickpong().args(["serve", "--help"]).output().unwrap().stdout).unwrap();
+    for example in [UNIT, DOCKERFILE, MANIFEST] {
+        let lines = example.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let words = lines.flat_map(|line| line.split([' ', '=']));
+        let settings: Vec<_> = words.filter_map(|word| word.strip_prefix("BRICKPONG_")).collect();
+        assert!(!settings.is_empty());
+        for setting in settings {
+            assert!(help.contains(&format!("--{} ", setting.to_lowercase().replace('_', "-"))), "{setting}");
+        }
+    }
+    let server = Server::start(&[]);
+    let probes: Vec<_> = MANIFEST.split([' ', ',']).filter(|word| word.starts_with('/')).collect();
+    assert_eq!(probes.len(), 3);
+    for path in probes {
+        assert_eq!(server.endpoint.get(path).await.unwrap().status, 200, "{path}");
+    }
+}

@@ -1,0 +1,146 @@
+//! A player may arrive at any node.
+
+use super::Cluster;
+use crate::support::continuity::{assert_kept, come_back, play_until};
+use crate::support::{Expect, Server, eventually, join, new_room, patiently, spectate, start_match};
+use brickpong_client::Endpoint;
+use brickpong_protocol::api::MatchPage;
+use brickpong_protocol::{ClientMessage, ErrorCode, Format, Join, RoomCode};
+use futures_util::future::join_all;
+use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error};
+
+async fn refusal(at: &Endpoint, join: Join) -> ErrorCode {
+    patiently(at.join(join)).await.unwrap_err().refusal().unwrap().code
+}
+
+#[tokio::test]
+async fn a_match_is_played_watched_and_looked_up_from_every_node() {
+    let cluster = Cluster::start();
+    let [a, b, c] = &cluster.nodes;
+    let code = a.endpoint.create_room(&new_room("sprint", true)).await.unwrap();
+    let private = a.endpoint.create_room(&new_room("sprint", false)).await.unwrap();
+    let mut in_binary = join(code, "Cy");
+    in_binary.format = Format::Binary;
+    let mut players =
+        [b.endpoint.join(join(code, "Bo")).await.unwrap(), c.endpoint.join(in_binary).await.unwrap()];
+    let mut watcher = c.endpoint.join(spectate(code)).await.unwrap();
+    assert_eq!(
+        [a.metric("relays").await, b.metric("relays").await, c.metric("relays").await],
+        [0.0, 1.0, 2.0]
+    );
+    for node in &cluster.nodes {
+        let listed = async || {
+            let rooms = node.endpoint.rooms().await.unwrap();
+            assert!(rooms.len() == 1 && rooms[0].code != private);
+            (rooms[0].players == 2).then_some(())
+        };
+        eventually("both players are listed", listed).await;
+    }
+
+    start_match(&mut players).await;
+    play_until(&mut players[1], 60).await;
+    let result = players[0].game_over().await;
+    for node in [c, b, a] {
+        assert_kept(&node.endpoint, &result).await;
+        let page: MatchPage = node.endpoint.get("/api/matches").await.unwrap().json().unwrap();
+        assert_eq!(page.matches.len(), 1);
+    }
+    assert_eq!([players[1].game_over().await, watcher.game_over().await], [result.clone(), result]);
+}
+
+#[tokio::test]
+async fn a_relayed_client_is_treated_as_a_direct_one_is() {
+    let cluster = Cluster::start();
+    let [a, b, c] = &cluster.nodes;
+    let (code, [mut host]) = a.room_with("arena", ["Ada"]).await;
+    assert_eq!(refusal(&b.endpoint, join(RoomCode::from_entropy(0), "Bo")).await, ErrorCode::RoomNotFound);
+    let mut forged = join(code, "Bo");
+    forged.token = Some("forged".to_owned());
+    assert_eq!(refusal(&b.endpoint, forged).await, ErrorCode::BadToken);
+
+    let mut first = b.endpoint.join(join(code, "Bo")).await.unwrap();
+    first.send_text("nonsense").await.unwrap();
+    assert_eq!(first.error().await, ErrorCode::BadMessage);
+    let mut second = c.endpoint.join(first.rejoin_message().unwrap()).await.unwrap();
+    assert_eq!(first.ending().await, (Some(ErrorCode::Replaced), Some(1008)));
+
+    // A lost connection keeps the seat. `leave` frees it, and so does a normal close in the lobby.
+    second.send_raw(b"\xff\xff no frame at all").await.unwrap();
+    host.room_where(|room| room.seats.iter().flatten().any(|seat| seat.name == "Bo" && seat.away)).await;
+    come_back(&mut second, &b.endpoint).await;
+    second.send(&ClientMessage::Leave).await.unwrap();
+    assert_eq!(second.ending().await, (None, Some(1000)));
+    let mut third = b.endpoint.join(join(code, "Cy")).await.unwrap();
+    host.room_where(|room| room.seats.iter().flatten().any(|seat| seat.name == "Cy")).await;
+    third.close(1000).await.unwrap();
+    host.room_where(|room| room.seats.iter().flatten().all(|seat| seat.name != "Cy")).await;
+    assert_eq!(refusal(&c.endpoint, third.rejoin_message().unwrap()).await, ErrorCode::BadToken);
+    b.metric_becomes("relays", 0.0).await;
+}
+
+#[tokio::test]
+async fn a_relayed_client_that_stalls_skips_batches_and_resumes() {
+    let cluster = Cluster::with(&["--keyframe-every", "1", "--ping-timeout", "2m"]);
+    let [a, b, _] = &cluster.nodes;
+    let (code, mut players) = a.room_with("arena", ["Ada"]).await;
+    let mut staller = b.endpoint.clone().with_receive_buffer(2048).join(spectate(code)).await.unwrap();
+    start_match(&mut players).await;
+    patiently(async {
+        while a.metric("skipped_batches_total").await == 0.0 {
+            assert!(!players[0].batch().await.skipped);
+        }
+    })
+    .await;
+    patiently(async { while !staller.batch().await.skipped {} }).await;
+}
+
+#[tokio::test]
+async fn lone_players_who_arrive_at_once_on_different_nodes_meet() {
+    let cluster = Cluster::start();
+    let players = join_all(cluster.nodes.iter().map(|node| node.endpoint.join(Join::new("Lone")))).await;
+    let rooms: Vec<_> =
+        players.iter().map(|player| player.as_ref().unwrap().welcome().unwrap().room).collect();
+    assert_eq!(rooms, [rooms[0]; 3]);
+}
+
+#[tokio::test]
+async fn a_busy_node_fills_its_own_rooms() {
+    let cluster = Cluster::start();
+    let [quiet, busy, _] = &cluster.nodes;
+    let mut players = vec![quiet.endpoint.join(Join::new("Lone")).await.unwrap()];
+    for _ in 0..7 {
+        players.push(busy.endpoint.join(Join::new("Crowd")).await.unwrap());
+    }
+    assert_eq!((busy.metric("relays").await, busy.metric("rooms").await), (3.0, 1.0));
+
+    players.push(quiet.endpoint.join(Join::new("Lone")).await.unwrap());
+    quiet.has_written_all().await;
+    players.push(busy.endpoint.join(Join::new("Crowd")).await.unwrap());
+    assert_eq!((busy.metric("relays").await, busy.metric("rooms").await), (3.0, 2.0));
+}
+
+#[tokio::test]
+async fn only_a_node_of_the_cluster_may_use_the_link_between_nodes() {
+    let (cluster, alone) = (Cluster::start(), Server::start(&[]));
+    let mut connection = cluster.postgres.execute("").await;
+    let secret: String =
+        sqlx::query_scalar("SELECT peer_secret FROM cluster").fetch_one(&mut connection).await.unwrap();
+    let knock = async |server: &Server, secret: &str| {
+        let request = ClientRequestBuilder::new(format!("ws://{}/peer", server.address).parse().unwrap())
+            .with_header("authorization", format!("Bearer {secret}"))
+            .with_header("brickpong-client", "127.0.0.1");
+        let stream = tokio::net::TcpStream::connect(server.address).await.unwrap();
+        match tokio_tungstenite::client_async(request, stream).await {
+            Ok((_, answer)) => answer.status().as_u16(),
+            Err(Error::Http(answer)) => answer.status().as_u16(),
+            Err(error) => panic!("{error}"),
+        }
+    };
+    let node = &cluster.nodes[0];
+    assert_eq!(
+        [knock(node, &secret).await, knock(node, &secret[1..]).await, knock(node, "").await],
+        [101, 404, 404]
+    );
+    assert_eq!(knock(&alone, "").await, 404);
+    assert!(!node.log().contains(&secret));
+}

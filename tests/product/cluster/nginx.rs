@@ -1,0 +1,91 @@
+//! A real nginx that runs `docs/deploy/nginx.conf`.
+
+use super::postgres::free_port;
+use crate::support::{Server, eventually};
+use brickpong_client::Endpoint;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use tempfile::TempDir;
+
+const EXAMPLE: &str = include_str!("../../../docs/deploy/nginx.conf");
+
+pub(super) struct Nginx {
+    /// The game at its sub-path, over TLS with a certificate of this test's own.
+    pub(super) url: String,
+    /// The same without TLS, as a test's own clients cannot be told to trust that certificate.
+    pub(super) plain: Endpoint,
+    pub(super) plain_origin: String,
+    process: Child,
+    folder: TempDir,
+}
+
+impl Nginx {
+    pub(super) async fn before(nodes: &[Server; 3]) -> Nginx {
+        let folder = TempDir::new().unwrap();
+        make_certificate(folder.path());
+        let (tls, plain) = (free_port(), free_port());
+        let mut edits = vec![
+            ("listen 443 ssl;".to_owned(), format!("listen 127.0.0.1:{tls} ssl; listen 127.0.0.1:{plain};")),
+            ("/etc/ssl/example.com/".to_owned(), String::new()),
+        ];
+        edits.extend(
+            (1..).zip(nodes).map(|(host, node)| (format!("10.0.0.{host}:8080"), node.address.to_string())),
+        );
+        let site = edits.iter().fold(EXAMPLE.to_owned(), |site, (old, new)| {
+            assert!(site.contains(old), "the example has no {old}");
+            site.replace(old, new)
+        });
+        let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+            .map(|kind| format!("{kind}_temp_path {kind};"));
+        let whole = format!(
+            "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {} \n{site} }}",
+            scratch.concat()
+        );
+        fs::write(folder.path().join("nginx.conf"), whole).unwrap();
+
+        let program =
+            ["/usr/sbin/nginx"].into_iter().find(|path| Path::new(path).exists()).unwrap_or("nginx");
+        let process =
+            Command::new(program).args(["-c", "nginx.conf", "-e", "log", "-p"]).arg(folder.path()).spawn();
+        let mut nginx = Nginx {
+            url: format!("https://127.0.0.1:{tls}/pong"),
+            plain: format!("http://127.0.0.1:{plain}/pong").parse().unwrap(),
+            plain_origin: format!("http://127.0.0.1:{plain}"),
+            process: process.expect("nginx is installed"),
+            folder,
+        };
+        eventually("nginx answers", async || {
+            assert_eq!(nginx.process.try_wait().unwrap(), None, "nginx has exited");
+            nginx.plain.get("/healthz").await.ok()
+        })
+        .await;
+        nginx
+    }
+
+    pub(super) fn certificate(&self) -> PathBuf {
+        self.folder.path().join("fullchain.pem")
+    }
+}
+
+impl Drop for Nginx {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+        if std::thread::panicking() {
+            eprintln!(
+                "--- nginx's log ---\n{}",
+                fs::read_to_string(self.folder.path().join("log")).unwrap_or_default()
+            );
+        }
+    }
+}
+
+fn make_certificate(folder: &Path) {
+    let arguments = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test \
+                     -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE \
+                     -keyout key.pem -out fullchain.pem";
+    let made = Command::new("openssl").args(arguments.split_whitespace()).current_dir(folder).output();
+    let made = made.expect("openssl is installed");
+    assert!(made.status.success(), "{made:?}");
+}

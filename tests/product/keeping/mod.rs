@@ -1,0 +1,45 @@
+//! What one server on SQLite keeps, through restarts, crashes and a failing database.
+
+mod faults;
+mod history;
+mod restarts;
+
+use crate::support::Server;
+use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
+use std::path::PathBuf;
+use tempfile::TempDir;
+
+/// A database that outlives its servers.
+struct Database(TempDir);
+
+impl Database {
+    fn new() -> Database {
+        Database(TempDir::new().unwrap())
+    }
+
+    fn file(&self) -> PathBuf {
+        self.0.path().join("kept.db")
+    }
+
+    fn url(&self) -> String {
+        format!("sqlite:{}", self.file().display())
+    }
+
+    fn serve(&self) -> Server {
+        Server::start(&["--database", &self.url(), "--log-format", "json", "--log-level", "debug"])
+    }
+
+    /// Runs `sql`, and returns the connection, which holds any transaction that is left open.
+    async fn execute(&self, sql: &str) -> SqliteConnection {
+        let mut connection = SqliteConnection::connect(&self.url()).await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+        connection
+    }
+
+    async fn matches(&self) -> i64 {
+        sqlx::query_scalar("SELECT count(*) FROM matches")
+            .fetch_one(&mut self.execute("").await)
+            .await
+            .unwrap()
+    }
+}

@@ -1,0 +1,112 @@
+//! A match outlives its server.
+
+use super::Database;
+use crate::support::continuity::{assert_kept, come_back, last_tick, play_until};
+use crate::support::{Expect, join, new_room, start_match};
+use brickpong_protocol::{ErrorCode, Phase};
+
+#[tokio::test]
+async fn a_restart_resumes_at_the_exact_tick_and_the_match_is_stored_once() {
+    let database = Database::new();
+    let mut first = database.serve();
+    let (code, mut players) = first.room_with("stint", ["Ada", "Bo"]).await;
+    start_match(&mut players).await;
+    play_until(&mut players[0], 120).await;
+
+    first.signal("TERM");
+    for player in &mut players {
+        assert_eq!(player.ending().await, (Some(ErrorCode::Restarting), Some(1012)));
+    }
+    assert!(first.exited().await.success());
+    let saved = first.logged("room saved", code).await;
+    assert_eq!(last_tick(&mut players[0]).await, saved.tick);
+
+    let second = database.serve();
+    assert_eq!(second.logged("room restored", code).await, saved);
+    let [ada, bo] = &mut players;
+    come_back(ada, &second.endpoint).await;
+    let room = ada.room_where(|_| true).await;
+    assert!(room.phase == Phase::Paused && room.waiting, "the match waits for Bo: {room:?}");
+    come_back(bo, &second.endpoint).await;
+    assert!(ada.batch().await.tick.0 >= saved.tick);
+
+    play_until(ada, saved.tick + 120).await;
+    let (result, seen_by_bo) = tokio::join!(ada.game_over(), bo.game_over());
+    assert_eq!((&result, result.outcome.ticks), (&seen_by_bo, 8 * 120));
+    assert_kept(&second.endpoint, &result).await;
+    second.has_written_all().await;
+    assert_eq!(database.matches().await, 1);
+}
+
+#[tokio::test]
+async fn ctrl_c_keeps_lobbies_and_rooms_that_nobody_has_joined() {
+    let database = Database::new();
+    let mut first = database.serve();
+    let (_, [mut host]) = first.room_with("arena", ["Ada"]).await;
+    let unused = first.endpoint.create_room(&new_room("arena", false)).await.unwrap();
+    first.signal("INT");
+    assert!(first.exited().await.success());
+
+    let second = database.serve();
+    come_back(&mut host, &second.endpoint).await;
+    assert_eq!(host.phase(Phase::Lobby).await.host, host.seat());
+    second.endpoint.join(join(unused, "Bo")).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_restored_match_goes_on_without_a_player_who_stays_away() {
+    let database = Database::new();
+    let mut first = database.serve();
+    let (_, mut players) = first.room_with("arena", ["Ada", "Bo"]).await;
+    start_match(&mut players).await;
+    first.signal("TERM");
+    first.exited().await;
+
+    let second = database.serve();
+    let [ada, bo] = &mut players;
+    come_back(ada, &second.endpoint).await;
+    let room = ada.phase(Phase::Playing).await;
+    assert!(room.seats.iter().flatten().any(|occupant| occupant.name == "Bo" && occupant.away));
+    come_back(bo, &second.endpoint).await;
+}
+
+#[tokio::test]
+async fn kill_9_loses_three_seconds_at_most() {
+    let database = Database::new();
+    let mut first = database.serve();
+    let (code, mut players) = first.room_with("stint", ["Ada"]).await;
+    start_match(&mut players).await;
+    let [ada] = &mut players;
+    play_until(ada, 4 * 120).await;
+    first.signal("KILL");
+    let played = last_tick(ada).await;
+    first.exited().await;
+
+    let second = database.serve();
+    let restored = second.logged("room restored", code).await.tick;
+    assert!(played - restored <= 3 * 120, "played to {played}, restored at {restored}");
+    come_back(ada, &second.endpoint).await;
+    play_until(ada, restored + 120).await;
+    assert_kept(&second.endpoint, &ada.game_over().await).await;
+}
+
+#[tokio::test]
+async fn a_token_is_in_no_file_and_no_log() {
+    let database = Database::new();
+    let server = database.serve();
+    let (_, mut players) = server.room_with("sprint", ["Adalovelace"]).await;
+    start_match(&mut players).await;
+    let [ada] = &mut players;
+    come_back(ada, &server.endpoint).await;
+    assert_kept(&server.endpoint, &ada.game_over().await).await;
+    server.has_written_all().await;
+
+    let mut written = server.log().into_bytes();
+    for file in std::fs::read_dir(database.0.path()).unwrap() {
+        written.extend(std::fs::read(file.unwrap().path()).unwrap());
+    }
+    let holds = |needle: &[u8]| written.windows(needle.len()).any(|window| window == needle);
+    let token = ada.welcome().unwrap().token.as_deref().unwrap();
+    assert!(holds(b"Adalovelace"), "the seat is stored");
+    assert!(!holds(token.as_bytes()) && !holds(&u128::from_str_radix(token, 16).unwrap().to_be_bytes()));
+}
