@@ -67,6 +67,20 @@ export class Board {
   }
 
   /**
+   * Whether every square that reaches this near to a point is an empty cell. Most steps need know no more.
+   * @type {(point: Point, reach: number) => boolean}
+   */
+  isOpenAround({ x, y }, reach) {
+    const { cell, cells } = this.#arena;
+    for (let row = Math.floor((y - reach) / cell); row * cell <= y + reach; row++) {
+      for (let column = Math.floor((x - reach) / cell); column * cell <= x + reach; column++) {
+        if (column < 0 || column >= cells || this.grid.life[row * cells + column] !== 0) return false;
+      }
+    }
+    return true;
+  }
+
+  /**
    * Whether a ball that is not phasing overlaps nothing, where it stands and along its next step.
    * @param {Disc} disc
    */

@@ -4,6 +4,8 @@ import { clamp } from './geometry.js';
 const PACE_WINDOW_MS = 1500;
 /** How many measurements of the lead are kept. Pings give two a second. */
 const LEAD_SAMPLES = 24;
+/** Late inputs count this seldom, so that the many of one stall do not crowd the other measurements out. */
+const LATE_EVERY_MS = 400;
 /** The lead until there is a measurement. */
 const FIRST_LEAD_MS = 100;
 /** Added to the worst measurement, beside one tick. */
@@ -37,6 +39,7 @@ export class TickClock {
   #lead = FIRST_LEAD_MS;
   /** From the local time to the newest tick that could have been heard of by then. */
   #heardOffset = 0;
+  #lateAt = -Infinity;
   #newest = 0;
   #shown = 0;
   #shownAt = 0;
@@ -77,6 +80,16 @@ export class TickClock {
     const sorted = [...this.#leads].sort((a, b) => a - b);
     const worst = Math.min(sorted[sorted.length - 1], sorted[sorted.length >> 1] + LONGEST_JITTER_MS);
     this.#lead = clamp(worst + this.#tickMs + MARGIN_MS + DOUBT_MS / sorted.length, 0, LONGEST_LEAD_MS);
+  }
+
+  /**
+   * An input has missed its tick, and found the server at this one. That tells sooner than the next ping would.
+   * @type {(tick: number, sentAt: number, now: number) => void}
+   */
+  late(tick, sentAt, now) {
+    if (now - this.#lateAt < LATE_EVERY_MS) return;
+    this.#lateAt = now;
+    this.measure(tick, sentAt, now);
   }
 
   /**

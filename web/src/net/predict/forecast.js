@@ -57,10 +57,15 @@ export class Forecast {
   #findContacts(ball) {
     const { x, y, vx, vy } = ball.course;
     const { radius, phasing_until: until } = ball.traits;
+    const { size, paddle_depth: depth } = this.#setting.arena;
+    const reach = radius + stride(ball.course);
+    const nearEdge = Math.min(x, y, size - x, size - y) <= depth + reach;
+    if (!nearEdge && until == null && this.#board.isOpenAround(ball.course, reach)) return;
+
     const before = { x: x - vx, y: y - vy, vx, vy, radius };
     const arrived = { x, y, vx, vy, radius };
     if (until != null) this.#phase(ball, before, until);
-    const hit = this.#meetPaddle(ball, arrived);
+    const hit = nearEdge ? this.#meetPaddle(ball, arrived) : null;
     const disc = hit?.leaves ?? arrived;
     for (const square of this.#board.rebound(disc, ball.traits.phasing_until != null, before)) {
       const seat = this.#board.wall(square);
@@ -85,8 +90,6 @@ export class Forecast {
    * @param {Disc} disc
    */
   #meetPaddle(ball, disc) {
-    const { size, paddle_depth: depth } = this.#setting.arena;
-    if (Math.min(disc.x, disc.y, size - disc.x, size - disc.y) > depth + disc.radius + stride(disc)) return null;
     const touches = this.snapshot.players.flatMap((player, seat) => {
       if (!player || player.standing.out) return [];
       return touch(this.#setting, seat, player, disc, ball.owner === seat) ?? [];

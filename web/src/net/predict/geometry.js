@@ -30,7 +30,7 @@ export const squared = ({ x, y }) => x * x + y * y;
 /** @type {(rect: Rect, centre: Point, radius: number) => boolean} */
 export const overlaps = (rect, centre, radius) => squared(gap(rect, centre)) < radius * radius;
 
-/** @type {(disc: Disc) => number} */
+/** @type {(motion: { vx: number, vy: number }) => number} */
 export const stride = ({ vx, vy }) => Math.max(Math.abs(vx), Math.abs(vy));
 
 /**

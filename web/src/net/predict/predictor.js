@@ -70,12 +70,9 @@ export class Predictor {
     this.#clock.measure(tick, sentAt, now);
   }
 
-  /**
-   * The clock starts again with the next batch.
-   * @param {boolean} running
-   */
-  setRunning(running) {
-    if (!running) this.#clock.stop();
+  /** Either way the old timing is void, and the next batch starts the clock. */
+  setRunning() {
+    this.#clock.stop();
   }
 
   /** @type {(steering: Steering, now: number) => void} */
@@ -103,8 +100,7 @@ export class Predictor {
     const inputs = this.#inputs;
     for (const update of updates) {
       const input = update.type === 'ack' && update.seat === this.#seat && inputs.acknowledge(update.seq);
-      // A late input measures the way to the server as a ping does, and comes sooner than the next one.
-      if (input && update.tick > input.tick) this.#clock.measure(update.tick - 1, input.sentAt, now);
+      if (input && update.tick > input.tick) this.#clock.late(update.tick - 1, input.sentAt, now);
     }
     const player = this.#view.snapshot.players[this.#seat];
     if (player && inputs.applied && inputs.settled) {
