@@ -7,10 +7,9 @@ use crate::gate::Address;
 use crate::manager::{Destination, restarting};
 use crate::room::{Arrival, Claim, RoomKind};
 use crate::secret::Token;
-use crate::socket::{Ending, Frame, Outbox, Socket};
-use brickpong_protocol::{
-    ClientMessage, ErrorCode, Format, Join, PROTOCOL_VERSION, Refusal, RoomCode, ServerMessage,
-};
+use crate::socket::{Ending, Outbox, Socket};
+use brickpong_protocol::{ClientMessage, ErrorCode, Format, Join, PROTOCOL_VERSION, Refusal, RoomCode};
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -32,7 +31,7 @@ enum Via {
 async fn converse(mut socket: Box<Socket>, via: Via) {
     // Boxed, so that the task does not carry the join's state for life.
     let ending = match Box::pin(enter(&mut socket, via)).await {
-        Ok(Place::Here(member)) => forward(&mut socket, member).await,
+        Ok(Place::Here(member)) => forward(&mut socket, member, decode).await,
         Ok(Place::Elsewhere(relay)) => Box::pin(relay.run(&mut socket)).await,
         Err(ending) => ending,
     };
@@ -83,7 +82,7 @@ fn interpret(join: &Join, shared: &Shared, address: Address) -> Result<(Destinat
     let claim = match join.token.clone().filter(|token| !token.is_empty()) {
         _ if join.spectate => Claim::Spectate,
         Some(token) => Claim::OwnSeat { token: token.into() },
-        None => Claim::NewSeat { name: join.name.clone(), token: Token::random() },
+        None => Claim::NewSeat { name: join.name.clone(), token: Some(Token::random()) },
     };
     let destination = match (join.room.as_deref().filter(|code| !code.trim().is_empty()), &claim) {
         (Some(code), _) => {
@@ -104,11 +103,16 @@ fn interpret(join: &Join, shared: &Shared, address: Address) -> Result<(Destinat
     Ok((destination, claim))
 }
 
-async fn forward(socket: &mut Socket, member: Member) -> Ending {
+/// Hands the room each message, until the connection ends.
+pub(crate) async fn forward(
+    socket: &mut Socket,
+    member: Member,
+    decode: fn(&[u8]) -> Result<ClientMessage, Refusal>,
+) -> Ending {
     loop {
         match socket.next().await.map(|message| decode(&message)) {
             Ok(Ok(message)) => member.send(message),
-            Ok(Err(refusal)) => socket.outbox.send(Frame::json(&ServerMessage::Error(refusal)).bytes()),
+            Ok(Err(refusal)) => socket.outbox.warn(refusal),
             Err(ending) => {
                 member.end(ending);
                 return ending;
@@ -117,7 +121,7 @@ async fn forward(socket: &mut Socket, member: Member) -> Ending {
     }
 }
 
-fn decode(message: &[u8]) -> Result<ClientMessage, Refusal> {
+pub(crate) fn decode<T: DeserializeOwned>(message: &[u8]) -> Result<T, Refusal> {
     serde_json::from_slice(message).map_err(|cause| {
         Refusal::new(ErrorCode::BadMessage, format!("That message cannot be read: {cause}."))
     })

@@ -3,6 +3,8 @@
 mod archive;
 mod cluster;
 mod connection;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod game;
 mod gate;
 mod http;
@@ -10,6 +12,7 @@ mod limits;
 mod manager;
 mod metrics;
 mod modes;
+mod pongo;
 mod replay;
 mod room;
 mod secret;

@@ -108,3 +108,54 @@ impl Server {
         released.map_err(|cause| StopError(cause.to_string()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Link, Outgoing};
+    use crate::manager::Destination;
+    use crate::room::{Arrival, Claim};
+    use brickpong_client::Endpoint;
+    use brickpong_protocol::{ClientMessage, ErrorCode, Join, Refusal, ServerMessage};
+
+    /// Panics inside the game task of whichever room it joins.
+    struct Bomb;
+
+    impl Link for Bomb {
+        fn is_behind(&self) -> bool {
+            false
+        }
+
+        fn send(&self, _: &mut Outgoing) -> usize {
+            panic!("the test's own fault")
+        }
+
+        fn close(&self, _: Option<Refusal>) {}
+    }
+
+    #[tokio::test]
+    async fn a_panic_ends_one_room_and_its_players_are_told() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        let server =
+            Server::open(Settings::from_flags(&[]), Vec::new(), "sqlite::memory:", address).await.unwrap();
+        let shared = server.shared.clone();
+        tokio::spawn(server.run(listener, None, std::future::pending()));
+        let endpoint: Endpoint = format!("http://{address}").parse().unwrap();
+        let mut doomed = endpoint.join(Join::new("Ada")).await.unwrap();
+        let mut elsewhere = Join::new("Bo");
+        elsewhere.mode = Some("classic".to_owned());
+        let mut spared = endpoint.join(elsewhere).await.unwrap();
+
+        let room = Destination::Code(doomed.welcome().unwrap().room);
+        let arrival = Arrival { claim: Claim::Spectate, broadcast_hz: 30 };
+        shared.rooms.join(room, arrival, Arc::new(Bomb)).await.unwrap();
+
+        let closed = doomed.closed().await;
+        assert_eq!((closed.refusal.unwrap().code, closed.code), (ErrorCode::RoomCrashed, Some(1011)));
+        spared.send(&ClientMessage::Ping { id: 7 }).await.unwrap();
+        while !matches!(spared.next().await.unwrap(), ServerMessage::Pong { id: 7, .. }) {}
+        assert_eq!(endpoint.rooms().await.unwrap().len(), 1);
+        endpoint.join(Join::new("Ada")).await.unwrap();
+    }
+}

@@ -22,8 +22,6 @@ pub(crate) enum Mail {
     Save,
     /// Another node has the room now.
     Disown,
-    #[cfg(test)]
-    Panic,
 }
 
 /// A request for a place. If it is dropped with no reply, it may be tried again.
@@ -54,11 +52,6 @@ impl Member {
 
     pub(crate) fn end(mut self, ending: Ending) {
         self.deliberate = ending == Ending::Closed { normally: true };
-    }
-
-    #[cfg(test)]
-    pub(crate) fn crash_room(&self) {
-        _ = self.mailbox.send(Mail::Panic);
     }
 }
 

@@ -6,14 +6,14 @@ mod launch;
 mod link;
 mod mailbox;
 mod pace;
+#[cfg(test)]
+mod simulation;
 mod ticker;
 
 pub(crate) use launch::{Birth, Opened, spawn};
 pub(crate) use link::{Link, Outgoing};
 pub(crate) use mailbox::{Joining, Mail, Mailbox, Member};
 pub(crate) use pace::Timing;
-#[cfg(test)]
-pub(crate) use {broadcaster::Broadcaster, keeper::Keeper};
 
 use crate::Shared;
 use crate::manager::RoomId;
@@ -117,8 +117,6 @@ impl Game {
             }
             Mail::Save => return Break(Exit::Saved),
             Mail::Disown => return Break(Exit::Disowned),
-            #[cfg(test)]
-            Mail::Panic => panic!("a test asked for this"),
         }
         Continue(())
     }

@@ -14,7 +14,7 @@ pub(crate) use caller::Caller;
 pub(crate) use failure::Failure;
 
 use crate::socket::Upgrade;
-use crate::{Shared, cluster, connection};
+use crate::{Shared, cluster, connection, pongo};
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::header::{
@@ -38,6 +38,7 @@ pub(crate) fn routes(shared: &Arc<Shared>, with_metrics: bool) -> Router {
         .route("/api/matches/{id}/replay", get(history::replay))
         .route("/api/scores", get(history::best_scores))
         .route("/api/qr", get(qr::svg))
+        .merge(pongo::routes())
         .route("/healthz", get(probes::health))
         .route("/readyz", get(probes::readiness));
     if with_metrics {

@@ -62,7 +62,7 @@ impl Writer {
     }
 }
 
-pub(super) fn pack(parts: &[u8]) -> Vec<u8> {
+pub(crate) fn pack(parts: &[u8]) -> Vec<u8> {
     let mut gzip = GzEncoder::new([MAGIC, &[VERSION]].concat(), Compression::default());
     gzip.write_all(parts).and_then(|()| gzip.finish()).expect("writing to memory does not fail")
 }

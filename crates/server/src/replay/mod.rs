@@ -8,6 +8,8 @@ mod rerun;
 #[cfg(test)]
 mod tests;
 
+#[cfg(any(test, fuzzing))]
+pub(crate) use file::pack;
 pub(crate) use journal::{Cause, Journal};
 
 use crate::room::FinishedPlay;

@@ -1,1 +1,99 @@
+use super::*;
+use crate::limits::JOURNAL_BYTES;
+use crate::room::tests::{Rig, SPRINT};
+use brickpong_protocol::{ClientMessage, Seat, Steering, Tick};
+use brickpong_sim::Command;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
+fn finished() -> FinishedPlay {
+    let mut rig = Rig::playing(SPRINT, 1);
+    rig.steer(0, 1, Steering::Raise, None);
+    rig.step(100);
+    rig.sit(1).unwrap();
+    rig.say(0, ClientMessage::Away { away: true });
+    rig.finish()
+}
+
+/// Why a replay no longer verifies once it has been changed in this way.
+fn fault_after(change: impl FnOnce(&mut Replay)) -> ReplayError {
+    let mut replay = file::read(&write(&finished()).unwrap()).unwrap();
+    change(&mut replay);
+    let mut writer = file::Writer::new(&replay.header, &replay.journal);
+    replay.batches.iter().for_each(|batch| writer.part(batch));
+    verify_replay(&writer.finish()).unwrap_err()
+}
+
+#[test]
+fn a_replay_verifies_and_names_who_sat_where() {
+    let play = finished();
+    let file = write(&play).unwrap();
+    assert_eq!(verify_replay(&file), Ok(play.result));
+    let roster = file::read(&file).unwrap().header.roster;
+    let last = roster.last().unwrap();
+    assert_eq!((roster.len(), last.tick, last.seat, &*last.name), (5, Tick(100), Seat::TOP, "P1"));
+}
+
+#[test]
+fn each_kind_of_tampering_is_caught() {
+    assert_eq!(
+        fault_after(|replay| replay.header.result.outcome.scores[0] += 1),
+        ReplayError::Mismatch("result")
+    );
+    assert_eq!(fault_after(|replay| replay.header.hash.push('0')), ReplayError::Mismatch("hash"));
+    assert_eq!(fault_after(|replay| _ = replay.batches.remove(1)), ReplayError::Mismatch("updates"));
+    assert_eq!(fault_after(|replay| replay.header.roster[0].name.clear()), ReplayError::Mismatch("roster"));
+    assert!(matches!(fault_after(|replay| replay.header.seed.push('0')), ReplayError::Mismatch(_)));
+    let an_input_more = |replay: &mut Replay| {
+        let mut journal = Journal::read(Tick(0), replay.journal.clone()).unwrap();
+        journal.record(
+            Tick(200),
+            &Cause::Command(Command::Steer { seat: Seat::TOP, steering: Steering::Lower }),
+        );
+        replay.journal = journal.bytes().to_vec();
+    };
+    assert!(matches!(fault_after(an_input_more), ReplayError::Mismatch(_)));
+}
+
+#[test]
+fn what_cannot_be_verified_says_why() {
+    assert_eq!(fault_after(|replay| replay.header.sim_version = 0), ReplayError::OtherSimulation(0));
+    assert_eq!(verify_replay(b"BPRP\x02"), Err(ReplayError::NewerFormat(2)));
+    assert_eq!(verify_replay(b"<html>"), Err(ReplayError::NotAReplay));
+    let file = write(&finished()).unwrap();
+    assert!(matches!(verify_replay(&file[..file.len() - 1]), Err(ReplayError::Damaged(_))));
+}
+
+#[test]
+fn a_journal_is_bounded_and_its_replay_still_verifies() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    rig.step(10);
+    let mut longest = 0;
+    for round in 0..JOURNAL_BYTES / 4 {
+        rig.say(0, ClientMessage::Away { away: round % 2 == 0 });
+        rig.room.take_actions();
+        longest = longest.max(rig.room.play().unwrap().journal().bytes().len());
+    }
+    assert!((JOURNAL_BYTES - 16..=JOURNAL_BYTES).contains(&longest), "{longest}");
+    let play = rig.finish();
+    assert_eq!(play.journal.origin(), Tick(10));
+    assert_eq!(verify_replay(&write(&play).unwrap()), Ok(play.result));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_replay_never_panics_and_a_cut_one_never_verifies(
+        damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
+        cut: prop::sample::Index,
+    ) {
+        let mut parts = file::unpack(&write(&finished()).unwrap()).unwrap();
+        prop_assert!(crate::fuzz::replay(&parts));
+        prop_assert!(!crate::fuzz::replay(&parts[..cut.index(parts.len())]));
+        for (place, byte) in damage {
+            *place.get_mut(&mut parts) = byte;
+        }
+        crate::fuzz::replay(&parts);
+    }
+}

@@ -15,10 +15,10 @@ pub(crate) struct Arrival {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Claim {
-    /// Any seat, which this token will take back.
+    /// Any seat, which this token will take back. With no token, the seat lasts as long as the connection.
     NewSeat {
         name: String,
-        token: Token,
+        token: Option<Token>,
     },
     OwnSeat {
         token: Token,
@@ -29,17 +29,14 @@ pub(crate) enum Claim {
 impl Room {
     pub(crate) fn join(&mut self, peer: PeerId, arrival: Arrival, now: Instant) -> Result<(), Refusal> {
         let (seat, token) = match arrival.claim {
-            Claim::NewSeat { name, token } => {
-                Some((self.seat_newcomer(peer, &name, &token)?, token.reveal()))
-            }
-            Claim::OwnSeat { token } => Some((self.seat_again(peer, &token)?, token.reveal())),
-            Claim::Spectate => self.admit_spectator(peer).map(|()| None)?,
-        }
-        .unzip();
+            Claim::NewSeat { name, token } => (Some(self.seat_newcomer(peer, &name, token.as_ref())?), token),
+            Claim::OwnSeat { token } => (Some(self.seat_again(peer, &token)?), Some(token)),
+            Claim::Spectate => self.admit_spectator(peer).map(|()| (None, None))?,
+        };
         let welcome = Welcome {
             room: self.code,
             seat,
-            token,
+            token: token.map(Token::reveal),
             physics_hz: self.setup.physics_hz,
             broadcast_hz: arrival.broadcast_hz,
             arena: self.setup.mode.arena(),
@@ -63,7 +60,7 @@ impl Room {
         // A page that reloads in mid-match may close in good order too.
         let holds_seat = !deliberate || !matches!(self.stage, Stage::Gathering { .. });
         match self.seats.person_at(peer) {
-            Some((_, person)) if holds_seat => {
+            Some((_, person)) if holds_seat && person.token.is_some() => {
                 person.presence = Presence::Lost { held_until: now + self.seat_grace };
                 self.changed = true;
             }
@@ -82,14 +79,14 @@ impl Room {
         }
     }
 
-    fn seat_newcomer(&mut self, peer: PeerId, name: &str, token: &Token) -> Result<Seat, Refusal> {
+    fn seat_newcomer(&mut self, peer: PeerId, name: &str, token: Option<&Token>) -> Result<Seat, Refusal> {
         let full = || Refusal::new(ErrorCode::RoomFull, "All four seats are taken. You can still watch.");
         let seat = self.seats.seat_for_person().ok_or_else(full)?;
         self.seats.arrivals = self.seats.arrivals.wrapping_add(1);
         self.seats.place(seat).person = Some(Person {
             number: self.seats.arrivals,
             name: clean_name(name).unwrap_or_else(|| format!("Player {}", seat.index() + 1)),
-            token: token.hash(),
+            token: token.map(Token::hash),
             presence: Presence::Connected(peer),
             ready: false,
             away: false,
@@ -99,7 +96,7 @@ impl Room {
     }
 
     fn seat_again(&mut self, peer: PeerId, token: &Token) -> Result<Seat, Refusal> {
-        let hash = token.hash();
+        let hash = Some(token.hash());
         let gone = || Refusal::new(ErrorCode::BadToken, "That seat is no longer held for you.");
         let (seat, person) =
             self.seats.people_mut().find(|(_, person)| person.token == hash).ok_or_else(gone)?;

@@ -62,6 +62,11 @@ impl Play {
         &self.world
     }
 
+    #[cfg(test)]
+    pub(crate) fn unsent_updates(&self) -> &[Update] {
+        &self.updates
+    }
+
     pub(crate) fn journal(&self) -> &Journal {
         &self.journal
     }

@@ -172,9 +172,16 @@ impl SavedMatch {
 
 impl SavedPlace {
     fn of(place: &Place) -> SavedPlace {
-        let person = place.person.as_ref().map(|person| {
+        let person = place.person.as_ref().and_then(|person| {
             let Person { number, token, ready, wins, .. } = *person;
-            SavedPerson { number, name: person.name.clone(), token, lost: person.is_lost(), ready, wins }
+            Some(SavedPerson {
+                number,
+                name: person.name.clone(),
+                token: token?,
+                lost: person.is_lost(),
+                ready,
+                wins,
+            })
         });
         SavedPlace { person, bot: place.bot, bot_wins: place.bot_wins }
     }
@@ -182,7 +189,7 @@ impl SavedPlace {
     fn restore(self, held_until: Instant) -> Place {
         let person = self.person.map(|SavedPerson { number, name, token, lost, ready, wins }| {
             let presence = if lost { Presence::Lost { held_until } } else { Presence::Awaited };
-            Person { number, name, token, presence, ready, away: false, wins }
+            Person { number, name, token: Some(token), presence, ready, away: false, wins }
         });
         Place { person, bot: self.bot, bot_wins: self.bot_wins }
     }

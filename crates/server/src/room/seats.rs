@@ -26,7 +26,7 @@ pub(super) struct Person {
     /// Counts up from the room's first person.
     pub(super) number: u32,
     pub(super) name: String,
-    pub(super) token: TokenHash,
+    pub(super) token: Option<TokenHash>,
     pub(super) presence: Presence,
     pub(super) ready: bool,
     /// Connected, but has asked for a bot to mind the paddle.

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
-use tokio::net::TcpStream;
+
 use tokio::net::tcp::OwnedReadHalf;
 use tokio::time::{Sleep, sleep_until, timeout};
 use tokio_tungstenite::WebSocketStream;
@@ -58,24 +58,29 @@ pub(crate) struct Socket {
     allowance: Bucket,
     /// A message has come since the last ping.
     talking: bool,
-    _permit: Option<Permit>,
+    permit: Option<Permit>,
 }
 
 impl Socket {
     /// A connection past a limit is accepted and closed at once, because a page cannot see why an upgrade failed.
-    async fn new(shared: Arc<Shared>, address: Address, stream: TcpStream, early: Vec<u8>) -> Socket {
+    async fn new(
+        shared: Arc<Shared>,
+        address: Address,
+        outbox: Outbox,
+        read: OwnedReadHalf,
+        early: Vec<u8>,
+    ) -> Socket {
         let (limits, now) = (shared.settings.limits, Instant::now());
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
             .max_message_size(Some(limits.max_message_bytes as usize))
             .max_frame_size(Some(limits.max_message_bytes as usize));
-        let (read, write) = stream.into_split();
-        let outbox = Arc::new(Outbox::new(write));
+        let outbox = Arc::new(outbox);
         let halves = Halves { read, outbox: outbox.clone() };
         let heartbeat = Heartbeat::new(shared.epoch, limits.ping_timeout, now);
         Socket {
-            _permit: shared.gate.admit_socket(address).map_err(|refusal| outbox.close(Some(refusal))).ok(),
+            permit: shared.gate.admit_socket(address).map_err(|refusal| outbox.close(Some(refusal))).ok(),
             reader: WebSocketStream::from_partially_read(halves, early, Role::Server, Some(config)).await,
             timer: Box::pin(sleep_until(heartbeat.deadline().into())),
             allowance: Bucket::full(now),

@@ -2,7 +2,7 @@
 
 use super::{Ending, Frame};
 use crate::limits::{OUTBOX_BYTES, SEND_BUFFER_BYTES};
-use brickpong_protocol::{ErrorCode, Refusal, ServerMessage};
+use brickpong_protocol::{ErrorCode, Refusal};
 use parking_lot::Mutex;
 use socket2::SockRef;
 use std::io::ErrorKind::WouldBlock;
@@ -13,9 +13,13 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::Control;
 
 const NORMAL_CLOSE: u16 = 1000;
 
+/// How an error is put in the protocol that a socket speaks.
+pub(crate) type ErrorFrame = fn(Refusal) -> Frame;
+
 pub(crate) struct Outbox {
     stream: OwnedWriteHalf,
     queue: Mutex<Queue>,
+    error_frame: ErrorFrame,
 }
 
 #[derive(Default)]
@@ -28,10 +32,10 @@ struct Queue {
 }
 
 impl Outbox {
-    pub(super) fn new(stream: OwnedWriteHalf) -> Outbox {
+    pub(super) fn new(stream: OwnedWriteHalf, error_frame: ErrorFrame) -> Outbox {
         // Left to grow, the kernel's buffer would hide a stalled reader for minutes and then feed it stale frames.
         _ = SockRef::from(stream.as_ref()).set_send_buffer_size(SEND_BUFFER_BYTES);
-        Outbox { stream, queue: Mutex::default() }
+        Outbox { stream, queue: Mutex::default(), error_frame }
     }
 
     /// Whether earlier frames are still waiting.
@@ -50,6 +54,11 @@ impl Outbox {
         }
     }
 
+    /// Sends an error that is not fatal.
+    pub(crate) fn warn(&self, refusal: Refusal) {
+        self.send((self.error_frame)(refusal).bytes());
+    }
+
     /// Sends the reason, if there is one, and a close frame.
     pub(crate) fn close(&self, reason: Option<Refusal>) {
         let ending = reason.as_ref().map_or(Ending::Left, |reason| Ending::Refused(reason.code));
@@ -58,8 +67,7 @@ impl Outbox {
 
     /// Only the first ending counts.
     pub(crate) fn close_as(&self, ending: Ending, reason: Option<Refusal>) {
-        let mut last_words =
-            reason.map_or(Vec::new(), |reason| Frame::json(&ServerMessage::Error(reason)).bytes().into());
+        let mut last_words = reason.map_or(Vec::new(), |reason| (self.error_frame)(reason).bytes().into());
         let (code, word) = match ending {
             Ending::Refused(code) => (code.close_code(), code.to_string()),
             _ => (NORMAL_CLOSE, String::new()),

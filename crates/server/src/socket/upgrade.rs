@@ -3,7 +3,8 @@
 //! axum's own WebSocket hides the TCP stream, and a room needs that stream to write a shared frame to it
 //! without waking the connection's task.
 
-use super::Socket;
+use super::outbox::ErrorFrame;
+use super::{Ending, Frame, Outbox, Socket};
 use crate::Shared;
 use crate::gate::Address;
 use crate::http::{Caller, Failure};
@@ -15,7 +16,7 @@ use axum::http::header::{
 };
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use brickpong_protocol::ErrorCode;
+use brickpong_protocol::{ErrorCode, ServerMessage};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub(crate) struct Upgrade {
     pub(crate) address: Address,
     accept_key: String,
     upgraded: OnUpgrade,
+    pub(crate) error_frame: ErrorFrame,
 }
 
 impl FromRequestParts<Arc<Shared>> for Upgrade {
@@ -50,6 +52,7 @@ impl FromRequestParts<Arc<Shared>> for Upgrade {
                 address,
                 accept_key: derive_accept_key(key.as_bytes()),
                 upgraded,
+                error_frame: |refusal| Frame::json(&ServerMessage::Error(refusal)),
             }),
             _ => Err(Failure::new(
                 ErrorCode::BadMessage,
@@ -65,15 +68,20 @@ impl Upgrade {
     where
         F: Future<Output = ()> + Send,
     {
-        let Upgrade { shared, address, accept_key, upgraded } = self;
+        let Upgrade { shared, address, accept_key, upgraded, error_frame } = self;
         let tasks = shared.tasks.clone();
         // Boxed, so that the task does not carry the handshake's state for life.
         let opening = Box::pin(async move {
             let parts = upgraded.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
-            Some(Box::new(Socket::new(shared, address, parts.io.into_inner(), parts.read_buf.to_vec()).await))
+            let (read, write) = parts.io.into_inner().into_split();
+            let outbox = Outbox::new(write, error_frame);
+            Some(Box::new(Socket::new(shared, address, outbox, read, parts.read_buf.to_vec()).await))
         });
         tasks.spawn(async move {
-            let Some(socket) = opening.await else { return };
+            let Some(mut socket) = opening.await else { return };
+            if socket.permit.is_none() {
+                return socket.finish(Ending::Refused(ErrorCode::TooManyConnections)).await;
+            }
             session(socket).await;
         });
         let headers = [(CONNECTION, "upgrade"), (UPGRADE, "websocket"), (SEC_WEBSOCKET_ACCEPT, &accept_key)];
