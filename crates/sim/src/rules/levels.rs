@@ -18,22 +18,30 @@ pub(super) struct Levels {
     bricks_here: u32,
     /// On all levels, visited or not.
     bricks_left: u32,
+    /// By level, and empty if there is only one. They are all made at the start, so no exit allocates.
     left_behind: Vec<LeftBehind>,
     /// The level that an exit has led to on this tick, and whose ball reached it.
     #[serde(skip)]
     exit: Option<(u8, Option<Seat>)>,
 }
 
+/// A level as play last left it. It means nothing before that.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct LeftBehind {
-    level: u8,
     grid: Grid,
     starting_life: Vec<u8>,
 }
 
 impl Levels {
     pub(super) fn new(mode: &Mode) -> Levels {
-        Levels { bricks_left: mode.count_at_start(&BrickFilter::default()), ..Levels::default() }
+        let blank = vec![0; usize::from(mode.arena.cells).pow(2)];
+        let grid = Grid { life: blank.clone(), kind: blank.clone() };
+        Levels {
+            left_behind: vec![LeftBehind { grid, starting_life: blank.clone() }; boards_kept(mode)],
+            starting_life: blank,
+            bricks_left: mode.count_at_start(&BrickFilter::default()),
+            ..Levels::default()
+        }
     }
 
     pub(super) fn current(&self) -> u8 {
@@ -54,10 +62,10 @@ impl Levels {
 
     /// A level's cells as they stand. `None` if they are yet to be generated.
     pub(super) fn grid<'a>(&'a self, play: &'a Play, level: u8) -> Option<&'a Grid> {
-        match self.left_behind.iter().find(|board| board.level == level) {
+        match usize::from(level) {
             _ if level == self.current => Some(&play.table.grid),
-            Some(board) => Some(&board.grid),
-            None => play.mode.levels[usize::from(level)].drawn.as_ref(),
+            index if self.visited.contains(level) => Some(&self.left_behind[index].grid),
+            index => play.mode.levels[index].drawn.as_ref(),
         }
     }
 
@@ -85,36 +93,39 @@ impl Levels {
 
     pub(super) fn validate(&self, mode: &Mode, table: &Table) -> Result<(), &'static str> {
         let cells = table.grid.life.len();
-        let exists = |level: u8| usize::from(level) < mode.levels.len();
-        let is_sound = |LeftBehind { level, grid, starting_life }: &LeftBehind| {
-            exists(*level)
-                && [&grid.life, &grid.kind, starting_life].iter().all(|part| part.len() == cells)
+        let is_sound = |LeftBehind { grid, starting_life }: &LeftBehind| {
+            [&grid.life, &grid.kind, starting_life].iter().all(|part| part.len() == cells)
                 && grid.kind.iter().all(|&kind| usize::from(kind) < mode.kinds.len())
         };
-        let sound = exists(self.current) && self.starting_life.len() == cells;
-        if sound && self.left_behind.iter().all(is_sound) { Ok(()) } else { Err("the levels") }
+        let sound = usize::from(self.current) < mode.levels.len()
+            && self.starting_life.len() == cells
+            && self.left_behind.len() == boards_kept(mode)
+            && self.left_behind.iter().all(is_sound);
+        if sound { Ok(()) } else { Err("the levels") }
     }
+
+    /// Trades the board in play for the one that is kept for the current level.
+    fn swap_boards(&mut self, table: &mut Table) {
+        let kept = &mut self.left_behind[usize::from(self.current)];
+        std::mem::swap(&mut kept.grid, &mut table.grid);
+        std::mem::swap(&mut kept.starting_life, &mut self.starting_life);
+    }
+}
+
+fn boards_kept(mode: &Mode) -> usize {
+    if mode.levels.len() > 1 { mode.levels.len() } else { 0 }
 }
 
 impl Rules {
     pub(super) fn take_exit(&mut self, play: &mut Play) {
         let Some((level, owner)) = self.levels.exit.take() else { return };
-        let levels = &mut self.levels;
-        let is_new = !levels.visited.contains(level);
-        let starting_life = std::mem::take(&mut levels.starting_life);
-        levels.left_behind.push(LeftBehind {
-            level: levels.current,
-            grid: play.table.grid.clone(),
-            starting_life,
-        });
+        let is_new = !self.levels.visited.contains(level);
+        self.levels.swap_boards(play.table);
         play.emit(Event::Level { index: level });
         self.lay_out_level(play, level);
         if is_new {
-            self.scores.pay(
-                play,
-                owner,
-                Payment::new(play.mode.scoring.level_visit.0, ScoreCause::LevelVisit),
-            );
+            let bonus = Payment::new(play.mode.scoring.level_visit.0, ScoreCause::LevelVisit);
+            self.scores.pay(play, owner, bonus);
             self.count_visits(play, owner);
             if play.mode.timer.is_some_and(|timer| timer.per_level) {
                 self.wind_timer(play);
@@ -128,19 +139,14 @@ impl Rules {
     /// Every ball is served afresh from the clear rim, so none can be left inside the new board's bricks.
     pub(super) fn lay_out_level(&mut self, play: &mut Play, level: u8) {
         let levels = &mut self.levels;
-        match levels.left_behind.iter().position(|board| board.level == level) {
-            Some(index) => {
-                let board = levels.left_behind.remove(index);
-                (play.table.grid, levels.starting_life) = (board.grid, board.starting_life);
-                play.serve_afresh();
-            }
-            None => {
-                play.load_level(level);
-                levels.starting_life.clone_from(&play.table.grid.life);
-            }
-        }
         levels.current = level;
-        levels.visited.insert(level);
+        if levels.visited.insert(level) {
+            play.load_level(level);
+            levels.starting_life.copy_from_slice(&play.table.grid.life);
+        } else {
+            levels.swap_boards(play.table);
+            play.serve_afresh();
+        }
         let cells = play.table.grid.life.iter().zip(&play.table.grid.kind);
         let bricks = cells.filter(|&(&life, &kind)| life > 0 && play.mode.kind(kind).role == CellRole::Brick);
         levels.bricks_here = bricks.count() as u32;
