@@ -2,5 +2,6 @@
 
 mod cluster;
 mod keeping;
+mod mode_tools;
 mod rooms;
 mod support;

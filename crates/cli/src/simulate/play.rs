@@ -8,9 +8,6 @@ use serde::Serialize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-/// Two players face each other.
-const SEATING: [Seat; SEATS] = [Seat::RIGHT, Seat::LEFT, Seat::TOP, Seat::BOTTOM];
-
 const LAST_BRICKS: usize = 5;
 
 /// What all the matches of one run have in common.
@@ -44,8 +41,9 @@ pub(super) struct Breach {
 }
 
 impl Table {
+    /// In the order in which a room fills them.
     pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
-        Seat::ALL.into_iter().filter(|seat| SEATING[..self.players.into()].contains(seat))
+        Seat::ALL.into_iter().take(self.players.into())
     }
 
     pub(super) fn play(&self, seed: u64) -> Result<Played, Breach> {

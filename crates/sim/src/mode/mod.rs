@@ -167,9 +167,10 @@ impl Mode {
     }
 
     /// The count at which a target is met, before any brick has arrived.
-    pub(crate) fn needed_for(&self, goal: &Goal) -> u32 {
+    pub(crate) fn needed_for(&self, goal: &Goal, players: usize) -> u32 {
         match *goal {
-            Goal::Break { ref bricks, count } => count.unwrap_or_else(|| self.count_at_start(bricks)),
+            Goal::Break { count: Some(count), .. } => count.with(players),
+            Goal::Break { ref bricks, count: None } => self.count_at_start(bricks),
             Goal::Visit { count, .. } => count,
             Goal::Survive { seconds } => seconds,
             Goal::Score { points } => points,

@@ -1,5 +1,6 @@
 //! What the players must do to win.
 
+use super::file::Count;
 use super::{IndexSet, Kind};
 use crate::CellRole;
 
@@ -17,7 +18,7 @@ pub(crate) enum Goal {
     /// `count` of these bricks, or all of them.
     Break {
         bricks: BrickFilter,
-        count: Option<u32>,
+        count: Option<Count>,
     },
     /// `count` of these levels.
     Visit {

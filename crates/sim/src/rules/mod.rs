@@ -70,12 +70,13 @@ impl Rules {
         self.fit_to_players(play);
     }
 
-    /// Sets what depends on the number of players. The clock and the lives are fixed once play has begun.
+    /// Sets what depends on the number of players. The clock, lives and goals are fixed once play has begun.
     fn fit_to_players(&mut self, play: &mut Play) {
         let before = self.meters(play.mode, play.table);
         if play.table.elapsed == 0 {
             self.wind_timer(play);
             self.deal_lives(play);
+            self.set_goals(play);
         }
         self.fit_backlog_limits(play);
         self.meters_changed = before != self.meters(play.mode, play.table);

@@ -20,7 +20,7 @@ enum Credit {
 
 impl Targets {
     pub(super) fn new(mode: &Mode) -> Targets {
-        let goals = mode.targets.iter().map(|target| mode.needed_for(&target.goal) as i32);
+        let goals = mode.targets.iter().map(|target| mode.needed_for(&target.goal, 1) as i32);
         Targets(goals.map(|goal| Progress { count: 0, goal, done: false }).collect())
     }
 
@@ -54,6 +54,15 @@ impl Targets {
 impl Rules {
     pub(crate) fn targets(&self) -> Vec<Progress> {
         self.targets.0.clone()
+    }
+
+    pub(super) fn set_goals(&mut self, play: &mut Play) {
+        let players = play.table.seated().count();
+        self.recount(play, Credit::Everyone, |goal, progress| {
+            if let Goal::Break { count: Some(count), .. } = goal {
+                progress.goal = count.with(players) as i32;
+            }
+        });
     }
 
     pub(super) fn count_broken(&mut self, play: &mut Play, kind: u8, owner: Option<Seat>) {

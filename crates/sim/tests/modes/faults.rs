@@ -42,7 +42,7 @@ fn a_value_of_the_wrong_type_or_range() {
     );
     assert_fault("timer.seconds = 1.5", "m.toml:1: timer.seconds: must be a whole number, not 1.5");
     assert_fault("timer.seconds = [1, 2]", "m.toml:1: timer.seconds: has 2 items, and must have 4");
-    assert_fault("team = 'true'", "m.toml:1: team: must be true or false, not text; leave out the quotes");
+    assert_fault("team = 'yes'", "m.toml:1: team: must be true or false, not text");
     assert_fault("paddle.push = nan", "m.toml:1: paddle.push: NaN is out of range: it must be from 0 to 1");
     assert_fault(
         "board.fill = 55",
@@ -102,7 +102,10 @@ fn json_faults_have_lines_too() {
              add `\"x\" = { life = 1 }` to `[levels.legend]`",
         ]
     );
-    assert_fault("{\n \"team\": true,\n}", "m.toml:3: not valid JSON: key must be a string");
+    assert_fault(
+        "{\n \"team\": true,\n}",
+        "m.toml:3: not valid JSON: key must be a string; remove the comma after the last item",
+    );
 }
 
 #[test]

@@ -53,6 +53,9 @@ fn files_as_people_save_them_are_the_same_mode() {
         HEIST.replace(" = ", "\t=\u{a0}"),
         HEIST.replace("= 90", "= 90.0").replace("count = 3", "count = 3e0"),
         HEIST.replace("lose_life", "Lose-Life").replace("\"break\"", "\"BREAK\""),
+        format!("```toml\n{HEIST}```\n"),
+        HEIST.replace("= 90", "= '90'").replace("team = true", "team = 'TRUE'"),
+        HEIST.replace("lose_life", "ｌｏｓｅ＿ｌｉｆｅ"),
         HEIST.replace("[timer]", "[Timer]").replace("per_level", "PER_LEVEL"),
         HEIST.replace("team = true", "team = True").replace("level = false", "level = FALSE"),
     ];
@@ -84,6 +87,13 @@ fn contents_give_the_same_mode_back() {
     for mode in Mode::built_in().into_iter().chain([load(HEIST)]) {
         assert_eq!(Mode::from_contents(mode.contents()).as_ref(), Ok(&mode));
     }
+}
+
+/// Checkpoints and replays hold text like this. The file is never regenerated: every release must read it.
+#[test]
+fn contents_in_format_1_keep_their_meaning() {
+    let stored = Mode::from_contents(include_str!("files/heist.v1.json")).unwrap();
+    assert_eq!(stored, load(HEIST));
 }
 
 #[test]

@@ -66,6 +66,7 @@ fn target(random: &mut impl Rng) -> Value {
         json!({ "type": "clear_all" }),
         json!({ "type": "clear_all", "level": level }),
         json!({ "type": "break", "count": count }),
+        json!({ "type": "break", "count": [1, count, 2, count * 2] }),
         json!({ "type": "break", "tag": "key" }),
         json!({ "type": "reach", "level": level }),
         json!({ "type": "visit" }),

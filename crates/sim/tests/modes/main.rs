@@ -1,5 +1,6 @@
 //! Mode files, and the rules that they declare.
 
+mod documentation;
 mod faults;
 mod files;
 #[path = "../../../protocol/tests/generated/mod.rs"]

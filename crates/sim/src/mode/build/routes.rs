@@ -24,7 +24,8 @@ pub(super) struct Findings {
 /// `None` if the mode has too many routes to try.
 pub(super) fn explore(mode: &Mode) -> Option<Findings> {
     let mut search = Search { mode, hauls: BTreeMap::new() };
-    let counts = mode.targets.iter().map(|target| (0, mode.needed_for(&target.goal).into())).collect();
+    let most_needed = |goal| (1..=SEATS).map(|players| mode.needed_for(goal, players)).fold(0, u32::max);
+    let counts = mode.targets.iter().map(|target| (0, most_needed(&target.goal).into())).collect();
     let mut findings = Findings { counts, ..Findings::default() };
     let start = State { level: 0, done: IndexSet::default(), worked: vec![None; mode.levels.len()] };
     let (mut open, mut seen) = (vec![start], BTreeSet::new());

@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use crate::mode::fault::Report;
-use crate::mode::file::{ModeFile, TargetEntry, TargetType};
+use crate::mode::file::{ByPlayers, Count, ModeFile, TargetEntry, TargetType};
 use crate::mode::{BrickFilter, Goal, IndexSet, Target};
 
 pub(super) fn resolve(file: &ModeFile, names: &Names, report: &mut Report) -> Vec<Target> {
@@ -44,7 +44,10 @@ fn goal(entry: &TargetEntry, key: &str, names: &Names, report: &mut Report) -> O
                 Some(listed) => listed.iter().enumerate().filter_map(find).collect(),
                 None => (0..names.levels.len() as u8).collect(),
             };
-            Goal::Visit { levels, count: entry.count.unwrap_or(levels.len()) }
+            if let Some(ByPlayers::Each(_)) = entry.count {
+                report.fault(&format!("{key}.count"), "must be one number in a `visit` target");
+            }
+            Goal::Visit { levels, count: entry.count.map_or(levels.len(), Count::highest) }
         }
         TargetType::Survive => Goal::Survive { seconds: entry.seconds? },
         TargetType::Score => Goal::Score { points: entry.points? },
@@ -90,8 +93,9 @@ fn in_words(goal: &Goal, names: &Names) -> String {
             let place = bricks.level.map_or(String::new(), |level| format!(" in {}", name(level)));
             match count {
                 None => format!("Break every {tag}brick{place}"),
-                Some(1) => format!("Break 1 {tag}brick{place}"),
-                Some(count) => format!("Break {count} {tag}bricks{place}"),
+                Some(ByPlayers::Each(_)) => format!("Break {tag}bricks{place}"),
+                Some(ByPlayers::Same(1)) => format!("Break 1 {tag}brick{place}"),
+                Some(ByPlayers::Same(count)) => format!("Break {count} {tag}bricks{place}"),
             }
         }
         Goal::Visit { levels, count } => {

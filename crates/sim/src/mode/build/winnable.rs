@@ -2,6 +2,7 @@
 
 use super::routes::{self, Findings};
 use crate::mode::fault::Report;
+use crate::mode::file::Count;
 use crate::mode::{BrickFilter, Goal, Mode, OnExpire};
 use crate::{CellRole, PowerUp, SEATS};
 
@@ -17,7 +18,9 @@ pub(super) fn check(mode: &Mode, report: &mut Report) {
     for (index, target) in mode.targets.iter().enumerate() {
         let key = format!("targets[{index}]");
         match &target.goal {
-            Goal::Break { bricks, count } => check_supply(mode, bricks, *count, &key, report),
+            Goal::Break { bricks, count } => {
+                check_supply(mode, bricks, count.map(Count::highest), &key, report)
+            }
             Goal::Visit { levels, count } if *count > levels.len() => {
                 let cause = format!("can never be met: it needs {count} levels, of {}", levels.len());
                 report.fault(&format!("{key}.count"), cause);

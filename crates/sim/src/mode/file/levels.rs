@@ -1,7 +1,7 @@
 //! The lists of targets and levels.
 
 use super::LONGEST_NAME;
-use super::values::{MapText, Points};
+use super::values::{Count, MapText, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,8 +21,8 @@ pub(crate) struct TargetEntry {
     /// It pays and opens gates, but the match can be won without it.
     pub optional: bool,
     /// `break`: how many bricks. `visit`: how many levels. All of them if left out.
-    #[schemars(range(min = 1, max = 100_000))]
-    pub count: Option<u32>,
+    /// For `break` it may be a list, for one to four players.
+    pub count: Option<Count>,
     /// `break`: only bricks with this tag count.
     #[schemars(length(min = 1, max = LONGEST_NAME))]
     pub tag: Option<String>,

@@ -8,7 +8,7 @@ mod values;
 
 pub(crate) use levels::{LegendEntry, LevelEntry, TargetEntry, TargetType};
 pub(crate) use rules::{Arrivals, Finale, Lives, OnExpire, Scoring, Timer};
-pub(crate) use values::{Decimal, MapText};
+pub(crate) use values::{ByPlayers, Count, Decimal, MapText};
 
 use measures::{ArenaTable, BallTable, BoardTable, PaddleTable, PowerUpTable};
 use rules::{Bots, GameClock};

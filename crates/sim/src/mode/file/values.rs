@@ -47,7 +47,14 @@ pub(crate) enum ByPlayers<const MOST: u32> {
     Each([u32; SEATS]),
 }
 
+/// How many bricks, or levels, a target needs.
+pub(crate) type Count = ByPlayers<100_000>;
+
 impl<const MOST: u32> ByPlayers<MOST> {
+    pub(crate) fn highest(self) -> u32 {
+        (1..=SEATS).map(|players| self.with(players)).fold(0, u32::max)
+    }
+
     pub(crate) fn with(self, players: usize) -> u32 {
         match self {
             ByPlayers::Same(number) => number,

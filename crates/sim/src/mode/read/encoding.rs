@@ -11,7 +11,7 @@ pub(super) fn decode(source: &[u8]) -> Result<String, ModeFault> {
             .map_err(|error| String::from_utf8_lossy(&source[..error.valid_up_to()]).into_owned()),
     };
     match text {
-        Ok(text) => Ok(tidy(&text)),
+        Ok(text) => Ok(without_fence(tidy(&text))),
         Err(readable) => {
             let mut fault = ModeFault::new(tidy(&readable).split('\n').count(), "", "this is not UTF-8 text");
             fault.suggest("save the file as UTF-8");
@@ -41,4 +41,12 @@ fn tidy(text: &str) -> String {
         .replace('\r', "\n")
         .replace(['\u{feff}', '\u{200b}'], "")
         .replace(['\u{a0}', '\u{202f}'], " ")
+}
+
+/// A mode copied from a Markdown page may still have its code fence. Every line keeps its number.
+fn without_fence(text: String) -> String {
+    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    let Some((_language, inside)) = fenced.and_then(|rest| rest.split_once('\n')) else { return text };
+    let blank_lines = &text[..text.len() - text.trim_start().len()];
+    format!("{blank_lines}\n{inside}")
 }

@@ -11,7 +11,12 @@ pub(super) fn fit(tree: &Node, schema: &Value, report: &mut Report) -> Option<Va
 
 /// A key or a choice in its one spelling: `On-Expire` is `on_expire`.
 pub(in crate::mode) fn keyword(written: &str) -> String {
-    written.trim().to_lowercase().replace(['-', ' '], "_")
+    // Keyboards for Chinese and Japanese type full-width letters, which lie at one distance from ASCII.
+    let narrow = |symbol| match symbol {
+        '！'..='～' => char::from((u32::from(symbol) - 0xfee0) as u8),
+        _ => symbol,
+    };
+    written.trim().chars().map(narrow).collect::<String>().to_lowercase().replace(['-', ' '], "_")
 }
 
 /// Text with each run of white space as one space.
@@ -42,6 +47,9 @@ impl Fitter<'_> {
                 }
                 self.text(text, schema, key)
             }
+            Content::Text { text, .. } if let Some(content) = unquoted(text) => {
+                self.value(&Node { line: node.line, content }, schema, key)
+            }
             Content::List(items) if allows("array") => self.list(items, schema, key),
             Content::Table(entries) if allows("object") => self.table(entries, schema, key),
             other => {
@@ -64,9 +72,6 @@ impl Fitter<'_> {
         let cause = format!("must be {}, not {}", wanted.join(" or "), type_in_words(found_type));
         let fault = self.report.fault(key, cause);
         match found {
-            Content::Text { text, .. } if text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok() => {
-                fault.suggest("leave out the quotes");
-            }
             Content::Number(_) if wanted == ["text"] => fault.suggest("put it in quotes"),
             Content::Table(_) if schema["items"]["type"] == "object" => {
                 fault.suggest(format!("head each one with `[[{key}]]`"));
@@ -180,6 +185,12 @@ impl Fitter<'_> {
             None => fault.suggest_among(&name, siblings()),
         }
     }
+}
+
+/// A number or a flag that was put in quotes.
+fn unquoted(text: &str) -> Option<Content> {
+    let text = text.trim().to_lowercase();
+    text.parse().map(Content::Flag).ok().or_else(|| text.parse().map(Content::Number).ok())
 }
 
 fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {

@@ -151,7 +151,15 @@ impl<'a> Source<'a> {
     fn json_fault(&self, error: &serde_json::Error) -> ModeFault {
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or_default();
-        self.syntax_fault(error.line().max(1), ':', format!("not valid JSON: {cause}"))
+        let line = error.line().max(1);
+        let mut fault = self.syntax_fault(line, ':', format!("not valid JSON: {cause}"));
+        let before = self.text.lines().take(line - 1).filter(|line| !line.trim().is_empty()).last();
+        if self.line_text(line).trim().starts_with(['}', ']'])
+            && before.is_some_and(|it| it.trim().ends_with(','))
+        {
+            fault.suggest("remove the comma after the last item");
+        }
+        fault
     }
 
     fn syntax_fault(&self, line: usize, separator: char, cause: String) -> ModeFault {
@@ -161,6 +169,8 @@ impl<'a> Source<'a> {
         let mut fault = ModeFault::new(line, if is_key { key } else { "" }, cause);
         if written.contains(['“', '”', '„', '‘', '’']) {
             fault.suggest("use straight quotes (\") in place of curly ones");
+        } else if written.contains("//") {
+            fault.suggest("JSON has no comments, and TOML's start with `#`");
         }
         fault
     }

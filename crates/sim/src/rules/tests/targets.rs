@@ -86,3 +86,11 @@ fn an_optional_target_pays_but_is_not_needed() {
     game.smash("", A);
     assert_eq!(game.ended(EndCause::BoardCleared).scores[0], 102);
 }
+
+#[test]
+fn a_count_is_for_the_players_who_start() {
+    let mut game = Game::new("targets = [{ type = 'break', count = [5, 8, 11, 14] }]", &[A, B]);
+    game.smash("", A);
+    game.join(C);
+    assert_eq!(game.progress(0), (1, 8, false));
+}

@@ -1,0 +1,109 @@
+//! `brickpong check` and `brickpong simulate`, as a mode's author runs them.
+
+use serde_json::{Value, json};
+use std::process::Command;
+
+const QUICK: &str = "name = 'quick'\nteam = true\nscoring = { brick = 0, concede = 0, target_complete = 7 }\n\
+                     targets = [{ type = 'survive', seconds = 2 }]";
+
+struct Run {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+/// Runs a command line in a folder that holds `quick.toml` and `bad.toml`.
+fn run(line: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("quick.toml"), QUICK).unwrap();
+    std::fs::write(folder.path().join("bad.toml"), "teem = true\n[timer]\nseconds = -1\n").unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_brickpong"));
+    let output = command.args(line.split(' ')).current_dir(&folder).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+fn json_of(line: &str) -> Value {
+    let run = run(line);
+    assert_eq!(run.code, Some(0), "{}", run.stderr);
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+const BAD_FAULTS: &str = "bad.toml:1: teem: unknown key; did you mean `team`?\n\
+                          bad.toml:3: timer.seconds: -1 is out of range: it must be from 1 to 1800\n";
+
+#[test]
+fn check_goes_through_every_file_and_fails_if_one_is_bad() {
+    let good = run("check quick.toml");
+    assert_eq!(
+        (good.code, &*good.stdout, &*good.stderr),
+        (Some(0), "quick.toml: `quick` is a valid mode\n", "")
+    );
+    let mixed = run("check bad.toml quick.toml");
+    assert_eq!((mixed.code, mixed.stdout, &*mixed.stderr), (Some(1), good.stdout, BAD_FAULTS));
+}
+
+#[test]
+fn check_names_what_it_cannot_read() {
+    for path in ["missing.toml", "."] {
+        let run = run(&format!("check {path}"));
+        assert_eq!((run.code, run.stderr.lines().count()), (Some(1), 1));
+        assert!(run.stderr.starts_with(&format!("error: cannot read {path}: ")), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn check_prints_the_defaults_and_the_schema() {
+    assert_eq!(json_of("check --print quick.toml")["arena"]["cells"], 18);
+    assert_eq!(json_of("check --schema")["title"], "brickpong mode");
+}
+
+#[test]
+fn simulate_reports_each_match_of_a_file() {
+    let output =
+        json_of("simulate --mode quick.toml --matches 2 --seed 41 --players 2 --strength Hard --json");
+    let last = &output["matches"][1];
+    let told = ["seed", "seconds", "reason", "scores"].map(|key| &last[key]);
+    assert_eq!(json!(told), json!([42, 2.0, "Every target has been met.", [7, 7, 0, 0]]));
+    assert_eq!(last["hash"].as_str().unwrap().len(), 16);
+    let summary = ["matches", "strength", "team_win_rate"].map(|key| &output["summary"][key]);
+    assert_eq!(json!(summary), json!([2, "hard", 1.0]));
+}
+
+#[test]
+fn simulate_gives_a_seed_the_same_match_in_any_run() {
+    let three = json_of("simulate --mode arena --matches 3 --seed 5 --json");
+    let one = json_of("simulate --mode ARENA --matches 1 --seed 7 --threads 1 --json");
+    assert_eq!(three["matches"][2], one["matches"][0]);
+    assert_ne!(three["matches"][1]["hash"], one["matches"][0]["hash"]);
+    let rates =
+        three["summary"]["seat_win_rates"].as_array().unwrap().iter().map(|rate| rate.as_f64().unwrap());
+    assert!((rates.sum::<f64>() - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn simulate_shows_a_summary_and_no_progress_bar_off_a_terminal() {
+    let run = run("simulate --mode quick.toml --matches 3 --players 1");
+    let expected = "quick: 3 matches, 1 normal bot, 120 Hz\n\n\
+                    length     median 2 s, 80% from 2 to 2 s, all from 2 to 2 s\n\
+                    score      median 7, 80% from 7 to 7, all from 7 to 7\n\
+                    wins       team 100.0%\n\
+                    endings    targets met 100.0%\n\n   \
+                    2 to    3 s  ########################################  3\n";
+    assert_eq!((run.code, &*run.stdout, &*run.stderr), (Some(0), expected, ""));
+}
+
+#[test]
+fn simulate_refuses_bad_input_and_prints_nothing_else() {
+    let refusals = [
+        ("--mode arnea", "neither a file nor a built-in mode (classic, arena, survival, rush, vault)"),
+        ("--mode bad.toml", BAD_FAULTS),
+        ("--matches 0", "--matches"),
+        ("--players 5", "--players"),
+        ("--physics-hz 29", "--physics-hz"),
+    ];
+    for (flags, cause) in refusals {
+        let run = run(&format!("simulate --json {flags}"));
+        assert!(run.code != Some(0) && run.stdout.is_empty() && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
