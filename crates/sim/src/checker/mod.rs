@@ -2,59 +2,23 @@
 //!
 //! The checker follows the updates as a client would, and shares no contact code with the simulation.
 
-use crate::board::{Board, quarter_turned};
-use crate::geometry::{Disc, Vector, vector};
+mod fault;
+mod track;
+
+pub(crate) use fault::Fault;
+pub use fault::Violation;
+
+use crate::board::quarter_turned;
+use crate::geometry::{Disc, vector};
 use crate::side::Side;
 use crate::table::LiveBall;
 use crate::world::LONGEST_MATCH_SECONDS;
 use crate::{BallId, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
+use fault::require;
+use track::{Track, has_bounced, judge_hit};
 
 /// No ball keeps one angle for this long without hitting a brick.
 const LOOP_SECONDS: i64 = 90;
-
-/// An invariant that does not hold.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("on tick {tick}, {fault}")]
-pub struct Violation {
-    tick: Tick,
-    pub(crate) fault: Fault,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Fault {
-    #[error("{0:?} is not where its updates put it")]
-    BallJumped(BallId),
-    #[error("the paddle of seat {0} is not where its updates put it, or is too fast")]
-    PaddleJumped(Seat),
-    #[error("the score of seat {0} is not the sum of its updates")]
-    Score(Seat),
-    #[error("{0:?} is over the cap on speed or radius")]
-    OverCap(BallId),
-    #[error("there are {0} balls")]
-    BallCount(usize),
-    #[error("{0:?} has left the arena")]
-    Escaped(BallId),
-    #[error("{0:?} is inside something solid")]
-    Embedded(BallId),
-    #[error("{0:?} has passed through a paddle")]
-    ThroughPaddle(BallId),
-    #[error("{0:?} has hit a brick and not turned from it")]
-    NotReflected(BallId),
-    #[error("{0:?} has bounced sideways off a seam")]
-    Sideways(BallId),
-    #[error("{0:?} has bounced off one paddle twice in one touch")]
-    Trapped(BallId),
-    #[error("{0:?} has been crushed against a wall for several points")]
-    Crushed(BallId),
-    #[error("{0:?} runs parallel to a wall")]
-    AlongWall(BallId),
-    #[error("{0:?} is in a loop")]
-    Looping(BallId),
-    #[error("the match has outlasted its limit")]
-    Endless,
-    #[error("the generated board favours a seat")]
-    Lopsided,
-}
 
 /// Follows one match. Give it every update, those of commands too, after each step.
 #[derive(Clone, Debug)]
@@ -64,29 +28,6 @@ pub struct Checker {
     /// Each seated player's paddle, and score.
     players: [Option<(Paddle, i32)>; SEATS],
     lopsided: bool,
-}
-
-/// One ball as its updates tell it.
-#[derive(Clone, Copy, Debug)]
-struct Track {
-    id: BallId,
-    /// `None` between its spawn and its first course.
-    centre: Option<Vector>,
-    velocity: Vector,
-    phasing: bool,
-    /// When it last changed its angle or hit a brick.
-    progress: Tick,
-    /// The paddle that it last bounced off, if it has met nothing since.
-    paddle: Option<Seat>,
-    /// Whether it has scored on each wall, and has neither got away from that wall nor met a cell since.
-    pinned: [bool; SEATS],
-}
-
-impl Track {
-    fn new(id: BallId, tick: Tick) -> Track {
-        let (centre, velocity) = (None, Vector::default());
-        Track { id, centre, velocity, phasing: false, progress: tick, paddle: None, pinned: [false; SEATS] }
-    }
 }
 
 impl Checker {
@@ -222,7 +163,7 @@ impl Checker {
             require(told, Fault::BallJumped(id))?;
             let inside = |part: i32| (radius..=world.mode.arena.size - radius).contains(&part);
             require(inside(centre.x) && inside(centre.y), Fault::Escaped(id))?;
-            require(board(world).has_room_for(ball.disc, ball.is_phasing()), Fault::Embedded(id))?;
+            require(world.board().has_room_for(ball.disc, ball.is_phasing()), Fault::Embedded(id))?;
             let capped = velocity.is_shorter_than(world.motion.speed_cap + 1);
             require(capped && radius <= world.mode.ball.radius_cap, Fault::OverCap(id))?;
             require(velocity.x != 0 && velocity.y != 0, Fault::AlongWall(id))?;
@@ -235,57 +176,4 @@ impl Checker {
         }
         Ok(())
     }
-}
-
-impl Track {
-    fn turn(&mut self, tick: Tick, centre: Vector, velocity: Vector, at_edge: bool) -> Result<(), Fault> {
-        require(
-            self.centre.replace(centre).is_none_or(|led_to| led_to == centre),
-            Fault::BallJumped(self.id),
-        )?;
-        let old = std::mem::replace(&mut self.velocity, velocity);
-        if (old.x.abs(), old.y.abs()) != (velocity.x.abs(), velocity.y.abs()) {
-            self.progress = tick;
-        }
-        if !at_edge {
-            (self.paddle, self.pinned) = (None, [false; SEATS]);
-        }
-        Ok(())
-    }
-}
-
-/// A ball that hits bricks must turn, and one that hits a single brick must leave by a face that is open.
-fn judge_hit(world: &World, track: &Track, cell: u16, updates: &[Update]) -> Result<(), Fault> {
-    let (id, board) = (track.id, board(world));
-    let Some(index) = world.table.ball_index(id).filter(|_| !track.phasing) else { return Ok(()) };
-    let ball = world.table.balls[index].disc;
-    let across = track.velocity.x.signum() != ball.velocity.x.signum();
-    let down = track.velocity.y.signum() != ball.velocity.y.signum();
-    if (across && down) || has_bounced(id, updates) {
-        return Ok(());
-    }
-    require(across || down, Fault::NotReflected(id))?;
-
-    let square = board.square(cell);
-    let gap = board.rect(square).gap_from(ball.centre);
-    let face = if across { vector(gap.x.signum(), 0) } else { vector(0, gap.y.signum()) };
-    let neighbour = board.cell(square - face);
-    let is_new = |update: &Update| match update.event {
-        Event::Cell { cell, .. } => Some(cell) == neighbour,
-        _ => false,
-    };
-    let covered = board.is_solid(square - face, false) && !updates.iter().any(is_new);
-    require(face != Vector::default() && !covered, Fault::Sideways(id))
-}
-
-fn has_bounced(ball: BallId, updates: &[Update]) -> bool {
-    updates.iter().any(|update| matches!(update.event, Event::Bounce { id, .. } if id == ball))
-}
-
-fn board(world: &World) -> Board<'_> {
-    Board { mode: &world.mode, grid: world.grid() }
-}
-
-fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(fault) }
 }

@@ -10,6 +10,7 @@ use crate::board::Board;
 use crate::side::Side;
 use crate::table::Table;
 use crate::{BallId, Event, Mode, Motion, PowerUp, Seat, Update};
+use std::collections::VecDeque;
 
 /// What physics reports to the rules, in the order in which it happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +49,7 @@ pub(crate) struct Play<'a> {
     pub table: &'a mut Table,
     pub updates: &'a mut Vec<Update>,
     /// What has happened on this tick and is yet to be reported to the rules.
-    pub happenings: &'a mut std::collections::VecDeque<Happening>,
+    pub happenings: &'a mut VecDeque<Happening>,
 }
 
 impl Play<'_> {

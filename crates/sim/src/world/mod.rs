@@ -4,6 +4,7 @@ mod save;
 
 pub use save::RestoreError;
 
+use crate::board::Board;
 use crate::bot::Bot;
 use crate::play::{Happening, Play};
 use crate::random::Random;
@@ -85,6 +86,10 @@ impl World {
     pub(crate) fn play<'a>(&'a mut self, updates: &'a mut Vec<Update>) -> (Play<'a>, &'a mut Rules) {
         let World { mode, motion, table, rules, happenings } = self;
         (Play { mode, motion: *motion, table, updates, happenings }, rules)
+    }
+
+    pub(crate) fn board(&self) -> Board<'_> {
+        Board { mode: &self.mode, grid: &self.table.grid }
     }
 
     /// Takes effect at the end of the newest tick. A command that makes no sense is ignored.

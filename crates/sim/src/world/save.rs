@@ -1,7 +1,7 @@
 //! A match as bytes: a format number, the state in postcard form, and a checksum of both.
 //!
 //! Postcard has no field names. To change `Table` or `Rules`, raise `FORMAT`, keep the old types here under
-//! the old number, and convert them in `restore`. A saved match among the test fixtures holds us to that.
+//! the old number, and convert them in `restore`. The matches in `tests/matches/saved` hold us to that.
 
 use super::{LONGEST_MATCH_SECONDS, PHYSICS_HZ, World};
 use crate::Mode;

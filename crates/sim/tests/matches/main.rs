@@ -4,6 +4,7 @@ mod allocation;
 mod determinism;
 mod fairness;
 mod invariants;
+mod resuming;
 
 use brickpong_sim::{Checker, Command, Mode, Outcome, Seat, Setup, Steering, Strength, Tick, Update, World};
 use rand::{Rng, SeedableRng};

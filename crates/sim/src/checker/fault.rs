@@ -1,0 +1,51 @@
+//! What the checker can find wrong.
+
+use crate::{BallId, Seat, Tick};
+
+/// An invariant that does not hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("on tick {tick}, {fault}")]
+pub struct Violation {
+    pub(super) tick: Tick,
+    pub(crate) fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{0:?} is not where its updates put it")]
+    BallJumped(BallId),
+    #[error("the paddle of seat {0} is not where its updates put it, or is too fast")]
+    PaddleJumped(Seat),
+    #[error("the score of seat {0} is not the sum of its updates")]
+    Score(Seat),
+    #[error("{0:?} is over the cap on speed or radius")]
+    OverCap(BallId),
+    #[error("there are {0} balls")]
+    BallCount(usize),
+    #[error("{0:?} has left the arena")]
+    Escaped(BallId),
+    #[error("{0:?} is inside something solid")]
+    Embedded(BallId),
+    #[error("{0:?} has passed through a paddle")]
+    ThroughPaddle(BallId),
+    #[error("{0:?} has hit a brick and not turned from it")]
+    NotReflected(BallId),
+    #[error("{0:?} has bounced sideways off a seam")]
+    Sideways(BallId),
+    #[error("{0:?} has bounced off one paddle twice in one touch")]
+    Trapped(BallId),
+    #[error("{0:?} has been crushed against a wall for several points")]
+    Crushed(BallId),
+    #[error("{0:?} runs parallel to a wall")]
+    AlongWall(BallId),
+    #[error("{0:?} is in a loop")]
+    Looping(BallId),
+    #[error("the match has outlasted its limit")]
+    Endless,
+    #[error("the generated board favours a seat")]
+    Lopsided,
+}
+
+pub(super) fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(fault) }
+}

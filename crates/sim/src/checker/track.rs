@@ -1,0 +1,77 @@
+//! One ball, followed through its updates.
+
+use super::fault::{Fault, require};
+use crate::geometry::{Vector, vector};
+use crate::{BallId, Event, SEATS, Seat, Tick, Update, World};
+
+/// One ball as its updates tell it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Track {
+    pub id: BallId,
+    /// `None` between its spawn and its first course.
+    pub centre: Option<Vector>,
+    pub velocity: Vector,
+    pub phasing: bool,
+    /// When it last changed its angle or hit a brick.
+    pub progress: Tick,
+    /// The paddle that it last bounced off, if it has met nothing since.
+    pub paddle: Option<Seat>,
+    /// Whether it has scored on each wall, and has neither got away from that wall nor met a cell since.
+    pub pinned: [bool; SEATS],
+}
+
+impl Track {
+    pub(super) fn new(id: BallId, tick: Tick) -> Track {
+        let (centre, velocity) = (None, Vector::default());
+        Track { id, centre, velocity, phasing: false, progress: tick, paddle: None, pinned: [false; SEATS] }
+    }
+
+    pub(super) fn turn(
+        &mut self,
+        tick: Tick,
+        centre: Vector,
+        velocity: Vector,
+        at_edge: bool,
+    ) -> Result<(), Fault> {
+        require(
+            self.centre.replace(centre).is_none_or(|led_to| led_to == centre),
+            Fault::BallJumped(self.id),
+        )?;
+        let old = std::mem::replace(&mut self.velocity, velocity);
+        if (old.x.abs(), old.y.abs()) != (velocity.x.abs(), velocity.y.abs()) {
+            self.progress = tick;
+        }
+        if !at_edge {
+            (self.paddle, self.pinned) = (None, [false; SEATS]);
+        }
+        Ok(())
+    }
+}
+
+/// A ball that hits bricks must turn, and one that hits a single brick must leave by a face that is open.
+pub(super) fn judge_hit(world: &World, track: &Track, cell: u16, updates: &[Update]) -> Result<(), Fault> {
+    let (id, board) = (track.id, world.board());
+    let Some(index) = world.table.ball_index(id).filter(|_| !track.phasing) else { return Ok(()) };
+    let ball = world.table.balls[index].disc;
+    let across = track.velocity.x.signum() != ball.velocity.x.signum();
+    let down = track.velocity.y.signum() != ball.velocity.y.signum();
+    if (across && down) || has_bounced(id, updates) {
+        return Ok(());
+    }
+    require(across || down, Fault::NotReflected(id))?;
+
+    let square = board.square(cell);
+    let gap = board.rect(square).gap_from(ball.centre);
+    let face = if across { vector(gap.x.signum(), 0) } else { vector(0, gap.y.signum()) };
+    let neighbour = board.cell(square - face);
+    let is_new = |update: &Update| match update.event {
+        Event::Cell { cell, .. } => Some(cell) == neighbour,
+        _ => false,
+    };
+    let covered = board.is_solid(square - face, false) && !updates.iter().any(is_new);
+    require(face != Vector::default() && !covered, Fault::Sideways(id))
+}
+
+pub(super) fn has_bounced(ball: BallId, updates: &[Update]) -> bool {
+    updates.iter().any(|update| matches!(update.event, Event::Bounce { id, .. } if id == ball))
+}
