@@ -1,0 +1,91 @@
+//! `docs/schemas/openapi.json` is what the Rust types generate. A product test holds the server to it.
+
+mod generated;
+
+use brickpong_protocol::Refusal;
+use brickpong_protocol::api::{
+    BestScore, CreatedRoom, MatchPage, MatchRecord, ModeListing, NewRoom, RoomListing,
+};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Value, json};
+
+struct Document {
+    schemas: SchemaGenerator,
+    paths: Value,
+}
+
+impl Document {
+    fn json<T: JsonSchema>(&mut self) -> Value {
+        json!({ "application/json": { "schema": self.schemas.subschema_for::<T>() } })
+    }
+
+    fn add(&mut self, route: &str, summary: &str, parameters: &[&Value], content: Value) -> &mut Value {
+        let (method, path) = route.split_once(' ').unwrap();
+        let refusal =
+            json!({ "description": "A refusal, which names its cause.", "content": self.json::<Refusal>() });
+        let operation = &mut self.paths[path][method.to_lowercase()];
+        *operation = json!({
+            "summary": summary,
+            "parameters": parameters,
+            "responses": { "200": { "description": "Done.", "content": content }, "default": refusal },
+        });
+        operation
+    }
+
+    fn get<T: JsonSchema>(&mut self, path: &str, summary: &str, parameters: &[&Value]) {
+        let content = self.json::<T>();
+        self.add(&format!("GET {path}"), summary, parameters, content);
+    }
+}
+
+fn parameter(place: &str, name: &str, kind: &str, description: &str) -> Value {
+    json!({ "in": place, "name": name, "required": place == "path", "description": description, "schema": { "type": kind } })
+}
+
+#[test]
+fn the_published_api_description_is_current() {
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| settings.definitions_path = "/components/schemas".into());
+    let mut api = Document { schemas: settings.into_generator(), paths: json!({}) };
+    let id = parameter("path", "id", "string", "The `id` of the match's `game_over`.");
+    let mode = parameter("query", "mode", "string", "A mode's name.");
+    let limit = parameter("query", "limit", "integer", "How many at most: 20 if absent, and never over 100.");
+    let before = parameter("query", "before", "string", "The `next` of the page before.");
+    let mut text = parameter("query", "text", "string", "Up to 256 bytes.");
+    text["required"] = true.into();
+
+    for (route, summary, parameters, kind) in [
+        ("GET /", "The game", &[][..], "text/html"),
+        ("GET /healthz", "Whether the process is alive", &[], "text/plain"),
+        ("GET /readyz", "Whether it takes new players; 503 while it stops", &[], "text/plain"),
+        ("GET /metrics", "Metrics for Prometheus", &[], "application/openmetrics-text"),
+        ("GET /api/matches/{id}/replay", "A match's replay file", &[&id], "application/octet-stream"),
+        ("GET /api/qr", "A QR code", &[&text], "image/svg+xml"),
+    ] {
+        api.add(route, summary, parameters, json!({ kind: {} }));
+    }
+    api.get::<Vec<ModeListing>>("/api/modes", "The modes on offer", &[]);
+    api.get::<Vec<RoomListing>>("/api/rooms", "Up to 200 public rooms, those with free seats first", &[]);
+    api.get::<MatchPage>("/api/matches", "Public matches, newest first", &[&mode, &limit, &before]);
+    api.get::<MatchRecord>("/api/matches/{id}", "One match, public or private", &[&id]);
+    api.get::<Vec<BestScore>>(
+        "/api/scores",
+        "People's best scores in a mode, or in the default one",
+        &[&mode, &limit],
+    );
+    let (wish, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
+    api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": wish });
+
+    let document = json!({
+        "openapi": "3.1.0",
+        "info": {
+            "title": "brickpong",
+            "version": brickpong_protocol::PROTOCOL_VERSION.to_string(),
+            "description": "The HTTP API. protocol.json describes the messages of the WebSocket at /ws.",
+        },
+        "paths": api.paths,
+        "components": { "schemas": api.schemas.take_definitions(true) },
+    });
+    generated::assert_current("docs/schemas/openapi.json", &serde_json::to_string_pretty(&document).unwrap());
+}
