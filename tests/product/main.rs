@@ -1,7 +1,13 @@
 //! The whole product, as its users meet it: the real binary, real sockets and real signals.
 
+mod bad_input;
 mod cluster;
+mod command_line;
+mod http;
 mod keeping;
+mod limits;
 mod mode_tools;
+mod pongo;
 mod rooms;
+mod slow_clients;
 mod support;

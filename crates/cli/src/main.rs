@@ -42,6 +42,7 @@ enum Command {
     /// Play against a server with many clients, and check and measure it
     Load(Box<load::Args>),
     /// Play matches between bots, to see how a mode plays
+    #[command(after_help = "Example:\n  brickpong simulate --mode vault --players 1 --matches 1000")]
     Simulate(simulate::Args),
     /// Find the faults in mode files
     Check(check::Args),

@@ -7,10 +7,11 @@ mod waiting;
 pub(crate) use server::{Server, brickpong};
 pub(crate) use waiting::{Expect, eventually, patiently};
 
-use brickpong_client::Client;
+use brickpong_client::{Client, Error};
 use brickpong_protocol::api::NewRoom;
-use brickpong_protocol::{ClientMessage, Join, Phase, RoomCode};
+use brickpong_protocol::{ClientMessage, ErrorCode, Join, Phase, RoomCode};
 use futures_util::future::join_all;
+use std::fmt::Debug;
 
 /// A `join` for this room.
 pub(crate) fn join(code: RoomCode, name: &str) -> Join {
@@ -29,6 +30,12 @@ pub(crate) fn new_room(mode: &str, public: bool) -> NewRoom {
     let mut room = NewRoom::default();
     (room.mode, room.public) = (Some(mode.to_owned()), Some(public));
     room
+}
+
+/// The code with which the server refused.
+pub(crate) fn refusal<T: Debug>(outcome: Result<T, Error>) -> ErrorCode {
+    let error = outcome.unwrap_err();
+    error.refusal().unwrap_or_else(|| panic!("not a refusal: {error}")).code
 }
 
 /// Readies them all, and waits until each has heard that the match is running.

@@ -4,10 +4,10 @@ use super::{eventually, join, new_room, patiently};
 use brickpong_client::{Client, Endpoint};
 use brickpong_protocol::RoomCode;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Lines};
 use std::net::SocketAddr;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use tempfile::TempDir;
 
 /// The binary, with none of the caller's settings.
@@ -25,6 +25,7 @@ pub(crate) struct Server {
     pub(crate) endpoint: Endpoint,
     pub(crate) address: SocketAddr,
     process: Child,
+    output: Lines<BufReader<ChildStdout>>,
     folder: TempDir,
 }
 
@@ -47,8 +48,8 @@ impl Server {
             .stderr(File::create(folder.path().join("log")).unwrap())
             .spawn()
             .unwrap();
-        let mut first_line = String::new();
-        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut first_line).unwrap();
+        let mut output = BufReader::new(process.stdout.take().unwrap()).lines();
+        let first_line = output.next().transpose().unwrap().unwrap_or_default();
         let Some(url) = first_line.trim().strip_prefix("brickpong is serving at ") else {
             process.wait().unwrap();
             panic!(
@@ -57,7 +58,7 @@ impl Server {
             );
         };
         let address = url.trim_start_matches("http://").trim_end_matches('/').parse().unwrap();
-        Server { endpoint: url.parse().unwrap(), address, process, folder }
+        Server { endpoint: url.parse().unwrap(), address, process, output, folder }
     }
 
     pub(crate) fn url(&self) -> String {
@@ -66,6 +67,11 @@ impl Server {
 
     pub(crate) fn pid(&self) -> u32 {
         self.process.id()
+    }
+
+    /// Of its standard output.
+    pub(crate) fn next_line(&mut self) -> String {
+        self.output.next().unwrap().unwrap()
     }
 
     pub(crate) fn log(&self) -> String {

@@ -2,7 +2,7 @@
 
 use super::broadcaster::Broadcaster;
 use super::keeper::Keeper;
-use super::{Exit, Game, Mail, Mailbox};
+use super::{Exit, Game, Mail, Mailbox, Timing};
 use crate::Shared;
 use crate::manager::RoomId;
 use crate::room::Room;
@@ -61,6 +61,7 @@ async fn begin(
         broadcaster: Broadcaster::new(shared.settings.keyframe_every()),
         keeper: Keeper::new(Instant::now()),
         pace: None,
+        timing: Timing::default(),
         peers: 0,
         kept_promises: 0,
     }))

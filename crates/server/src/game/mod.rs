@@ -40,6 +40,7 @@ struct Game {
     keeper: keeper::Keeper,
     /// Set while a match is running. No other room ticks.
     pace: Option<Pace>,
+    timing: Timing,
     /// The room's own, kept here because it changes far less often than the task wakes.
     deadline: Option<Instant>,
     peers: u64,
@@ -92,7 +93,7 @@ impl Game {
             self.deadline = self.room.deadline();
         }
         let Some(pace) = self.pace.as_mut().filter(|pace| pace.next() <= now) else { return };
-        let due = pace.take_due(now);
+        let due = pace.take_due(now, &mut self.timing);
         for _ in 0..due.steps {
             self.room.step(now);
         }
@@ -100,7 +101,7 @@ impl Game {
             && let Some(play) = self.room.running_play()
         {
             self.broadcaster.broadcast(play);
-            pace.timing.worst_duration = pace.timing.worst_duration.max(now.elapsed());
+            self.timing.worst_duration = self.timing.worst_duration.max(now.elapsed());
             if self.keeper.is_due(now) {
                 self.publish(now);
             }
@@ -179,8 +180,8 @@ impl Game {
         self.shared.store.checkpoint(self.lease, self.keeper.checkpoint(&self.room, now));
         let traffic = std::mem::take(&mut self.broadcaster.traffic);
         self.shared.metrics.count_traffic(traffic.bytes, traffic.skipped_batches);
-        if let Some(pace) = self.pace.as_mut().filter(|pace| pace.timing.wakings > 0) {
-            let timing = std::mem::take(&mut pace.timing);
+        if self.timing.wakings > 0 {
+            let timing = std::mem::take(&mut self.timing);
             self.shared.gate.note_lateness(timing.total_lateness, timing.wakings, now);
             self.shared.metrics.observe(&timing);
         }

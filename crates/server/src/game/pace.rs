@@ -8,7 +8,6 @@ pub(super) struct Pace {
     physics: Ticker,
     broadcast: Ticker,
     most_steps: u64,
-    pub(super) timing: Timing,
 }
 
 pub(super) struct Due {
@@ -32,7 +31,6 @@ impl Pace {
             physics: Ticker::new(origin, physics_hz, now),
             broadcast: Ticker::new(origin, broadcast_hz, now),
             most_steps: (CATCH_UP * physics_hz.into()).as_secs(),
-            timing: Timing::default(),
         }
     }
 
@@ -40,13 +38,13 @@ impl Pace {
         self.physics.next().min(self.broadcast.next())
     }
 
-    pub(super) fn take_due(&mut self, now: Instant) -> Due {
+    pub(super) fn take_due(&mut self, now: Instant, timing: &mut Timing) -> Due {
         let lateness = now.saturating_duration_since(self.next());
         let steps = self.physics.take_due(now).min(self.most_steps);
-        self.timing.wakings += 1;
-        self.timing.steps += steps;
-        self.timing.total_lateness += lateness;
-        self.timing.worst_lateness = self.timing.worst_lateness.max(lateness);
+        timing.wakings += 1;
+        timing.steps += steps;
+        timing.total_lateness += lateness;
+        timing.worst_lateness = timing.worst_lateness.max(lateness);
         Due { steps, broadcast: self.broadcast.take_due(now) > 0 }
     }
 }
@@ -59,9 +57,9 @@ mod tests {
     fn a_long_stall_is_caught_up_by_a_quarter_second_and_one_batch() {
         let start = Instant::now();
         let mut pace = Pace::new(start, 120, 30, start);
-        let due = pace.take_due(start + Duration::from_secs(10));
+        let due = pace.take_due(start + Duration::from_secs(10), &mut Timing::default());
         assert_eq!((due.steps, due.broadcast), (30, true));
-        let due = pace.take_due(pace.next());
+        let due = pace.take_due(pace.next(), &mut Timing::default());
         assert_eq!((due.steps, due.broadcast), (1, false));
     }
 }

@@ -181,12 +181,15 @@ impl Socket {
     pub(crate) async fn finish(&mut self, ending: Ending) {
         self.outbox.close_as(ending, None);
         self.shared.metrics.count_disconnect(ending);
+        // One that has stopped reading is told why, if it reads again while its seat is still held.
+        let has_stalled = matches!(ending, Ending::Refused(ErrorCode::TooSlow | ErrorCode::TimedOut));
+        let linger = if has_stalled { self.shared.settings.limits.seat_grace.max(LINGER) } else { LINGER };
         let farewell = async {
             poll_fn(|cx| self.outbox.poll_finish(cx)).await;
-            let mut unread = vec![0; 4096];
+            let mut unread = vec![0; 1024];
             while let Ok(1..) = self.reader.get_mut().read.read(&mut unread).await {}
         };
-        _ = timeout(LINGER, Box::pin(farewell)).await;
+        _ = timeout(linger, Box::pin(farewell)).await;
     }
 }
 

@@ -78,10 +78,7 @@ impl Outbox {
             );
         }
         let mut queue = self.queue.lock();
-        if !queue.unsent.is_empty() {
-            // The kernel keeps the reason for a client that reads again after its task has gone.
-            _ = SockRef::from(self.stream.as_ref()).set_send_buffer_size(SEND_BUFFER_BYTES + OUTBOX_BYTES);
-        }
+
         self.write(&mut queue, &last_words);
         queue.end(ending);
     }

@@ -1,0 +1,123 @@
+//! What is not the protocol, and who may not do what.
+
+use crate::support::{Expect, Server, join, new_room, refusal, start_match};
+use brickpong_protocol::{ClientMessage, ErrorCode, Join, Refusal, Seat};
+
+#[tokio::test]
+async fn a_bad_first_message_is_refused_with_its_cause() {
+    let server = Server::start(&[]);
+    for (first, code, cause) in [
+        ("hello", ErrorCode::BadMessage, "cannot be read"),
+        (r#"{"type":"ready"}"#, ErrorCode::BadMessage, "must be a join"),
+        (r#"{"type":"join"}"#, ErrorCode::BadMessage, "protocol"),
+        (r#"{"type":"join","protocol":2}"#, ErrorCode::UnsupportedProtocol, "protocol 1"),
+        (r#"{"type":"join","protocol":1,"room":"?"}"#, ErrorCode::RoomNotFound, "6 letters"),
+        (r#"{"type":"join","protocol":1,"room":"aaaaaa"}"#, ErrorCode::RoomNotFound, "AAAAAA"),
+        (r#"{"type":"join","protocol":1,"mode":"chess"}"#, ErrorCode::UnknownMode, "arena"),
+        (r#"{"type":"join","protocol":1,"spectate":true}"#, ErrorCode::BadMessage, "room's code"),
+    ] {
+        let mut client = server.endpoint.connect().await.unwrap();
+        client.send_text(first).await.unwrap();
+        let closed = client.closed().await;
+        let refusal = closed.refusal.unwrap();
+        assert_eq!((refusal.code, closed.code), (code, Some(1008)), "{first}");
+        assert!(refusal.message.contains(cause), "{first}: {refusal}");
+    }
+}
+
+#[tokio::test]
+async fn rubbish_in_a_match_draws_an_error_and_harms_nobody() {
+    let server = Server::start(&[]);
+    let (_, mut players) = server.room_with("sprint", ["Ada", "Bo", "Cy"]).await;
+    start_match(&mut players).await;
+    let [ada, bo, cy] = &mut players;
+    let deep = "[".repeat(4000);
+    for rubbish in [
+        "",
+        &deep,
+        r#"{"type":"dance"}"#,
+        r#"{"type":"input","seq":1,"direction":7}"#,
+        r#"{"type":"input","seq":-1,"direction":1}"#,
+        r#"{"type":"input","seq":1}"#,
+        r#"{"type":"kick","seat":9}"#,
+        r#"{"type":"join","protocol":1}"#,
+    ] {
+        bo.send_text(rubbish).await.unwrap();
+        assert_eq!(bo.error().await, ErrorCode::BadMessage, "{rubbish}");
+    }
+    bo.send_text(r#"{"type":"input","seq":1,"target":1e300,"tick":4294967295,"later":"field"}"#)
+        .await
+        .unwrap();
+    bo.send(&ClientMessage::Kick { seat: Seat::RIGHT }).await.unwrap();
+    assert_eq!(bo.error().await, ErrorCode::NotHost);
+    cy.send_raw(&[0x8f, 0x80, 0, 0, 0, 0]).await.unwrap();
+    assert_eq!(cy.ending().await, (Some(ErrorCode::BadMessage), Some(1008)));
+    ada.game_over().await;
+}
+
+#[tokio::test]
+async fn a_name_is_kept_as_plain_text_and_no_token_is_logged() {
+    let server = Server::start(&["--log-level", "debug"]);
+    let (_, [mut ada]) = server.room_with("classic", ["<b>A\u{202e}da\n</b>"]).await;
+    assert_eq!(ada.room_where(|_| true).await.seats[0].as_ref().unwrap().name, "<b>Ada </b>");
+    ada.rejoin().await.unwrap();
+    assert!(server.log().contains("room opened"));
+    assert!(!server.log().contains(ada.welcome().unwrap().token.as_ref().unwrap()));
+}
+
+#[tokio::test]
+async fn only_the_servers_own_pages_and_allowed_ones_may_use_it() {
+    let server = Server::start(&["--allow-origin", "https://friend.example"]);
+    let from = |origin: &str| server.endpoint.clone().with_header("origin", origin);
+    for origin in [server.url().trim_end_matches('/'), "https://friend.example"] {
+        let code = from(origin).create_room(&new_room("arena", false)).await.unwrap();
+        from(origin).join(join(code, "Ada")).await.unwrap();
+    }
+    for origin in ["https://stranger.example", "http://127.0.0.1:1", "null"] {
+        assert_eq!(refusal(from(origin).join(Join::new("Eve")).await), ErrorCode::ForbiddenOrigin);
+        assert_eq!(
+            refusal(from(origin).create_room(&new_room("arena", false)).await),
+            ErrorCode::ForbiddenOrigin
+        );
+    }
+    for (origin, may_read) in [("https://friend.example", true), ("https://stranger.example", false)] {
+        let answer = from(origin).get("/api/rooms").await.unwrap();
+        assert_eq!(answer.header("access-control-allow-origin"), may_read.then_some(origin));
+    }
+}
+
+#[tokio::test]
+async fn no_list_or_metric_reveals_a_private_room() {
+    let server = Server::start(&[]);
+    let (private, _ada) = server.room_with("classic", ["Ada"]).await;
+    let public = server.endpoint.create_room(&new_room("classic", true)).await.unwrap();
+    for path in ["/api/rooms", "/rooms/", "/metrics"] {
+        let text = server.endpoint.get(path).await.unwrap().text();
+        assert!(!text.contains(private.as_str()) && !text.contains("Ada"), "{path}");
+        assert_eq!(text.contains(public.as_str()), path != "/metrics", "{path}");
+    }
+}
+
+#[tokio::test]
+async fn a_bad_request_gets_a_status_and_a_typed_body() {
+    let server = Server::start(&[]);
+    for (path, body, status, code) in [
+        ("/api/rooms", Some("{"), 400, ErrorCode::BadMessage),
+        ("/api/rooms", Some(r#"{"public":"yes"}"#), 400, ErrorCode::BadMessage),
+        ("/api/rooms", Some(r#"{"mode":"chess"}"#), 400, ErrorCode::UnknownMode),
+        ("/api/modes", Some(""), 405, ErrorCode::BadMessage),
+        ("/api/matches?limit=many", None, 400, ErrorCode::BadMessage),
+        ("/api/matches?before=%00", None, 400, ErrorCode::BadMessage),
+        ("/api/matches/%00'/replay", None, 404, ErrorCode::NotFound),
+        ("/api/qr", None, 400, ErrorCode::BadMessage),
+        ("/ws", None, 400, ErrorCode::BadMessage),
+        ("/../Cargo.toml", None, 404, ErrorCode::NotFound),
+    ] {
+        let answer = match body {
+            Some(body) => server.endpoint.post(path, body).await.unwrap(),
+            None => server.endpoint.get(path).await.unwrap(),
+        };
+        let refusal: Refusal = serde_json::from_slice(&answer.body).unwrap();
+        assert_eq!((answer.status, refusal.code), (status, code), "{path} {body:?}");
+    }
+}
