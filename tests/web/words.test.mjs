@@ -37,7 +37,7 @@ test('each event of a mode is announced', () => {
     { type: 'expiry', shielded: false },
     { type: 'level', index: 1 },
   ];
-  const texts = ['Bo: Wide paddle', 'gem +400', 'Time bonus +75', 'Done: Find the key', 'Time ran out', 'Level: cellar'];
+  const texts = ['Bo: Wide paddle', 'Gem +400', 'Time bonus +75', 'Done: Find the key', 'Time ran out', 'Level: cellar'];
   assert.deepEqual(told({ events }), texts);
 });
 

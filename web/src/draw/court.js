@@ -1,7 +1,7 @@
 /** @import { Scene, Setting } from '../../types/client' */
 /** @import { Update } from '../../types/wire' */
 
-import { POWER_UP_NAMES, signed } from '../ui/words.js';
+import { POWER_UP_NAMES, hearts, isolated, signed } from '../ui/words.js';
 import { Balls } from './balls.js';
 import { Effects } from './effects.js';
 import { drawExits } from './exits.js';
@@ -93,7 +93,8 @@ export class Court {
     pen.clearRect(0, 0, lens.pixels, lens.pixels);
     scene.players.forEach((player, seat) => {
       const name = this.names[seat];
-      if (player && name) drawName(pen, lens, seat, name);
+      const lives = player?.standing.lives;
+      if (player && name) drawName(pen, lens, seat, lives ? `${isolated(name)}  ${hearts(lives)}` : name);
     });
     drawExits(pen, lens, this.#floor.exits, calm ? 0 : seconds);
     scene.players.forEach((player, seat) => drawSide(pen, lens, seat, player));

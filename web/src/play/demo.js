@@ -42,9 +42,13 @@ export function stepDemo(scene) {
     for (const [place, speed] of /** @type {const} */ ([['x', 'vx'], ['y', 'vy']])) {
       course[place] += course[speed];
       const cell = Math.floor(course.y / CELL) * CELLS + Math.floor(course.x / CELL);
-      if (Math.abs(course[place] - SIZE / 2) > SIZE / 2 - DEPTH - RADIUS) {
-        ball.owner = place === 'x' ? (course.vx > 0 ? 0 : 2) : course.vy > 0 ? 3 : 1;
-        events.push({ type: 'bounce', tick, id, seat: ball.owner, surface: 'paddle' });
+      const seat = place === 'x' ? (course.vx > 0 ? 0 : 2) : course.vy > 0 ? 3 : 1;
+      const toWall = SIZE / 2 - RADIUS - (course[place] - SIZE / 2) * Math.sign(course[speed]);
+      const offCentre = Math.abs(course[place === 'x' ? 'y' : 'x'] - (players[seat]?.paddle.position ?? 0));
+      const saved = toWall < DEPTH && offCentre < LENGTH / 2;
+      if (saved || toWall < 0) {
+        if (saved) ball.owner = seat;
+        events.push({ type: 'bounce', tick, id, seat, surface: saved ? 'paddle' : 'wall' });
       } else if (grid.life[cell]) {
         const life = --grid.life[cell];
         events.push({ type: 'hit', tick, id, cell, life });

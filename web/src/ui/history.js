@@ -78,10 +78,11 @@ const replayLink = (id, label) =>
 /** @param {MatchRecord} match */
 function matchLine(match) {
   const { id, mode, names, scores, seconds, ended_at_ms } = match;
+  const team = match.won != null;
   const players = names.map(
-    (name, seat) => name != null && make('span', '', seatMark(seat), make('bdi', 'name', name), make('b', '', score(scores[seat]))),
+    (name, seat) => name != null && make('span', '', seatMark(seat), make('bdi', 'name', name), !team && make('b', '', score(scores[seat]))),
   );
-  const about = make('small', '', `${mode} · ${clock(seconds)} · ${ago(Date.now() - ended_at_ms)}`);
+  const about = make('small', '', `${mode} · ${team ? `${score(scores[names.findIndex(Boolean)] ?? 0)} points · ` : ''}${clock(seconds)} · ${ago(Date.now() - ended_at_ms)}`);
   const title = verdict(match);
   return make('li', '', make('div', 'grow', make('b', 'name', title), about), replayLink(id, title), make('div', 'line-up', ...players));
 }

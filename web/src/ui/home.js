@@ -90,7 +90,7 @@ export class Home {
     const listed = JSON.stringify(shown ?? null);
     if (listed === this.#listed || document.hidden) return;
     this.#listed = listed;
-    const none = rooms ? 'None right now. Press Play and bots will give you a game.' : 'The server does not answer.';
+    const none = rooms ? 'None right now, but the bots are always up for a game.' : 'The server does not answer.';
     fill(byId('rooms'), shown?.length ? shown.map(roomLine) : [make('li', 'none', none)]);
   }
 }

@@ -1,14 +1,9 @@
 /** @import { Entrant, Scene, Setting } from '../../types/client' */
 
 import { byId, fill, make, seatMark, setText, setVisible } from './dom.js';
-import { clock, score } from './words.js';
+import { clock, hearts, score } from './words.js';
 
-/** More lives than this are a number, not a row of hearts. */
-const MOST_HEARTS = 5;
 const URGENT_SECONDS = 10;
-
-/** @param {number} lives */
-const hearts = (lives) => (lives > MOST_HEARTS || !lives ? `♥\ufe0e ${lives}` : '♥\ufe0e'.repeat(lives));
 
 /**
  * A labelled reading, with a bar under it if it is given a share.

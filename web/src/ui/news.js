@@ -17,6 +17,10 @@ const BONUS_NAMES = {
 };
 /** The seconds left at which there is a warning. */
 const LAST_SECONDS = 10;
+const FEW_LIVES = 3;
+
+/** @type {(lives: number) => News} */
+const livesLeft = (lives) => ({ text: `${counted(lives, 'life', 'lives')} left`, headline: lives <= FEW_LIVES });
 
 /**
  * The seat that is ahead of all others, or -1.
@@ -50,7 +54,7 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
       }
       case 'score': {
         const name = event.event == null ? BONUS_NAMES[event.cause] : rules.events[event.event];
-        return !!name && { seat: event.seat, text: `${name} ${signed(event.points)}` };
+        return !!name && { seat: event.seat, text: `${name.replace(/^./u, (first) => first.toUpperCase())} ${signed(event.points)}` };
       }
       case 'target':
         return event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`);
@@ -61,7 +65,7 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
       case 'join':
         return !!before && { seat: event.seat, text: `${who(event.seat)} joined` };
       case 'leave':
-        return { seat: event.seat, text: 'A seat was left' };
+        return !scene.players[event.seat] && { seat: event.seat, text: 'A player left' };
       default:
         return false;
     }
@@ -79,7 +83,7 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
       is.finale && !was.finale && headline('Finale!'),
       is.peak && !was.peak && headline('Peak hour!'),
       swamped(is) && !swamped(was) && { text: 'The backlog is sapping morale' },
-      (is.lives ?? 0) < (was.lives ?? 0) && headline(`${counted(is.lives ?? 0, 'life', 'lives')} left`),
+      (is.lives ?? 0) < (was.lives ?? 0) && livesLeft(is.lives ?? 0),
       (was.time_left ?? 0) > warning && (is.time_left ?? 0) <= warning && headline(`${LAST_SECONDS} seconds left`),
       ...scene.players.map((player, seat) => {
         const out = player?.standing.out && before.players[seat]?.standing.out === false;

@@ -56,7 +56,7 @@ export function showResults(result, welcome, room, court) {
 
   const screen = byId('results');
   if (!screen.hidden) return;
-  screen.className = winners.length === 1 ? `split seat-${winners[0]}` : 'split';
+  screen.className = `split ${winners.length > 1 ? 'shared' : winners.map((seat) => `seat-${seat}`)}`;
   setVisible(byId('keepsake'), court?.drawPoster(byId('print', HTMLCanvasElement)));
   showScreen('results');
   speak(`${title} ${result.reason}`);

@@ -12,6 +12,16 @@ export const POWER_UP_NAMES = {
   shield: 'Shield',
 };
 
+/** More lives than this are a number, not a row of hearts. */
+const MOST_HEARTS = 5;
+/** The second character keeps it from being drawn as an emoji. */
+const HEART = '♥\ufe0e';
+
+/** @param {number} lives */
+export function hearts(lives) {
+  return lives > MOST_HEARTS || !lives ? `${HEART} ${lives}` : HEART.repeat(lives);
+}
+
 /** @param {number} points */
 export function score(points) {
   return points.toLocaleString('en').replace('-', '−');
