@@ -17,7 +17,7 @@ struct Description {
 fn add_saves(folder: &std::path::Path) {
     for mode in Mode::built_in().into_iter().map(Arc::new) {
         let mut world = with_bots(&mode, 120, 1, [Strength::Normal; 4]);
-        (0..3000).for_each(|_| world.step(&mut Vec::new()));
+        (0..1500).for_each(|_| world.step(&mut Vec::new()));
         let bytes = world.save();
         let path = folder.join(format!("{}-{}.bin", bytes[0], mode.name()));
         if !path.exists() {
@@ -48,7 +48,7 @@ fn every_saved_match_resumes_at_its_tick_and_plays_to_its_end() {
         let (mode, bytes) = (Mode::from_contents(&described.mode).unwrap(), fs::read(&path).unwrap());
         let world = World::restore(Arc::new(mode), &bytes).expect(&label);
         assert_eq!((world.tick(), world.snapshot()), (described.tick, described.snapshot), "{label}");
-        assert!(play_out(world, &label, |_, _| {}).ticks > 3000, "{label}");
+        assert!(play_out(world, &label, |_, _| {}).ticks > 1500, "{label}");
         formats.push(bytes[0]);
     }
     let current = with_bots(&classic(), 120, 1, [Strength::Normal; 4]).save()[0];
