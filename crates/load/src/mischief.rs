@@ -15,7 +15,7 @@ const WAKING: Duration = Duration::from_millis(5);
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Misbehaviour {
-    /// Stops reading for 2 to 20 s.
+    /// Stops reading for 2 to 30 s.
     Stall,
     /// Drops the socket without a word, and comes as a new player once the seat has lapsed.
     Vanish,
@@ -39,7 +39,7 @@ impl Misbehaviour {
     pub(crate) fn misdeed(self, lag: Duration, rng: &mut impl Rng) -> (Misdeed, Duration) {
         let misdeed = match self {
             Misbehaviour::Lag => return (Misdeed::Sleep(lag), WAKING),
-            Misbehaviour::Stall => Misdeed::Sleep(between(2000, 20_000, rng)),
+            Misbehaviour::Stall => Misdeed::Sleep(between(2000, 30_000, rng)),
             Misbehaviour::Vanish => Misdeed::Drop { away: ABSENCE, keeps_token: false },
             Misbehaviour::Reconnect => Misdeed::Drop { away: between(0, 1000, rng), keeps_token: true },
             Misbehaviour::Rubbish => Misdeed::Send(rubbish(rng)),

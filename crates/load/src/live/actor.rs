@@ -95,6 +95,8 @@ impl Actor {
             self.stage.set_online(self.role.cohort, true);
             let exit = self.attend(&mut client, arrived).await;
             self.stage.set_online(self.role.cohort, false);
+            let pings = self.new_bytes(&client);
+            self.stage.tally(&self.role, |tally| tally.flow.bytes += pings);
             self.witness.disconnected(&mut self.stage.ledger.lock());
             let now = self.stage.now();
             (due, back) = match exit {
@@ -150,8 +152,7 @@ impl Actor {
 
     async fn hear(&mut self, message: &ServerMessage, client: &mut Client) {
         let now = self.stage.now();
-        let bytes =
-            client.bytes_received() - std::mem::replace(&mut self.bytes_counted, client.bytes_received());
+        let bytes = self.new_bytes(client);
         self.stage.tally(&self.role, |tally| {
             tally.flow.bytes += bytes;
             self.stopwatch.hear(message, now, tally);
@@ -183,6 +184,10 @@ impl Actor {
                 client.send(&ClientMessage::Ready).await.ok();
             }
         }
+    }
+
+    fn new_bytes(&mut self, client: &Client) -> u64 {
+        client.bytes_received() - std::mem::replace(&mut self.bytes_counted, client.bytes_received())
     }
 
     fn suffer(&mut self, error: Error) -> Option<Exit> {

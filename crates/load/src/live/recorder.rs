@@ -4,7 +4,7 @@ use super::stage::Stage;
 use crate::Moment;
 use crate::cast::{Cohort, Role};
 use crate::report::{Findings, Sample};
-use crate::tally::Times;
+use crate::tally::{Flow, Times};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
@@ -103,6 +103,10 @@ impl Recorder {
                 total.add_events(&tally)
             }
             if *cohort == self.leading && !span.is_zero() {
+                // The sliver of a second before the measured time, or at its end, is too short for a rate.
+                if span < SAMPLE_PERIOD / 2 {
+                    tally.flow = Flow::default();
+                }
                 self.findings.timeline.push(Sample::new(
                     now,
                     online,

@@ -6,8 +6,10 @@ use std::ops::Range;
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 220.0;
 /// The plot's edges. SVG's y points down.
-const PLOT_X: Range<f64> = 48.0..500.0;
+const PLOT_X: Range<f64> = 48.0..492.0;
 const PLOT_Y: Range<f64> = 194.0..10.0;
+/// Keeps the marks of a chart of zeroes whole numbers.
+const LOWEST_PEAK: f64 = 3.0;
 /// A longer line is thinned to its peaks.
 const MOST_POINTS: usize = 600;
 
@@ -29,7 +31,7 @@ pub(super) fn chart(title: &str, axis: Axis, mut lines: Vec<Series>) -> String {
     let Some(right) = points().map(|(x, _)| *x).reduce(f64::max).filter(|right| *right > 0.0) else {
         return String::new();
     };
-    let highest = points().filter_map(|(_, value)| *value).fold(1.0, f64::max);
+    let highest = points().filter_map(|(_, value)| *value).fold(LOWEST_PEAK, f64::max);
     let y_step = round_step(highest / 4.0);
     let top = (highest * 1.02 / y_step).ceil() * y_step;
     let x = |value: f64| PLOT_X.start + (PLOT_X.end - PLOT_X.start) * value / right;
@@ -58,18 +60,16 @@ pub(super) fn chart(title: &str, axis: Axis, mut lines: Vec<Series>) -> String {
     }
     let mut legend = String::new();
     for (n, (name, points)) in lines.iter().enumerate() {
-        draw(format_args!(r#"<path class="line s{n}" d=""#));
-        let mut pen_down = false;
-        for (at, value) in peaks(points) {
-            match value {
-                Some(value) if pen_down => draw(format_args!("L{:.1} {:.1}", x(at), y(value))),
-                // The empty stroke makes a lone point a dot.
-                Some(value) => draw(format_args!("M{:.1} {:.1}h0", x(at), y(value))),
-                None => {}
+        let points: Vec<_> = peaks(points).map(|(at, value)| Some((x(at), y(value?)))).collect();
+        for stretch in points.split(Option::is_none) {
+            if let [Some((x, y))] = stretch {
+                draw(format_args!(r#"<circle class="s{n}" cx="{x:.1}" cy="{y:.1}" r="3"/>"#));
+            } else if !stretch.is_empty() {
+                let corners: String =
+                    stretch.iter().flatten().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+                draw(format_args!(r#"<polyline class="s{n}" points="{corners}"/>"#));
             }
-            pen_down = value.is_some();
         }
-        draw(format_args!(r#""/>"#));
         legend += &format!(r#"<span class="s{n}">{name}</span>"#);
     }
     format!(

@@ -17,7 +17,8 @@ pub(super) fn page(report: &Report) -> String {
     let setting = escaped(&table::setting(report));
     let remarks: String =
         table::remarks(report).iter().map(|remark| format!("<p>{}</p>", escaped(remark))).collect();
-    let tables: String = table::tables(report).iter().map(section).collect();
+    let grounds: String = table::grounds(report).map(section).collect();
+    let measurements: String = table::measurements(report).map(section).collect();
     let leading = Cohort::leading(&report.plan).name();
     format!(
         r#"<!doctype html>
@@ -30,13 +31,14 @@ pub(super) fn page(report: &Report) -> String {
 <header><h1>brickpong load test</h1><p>{setting}</p></header>
 <section class="verdict {tone}"><h2>{headline}</h2>{remarks}</section>
 <dl>{cards}</dl>
+<div class="tables">{grounds}</div>
 <h2>Over time</h2>
 <p class="note">Each second's figures for the {leading} cohort. The shaded part came before the measured time.</p>
 <div class="charts">{timelines}</div>
 <h2>Percentiles</h2>
 <p class="note">Every wait runs from when the thing was due.</p>
 <div class="charts">{percentiles}</div>
-<div class="tables">{tables}</div>
+<div class="tables">{measurements}</div>
 </html>
 "#,
         style = include_str!("page.css"),
@@ -114,7 +116,7 @@ fn percentiles(report: &Report) -> String {
     titles.map(plot).concat()
 }
 
-fn section(table: &Table) -> String {
+fn section(table: Table) -> String {
     let mut html = format!("<section><h2>{}</h2><div><table>", table.title);
     for (n, row) in table.rows.iter().enumerate() {
         let tag = if n == 0 { "th" } else { "td" };

@@ -18,12 +18,20 @@ impl Table {
     fn new(title: &'static str, labels: usize, heading: &[&str]) -> Table {
         Table { title, labels, rows: vec![heading.iter().map(|word| (*word).to_owned()).collect()] }
     }
+
+    fn has_rows(&self) -> bool {
+        self.rows.len() > 1
+    }
 }
 
-/// Every table that has something in it.
-pub(super) fn tables(report: &Report) -> Vec<Table> {
-    let tables = [waits(report), counts(report), violations(report), thresholds(report), trials(report)];
-    tables.into_iter().filter(|table| table.rows.len() > 1).collect()
+/// What was measured.
+pub(super) fn measurements(report: &Report) -> impl Iterator<Item = Table> {
+    [waits(report), counts(report)].into_iter().filter(Table::has_rows)
+}
+
+/// What the verdict rests on.
+pub(super) fn grounds(report: &Report) -> impl Iterator<Item = Table> {
+    [violations(report), thresholds(report), trials(report)].into_iter().filter(Table::has_rows)
 }
 
 pub(super) fn headline(report: &Report) -> &'static str {

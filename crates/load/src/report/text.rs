@@ -5,7 +5,7 @@ use super::{Report, Sample};
 
 pub(super) fn summary(report: &Report) -> String {
     let mut lines = vec![table::setting(report), String::new()];
-    for table in table::tables(report) {
+    for table in table::measurements(report).chain(table::grounds(report)) {
         lines.extend(aligned(&table));
         lines.push(String::new());
     }
