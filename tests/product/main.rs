@@ -3,9 +3,11 @@
 mod bad_input;
 mod cluster;
 mod command_line;
+mod example_bots;
 mod http;
 mod keeping;
 mod limits;
+mod load;
 mod mode_tools;
 mod pongo;
 mod rooms;

@@ -4,13 +4,17 @@
 
 use brickpong_client::Endpoint;
 use brickpong_client::protocol::{ClientMessage, Join, Seat, ServerMessage, Steering, View};
+use std::error::Error;
 
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn std::error::Error>> {
+async fn main() -> Result<(), Box<dyn Error>> {
     let mut args = std::env::args().skip(1);
-    let server: Endpoint = args.next().ok_or("usage: bot URL [ROOM]")?.parse()?;
+    play(&args.next().ok_or("usage: bot URL [ROOM]")?.parse()?, args.next()).await
+}
+
+pub(crate) async fn play(server: &Endpoint, room: Option<String>) -> Result<(), Box<dyn Error>> {
     let mut join = Join::new("Rusty");
-    join.room = args.next();
+    join.room = room;
     let mut client = server.join(join).await?;
     client.send(&ClientMessage::Ready).await?;
     let seat = client.seat().ok_or("no seat")?;
