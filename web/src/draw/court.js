@@ -8,6 +8,7 @@ import { drawExits } from './exits.js';
 import { Floor } from './floor.js';
 import { INK, QUEST, STONE, inkOf, penOf } from './inks.js';
 import { BOTTOM, Lens, WALL_SHARE } from './lens.js';
+import { Spots } from './spots.js';
 import { brickInk } from './tiles.js';
 import { drawName, drawSide } from './walls.js';
 
@@ -26,6 +27,7 @@ export class Court {
   #floor = new Floor(this.#floorCanvas);
   #balls = new Balls();
   #effects = new Effects();
+  #spots = new Spots();
   #element;
   #width = 0;
   /** @type {Setting | null} */
@@ -140,10 +142,9 @@ export class Court {
         else effects.shatter(lens, lens.cellCentre(event.cell), STONE, 6);
         break;
       case 'bounce': {
-        if (!ball) break;
         const { seat, surface } = event;
-        const depth = surface === 'paddle' ? lens.arena.paddle_depth : 0;
-        const at = lens.wallPoint(seat, seat % 2 ? ball.course.x : ball.course.y, depth);
+        const at = this.#spots.bounce(event, scene, lens);
+        if (!at) break;
         effects.ring(lens, at, surface === 'paddle' ? inkOf(seat) : INK, surface === 'wall' ? 20 : 44);
         if (surface === 'shield') effects.word(lens, at, 'Shielded', seat, 20);
         if (surface === 'goal') {
@@ -154,7 +155,7 @@ export class Court {
         break;
       }
       case 'score':
-        if (event.points) effects.word(lens, scorePlace(event, scene, lens), signed(event.points), event.seat, 22);
+        if (event.points) effects.word(lens, this.#spots.score(event, scene, lens), signed(event.points), event.seat, 22);
         break;
       case 'power_up': {
         const [x, y] = lens.cellCentre(event.cell);
@@ -168,25 +169,4 @@ export class Court {
         break;
     }
   }
-}
-
-/**
- * Where points were earned: at a cell, where a ball has just met a wall, before the earner's paddle, or else
- * in the middle.
- * @type {(score: Update & { type: 'score' }, scene: Scene, lens: Lens) => [number, number]}
- */
-function scorePlace({ cell, seat, cause, tick }, { events, balls, players }, lens) {
-  if (cell != null) return lens.cellCentre(cell);
-  const { size } = lens.arena;
-  if (cause === 'goal' || cause === 'concede') {
-    for (const event of events) {
-      if (event.type !== 'bounce' || event.surface !== 'goal' || event.tick !== tick) continue;
-      const course = balls.find(({ id }) => id === event.id)?.course;
-      // The scorer's point stands further in than the loser's, so that both can be read.
-      const depth = size * (cause === 'goal' ? 0.13 : 0.05);
-      if (course) return lens.wallPoint(event.seat, event.seat % 2 ? course.x : course.y, depth);
-    }
-  }
-  if (seat == null) return [lens.middle, lens.middle];
-  return lens.wallPoint(seat, players[seat]?.paddle.position ?? size / 2, size * 0.07);
 }
