@@ -66,21 +66,22 @@ impl Mode {
 
     /// Reads a mode file, TOML or JSON. `file_name` starts each fault, and names a mode that has no `name`.
     pub fn parse(source: &[u8], file_name: &str) -> Result<Mode, ModeFaults> {
+        let refused = |fault| ModeFaults::new(file_name, vec![fault]);
         if source.len() > Mode::MOST_BYTES {
             let cause = format!("a mode file is at most {} KiB", Mode::MOST_BYTES / 1024);
-            return Err(ModeFaults::new(file_name, vec![ModeFault::new(1, "", cause)]));
+            return Err(refused(ModeFault::new(1, "", cause)));
         }
-        Mode::load(source, file_name)
+        Mode::load(&read::decode(source).map_err(refused)?, file_name)
     }
 
     /// The mode whose [`contents`](Mode::contents) these are.
     pub fn from_contents(contents: &str) -> Result<Mode, ModeFaults> {
-        Mode::load(contents.as_bytes(), "stored mode")
+        Mode::load(contents, "stored mode")
     }
 
-    fn load(source: &[u8], file_name: &str) -> Result<Mode, ModeFaults> {
+    fn load(text: &str, file_name: &str) -> Result<Mode, ModeFaults> {
         let refused = |faults| ModeFaults::new(file_name, faults);
-        let (file, mut report) = read::read(source, file_name).map_err(refused)?;
+        let (file, mut report) = read::read(text, file_name).map_err(refused)?;
         let mode = build::build(file, file_name, &mut report);
         let faults = report.into_faults();
         if faults.is_empty() { Ok(mode) } else { Err(refused(faults)) }

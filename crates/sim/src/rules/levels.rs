@@ -84,7 +84,8 @@ impl Levels {
 
     /// The exit is taken at the end of the tick, so that all else that happened on this board still counts.
     pub(super) fn note_exit(&mut self, exit: &Kind, owner: Option<Seat>) {
-        self.exit = self.exit.or(exit.leads_to.map(|level| (level, owner)));
+        let elsewhere = exit.leads_to.filter(|&level| level != self.current);
+        self.exit = self.exit.or(elsewhere.map(|level| (level, owner)));
     }
 
     pub(super) fn forget_exit(&mut self) {

@@ -206,3 +206,17 @@ fn a_fork_with_no_way_back() {
     );
     load(&fork("B"));
 }
+
+#[test]
+fn a_target_that_is_met_from_the_start() {
+    assert_fault(
+        "levels = [{ name = 'hall' }]\ntargets = [{ type = 'reach', level = 'hall' }]",
+        "m.toml:2: targets[0]: is met before play begins, which is on `hall`",
+    );
+}
+
+#[test]
+fn a_null_legend_entry_defines_no_symbol() {
+    let told = faults(r#"{"legend": {"K": null}, "levels": [{"map": "1K"}]}"#);
+    assert!(told[0].contains("`K` in row 1, column 2 is not in the legend"), "{told:?}");
+}

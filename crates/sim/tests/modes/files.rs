@@ -84,7 +84,11 @@ fn json_has_the_same_shape() {
 
 #[test]
 fn contents_give_the_same_mode_back() {
-    for mode in Mode::built_in().into_iter().chain([load(HEIST)]) {
+    // Stored contents have more keys than were written, and have no escapes.
+    let events =
+        ('ぁ'..).take(64).map(|name| format!("scoring.{name:?} = 1\nlegend.{name:?}.event = {name:?}\n"));
+    let awkward = [HEIST, "name = \"\\u200b\"", &events.collect::<String>()].map(load);
+    for mode in Mode::built_in().into_iter().chain(awkward) {
         assert_eq!(Mode::from_contents(mode.contents()).as_ref(), Ok(&mode));
     }
 }

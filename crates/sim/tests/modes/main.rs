@@ -1,5 +1,6 @@
 //! Mode files, and the rules that they declare.
 
+mod balance;
 mod documentation;
 mod faults;
 mod files;

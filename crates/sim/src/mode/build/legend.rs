@@ -61,7 +61,7 @@ impl<'a> Legends<'a> {
     pub(super) fn was_refused(level: usize, symbol: char, report: &Report) -> bool {
         [Some(level), None]
             .into_iter()
-            .any(|level| report.is_written(&format!("{}.{symbol}", legend_key(level))))
+            .any(|level| report.has_fault_in(&format!("{}.{symbol}", legend_key(level))))
     }
 
     pub(super) fn into_kinds(self, report: &mut Report) -> Vec<Kind> {

@@ -4,6 +4,8 @@ use crate::mode::fault::{Report, is_control};
 use crate::mode::file::{LONGEST_NAME, ModeFile};
 use crate::mode::read::keyword;
 
+const MOST_EVENTS: usize = 64;
+
 pub(super) struct Names {
     pub levels: Vec<String>,
     /// Empty for a target without an id.
@@ -28,6 +30,9 @@ impl Names {
         refuse_repeats(&names.levels, |index| format!("levels[{index}].name"), report);
         refuse_repeats(&names.targets, |index| format!("targets[{index}].id"), report);
         refuse_repeats(&names.events, |index| format!("scoring.{}", names.events[index]), report);
+        if names.events.len() > MOST_EVENTS {
+            report.fault("scoring", format!("there may be at most {MOST_EVENTS} events of your own"));
+        }
         for event in &names.events {
             if event.chars().count() > LONGEST_NAME || event.contains(is_control) {
                 let cause = format!("an event's name has at most {LONGEST_NAME} printable characters");

@@ -25,6 +25,10 @@ pub(super) fn check(mode: &Mode, report: &mut Report) {
                 let cause = format!("can never be met: it needs {count} levels, of {}", levels.len());
                 report.fault(&format!("{key}.count"), cause);
             }
+            Goal::Visit { levels, count: 1 } if levels.contains(0) => {
+                let cause = format!("is met before play begins, which is on `{}`", mode.levels[0].name);
+                report.fault(&key, cause);
+            }
             Goal::Survive { seconds } => check_time(mode, *seconds, &key, report),
             _ => {}
         }

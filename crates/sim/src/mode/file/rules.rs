@@ -68,7 +68,7 @@ impl Default for Lives {
 /// Points by event. Any other key is an event of your own, for a legend entry to name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[schemars(extend("maxProperties" = 64))]
+#[schemars(extend("maxProperties" = 128))]
 pub(crate) struct Scoring {
     /// Breaking a brick. Its starting life if left out.
     pub brick: Option<Points>,

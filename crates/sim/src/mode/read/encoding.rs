@@ -2,7 +2,7 @@
 
 use crate::mode::fault::ModeFault;
 
-pub(super) fn decode(source: &[u8]) -> Result<String, ModeFault> {
+pub(in crate::mode) fn decode(source: &[u8]) -> Result<String, ModeFault> {
     let text = match source {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(source, u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(source, u16::from_be_bytes),

@@ -4,6 +4,7 @@ mod encoding;
 mod shape;
 mod syntax;
 
+pub(super) use encoding::decode;
 pub(super) use shape::{keyword, one_line};
 
 use super::fault::{ModeFault, Report};
@@ -11,9 +12,8 @@ use super::file::{self, ModeFile};
 
 /// A value that is at fault is reported and left out, so that the rest of the file can still be checked.
 /// The error is for a file that cannot be read at all.
-pub(super) fn read(source: &[u8], file_name: &str) -> Result<(ModeFile, Report), Vec<ModeFault>> {
-    let text = encoding::decode(source).map_err(|fault| vec![fault])?;
-    let tree = syntax::parse(&text, file_name)?;
+pub(super) fn read(text: &str, file_name: &str) -> Result<(ModeFile, Report), Vec<ModeFault>> {
+    let tree = syntax::parse(text, file_name)?;
     let mut report = Report::default();
     let value = shape::fit(&tree, file::schema(), &mut report);
     // A later format's keys would only add noise.
