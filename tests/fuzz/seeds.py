@@ -1,0 +1,41 @@
+"""seeds.py TARGET FOLDER: writes valid inputs for a fuzz target to start from."""
+
+import gzip
+import sqlite3
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+STORED = ROOT / "tests/fixtures/stored"
+
+
+def replay() -> Iterator[bytes]:
+    for file in STORED.glob("*/*.replay"):
+        yield gzip.decompress(file.read_bytes()[5:])
+
+
+def batch() -> Iterator[bytes]:
+    for parts in replay():
+        while parts:
+            end = 4 + int.from_bytes(parts[:4], "little")
+            yield parts[4:end]
+            parts = parts[end:]
+
+
+def checkpoint() -> Iterator[bytes]:
+    for file in STORED.glob("*/*.db"):
+        database = sqlite3.connect(f"file:{file}?immutable=1", uri=True)
+        for code, state in database.execute("SELECT code, state FROM checkpoints").fetchall():
+            pieces = database.execute("SELECT bytes FROM journals WHERE code = ? ORDER BY start", [code])
+            yield len(state).to_bytes(2, "little") + state + b"".join(piece for (piece,) in pieces)
+
+
+def mode() -> Iterator[bytes]:
+    for file in [*ROOT.glob("crates/sim/modes/*"), *ROOT.glob("crates/sim/tests/modes/files/*")]:
+        yield file.read_bytes()
+
+
+target, folder = sys.argv[1:]
+for number, seed in enumerate({"batch": batch, "checkpoint": checkpoint, "mode": mode, "replay": replay}[target]()):
+    Path(folder, f"seed-{number}").write_bytes(seed)
