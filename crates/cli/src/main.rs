@@ -45,6 +45,9 @@ enum Command {
     #[command(after_help = "Example:\n  brickpong simulate --mode vault --players 1 --matches 1000")]
     Simulate(simulate::Args),
     /// Find the faults in mode files
+    #[command(
+        after_help = "Examples:\n  brickpong check modes/*.toml\n  brickpong check --schema > mode.schema.json"
+    )]
     Check(check::Args),
     /// Play a replay through again, and check its result
     Replay(replay::Args),

@@ -2,6 +2,7 @@
 
 mod faults;
 mod history;
+mod released;
 mod restarts;
 
 use crate::support::Server;
