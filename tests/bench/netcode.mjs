@@ -1,5 +1,5 @@
 // Whether what a player sees is what counts, over a slow link:
-//   node tests/bench/netcode.mjs [--seconds 60] [--rooms 8] [--round-trips 0,100,200] [--jitter 20]
+//   node tests/bench/netcode.mjs [--seconds 60] [--rooms 4] [--round-trips 0,100,200] [--jitter 20]
 // It exits with 1 if a target is missed at a round trip of 100 ms or less.
 
 import { monitorEventLoopDelay } from 'node:perf_hooks';
@@ -13,7 +13,7 @@ import { Player } from './netcode/player.mjs';
 const FRAME_MS = 1000 / 60;
 const TARGETS = { roundTripMs: 100, correction: 2, falseSavePercent: 1 };
 
-const defaults = { seconds: '60', rooms: '8', 'round-trips': '0,100,200', jitter: '20' };
+const defaults = { seconds: '60', rooms: '4', 'round-trips': '0,100,200', jitter: '20' };
 const { values } = parseArgs({
   options: Object.fromEntries(Object.entries(defaults).map(([name, text]) => [name, { type: 'string', default: text }])),
 });

@@ -1,22 +1,21 @@
-//! A tick never allocates, but for a change of level, which keeps a copy of the board that it leaves.
+//! A tick never allocates.
 
 use super::*;
-use brickpong_sim::Event;
 
 #[test]
-fn no_tick_within_a_level_allocates() {
+fn whole_matches_of_every_mode_allocate_nothing() {
     for mode in Mode::built_in().into_iter().map(Arc::new) {
         for seed in 0..5 {
             let mut world = with_bots(&mode, 120, seed, [Strength::Normal; 4]);
             let (mut crowd, mut updates) = (crowd(seed), Vec::with_capacity(1000));
-            while !world.is_over() {
-                let allocations = allocation_counter::measure(|| {
+            let allocations = allocation_counter::measure(|| {
+                while !world.is_over() {
                     crowd(&mut world, &mut updates);
                     world.step(&mut updates);
-                });
-                let new_level = updates.drain(..).any(|update| matches!(update.event, Event::Level { .. }));
-                assert!(allocations.count_total == 0 || new_level, "{}, seed {seed}", mode.name());
-            }
+                    updates.clear();
+                }
+            });
+            assert_eq!(allocations.count_total, 0, "{}, seed {seed}", mode.name());
         }
     }
 }
