@@ -60,7 +60,9 @@ async function measure(server, browser) {
     if (crowdedBefore && crowded()) times.push(...(await page.evaluate(() => window.frameTimes)));
   }
   watcher.close();
-  const effects = watcher.updates.slice(firstUpdate).filter(({ type }) => /^(hit|bounce|score|power_up)$/.test(type));
+  const effects = watcher.updates
+    .slice(firstUpdate)
+    .filter(({ type }) => /^(hit|bounce|score|power_up)$/.test(type));
   return { times: times.sort((a, b) => a - b), effects: effects.length };
 }
 
@@ -69,7 +71,9 @@ const browser = await launchChromium();
 try {
   const { times, effects } = await measure(server, browser);
   const at = (share) => times[Math.ceil(times.length * share) - 1];
-  console.log(`Chromium ${browser.version()}: ${times.length} frames with ${BALLS} balls, ${effects} events with effects`);
+  console.log(
+    `Chromium ${browser.version()}: ${times.length} frames with ${BALLS} balls, ${effects} events with effects`,
+  );
   console.log([50, 95, 99].map((percent) => `p${percent} ${at(percent / 100).toFixed(1)} ms`).join(', '));
   process.exitCode = at(0.95) < TARGET_MS ? 0 : 1;
 } finally {

@@ -18,41 +18,45 @@ async function playAlone({ server, open, peer }, options) {
   return { page, watcher };
 }
 
-browserTest('from each of the four seats, the own paddle is at the bottom and left is left', async ({ server, open, peer }) => {
-  const room = await server.createRoom({ mode: 'endless' });
-  const players = [];
-  for (let seat = 0; seat < 4; seat++) players.push(await peer({ room }));
-  const watcher = await peer({ room, spectate: true });
-  for (const player of players) player.send({ type: 'ready' });
+browserTest(
+  'from each of the four seats, the own paddle is at the bottom and left is left',
+  async ({ server, open, peer }) => {
+    const room = await server.createRoom({ mode: 'endless' });
+    const players = [];
+    for (let seat = 0; seat < 4; seat++) players.push(await peer({ room }));
+    const watcher = await peer({ room, spectate: true });
+    for (const player of players) player.send({ type: 'ready' });
 
-  for (const [seat, player] of players.entries()) {
-    player.send({ type: 'leave' });
-    await until(() => !watcher.room.seats[seat]);
-    const page = await open(`?room=${room}`, { name: 'Ada' });
-    await inPlay(page);
-    assert.equal(await ownSeat(page), seat);
-    const [left, right] = seat % 2 ? ['KeyA', 'KeyD'] : ['ArrowLeft', 'ArrowRight'];
-    await holdKey(page, left, watcher, LEFT_END);
-    await holdKey(page, right, watcher, RIGHT_END);
-    const { x, y } = await pointAt(page, 0.7);
-    await page.mouse.move(x, y);
-    await paddleRestsAt(page, watcher, 0.7);
+    for (const [seat, player] of players.entries()) {
+      player.send({ type: 'leave' });
+      await until(() => !watcher.room.seats[seat]);
+      const page = await open(`?room=${room}`, { name: 'Ada' });
+      await inPlay(page);
+      assert.equal(await ownSeat(page), seat);
+      const [left, right] = seat % 2 ? ['KeyA', 'KeyD'] : ['ArrowLeft', 'ArrowRight'];
+      await holdKey(page, left, watcher, LEFT_END);
+      await holdKey(page, right, watcher, RIGHT_END);
+      const { x, y } = await pointAt(page, 0.7);
+      await page.mouse.move(x, y);
+      await paddleRestsAt(page, watcher, 0.7);
 
-    await page.getByRole('link', { name: 'Leave' }).click();
-    await until(() => !watcher.room.seats[seat]);
-    await page.close();
-    await peer({ room });
-  }
-});
+      await page.getByRole('link', { name: 'Leave' }).click();
+      await until(() => !watcher.room.seats[seat]);
+      await page.close();
+      await peer({ room });
+    }
+  },
+);
 
 browserTest('on a phone a finger drags the paddle, upright and sideways', async (rig) => {
   const { page, watcher } = await playAlone(rig, { device: PHONE });
   const screen = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) => screen.send('Input.dispatchTouchEvent', { type, touchPoints });
-  const fits = () => page.$eval('#court', (court) => {
-    const { left, top, right, bottom, width } = court.getBoundingClientRect();
-    return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && width > 360;
-  });
+  const fits = () =>
+    page.$eval('#court', (court) => {
+      const { left, top, right, bottom, width } = court.getBoundingClientRect();
+      return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && width > 360;
+    });
 
   assert.ok(await fits());
   await touch('touchStart', { ...(await pointAt(page, 0.25)), y: 780 });
@@ -97,4 +101,24 @@ browserTest('losing the focus lets go of the keys', async (rig) => {
   await until(() => page.evaluate(() => window.direction === 1));
   await page.evaluate(() => dispatchEvent(new Event('blur')));
   await until(() => page.evaluate(() => window.direction === 0));
+});
+
+browserTest('a match makes sounds until it is muted, and the mute is remembered', async (rig) => {
+  const script = () => {
+    window.notes = 0;
+    const { start } = OscillatorNode.prototype;
+    OscillatorNode.prototype.start = function (time) {
+      window.notes++;
+      start.call(this, time);
+    };
+  };
+  const { page, watcher } = await playAlone(rig, { script });
+  const notes = () => page.evaluate(() => window.notes);
+  await until(notes);
+  await page.keyboard.press('m');
+  const [heard, updates] = [await notes(), watcher.updates.length];
+  await until(() => watcher.updates.slice(updates).filter(({ type }) => type === 'bounce').length >= 3);
+  assert.equal(await notes(), heard);
+  await page.reload();
+  await page.getByRole('button', { name: 'Mute', pressed: true }).waitFor();
 });

@@ -22,14 +22,26 @@ browserTest('two players go from an invite link through a match to a rematch', a
   await pressReady(ada);
 
   // The keys go down in the countdown, so that a slow machine cannot miss the short match.
-  for (const [page, key] of [[ada, 'ArrowLeft'], [bo, 'KeyD']]) {
+  for (const [page, key] of [
+    [ada, 'ArrowLeft'],
+    [bo, 'KeyD'],
+  ]) {
     await sees(page, '#match');
     await page.keyboard.down(key);
   }
   const [seenByAda, seenByBo] = [await ranking(ada), await ranking(bo)];
-  const speeds = (seat) => watcher.updates.filter((each) => each.type === 'paddle' && each.seat === seat).map(({ velocity }) => velocity);
-  assert.ok(speeds(0).some((speed) => speed > 0), "Ada's paddle went to her left");
-  assert.ok(speeds(1).some((speed) => speed < 0), "Bo's paddle went to his right");
+  const speeds = (seat) =>
+    watcher.updates
+      .filter((each) => each.type === 'paddle' && each.seat === seat)
+      .map(({ velocity }) => velocity);
+  assert.ok(
+    speeds(0).some((speed) => speed > 0),
+    "Ada's paddle went to her left",
+  );
+  assert.ok(
+    speeds(1).some((speed) => speed < 0),
+    "Bo's paddle went to his right",
+  );
   const { scores, winners } = watcher.game_over;
   const written = (score) => String(score).replace('-', '−');
   assert.deepEqual(Object.fromEntries(seenByAda), { Ada: written(scores[0]), Bo: written(scores[1]) });
@@ -43,43 +55,49 @@ browserTest('two players go from an invite link through a match to a rematch', a
   await sees(ada, '#results #series', 'match 2');
 });
 
-browserTest('Play leads straight to a match against bots, under a name that is remembered', async ({ open }) => {
-  const script = () => {
-    window.screens = new Set();
-    new MutationObserver(() => window.screens.add(document.body.dataset.screen)).observe(document, {
-      subtree: true,
-      attributeFilter: ['data-screen'],
-    });
-  };
-  const page = await open('./', { script });
-  await page.getByLabel('Your name').fill('Zoë');
-  await button(page, 'Play').click();
-  await inPlay(page);
-  await sees(page, '#scores .own', 'Zoë');
-  await sees(page, '#ping', /\d+ ms/);
-  assert.equal(await page.locator('#scores li small', { hasText: 'bot' }).count(), 3);
-  assert.deepEqual(await page.evaluate(() => [...window.screens]), ['home', 'waiting', 'match']);
+browserTest(
+  'Play leads straight to a match against bots, under a name that is remembered',
+  async ({ open }) => {
+    const script = () => {
+      window.screens = new Set();
+      new MutationObserver(() => window.screens.add(document.body.dataset.screen)).observe(document, {
+        subtree: true,
+        attributeFilter: ['data-screen'],
+      });
+    };
+    const page = await open('./', { script });
+    await page.getByLabel('Your name').fill('Zoë');
+    await button(page, 'Play').click();
+    await inPlay(page);
+    await sees(page, '#scores .own', 'Zoë');
+    await sees(page, '#ping', /\d+ ms/);
+    assert.equal(await page.locator('#scores li small', { hasText: 'bot' }).count(), 3);
+    assert.deepEqual(await page.evaluate(() => [...window.screens]), ['home', 'waiting', 'match']);
 
-  await page.goBack();
-  await page.reload();
-  assert.equal(await page.getByLabel('Your name').inputValue(), 'Zoë');
-});
+    await page.goBack();
+    await page.reload();
+    assert.equal(await page.getByLabel('Your name').inputValue(), 'Zoë');
+  },
+);
 
-browserTest('a spectator sees the join code, the match and its result, and has no seat', async ({ server, open, peer }) => {
-  const room = await server.createRoom({ mode: 'short', public: true, bots: true });
-  const player = await peer({ room, name: 'Ada' });
-  const page = await open('./');
-  await page.getByRole('link', { name: `Watch room ${room}` }).click();
-  await sees(page, '#lobby .watching', '1 watching');
-  assert.equal(await button(page, 'I’m ready').count(), 0);
+browserTest(
+  'a spectator sees the join code, the match and its result, and has no seat',
+  async ({ server, open, peer }) => {
+    const room = await server.createRoom({ mode: 'short', public: true, bots: true });
+    const player = await peer({ room, name: 'Ada' });
+    const page = await open('./');
+    await page.getByRole('link', { name: `Watch room ${room}` }).click();
+    await sees(page, '#lobby .watching', '1 watching');
+    assert.equal(await button(page, 'I’m ready').count(), 0);
 
-  player.send({ type: 'ready' });
-  await sees(page, '#join-card .code', room);
-  await sees(page, '#scores li', 'Ada');
-  assert.equal(await page.locator('#scores .own').count(), 0);
-  assert.equal((await ranking(page)).length, 4);
-  await sees(page, '#reason', player.game_over.reason);
-});
+    player.send({ type: 'ready' });
+    await sees(page, '#join-card .code', room);
+    await sees(page, '#scores li', 'Ada');
+    assert.equal(await page.locator('#scores .own').count(), 0);
+    assert.equal((await ranking(page)).length, 4);
+    await sees(page, '#reason', player.game_over.reason);
+  },
+);
 
 browserTest("a team mode's gauges, targets and events are all shown", async ({ server, open }) => {
   const room = await server.createRoom({ mode: 'shift', seed: 1, bots: true });
@@ -88,7 +106,8 @@ browserTest("a team mode's gauges, targets and events are all shown", async ({ s
   await page.evaluate(() => {
     window.shown = new Set();
     new MutationObserver(() => {
-      for (const part of document.querySelectorAll('.gauge:not([hidden]), #feed li')) window.shown.add(part.textContent);
+      for (const part of document.querySelectorAll('.gauge:not([hidden]), #feed li'))
+        window.shown.add(part.textContent);
     }).observe(document.getElementById('match'), { subtree: true, childList: true });
   });
   await pressReady(page);
@@ -110,5 +129,9 @@ browserTest("a team mode's gauges, targets and events are all shown", async ({ s
     /^Time ran out/,
     /^8\d lives left$/,
   ];
-  assert.deepEqual(expected.filter((pattern) => !shown.some((text) => pattern.test(text))), [], shown.join('\n'));
+  assert.deepEqual(
+    expected.filter((pattern) => !shown.some((text) => pattern.test(text))),
+    [],
+    shown.join('\n'),
+  );
 });

@@ -5,46 +5,58 @@ import { until } from './support/until.mjs';
 
 const picture = (page) => page.$eval('#court canvas', (floor) => floor.toDataURL());
 
-browserTest('a finished match is listed, and its replay pauses, seeks, speeds up and is shared', async ({ server, open, peer }) => {
-  const player = await peer({ room: await server.createRoom({ mode: 'short', public: true, bots: true, seed: 1 }), name: 'Ada' });
-  player.send({ type: 'ready' });
-  const { id, scores, reason } = await until(() => player.game_over);
-  await until(async () => (await fetch(`${server.url}api/matches/${id}`)).ok);
+browserTest(
+  'a finished match is listed, and its replay pauses, seeks, speeds up and is shared',
+  async ({ server, open, peer }) => {
+    const player = await peer({
+      room: await server.createRoom({ mode: 'short', public: true, bots: true, seed: 1 }),
+      name: 'Ada',
+    });
+    player.send({ type: 'ready' });
+    const { id, scores, reason } = await until(() => player.game_over);
+    await until(async () => (await fetch(`${server.url}api/matches/${id}`)).ok);
 
-  const page = await open('./');
-  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await page.getByRole('link', { name: 'Replays and best scores' }).click();
-  await page.getByRole('radio', { name: 'short' }).check();
-  await sees(page, '#best li', 'Ada');
-  await page.locator('#matches li', { hasText: 'Ada' }).getByRole('link').click();
+    const page = await open('./');
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await page.getByRole('link', { name: 'Replays and best scores' }).click();
+    await page.getByRole('radio', { name: 'short' }).check();
+    await sees(page, '#best li', 'Ada');
+    await page.locator('#matches li', { hasText: 'Ada' }).getByRole('link').click();
 
-  await sees(page, '#ending', reason);
-  const shown = await page.locator('#scores .points').allTextContents();
-  assert.deepEqual(shown, scores.map((score) => String(score).replace('-', '−')));
-  const lastPicture = await picture(page);
+    await sees(page, '#ending', reason);
+    const shown = await page.locator('#scores .points').allTextContents();
+    assert.deepEqual(
+      shown,
+      scores.map((score) => String(score).replace('-', '−')),
+    );
+    const lastPicture = await picture(page);
 
-  const slider = page.getByRole('slider');
-  await slider.fill('0');
-  await sees(page, '#replay-time', '0:00 / 0:06');
-  assert.deepEqual(await page.locator('#scores .points').allTextContents(), ['0', '0', '0', '0']);
-  assert.notEqual(await picture(page), lastPicture);
-  await page.keyboard.press('ArrowRight');
-  await sees(page, '#replay-time', '0:05 / 0:06');
-  await button(page, 'Copy link').click();
-  await button(page, 'Copied').waitFor();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), `${server.url}?replay=${id}&t=5`);
+    const slider = page.getByRole('slider');
+    await slider.fill('0');
+    await sees(page, '#replay-time', '0:00 / 0:06');
+    assert.deepEqual(await page.locator('#scores .points').allTextContents(), ['0', '0', '0', '0']);
+    assert.notEqual(await picture(page), lastPicture);
+    await page.keyboard.press('ArrowRight');
+    await sees(page, '#replay-time', '0:05 / 0:06');
+    await button(page, 'Copy link').click();
+    await button(page, 'Copied').waitFor();
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), `${server.url}?replay=${id}&t=5`);
 
-  // The page's clock is the test's from here, so that a speed can be told exactly.
-  await page.clock.install();
-  await page.goto(`${server.url}?replay=${id}&t=5`);
-  await sees(page, '#ending');
-  await page.clock.pauseAt(Date.now() + 600_000);
-  await slider.fill('1');
-  await page.locator('#speed').dispatchEvent('click');
-  for (const wanted of [3, 3]) {
-    await page.locator('#toggle').dispatchEvent('click');
-    await page.clock.runFor(1000);
-    const seconds = Number(await slider.inputValue());
-    assert.ok(Math.abs(seconds - wanted) < 0.1, `one second at double speed, then a pause, led from 1 s to ${seconds} s`);
-  }
-});
+    // The page's clock is the test's from here, so that a speed can be told exactly.
+    await page.clock.install();
+    await page.goto(`${server.url}?replay=${id}&t=5`);
+    await sees(page, '#ending');
+    await page.clock.pauseAt(Date.now() + 600_000);
+    await slider.fill('1');
+    await page.locator('#speed').dispatchEvent('click');
+    for (const wanted of [3, 3]) {
+      await page.locator('#toggle').dispatchEvent('click');
+      await page.clock.runFor(1000);
+      const seconds = Number(await slider.inputValue());
+      assert.ok(
+        Math.abs(seconds - wanted) < 0.1,
+        `one second at double speed, then a pause, led from 1 s to ${seconds} s`,
+      );
+    }
+  },
+);

@@ -4,35 +4,38 @@ import { LEFT_END, button, holdKey, inPlay, pressReady, ranking, sees } from './
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
-browserTest('the host seats and removes bots, kicks, starts and pauses, and the role passes on', async ({ server, open, peer }) => {
-  const room = await server.createRoom({ mode: 'endless' });
-  const host = await open(`?room=${room}`, { name: 'Ada' });
-  await button(host, 'Add bot to seat 4').click();
-  await host.getByRole('button', { name: /^Make hard/ }).click();
-  await sees(host, '#seats li.seat-3', 'hard bot');
-  await host.getByRole('button', { name: /^Remove/ }).click();
-  await sees(host, '#seats li.seat-3', 'Free seat');
+browserTest(
+  'the host seats and removes bots, kicks, starts and pauses, and the role passes on',
+  async ({ server, open, peer }) => {
+    const room = await server.createRoom({ mode: 'endless' });
+    const host = await open(`?room=${room}`, { name: 'Ada' });
+    await button(host, 'Add bot to seat 4').click();
+    await host.getByRole('button', { name: /^Make hard/ }).click();
+    await sees(host, '#seats li.seat-3', 'hard bot');
+    await host.getByRole('button', { name: /^Remove/ }).click();
+    await sees(host, '#seats li.seat-3', 'Free seat');
 
-  const guest = await open(`?room=${room}`, { name: 'Bo' });
-  await sees(guest, '#seats li', 'Ada');
-  assert.equal(await guest.locator('#seats button, .start:visible').count(), 0);
-  await button(host, 'Kick Bo').click();
-  await sees(guest, '#failure', 'The host sent you out');
-  await guest.close();
+    const guest = await open(`?room=${room}`, { name: 'Bo' });
+    await sees(guest, '#seats li', 'Ada');
+    assert.equal(await guest.locator('#seats button, .start:visible').count(), 0);
+    await button(host, 'Kick Bo').click();
+    await sees(guest, '#failure', 'The host sent you out');
+    await guest.close();
 
-  const heir = await peer({ room });
-  await button(host, 'Start now').click();
-  await inPlay(host);
-  await host.keyboard.press('p');
-  await until(() => heir.room.phase === 'paused');
-  await button(host, 'Seats and invitation').click();
-  await sees(host, 'dialog #seats li', 'Peer');
-  await host.keyboard.press('Escape');
-  await button(host, 'Resume').click();
-  await until(() => heir.room.phase === 'playing');
-  await host.getByRole('link', { name: 'Leave' }).click();
-  await until(() => heir.room.host === heir.welcome.seat);
-});
+    const heir = await peer({ room });
+    await button(host, 'Start now').click();
+    await inPlay(host);
+    await host.keyboard.press('p');
+    await until(() => heir.room.phase === 'paused');
+    await button(host, 'Seats and invitation').click();
+    await sees(host, 'dialog #seats li', 'Peer');
+    await host.keyboard.press('Escape');
+    await button(host, 'Resume').click();
+    await until(() => heir.room.phase === 'playing');
+    await host.getByRole('link', { name: 'Leave' }).click();
+    await until(() => heir.room.host === heir.welcome.seat);
+  },
+);
 
 browserTest('a join that fails says why, and offers the next step', async ({ server, open, peer }) => {
   const room = await server.createRoom({ mode: 'endless' });
@@ -69,26 +72,33 @@ browserTest('a name that looks like markup is text on every screen', async ({ se
   assert.equal(await page.locator('img:not(.qr)').count(), 0);
 });
 
-browserTest('everything works from a plain-http address, and no other host is asked', async ({ server, open, peer }) => {
-  const room = await server.createRoom({ mode: 'endless' });
-  const base = server.url.replace('127.0.0.1', LAN_HOST);
-  const page = await open(base);
-  assert.equal(await page.evaluate(() => isSecureContext), false);
-  await button(page, 'How to play').click();
-  await sees(page, '#help', 'Phasing ball');
-  await page.keyboard.press('Escape');
-  await page.getByLabel('Room code').fill(room);
-  await page.keyboard.press('Enter');
+browserTest(
+  'everything works from a plain-http address, and no other host is asked',
+  async ({ server, open, peer }) => {
+    const room = await server.createRoom({ mode: 'endless' });
+    const base = server.url.replace('127.0.0.1', LAN_HOST);
+    const page = await open(base);
+    assert.equal(await page.evaluate(() => isSecureContext), false);
+    await button(page, 'How to play').click();
+    await sees(page, '#help', 'Phasing ball');
+    await page.keyboard.press('Escape');
+    await page.getByLabel('Room code').fill(room);
+    await page.keyboard.press('Enter');
 
-  await button(page, 'Copy').click();
-  await button(page, 'Copied').waitFor();
-  await page.evaluate(() => addEventListener('paste', (event) => (window.pasted = event.clipboardData.getData('text'))));
-  await page.keyboard.press('ControlOrMeta+V');
-  assert.equal(await until(() => page.evaluate(() => window.pasted)), `${base}?room=${room}`);
+    await button(page, 'Copy').click();
+    await button(page, 'Copied').waitFor();
+    await page.evaluate(() =>
+      addEventListener('paste', (event) => (window.pasted = event.clipboardData.getData('text'))),
+    );
+    await page.keyboard.press('ControlOrMeta+V');
+    assert.equal(await until(() => page.evaluate(() => window.pasted)), `${base}?room=${room}`);
 
-  await pressReady(page);
-  await inPlay(page);
-  await holdKey(page, 'ArrowLeft', await peer({ room, spectate: true }), LEFT_END);
-  const asked = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => new URL(name).hostname));
-  assert.deepEqual([...new Set(asked)], [LAN_HOST]);
-});
+    await pressReady(page);
+    await inPlay(page);
+    await holdKey(page, 'ArrowLeft', await peer({ room, spectate: true }), LEFT_END);
+    const asked = await page.evaluate(() =>
+      performance.getEntriesByType('resource').map(({ name }) => new URL(name).hostname),
+    );
+    assert.deepEqual([...new Set(asked)], [LAN_HOST]);
+  },
+);

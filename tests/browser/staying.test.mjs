@@ -44,23 +44,29 @@ browserTest('after a network drop the page says so, and comes back by itself', a
   assert.ok(seatWasKept(host));
 });
 
-browserTest('the page rides out a restart of the server, under a sub-path', async ({ server, open, peer, proxy }) => {
-  const room = await server.createRoom({ mode: 'endless', bots: true });
-  const page = await open(`${(await proxy()).url}?room=${room}`, { name: 'Ada' });
-  await pressReady(page);
-  const before = await peer({ room, spectate: true });
-  await until(() => before.view.snapshot.meters.elapsed > 240);
+browserTest(
+  'the page rides out a restart of the server, under a sub-path',
+  async ({ server, open, peer, proxy }) => {
+    const room = await server.createRoom({ mode: 'endless', bots: true });
+    const page = await open(`${(await proxy()).url}?room=${room}`, { name: 'Ada' });
+    await pressReady(page);
+    const before = await peer({ room, spectate: true });
+    await until(() => before.view.snapshot.meters.elapsed > 240);
 
-  await server.stop();
-  await sees(page, '#reconnecting');
-  await server.start();
-  await page.locator('#reconnecting').waitFor({ state: 'hidden' });
-  const after = await peer({ room, spectate: true });
-  await until(() => after.view.live);
-  assert.ok(after.view.snapshot.meters.elapsed >= before.view.snapshot.meters.elapsed, 'it is the same match');
-  assert.equal(await ownSeat(page), 0);
-  await holdKey(page, 'ArrowLeft', after, LEFT_END);
-});
+    await server.stop();
+    await sees(page, '#reconnecting');
+    await server.start();
+    await page.locator('#reconnecting').waitFor({ state: 'hidden' });
+    const after = await peer({ room, spectate: true });
+    await until(() => after.view.live);
+    assert.ok(
+      after.view.snapshot.meters.elapsed >= before.view.snapshot.meters.elapsed,
+      'it is the same match',
+    );
+    assert.equal(await ownSeat(page), 0);
+    await holdKey(page, 'ArrowLeft', after, LEFT_END);
+  },
+);
 
 browserTest('a bot minds the paddle while the tab is hidden, and gives it back', async (rig) => {
   const { host, page } = await playSecond(rig);
@@ -82,7 +88,10 @@ browserTest('a second tab with the token takes the seat, and the first is told a
   let reconnections = 0;
   page.on('websocket', () => reconnections++);
   // A window that a page opens starts with a copy of its session storage, as a duplicated tab does.
-  const [twin] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open(location.href))]);
+  const [twin] = await Promise.all([
+    page.waitForEvent('popup'),
+    page.evaluate(() => void open(location.href)),
+  ]);
   await sees(page, '#failure', 'Playing in another tab');
   await inPlay(twin);
   await holdKey(twin, 'ArrowRight', host, RIGHT_END);

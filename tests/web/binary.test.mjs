@@ -6,7 +6,8 @@ import { bytesOf, extreme, real } from './fixture.mjs';
 for (const [name, batches] of Object.entries({ real, extreme })) {
   test(`${name} batches decode to what Rust writes as JSON`, () => {
     assert.ok(batches.length > 0);
-    for (const batch of batches) assert.deepEqual({ type: 'batch', ...decodeBatch(bytesOf(batch)) }, batch.json);
+    for (const batch of batches)
+      assert.deepEqual({ type: 'batch', ...decodeBatch(bytesOf(batch)) }, batch.json);
   });
 }
 

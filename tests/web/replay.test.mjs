@@ -12,7 +12,11 @@ const roster = [
 ];
 
 function replayFile(version = 1) {
-  const parts = [Buffer.from(JSON.stringify({ ...welcome, roster })), Buffer.from('journal'), ...real.map(bytesOf)];
+  const parts = [
+    Buffer.from(JSON.stringify({ ...welcome, roster })),
+    Buffer.from('journal'),
+    ...real.map(bytesOf),
+  ];
   const framed = parts.flatMap((part) => [new Uint8Array(Uint32Array.of(part.length).buffer), part]);
   return new Uint8Array([...Buffer.from('BPRP'), version, ...gzipSync(Buffer.concat(framed))]);
 }

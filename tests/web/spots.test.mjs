@@ -23,7 +23,20 @@ test('points stand at the miss that earned them, even when two fall on one tick 
   const scene = { tick: 60, balls, players: [] };
   assert.deepEqual(spots.bounce({ id: 0, seat: 2, surface: 'goal', tick: 50 }, scene, lens), [16, 116]);
   spots.bounce({ id: 1, seat: 0, surface: 'goal', tick: 50 }, scene, lens);
-  const place = (seat, cause) => spots.score({ seat, cause, tick: 50 }, { players: [] }, lens).map(Math.round);
-  assert.deepEqual([place(2, 'concede'), place(1, 'goal')], [[64, 116], [152, 116]]);
-  assert.deepEqual([place(0, 'concede'), place(2, 'goal')], [[936, 716], [848, 716]]);
+  const place = (seat, cause) =>
+    spots.score({ seat, cause, tick: 50 }, { players: [] }, lens).map(Math.round);
+  assert.deepEqual(
+    [place(2, 'concede'), place(1, 'goal')],
+    [
+      [64, 116],
+      [152, 116],
+    ],
+  );
+  assert.deepEqual(
+    [place(0, 'concede'), place(2, 'goal')],
+    [
+      [936, 716],
+      [848, 716],
+    ],
+  );
 });

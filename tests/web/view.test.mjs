@@ -29,7 +29,10 @@ test("a team's score is every player's", () => {
   const view = new View(true);
   view.apply(batches[0]);
   view.update({ type: 'score', tick: view.tick, seat: null, points: 7, total: 7, cause: 'morale' });
-  assert.deepEqual(view.snapshot.players.map(({ score }) => score), [7, 7, 7, 7]);
+  assert.deepEqual(
+    view.snapshot.players.map(({ score }) => score),
+    [7, 7, 7, 7],
+  );
 });
 
 test('playback gives each update once, no sooner than its tick, and meets each keyframe', () => {
@@ -43,7 +46,10 @@ test('playback gives each update once, no sooner than its tick, and meets each k
     const keyframe = batches.find((batch) => batch.tick === tick && batch.snapshot);
     if (keyframe) assert.deepEqual(stateOf(scene), keyframe.snapshot);
   }
-  assert.deepEqual(told, batches.flatMap(({ updates }) => updates));
+  assert.deepEqual(
+    told,
+    batches.flatMap(({ updates }) => updates),
+  );
 });
 
 test("a spectator's pace is the match's at any display rate, and never passes the data", () => {

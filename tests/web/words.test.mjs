@@ -4,7 +4,13 @@ import { newsOf } from '../../web/src/ui/news.js';
 import { ago, clock, roomCode, signed } from '../../web/src/ui/words.js';
 
 test('a code is found in what people type or paste', () => {
-  for (const typed of ['bcdfgh', ' BCD fgh ', 'bcd-fgh', 'http://10.0.0.2:8080/pong/?room=BCDFGH', '?a=1&watch=bcdfgh']) {
+  for (const typed of [
+    'bcdfgh',
+    ' BCD fgh ',
+    'bcd-fgh',
+    'http://10.0.0.2:8080/pong/?room=BCDFGH',
+    '?a=1&watch=bcdfgh',
+  ]) {
     assert.equal(roomCode(typed), 'BCDFGH', typed);
   }
 });
@@ -12,10 +18,19 @@ test('a code is found in what people type or paste', () => {
 test('numbers read as people write them', () => {
   assert.deepEqual([0, 59.9, 60, 754].map(clock), ['0:00', '0:59', '1:00', '12:34']);
   assert.deepEqual([-1, 2500].map(signed), ['−1', '+2,500']);
-  assert.deepEqual([-5, 120e3, 3600e3, 2 * 86400e3].map(ago), ['just now', '2 min ago', '1 hour ago', '2 days ago']);
+  assert.deepEqual([-5, 120e3, 3600e3, 2 * 86400e3].map(ago), [
+    'just now',
+    '2 min ago',
+    '1 hour ago',
+    '2 days ago',
+  ]);
 });
 
-const setting = { seat: 0, physics_hz: 10, rules: { targets: ['Find the key'], levels: ['hall', 'cellar'], events: ['gem'] } };
+const setting = {
+  seat: 0,
+  physics_hz: 10,
+  rules: { targets: ['Find the key'], levels: ['hall', 'cellar'], events: ['gem'] },
+};
 const quiet = {
   events: [],
   targets: [{ done: false }],
@@ -25,7 +40,9 @@ const quiet = {
 
 function told(change) {
   const scene = { ...quiet, ...change, meters: { ...quiet.meters, ...change.meters } };
-  return newsOf(scene, quiet, setting, [{ name: 'Ada' }, { name: 'Bo' }]).map(({ text }) => text.replace(/[\u2068\u2069]/g, ''));
+  return newsOf(scene, quiet, setting, [{ name: 'Ada' }, { name: 'Bo' }]).map(({ text }) =>
+    text.replace(/[\u2068\u2069]/g, ''),
+  );
 }
 
 test('each event of a mode is announced', () => {
@@ -37,14 +54,28 @@ test('each event of a mode is announced', () => {
     { type: 'expiry', shielded: false },
     { type: 'level', index: 1 },
   ];
-  const texts = ['Bo: Wide paddle', 'Gem +400', 'Time bonus +75', 'Done: Find the key', 'Time ran out', 'Level: cellar'];
+  const texts = [
+    'Bo: Wide paddle',
+    'Gem +400',
+    'Time bonus +75',
+    'Done: Find the key',
+    'Time ran out',
+    'Level: cellar',
+  ];
   assert.deepEqual(told({ events }), texts);
 });
 
 test('a meter is announced when it crosses a line', () => {
   const meters = { lives: 1, time_left: 100, backlog: 4, finale: true, peak: true };
   const players = [{ standing: { out: true } }, null];
-  const texts = ['Finale!', 'Peak hour!', 'The backlog is sapping morale', '1 life left', '10 seconds left', 'You are out'];
+  const texts = [
+    'Finale!',
+    'Peak hour!',
+    'The backlog is sapping morale',
+    '1 life left',
+    '10 seconds left',
+    'You are out',
+  ];
   assert.deepEqual(told({ meters, players }), texts);
 });
 
@@ -54,6 +85,10 @@ test('a new leader is announced, and a tie is not', () => {
 });
 
 test('what is routine, or unknown, is not announced', () => {
-  const events = [{ type: 'score', cause: 'brick', points: 3 }, { type: 'target', index: 0, done: false }, { type: 'confetti' }];
+  const events = [
+    { type: 'score', cause: 'brick', points: 3 },
+    { type: 'target', index: 0, done: false },
+    { type: 'confetti' },
+  ];
   assert.deepEqual(told({ events }), []);
 });

@@ -8,10 +8,16 @@ const TIMEOUT_MS = 15_000;
  * @param {object} [body] Makes it a POST.
  */
 export async function request(path, body) {
-  const post = body && { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, { ...post, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
-    throw new Error('The server does not answer.');
-  });
+  const post = body && {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(`api/${path}`, { ...post, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
+    () => {
+      throw new Error('The server does not answer.');
+    },
+  );
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
   throw new Error(refusal?.message ?? `The server answered with status ${response.status}.`);

@@ -17,7 +17,11 @@ export class Proxy {
   async start(server) {
     const upstream = async ({ url }) => {
       const { hostname: host, port } = new URL(await until(() => !this.#cut && server.url));
-      return { host, port, path: url.startsWith(`${PREFIX}/`) ? url.slice(PREFIX.length) : '/outside-the-sub-path' };
+      return {
+        host,
+        port,
+        path: url.startsWith(`${PREFIX}/`) ? url.slice(PREFIX.length) : '/outside-the-sub-path',
+      };
     };
     this.#listener = createServer(async (incoming, outgoing) => {
       const { method, headers } = incoming;
@@ -32,7 +36,10 @@ export class Proxy {
       const far = connect({ host, port, noDelay: true }).on('error', () => near.destroy());
       const headers = Object.entries(incoming.headers).map(([name, value]) => `${name}: ${value}\r\n`);
       far.write(`GET ${path} HTTP/1.1\r\n${headers.join('')}\r\n`);
-      near.on('close', () => far.destroy()).pipe(far).pipe(near);
+      near
+        .on('close', () => far.destroy())
+        .pipe(far)
+        .pipe(near);
     });
     await once(this.#listener.listen(0, '127.0.0.1'), 'listening');
     this.url = `http://127.0.0.1:${this.#listener.address().port}${PREFIX}/`;

@@ -32,7 +32,11 @@ export function browserTest(title, body) {
       context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
       context.on('weberror', (thrown) => errors.push(thrown.error().stack));
       context.on('dialog', (dialog) => (errors.push(`a dialog: ${dialog.message()}`), dialog.dismiss()));
-      if (name) await context.addInitScript((name) => location.host && localStorage.setItem('brickpong.name', name), name);
+      if (name)
+        await context.addInitScript(
+          (name) => location.host && localStorage.setItem('brickpong.name', name),
+          name,
+        );
       if (script) await context.addInitScript(script);
       const page = await context.newPage();
       await page.goto(new URL(address, server.url).href);

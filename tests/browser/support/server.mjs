@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
-const BINARY = process.env.BRICKPONG_BIN ?? fileURLToPath(new URL('../../../target/debug/brickpong', import.meta.url));
+const BINARY =
+  process.env.BRICKPONG_BIN ?? fileURLToPath(new URL('../../../target/debug/brickpong', import.meta.url));
 const MODES = fileURLToPath(new URL('../modes', import.meta.url));
 
 /** A real server on loopback, with the test modes and a database of its own. */
@@ -42,7 +43,11 @@ export class Server {
 
   /** Gives the room's code. */
   async createRoom(settings) {
-    const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(settings) };
+    const post = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(settings),
+    };
     const answer = await (await fetch(`${this.url}api/rooms`, post)).json();
     if (!answer.code || answer.message) throw new Error(`no room was made: ${answer.message}`);
     return answer.code;

@@ -91,7 +91,13 @@ export class Balls {
     for (const { id, course, owner, traits } of scene.balls) {
       const radius = Math.max(traits.radius * lens.scale, lens.dot * LEAST_RADIUS) + lens.dot * 1.5;
       if (!calm) {
-        const trail = extend(before.get(id) ?? [], { x: course.x, y: course.y, seconds, owner, stamped: false });
+        const trail = extend(before.get(id) ?? [], {
+          x: course.x,
+          y: course.y,
+          seconds,
+          owner,
+          stamped: false,
+        });
         this.#trails.set(id, trail);
         drawTrail(pen, lens, trail, radius, seconds);
       }
@@ -106,7 +112,8 @@ export class Balls {
 function extend(trail, step) {
   const last = trail.at(-1);
   if (last && step.seconds <= last.seconds) return trail;
-  step.stamped = !!last && Math.floor(step.seconds / STAMP_SECONDS) > Math.floor(last.seconds / STAMP_SECONDS);
+  step.stamped =
+    !!last && Math.floor(step.seconds / STAMP_SECONDS) > Math.floor(last.seconds / STAMP_SECONDS);
   trail.push(step);
   while (step.seconds - trail[0].seconds > TRAIL_SECONDS) trail.shift();
   return trail;

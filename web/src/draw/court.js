@@ -124,7 +124,8 @@ export class Court {
   /** @param {Update} event */
   #print(event) {
     if (event.type === 'level') this.#floor.clearPrints();
-    if (event.type === 'score' && event.cell != null && event.seat != null) this.#floor.print(event.cell, event.seat);
+    if (event.type === 'score' && event.cell != null && event.seat != null)
+      this.#floor.print(event.cell, event.seat);
   }
 
   /** @type {(event: Update, scene: Scene, lens: Lens) => void} */
@@ -155,7 +156,8 @@ export class Court {
         break;
       }
       case 'score':
-        if (event.points) effects.word(lens, this.#spots.score(event, scene, lens), signed(event.points), event.seat, 22);
+        if (event.points)
+          effects.word(lens, this.#spots.score(event, scene, lens), signed(event.points), event.seat, 22);
         break;
       case 'power_up': {
         const [x, y] = lens.cellCentre(event.cell);

@@ -52,11 +52,16 @@ export class Effects {
       pen.fillStyle = ink;
       pen.beginPath();
       for (const { heading, distance, size } of shards) {
-        const [across, down] = [Math.cos(heading), Math.sin(heading)].map((part) => part * distance * eased(age));
+        const [across, down] = [Math.cos(heading), Math.sin(heading)].map(
+          (part) => part * distance * eased(age),
+        );
         for (let corner = 0; corner < 3; corner++) {
           const angle = heading + age * 6 + corner * 2.2;
           const radius = size * (1 - age);
-          pen[corner ? 'lineTo' : 'moveTo'](x + across + Math.cos(angle) * radius, y + down + Math.sin(angle) * radius);
+          pen[corner ? 'lineTo' : 'moveTo'](
+            x + across + Math.cos(angle) * radius,
+            y + down + Math.sin(angle) * radius,
+          );
         }
       }
       pen.fill();

@@ -23,10 +23,19 @@ export function drawExits(pen, lens, exits, seconds) {
     }
     const near = radius * 5;
     const group = groups.find(
-      (each) => each.label === label && x > each.left - near && x < each.right + near && Math.abs(y - each.bottom) < near,
+      (each) =>
+        each.label === label &&
+        x > each.left - near &&
+        x < each.right + near &&
+        Math.abs(y - each.bottom) < near,
     );
     if (!group) groups.push({ label, left: x, right: x, bottom: y });
-    else [group.left, group.right, group.bottom] = [Math.min(group.left, x), Math.max(group.right, x), Math.max(group.bottom, y)];
+    else
+      [group.left, group.right, group.bottom] = [
+        Math.min(group.left, x),
+        Math.max(group.right, x),
+        Math.max(group.bottom, y),
+      ];
   }
   for (const { label, left, right, bottom } of groups) {
     const [x, y] = [(left + right) / 2, bottom + radius + lens.dot * 10];

@@ -56,7 +56,9 @@ export class Lens {
     const [x, y] = this.cellCentre(cell);
     const half = (this.arena.cell * this.scale) / 2;
     // The nudge sends an edge that falls on a half pixel the same way from both sides.
-    const [left, top, right, bottom] = [x - half, y - half, x + half, y + half].map((at) => Math.round(at + 0.001));
+    const [left, top, right, bottom] = [x - half, y - half, x + half, y + half].map((at) =>
+      Math.round(at + 0.001),
+    );
     return [left, top, right - left, bottom - top];
   }
 

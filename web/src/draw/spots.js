@@ -19,7 +19,8 @@ export class Spots {
     const { x, y, vx, vy } = ball.course;
     const since = scene.tick - tick;
     const along = Math.max(0, Math.min(seat % 2 ? x - vx * since : y - vy * since, lens.arena.size));
-    if (surface === 'goal') this.#misses = [{ seat, along, tick, owner: ball.owner }, ...this.#misses].slice(0, MISSES_KEPT);
+    if (surface === 'goal')
+      this.#misses = [{ seat, along, tick, owner: ball.owner }, ...this.#misses].slice(0, MISSES_KEPT);
     return lens.wallPoint(seat, along, surface === 'paddle' ? lens.arena.paddle_depth : 0);
   }
 

@@ -68,7 +68,13 @@ function readUpdate(kind, tick, input) {
     case 18:
       return { type: 'target', tick, index: input.byte(), ...readProgress(input) };
     case 19:
-      return { type: 'spawn', tick, id: input.unsigned(), owner: input.optional(), traits: readTraits(input) };
+      return {
+        type: 'spawn',
+        tick,
+        id: input.unsigned(),
+        owner: input.optional(),
+        traits: readTraits(input),
+      };
     case 20:
       return { type: 'traits', tick, id: input.unsigned(), traits: readTraits(input) };
     case 21:
@@ -128,7 +134,12 @@ function readTraits(input) {
 
 /** @type {(input: Reader) => Meters} */
 function readMeters(input) {
-  const [elapsed, level, [finale, peak], given] = [input.unsigned(), input.byte(), input.flags(), input.flags()];
+  const [elapsed, level, [finale, peak], given] = [
+    input.unsigned(),
+    input.byte(),
+    input.flags(),
+    input.flags(),
+  ];
   const [time_left, game_clock, lives, morale, backlog, backlog_threshold, backlog_cap] = given
     .slice(0, 7)
     .map((present) => (present ? input.unsigned() : null));
@@ -146,7 +157,7 @@ function readGrid(input) {
   const cells = input.unsigned();
   if (cells > 0xffff) throw new RangeError('the grid is too large');
   const grid = { life: Array(cells).fill(0), kind: Array(cells).fill(0) };
-  for (let cell = 0; !input.done; ) {
+  for (let cell = 0; !input.done;) {
     const byte = input.byte();
     const life = byte & 15;
     cell += byte >> 4;

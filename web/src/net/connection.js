@@ -119,7 +119,8 @@ export class Connection {
     /** @type {ServerMessage} */
     let message;
     try {
-      message = typeof data === 'string' ? JSON.parse(data) : { type: 'batch', ...decodeBatch(new Uint8Array(data)) };
+      message =
+        typeof data === 'string' ? JSON.parse(data) : { type: 'batch', ...decodeBatch(new Uint8Array(data)) };
     } catch {
       // A view that has missed a batch is wrong, and joining again brings a keyframe.
       this.#lost(0);

@@ -97,7 +97,8 @@ export class Session {
         this.status = 'joined';
         this.welcome = message;
         this.#running = false;
-        this.#source = message.seat == null ? new Follower(message) : new Predictor(message, (m) => this.send(m));
+        this.#source =
+          message.seat == null ? new Follower(message) : new Predictor(message, (m) => this.send(m));
         this.#source.steer(this.#steering, this.#now);
         this.#connection.ping();
         break;

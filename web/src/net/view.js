@@ -73,7 +73,8 @@ export class View {
         break;
       }
       case 'paddle':
-        if (player) player.paddle = { position: update.position + update.velocity * age, velocity: update.velocity };
+        if (player)
+          player.paddle = { position: update.position + update.velocity * age, velocity: update.velocity };
         break;
       case 'spawn': {
         const { id, owner, traits } = update;
@@ -109,7 +110,8 @@ export class View {
         if (player) player.standing = update.standing;
         break;
       case 'score':
-        for (const earner of this.#team ? snapshot.players : [player]) if (earner) earner.score = update.total;
+        for (const earner of this.#team ? snapshot.players : [player])
+          if (earner) earner.score = update.total;
         break;
       case 'target':
         snapshot.targets[update.index] = { count: update.count, goal: update.goal, done: update.done };

@@ -25,12 +25,25 @@ export function newDemo() {
     const [place, heading] = [(-seat * Math.PI) / 2 + 0.5, (-seat * Math.PI) / 2 + 2.9 + Math.random()];
     const [x, y] = [Math.cos(place), Math.sin(place)].map((part) => SIZE * (0.5 + part * 0.42));
     const course = { x, y, vx: Math.cos(heading) * SPEED, vy: Math.sin(heading) * SPEED };
-    return { id: seat, owner: seat, course, traits: { radius: RADIUS, mass: 1, permanent: true, fast: false } };
+    return {
+      id: seat,
+      owner: seat,
+      course,
+      traits: { radius: RADIUS, mass: 1, permanent: true, fast: false },
+    };
   });
   const standing = { length: LENGTH, shield: false, out: false };
   const players = seats.map(() => ({ score: 0, paddle: { position: SIZE / 2, velocity: 0 }, standing }));
   const meters = { elapsed: 0, level: 0, finale: false, peak: false };
-  return { tick: 0, balls, players, meters, targets: [], grid: { life, kind: life.map(() => 0) }, events: [] };
+  return {
+    tick: 0,
+    balls,
+    players,
+    meters,
+    targets: [],
+    grid: { life, kind: life.map(() => 0) },
+    events: [],
+  };
 }
 
 /** @param {Scene} scene */
@@ -39,7 +52,10 @@ export function stepDemo(scene) {
   const tick = ++scene.tick;
   for (const ball of balls) {
     const { id, course } = ball;
-    for (const [place, speed] of /** @type {const} */ ([['x', 'vx'], ['y', 'vy']])) {
+    for (const [place, speed] of /** @type {const} */ ([
+      ['x', 'vx'],
+      ['y', 'vy'],
+    ])) {
       course[place] += course[speed];
       const cell = Math.floor(course.y / CELL) * CELLS + Math.floor(course.x / CELL);
       const seat = place === 'x' ? (course.vx > 0 ? 0 : 2) : course.vy > 0 ? 3 : 1;
@@ -52,7 +68,8 @@ export function stepDemo(scene) {
       } else if (grid.life[cell]) {
         const life = --grid.life[cell];
         events.push({ type: 'hit', tick, id, cell, life });
-        if (!life) events.push({ type: 'score', tick, seat: ball.owner, points: 1, total: 0, cause: 'brick', cell });
+        if (!life)
+          events.push({ type: 'score', tick, seat: ball.owner, points: 1, total: 0, cause: 'brick', cell });
       } else {
         continue;
       }
@@ -61,7 +78,8 @@ export function stepDemo(scene) {
     }
   }
   players.forEach((player, seat) => {
-    const [along, across, speed] = seat % 2 ? /** @type {const} */ (['x', 'y', 'vy']) : /** @type {const} */ (['y', 'x', 'vx']);
+    const [along, across, speed] =
+      seat % 2 ? /** @type {const} */ (['x', 'y', 'vy']) : /** @type {const} */ (['y', 'x', 'vx']);
     const wall = seat === 1 || seat === 2 ? 0 : SIZE;
     /** @type {(ball: Scene['balls'][0]) => number} */
     const due = ({ course }) => Math.max(0, (wall - course[across]) / course[speed]) || Infinity;

@@ -58,7 +58,10 @@ export class Stage {
     };
     const players = this.entrants.map((entrant) => entrant && player);
     const meters = { elapsed: 0, level: 0, finale: false, peak: false };
-    this.#draw({ tick: 0, balls: [], players, meters, targets: [], grid: { life: [], kind: [] }, events: [] }, now);
+    this.#draw(
+      { tick: 0, balls: [], players, meters, targets: [], grid: { life: [], kind: [] }, events: [] },
+      now,
+    );
   }
 
   /** @param {News} news */

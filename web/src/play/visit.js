@@ -46,10 +46,13 @@ export class Visit {
   constructor(request) {
     this.#request = request;
     this.#eager = !request.room && !request.spectate;
-    const token = request.room && !request.spectate ? recall(`token.${request.room}`, 'sessionStorage') : null;
+    const token =
+      request.room && !request.spectate ? recall(`token.${request.room}`, 'sessionStorage') : null;
     this.#session = this.#connect({ ...request, token });
     document.body.dataset.role = request.spectate ? 'spectator' : 'player';
-    document.addEventListener('visibilitychange', () => this.#tellPresence(), { signal: this.#listening.signal });
+    document.addEventListener('visibilitychange', () => this.#tellPresence(), {
+      signal: this.#listening.signal,
+    });
     this.#show();
   }
 
@@ -67,7 +70,8 @@ export class Visit {
   /** @param {number} now */
   frame(now) {
     const session = this.#session;
-    const seconds = session.phaseEndsAt == null ? null : Math.max(1, Math.ceil((session.phaseEndsAt - now) / 1000));
+    const seconds =
+      session.phaseEndsAt == null ? null : Math.max(1, Math.ceil((session.phaseEndsAt - now) / 1000));
     showRoomClock(seconds);
     this.#controls?.poll(now);
     const scene = session.frame();

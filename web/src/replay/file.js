@@ -26,7 +26,7 @@ export async function readReplay(file) {
     const packed = new Blob([file.subarray(MAGIC.length + 1)]).stream();
     const stream = await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
     const parts = [];
-    for (let at = 0; at < stream.byteLength; ) {
+    for (let at = 0; at < stream.byteLength;) {
       const length = new DataView(stream).getUint32(at, true);
       parts.push(new Uint8Array(stream, at + 4, length));
       at += 4 + length;

@@ -28,7 +28,8 @@ export class Reel {
   get entrants() {
     /** @type {Entrant[]} */
     const entrants = [null, null, null, null];
-    for (const seating of this.#replay.roster) if (seating.tick <= this.#tick) entrants[seating.seat] = seating;
+    for (const seating of this.#replay.roster)
+      if (seating.tick <= this.#tick) entrants[seating.seat] = seating;
     return entrants;
   }
 

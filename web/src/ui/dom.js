@@ -22,7 +22,8 @@ export function byId(id, type) {
  */
 export function make(tag, properties, ...children) {
   const element = document.createElement(tag);
-  if (properties) Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
+  if (properties)
+    Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
   fill(element, children);
   return element;
 }

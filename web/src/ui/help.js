@@ -26,7 +26,11 @@ function lens(cells) {
 
 /** @type {(length: number, shield: boolean) => Picture} */
 function paddle(length, shield) {
-  const player = { score: 0, paddle: { position: 50, velocity: 0 }, standing: { length, shield, out: false } };
+  const player = {
+    score: 0,
+    paddle: { position: 50, velocity: 0 },
+    standing: { length, shield, out: false },
+  };
   return (pen) => {
     pen.translate(0, -40);
     drawSide(pen, lens(1), BOTTOM, player);

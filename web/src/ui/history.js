@@ -34,7 +34,9 @@ export class History {
     setVisible(more, false);
     try {
       /** @type {MatchPage} */
-      const page = await requestJson(`matches?limit=${PAGE_SIZE}${before ? `&before=${encodeURIComponent(before)}` : ''}`);
+      const page = await requestJson(
+        `matches?limit=${PAGE_SIZE}${before ? `&before=${encodeURIComponent(before)}` : ''}`,
+      );
       if (this.#closed) return;
       const lines = page.matches.map(matchLine);
       list.append(...lines);
@@ -73,22 +75,56 @@ const note = (text) => make('li', 'none', text);
 
 /** @type {(id: string, label: string) => HTMLElement} */
 const replayLink = (id, label) =>
-  make('a', { className: 'button', href: `?replay=${encodeURIComponent(id)}`, ariaLabel: `Replay: ${label}` }, 'Replay');
+  make(
+    'a',
+    { className: 'button', href: `?replay=${encodeURIComponent(id)}`, ariaLabel: `Replay: ${label}` },
+    'Replay',
+  );
 
 /** @param {MatchRecord} match */
 function matchLine(match) {
   const { id, mode, names, scores, seconds, ended_at_ms } = match;
   const team = match.won != null;
   const players = names.map(
-    (name, seat) => name != null && make('span', '', seatMark(seat), make('bdi', 'name', name), !team && make('b', '', score(scores[seat]))),
+    (name, seat) =>
+      name != null &&
+      make(
+        'span',
+        '',
+        seatMark(seat),
+        make('bdi', 'name', name),
+        !team && make('b', '', score(scores[seat])),
+      ),
   );
-  const about = make('small', '', `${mode} · ${team ? `${score(scores[names.findIndex(Boolean)] ?? 0)} points · ` : ''}${clock(seconds)} · ${ago(Date.now() - ended_at_ms)}`);
+  const about = make(
+    'small',
+    '',
+    `${mode} · ${team ? `${score(scores[names.findIndex(Boolean)] ?? 0)} points · ` : ''}${clock(seconds)} · ${ago(Date.now() - ended_at_ms)}`,
+  );
   const title = verdict(match);
-  return make('li', '', make('div', 'grow', make('b', 'name', title), about), replayLink(id, title), make('div', 'line-up', ...players));
+  return make(
+    'li',
+    '',
+    make('div', 'grow', make('b', 'name', title), about),
+    replayLink(id, title),
+    make('div', 'line-up', ...players),
+  );
 }
 
 /** @type {(best: BestScore, index: number) => HTMLElement} */
 function bestLine({ id, name, score: points, ended_at_ms }, index) {
-  const who = make('div', 'grow', make('bdi', 'name', name), make('small', '', ago(Date.now() - ended_at_ms)));
-  return make('li', '', make('b', 'rank', String(index + 1)), who, make('b', 'points', score(points)), replayLink(id, name));
+  const who = make(
+    'div',
+    'grow',
+    make('bdi', 'name', name),
+    make('small', '', ago(Date.now() - ended_at_ms)),
+  );
+  return make(
+    'li',
+    '',
+    make('b', 'rank', String(index + 1)),
+    who,
+    make('b', 'points', score(points)),
+    replayLink(id, name),
+  );
 }

@@ -13,7 +13,13 @@ const MOST_ROOMS = 12;
 /** The demo opens this far in, and starts again after this long. */
 const DEMO_TICKS = { first: 1100, last: 9000 };
 /** @type {Record<RoomListing['phase'], string>} */
-const PHASE_NAMES = { lobby: 'in the lobby', countdown: 'starting', playing: 'playing', paused: 'paused', results: 'between matches' };
+const PHASE_NAMES = {
+  lobby: 'in the lobby',
+  countdown: 'starting',
+  playing: 'playing',
+  paused: 'paused',
+  results: 'between matches',
+};
 
 const nameField = byId('name', HTMLInputElement);
 nameField.value = recall('name') ?? '';
@@ -70,7 +76,12 @@ export class Home {
   /** @type {(form: FormData, enter: (request: { room: string }) => void) => Promise<void>} */
   async #create(form, enter) {
     const [bots, button] = [form.get('bots'), byId('create', HTMLButtonElement)];
-    const settings = { mode: form.get('mode'), public: form.get('privacy') === 'public', bots: !!bots, strength: bots || null };
+    const settings = {
+      mode: form.get('mode'),
+      public: form.get('privacy') === 'public',
+      bots: !!bots,
+      strength: bots || null,
+    };
     button.disabled = true;
     try {
       const { code } = await requestJson('rooms', settings);
@@ -90,7 +101,9 @@ export class Home {
     const listed = JSON.stringify(shown ?? null);
     if (listed === this.#listed || document.hidden) return;
     this.#listed = listed;
-    const none = rooms ? 'None right now, but the bots are always up for a game.' : 'The server does not answer.';
+    const none = rooms
+      ? 'None right now, but the bots are always up for a game.'
+      : 'The server does not answer.';
     fill(byId('rooms'), shown?.length ? shown.map(roomLine) : [make('li', 'none', none)]);
   }
 }
@@ -115,8 +128,22 @@ function onSubmit(id, submit) {
 function roomLine({ code, mode, phase, players }) {
   /** @type {(verb: string, key: string) => HTMLElement} */
   const link = (verb, key) =>
-    make('a', { id: `${key}-${code}`, className: 'button', href: `?${key}=${code}`, ariaLabel: `${verb} room ${code}` }, verb);
-  const about = make('div', 'grow', make('b', 'mode', mode), make('small', '', `${code} · ${players}/4 · ${PHASE_NAMES[phase]}`));
+    make(
+      'a',
+      {
+        id: `${key}-${code}`,
+        className: 'button',
+        href: `?${key}=${code}`,
+        ariaLabel: `${verb} room ${code}`,
+      },
+      verb,
+    );
+  const about = make(
+    'div',
+    'grow',
+    make('b', 'mode', mode),
+    make('small', '', `${code} · ${players}/4 · ${PHASE_NAMES[phase]}`),
+  );
   return make('li', '', about, link('Watch', 'watch'), players < 4 && link('Join', 'room'));
 }
 
@@ -138,5 +165,12 @@ function modeChoice({ name, description, team, bots, default: checked }) {
   const onchange = () => (byId(bots ? 'normal-bots' : 'no-bots', HTMLInputElement).checked = true);
   if (checked) onchange();
   const input = make('input', { type: 'radio', name: 'mode', value: name, checked, onchange });
-  return make('label', '', input, make('b', 'mode', name), team && make('span', 'tag', 'team'), make('small', '', description));
+  return make(
+    'label',
+    '',
+    input,
+    make('b', 'mode', name),
+    team && make('span', 'tag', 'team'),
+    make('small', '', description),
+  );
 }

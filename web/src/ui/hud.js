@@ -61,7 +61,11 @@ export class Hud {
     this.#targets = setting.rules.targets.map((target) => gauge(target, 'target'));
     const meters = [this.#team, this.#lives, this.#level, this.#gameClock, this.#morale, this.#backlog];
     /** @type {(id: string, parts: { element: Element }[]) => void} */
-    const mount = (id, parts) => fill(byId(id), parts.map(({ element }) => element));
+    const mount = (id, parts) =>
+      fill(
+        byId(id),
+        parts.map(({ element }) => element),
+      );
     mount('clocks', [this.#time, this.#elapsed]);
     mount('meters', [...meters, ...this.#targets]);
     mount('scores', this.#rows);
@@ -91,7 +95,10 @@ export class Hud {
     this.#morale.show(morale != null && String(morale), swamped, (morale ?? 0) / this.#fullMorale);
     if (backlog != null && backlog_cap) {
       this.#backlog.show(`${backlog} / ${backlog_cap}`, swamped, backlog / backlog_cap);
-      this.#backlog.bar.style.setProperty('--notch', `${((backlog_threshold ?? backlog_cap) / backlog_cap) * 100}%`);
+      this.#backlog.bar.style.setProperty(
+        '--notch',
+        `${((backlog_threshold ?? backlog_cap) / backlog_cap) * 100}%`,
+      );
     } else {
       this.#backlog.show(backlog != null && String(backlog), swamped);
     }
@@ -100,12 +107,17 @@ export class Hud {
 
   /** @param {Scene} scene */
   #showTargets({ targets }) {
-    const moved = targets.findIndex(({ count, done }, index) => !done && count > (this.#counts[index] ?? count));
+    const moved = targets.findIndex(
+      ({ count, done }, index) => !done && count > (this.#counts[index] ?? count),
+    );
     if (moved >= 0) this.#lastMoved = moved;
     this.#counts = targets.map(({ count }) => count);
     // A small screen has room for two: the one that is being worked on, and the first that are not yet met.
     const open = targets.flatMap(({ done }, index) => (done ? [] : [index]));
-    const chief = [...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1])].slice(0, 2);
+    const chief = [...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1])].slice(
+      0,
+      2,
+    );
     this.#targets.forEach((target, index) => {
       const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };
       const reading = goal ? `${score(count)} / ${score(goal)}` : '–';

@@ -20,7 +20,10 @@ const LAST_SECONDS = 10;
 const FEW_LIVES = 3;
 
 /** @type {(lives: number) => News} */
-const livesLeft = (lives) => ({ text: `${counted(lives, 'life', 'lives')} left`, headline: lives <= FEW_LIVES });
+const livesLeft = (lives) => ({
+  text: `${counted(lives, 'life', 'lives')} left`,
+  headline: lives <= FEW_LIVES,
+});
 
 /**
  * The seat that is ahead of all others, or -1.
@@ -29,7 +32,9 @@ const livesLeft = (lives) => ({ text: `${counted(lives, 'life', 'lives')} left`,
 function leaderOf({ players }) {
   const rivals = players.filter((player) => player != null);
   if (rivals.length < 2) return -1;
-  return players.findIndex((player) => player && rivals.every((other) => other === player || other.score < player.score));
+  return players.findIndex(
+    (player) => player && rivals.every((other) => other === player || other.score < player.score),
+  );
 }
 
 /**
@@ -54,10 +59,17 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
       }
       case 'score': {
         const name = event.event == null ? BONUS_NAMES[event.cause] : rules.events[event.event];
-        return !!name && { seat: event.seat, text: `${name.replace(/^./u, (first) => first.toUpperCase())} ${signed(event.points)}` };
+        return (
+          !!name && {
+            seat: event.seat,
+            text: `${name.replace(/^./u, (first) => first.toUpperCase())} ${signed(event.points)}`,
+          }
+        );
       }
       case 'target':
-        return event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`);
+        return (
+          event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`)
+        );
       case 'expiry':
         return headline(event.shielded ? 'Time ran out, but a shield held' : 'Time ran out');
       case 'level':
@@ -84,7 +96,9 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
       is.peak && !was.peak && headline('Peak hour!'),
       swamped(is) && !swamped(was) && { text: 'The backlog is sapping morale' },
       (is.lives ?? 0) < (was.lives ?? 0) && livesLeft(is.lives ?? 0),
-      (was.time_left ?? 0) > warning && (is.time_left ?? 0) <= warning && headline(`${LAST_SECONDS} seconds left`),
+      (was.time_left ?? 0) > warning &&
+        (is.time_left ?? 0) <= warning &&
+        headline(`${LAST_SECONDS} seconds left`),
       ...scene.players.map((player, seat) => {
         const out = player?.standing.out && before.players[seat]?.standing.out === false;
         return !!out && { ...headline(`${who(seat)} ${seat === ownSeat ? 'are' : 'is'} out`), seat };

@@ -31,7 +31,9 @@ export function showResults(result, welcome, room, court) {
   setText(byId('series'), `${welcome.rules.name} · match ${room.matches} · ${length}`);
   byId('watch-replay', HTMLAnchorElement).href = `?replay=${encodeURIComponent(result.id)}`;
 
-  const ranked = stats.flatMap((each, seat) => (each ? [{ seat, ...each }] : [])).sort((a, b) => a.rank - b.rank);
+  const ranked = stats
+    .flatMap((each, seat) => (each ? [{ seat, ...each }] : []))
+    .sort((a, b) => a.rank - b.rank);
   /** @type {(row: Stats, stat: keyof Stats) => boolean} */
   const isBest = (row, stat) => row[stat] > 0 && ranked.every((other) => other[stat] <= row[stat]);
   const rows = ranked.map((row) => {
@@ -42,7 +44,11 @@ export function showResults(result, welcome, room, court) {
       occupant?.ready && !occupant.bot ? 'ready ✓' : occupant && seat === welcome.seat && 'you',
       occupant ? counted(occupant.wins, 'win') : 'left',
     ];
-    const who = [seatMark(seat), make('bdi', 'name', names[seat]), make('small', '', notes.filter(Boolean).join(' · '))];
+    const who = [
+      seatMark(seat),
+      make('bdi', 'name', names[seat]),
+      make('small', '', notes.filter(Boolean).join(' · ')),
+    ];
     return make(
       'tr',
       `seat-${seat}${winners.includes(seat) ? ' winner' : ''}`,

@@ -61,7 +61,10 @@ export function showRoom(session, { room: code, seat, rules }, room) {
 
   setVisible(byId('countdown'), phase === 'countdown');
   setVisible(byId('paused'), phase === 'paused');
-  setText(byId('paused-why'), waiting ? 'Waiting for the players to come back.' : 'The host has stopped the clock.');
+  setText(
+    byId('paused-why'),
+    waiting ? 'Waiting for the players to come back.' : 'The host has stopped the clock.',
+  );
   fill(byId('own-mark'), [seat != null && seatMark(seat)]);
   setText(byId('aim'), rules.description);
   setText(byId('lobby-mode'), rules.name);
@@ -69,7 +72,10 @@ export function showRoom(session, { room: code, seat, rules }, room) {
   setText(byId('privacy'), room.public ? 'Public room' : 'Private room');
   for (const count of each('watching')) setText(count, room.spectators ? `${room.spectators} watching` : '');
   showInvitation(code);
-  fill(byId('seats'), seats.map((_, each) => seatCard(each, room, seat, hosting && session)));
+  fill(
+    byId('seats'),
+    seats.map((_, each) => seatCard(each, room, seat, hosting && session)),
+  );
 }
 
 /** @param {string} code */
@@ -77,7 +83,11 @@ function showInvitation(code) {
   const invite = address(`?room=${code}`);
   if (link.value === invite) return;
   link.value = invite;
-  for (const place of each('code')) fill(place, [...code].map((letter) => make('b', '', letter)));
+  for (const place of each('code'))
+    fill(
+      place,
+      [...code].map((letter) => make('b', '', letter)),
+    );
   for (const image of each('qr')) image.setAttribute('src', `api/qr?text=${encodeURIComponent(invite)}`);
   setText(byId('join-address'), address('./').replace(/^\w+:\/\/|\/$/g, ''));
   byId('big-screen', HTMLAnchorElement).href = `?watch=${code}`;
@@ -94,13 +104,25 @@ function seatCard(seat, room, ownSeat, host) {
   const occupant = room.seats[seat];
   /** @type {(verb: string, label: string, message: ClientMessage, slot?: string) => HTMLElement | false} */
   const action = (verb, label, message, slot = 'seat') =>
-    host && make('button', { id: `${slot}-${seat}`, ariaLabel: label, onclick: () => host.send(message) }, verb);
+    host &&
+    make('button', { id: `${slot}-${seat}`, ariaLabel: label, onclick: () => host.send(message) }, verb);
   if (!occupant) {
     const add = action('Add bot', `Add bot to seat ${seat + 1}`, { type: 'add_bot', seat });
-    return make('li', `seat-${seat} empty`, seatMark(seat), make('span', 'name', 'Free seat'), make('div', 'row', add));
+    return make(
+      'li',
+      `seat-${seat} empty`,
+      seatMark(seat),
+      make('span', 'name', 'Free seat'),
+      make('div', 'row', add),
+    );
   }
   const { name, bot, ready, away, wins } = occupant;
-  const notes = [seat === ownSeat && 'you', seat === room.host && 'host', bot && `${bot} bot`, wins && counted(wins, 'win')];
+  const notes = [
+    seat === ownSeat && 'you',
+    seat === room.host && 'host',
+    bot && `${bot} bot`,
+    wins && counted(wins, 'win'),
+  ];
   const strength = bot && STRENGTHS[(STRENGTHS.indexOf(bot) + 1) % STRENGTHS.length];
   const waits = room.phase === 'lobby' || room.phase === 'results';
   const state = away ? 'Away' : !bot && waits && (ready ? 'Ready ✓' : 'Not ready');
@@ -108,7 +130,13 @@ function seatCard(seat, room, ownSeat, host) {
     'div',
     'row',
     state && make('span', ready ? 'state set' : 'state', state),
-    strength && action(`Make ${strength}`, `Make ${strength}: ${name}`, { type: 'add_bot', seat, strength }, 'strength'),
+    strength &&
+      action(
+        `Make ${strength}`,
+        `Make ${strength}: ${name}`,
+        { type: 'add_bot', seat, strength },
+        'strength',
+      ),
     bot && action('Remove', `Remove ${name}`, { type: 'remove_bot', seat }),
     !bot && seat !== ownSeat && action('Kick', `Kick ${name}`, { type: 'kick', seat }),
   );

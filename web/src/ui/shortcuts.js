@@ -42,7 +42,10 @@ export function installShortcuts() {
 
   setVisible(byId('fullscreen'), document.fullscreenEnabled);
   byId('fullscreen').onclick = () =>
-    (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(() => {});
+    (document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen()
+    ).catch(() => {});
 
   addEventListener('keydown', ({ key, repeat, ctrlKey, metaKey, altKey }) => {
     const selector = KEY_BUTTONS[key?.toLowerCase()];
