@@ -17,7 +17,7 @@ test('a code is found in what people type or paste', () => {
 
 test('numbers read as people write them', () => {
   assert.deepEqual([0, 59.9, 60, 754].map(clock), ['0:00', '0:59', '1:00', '12:34']);
-  assert.deepEqual([-1, 2500].map(signed), ['−1', '+2,500']);
+  assert.deepEqual([-100, -1234567, 2500].map(signed), ['−100', '−1,234,567', '+2,500']);
   assert.deepEqual([-5, 120e3, 3600e3, 2 * 86400e3].map(ago), [
     'just now',
     '2 min ago',

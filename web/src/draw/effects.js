@@ -1,6 +1,6 @@
 /** @import { Lens } from './lens.js' */
 
-import { INK, PALE_SEAT, TURN, WHITE, circle, inkOf, setType, stamp } from './inks.js';
+import { INK, PALE_SEAT, TURN, WHITE, circle, inkOf, stamp, widthOf, write } from './inks.js';
 import { atWall } from './walls.js';
 
 /** Past this the oldest go, so that a busy moment costs no more than this. */
@@ -115,8 +115,7 @@ export class Effects {
     let width = 0;
     /** @type {Paint} */
     const paint = (pen, age) => {
-      setType(pen, size);
-      width ||= pen.measureText(text).width + markWidth + size * 0.6;
+      width ||= widthOf(pen, text, size) + markWidth + size * 0.6;
       const left = Math.max(dot * 20, Math.min(x - width / 2, pixels - width - dot * 20));
       const middle = Math.max(y, dot * 70) - (this.calm ? 0 : dot * 28 * eased(age));
       pen.globalAlpha = Math.min(1, (1 - age) * 5);
@@ -128,7 +127,7 @@ export class Effects {
       pen.fill();
       pen.stroke();
       pen.fillStyle = seat == null || seat === PALE_SEAT ? INK : WHITE;
-      pen.fillText(text, left + (width + markWidth) / 2, middle + size * 0.04);
+      write(pen, text, left + (width + markWidth) / 2, middle + size * 0.04, size);
       if (seat != null) stamp(pen, seat, left + size * 0.58, middle, size * 0.3);
     };
     this.#words.push({ born: this.now, ms: 750 + text.length * 45, paint });

@@ -1,6 +1,6 @@
 /** @import { Lens } from './lens.js' */
 
-import { PAPER, QUEST, circle, setType } from './inks.js';
+import { PAPER, QUEST, circle, write } from './inks.js';
 
 /** @typedef {{ cell: number, label: string }} Exit The label is the level that it leads to. */
 
@@ -38,12 +38,6 @@ export function drawExits(pen, lens, exits, seconds) {
       ];
   }
   for (const { label, left, right, bottom } of groups) {
-    const [x, y] = [(left + right) / 2, bottom + radius + lens.dot * 10];
-    setType(pen, lens.dot * 17);
-    pen.strokeStyle = PAPER;
-    pen.lineWidth = lens.dot * 5;
-    pen.lineJoin = 'round';
-    pen.strokeText(label, x, y);
-    pen.fillText(label, x, y);
+    write(pen, label, (left + right) / 2, bottom + radius + lens.dot * 10, lens.dot * 17, { halo: PAPER });
   }
 }

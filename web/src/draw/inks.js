@@ -9,7 +9,8 @@ export const STONE = '#8d8678';
 export const QUEST = '#9b30c9';
 /** Dark enough not to be taken for the yellow seat's. */
 export const GOLD = '#96701c';
-export const FONT = '"Avenir Next", Futura, "Century Gothic", system-ui, sans-serif';
+const FONT_SIZE = 24;
+const FONT = '"Avenir Next", Futura, "Century Gothic", system-ui, sans-serif';
 export const TURN = Math.PI * 2;
 
 const SEAT_INKS = ['#f0452f', '#ffb400', '#10ac74', '#2f74ff'];
@@ -47,13 +48,42 @@ export function circle(pen, x, y, radius) {
 }
 
 /**
- * Sets bold text of this size, centred on the point given.
- * @type {(pen: CanvasRenderingContext2D, size: number) => void}
+ * Setting a font is slow, so there is one, and text is scaled. A resize makes a canvas forget it.
+ * @param {CanvasRenderingContext2D} pen
  */
-export function setType(pen, size) {
-  pen.font = `800 ${Math.round(size)}px ${FONT}`;
+function ensureFont(pen) {
+  if (pen.textAlign === 'center') return;
+  pen.font = `800 ${FONT_SIZE}px ${FONT}`;
   pen.textAlign = 'center';
   pen.textBaseline = 'middle';
+}
+
+/** @type {(pen: CanvasRenderingContext2D, text: string, size: number) => number} */
+export function widthOf(pen, text, size) {
+  ensureFont(pen);
+  return (pen.measureText(text).width * size) / FONT_SIZE;
+}
+
+/**
+ * Bold text in the current fill style, centred on a point.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ * @param {{ widest?: number, halo?: string }} [options]
+ */
+export function write(pen, text, x, y, size, { widest, halo } = {}) {
+  const scale = size / FONT_SIZE;
+  ensureFont(pen);
+  pen.save();
+  pen.transform(scale, 0, 0, scale, x, y);
+  if (halo) {
+    Object.assign(pen, { strokeStyle: halo, lineWidth: FONT_SIZE * 0.3, lineJoin: 'round' });
+    pen.strokeText(text, 0, 0);
+  }
+  pen.fillText(text, 0, 0, widest && widest / scale);
+  pen.restore();
 }
 
 /** @param {HTMLCanvasElement} canvas */

@@ -1,6 +1,6 @@
 /** @import { CellKind } from '../../types/wire' */
 
-import { GOLD, INK, PAPER, QUEST, WHITE, setType } from './inks.js';
+import { GOLD, INK, PAPER, QUEST, WHITE, write } from './inks.js';
 
 /** A brick is darker the more life it has. */
 const BRICK_INKS = ['#d5ccb8', '#b5ad9d', '#7c7772', '#615e60', '#4a4850', '#35333f', INK];
@@ -59,8 +59,7 @@ function drawBrick(pen, life, tag) {
 
   pen.fillStyle = pen.strokeStyle = tag || life > 2 ? WHITE : INK;
   if (!tag) {
-    setType(pen, life > 99 ? 8 : 12);
-    pen.fillText(String(life), 0, 0);
+    write(pen, String(life), 0, 0, life > 99 ? 8 : 12);
     return;
   }
   pen.save();
@@ -73,13 +72,11 @@ function drawBrick(pen, life, tag) {
   } else if (tag.includes('key')) {
     pen.stroke(KEY);
   } else {
-    setType(pen, 12);
-    pen.fillText([...tag][0].toUpperCase(), 0, 0);
+    write(pen, [...tag][0].toUpperCase(), 0, 0, 12);
   }
   pen.restore();
   if (life > 1) {
     pen.fillStyle = PAPER;
-    setType(pen, 9);
-    pen.fillText(String(life), 4.5, 4, 9);
+    write(pen, String(life), 4.5, 4, 9, { widest: 9 });
   }
 }

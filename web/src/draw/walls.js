@@ -1,7 +1,7 @@
 /** @import { Player } from '../../types/wire' */
 /** @import { Lens } from './lens.js' */
 
-import { INK, WHITE, inkOf, setType, stamp } from './inks.js';
+import { INK, WHITE, inkOf, stamp, write } from './inks.js';
 import { rightward } from './lens.js';
 
 const UNGUARDED = '#55525e';
@@ -73,7 +73,6 @@ export function drawName(pen, lens, seat, text) {
     pen.translate(0, -lens.reach * 2 * NAME_DEPTH);
     if (Math.cos(lens.wallAngle(seat)) < -0.5) pen.rotate(Math.PI);
     pen.fillStyle = '#1b1a2440';
-    setType(pen, lens.dot * 26);
-    pen.fillText(text, 0, 0, lens.reach * 1.3);
+    write(pen, text, 0, 0, lens.dot * 26, { widest: lens.reach * 1.3 });
   });
 }

@@ -8,6 +8,8 @@ import { Hud } from '../ui/hud.js';
 import { newsOf } from '../ui/news.js';
 import { playEvents, playTune } from './sound.js';
 
+/** Nobody reads numbers at the display's rate, and each change costs a layout. */
+const READINGS_MS = 80;
 const FEED_LINES = 5;
 const HEADLINE_MS = 2200;
 const MOST_HEADLINES = 3;
@@ -20,6 +22,7 @@ export class Stage {
   entrants = [];
   #setting;
   #hud;
+  #readAt = -Infinity;
   /** @type {Scene | null} */
   #before = null;
 
@@ -83,6 +86,8 @@ export class Stage {
   #draw(scene, now) {
     court.names = this.entrants.map((entrant) => entrant?.name);
     court.draw(scene, now);
+    if (now - this.#readAt < READINGS_MS && !scene.events.some(({ type }) => type === 'end')) return;
+    this.#readAt = now;
     this.#hud.show(scene, this.entrants);
   }
 }

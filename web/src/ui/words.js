@@ -24,7 +24,9 @@ export function hearts(lives) {
 
 /** @param {number} points */
 export function score(points) {
-  return points.toLocaleString('en').replace('-', '−');
+  return String(points)
+    .replace(/\B(?=(\d{3})+$)/g, ',')
+    .replace('-', '−');
 }
 
 /** @param {number} points */
