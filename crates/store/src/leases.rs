@@ -11,7 +11,7 @@ use crate::{Lease, Location, SavedRoom, StoreError, rooms};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{Phase, RoomCode, SEATS};
 use sqlx::{PgPool, Postgres, Transaction};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Five heartbeats may be missed, and a dead node's rooms still run again within ten seconds.
 const LEASE_MS: i64 = 6000;
@@ -36,6 +36,8 @@ pub(crate) struct Pulse {
     pub(crate) may_evict: bool,
     /// Some room has no owner.
     pub(crate) orphans: bool,
+    /// Another live node advertises the same address.
+    pub(crate) namesake: bool,
 }
 
 /// A new room that asks for its code.
@@ -71,7 +73,8 @@ impl Node {
                    RETURNING
                        node.steady_since < now() - $6 * interval '1 ms'
                            AND EXISTS (SELECT FROM nodes WHERE seen < now() - $6 * interval '1 ms'),
-                       EXISTS (SELECT FROM rooms WHERE owner IS NULL)";
+                       EXISTS (SELECT FROM rooms WHERE owner IS NULL),
+                       EXISTS (SELECT FROM nodes WHERE address = $2 AND id <> $1 AND seen > node.steady_since)";
         let values = [
             Int(self.id),
             Text(&self.address),
@@ -80,8 +83,8 @@ impl Node {
             Int(STEADY_GAP_MS),
             Int(LEASE_MS),
         ];
-        let (may_evict, orphans) = connection.fetch(sql, &values).await?.pop().unwrap_or_default();
-        Ok(Pulse { may_evict, orphans })
+        let (may_evict, orphans, namesake) = connection.fetch(sql, &values).await?.pop().unwrap_or_default();
+        Ok(Pulse { may_evict, orphans, namesake })
     }
 
     pub(crate) async fn owned(&self, connection: &mut Connection) -> Result<HashSet<Lease>, StoreError> {
@@ -129,6 +132,9 @@ impl Node {
                    UPDATE rooms SET owner = $1, epoch = epoch + 1 FROM orphans WHERE rooms.code = orphans.code
                    RETURNING rooms.code, epoch, setup";
         let taken = connection.fetch(sql, &[Int(self.id), Int(most as i64)]).await?;
+        // The next node to work out its share must find these rooms counted somewhere.
+        let sql = "UPDATE nodes SET rooms = rooms + $2 WHERE id = $1";
+        connection.execute(sql, &[Int(self.id), Int(taken.len() as i64)]).await?;
         rooms::load(connection, taken).await
     }
 
@@ -138,20 +144,23 @@ impl Node {
         announce_orphans(connection).await
     }
 
-    /// Where a room is that this node does not run.
+    /// Where rooms are that this node does not run. Those that do not exist are left out.
     pub(crate) async fn locate(
         &self,
         connection: &mut Connection,
-        code: RoomCode,
-    ) -> Result<Location, StoreError> {
-        // A row with this node's address and another id is that of the process before this one.
-        let sql = "SELECT address FROM rooms LEFT JOIN nodes ON id = owner AND address <> $2 AND NOT draining
-                   WHERE code = $1";
-        Ok(match connection.fetch(sql, &[Text(code.as_str()), Text(&self.address)]).await?.pop() {
-            None => Location::Nowhere,
-            Some((None,)) => Location::Moving,
-            Some((Some(address),)) => Location::Node(address),
-        })
+        codes: &BTreeSet<RoomCode>,
+    ) -> Result<HashMap<String, Location>, StoreError> {
+        let codes: Vec<_> = codes.iter().map(RoomCode::as_str).collect();
+        // A row with this node's address is its own, or that of the process before this one.
+        let sql =
+            "SELECT code, address FROM rooms LEFT JOIN nodes ON id = owner AND address <> $2 AND NOT draining
+                   WHERE code = ANY (string_to_array($1, ' '))";
+        let rows: Vec<(String, Option<String>)> =
+            connection.fetch(sql, &[Text(&codes.join(" ")), Text(&self.address)]).await?;
+        Ok(rows
+            .into_iter()
+            .map(|(code, node)| (code, node.map_or(Location::Moving, Location::Node)))
+            .collect())
     }
 
     pub(crate) async fn rooms_elsewhere(

@@ -12,6 +12,7 @@ mod history;
 mod journal;
 mod leases;
 mod ledger;
+mod locator;
 mod rooms;
 mod store;
 mod writer;

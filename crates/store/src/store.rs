@@ -1,8 +1,9 @@
 //! The handle that the server holds.
 
-use crate::database::{Connection, Database, Pool, own_address};
+use crate::database::{Database, PATIENCE, Pool, own_address};
 use crate::history::{self, Cursor};
 use crate::leases::{self, Claim, Node, Vacancies};
+use crate::locator::{self, Question};
 use crate::writer::{self, Shared, Writer};
 use crate::{
     Checkpoint, FinishedMatch, Health, Lease, Location, Notice, OpenError, OpenRoomError, Options, SavedRoom,
@@ -12,19 +13,16 @@ use brickpong_protocol::RoomCode;
 use brickpong_protocol::api::{BestScore, MatchPage, MatchRecord, RoomListing};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout, timeout_at};
-
-/// How long anyone waits for the database.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Dropping the last handle without [`Store::release`] leaves the database as a crash would.
 #[derive(Clone)]
 pub struct Store {
     shared: Arc<Shared>,
     writer: Arc<Mutex<Writer>>,
+    locator: mpsc::UnboundedSender<Question>,
     peer_secret: Option<Arc<str>>,
     _tasks: Arc<JoinSet<()>>,
 }
@@ -53,12 +51,14 @@ impl Store {
         let saved = writer.start().await.map_err(unavailable)?;
         let writer = Arc::new(Mutex::new(writer));
 
+        let (locator, questions) = mpsc::unbounded_channel();
         let mut tasks = JoinSet::new();
         tasks.spawn(writer::take_turns(shared.clone(), writer.clone()));
         if let Some(pool) = shared.database.postgres() {
             tasks.spawn(writer::listen_for_orphans(shared.clone(), pool.clone()));
+            tasks.spawn(locator::answer(shared.clone(), questions));
         }
-        Ok((Store { shared, writer, peer_secret, _tasks: Arc::new(tasks) }, saved, notices))
+        Ok((Store { shared, writer, locator, peer_secret, _tasks: Arc::new(tasks) }, saved, notices))
     }
 
     /// On SQLite this only queues a write. On PostgreSQL it waits, briefly, to claim the code cluster-wide.
@@ -111,9 +111,10 @@ impl Store {
         self.shared.ledger.lock().close(lease);
     }
 
-    /// From now on this node adopts no rooms.
+    /// From now on this node adopts no rooms, and the others find its rooms to be moving.
     pub fn begin_draining(&self) {
         self.shared.draining.store(true, Relaxed);
+        self.shared.wake.notify_one();
     }
 
     /// Writes everything and gives up every room, to the live nodes or to the next start. Call it after each
@@ -153,17 +154,18 @@ impl Store {
             let ledger = self.shared.ledger.lock();
             (ledger.is_open(code), ledger.knows(code))
         };
-        match &self.shared.node {
-            _ if open => Ok(Location::Here),
-            Some(node) if !known => self.read(async |connection| node.locate(connection, code).await).await,
-            _ => Ok(Location::Nowhere),
+        if known || !self.is_cluster() {
+            return Ok(if open { Location::Here } else { Location::Nowhere });
         }
+        let (reply, answer) = oneshot::channel();
+        self.locator.send((code, reply)).ok();
+        answer.await.unwrap_or_else(|_| Err(StoreError::timed_out()))
     }
 
     /// Up to a thousand public rooms that this node does not run.
     pub async fn rooms_elsewhere(&self) -> Result<Vec<RoomListing>, StoreError> {
         let Some(node) = &self.shared.node else { return Ok(Vec::new()) };
-        self.read(async |connection| node.rooms_elsewhere(connection).await).await
+        self.shared.database.read(async |connection| node.rooms_elsewhere(connection).await).await
     }
 
     /// `None` outside a cluster.
@@ -185,41 +187,36 @@ impl Store {
         limit: u32,
     ) -> Result<MatchPage, StoreError> {
         let before = Cursor::parse(before)?;
-        self.read(async |connection| history::page(connection, mode, before, limit).await).await
+        self.shared
+            .database
+            .read(async |connection| history::page(connection, mode, before, limit).await)
+            .await
     }
 
     pub async fn match_record(&self, id: &str) -> Result<Option<MatchRecord>, StoreError> {
         match self.queued_match(id) {
             Some(queued) => Ok(Some(queued.record.clone())),
-            None => self.read(async |connection| history::record(connection, id).await).await,
+            None => self.shared.database.read(async |connection| history::record(connection, id).await).await,
         }
     }
 
     pub async fn replay(&self, id: &str) -> Result<Option<Vec<u8>>, StoreError> {
         match self.queued_match(id) {
             Some(queued) => Ok(Some(queued.replay.clone())),
-            None => self.read(async |connection| history::replay(connection, id).await).await,
+            None => self.shared.database.read(async |connection| history::replay(connection, id).await).await,
         }
     }
 
     /// People's best scores in the public matches that are kept, highest first.
     pub async fn best_scores(&self, mode: &str, limit: u32) -> Result<Vec<BestScore>, StoreError> {
-        self.read(async |connection| history::best_scores(connection, mode, limit).await).await
+        self.shared
+            .database
+            .read(async |connection| history::best_scores(connection, mode, limit).await)
+            .await
     }
 
     fn queued_match(&self, id: &str) -> Option<Arc<FinishedMatch>> {
         self.shared.ledger.lock().queued_match(id)
-    }
-
-    async fn read<T>(
-        &self,
-        query: impl AsyncFnOnce(&mut Connection) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
-        let mut connection = self.shared.database.readers.connect().await?;
-        timeout(PATIENCE, query(&mut connection)).await.unwrap_or_else(|_| {
-            connection.discard();
-            Err(StoreError::timed_out())
-        })
     }
 }
 

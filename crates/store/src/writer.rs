@@ -20,7 +20,7 @@ const RETRY: Duration = Duration::from_millis(250);
 /// Shorter than a lease, so that a node whose connection has gone silent makes another in time.
 const LONGEST_TURN: Duration = Duration::from_secs(4);
 /// Orphans beyond this node's fair share are left this long for the other nodes.
-const COURTESY: Duration = Duration::from_millis(100);
+const COURTESY: Duration = Duration::from_millis(60);
 /// The first rooms run again while the rest are loaded.
 const ADOPTED_AT_ONCE: usize = 64;
 
@@ -47,6 +47,7 @@ pub(crate) struct Writer {
     /// Finding the oldest match to keep walks the index, so it is done once for each hundredth that is new.
     matches_until_retention: usize,
     orphans_since: Option<Instant>,
+    has_warned_of_namesake: bool,
     stopped: bool,
 }
 
@@ -87,6 +88,7 @@ impl Writer {
             keep_matches,
             matches_until_retention: 0,
             orphans_since: None,
+            has_warned_of_namesake: false,
             stopped: false,
         }
     }
@@ -208,13 +210,16 @@ impl Writer {
     /// Renews the lease, and fences the batch by what the database says is this node's. Returns whether any
     /// room has no owner.
     async fn renew(
-        &self,
+        &mut self,
         node: &Node,
         connection: &mut Connection,
         batch: &mut Batch,
     ) -> Result<bool, StoreError> {
         let held: Vec<Lease> = self.shared.ledger.lock().leases().collect();
         let pulse = node.renew(connection, held.len(), self.shared.draining.load(Relaxed)).await?;
+        if pulse.namesake && !std::mem::replace(&mut self.has_warned_of_namesake, true) {
+            tracing::warn!("another node advertises this node's address; give each its own --advertise");
+        }
         let mut owned = node.owned(connection).await?;
         for lost in held.into_iter().filter(|lease| !owned.remove(lease)) {
             batch.leave_out(lost);

@@ -47,6 +47,13 @@ async fn a_frozen_node_that_thaws_drops_its_twin_and_rejoins() {
 }
 
 #[tokio::test]
+async fn a_node_with_another_nodes_address_says_so() {
+    let cluster = Cluster::with(&["--advertise", "127.0.0.1:1"]);
+    let warned = async || cluster.nodes[0].log().contains("give each its own --advertise").then_some(());
+    eventually("it warns", warned).await;
+}
+
+#[tokio::test]
 async fn a_missed_heartbeat_evicts_nobody() {
     let cluster = Cluster::start();
     let (code, [mut ada, mut bo]) = cluster.match_across_nodes("arena").await;

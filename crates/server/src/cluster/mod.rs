@@ -28,7 +28,7 @@ use tracing::{debug, warn};
 /// death the client has to ask again.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// Looks start this far apart, and spread to a quarter of the time waited so far.
-const SHORTEST_WAIT: Duration = Duration::from_millis(10);
+const SHORTEST_WAIT: Duration = Duration::from_millis(15);
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
 #[derive(Default)]

@@ -10,6 +10,10 @@ pub(crate) use postgres::own_address;
 
 use crate::{OpenError, StoreError};
 use sqlx::{PgPool, SqlitePool};
+use std::time::Duration;
+
+/// How long anyone waits for the database.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Database {
     /// Names the database in messages, without its password.
@@ -41,6 +45,17 @@ impl Database {
             Pool::Sqlite(_) => None,
             Pool::Postgres(pool) => Some(pool),
         }
+    }
+
+    pub(crate) async fn read<T>(
+        &self,
+        query: impl AsyncFnOnce(&mut Connection) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let mut connection = self.readers.connect().await?;
+        tokio::time::timeout(PATIENCE, query(&mut connection)).await.unwrap_or_else(|_| {
+            connection.discard();
+            Err(StoreError::timed_out())
+        })
     }
 
     /// SQLite would go on writing to a file that has been deleted, and report no fault.
