@@ -152,7 +152,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 async fn test(args: &Args) -> anyhow::Result<Report> {
     let stop = stop_on_signal()?;
-    let bar = ProgressBar::new(BAR_STEPS).with_style(ProgressStyle::with_template("{bar:12} {wide_msg}")?);
+    let bar = ProgressBar::new(BAR_STEPS).with_style(ProgressStyle::with_template("{bar:10} {wide_msg}")?);
     let show = |progress: Progress| {
         if bar.is_hidden() {
             // Ctrl-C also ends whatever this is piped into, and the reports are still to be written.

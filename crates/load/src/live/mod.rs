@@ -95,8 +95,12 @@ pub async fn find_capacity(
             |now: Progress| progress(Progress { line: format!("[{players}] {}", now.line), ..now });
         let report = perform(server, &plan, stop, &mut titled).await;
         // More or fewer players would not mend a server that contradicts itself.
-        if report.verdict() == Verdict::Interrupted || report.violations.count > 0 {
+        if report.violations.count > 0 {
             shown = Some(report);
+            break;
+        }
+        if stop.is_cancelled() {
+            shown.get_or_insert(report).verdict = Verdict::Interrupted;
             break;
         }
         let passed = report.verdict() == Verdict::Passed;

@@ -57,7 +57,7 @@ pub enum Verdict {
 pub struct Report {
     version: u32,
     server: String,
-    verdict: Verdict,
+    pub(crate) verdict: Verdict,
     /// A sentence for each reason that the run did not pass.
     pub(crate) failures: Vec<String>,
     plan: Plan,

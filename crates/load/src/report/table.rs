@@ -74,6 +74,7 @@ pub(super) fn remarks(report: &Report) -> Vec<String> {
             "The tester was the bottleneck ({health}), so the server may be faster than these figures. Give the \
              tester cores of its own, or share the clients among several."
         ),
+        _ if tester.lag_p99_ms.is_none() => "The run ended before the measured time.".into(),
         _ => format!("The tester kept up ({health})."),
     });
     remarks

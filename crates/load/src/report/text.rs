@@ -1,6 +1,6 @@
 //! The report for a terminal.
 
-use super::table::{self, Table, number};
+use super::table::{self, Table};
 use super::{Report, Sample};
 
 pub(super) fn summary(report: &Report) -> String {
@@ -28,15 +28,15 @@ fn aligned(table: &Table) -> impl Iterator<Item = String> {
 }
 
 impl Sample {
+    /// Short enough for a narrow terminal, so it has only what there is to tell.
     pub(crate) fn line(&self, part: &str) -> String {
-        format!(
-            "{:>3.0} s {part}: {} online, p99 gap {} ack {} ms, {} ticks/s, {} errors",
-            self.at_s,
-            self.online,
-            number(self.gap_p99_ms),
-            number(self.ack_p99_ms),
-            number(self.tick_rate),
-            self.errors
-        )
+        let figures = [
+            Some(format!("{:>3.0} s {part}: {} online", self.at_s, self.online)),
+            (self.errors > 0).then(|| format!("{} errors", self.errors)),
+            self.gap_p99_ms.map(|ms| format!("p99 gap {ms:.0} ms")),
+            self.ack_p99_ms.map(|ms| format!("ack {ms:.0} ms")),
+            self.tick_rate.map(|rate| format!("{rate:.0} Hz")),
+        ];
+        figures.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
