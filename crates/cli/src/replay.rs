@@ -1,6 +1,8 @@
 //! `brickpong replay`.
 
 use anyhow::Context;
+use brickpong_protocol::clean_name;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -17,13 +19,15 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { file }: Args) -> anyhow::Result<ExitCode> {
     let bytes = std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
     let result = brickpong_server::verify_replay(&bytes).with_context(|| file.display().to_string())?;
-    println!(
-        "Verified: the recorded inputs give the recorded match. {}",
-        result.outcome.reason.escape_debug()
+    let mut text = format!(
+        "Verified: the recorded inputs give the recorded match. {}\n",
+        result.outcome.reason.replace(char::is_control, " ")
     );
     for (name, score) in result.names.iter().zip(result.outcome.scores) {
-        // Escaped, because a file may hold anything and a terminal obeys control characters.
-        name.iter().for_each(|name| println!("{score:>8}  {}", name.escape_debug()));
+        // Cleaned again, because a file may hold anything and a terminal obeys control characters.
+        text.extend(name.as_deref().and_then(clean_name).map(|name| format!("{score:>8}  {name}\n")));
     }
+    // The exit code is the verdict, so nobody need be reading.
+    _ = std::io::stdout().write_all(text.as_bytes());
     Ok(ExitCode::SUCCESS)
 }
