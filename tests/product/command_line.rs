@@ -51,6 +51,7 @@ async fn a_flag_overrides_the_environment_which_overrides_the_file() {
     fs::write(&file, "physics_hz = 60\nbroadcast-hz = 10\nlog_format = 'json'").unwrap();
     for (flags, environment, rates) in [
         (&[][..], None, (60, 10)),
+        (&[], Some(("BRICKPONG_PHYSICS_HZ", "")), (60, 10)),
         (&[], Some(("BRICKPONG_PHYSICS_HZ", "90")), (90, 10)),
         (&["--physics-hz", "240"], Some(("BRICKPONG_PHYSICS_HZ", "90")), (240, 10)),
     ] {

@@ -2,7 +2,7 @@
 
 use crate::usage::one_line;
 use anyhow::{Context, anyhow, bail};
-use clap::{Args as _, Command};
+use clap::{ArgAction, Args as _, Command};
 use std::path::Path;
 use toml::{Spanned, Value};
 
@@ -12,6 +12,10 @@ const FORMAT_VERSION: i64 = 1;
 pub(crate) fn with_environment(serve: Command) -> Command {
     serve.mut_args(|flag| {
         let name = format!("BRICKPONG_{}", flag.get_id().as_str().to_uppercase());
+        // Compose files and templates leave a variable empty to mean that it is not set.
+        if std::env::var_os(&name).is_some_and(|value| value.is_empty()) {
+            return flag;
+        }
         // The database's URL may hold a password.
         flag.env(name).hide_env_values(true)
     })
@@ -68,7 +72,10 @@ fn flag_values(id: &str, value: Value) -> anyhow::Result<Vec<String>> {
     if !flag.get_action().takes_values() {
         return Ok(vec![value.as_bool().with_context(|| format!("{id} must be true or false"))?.to_string()]);
     }
-    let values = if let Value::Array(values) = value { values } else { vec![value] };
+    let values = match value {
+        Value::Array(values) if matches!(flag.get_action(), ArgAction::Append) => values,
+        value => vec![value],
+    };
     let values = values.into_iter().map(|value| match value {
         Value::String(text) => Ok(text),
         Value::Integer(number) => Ok(number.to_string()),
@@ -113,6 +120,7 @@ mod tests {
             fault("physics_hz = 5")
                 .starts_with("1: invalid value '5' for '--physics-hz <HZ>': 5 is not in 30..=480")
         );
+        assert_eq!(fault("physics_hz = []"), "1: physics_hz must be text or a number, not array");
         assert_eq!(fault("version = 2"), "1: this brickpong reads settings of version 1, not 2");
         assert_eq!(fault("max-rooms = 1\nmax_rooms = 2"), r#"2: "max_rooms" is set twice"#);
         assert!(fault("lan = true\nlisten = ").starts_with("2: "));
