@@ -183,6 +183,11 @@ impl Ledger {
             .map(|(_, queued)| queued.clone())
     }
 
+    /// Matches are written in the order in which they were queued.
+    pub(crate) fn newest_queued_id(&self) -> Option<String> {
+        self.matches.back().map(|(_, queued)| queued.record.result.id.clone())
+    }
+
     /// Forgets a room and all that it has queued. Returns whether it was still running.
     pub(crate) fn lose(&mut self, lost: Lease) -> bool {
         let before = self.matches.len();

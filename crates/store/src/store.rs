@@ -106,6 +106,18 @@ impl Store {
         }
     }
 
+    /// Waits until the matches queued so far are in the lists, or the database has refused a write.
+    pub async fn wait_for_matches(&self) {
+        let Some(id) = self.shared.ledger.lock().newest_queued_id() else { return };
+        loop {
+            let turned = self.shared.turned.notified();
+            if self.queued_match(&id).is_none() || !self.shared.reachable.load(Relaxed) {
+                return;
+            }
+            turned.await;
+        }
+    }
+
     /// Deletes the room. Its finished matches stay.
     pub fn close_room(&self, lease: Lease) {
         self.shared.ledger.lock().close(lease);

@@ -34,6 +34,8 @@ pub(crate) struct Shared {
     pub(crate) ledger: Mutex<Ledger>,
     pub(crate) claims: Mutex<Vec<(Claim, ClaimReply)>>,
     pub(crate) wake: Notify,
+    /// Told after each turn, whether or not it succeeded.
+    pub(crate) turned: Notify,
     pub(crate) draining: AtomicBool,
     pub(crate) reachable: AtomicBool,
     pub(crate) write_failures: AtomicU64,
@@ -68,6 +70,7 @@ impl Shared {
             ledger: Mutex::default(),
             claims: Mutex::default(),
             wake: Notify::new(),
+            turned: Notify::new(),
             draining: AtomicBool::new(false),
             reachable: AtomicBool::new(true),
             write_failures: AtomicU64::new(0),
@@ -301,6 +304,7 @@ pub(crate) async fn take_turns(shared: Arc<Shared>, writer: Arc<tokio::sync::Mut
             writer if writer.stopped => return,
             writer => writer.turn(false).await,
         };
+        shared.turned.notify_waiters();
         match outcome {
             Ok(again_in) => {
                 let next = again_in.map_or(began + PERIOD, |wait| Instant::now() + wait);

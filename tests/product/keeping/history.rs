@@ -44,6 +44,31 @@ async fn pages_list_each_public_match_once_and_no_private_one() {
 }
 
 #[tokio::test]
+async fn a_match_is_listed_as_soon_as_it_is_over() {
+    let server = Server::start(&["--log-format", "json"]);
+    let code = server.endpoint.create_room(&new_room("sprint", true)).await.unwrap();
+    let mut players = [server.endpoint.join(join(code, "Ada")).await.unwrap()];
+    start_match(&mut players).await;
+    let result = players[0].game_over().await;
+
+    let (listed, best) = tokio::join!(page(&server, ""), server.endpoint.get("/api/scores?mode=sprint"));
+    let best: Vec<BestScore> = best.unwrap().json().unwrap();
+    assert_eq!(Vec::from_iter(best.iter().map(|best| &best.id)), [&result.id]);
+    assert_eq!(Vec::from_iter(listed.matches.into_iter().map(|record| record.result)), [result]);
+    assert!(server.log().contains(r#""mode":"sprint""#), "{}", server.log());
+}
+
+#[tokio::test]
+async fn the_replay_command_prints_a_name_as_it_was_typed() {
+    let server = Server::start(&[]);
+    let name = "O'Brien \"\u{1f469}\u{200d}\u{1f680}\"";
+    let result = play(&server, name, false).await;
+    let file = server.endpoint.get(&format!("/api/matches/{}/replay", result.id)).await.unwrap().body;
+    let printed = String::from_utf8(replay_command(&file).await.stdout).unwrap();
+    assert!(printed.contains(&format!("  {name}\n")), "{printed}");
+}
+
+#[tokio::test]
 async fn only_the_newest_matches_are_kept() {
     let server = Server::start(&["--keep-matches", "1"]);
     let (older, newer) = (play(&server, "Ada", true).await, play(&server, "Bo", true).await);

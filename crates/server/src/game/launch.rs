@@ -88,7 +88,7 @@ async fn claim(
     }
     match answer {
         Ok(lease) => {
-            debug!(room = %code, mode = ?room.setup().mode.name(), "room opened");
+            debug!(room = %code, mode = room.setup().mode.name(), "room opened");
             Some(lease)
         }
         Err(refusal) => {

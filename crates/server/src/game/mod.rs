@@ -57,14 +57,16 @@ enum Exit {
 impl Game {
     async fn run(&mut self, mailbox: &mut UnboundedReceiver<Mail>) -> Exit {
         let mut alarm = std::pin::pin!(sleep_until((Instant::now() + IDLE).into()));
-        let mut now = Instant::now();
+        let (shared, mut now) = (self.shared.clone(), Instant::now());
         loop {
+            let in_hand = self.room.finished_match().map(|id| shared.archive.take_in_hand(id));
             if let Some(finished) = self.carry_out(now) {
                 // No checkpoint may tell of the results before the match itself is in the store's hands.
-                Box::pin(self.shared.archive.file(self.lease, self.room.setup().public, finished)).await;
+                Box::pin(shared.archive.file(self.lease, self.room.setup().public, finished)).await;
                 now = Instant::now();
                 self.publish(now);
             }
+            drop(in_hand);
             if self.room.is_closed(now) {
                 return Exit::Deserted;
             }

@@ -48,6 +48,7 @@ pub(super) async fn matches(
     filter: Result<Query<Filter>, QueryRejection>,
 ) -> Result<Json<MatchPage>, Failure> {
     let filter = filter?;
+    shared.archive.wait_for_all().await;
     let before = filter.before.as_deref().filter(|cursor| !cursor.is_empty());
     Ok(Json(shared.store.matches(filter.mode(&shared).as_deref(), before, filter.limit()).await?))
 }
@@ -57,6 +58,7 @@ pub(super) async fn best_scores(
     filter: Result<Query<Filter>, QueryRejection>,
 ) -> Result<Json<Vec<BestScore>>, Failure> {
     let filter = filter?;
+    shared.archive.wait_for_all().await;
     let mode = filter.mode(&shared);
     Ok(Json(shared.store.best_scores(mode.as_deref().unwrap_or(Mode::DEFAULT), filter.limit()).await?))
 }

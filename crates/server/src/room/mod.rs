@@ -140,6 +140,14 @@ impl Room {
         self.closes_at.is_some_and(|at| at <= now)
     }
 
+    /// The id of a match whose end is among the actions not yet taken.
+    pub(crate) fn finished_match(&self) -> Option<&str> {
+        self.actions.iter().find_map(|action| match action {
+            Action::Finished(play) => Some(play.result.id.as_str()),
+            _ => None,
+        })
+    }
+
     pub(crate) fn take_actions(&mut self) -> Vec<Action> {
         std::mem::take(&mut self.actions)
     }
