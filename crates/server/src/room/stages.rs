@@ -134,8 +134,10 @@ impl Room {
         let created = self.setup.kind == RoomKind::Created;
         if !deserted || (created && !self.spectators.is_empty()) {
             self.closes_at = None;
+        } else if created {
+            self.closes_at.get_or_insert(now + self.seat_grace);
         } else {
-            self.closes_at.get_or_insert(if created { now + self.seat_grace } else { now });
+            self.closes_at = Some(now);
         }
     }
 }

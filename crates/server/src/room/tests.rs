@@ -423,6 +423,16 @@ mod restoring {
     }
 
     #[test]
+    fn a_room_that_nobody_can_come_back_to_closes_at_once() {
+        let mut rig = Rig::new(RoomKind::Instant, SPRINT);
+        rig.claim(0, Claim::NewSeat { name: String::new(), token: None }).unwrap();
+        rig.step(10);
+        rig.restart();
+        assert_eq!(rig.finish().result.outcome.cause, EndCause::Abandoned);
+        assert!(rig.room.is_closed(rig.now));
+    }
+
+    #[test]
     fn it_waits_five_seconds_at_most_and_then_holds_the_seat() {
         let mut rig = Rig::playing(NO_BOTS, 2);
         rig.restart();
