@@ -7,11 +7,14 @@ use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{Phase, RoomCode, SEATS};
 use std::collections::{BTreeSet, HashMap};
 
+/// A room's free seats, number and code.
+type Vacancy = (usize, u64, RoomCode);
+
 /// `H` is the way to reach a room.
 pub(super) struct Directory<H> {
     rooms: HashMap<RoomCode, Entry<H>>,
     /// For each kind and mode, the rooms that quick play may fill: the fullest first, then the oldest.
-    vacancies: HashMap<(RoomKind, String), BTreeSet<(usize, u64, RoomCode)>>,
+    vacancies: HashMap<(RoomKind, String), BTreeSet<Vacancy>>,
     /// The public rooms: those with free seats first, then the oldest.
     listed: BTreeSet<(bool, u64, RoomCode)>,
     population: Population,
