@@ -2,7 +2,7 @@
 
 use crate::geometry::{Disc, Rect, Vector, vector};
 use crate::random::Random;
-use crate::{CellRole, Grid, Mode, Seat};
+use crate::{Arena, CellRole, Grid, Mode, Seat};
 
 /// A column and a row. Those beyond the grid are the arena's walls, so one rule bounces off both.
 pub(crate) type Square = Vector;
@@ -56,10 +56,28 @@ impl Board<'_> {
 
     /// The squares under the box that reaches this far from a point, row by row.
     pub(crate) fn squares_near(self, point: Vector, reach: i32) -> Squares {
-        let side = self.mode.arena.cell;
-        let first = vector((point.x - reach).div_euclid(side), (point.y - reach).div_euclid(side));
-        let last = vector((point.x + reach).div_euclid(side), (point.y + reach).div_euclid(side));
+        let corner = vector(reach, reach);
+        let (first, last) = (self.square_at(point - corner), self.square_at(point + corner));
         Squares { next: first, first_column: first.x, last }
+    }
+
+    pub(crate) fn square_at(self, point: Vector) -> Square {
+        let side = self.mode.arena.cell;
+        vector(point.x.div_euclid(side), point.y.div_euclid(side))
+    }
+
+    /// Whether all of [`Board::squares_near`] are empty cells.
+    pub(crate) fn is_open_around(self, point: Vector, reach: i32) -> bool {
+        let Arena { size, cell, cells, .. } = self.mode.arena;
+        if point.x.min(point.y) < reach || point.x.max(point.y) + reach >= size {
+            return false;
+        }
+        let line = |place: i32| (place as u32 / cell as u32) as usize;
+        let (left, right) = (line(point.x - reach), line(point.x + reach));
+        (line(point.y - reach)..line(point.y + reach) + 1).all(|row| {
+            let start = row * usize::from(cells);
+            self.grid.life[start + left..start + right + 1].iter().all(|&life| life == 0)
+        })
     }
 
     /// Whether the disc, where it stands, overlaps nothing solid.

@@ -6,7 +6,7 @@ use crate::geometry::{Disc, Slant, Vector, scale, vector};
 use crate::mode::{Millis, THOUSAND};
 use crate::play::Play;
 use crate::side::Side;
-use crate::{BallId, Seat, Steering, Strength};
+use crate::{BallId, CellRole, Seat, Steering, Strength};
 use serde::{Deserialize, Serialize};
 
 struct Skill {
@@ -125,6 +125,7 @@ fn best_slant(
     widest: i32,
     worth: impl Fn(Board, u16) -> u8,
 ) -> Option<Slant> {
+    let has_obstacles = board.mode.kinds.iter().any(|kind| kind.role != CellRole::Brick);
     let mut best = None;
     for (cell, _) in (0..=u16::MAX).zip(&board.grid.life).filter(|(_, life)| **life > 0) {
         let worth = worth(board, cell);
@@ -135,7 +136,8 @@ fn best_slant(
             continue;
         }
         let slant = Slant::towards(way);
-        if slant.0.abs() <= widest && is_in_sight(board, side.place(from), side.place(target)) {
+        let is_clear = || !has_obstacles || is_in_sight(board, side.place(from), side.place(target));
+        if slant.0.abs() <= widest && is_clear() {
             best = Some((rank, slant));
         }
     }
@@ -146,6 +148,5 @@ fn best_slant(
 fn is_in_sight(board: Board, from: Vector, to: Vector) -> bool {
     let way = to - from;
     let steps = 3 * way.x.abs().max(way.y.abs()) / board.mode.arena.cell + 1;
-    let mut squares = (1..steps).flat_map(|step| board.squares_near(from + way.scaled(step, steps), 0));
-    !squares.any(|square| board.is_solid(square, true))
+    (1..steps).all(|step| !board.is_solid(board.square_at(from + way.scaled(step, steps)), true))
 }

@@ -99,9 +99,14 @@ pub(crate) struct Disc {
 }
 
 impl Disc {
+    /// The longer part of a step.
+    pub(crate) fn stride(self) -> i32 {
+        self.velocity.x.abs().max(self.velocity.y.abs())
+    }
+
     /// Places along the next step, up to its end. They are at most a radius apart, so nothing fits between.
     pub(crate) fn path(self) -> impl Iterator<Item = Vector> {
-        let longest = self.velocity.x.abs().max(self.velocity.y.abs());
+        let longest = self.stride();
         let count = if longest < self.radius { 1 } else { longest / self.radius + 1 };
         (1..count + 1).map(move |index| {
             self.centre + if index == count { self.velocity } else { self.velocity.scaled(index, count) }

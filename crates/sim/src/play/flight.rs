@@ -30,11 +30,22 @@ impl Play<'_> {
             *count = count.saturating_add(1);
         }
 
-        if ball.is_phasing() || self.mode.levels.len() > 1 {
+        // On most ticks a ball is near nothing.
+        let (centre, phasing) = (ball.disc.centre, ball.is_phasing());
+        let reach = before.radius + before.stride();
+        let arena = self.mode.arena;
+        let from_edge = centre.x.min(centre.y).min(arena.size - centre.x.max(centre.y));
+        let near_paddles = from_edge <= arena.paddle_depth + reach;
+        let in_the_open = self.board().is_open_around(centre, reach);
+        if in_the_open && !near_paddles && !phasing {
+            return;
+        }
+
+        if !in_the_open && (phasing || self.mode.levels.len() > 1) {
             self.pass_through(index, before);
         }
         self.stop_phasing(index, before);
-        let returned_by = self.meet_paddle(index);
+        let returned_by = if near_paddles { self.meet_paddle(index) } else { None };
         let ball = &self.table.balls[index];
         let rebound = cells::rebound(self.board(), ball.disc, ball.is_phasing(), -before.velocity);
         if let Some(rebound) = &rebound {
@@ -52,7 +63,7 @@ impl Play<'_> {
     /// The cells that do not stop this ball: exits, and bricks while it is phasing.
     fn pass_through(&mut self, index: usize, before: Disc) {
         let ball = self.table.balls[index];
-        let reach = before.radius + before.velocity.x.abs().max(before.velocity.y.abs());
+        let reach = before.radius + before.stride();
         for square in self.board().squares_near(ball.disc.centre, reach) {
             let board = self.board();
             let (Some(role), Some(cell)) = (board.role(square), board.cell(square)) else { continue };
@@ -83,11 +94,6 @@ impl Play<'_> {
     /// Bounces the ball off a paddle, if it touches one, and says whose.
     fn meet_paddle(&mut self, index: usize) -> Option<Seat> {
         let (arena, ball) = (self.mode.arena, &self.table.balls[index]);
-        let Disc { centre, velocity, radius } = ball.disc;
-        let from_edge = centre.x.min(centre.y).min(arena.size - centre.x.max(centre.y));
-        if from_edge > arena.paddle_depth + radius + velocity.x.abs().max(velocity.y.abs()) {
-            return None;
-        }
         let touches = Seat::ALL.into_iter().filter_map(|seat| {
             let side = self.side(seat);
             let (bat, seen) = (self.table.active(seat)?.bat(side), side.disc(ball.disc));
