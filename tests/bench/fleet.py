@@ -94,7 +94,8 @@ class Node(rig.Server):
     def start(self) -> None:
         env = {name: value for name, value in os.environ.items() if not name.startswith("BRICKPONG_")}
         with self.log.open("a") as log:
-            self.process = self.stack.enter_context(rig.running(self.command, env=env, stdout=subprocess.PIPE, stderr=log))
+            started = rig.running(self.command, env=env, stdout=subprocess.PIPE, stderr=log)
+            self.process = self.stack.enter_context(started)
         self.pid = self.process.pid
         if not self.process.stdout.readline():
             raise SystemExit(f"the server did not start:\n{self.log.read_text()[-2000:]}")

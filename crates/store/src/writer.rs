@@ -277,6 +277,20 @@ impl Writer {
         Ok(())
     }
 
+    /// A node whose writes are refused, as when a table is locked for upkeep, is still alive and keeps its rooms.
+    async fn renew_alone(&mut self) -> Result<(), StoreError> {
+        let Some(node) = &self.shared.node else { return Ok(()) };
+        let held = self.shared.ledger.lock().leases().count();
+        let mut connection = self.shared.database.writer.connect().await?;
+        match timeout(PERIOD, node.renew(&mut connection, held, self.shared.draining.load(Relaxed))).await {
+            Ok(renewed) => renewed.map(drop),
+            Err(_) => {
+                connection.discard();
+                Err(StoreError::timed_out())
+            }
+        }
+    }
+
     fn hold(&self, room: &SavedRoom) {
         self.shared.ledger.lock().hold(room.lease, room.journal.len() as u32);
     }
@@ -310,7 +324,14 @@ pub(crate) async fn take_turns(shared: Arc<Shared>, writer: Arc<tokio::sync::Mut
                 let next = again_in.map_or(began + PERIOD, |wait| Instant::now() + wait);
                 timeout_at(next, shared.wake.notified()).await.ok();
             }
-            Err(_) => sleep(RETRY).await,
+            Err(_) => {
+                sleep(RETRY).await;
+                // Under the lock, so that it cannot bring back the row of a node that has just left.
+                let mut writer = writer.lock().await;
+                if !writer.stopped {
+                    writer.renew_alone().await.ok();
+                }
+            }
         }
     }
 }

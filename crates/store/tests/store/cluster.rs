@@ -114,6 +114,23 @@ async fn a_room_that_a_node_owns_without_knowing_is_run_again() {
 }
 
 #[tokio::test]
+async fn a_node_whose_writes_are_refused_keeps_its_rooms() {
+    let postgres = Postgres::start();
+    let (mut refused, _eager) = (node(&postgres, "a:1").await, node(&postgres, "b:1").await);
+    let lease = room(&refused.store, 1).await;
+    postgres.execute("ALTER TABLE matches ADD CONSTRAINT refuse_all CHECK (FALSE)").await;
+    refused.store.finish_match(lease, finished("late", 1));
+    let two_leases_on =
+        "SELECT count(*) FROM nodes WHERE address = 'b:1' AND seen > steady_since + interval '12 s'";
+    until("the other node could have evicted it", async || postgres.number(two_leases_on).await == 1).await;
+
+    postgres.execute("ALTER TABLE matches DROP CONSTRAINT refuse_all").await;
+    flushed(&refused.store).await;
+    assert!(refused.notices.try_recv().is_err());
+    assert_eq!(postgres.number("SELECT count(*) FROM matches").await, 1);
+}
+
+#[tokio::test]
 async fn no_room_changes_hands_because_the_database_was_away() {
     let postgres = Postgres::start();
     let mut nodes = [node(&postgres, "a:1").await, node(&postgres, "b:1").await];
