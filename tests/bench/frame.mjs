@@ -1,5 +1,5 @@
-// The script time of a frame, in a real match with 12 balls: `node tests/bench/frame.mjs [FRAMES]`.
-// It exits with 1 if the 95th percentile is 4 ms or more.
+// The script time of a frame, in a real match with 12 balls: `node tests/bench/frame.mjs [SECONDS]`.
+// It exits with 1 if the 95th percentile of the elapsed time is 4 ms or more.
 
 import { launchChromium } from '../browser/support/chromium.mjs';
 import { pressReady } from '../browser/support/page.mjs';
@@ -7,41 +7,20 @@ import { Peer } from '../browser/support/peer.mjs';
 import { Server } from '../browser/support/server.mjs';
 import { until } from '../browser/support/until.mjs';
 
-const FRAMES = Number(process.argv[2] ?? 1200);
+const SECONDS = Number(process.argv[2] ?? 20);
 const BALLS = 12;
 const TARGET_MS = 4;
 
-/** Runs in the page. A frame's time is its callback's, plus that of the messages handled since the frame before. */
-function timeFrames() {
-  window.frameTimes = [];
-  let spent = 0;
-  const timed = (run) => (argument) => {
-    const start = performance.now();
-    run(argument);
-    spent += performance.now() - start;
-  };
-  const request = requestAnimationFrame;
-  window.requestAnimationFrame = (draw) =>
-    request((time) => {
-      timed(draw)(time);
-      window.frameTimes.push(spent);
-      spent = 0;
-    });
-  const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, 'onmessage');
-  Object.defineProperty(WebSocket.prototype, 'onmessage', {
-    set(handle) {
-      set.call(this, handle && timed(handle));
-    },
-  });
-}
+const isFrame = ({ name }) => name === 'FireAnimationFrame';
+const isMessage = ({ name, args }) => name === 'FunctionCall' && /onmessage/.test(args.data?.functionName);
 
-async function measure(server, browser) {
+/** Plays with the mouse, and gives the trace of the page's frames and messages, in order. */
+async function trace(server, browser) {
   const room = await server.createRoom({ mode: 'storm', seed: 1 });
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.on('pageerror', (error) => {
     throw error;
   });
-  await page.addInitScript(timeFrames);
   await page.addInitScript(() => localStorage.setItem('brickpong.name', 'Ada'));
   await page.goto(`${server.url}?room=${room}`);
   const watcher = await new Peer(server, { room, spectate: true }).joined();
@@ -49,33 +28,46 @@ async function measure(server, browser) {
   const crowded = () => watcher.view.snapshot.balls.length === BALLS;
   await until(crowded);
 
-  const firstUpdate = watcher.updates.length;
-  const times = [];
-  for (let step = 0; times.length < FRAMES; step++) {
-    if (step > FRAMES) throw new Error(`the match did not keep ${BALLS} balls in play`);
-    await page.evaluate(() => (window.frameTimes = []));
-    const crowdedBefore = crowded();
+  await browser.startTracing(page, { categories: ['devtools.timeline'] });
+  for (let step = 0; step < SECONDS * 4; step++) {
     await page.mouse.move(640 + 250 * Math.sin(step), 600);
-    await page.waitForTimeout(400);
-    if (crowdedBefore && crowded()) times.push(...(await page.evaluate(() => window.frameTimes)));
+    await page.waitForTimeout(250);
+    if (!crowded()) throw new Error(`the match did not keep ${BALLS} balls in play`);
   }
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
   watcher.close();
-  const effects = watcher.updates
-    .slice(firstUpdate)
-    .filter(({ type }) => /^(hit|bounce|score|power_up)$/.test(type));
-  return { times: times.sort((a, b) => a - b), effects: effects.length };
+  if (!traceEvents.some(isFrame) || !traceEvents.some(isMessage)) {
+    throw new Error('the trace lacks frames or messages');
+  }
+  return traceEvents
+    .filter((span) => span.dur && (isFrame(span) || isMessage(span)))
+    .sort((a, b) => a.ts - b.ts);
+}
+
+/** A frame's time is its callback's, plus that of the messages handled since the frame before. Gives the p95. */
+function report(label, spans, microsecondsOf) {
+  const times = [];
+  let spent = 0;
+  for (const span of spans) {
+    spent += microsecondsOf(span) / 1000;
+    if (!isFrame(span)) continue;
+    times.push(spent);
+    spent = 0;
+  }
+  times.sort((a, b) => a - b);
+  const at = (percent) => times[Math.ceil((times.length * percent) / 100) - 1];
+  console.log(label, [50, 95, 99].map((percent) => `p${percent} ${at(percent).toFixed(1)} ms`).join(', '));
+  return at(95);
 }
 
 const server = await new Server().start();
 const browser = await launchChromium();
 try {
-  const { times, effects } = await measure(server, browser);
-  const at = (share) => times[Math.ceil(times.length * share) - 1];
-  console.log(
-    `Chromium ${browser.version()}: ${times.length} frames with ${BALLS} balls, ${effects} events with effects`,
-  );
-  console.log([50, 95, 99].map((percent) => `p${percent} ${at(percent / 100).toFixed(1)} ms`).join(', '));
-  process.exitCode = at(0.95) < TARGET_MS ? 0 : 1;
+  const spans = await trace(server, browser);
+  console.log(`Chromium ${browser.version()}: ${spans.filter(isFrame).length} frames with ${BALLS} balls`);
+  const elapsed = report('elapsed:   ', spans, ({ dur }) => dur);
+  report('on the CPU:', spans, ({ tdur, dur }) => tdur ?? dur);
+  process.exitCode = elapsed < TARGET_MS ? 0 : 1;
 } finally {
   await browser.close();
   await server.close();
