@@ -102,7 +102,7 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Input {
-    /// Any rising number. An `ack` update returns it.
+    /// A rising number that fits 32 bits. An `ack` update returns it.
     #[serde(default)]
     pub seq: u32,
     /// -1 lowers x or y, 1 raises it, 0 stops.

@@ -22,17 +22,22 @@ pub(super) fn widened(address: SocketAddr) -> SocketAddr {
     if address.ip().is_loopback() { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
 }
 
-pub(super) fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
-    let listen = || {
+/// Claims the address. Nobody can connect yet.
+pub(super) fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpSocket> {
+    let bind = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind(address)?;
-        socket.listen(BACKLOG)
+        socket.bind(address).map(|()| socket)
     };
-    listen().map_err(|cause| match cause.kind() {
+    bind().map_err(|cause| match cause.kind() {
         ErrorKind::AddrInUse => anyhow!("{address} is already in use; choose another port with {flag}"),
         _ => anyhow!("cannot listen on {address}: {cause}"),
     })
+}
+
+pub(super) fn open(socket: TcpSocket) -> anyhow::Result<TcpListener> {
+    let address = socket.local_addr()?;
+    socket.listen(BACKLOG).map_err(|cause| anyhow!("cannot listen on {address}: {cause}"))
 }
 
 /// Scripts read the first line, to learn the port.

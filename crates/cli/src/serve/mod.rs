@@ -79,14 +79,15 @@ fn runtime() -> std::io::Result<Runtime> {
 async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
     let stop = stop_signal()?;
     // Before the database, so that a second copy started by mistake touches nothing of the first's.
-    let listener =
-        listen::bind(if args.lan { listen::widened(args.listen) } else { args.listen }, "--listen")?;
+    let socket = listen::bind(if args.lan { listen::widened(args.listen) } else { args.listen }, "--listen")?;
     let metrics = args.metrics_listen.map(|address| listen::bind(address, "--metrics-listen")).transpose()?;
-    let address = listener.local_addr()?;
+    let address = socket.local_addr()?;
     let server = match &args.database {
         Some(url) => Server::open(args.settings, modes, url, address).await?,
         None => open_on_default_database(args.settings, modes, address).await?,
     };
+    // Only now, so that a port that answers is a server that is ready.
+    let (listener, metrics) = (listen::open(socket)?, metrics.map(listen::open).transpose()?);
     listen::announce(address, args.lan, metrics.as_ref().map(|listener| listener.local_addr()).transpose()?);
     Ok(server.run(listener, metrics, stop).await?)
 }

@@ -1,5 +1,6 @@
 //! The folder of `--modes`.
 
+use crate::check::read_mode;
 use anyhow::{Context, bail};
 use brickpong_sim::Mode;
 use std::fs;
@@ -15,8 +16,7 @@ pub(super) fn load(folder: &Path) -> anyhow::Result<Vec<Mode>> {
 
     let (mut modes, mut faults) = (Vec::<(Mode, PathBuf)>::new(), Vec::new());
     for file in files {
-        let source = fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-        match Mode::parse(&source, &file.to_string_lossy()) {
+        match read_mode(&file) {
             Ok(mode) => {
                 let name = mode.name().to_lowercase();
                 if let Some((_, first)) = modes.iter().find(|(other, _)| other.name().to_lowercase() == name)
@@ -25,7 +25,7 @@ pub(super) fn load(folder: &Path) -> anyhow::Result<Vec<Mode>> {
                 }
                 modes.push((mode, file));
             }
-            Err(fault) => faults.push(fault.to_string()),
+            Err(fault) => faults.push(format!("{fault:#}")),
         }
     }
     if !faults.is_empty() {
