@@ -36,6 +36,12 @@ def mode() -> Iterator[bytes]:
         yield file.read_bytes()
 
 
+def world() -> Iterator[bytes]:
+    for file in ROOT.glob("crates/sim/tests/matches/saved/*.bin"):
+        yield from (bytes([mode]) + file.read_bytes()[:-8] for mode in range(5))
+
+
 target, folder = sys.argv[1:]
-for number, seed in enumerate({"batch": batch, "checkpoint": checkpoint, "mode": mode, "replay": replay}[target]()):
+makers = {make.__name__: make for make in [batch, checkpoint, mode, replay, world]}
+for number, seed in enumerate(makers[target]()):
     Path(folder, f"seed-{number}").write_bytes(seed)
