@@ -115,8 +115,6 @@ def listening(command: list, port: int) -> Iterator[Server]:
                 time.sleep(0.05)
             else:
                 raise SystemExit("the server did not start")
-            # A server may listen before it has finished starting, and that memory is not its clients'.
-            time.sleep(0.5)
             try:
                 if process.poll() is None:
                     yield Server(process.pid, port)

@@ -6,6 +6,7 @@ use brickpong_protocol::{ErrorCode, Refusal};
 use parking_lot::Mutex;
 use socket2::SockRef;
 use std::io::ErrorKind::WouldBlock;
+use std::io::Write;
 use std::net::Shutdown;
 use std::task::{Context, Poll, Waker, ready};
 use tokio::net::tcp::OwnedWriteHalf;
@@ -88,7 +89,8 @@ impl Outbox {
             return;
         }
         if queue.unsent.is_empty() {
-            match self.stream.try_write(bytes) {
+            // Past tokio's record of readiness, which would be one more cache miss to learn that there is room.
+            match (&*SockRef::from(self.stream.as_ref())).write(bytes) {
                 Ok(written) if written == bytes.len() => return,
                 Ok(written) => bytes = &bytes[written..],
                 Err(error) if error.kind() == WouldBlock => {}
