@@ -29,6 +29,13 @@ browserTest('a reload in mid-match keeps the seat and the score', async (rig) =>
   await until(() => host.room.phase === 'paused');
   const shown = () => page.locator('#scores .own .points').textContent();
   await until(async () => (await shown()) === String(scores()[1]).replace('-', '−'));
+
+  // In a pause no batch comes, and the page must show the match all the same.
+  await page.reload();
+  await until(async () => (await shown()) === String(scores()[1]).replace('-', '−'));
+  host.send({ type: 'pause', paused: false });
+  await inPlay(page);
+  await holdKey(page, 'ArrowRight', host, RIGHT_END);
   assert.ok(seatWasKept(host));
 });
 

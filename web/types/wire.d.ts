@@ -60,6 +60,9 @@ export type ServerMessage =
       type: 'batch';
     } & Batch)
   | ({
+      type: 'still';
+    } & Still)
+  | ({
       type: 'game_over';
     } & GameOver)
   | {
@@ -382,6 +385,11 @@ export interface Progress {
   count: number;
   done: boolean;
   goal: number;
+}
+export interface Still {
+  grid: Grid;
+  snapshot: Snapshot;
+  tick: Tick;
 }
 export interface GameOver {
   cause: EndCause;

@@ -21,7 +21,7 @@ pub use client_message::{ClientMessage, Format, Input, Join};
 pub use error::{ErrorCode, Refusal};
 pub use name::{MAX_NAME_CHARS, clean_name};
 pub use room_code::{BadRoomCode, RoomCode};
-pub use server_message::{Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Welcome};
+pub use server_message::{Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Still, Welcome};
 pub use view::{Mismatch, View};
 
 /// The version that a client names in its `join`.

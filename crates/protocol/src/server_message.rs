@@ -16,6 +16,8 @@ pub enum ServerMessage {
     Room(Box<RoomState>),
     /// One on every broadcast tick of a running match, and none otherwise.
     Batch(Box<Batch>),
+    /// Follows `room` for whoever joins a paused match, which sends no batches.
+    Still(Box<Still>),
     /// Follows a match's last batch, and follows `room` for whoever joins on the results screen.
     GameOver(Box<GameOver>),
     /// The answer to a `ping`. `tick` is the newest tick played, or null when no match is running.
@@ -93,6 +95,14 @@ pub struct Batch {
     /// On a keyframe: batches before it were skipped, so do not apply `updates` to the view you hold.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub skipped: bool,
+}
+
+/// A picture to show until play resumes. It is no keyframe: the first batch still is one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Still {
+    pub tick: Tick,
+    pub grid: Grid,
+    pub snapshot: Snapshot,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

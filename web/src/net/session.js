@@ -1,4 +1,4 @@
-/** @import { SceneSource, Steering } from '../../types/client' */
+/** @import { Scene, SceneSource, Steering } from '../../types/client' */
 /** @import { ClientMessage, GameOver, Join, RoomState, ServerMessage, Welcome } from '../../types/wire' */
 /** @import { Failure, Link } from './connection.js' */
 
@@ -31,6 +31,8 @@ export class Session {
   #onChange;
   /** @type {SceneSource | null} */
   #source = null;
+  /** Stands in until the first batch, after joining in a pause. @type {Scene | null} */
+  #still = null;
   #running = false;
   /** @type {Steering} */
   #steering = { direction: 0 };
@@ -72,7 +74,7 @@ export class Session {
 
   /** The scene to draw. Call it once for each display frame. */
   frame(now = this.#now) {
-    return this.#source?.frame(now) ?? null;
+    return this.#source?.frame(now) ?? this.#still;
   }
 
   /** Gives the seat up at once. */
@@ -96,6 +98,7 @@ export class Session {
       case 'welcome':
         this.status = 'joined';
         this.welcome = message;
+        this.#still = null;
         this.#running = false;
         this.#source =
           message.seat == null ? new Follower(message) : new Predictor(message, (m) => this.send(m));
@@ -110,6 +113,9 @@ export class Session {
         break;
       case 'batch':
         this.#source?.batch(message, this.#now);
+        break;
+      case 'still':
+        this.#still = { ...message.snapshot, tick: message.tick, grid: message.grid, events: [] };
         break;
       case 'game_over':
         this.result = message;

@@ -103,6 +103,7 @@ export class Visit {
     const { failure, welcome } = this.#session;
     switch (message?.type) {
       case 'batch':
+      case 'still':
         this.#underWay = true;
         return;
       case 'welcome':

@@ -3,7 +3,7 @@
 use super::seats::{Person, Presence};
 use super::{Action, PeerId, Room, Stage};
 use crate::secret::Token;
-use brickpong_protocol::{ErrorCode, Refusal, Seat, ServerMessage, Welcome, clean_name};
+use brickpong_protocol::{ErrorCode, Phase, Refusal, Seat, ServerMessage, Still, Welcome, clean_name};
 use std::time::Instant;
 
 #[derive(Clone, Debug)]
@@ -43,16 +43,25 @@ impl Room {
             rules: self.setup.mode.rules_sheet(self.setup.physics_hz),
         };
         self.actions.push(Action::Send(peer, ServerMessage::Welcome(Box::new(welcome))));
-        let result = match &self.stage {
-            Stage::Gathering { result, .. } => result.clone(),
-            _ => None,
-        };
+
         self.changed = true;
         self.settle(now);
-        if let Some(result) = result.filter(|_| matches!(self.stage, Stage::Gathering { .. })) {
-            self.actions.push(Action::Send(peer, ServerMessage::GameOver(result)));
-        }
+        self.actions.extend(self.what_was_missed().map(|message| Action::Send(peer, message)));
         Ok(())
+    }
+
+    /// What is on the others' screens, and will not be sent again.
+    fn what_was_missed(&self) -> Option<ServerMessage> {
+        match &self.stage {
+            Stage::Gathering { result, .. } => result.clone().map(ServerMessage::GameOver),
+            Stage::Match { play, .. } if self.phase() == Phase::Paused => {
+                let world = play.world();
+                let still =
+                    Still { tick: world.tick(), grid: world.grid().clone(), snapshot: world.snapshot() };
+                Some(ServerMessage::Still(Box::new(still)))
+            }
+            _ => None,
+        }
     }
 
     /// The connection has ended without a `leave`. `deliberate` if it was closed in good order.

@@ -71,7 +71,7 @@ pub(crate) struct BallTable {
     /// The least speed at which a ball leaves a paddle.
     #[schemars(range(min = 100, max = 900))]
     pub return_speed_min: Decimal,
-    /// The most speed that a paddle's motion gives a ball.
+    /// The most speed at which a ball leaves a paddle.
     #[schemars(range(min = 100, max = 900))]
     pub return_speed_max: Decimal,
     /// No ball is ever faster.
