@@ -109,7 +109,9 @@ impl Page {
 
     fn add_ball(&mut self, drawn: &Value, ball: &Value) {
         assert_drawn_at(drawn, ball);
-        assert_eq!(number(ball, "radius"), (8 + 2 * (number(ball, "mass") - 1)).min(20));
+        // A heavy ball has its mass at once, and grows when it has room.
+        let full_grown = (8 + 2 * (number(ball, "mass") - 1)).min(20);
+        assert!((8..=full_grown).contains(&number(ball, "radius")), "{ball}");
         assert!(
             number(ball, "ownerIndex") >= -1
                 && ball["isPermanent"].is_boolean()

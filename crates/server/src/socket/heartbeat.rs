@@ -11,24 +11,31 @@ pub(super) struct Heartbeat {
     timeout: Duration,
     next_ping: Instant,
     last_pong: Instant,
+    last_message: Instant,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Beat {
     Rest,
     Ping,
+    /// It has stopped answering, but it still sends.
+    Deaf,
     Dead,
 }
 
 impl Heartbeat {
     pub(super) fn new(epoch: Instant, timeout: Duration, now: Instant) -> Heartbeat {
-        let mut heartbeat = Heartbeat { epoch, timeout, next_ping: now, last_pong: now };
+        let mut heartbeat = Heartbeat { epoch, timeout, next_ping: now, last_pong: now, last_message: now };
         heartbeat.plan_ping(now);
         heartbeat
     }
 
     pub(super) fn pong(&mut self, now: Instant) {
         self.last_pong = now;
+    }
+
+    pub(super) fn message(&mut self, now: Instant) {
+        self.last_message = now;
     }
 
     pub(super) fn deadline(&self) -> Instant {
@@ -44,7 +51,7 @@ impl Heartbeat {
             self.last_pong = now;
         }
         if now >= self.last_pong + self.timeout {
-            return Beat::Dead;
+            return if now < self.last_message + self.timeout / 2 { Beat::Deaf } else { Beat::Dead };
         }
         self.plan_ping(now);
         Beat::Ping
@@ -70,6 +77,15 @@ mod tests {
         let beats = [(); 3].map(|()| (heartbeat.deadline() - start, heartbeat.beat(heartbeat.deadline())));
         let at = Duration::from_secs;
         assert_eq!(beats, [(at(6), Beat::Ping), (at(12), Beat::Ping), (at(18), Beat::Dead)]);
+    }
+
+    #[test]
+    fn a_client_that_only_sends_is_deaf_even_if_a_ping_has_just_gone_out() {
+        let (epoch, off_the_grid) = (Instant::now(), Duration::from_millis(1));
+        let mut heartbeat = Heartbeat::new(epoch, TIMEOUT, epoch + off_the_grid);
+        heartbeat.message(epoch + Duration::from_secs(17));
+        let beats = [(); 4].map(|()| heartbeat.beat(heartbeat.deadline()));
+        assert_eq!(beats, [Beat::Ping, Beat::Ping, Beat::Ping, Beat::Deaf]);
     }
 
     #[test]

@@ -56,8 +56,7 @@ pub(crate) struct Socket {
     heartbeat: Heartbeat,
     timer: Pin<Box<Sleep>>,
     allowance: Bucket,
-    /// A message has come since the last ping.
-    talking: bool,
+
     permit: Option<Permit>,
 }
 
@@ -84,7 +83,7 @@ impl Socket {
             reader: WebSocketStream::from_partially_read(halves, early, Role::Server, Some(config)).await,
             timer: Box::pin(sleep_until(heartbeat.deadline().into())),
             allowance: Bucket::full(now),
-            talking: false,
+
             shared,
             address,
             outbox,
@@ -138,7 +137,7 @@ impl Socket {
         }
         match message {
             Message::Text(_) | Message::Binary(_) => {
-                self.talking = true;
+                self.heartbeat.message(now);
                 return Ok(Some(message.into_data()));
             }
             Message::Close(frame) => {
@@ -155,11 +154,9 @@ impl Socket {
     fn beat(&mut self) -> Result<(), Ending> {
         match self.heartbeat.beat(Instant::now()) {
             Beat::Rest => {}
-            Beat::Ping => {
-                self.talking = false;
-                self.outbox.send(Frame::control(Control::Ping, &[]).bytes());
-            }
-            Beat::Dead if self.talking || self.outbox.is_behind() => {
+            Beat::Ping => self.outbox.send(Frame::control(Control::Ping, &[]).bytes()),
+            Beat::Deaf => return Err(self.refuse(outbox::too_slow())),
+            Beat::Dead if self.outbox.is_behind() => {
                 return Err(self.refuse(outbox::too_slow()));
             }
             Beat::Dead => {
