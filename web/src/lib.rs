@@ -1,4 +1,7 @@
 //! brickpong's browser client, embedded for the server. `build.rs` says how `src/` becomes assets.
+//!
+//! This crate is a part of the server, and has no interface for other programs.
+#![doc(hidden)]
 
 #[cfg(test)]
 mod strip;

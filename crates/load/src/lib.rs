@@ -4,6 +4,9 @@
 //! different sizes; each gives a [`Report`]. `docs/load-testing.md` is the manual.
 //!
 //! Only the `live` module touches sockets and clocks. In the rest, a moment is the time since the run began.
+//!
+//! This crate is a part of the `brickpong` binary, and has no interface for other programs.
+#![doc(hidden)]
 
 mod aim;
 mod capacity;

@@ -1,7 +1,8 @@
 //! The messages that brickpong's server and clients exchange, in JSON and binary.
 //!
 //! `docs/protocol.md` is the manual. Types marked `non_exhaustive` gain variants in later versions, and an
-//! `Unknown` variant stands for whatever this version has not heard of.
+//! `Unknown` variant stands for whatever this version has not heard of. The structs that a server sends
+//! gain fields too: read them, and match them with `..`.
 
 pub mod api;
 pub mod binary;

@@ -5,6 +5,9 @@
 //! node's lease, learns which rooms the node has lost, and adopts rooms that have no owner.
 //!
 //! A room's setup, state and journal, and a match's replay, are opaque bytes here.
+//!
+//! This crate is a part of the server, and has no interface for other programs.
+#![doc(hidden)]
 
 mod database;
 mod error;
