@@ -1,4 +1,6 @@
 //! A replay's parts, without their compression.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|parts: &[u8]| _ = brickpong_server::fuzz::replay(parts));
+libfuzzer_sys::fuzz_target!(|parts: &[u8]| {
+    brickpong_server::fuzz::replay(parts);
+});
