@@ -1,18 +1,34 @@
-// The script time of a frame, in a real match with 12 balls: `node tests/bench/frame.mjs [SECONDS]`.
-// It exits with 1 if the 95th percentile of the elapsed time is 4 ms or more.
+// The script time of a frame, in a real match with 12 balls: `node tests/bench/frame.mjs [--seconds N] [--shared]`.
+// The page's thread has core 0 to itself, unless --shared. It exits with 1 if the elapsed time is 4 ms or more at p95.
 
+import { execFileSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
 import { launchChromium } from '../browser/support/chromium.mjs';
 import { pressReady } from '../browser/support/page.mjs';
 import { Peer } from '../browser/support/peer.mjs';
 import { Server } from '../browser/support/server.mjs';
 import { until } from '../browser/support/until.mjs';
 
-const SECONDS = Number(process.argv[2] ?? 20);
+const { values: flags } = parseArgs({
+  options: { seconds: { type: 'string', default: '20' }, shared: { type: 'boolean' } },
+});
 const BALLS = 12;
 const TARGET_MS = 4;
 
 const isFrame = ({ name }) => name === 'FireAnimationFrame';
 const isMessage = ({ name, args }) => name === 'FunctionCall' && /onmessage/.test(args.data?.functionName);
+
+/** With no GPU, Chromium paints in software, and that would interrupt the script and be counted as its time. */
+async function givePagesACore(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  for (const pid of [process.pid, ...processInfo.map(({ id }) => id)]) {
+    execFileSync('taskset', ['--all-tasks', '--cpu-list', '--pid', '1', String(pid)]);
+  }
+  for (const { id } of processInfo.filter(({ type }) => type === 'renderer')) {
+    execFileSync('taskset', ['--cpu-list', '--pid', '0', String(id)]);
+  }
+}
 
 /** Plays with the mouse, and gives the trace of the page's frames and messages, in order. */
 async function trace(server, browser) {
@@ -27,9 +43,10 @@ async function trace(server, browser) {
   await pressReady(page);
   const crowded = () => watcher.view.snapshot.balls.length === BALLS;
   await until(crowded);
+  if (!flags.shared) await givePagesACore(browser);
 
   await browser.startTracing(page, { categories: ['devtools.timeline'] });
-  for (let step = 0; step < SECONDS * 4; step++) {
+  for (let step = 0; step < Number(flags.seconds) * 4; step++) {
     await page.mouse.move(640 + 250 * Math.sin(step), 600);
     await page.waitForTimeout(250);
     if (!crowded()) throw new Error(`the match did not keep ${BALLS} balls in play`);
