@@ -37,7 +37,8 @@ async fn the_hosts_modes_are_offered_beside_the_built_in_ones() {
 async fn a_room_needs_no_body_and_a_seed_fixes_its_board() {
     let server = Server::start(&[]);
     let first_grid = async |body: &str| {
-        let CreatedRoom { code } = server.endpoint.post("/api/rooms", body).await.unwrap().json().unwrap();
+        let CreatedRoom { code, .. } =
+            server.endpoint.post("/api/rooms", body).await.unwrap().json().unwrap();
         let mut players = [server.endpoint.join(join(code, "Ada")).await.unwrap()];
         start_match(&mut players).await;
         players[0].batch().await.grid.unwrap()

@@ -15,31 +15,31 @@ pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
 
 /// To an arena of 1,000, with a batch every 40 ms.
 pub(crate) fn welcome(seat: Seat) -> Welcome {
-    Welcome {
-        room: RoomCode::from_entropy(0),
-        seat: Some(seat),
-        token: Some("token".into()),
-        physics_hz: 100,
-        broadcast_hz: 25,
-        arena: Arena { size: 1000, paddle_depth: 10, ..Arena::default() },
-        rules: RulesSheet::default(),
-    }
+    let mut arena = Arena::default();
+    (arena.size, arena.paddle_depth) = (1000, 10);
+    Welcome::builder()
+        .room(RoomCode::from_entropy(0))
+        .seat(seat)
+        .token("token".into())
+        .physics_hz(100)
+        .broadcast_hz(25)
+        .arena(arena)
+        .rules(RulesSheet::default())
+        .build()
 }
 
 /// With a person in every seat.
 pub(crate) fn room(phase: Phase, matches: u32) -> RoomState {
-    let person = Occupant { name: "Ada".into(), bot: None, ready: false, away: false, wins: 0 };
+    let person = Occupant::builder().name("Ada".into()).ready(false).away(false).wins(0).build();
     let seats = [(); SEATS].map(|()| Some(person.clone()));
-    RoomState {
-        phase,
-        public: false,
-        host: None,
-        seats,
-        spectators: 0,
-        matches,
-        ends_in_ms: None,
-        waiting: false,
-    }
+    RoomState::builder()
+        .phase(phase)
+        .public(false)
+        .seats(seats)
+        .spectators(0)
+        .matches(matches)
+        .waiting(false)
+        .build()
 }
 
 pub(crate) fn ball([x, y, vx, vy]: [i32; 4]) -> Ball {
@@ -52,27 +52,29 @@ pub(crate) fn snapshot() -> Snapshot {
 
 pub(crate) fn batch(tick: u32, events: &[Event]) -> Batch {
     let updates = events.iter().map(|event| Update { tick: Tick(tick), event: *event }).collect();
-    Batch { tick: Tick(tick), updates, ..Batch::default() }
+    Batch::builder().tick(Tick(tick)).updates(updates).build()
 }
 
 /// One ball, which was at x = 0 on tick 0 and has come this far.
 pub(crate) fn keyframe(tick: u32, x: i32, events: &[Event]) -> Batch {
     let meters = Meters { elapsed: tick, ..Meters::default() };
     let snapshot = Snapshot { balls: vec![ball([x, 0, 1, 0])], meters, ..snapshot() };
-    Batch { snapshot: Some(snapshot), grid: Some(Grid::default()), ..batch(tick, events) }
+    let mut keyframe = batch(tick, events);
+    (keyframe.snapshot, keyframe.grid) = (Some(snapshot), Some(Grid::default()));
+    keyframe
 }
 
 pub(crate) const END: Event = Event::End { cause: EndCause::TimeUp, won: None };
 
 pub(crate) fn game_over(id: &str, scores: [i32; SEATS]) -> GameOver {
-    let outcome = Outcome {
-        reason: "Time is up.".into(),
-        cause: EndCause::TimeUp,
-        scores,
-        winners: Vec::new(),
-        won: None,
-        stats: [None; SEATS],
-        ticks: 100,
-    };
-    GameOver { id: id.into(), names: Default::default(), outcome }
+    let outcome = serde_json::json!({
+        "reason": "Time is up.",
+        "cause": "time_up",
+        "scores": scores,
+        "winners": [],
+        "stats": [null, null, null, null],
+        "ticks": 100,
+    });
+    let outcome = serde_json::from_value(outcome).unwrap();
+    GameOver::builder().id(id.into()).names(Default::default()).outcome(outcome).build()
 }

@@ -193,7 +193,9 @@ mod tests {
         let mut timed = Timed::playing();
         timed.watch.interrupt();
         timed.welcome(100);
-        timed.room(100, RoomState { waiting: true, ..room(Phase::Paused, 0) });
+        let mut restored = room(Phase::Paused, 0);
+        restored.waiting = true;
+        timed.room(100, restored);
         timed.batch(250, 0, &[]);
         timed.batch(290, 4, &[]);
         assert_eq!(timed.waits(Wait::Pause), (1, Some(250.0)));

@@ -1,6 +1,7 @@
 //! The bodies of the HTTP API. A failure's body is a [`Refusal`](crate::Refusal).
 
 use crate::{GameOver, Phase, RoomCode, Strength};
+use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,13 +22,15 @@ pub struct NewRoom {
     pub strength: Option<Strength>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct CreatedRoom {
     pub code: RoomCode,
 }
 
 /// An item of `GET /api/rooms`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct RoomListing {
     pub code: RoomCode,
     pub mode: String,
@@ -40,7 +43,8 @@ pub struct RoomListing {
 }
 
 /// An item of `GET /api/modes`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct ModeListing {
     pub name: String,
     pub description: String,
@@ -52,7 +56,8 @@ pub struct ModeListing {
 }
 
 /// A finished match: `GET /api/matches/{id}`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct MatchRecord {
     pub mode: String,
     /// Milliseconds since 1970, UTC.
@@ -65,7 +70,8 @@ pub struct MatchRecord {
 }
 
 /// `GET /api/matches?limit=N&before=CURSOR&mode=NAME`: public matches, newest first.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct MatchPage {
     pub matches: Vec<MatchRecord>,
     /// The `before` of the next page. Null on the last.
@@ -73,7 +79,8 @@ pub struct MatchPage {
 }
 
 /// An item of `GET /api/scores?mode=NAME`: people's best scores in public matches, highest first.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct BestScore {
     pub name: String,
     pub score: i32,

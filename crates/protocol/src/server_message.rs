@@ -3,6 +3,7 @@
 use crate::{
     Arena, Grid, Outcome, Refusal, RoomCode, RulesSheet, SEATS, Seat, Snapshot, Strength, Tick, Update,
 };
+use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +31,8 @@ pub enum ServerMessage {
     Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct Welcome {
     pub room: RoomCode,
     /// Null for a spectator.
@@ -43,7 +45,8 @@ pub struct Welcome {
     pub rules: RulesSheet,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct RoomState {
     pub phase: Phase,
     pub public: bool,
@@ -71,7 +74,8 @@ pub enum Phase {
 }
 
 /// The person or bot in a seat.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct Occupant {
     pub name: String,
     /// Null for a person.
@@ -84,9 +88,11 @@ pub struct Occupant {
 }
 
 /// The updates since the batch before. A keyframe also has `grid` and `snapshot`, as of `tick`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct Batch {
     pub tick: Tick,
+    #[builder(default)]
     pub updates: Vec<Update>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<Grid>,
@@ -94,18 +100,21 @@ pub struct Batch {
     pub snapshot: Option<Snapshot>,
     /// On a keyframe: batches before it were skipped, so do not apply `updates` to the view you hold.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
     pub skipped: bool,
 }
 
 /// A picture to show until play resumes. It is no keyframe: the first batch still is one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct Still {
     pub tick: Tick,
     pub grid: Grid,
     pub snapshot: Snapshot,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
 pub struct GameOver {
     /// The match's id in `/api/matches`.
     pub id: String,

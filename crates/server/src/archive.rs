@@ -51,13 +51,13 @@ impl Archive {
     /// A match that everyone walked out of is kept, but not listed.
     pub(crate) async fn file(&self, lease: Lease, public: bool, play: Box<FinishedPlay>) {
         let outcome = &play.result.outcome;
-        let record = MatchRecord {
-            mode: play.setup.mode.name().to_owned(),
-            ended_at_ms: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
-            seconds: f64::from(outcome.ticks) / f64::from(play.setup.physics_hz),
-            bots: play.bots,
-            result: play.result.clone(),
-        };
+        let record = MatchRecord::builder()
+            .mode(play.setup.mode.name().to_owned())
+            .ended_at_ms(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64)
+            .seconds(f64::from(outcome.ticks) / f64::from(play.setup.physics_hz))
+            .bots(play.bots)
+            .result(play.result.clone())
+            .build();
         let public = public && play.result.names.iter().any(Option::is_some);
         info!(room = %lease.code, mode = record.mode, seconds = record.seconds, cause = ?outcome.cause, "match finished");
 

@@ -37,12 +37,14 @@ impl Modes {
     }
 
     pub(crate) fn listings(&self) -> Vec<ModeListing> {
-        let listing = |mode: &Arc<Mode>| ModeListing {
-            name: mode.name().to_owned(),
-            description: mode.description().to_owned(),
-            team: mode.is_team(),
-            bots: mode.fills_with_bots(),
-            default: same_name(mode.name(), Mode::DEFAULT),
+        let listing = |mode: &Arc<Mode>| {
+            ModeListing::builder()
+                .name(mode.name().to_owned())
+                .description(mode.description().to_owned())
+                .team(mode.is_team())
+                .bots(mode.fills_with_bots())
+                .default(same_name(mode.name(), Mode::DEFAULT))
+                .build()
         };
         self.0.iter().map(listing).collect()
     }

@@ -5,7 +5,7 @@ use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_mai
 use std::sync::Arc;
 
 fn four_bots(mode: &Arc<Mode>) -> World {
-    let mut world = World::new(Setup { mode: mode.clone(), physics_hz: 120, seed: 1, start: Tick(0) });
+    let mut world = World::new(Setup::new(mode.clone(), 120, 1, Tick(0)));
     for seat in Seat::ALL {
         world.apply(Command::Join { seat, bot: Some(Strength::Normal) }, &mut Vec::new());
     }

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Outcome {
     /// A sentence for the players.
     pub reason: String,
@@ -23,6 +24,7 @@ pub struct Outcome {
 
 /// One player's match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Stats {
     /// 1 is first. Tied players share a rank.
     pub rank: u8,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The arena's measures, in the units of positions. The origin is the top left and y points down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Arena {
     /// The length of a wall.
     pub size: i32,
@@ -20,6 +21,7 @@ pub struct Arena {
 
 /// The numbers that decide a bounce. Speeds are in position units per tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Motion {
     pub paddle_speed: i32,
     /// The least speed at which a ball leaves a paddle.
@@ -33,6 +35,7 @@ pub struct Motion {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct RulesSheet {
     /// The mode's name.
     pub name: String,
@@ -51,6 +54,7 @@ pub struct RulesSheet {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct CellKind {
     pub role: CellRole,
     /// A brick's tag, the id of a gate's target, or the level that an exit leads to.

@@ -79,7 +79,7 @@ pub(crate) async fn page(
     let mut matches = parse(connection.fetch(sql, &values).await?)?;
     let next = (matches.len() > limit).then(|| Cursor::after(&matches[limit - 1]));
     matches.truncate(limit);
-    Ok(MatchPage { matches, next })
+    Ok(MatchPage::builder().matches(matches).maybe_next(next).build())
 }
 
 pub(crate) async fn record(connection: &mut Connection, id: &str) -> Result<Option<MatchRecord>, StoreError> {
@@ -100,11 +100,8 @@ pub(crate) async fn best_scores(
                ORDER BY score DESC, ended_at_ms, match_id, seat LIMIT $2";
     let rows: Vec<(String, i64, String, i64)> =
         connection.fetch(sql, &[Text(mode), Int(limit.min(MOST_PER_PAGE).into())]).await?;
-    let scores = rows.into_iter().map(|(name, score, id, ended)| BestScore {
-        name,
-        score: score as i32,
-        id,
-        ended_at_ms: ended as u64,
+    let scores = rows.into_iter().map(|(name, score, id, ended)| {
+        BestScore::builder().name(name).score(score as i32).id(id).ended_at_ms(ended as u64).build()
     });
     Ok(scores.collect())
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(mode) = Mode::parse(file, "fuzz") else { return };
     assert_eq!(Mode::from_contents(mode.contents()).as_ref(), Ok(&mode));
-    let mut world = World::new(Setup { mode: Arc::new(mode), physics_hz: 30, seed: 1, start: Tick(0) });
+    let mut world = World::new(Setup::new(Arc::new(mode), 30, 1, Tick(0)));
     let (mut checker, mut updates) = (Checker::new(&world), Vec::new());
     for seat in Seat::ALL {
         world.apply(Command::Join { seat, bot: Some(Strength::Hard) }, &mut updates);

@@ -56,7 +56,7 @@ impl Table {
     fn play_checked(&self, seed: u64) -> Result<Played, String> {
         let (mode, physics_hz) = (Arc::clone(&self.mode), self.physics_hz);
         let kinds = mode.rules_sheet(physics_hz).kinds;
-        let mut world = World::new(Setup { mode, physics_hz, seed, start: Tick(0) });
+        let mut world = World::new(Setup::new(mode, physics_hz, seed, Tick(0)));
         let mut updates = Vec::new();
         for seat in self.seats() {
             world.apply(Command::Join { seat, bot: Some(self.strength) }, &mut updates);

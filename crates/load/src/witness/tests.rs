@@ -112,7 +112,8 @@ fn a_token_that_leads_to_another_seat_fails() {
 
 #[test]
 fn a_room_that_forgets_its_player_fails() {
-    let forgetful = RoomState { seats: Default::default(), ..room(Phase::Playing, 0) };
+    let mut forgetful = room(Phase::Playing, 0);
+    forgetful.seats = Default::default();
     assert_eq!(failed(|ada, _, ledger| ada.room(forgetful, ledger)), [Check::Seats]);
 }
 

@@ -80,10 +80,10 @@ pub(crate) fn extreme_batches() -> Vec<Batch> {
     };
     vec![
         Batch::default(),
-        Batch { tick: last, updates: aged.collect(), ..Batch::default() },
-        Batch { tick: Tick(1 << 31), updates: far.into(), ..Batch::default() },
-        Batch { snapshot: Some(Snapshot::default()), grid: Some(Grid::default()), ..Batch::default() },
-        Batch { tick: last, updates: vec![], snapshot: Some(snapshot), grid: Some(grid), skipped: true },
+        Batch::builder().tick(last).updates(aged.collect()).build(),
+        Batch::builder().tick(Tick(1 << 31)).updates(far.into()).build(),
+        Batch::builder().tick(Tick(0)).snapshot(Snapshot::default()).grid(Grid::default()).build(),
+        Batch::builder().tick(last).updates(vec![]).snapshot(snapshot).grid(grid).skipped(true).build(),
     ]
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Stream {
 impl Stream {
     pub(crate) fn new(mode: Mode, physics_hz: u16, seed: u64) -> Stream {
         let mode = Arc::new(mode);
-        let mut world = World::new(Setup { mode: mode.clone(), physics_hz, seed, start: Tick(1000) });
+        let mut world = World::new(Setup::new(mode.clone(), physics_hz, seed, Tick(1000)));
         for seat in Seat::ALL {
             world.apply(Command::Join { seat, bot: Some(Strength::Normal) }, &mut Vec::new());
         }
@@ -29,15 +29,13 @@ impl Stream {
     }
 
     pub(crate) fn welcome(&self) -> Welcome {
-        Welcome {
-            room: "KPTRWB".parse().unwrap(),
-            seat: None,
-            token: None,
-            physics_hz: self.world.physics_hz(),
-            broadcast_hz: 30,
-            arena: self.mode.arena(),
-            rules: self.mode.rules_sheet(self.world.physics_hz()),
-        }
+        Welcome::builder()
+            .room("KPTRWB".parse().unwrap())
+            .physics_hz(self.world.physics_hz())
+            .broadcast_hz(30)
+            .arena(self.mode.arena())
+            .rules(self.mode.rules_sheet(self.world.physics_hz()))
+            .build()
     }
 
     pub(crate) fn apply(&mut self, command: Command) {
@@ -50,13 +48,12 @@ impl Stream {
         }
         let updates = std::mem::take(&mut self.updates);
         let keyframe = keyframe || updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
-        Batch {
-            tick: self.world.tick(),
-            updates,
-            grid: keyframe.then(|| self.world.grid().clone()),
-            snapshot: keyframe.then(|| self.world.snapshot()),
-            skipped: false,
-        }
+        Batch::builder()
+            .tick(self.world.tick())
+            .updates(updates)
+            .maybe_grid(keyframe.then(|| self.world.grid().clone()))
+            .maybe_snapshot(keyframe.then(|| self.world.snapshot()))
+            .build()
     }
 }
 

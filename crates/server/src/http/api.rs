@@ -42,7 +42,7 @@ pub(super) async fn create_room(
         strength: wish.strength.unwrap_or(usual.strength),
         ..usual
     };
-    Ok(Json(CreatedRoom { code: shared.rooms.create(setup, address).await? }))
+    Ok(Json(CreatedRoom::builder().code(shared.rooms.create(setup, address).await?).build()))
 }
 
 /// The content type is not checked, and no body at all asks for the defaults, so that plain `curl` works.

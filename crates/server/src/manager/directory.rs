@@ -125,14 +125,14 @@ mod tests {
     }
 
     fn listing(number: u64, players: u8, phase: Phase) -> RoomListing {
-        RoomListing {
-            code: id(number).code,
-            mode: "arena".into(),
-            phase,
-            players,
-            spectators: 0,
-            quick_play: true,
-        }
+        RoomListing::builder()
+            .code(id(number).code)
+            .mode("arena".into())
+            .phase(phase)
+            .players(players)
+            .spectators(0)
+            .quick_play(true)
+            .build()
     }
 
     fn directory(rooms: &[(RoomKind, u8, Phase)]) -> Directory<u64> {

@@ -46,7 +46,7 @@ impl ReplayError {
 
 /// The replay file of a match.
 pub(crate) fn write(play: &FinishedPlay) -> Result<Vec<u8>, ReplayError> {
-    let Setup { mode, physics_hz, seed, start } = &play.setup;
+    let Setup { mode, physics_hz, seed, start, .. } = &play.setup;
     let header = Header {
         physics_hz: *physics_hz,
         arena: mode.arena(),
@@ -79,12 +79,12 @@ pub fn verify_replay(file: &[u8]) -> Result<GameOver, ReplayError> {
     if !PHYSICS_HZ.contains(&header.physics_hz) {
         return Err(ReplayError::damaged("its tick rate is out of range"));
     }
-    let setup = Setup {
-        mode: Arc::new(Mode::from_contents(&header.mode).map_err(ReplayError::damaged)?),
-        physics_hz: header.physics_hz,
-        seed: header.seed.parse().map_err(|_| ReplayError::damaged("its seed is not a number"))?,
-        start: header.start,
-    };
+    let setup = Setup::new(
+        Arc::new(Mode::from_contents(&header.mode).map_err(ReplayError::damaged)?),
+        header.physics_hz,
+        header.seed.parse().map_err(|_| ReplayError::damaged("its seed is not a number"))?,
+        header.start,
+    );
     let journal = Journal::read(header.start, journal)?;
     let (mut recorded, mut same_stream) = (batches.iter(), true);
     let world = rerun(&setup, &journal, |batch| {

@@ -33,15 +33,15 @@ impl Room {
             Claim::OwnSeat { token } => (Some(self.seat_again(peer, &token)?), Some(token)),
             Claim::Spectate => self.admit_spectator(peer).map(|()| (None, None))?,
         };
-        let welcome = Welcome {
-            room: self.code,
-            seat,
-            token: token.map(Token::reveal),
-            physics_hz: self.setup.physics_hz,
-            broadcast_hz: arrival.broadcast_hz,
-            arena: self.setup.mode.arena(),
-            rules: self.setup.mode.rules_sheet(self.setup.physics_hz),
-        };
+        let welcome = Welcome::builder()
+            .room(self.code)
+            .maybe_seat(seat)
+            .maybe_token(token.map(Token::reveal))
+            .physics_hz(self.setup.physics_hz)
+            .broadcast_hz(arrival.broadcast_hz)
+            .arena(self.setup.mode.arena())
+            .rules(self.setup.mode.rules_sheet(self.setup.physics_hz))
+            .build();
         self.actions.push(Action::Send(peer, ServerMessage::Welcome(Box::new(welcome))));
 
         self.changed = true;
@@ -56,8 +56,11 @@ impl Room {
             Stage::Gathering { result, .. } => result.clone().map(ServerMessage::GameOver),
             Stage::Match { play, .. } if self.phase() == Phase::Paused => {
                 let world = play.world();
-                let still =
-                    Still { tick: world.tick(), grid: world.grid().clone(), snapshot: world.snapshot() };
+                let still = Still::builder()
+                    .tick(world.tick())
+                    .grid(world.grid().clone())
+                    .snapshot(world.snapshot())
+                    .build();
                 Some(ServerMessage::Still(Box::new(still)))
             }
             _ => None,

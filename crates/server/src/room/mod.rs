@@ -153,27 +153,29 @@ impl Room {
     }
 
     pub(crate) fn listing(&self) -> RoomListing {
-        RoomListing {
-            code: self.code,
-            mode: self.setup.mode.name().to_owned(),
-            phase: self.phase(),
-            players: self.seats.people().count() as u8,
-            spectators: self.spectators.len() as u32,
-            quick_play: self.setup.kind == RoomKind::QuickPlay,
-        }
+        RoomListing::builder()
+            .code(self.code)
+            .mode(self.setup.mode.name().to_owned())
+            .phase(self.phase())
+            .players(self.seats.people().count() as u8)
+            .spectators(self.spectators.len() as u32)
+            .quick_play(self.setup.kind == RoomKind::QuickPlay)
+            .build()
     }
 
     fn state(&self, now: Instant) -> RoomState {
-        RoomState {
-            phase: self.phase(),
-            public: self.setup.public,
-            host: self.host(),
-            seats: self.seats.occupants(),
-            spectators: self.spectators.len() as u32,
-            matches: self.matches,
-            ends_in_ms: self.stage_deadline().map(|at| at.saturating_duration_since(now).as_millis() as u32),
-            waiting: self.waits_until.is_some() && self.play().is_some(),
-        }
+        RoomState::builder()
+            .phase(self.phase())
+            .public(self.setup.public)
+            .maybe_host(self.host())
+            .seats(self.seats.occupants())
+            .spectators(self.spectators.len() as u32)
+            .matches(self.matches)
+            .maybe_ends_in_ms(
+                self.stage_deadline().map(|at| at.saturating_duration_since(now).as_millis() as u32),
+            )
+            .waiting(self.waits_until.is_some() && self.play().is_some())
+            .build()
     }
 
     fn stage_deadline(&self) -> Option<Instant> {

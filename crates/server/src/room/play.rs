@@ -152,7 +152,11 @@ impl Play {
             journal: self.journal,
             hash: self.world.hash(),
             bots: self.cast.each_ref().map(|seat| matches!(seat, Some((Role::Bot(_), _)))),
-            result: GameOver { id, names: self.cast.map(|seat| seat.map(|(_, name)| name)), outcome },
+            result: GameOver::builder()
+                .id(id)
+                .names(self.cast.map(|seat| seat.map(|(_, name)| name)))
+                .outcome(outcome)
+                .build(),
         }
     }
 

@@ -127,19 +127,22 @@ impl Seats {
 
     pub(super) fn occupants(&self) -> [Option<Occupant>; SEATS] {
         std::array::from_fn(|index| match &self.places[index] {
-            Place { person: Some(person), .. } => Some(Occupant {
-                name: person.name.clone(),
-                bot: None,
-                ready: person.ready,
-                away: person.needs_minding() || person.presence == Presence::Awaited,
-                wins: person.wins,
-            }),
-            Place { bot, bot_wins, .. } => bot.map(|strength| Occupant {
-                name: BOT_NAMES[index].to_owned(),
-                bot: Some(strength),
-                ready: true,
-                away: false,
-                wins: *bot_wins,
+            Place { person: Some(person), .. } => Some(
+                Occupant::builder()
+                    .name(person.name.clone())
+                    .ready(person.ready)
+                    .away(person.needs_minding() || person.presence == Presence::Awaited)
+                    .wins(person.wins)
+                    .build(),
+            ),
+            Place { bot, bot_wins, .. } => bot.map(|strength| {
+                Occupant::builder()
+                    .name(BOT_NAMES[index].to_owned())
+                    .bot(strength)
+                    .ready(true)
+                    .away(false)
+                    .wins(*bot_wins)
+                    .build()
             }),
         })
     }

@@ -78,12 +78,12 @@ impl Room {
 
     /// The setup of the match in progress, or of the next.
     pub(super) fn match_setup(&self) -> Setup {
-        Setup {
-            mode: self.setup.mode.clone(),
-            physics_hz: self.setup.physics_hz,
-            seed: self.setup.seed.wrapping_add(self.matches.into()),
-            start: self.next_start,
-        }
+        Setup::new(
+            self.setup.mode.clone(),
+            self.setup.physics_hz,
+            self.setup.seed.wrapping_add(self.matches.into()),
+            self.next_start,
+        )
     }
 
     fn start_match(&mut self) {

@@ -28,6 +28,7 @@ pub(crate) const LONGEST_MATCH_SECONDS: u32 = 30 * 60;
 
 /// With the commands and their ticks, this reproduces a match exactly.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Setup {
     pub mode: Arc<Mode>,
     /// Within [`PHYSICS_HZ`].
@@ -35,6 +36,12 @@ pub struct Setup {
     pub seed: u64,
     /// The tick before the match's first.
     pub start: Tick,
+}
+
+impl Setup {
+    pub fn new(mode: Arc<Mode>, physics_hz: u16, seed: u64, start: Tick) -> Setup {
+        Setup { mode, physics_hz, seed, start }
+    }
 }
 
 /// A match. Apply commands between steps; the updates that both give take any snapshot to every later one.

@@ -40,7 +40,7 @@ fn measures_at_the_ends_of_their_ranges() {
 #[test]
 fn a_board_is_cleared_even_if_nobody_moves() {
     for seed in 0..12 {
-        let mut world = World::new(Setup { mode: classic(), physics_hz: 60, seed, start: Tick(0) });
+        let mut world = World::new(Setup::new(classic(), 60, seed, Tick(0)));
         for &seat in &Seat::ALL[..=seed as usize % 4] {
             world.apply(Command::Join { seat, bot: None }, &mut Vec::new());
         }

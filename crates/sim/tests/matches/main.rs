@@ -18,7 +18,7 @@ fn classic() -> Arc<Mode> {
 }
 
 fn with_bots(mode: &Arc<Mode>, physics_hz: u16, seed: u64, bots: [Strength; 4]) -> World {
-    let mut world = World::new(Setup { mode: mode.clone(), physics_hz, seed, start: Tick(77) });
+    let mut world = World::new(Setup::new(mode.clone(), physics_hz, seed, Tick(77)));
     for (seat, strength) in Seat::ALL.into_iter().zip(bots) {
         world.apply(Command::Join { seat, bot: Some(strength) }, &mut Vec::new());
     }

@@ -10,7 +10,7 @@ const HZ: u16 = 120;
 fn outcomes(name: &str, players: usize) -> Vec<Outcome> {
     let mode = Arc::new(Mode::built_in().into_iter().find(|mode| mode.name() == name).unwrap());
     let play = |seed| {
-        let mut world = World::new(Setup { mode: mode.clone(), physics_hz: HZ, seed, start: Tick(0) });
+        let mut world = World::new(Setup::new(mode.clone(), HZ, seed, Tick(0)));
         let mut updates = Vec::new();
         for &seat in &Seat::ALL[..players] {
             world.apply(Command::Join { seat, bot: Some(Strength::Normal) }, &mut updates);

@@ -100,7 +100,7 @@ proptest! {
             let start = ((18 - rows.len()) / 2 + y) * 18 + (18 - row.len()) / 2;
             expected[start..start + row.len()].copy_from_slice(row);
         }
-        let world = World::new(Setup { mode: mode.into(), physics_hz: 120, seed: 1, start: Tick(0) });
+        let world = World::new(Setup::new(mode.into(), 120, 1, Tick(0)));
         prop_assert_eq!(&world.grid().life, &expected);
     }
 }

@@ -35,19 +35,18 @@ fn play_each(cases: u32, mode: impl Fn(&mut Xoshiro256PlusPlus) -> Mode) {
 }
 
 fn play(mode: &Arc<Mode>, physics_hz: u16, random: &mut impl Rng) -> Result<(), Box<dyn Error>> {
-    let mut world =
-        World::new(Setup { mode: mode.clone(), physics_hz, seed: random.random(), start: Tick(77) });
+    let mut world = World::new(Setup::new(mode.clone(), physics_hz, random.random(), Tick(77)));
     let mut resumed = world.clone();
     let mut checker = Checker::new(&world);
-    let mut view = View::new(&Welcome {
-        room: "BCDFGH".parse()?,
-        seat: None,
-        token: None,
-        physics_hz,
-        broadcast_hz: 30,
-        arena: mode.arena(),
-        rules: mode.rules_sheet(physics_hz),
-    });
+    let mut view = View::new(
+        &Welcome::builder()
+            .room("BCDFGH".parse()?)
+            .physics_hz(physics_hz)
+            .broadcast_hz(30)
+            .arena(mode.arena())
+            .rules(mode.rules_sheet(physics_hz))
+            .build(),
+    );
     view.apply(&keyframe(&world, Vec::new()))?;
 
     let seats = Seat::ALL.into_iter().take(random.random_range(1..=4));
@@ -61,7 +60,7 @@ fn play(mode: &Arc<Mode>, physics_hz: u16, random: &mut impl Rng) -> Result<(), 
         }
         let changes_level = updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
         let batch = match updates.is_empty() && !random.random_ratio(1, 20) {
-            true => Batch { tick: world.tick(), updates, grid: None, snapshot: None, skipped: false },
+            true => Batch::builder().tick(world.tick()).updates(updates).build(),
             false => keyframe(&world, updates),
         };
         view.apply(&batch)?;
@@ -86,7 +85,7 @@ fn advance(world: &mut World, commands: &[Command]) -> Vec<Update> {
 
 fn keyframe(world: &World, updates: Vec<Update>) -> Batch {
     let (grid, snapshot) = (Some(world.grid().clone()), Some(world.snapshot()));
-    Batch { tick: world.tick(), updates, grid, snapshot, skipped: false }
+    Batch::builder().tick(world.tick()).updates(updates).maybe_grid(grid).maybe_snapshot(snapshot).build()
 }
 
 fn command(random: &mut impl Rng) -> Command {
