@@ -14,6 +14,7 @@ const PAD_RIGHT = 15;
  * @typedef {object} Paddle What the controls steer.
  * @property {number} seat
  * @property {number} size The length of its wall.
+ * @property {number} unit One unit of a mode file, in the same measure.
  * @property {() => number} position
  * @property {(clientX: number) => number} shareAt How far across the court a point is, from 0 to 1.
  * @property {(steering: Steering) => void} steer
@@ -93,7 +94,7 @@ export class Controls {
   #point(event) {
     const onButton = event.target instanceof Element && event.target.closest('button, a');
     if (this.#held.length || onButton || !event.isPrimary) return;
-    const { seat, size, position, shareAt } = this.#paddle;
+    const { seat, size, unit, position, shareAt } = this.#paddle;
     const share = shareAt(event.clientX);
     if (event.pointerType === 'mouse') {
       this.#grip = 0;
@@ -102,7 +103,8 @@ export class Controls {
       this.#grip = share < 0 || share > 1 ? 0.5 + (position() / size - 0.5) * rightward(seat) - share : 0;
     }
     const wanted = Math.max(0, Math.min(1, share + this.#grip));
-    this.#pointedAt = Math.round(size * (0.5 + (wanted - 0.5) * rightward(seat)));
+    // A unit is about a pixel. Finer targets would show nothing, and make the replay a third larger.
+    this.#pointedAt = unit * Math.round((size / unit) * (0.5 + (wanted - 0.5) * rightward(seat)));
   }
 }
 

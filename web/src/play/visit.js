@@ -146,6 +146,7 @@ export class Visit {
     this.#controls ??= new Controls(byId('match'), {
       seat,
       size: arena.size,
+      unit: arena.unit,
       position: () => this.#scene?.players[seat]?.paddle.position ?? arena.size / 2,
       shareAt: (clientX) => court.shareAt(clientX),
       steer: (steering) => this.#session.steer(steering),

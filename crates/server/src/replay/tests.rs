@@ -2,7 +2,7 @@ use super::*;
 use crate::limits::JOURNAL_BYTES;
 use crate::room::tests::{Rig, SPRINT};
 use brickpong_protocol::{ClientMessage, Seat, Steering, Tick};
-use brickpong_sim::Command;
+use brickpong_sim::{Command, Mode, UNIT};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -78,6 +78,28 @@ fn a_journal_is_bounded_and_its_replay_still_verifies() {
     let play = rig.finish();
     assert_eq!(play.journal.origin(), Tick(10));
     assert_eq!(verify_replay(&write(&play).unwrap()), Ok(play.result));
+}
+
+#[test]
+fn a_usual_match_takes_under_100_kb() {
+    let arena = Mode::built_in().into_iter().find(|mode| mode.name() == "arena").unwrap();
+    for inputs_a_second in [5, 30] {
+        let mut rig = Rig::playing(arena.contents(), 4);
+        let mut seq = 0;
+        while let Some(play) = rig.room.play() {
+            let course = play.world().snapshot().balls[0].course;
+            seq += 1;
+            // Each follows the ball a little to one side, in whole units as the page's pointer does.
+            for (peer, along) in (0..).zip([course.y, course.x, course.y, course.x]) {
+                rig.steer(peer, seq, Steering::Target((along / UNIT + 4 * peer as i32) * UNIT), None);
+            }
+            rig.step(120 / inputs_a_second);
+        }
+        let play = rig.finish();
+        let (bytes, seconds) = (write(&play).unwrap().len(), play.result.outcome.ticks / 120);
+        println!("{bytes} bytes for {seconds} s at {inputs_a_second} inputs a second");
+        assert!(seconds >= 60 && bytes < 100_000);
+    }
 }
 
 proptest! {
