@@ -6,7 +6,7 @@ function relay(from, to, delayMs) {
   const queue = [];
   const flush = () => {
     while (queue.length && queue[0].due <= performance.now()) to.write(queue.shift().data);
-    if (queue.length) setTimeout(flush, queue[0].due - performance.now());
+    if (queue.length) setTimeout(flush, Math.max(0, queue[0].due - performance.now()));
   };
   from.on('data', (data) => {
     if (queue.push({ data, due: performance.now() + delayMs() }) === 1) flush();
