@@ -1,6 +1,6 @@
 use super::*;
 use crate::limits::JOURNAL_BYTES;
-use crate::room::tests::{Rig, SPRINT};
+use crate::room::rig::{Rig, SPRINT};
 use brickpong_protocol::{ClientMessage, Seat, Steering, Tick};
 use brickpong_sim::{Command, Mode, UNIT};
 use proptest::prelude::*;

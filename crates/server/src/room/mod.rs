@@ -4,12 +4,14 @@ mod admission;
 mod inputs;
 mod messages;
 mod play;
+#[cfg(test)]
+pub(crate) mod rig;
 mod saved;
 mod seats;
 mod setup;
 mod stages;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 pub(crate) use admission::{Arrival, Claim};
 pub(crate) use play::{FinishedPlay, Play};

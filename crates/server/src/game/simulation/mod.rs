@@ -11,7 +11,7 @@ use super::broadcaster::Broadcaster;
 use super::keeper::Keeper;
 use crate::limits::Limits;
 use crate::modes::Modes;
-use crate::room::tests::setup;
+use crate::room::rig::setup;
 use crate::room::{Action, PeerId, Room, RoomKind, RoomSetup};
 use brickpong_protocol::{ClientMessage, ErrorCode, Phase, Refusal, RoomCode, ServerMessage};
 use brickpong_sim::{Checker, Mode};
