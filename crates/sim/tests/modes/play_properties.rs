@@ -84,8 +84,8 @@ fn advance(world: &mut World, commands: &[Command]) -> Vec<Update> {
 }
 
 fn keyframe(world: &World, updates: Vec<Update>) -> Batch {
-    let (grid, snapshot) = (Some(world.grid().clone()), Some(world.snapshot()));
-    Batch::builder().tick(world.tick()).updates(updates).maybe_grid(grid).maybe_snapshot(snapshot).build()
+    let (grid, snapshot) = (world.grid().clone(), world.snapshot());
+    Batch::builder().tick(world.tick()).updates(updates).grid(grid).snapshot(snapshot).build()
 }
 
 fn command(random: &mut impl Rng) -> Command {
