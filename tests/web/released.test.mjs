@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { readReplay } from '../../web/src/replay/file.js';
-import { Reel } from '../../web/src/replay/reel.js';
+import { Playhead } from '../../web/src/replay/playhead.js';
 
 const stored = new URL('../fixtures/stored/', import.meta.url);
 
@@ -12,11 +12,11 @@ for (const version of readdirSync(stored)) {
     const { finished } = JSON.parse(read('memory.json'));
     assert.ok(finished.length > 0);
     for (const { mode, scores } of finished) {
-      const reel = new Reel(await readReplay(new Uint8Array(read(`${mode}.replay`))));
-      reel.seek(0);
-      while (!reel.ended) reel.advance(0.1);
-      assert.deepEqual(reel.advance(0).players.map((player) => player.score), scores);
-      assert.equal(reel.entrants[0].name, 'Zoë 李');
+      const playhead = new Playhead(await readReplay(new Uint8Array(read(`${mode}.replay`))));
+      playhead.seek(0);
+      while (!playhead.ended) playhead.advance(0.1);
+      assert.deepEqual(playhead.advance(0).players.map((player) => player.score), scores);
+      assert.equal(playhead.occupants[0].name, 'Zoë 李');
     }
   });
 }

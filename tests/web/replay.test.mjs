@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { readReplay } from '../../web/src/replay/file.js';
-import { Reel } from '../../web/src/replay/reel.js';
+import { Playhead } from '../../web/src/replay/playhead.js';
 import { bytesOf, real, welcome } from './fixture.mjs';
 
 const start = real[0].json.tick;
@@ -25,7 +25,7 @@ const pictureOf = ({ balls, players, meters, grid }) => structuredClone({ balls,
 
 test('seeking to a moment, from either side, shows what playing up to it shows', async () => {
   const replay = await readReplay(replayFile());
-  const [played, sought] = [new Reel(replay), new Reel(replay)];
+  const [played, sought] = [new Playhead(replay), new Playhead(replay)];
   played.seek(0);
   assert.equal(played.length, 12);
   while (!played.ended) {
@@ -37,14 +37,14 @@ test('seeking to a moment, from either side, shows what playing up to it shows',
 });
 
 test('a seek announces nothing that it passed over', async () => {
-  const reel = new Reel(await readReplay(replayFile()));
-  assert.ok(reel.seek(6.5).length > 0);
-  assert.deepEqual(reel.advance(0).events, []);
+  const playhead = new Playhead(await readReplay(replayFile()));
+  assert.ok(playhead.seek(6.5).length > 0);
+  assert.deepEqual(playhead.advance(0).events, []);
 });
 
 test('a seat has the name of whoever held it then', async () => {
-  const reel = new Reel(await readReplay(replayFile()));
-  const nameAt = (seconds) => (reel.seek(seconds), reel.entrants[0].name);
+  const playhead = new Playhead(await readReplay(replayFile()));
+  const nameAt = (seconds) => (playhead.seek(seconds), playhead.occupants[0].name);
   assert.deepEqual([-3, 4.9, 5, 99].map(nameAt), ['Bot', 'Bot', 'Ada', 'Ada']);
 });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Follower } from '../../web/src/net/follower.js';
+import { Interpolator } from '../../web/src/net/interpolator.js';
 import { Playback } from '../../web/src/net/playback.js';
 import { View } from '../../web/src/net/view.js';
 import { real, welcome } from './fixture.mjs';
@@ -54,13 +54,13 @@ test('playback gives each update once, no sooner than its tick, and meets each k
 
 test("a spectator's pace is the match's at any display rate, and never passes the data", () => {
   const [slow, fast] = [30, 240].map((rate) => {
-    const follower = new Follower({ ...welcome, broadcast_hz: 6 });
-    follower.setRunning(true);
+    const interpolator = new Interpolator({ ...welcome, broadcast_hz: 6 });
+    interpolator.setRunning(true);
     let [next, tick] = [0, 0];
     for (let frame = 0; frame <= rate * 10; frame++) {
       const serverTick = batches[0].tick + (frame * welcome.physics_hz) / rate;
-      while (batches[next].tick <= serverTick) follower.batch(batches[next++]);
-      ({ tick } = follower.frame((frame * 1000) / rate));
+      while (batches[next].tick <= serverTick) interpolator.batch(batches[next++]);
+      ({ tick } = interpolator.frame((frame * 1000) / rate));
       assert.ok(tick <= batches[next - 1].tick);
     }
     return batches[0].tick + welcome.physics_hz * 10 - tick;

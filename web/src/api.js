@@ -1,9 +1,9 @@
-// Every address is relative to the page, which a proxy may serve under any path.
+// Every URL is relative to the page, which a proxy may serve under any path.
 
 const TIMEOUT_MS = 15_000;
 
 /**
- * Throws an error whose message is fit to show.
+ * Calls the HTTP API. On any failure it throws an error whose message can be shown to the player.
  * @param {string} path Under `api/`.
  * @param {object} [body] Makes it a POST.
  */
@@ -34,9 +34,9 @@ export function messageOf(error) {
 }
 
 /**
- * The whole address of something beside the page.
+ * Resolves a URL against the page's.
  * @param {string} relative
  */
-export function address(relative) {
+export function absoluteUrl(relative) {
   return new URL(relative, location.href).href;
 }

@@ -1,14 +1,14 @@
-// The address says what has the page, so reloading, going back and sharing a link all work.
+// The router. The URL decides which activity runs, so reloading, going back and sharing a link all work.
 
 /** @import { Activity } from '../types/client' */
 
-import { recall } from './memory.js';
-import { Visit } from './play/visit.js';
-import { Viewer } from './replay/viewer.js';
-import { History } from './ui/history.js';
-import { Home, playerName } from './ui/home.js';
-import { installShortcuts, pollPadButtons } from './ui/shortcuts.js';
-import { roomCode } from './ui/words.js';
+import { roomCode } from './format.js';
+import { RoomController } from './play/room-controller.js';
+import { installShortcuts, pollPadButtons } from './play/shortcuts.js';
+import { ReplayViewer } from './replay/viewer.js';
+import { loadItem } from './storage.js';
+import { HistoryScreen } from './ui/history.js';
+import { HomeScreen, playerName } from './ui/home.js';
 
 /** @type {Activity} */
 let activity = {};
@@ -22,20 +22,20 @@ function begin(open) {
 
 /** @param {{ room?: string, mode?: string | null, spectate?: boolean }} request */
 function enter(request) {
-  begin(() => new Visit({ ...request, name: playerName() }));
+  begin(() => new RoomController({ ...request, name: playerName() }));
 }
 
-function followAddress() {
+function route() {
   const query = new URLSearchParams(location.search);
   const [room, watch] = ['room', 'watch'].map((key) => roomCode(query.get(key) ?? ''));
   const replay = query.get('replay');
-  // Someone who is invited and has never been here gives a name first.
-  if (room && (playerName() || recall(`token.${room}`, 'sessionStorage'))) enter({ room });
+  // An invited person with no stored name or token is asked for a name first.
+  if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) enter({ room });
   else if (watch) enter({ room: watch, spectate: true });
-  else if (replay) begin(() => new Viewer(replay, Number(query.get('t')) || 0));
+  else if (replay) begin(() => new ReplayViewer(replay, Number(query.get('t')) || 0));
   else if (query.has('play')) enter({ mode: query.get('play') || null });
-  else if (query.has('history')) begin(() => new History());
-  else begin(() => new Home(enter, room || null));
+  else if (query.has('history')) begin(() => new HistoryScreen());
+  else begin(() => new HomeScreen(enter, room || null));
 }
 
 /** @param {MouseEvent} event */
@@ -44,7 +44,7 @@ function followLink(event) {
   if (!link || link.target || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (link.href !== location.href) history.pushState(null, '', link.href);
-  followAddress();
+  route();
 }
 
 function frame() {
@@ -54,7 +54,7 @@ function frame() {
 }
 
 addEventListener('click', followLink);
-addEventListener('popstate', followAddress);
+addEventListener('popstate', route);
 installShortcuts();
-followAddress();
+route();
 requestAnimationFrame(frame);

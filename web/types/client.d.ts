@@ -3,7 +3,7 @@ import type { Batch, Grid, Snapshot, Update, Welcome } from './wire';
 /** What a paddle is asked to do, in the arena's own axes: the fields of an `input` message. */
 export type Steering = { direction: number } | { target: number };
 
-/** All that one frame draws. Positions may have fractions. Whoever draws it changes nothing in it. */
+/** All that one frame draws. Positions may have fractions. A renderer must not change it. */
 export interface Scene extends Snapshot {
   /** The moment shown, with a fraction. */
   tick: number;
@@ -32,13 +32,13 @@ export interface Clock {
   clearTimeout(timer: number): void;
 }
 
-/** What a match is played by, and from which seat it is seen. */
-export type Setting = Pick<Welcome, 'arena' | 'rules' | 'physics_hz' | 'seat'>;
+/** The fixed parameters of a match, and the seat from which it is seen. */
+export type MatchSetup = Pick<Welcome, 'arena' | 'rules' | 'physics_hz' | 'seat'>;
 
-/** Whoever has a seat, as the scoreboard shows them. */
-export type Entrant = { name: string; bot?: unknown; away?: boolean } | null;
+/** The person or bot in a seat, as the scoreboard shows them. Null for an empty seat. */
+export type Occupant = { name: string; bot?: unknown; away?: boolean } | null;
 
-/** What has the page: the front page, a room, a replay. There is one at a time. */
+/** The controller of one route: the front page, a room, a replay. The router runs one at a time. */
 export interface Activity {
   /** Called once for each display frame. */
   frame?(now: number): void;

@@ -1,56 +1,57 @@
-/** @import { Lens } from './lens.js' */
+/** @import { Camera } from './camera.js' */
 
-import { INK, PALE_SEAT, TURN, WHITE, circle, inkOf, stamp, widthOf, write } from './inks.js';
+import { TURN, circle, fillSeatShape, fillText, textWidth } from './canvas.js';
+import { INK, PALE_SEAT, WHITE, seatColour } from './palette.js';
 import { atWall } from './walls.js';
 
-/** Past this the oldest go, so that a busy moment costs no more than this. */
+/** Past this the oldest are dropped, which bounds the cost of a frame. */
 const MOST_EFFECTS = 160;
 
-/** @typedef {(pen: CanvasRenderingContext2D, age: number) => void} Paint `age` runs from 0 to 1. */
+/** @typedef {(ctx: CanvasRenderingContext2D, age: number) => void} Paint `age` runs from 0 to 1. */
 
 /** @param {number} age */
 const eased = (age) => 1 - (1 - age) ** 3;
 
-/** Short-lived marks. Each is a function of its age, so the display's rate changes nothing. */
+/** Short-lived visual effects. Each is a function of its age, so the display's rate changes nothing. */
 export class Effects {
-  /** @type {{ born: number, ms: number, paint: Paint }[]} */
+  /** @type {{ startedAt: number, ms: number, paint: Paint }[]} */
   #live = [];
-  /** Words lie over all else. @type {{ born: number, ms: number, paint: Paint }[]} */
-  #words = [];
-  /** The frame's time, at which new effects are born. */
+  /** Labels are drawn over all other effects. @type {{ startedAt: number, ms: number, paint: Paint }[]} */
+  #labels = [];
+  /** The frame's time, at which new effects start. */
   now = 0;
-  /** Reduced motion: nothing flies or swells, and words stand still. */
-  calm = false;
+  /** With reduced motion there are no particles or rings, and labels stand still. */
+  reducedMotion = false;
 
   clear() {
     this.#live = [];
-    this.#words = [];
+    this.#labels = [];
   }
 
-  /** @param {CanvasRenderingContext2D} pen */
-  draw(pen) {
-    [this.#live, this.#words] = [this.#live, this.#words].map((effects) =>
-      effects.slice(-MOST_EFFECTS).filter(({ born, ms, paint }) => {
-        const age = (this.now - born) / ms;
-        if (age < 1) paint(pen, age);
+  /** @param {CanvasRenderingContext2D} ctx */
+  draw(ctx) {
+    [this.#live, this.#labels] = [this.#live, this.#labels].map((effects) =>
+      effects.slice(-MOST_EFFECTS).filter(({ startedAt, ms, paint }) => {
+        const age = (this.now - startedAt) / ms;
+        if (age < 1) paint(ctx, age);
         return age < 1;
       }),
     );
-    pen.globalAlpha = 1;
+    ctx.globalAlpha = 1;
   }
 
-  /** @type {(lens: Lens, at: [number, number], ink: string, count: number) => void} */
-  shatter({ dot }, [x, y], ink, count) {
-    if (this.calm) return;
+  /** @type {(camera: Camera, at: [number, number], colour: string, count: number) => void} */
+  shatter({ dot }, [x, y], colour, count) {
+    if (this.reducedMotion) return;
     const shards = Array.from({ length: count }, () => ({
       heading: Math.random() * TURN,
       distance: dot * (25 + Math.random() * 55),
       size: dot * (5 + Math.random() * 8),
     }));
-    this.#add(550, (pen, age) => {
-      pen.globalAlpha = 1;
-      pen.fillStyle = ink;
-      pen.beginPath();
+    this.#add(550, (ctx, age) => {
+      ctx.globalAlpha = 1;
+      ctx.fillStyle = colour;
+      ctx.beginPath();
       for (const { heading, distance, size } of shards) {
         const [across, down] = [Math.cos(heading), Math.sin(heading)].map(
           (part) => part * distance * eased(age),
@@ -58,83 +59,83 @@ export class Effects {
         for (let corner = 0; corner < 3; corner++) {
           const angle = heading + age * 6 + corner * 2.2;
           const radius = size * (1 - age);
-          pen[corner ? 'lineTo' : 'moveTo'](
+          ctx[corner ? 'lineTo' : 'moveTo'](
             x + across + Math.cos(angle) * radius,
             y + down + Math.sin(angle) * radius,
           );
         }
       }
-      pen.fill();
+      ctx.fill();
     });
   }
 
-  /** @type {(lens: Lens, at: [number, number], ink: string, dots: number) => void} */
-  ring({ dot }, [x, y], ink, dots) {
-    if (this.calm) return;
-    this.#add(380, (pen, age) => {
-      pen.globalAlpha = 1;
-      pen.strokeStyle = ink;
-      pen.lineWidth = dot * 7 * (1 - age) + 0.1;
-      circle(pen, x, y, dot * dots * (0.2 + 0.8 * eased(age)));
-      pen.stroke();
+  /** @type {(camera: Camera, at: [number, number], colour: string, dots: number) => void} */
+  ring({ dot }, [x, y], colour, dots) {
+    if (this.reducedMotion) return;
+    this.#add(380, (ctx, age) => {
+      ctx.globalAlpha = 1;
+      ctx.strokeStyle = colour;
+      ctx.lineWidth = dot * 7 * (1 - age) + 0.1;
+      circle(ctx, x, y, dot * dots * (0.2 + 0.8 * eased(age)));
+      ctx.stroke();
     });
   }
 
-  /** @type {(lens: Lens, cell: number) => void} */
-  glint(lens, cell) {
-    const [left, top, width, height] = lens.cellBox(cell);
-    this.#add(180, (pen, age) => {
-      pen.globalAlpha = 0.7 * (1 - age);
-      pen.fillStyle = WHITE;
-      pen.fillRect(left, top, width, height);
+  /** @type {(camera: Camera, cell: number) => void} */
+  flashCell(camera, cell) {
+    const [left, top, width, height] = camera.cellBox(cell);
+    this.#add(180, (ctx, age) => {
+      ctx.globalAlpha = 0.7 * (1 - age);
+      ctx.fillStyle = WHITE;
+      ctx.fillRect(left, top, width, height);
     });
   }
 
   /**
-   * Ink floods in from a wall, in bands.
-   * @type {(lens: Lens, seat: number, ink: string, dots: number) => void}
+   * Bands of colour that spread in from a seat's wall.
+   * @type {(camera: Camera, seat: number, colour: string, dots: number) => void}
    */
-  flood(lens, seat, ink, dots) {
-    this.#add(480, (pen, age) => {
-      const depth = lens.dot * dots * (this.calm ? 0.3 : eased(age));
-      pen.globalAlpha = 0.24 * (1 - age);
-      pen.fillStyle = ink;
-      atWall(pen, lens, seat, () => {
-        for (const share of [1, 0.55, 0.25]) pen.fillRect(-lens.reach, 0, lens.reach * 2, -depth * share);
+  flashWall(camera, seat, colour, dots) {
+    this.#add(480, (ctx, age) => {
+      const depth = camera.dot * dots * (this.reducedMotion ? 0.3 : eased(age));
+      ctx.globalAlpha = 0.24 * (1 - age);
+      ctx.fillStyle = colour;
+      atWall(ctx, camera, seat, () => {
+        for (const share of [1, 0.55, 0.25]) ctx.fillRect(-camera.reach, 0, camera.reach * 2, -depth * share);
       });
     });
   }
 
   /**
-   * A tag in a seat's colour, or a white one.
-   * @type {(lens: Lens, at: [number, number], text: string, seat: number | null | undefined, dots: number) => void}
+   * A floating label in a seat's colour, or in white.
+   * @type {(camera: Camera, at: [number, number], text: string, seat: number | null | undefined, dots: number) => void}
    */
-  word({ dot, pixels }, [x, y], text, seat, dots) {
+  label({ dot, pixels }, [x, y], text, seat, dots) {
     const size = dot * dots;
     const [height, markWidth] = [size * 1.3, seat == null ? 0 : size * 0.8];
     let width = 0;
     /** @type {Paint} */
-    const paint = (pen, age) => {
-      width ||= widthOf(pen, text, size) + markWidth + size * 0.6;
+    const paint = (ctx, age) => {
+      width ||= textWidth(ctx, text, size) + markWidth + size * 0.6;
       const left = Math.max(dot * 20, Math.min(x - width / 2, pixels - width - dot * 20));
-      const middle = Math.max(y, dot * 70) - (this.calm ? 0 : dot * 28 * eased(age));
-      pen.globalAlpha = Math.min(1, (1 - age) * 5);
-      pen.fillStyle = seat == null ? WHITE : inkOf(seat);
-      pen.strokeStyle = INK;
-      pen.lineWidth = dot * 2.5;
-      pen.beginPath();
-      pen.roundRect(left, middle - height / 2, width, height, size * 0.3);
-      pen.fill();
-      pen.stroke();
-      pen.fillStyle = seat == null || seat === PALE_SEAT ? INK : WHITE;
-      write(pen, text, left + (width + markWidth) / 2, middle + size * 0.04, size);
-      if (seat != null) stamp(pen, seat, left + size * 0.58, middle, size * 0.3);
+      const middle = Math.max(y, dot * 70) - (this.reducedMotion ? 0 : dot * 28 * eased(age));
+      ctx.globalAlpha = Math.min(1, (1 - age) * 5);
+      ctx.fillStyle = seat == null ? WHITE : seatColour(seat);
+      ctx.strokeStyle = INK;
+      ctx.lineWidth = dot * 2.5;
+      ctx.beginPath();
+      ctx.roundRect(left, middle - height / 2, width, height, size * 0.3);
+      ctx.fill();
+      ctx.stroke();
+      ctx.fillStyle = seat == null || seat === PALE_SEAT ? INK : WHITE;
+      fillText(ctx, text, left + (width + markWidth) / 2, middle + size * 0.04, size);
+      if (seat != null) fillSeatShape(ctx, seat, left + size * 0.58, middle, size * 0.3);
     };
-    this.#words.push({ born: this.now, ms: 750 + text.length * 45, paint });
+    this.#labels.push({ startedAt: this.now, ms: 750 + text.length * 45, paint });
   }
 
   /** @type {(ms: number, paint: Paint) => void} */
   #add(ms, paint) {
-    this.#live.push({ born: this.now, ms, paint });
+    this.#live.push({ startedAt: this.now, ms, paint });
   }
 }

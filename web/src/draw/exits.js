@@ -1,25 +1,26 @@
-/** @import { Lens } from './lens.js' */
+/** @import { Camera } from './camera.js' */
 
-import { PAPER, QUEST, circle, write } from './inks.js';
+import { circle, fillText } from './canvas.js';
+import { PAPER, QUEST } from './palette.js';
 
 /** @typedef {{ cell: number, label: string }} Exit The label is the level that it leads to. */
 
 /**
  * Rings that draw inward, and under each row of them the name of where they lead.
- * @type {(pen: CanvasRenderingContext2D, lens: Lens, exits: Exit[], seconds: number) => void}
+ * @type {(ctx: CanvasRenderingContext2D, camera: Camera, exits: Exit[], seconds: number) => void}
  */
-export function drawExits(pen, lens, exits, seconds) {
-  const radius = (lens.arena.cell * lens.scale) / 2;
+export function drawExits(ctx, camera, exits, seconds) {
+  const radius = (camera.arena.cell * camera.scale) / 2;
   /** @type {{ label: string, left: number, right: number, bottom: number }[]} */
   const groups = [];
-  pen.strokeStyle = pen.fillStyle = QUEST;
+  ctx.strokeStyle = ctx.fillStyle = QUEST;
   for (const { cell, label } of exits) {
-    const [x, y] = lens.cellCentre(cell);
+    const [x, y] = camera.cellCentre(cell);
     for (let ring = 0; ring < 3; ring++) {
       const inward = (seconds * 0.6 + (ring + 0.5) / 3) % 1;
-      pen.lineWidth = radius * 0.2 * Math.min(1, inward * 4) + 0.1;
-      circle(pen, x, y, radius * (1 - inward));
-      pen.stroke();
+      ctx.lineWidth = radius * 0.2 * Math.min(1, inward * 4) + 0.1;
+      circle(ctx, x, y, radius * (1 - inward));
+      ctx.stroke();
     }
     const near = radius * 5;
     const group = groups.find(
@@ -38,6 +39,8 @@ export function drawExits(pen, lens, exits, seconds) {
       ];
   }
   for (const { label, left, right, bottom } of groups) {
-    write(pen, label, (left + right) / 2, bottom + radius + lens.dot * 10, lens.dot * 17, { halo: PAPER });
+    fillText(ctx, label, (left + right) / 2, bottom + radius + camera.dot * 10, camera.dot * 17, {
+      halo: PAPER,
+    });
   }
 }

@@ -7,7 +7,7 @@ import { decodeBatch } from './binary.js';
  * Why a connection has ended for good: the server's refusal, or `unreachable`.
  * @typedef {{ code: ErrorCode | 'unreachable', message: string }} Failure
  *
- * @typedef {object} Link What the connection runs on. Under Node, `WebSocket` is the class of the `ws` package.
+ * @typedef {object} Endpoint What the connection runs on. Under Node, `WebSocket` is the class of the `ws` package.
  * @property {string} url
  * @property {typeof WebSocket} WebSocket
  * @property {Clock} clock
@@ -20,24 +20,24 @@ import { decodeBatch } from './binary.js';
  */
 
 const PROTOCOL = 1;
-const BEAT_MS = 500;
-/** Beats without a word from the server before the socket counts as dead. Throttled timers only lengthen that. */
-const SILENT_BEATS = 12;
+const HEARTBEAT_MS = 500;
+/** Heartbeats with no message received before the socket counts as dead. Throttled timers only lengthen that. */
+const MOST_SILENT_HEARTBEATS = 12;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1500;
-/** A first join fails fast, as someone is waiting to hear why. A seat is worth trying for through a restart. */
-const JOIN_PATIENCE_MS = 2500;
-const REJOIN_PATIENCE_MS = 120_000;
+/** A first join fails fast, because someone is waiting. A rejoin keeps trying for as long as a restart may take. */
+const JOIN_TIMEOUT_MS = 2500;
+const REJOIN_TIMEOUT_MS = 120_000;
 /** Close codes after which the same join may work: restarting, and try again later. */
-const PASSING = [1012, 1013];
-/** Close codes by which the server ends things on purpose. Any other is the network's doing. */
-const FINAL = [1000, 1008, 1009, 1011];
+const RETRY_CODES = [1012, 1013];
+/** Close codes by which the server ends things on purpose. Any other means a network fault. */
+const FINAL_CODES = [1000, 1008, 1009, 1011];
 /** Any close code but 1000 has the server hold the seat. */
-const MAY_RETURN = 4000;
+const HOLD_SEAT_CODE = 4000;
 
-/** One place in a room, held through as many sockets as it takes. */
+/** A WebSocket to one room that reconnects by itself, and rejoins with the token of its last `welcome`. */
 export class Connection {
-  #link;
+  #endpoint;
   #join;
   #listener;
   /** @type {WebSocket | null} */
@@ -46,7 +46,7 @@ export class Connection {
   #welcomed = false;
   #retries = 0;
   #giveUpAt;
-  #silentBeats = 0;
+  #silentHeartbeats = 0;
   #pingId = 0;
   /** @type {Map<number, number>} When each unanswered ping was sent. */
   #pings = new Map();
@@ -54,15 +54,15 @@ export class Connection {
   #refusal = null;
 
   /**
-   * @param {Link} link
+   * @param {Endpoint} endpoint
    * @param {Omit<Join, 'protocol'>} join
    * @param {Listener} listener
    */
-  constructor(link, join, listener) {
-    this.#link = link;
+  constructor(endpoint, join, listener) {
+    this.#endpoint = endpoint;
     this.#join = join;
     this.#listener = listener;
-    this.#giveUpAt = this.#now + (join.token ? REJOIN_PATIENCE_MS : JOIN_PATIENCE_MS);
+    this.#giveUpAt = this.#now + (join.token ? REJOIN_TIMEOUT_MS : JOIN_TIMEOUT_MS);
     this.#open();
   }
 
@@ -76,41 +76,41 @@ export class Connection {
 
   ping() {
     this.#pings.set(++this.#pingId, this.#now);
-    this.#pings.delete(this.#pingId - SILENT_BEATS);
+    this.#pings.delete(this.#pingId - MOST_SILENT_HEARTBEATS);
     this.send({ type: 'ping', id: this.#pingId });
   }
 
-  /** The listener hears nothing more. */
+  /** Closes the socket and stops reconnecting. The listener is not called again. */
   close() {
     const socket = this.#socket;
     this.#socket = null;
-    this.#link.clock.clearTimeout(this.#timer);
+    this.#endpoint.clock.clearTimeout(this.#timer);
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close(MAY_RETURN);
+    socket.close(HOLD_SEAT_CODE);
   }
 
   get #now() {
-    return this.#link.clock.performance.now();
+    return this.#endpoint.clock.performance.now();
   }
 
   #open() {
-    const socket = (this.#socket = new this.#link.WebSocket(this.#link.url));
+    const socket = (this.#socket = new this.#endpoint.WebSocket(this.#endpoint.url));
     this.#welcomed = false;
     this.#refusal = null;
-    this.#silentBeats = 0;
+    this.#silentHeartbeats = 0;
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => this.send({ type: 'join', protocol: PROTOCOL, format: 'binary', ...this.#join });
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = ({ code }) => this.#lost(code);
     // A close event follows, and says more.
     socket.onerror = () => {};
-    this.#beat();
+    this.#heartbeat();
   }
 
-  #beat() {
-    this.#timer = this.#link.clock.setTimeout(() => this.#beat(), BEAT_MS);
-    if (++this.#silentBeats > SILENT_BEATS) this.#lost(0);
+  #heartbeat() {
+    this.#timer = this.#endpoint.clock.setTimeout(() => this.#heartbeat(), HEARTBEAT_MS);
+    if (++this.#silentHeartbeats > MOST_SILENT_HEARTBEATS) this.#lost(0);
     else if (this.#welcomed) this.ping();
   }
 
@@ -126,7 +126,7 @@ export class Connection {
       this.#lost(0);
       return;
     }
-    this.#silentBeats = 0;
+    this.#silentHeartbeats = 0;
     this.#refusal = message.type === 'error' ? { code: message.code, message: message.message } : null;
     if (message.type === 'welcome') {
       this.#welcomed = true;
@@ -144,15 +144,15 @@ export class Connection {
   /** @param {number} code The close frame's. */
   #lost(code) {
     this.close();
-    if (this.#welcomed) this.#giveUpAt = this.#now + REJOIN_PATIENCE_MS;
-    const refusal = FINAL.includes(code) || PASSING.includes(code) ? this.#refusal : null;
-    if ((refusal && FINAL.includes(code)) || this.#now >= this.#giveUpAt) {
+    if (this.#welcomed) this.#giveUpAt = this.#now + REJOIN_TIMEOUT_MS;
+    const refusal = FINAL_CODES.includes(code) || RETRY_CODES.includes(code) ? this.#refusal : null;
+    if ((refusal && FINAL_CODES.includes(code)) || this.#now >= this.#giveUpAt) {
       this.#listener.failed(refusal ?? { code: 'unreachable', message: 'The server does not answer.' });
       return;
     }
-    // Chance keeps a restarted server's players from all knocking at once.
+    // Jitter keeps a restarted server's players from all reconnecting at once.
     const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#retries++, LONGEST_RETRY_MS) * (1 - Math.random() / 2);
-    this.#timer = this.#link.clock.setTimeout(() => this.#open(), wait);
+    this.#timer = this.#endpoint.clock.setTimeout(() => this.#open(), wait);
     this.#listener.dropped();
   }
 }

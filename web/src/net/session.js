@@ -1,15 +1,15 @@
 /** @import { Scene, SceneSource, Steering } from '../../types/client' */
 /** @import { ClientMessage, GameOver, Join, RoomState, ServerMessage, Welcome } from '../../types/wire' */
-/** @import { Failure, Link } from './connection.js' */
+/** @import { Failure, Endpoint } from './connection.js' */
 
 import { Connection } from './connection.js';
-import { Follower } from './follower.js';
+import { Interpolator } from './interpolator.js';
 import { Predictor } from './predict/predictor.js';
 
 /** The weight of a new sample in the ping that is shown. */
 const PING_WEIGHT = 0.25;
 
-/** A stay in one room: what is known of it, and the way to act in it. It knows nothing of the page. */
+/** The client's state of one room, kept up to date from the server's messages. It does not touch the DOM. */
 export class Session {
   /** @type {'joining' | 'joined' | 'reconnecting' | 'failed'} */
   status = 'joining';
@@ -19,7 +19,7 @@ export class Session {
   welcome = null;
   /** @type {RoomState | null} */
   room = null;
-  /** When the room's phase ends by itself, on the link's clock. @type {number | null} */
+  /** When the room's phase ends by itself, on the endpoint's clock. @type {number | null} */
   phaseEndsAt = null;
   /** @type {GameOver | null} */
   result = null;
@@ -31,22 +31,22 @@ export class Session {
   #onChange;
   /** @type {SceneSource | null} */
   #source = null;
-  /** Stands in until the first batch, after joining in a pause. @type {Scene | null} */
+  /** The scene to show until the first batch, after joining in a pause. @type {Scene | null} */
   #still = null;
   #running = false;
   /** @type {Steering} */
   #steering = { direction: 0 };
 
   /**
-   * @param {Link} link
+   * @param {Endpoint} endpoint
    * @param {Omit<Join, 'protocol'>} join
    * @param {(message?: ServerMessage) => void} onChange Told of each message once it has taken effect, and of
    *   each change of status.
    */
-  constructor(link, join, onChange) {
-    this.#clock = link.clock;
+  constructor(endpoint, join, onChange) {
+    this.#clock = endpoint.clock;
     this.#onChange = onChange;
-    this.#connection = new Connection(link, join, {
+    this.#connection = new Connection(endpoint, join, {
       message: (message) => this.#receive(message),
       pong: (tick, sentAt) => {
         const sample = this.#now - sentAt;
@@ -83,7 +83,7 @@ export class Session {
     this.close();
   }
 
-  /** The server holds the seat for a while. */
+  /** Disconnects. The server holds the seat for its grace period. */
   close() {
     this.#connection.close();
   }
@@ -101,7 +101,7 @@ export class Session {
         this.#still = null;
         this.#running = false;
         this.#source =
-          message.seat == null ? new Follower(message) : new Predictor(message, (m) => this.send(m));
+          message.seat == null ? new Interpolator(message) : new Predictor(message, (m) => this.send(m));
         this.#source.steer(this.#steering, this.#now);
         this.#connection.ping();
         break;

@@ -1,6 +1,6 @@
 /** @import { Steering } from '../../types/client' */
 
-import { rightward } from '../draw/lens.js';
+import { rightward } from '../draw/camera.js';
 
 /** By place on the keyboard, so that any layout works. @type {Record<string, number>} */
 const KEYS = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
@@ -20,7 +20,7 @@ const PAD_RIGHT = 15;
  * @property {(steering: Steering) => void} steer
  */
 
-/** Keys, mouse, touch and gamepad. They speak of the screen's left and right; the last one used has the paddle. */
+/** Keys, mouse, touch and gamepad. Directions are the screen's, and the device used last steers. */
 export class Controls {
   #paddle;
   #listening = new AbortController();
@@ -30,8 +30,8 @@ export class Controls {
   /** Where a pointer wants the paddle, until that is sent. @type {number | null} */
   #pointedAt = null;
   #pointerSentAt = -Infinity;
-  /** From the finger to the paddle, as a share of the court. */
-  #grip = 0;
+  /** The offset from the finger to the paddle, as a share of the court. */
+  #dragOffset = 0;
 
   /**
    * @param {HTMLElement} surface Where a pointer steers. While it is hidden, nothing does.
@@ -60,7 +60,7 @@ export class Controls {
   }
 
   /**
-   * Call before each frame is worked out.
+   * Reads the gamepad and sends any pending pointer target. Call it before each frame is computed.
    * @param {number} now
    */
   poll(now) {
@@ -97,12 +97,13 @@ export class Controls {
     const { seat, size, unit, position, shareAt } = this.#paddle;
     const share = shareAt(event.clientX);
     if (event.pointerType === 'mouse') {
-      this.#grip = 0;
+      this.#dragOffset = 0;
     } else if (event.type === 'pointerdown') {
       // A thumb beside the court, as on a phone held sideways, drags the paddle from where it is.
-      this.#grip = share < 0 || share > 1 ? 0.5 + (position() / size - 0.5) * rightward(seat) - share : 0;
+      this.#dragOffset =
+        share < 0 || share > 1 ? 0.5 + (position() / size - 0.5) * rightward(seat) - share : 0;
     }
-    const wanted = Math.max(0, Math.min(1, share + this.#grip));
+    const wanted = Math.max(0, Math.min(1, share + this.#dragOffset));
     // A unit is about a pixel. Finer targets would show nothing, and make the replay a third larger.
     this.#pointedAt = unit * Math.round((size / unit) * (0.5 + (wanted - 0.5) * rightward(seat)));
   }

@@ -1,8 +1,8 @@
-// Every sound is synthesised, on a pentatonic scale so that any that coincide agree.
+// Every sound is synthesised, on a pentatonic scale so that overlapping notes are consonant.
 
-/** @import { Scene, Setting } from '../../types/client' */
+/** @import { Scene, MatchSetup } from '../../types/client' */
 
-import { recall, remember } from '../memory.js';
+import { loadItem, saveItem } from '../storage.js';
 
 /** @type {Record<string, number[]>} Steps of the scale. */
 const TUNES = {
@@ -14,26 +14,26 @@ const TUNES = {
   lost: [5, 4, 2, 0],
 };
 const SCALE = [0, 2, 4, 7, 9];
-/** A frame with more to say than this would only be noise. */
+/** The most events of one frame that get a sound. */
 const MOST_AT_ONCE = 5;
 
 /** @type {AudioContext | undefined} */
 let audio;
 /** @type {AudioNode} */
 let output;
-let muted = recall('muted') === 'true';
+let muted = loadItem('muted') === 'true';
 
 export const isMuted = () => muted;
 
 /** @param {boolean} value */
 export function setMuted(value) {
   muted = value;
-  remember('muted', String(value));
-  wakeSound();
+  saveItem('muted', String(value));
+  unlockAudio();
 }
 
 /** A browser allows sound only from a gesture, so call this on each. */
-export function wakeSound() {
+export function unlockAudio() {
   if (muted || navigator.userActivation?.hasBeenActive === false) return;
   if (!audio) {
     audio = new AudioContext();
@@ -71,7 +71,7 @@ export function playTune(name, volume = 0.2) {
 
 /**
  * What the player does is loud, and what others do is soft. A heavy ball is an octave down.
- * @type {(scene: Scene, setting: Setting) => void}
+ * @type {(scene: Scene, setup: MatchSetup) => void}
  */
 export function playEvents({ events, balls }, { seat }) {
   const audible = events.filter((event) => ['hit', 'bounce', 'power_up'].includes(event.type));

@@ -1,6 +1,6 @@
 // Reads what a viewer needs of a replay file. docs/protocol.md gives the layout.
 
-/** @import { Setting } from '../../types/client' */
+/** @import { MatchSetup } from '../../types/client' */
 /** @import { Batch, GameOver } from '../../types/wire' */
 
 import { decodeBatch } from '../net/binary.js';
@@ -10,7 +10,7 @@ const VERSION = 1;
 
 /**
  * @typedef {{ tick: number, seat: number, name: string, bot: unknown }} Seating
- * @typedef {Setting & { result: GameOver, roster: Seating[], batches: Batch[] }} Replay
+ * @typedef {MatchSetup & { result: GameOver, roster: Seating[], batches: Batch[] }} Replay
  */
 
 /**

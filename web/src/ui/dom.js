@@ -1,4 +1,4 @@
-// The few ways in which the page is touched. Text only ever goes in as text.
+// DOM construction and updates. Strings become text nodes, and are never parsed as HTML.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -82,7 +82,7 @@ export function speak(text) {
 }
 
 /**
- * A passing note, for everyone.
+ * Shows a short message for a few seconds.
  * @param {string} text
  */
 export function toast(text) {

@@ -20,7 +20,7 @@ const ADVICE = {
 };
 
 /**
- * Says why, and offers what to do next.
+ * Shows the failure screen, with the cause and links to what can be done next.
  * @param {Failure} failure
  * @param {string | null} [room]
  * @param {boolean} [watching]

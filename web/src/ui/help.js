@@ -1,8 +1,8 @@
 // The pictures in "How to play" come from the court's own drawing code, so they cannot differ from it.
 
 import { drawBall } from '../draw/balls.js';
-import { penOf } from '../draw/inks.js';
-import { BOTTOM, Lens } from '../draw/lens.js';
+import { BOTTOM, Camera } from '../draw/camera.js';
+import { contextOf } from '../draw/canvas.js';
 import { drawExits } from '../draw/exits.js';
 import { drawTile } from '../draw/tiles.js';
 import { drawSide } from '../draw/walls.js';
@@ -11,17 +11,17 @@ import { byId } from './dom.js';
 const SIDE = 144;
 const BOX = [24, 24, 96, 96];
 
-/** @typedef {(pen: CanvasRenderingContext2D) => void} Picture */
+/** @typedef {(ctx: CanvasRenderingContext2D) => void} Picture */
 
 /** @type {(traits: object, radius?: number, x?: number, y?: number) => Picture} */
 function ball(traits, radius = 26, x = SIDE / 2, y = SIDE / 2) {
-  return (pen) => drawBall(pen, { x, y, radius, heading: -0.8, owner: BOTTOM, traits }, 2.4, 0);
+  return (ctx) => drawBall(ctx, { x, y, radius, heading: -0.8, owner: BOTTOM, traits }, 2.4, 0);
 }
 
 /** @param {number} cells */
-function lens(cells) {
+function camera(cells) {
   const arena = { size: 100, unit: 1, cell: 100 / cells, cells, paddle_depth: 24 };
-  return Object.assign(new Lens(arena, BOTTOM, SIDE), { dot: 1.6, wall: 8 });
+  return Object.assign(new Camera(arena, BOTTOM, SIDE), { dot: 1.6, wall: 8 });
 }
 
 /** @type {(length: number, shield: boolean) => Picture} */
@@ -31,15 +31,15 @@ function paddle(length, shield) {
     paddle: { position: 50, velocity: 0 },
     standing: { length, shield, out: false },
   };
-  return (pen) => {
-    pen.translate(0, -40);
-    drawSide(pen, lens(1), BOTTOM, player);
+  return (ctx) => {
+    ctx.translate(0, -40);
+    drawSide(ctx, camera(1), BOTTOM, player);
   };
 }
 
 /** @type {Record<string, Picture[]>} */
 const PICTURES = {
-  brick: [(pen) => drawTile(pen, BOX, 5, { role: 'brick' })],
+  brick: [(ctx) => drawTile(ctx, BOX, 5, { role: 'brick' })],
   save: [paddle(56, false), ball({}, 16, 84, 70)],
   goal: [ball({})],
   extra: [ball({}, 22, 46, 92), ball({}, 22, 98, 52)],
@@ -48,16 +48,16 @@ const PICTURES = {
   phasing: [ball({ phasing_until: 0 })],
   wide: [paddle(94, false)],
   shield: [paddle(40, true)],
-  key: [(pen) => drawTile(pen, BOX, 1, { role: 'brick', label: 'key' })],
-  gate: [(pen) => drawTile(pen, BOX, 1, { role: 'gate' })],
-  exit: [(pen) => drawExits(pen, lens(1), [{ cell: 0, label: '' }], 0.2)],
+  key: [(ctx) => drawTile(ctx, BOX, 1, { role: 'brick', label: 'key' })],
+  gate: [(ctx) => drawTile(ctx, BOX, 1, { role: 'gate' })],
+  exit: [(ctx) => drawExits(ctx, camera(1), [{ cell: 0, label: '' }], 0.2)],
 };
 
 export function openHelp() {
   const dialog = byId('help', HTMLDialogElement);
   for (const canvas of dialog.querySelectorAll('canvas')) {
     canvas.width = canvas.height = SIDE;
-    for (const draw of PICTURES[canvas.className]) draw(penOf(canvas));
+    for (const draw of PICTURES[canvas.className]) draw(contextOf(canvas));
   }
   dialog.showModal();
 }

@@ -2,10 +2,10 @@
 /** @import { BestScore, MatchPage, MatchRecord } from '../../types/wire' */
 
 import { messageOf, requestJson } from '../api.js';
+import { ago, formatScore, formatTime } from '../format.js';
 import { byId, fill, make, seatMark, setVisible, showScreen } from './dom.js';
 import { fetchModes } from './home.js';
 import { verdict } from './results.js';
-import { ago, clock, score } from './words.js';
 
 const PAGE_SIZE = 10;
 
@@ -13,7 +13,7 @@ const PAGE_SIZE = 10;
  * Recent matches and best scores.
  * @implements {Activity}
  */
-export class History {
+export class HistoryScreen {
   #closed = false;
   #mode = '';
 
@@ -93,13 +93,13 @@ function matchLine(match) {
         '',
         seatMark(seat),
         make('bdi', 'name', name),
-        !team && make('b', '', score(scores[seat])),
+        !team && make('b', '', formatScore(scores[seat])),
       ),
   );
   const about = make(
     'small',
     '',
-    `${mode} · ${team ? `${score(scores[names.findIndex(Boolean)] ?? 0)} points · ` : ''}${clock(seconds)} · ${ago(Date.now() - ended_at_ms)}`,
+    `${mode} · ${team ? `${formatScore(scores[names.findIndex(Boolean)] ?? 0)} points · ` : ''}${formatTime(seconds)} · ${ago(Date.now() - ended_at_ms)}`,
   );
   const title = verdict(match);
   return make(
@@ -124,7 +124,7 @@ function bestLine({ id, name, score: points, ended_at_ms }, index) {
     '',
     make('b', 'rank', String(index + 1)),
     who,
-    make('b', 'points', score(points)),
+    make('b', 'points', formatScore(points)),
     replayLink(id, name),
   );
 }

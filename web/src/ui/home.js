@@ -2,11 +2,11 @@
 /** @import { ModeListing, RoomListing } from '../../types/wire' */
 
 import { messageOf, requestJson } from '../api.js';
-import { Court, reducedMotion } from '../draw/court.js';
-import { recall, remember } from '../memory.js';
-import { DEMO_SETTING, newDemo, stepDemo } from '../play/demo.js';
+import { Court, prefersReducedMotion } from '../draw/court.js';
+import { DEMO_SETUP, newDemo, stepDemo } from '../draw/demo.js';
+import { roomCode } from '../format.js';
+import { loadItem, saveItem } from '../storage.js';
 import { byId, fill, make, setText, setVisible, showScreen } from './dom.js';
-import { roomCode } from './words.js';
 
 const REFRESH_MS = 3000;
 const MOST_ROOMS = 12;
@@ -22,8 +22,8 @@ const PHASE_NAMES = {
 };
 
 const nameField = byId('name', HTMLInputElement);
-nameField.value = recall('name') ?? '';
-nameField.oninput = () => remember('name', nameField.value);
+nameField.value = loadItem('name') ?? '';
+nameField.oninput = () => saveItem('name', nameField.value);
 const demoCourt = new Court(byId('demo'));
 
 export const playerName = () => nameField.value.trim();
@@ -35,7 +35,7 @@ export const fetchModes = () => requestJson('modes');
  * The front page.
  * @implements {Activity}
  */
-export class Home {
+export class HomeScreen {
   #timer = 0;
   #closed = false;
   #listed = '';
@@ -65,9 +65,9 @@ export class Home {
 
   /** @param {number} now */
   frame(now) {
-    const tickMs = 1000 / DEMO_SETTING.physics_hz;
+    const tickMs = 1000 / DEMO_SETUP.physics_hz;
     if (this.#demo.tick > DEMO_TICKS.last) this.#demo = startDemo();
-    this.#demoAt = reducedMotion.matches ? now : Math.max(this.#demoAt, now - 100);
+    this.#demoAt = prefersReducedMotion.matches ? now : Math.max(this.#demoAt, now - 100);
     for (; this.#demoAt < now; this.#demoAt += tickMs) stepDemo(this.#demo);
     demoCourt.draw(this.#demo, now);
     this.#demo.events = [];
@@ -111,7 +111,7 @@ export class Home {
 function startDemo() {
   const demo = newDemo();
   while (demo.tick < DEMO_TICKS.first) stepDemo(demo);
-  demoCourt.reset(DEMO_SETTING, demo.events.splice(0));
+  demoCourt.reset(DEMO_SETUP, demo.events.splice(0));
   return demo;
 }
 

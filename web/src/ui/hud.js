@@ -1,12 +1,12 @@
-/** @import { Entrant, Scene, Setting } from '../../types/client' */
+/** @import { Occupant, Scene, MatchSetup } from '../../types/client' */
 
+import { formatScore, formatTime, hearts } from '../format.js';
 import { byId, fill, make, seatMark, setText, setVisible } from './dom.js';
-import { clock, hearts, score } from './words.js';
 
 const URGENT_SECONDS = 10;
 
 /**
- * A labelled reading, with a bar under it if it is given a share.
+ * A labelled value, with a bar under it if it is given a share.
  * @param {string} label
  * @param {string} className
  */
@@ -39,7 +39,7 @@ function scoreRow(seat) {
 
 /** The scores, clocks, gauges and targets beside the court. It writes to the page only what has changed. */
 export class Hud {
-  #setting;
+  #setup;
   #rows = [0, 1, 2, 3].map(scoreRow);
   #time = gauge('', 'time');
   #elapsed = gauge('Played', 'elapsed');
@@ -55,10 +55,10 @@ export class Hud {
   #lastMoved = 0;
   #fullMorale = 1;
 
-  /** @param {Setting} setting */
-  constructor(setting) {
-    this.#setting = setting;
-    this.#targets = setting.rules.targets.map((target) => gauge(target, 'target'));
+  /** @param {MatchSetup} setup */
+  constructor(setup) {
+    this.#setup = setup;
+    this.#targets = setup.rules.targets.map((target) => gauge(target, 'target'));
     const meters = [this.#team, this.#lives, this.#level, this.#gameClock, this.#morale, this.#backlog];
     /** @type {(id: string, parts: { element: Element }[]) => void} */
     const mount = (id, parts) =>
@@ -69,38 +69,41 @@ export class Hud {
     mount('clocks', [this.#time, this.#elapsed]);
     mount('meters', [...meters, ...this.#targets]);
     mount('scores', this.#rows);
-    setText(byId('mode-name'), setting.rules.name);
+    setText(byId('mode-name'), setup.rules.name);
   }
 
-  /** @type {(scene: Scene, entrants: Entrant[]) => void} */
-  show(scene, entrants) {
-    this.#showScores(scene, entrants);
-    const { rules, physics_hz } = this.#setting;
+  /** @type {(scene: Scene, occupants: Occupant[]) => void} */
+  show(scene, occupants) {
+    this.#showScores(scene, occupants);
+    const { rules, physics_hz } = this.#setup;
     const { elapsed, time_left, lives, level, game_clock, morale, peak, finale } = scene.meters;
     const { backlog, backlog_threshold, backlog_cap } = scene.meters;
-    const played = clock(elapsed / physics_hz);
+    const played = formatTime(elapsed / physics_hz);
     const left = time_left == null ? null : Math.ceil(time_left / physics_hz);
 
     setText(this.#time.name, finale ? 'Finale' : left == null ? 'Played' : 'Time left');
-    this.#time.show(left == null ? played : clock(left), left != null && left <= URGENT_SECONDS && 'alarm');
+    this.#time.show(
+      left == null ? played : formatTime(left),
+      left != null && left <= URGENT_SECONDS && 'alarm',
+    );
     this.#elapsed.show(left != null && played);
-    this.#team.show(rules.team && score(scene.players.find(Boolean)?.score ?? 0));
+    this.#team.show(rules.team && formatScore(scene.players.find(Boolean)?.score ?? 0));
     this.#lives.show(lives != null && hearts(lives), lives === 1 && 'alarm');
     this.#level.show(rules.levels.length > 1 && rules.levels[level]);
     setText(this.#gameClock.name, peak ? 'Peak hour' : 'Clock');
-    this.#gameClock.show(game_clock != null && clock(game_clock % 1440), peak && 'alarm');
+    this.#gameClock.show(game_clock != null && formatTime(game_clock % 1440), peak && 'alarm');
 
-    const swamped = (backlog ?? 0) > (backlog_threshold ?? Infinity) && 'alarm';
+    const overloaded = (backlog ?? 0) > (backlog_threshold ?? Infinity) && 'alarm';
     this.#fullMorale = Math.max(this.#fullMorale, morale ?? 0);
-    this.#morale.show(morale != null && String(morale), swamped, (morale ?? 0) / this.#fullMorale);
+    this.#morale.show(morale != null && String(morale), overloaded, (morale ?? 0) / this.#fullMorale);
     if (backlog != null && backlog_cap) {
-      this.#backlog.show(`${backlog} / ${backlog_cap}`, swamped, backlog / backlog_cap);
+      this.#backlog.show(`${backlog} / ${backlog_cap}`, overloaded, backlog / backlog_cap);
       this.#backlog.bar.style.setProperty(
         '--notch',
         `${((backlog_threshold ?? backlog_cap) / backlog_cap) * 100}%`,
       );
     } else {
-      this.#backlog.show(backlog != null && String(backlog), swamped);
+      this.#backlog.show(backlog != null && String(backlog), overloaded);
     }
     this.#showTargets(scene);
   }
@@ -114,38 +117,37 @@ export class Hud {
     this.#counts = targets.map(({ count }) => count);
     // A small screen has room for two: the one that is being worked on, and the first that are not yet met.
     const open = targets.flatMap(({ done }, index) => (done ? [] : [index]));
-    const chief = [...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1])].slice(
-      0,
-      2,
-    );
+    const featured = [
+      ...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1]),
+    ].slice(0, 2);
     this.#targets.forEach((target, index) => {
       const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };
-      const reading = goal ? `${score(count)} / ${score(goal)}` : '–';
+      const reading = goal ? `${formatScore(count)} / ${formatScore(goal)}` : '–';
       target.show(done ? 'Done' : reading, done && 'done', done ? 1 : count / (goal || 1));
-      target.element.classList.toggle('minor', !chief.includes(index));
+      target.element.classList.toggle('minor', !featured.includes(index));
     });
   }
 
-  /** @type {(scene: Scene, entrants: Entrant[]) => void} */
-  #showScores({ players }, entrants) {
-    const { rules, seat: ownSeat } = this.#setting;
+  /** @type {(scene: Scene, occupants: Occupant[]) => void} */
+  #showScores({ players }, occupants) {
+    const { rules, seat: ownSeat } = this.#setup;
     const scores = players.flatMap((player) => (player ? [player.score] : []));
     const best = Math.max(...scores);
     this.#rows.forEach(({ element, name, note, points }, seat) => {
-      const [player, entrant] = [players[seat], entrants[seat]];
+      const [player, occupant] = [players[seat], occupants[seat]];
       setVisible(element, player);
       if (!player) return;
       const { lives, out, shield } = player.standing;
       const notes = [
         seat === ownSeat && 'you',
-        !!entrant?.bot && 'bot',
-        entrant?.away && 'away',
+        !!occupant?.bot && 'bot',
+        occupant?.away && 'away',
         out ? 'out' : lives != null && hearts(lives),
         shield && 'shield',
       ];
-      setText(name, entrant?.name ?? '');
+      setText(name, occupant?.name ?? '');
       setText(note, notes.filter(Boolean).join(' · '));
-      setText(points, rules.team ? '' : score(player.score));
+      setText(points, rules.team ? '' : formatScore(player.score));
       element.classList.toggle('own', seat === ownSeat);
       element.classList.toggle('out', out);
       element.classList.toggle('leads', player.score === best && scores.some((other) => other < best));

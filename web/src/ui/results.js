@@ -1,8 +1,8 @@
 /** @import { GameOver, RoomState, Stats, Welcome } from '../../types/wire' */
 /** @import { Court } from '../draw/court.js' */
 
+import { counted, formatScore, formatTime, isolated } from '../format.js';
 import { byId, fill, make, seatMark, setText, setVisible, showScreen, speak } from './dom.js';
-import { clock, counted, isolated, score } from './words.js';
 
 const STATS = /** @type {const} */ (['saves', 'goals', 'bricks']);
 
@@ -27,7 +27,7 @@ export function showResults(result, welcome, room, court) {
   const title = verdict(result, welcome.seat);
   setText(byId('verdict'), title);
   setText(byId('reason'), result.reason);
-  const length = clock(result.ticks / welcome.physics_hz);
+  const length = formatTime(result.ticks / welcome.physics_hz);
   setText(byId('series'), `${welcome.rules.name} · match ${room.matches} · ${length}`);
   byId('watch-replay', HTMLAnchorElement).href = `?replay=${encodeURIComponent(result.id)}`;
 
@@ -55,7 +55,7 @@ export function showResults(result, welcome, room, court) {
       make('td', 'rank', String(rank)),
       make('th', { scope: 'row' }, make('div', 'who', ...who)),
       ...STATS.map((stat) => make('td', isBest(row, stat) ? 'best' : '', String(row[stat]))),
-      make('td', 'points', score(scores[seat])),
+      make('td', 'points', formatScore(scores[seat])),
     );
   });
   fill(byId('ranks'), rows);
@@ -63,7 +63,7 @@ export function showResults(result, welcome, room, court) {
   const screen = byId('results');
   if (!screen.hidden) return;
   screen.className = `split ${winners.length > 1 ? 'shared' : winners.map((seat) => `seat-${seat}`)}`;
-  setVisible(byId('keepsake'), court?.drawPoster(byId('print', HTMLCanvasElement)));
+  setVisible(byId('poster'), court?.drawPoster(byId('poster-canvas', HTMLCanvasElement)));
   showScreen('results');
   speak(`${title} ${result.reason}`);
 }

@@ -3,10 +3,10 @@
 /** @import { ClientMessage, RoomState, Strength, Welcome } from '../../types/wire' */
 /** @import { Session } from '../net/session.js' */
 
-import { address } from '../api.js';
+import { absoluteUrl } from '../api.js';
+import { counted } from '../format.js';
 import { copyButton } from './clipboard.js';
 import { byId, fill, make, seatMark, setText, setVisible } from './dom.js';
-import { counted } from './words.js';
 
 /** @type {Strength[]} */
 const STRENGTHS = ['easy', 'normal', 'hard'];
@@ -80,7 +80,7 @@ export function showRoom(session, { room: code, seat, rules }, room) {
 
 /** @param {string} code */
 function showInvitation(code) {
-  const invite = address(`?room=${code}`);
+  const invite = absoluteUrl(`?room=${code}`);
   if (link.value === invite) return;
   link.value = invite;
   for (const place of each('code'))
@@ -89,7 +89,7 @@ function showInvitation(code) {
       [...code].map((letter) => make('b', '', letter)),
     );
   for (const image of each('qr')) image.setAttribute('src', `api/qr?text=${encodeURIComponent(invite)}`);
-  setText(byId('join-address'), address('./').replace(/^\w+:\/\/|\/$/g, ''));
+  setText(byId('join-address'), absoluteUrl('./').replace(/^\w+:\/\/|\/$/g, ''));
   byId('big-screen', HTMLAnchorElement).href = `?watch=${code}`;
   setVisible(byId('local-only'), LOOPBACK.test(location.hostname));
 }

@@ -1,22 +1,22 @@
 import { clamp } from './geometry.js';
 
-/** The server's pace is read from the promptest batch of this long. */
+/** The server's pace is read from the least delayed batch within this window. */
 const PACE_WINDOW_MS = 1500;
 /** How many measurements of the lead are kept. Pings give two a second. */
 const LEAD_SAMPLES = 24;
-/** Late inputs count this seldom, so that the many of one stall do not crowd the other measurements out. */
+/** At most one late input is measured in this time, so that one stall cannot displace all other measurements. */
 const LATE_EVERY_MS = 400;
 /** The lead until there is a measurement. */
 const FIRST_LEAD_MS = 100;
 /** Added to the worst measurement, beside one tick. */
 const MARGIN_MS = 12;
-/** Added too while measurements are few, divided by their number. */
-const DOUBT_MS = 30;
-/** A measurement further than this above the median was a stall, which no lead is worth keeping for. */
+/** A further margin for uncertainty, divided by the number of measurements. */
+const UNCERTAINTY_MS = 30;
+/** A measurement further than this above the median was a stall, and is capped. */
 const LONGEST_JITTER_MS = 80;
 /** The server holds an early input for a second at most. */
 const LONGEST_LEAD_MS = 700;
-/** With no batch for this long the clock stops, rather than invent a match. */
+/** With no batch for this long the clock stops, rather than predict without data. */
 const LONGEST_SILENCE_MS = 300;
 /** The most by which the clock runs fast or slow to make up a difference. Lateness costs more than earliness. */
 const GAIN = 0.15;
@@ -79,7 +79,7 @@ export class TickClock {
     this.#leads = [...this.#leads, lead].slice(-LEAD_SAMPLES);
     const sorted = [...this.#leads].sort((a, b) => a - b);
     const worst = Math.min(sorted[sorted.length - 1], sorted[sorted.length >> 1] + LONGEST_JITTER_MS);
-    this.#lead = clamp(worst + this.#tickMs + MARGIN_MS + DOUBT_MS / sorted.length, 0, LONGEST_LEAD_MS);
+    this.#lead = clamp(worst + this.#tickMs + MARGIN_MS + UNCERTAINTY_MS / sorted.length, 0, LONGEST_LEAD_MS);
   }
 
   /**
@@ -93,7 +93,7 @@ export class TickClock {
   }
 
   /**
-   * It has a fraction, and never falls.
+   * The tick to show now. It has a fraction, and never decreases.
    * @param {number} now
    */
   tickAt(now) {

@@ -1,4 +1,4 @@
-/** @import { Setting, Steering } from '../../../types/client' */
+/** @import { MatchSetup, Steering } from '../../../types/client' */
 /** @import { Ball, Update } from '../../../types/wire' */
 /** @import { View } from '../view.js' */
 /** @import { Square } from './board.js' */
@@ -19,7 +19,7 @@ export class Forecast {
   #steerings;
 
   /**
-   * @param {Setting} setting
+   * @param {MatchSetup} setting
    * @param {View} view
    */
   constructor(setting, { tick, snapshot, grid }) {

@@ -1,6 +1,6 @@
 // How a paddle moves and returns a ball: the copy of the server's `contact/paddle.rs`.
 
-/** @import { Setting, Steering } from '../../../types/client' */
+/** @import { MatchSetup, Steering } from '../../../types/client' */
 /** @import { Player } from '../../../types/wire' */
 /** @import { Disc } from './geometry.js' */
 
@@ -13,7 +13,7 @@ const NARROWEST = 32;
 
 /**
  * A paddle's next step.
- * @type {(setting: Setting, player: Player, steering: Steering) => number}
+ * @type {(setup: MatchSetup, player: Player, steering: Steering) => number}
  */
 export function nextVelocity({ arena: { size }, rules }, { paddle, standing }, steering) {
   if (standing.out) return 0;
@@ -25,7 +25,7 @@ export function nextVelocity({ arena: { size }, rules }, { paddle, standing }, s
 
 /**
  * If this seat's paddle strikes the ball now: the ball as it `arrives`, in the seat's frame, and as it `leaves`.
- * @param {Setting} setting
+ * @param {MatchSetup} setup
  * @param {number} seat
  * @param {Player} player
  * @param {Disc} disc

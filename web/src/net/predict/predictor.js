@@ -3,11 +3,11 @@
 
 import { View, advance, copySnapshot } from '../view.js';
 import { TickClock } from './clock.js';
-import { Easing } from './easing.js';
+import { EventDeduplicator } from './deduplicator.js';
 import { Forecast } from './forecast.js';
-import { Herald } from './herald.js';
 import { Inputs } from './inputs.js';
 import { nextVelocity } from './paddle.js';
+import { ErrorSmoother } from './smoother.js';
 
 /**
  * A player's scenes and inputs. The scene runs ahead of the server by the time that an input takes to get
@@ -20,8 +20,8 @@ export class Predictor {
   #send;
   #view;
   #clock;
-  #easing;
-  #herald;
+  #smoother;
+  #events;
   #inputs = new Inputs();
   /** @type {Steering} */
   #steering = { direction: 0 };
@@ -40,14 +40,14 @@ export class Predictor {
     this.#send = send;
     this.#view = new View(welcome.rules.team);
     this.#clock = new TickClock(welcome.physics_hz);
-    this.#easing = new Easing(welcome.arena.size);
-    this.#herald = new Herald(this.#seat, welcome.physics_hz);
+    this.#smoother = new ErrorSmoother(welcome.arena.size);
+    this.#events = new EventDeduplicator(this.#seat, welcome.physics_hz);
   }
 
   /** @type {(batch: Batch, now: number) => void} */
   batch(batch, now) {
     const view = this.#view;
-    const old = view.live && this.#forecast && this.#foresee(this.#forecast, this.#drawn);
+    const old = view.live && this.#forecast && this.#predictAt(this.#forecast, this.#drawn);
     if (!view.live) this.#inputs.clear();
     view.apply(batch);
     if (!view.grid.life.length) return;
@@ -55,11 +55,11 @@ export class Predictor {
     const starts = !this.#clock.running;
     this.#clock.batch(batch.tick, now);
     this.#settleInputs(batch, now);
-    this.#herald.confirmed(batch.updates, batch.tick);
+    this.#events.confirmed(batch.updates, batch.tick);
     this.#forecast = new Forecast(this.#welcome, view);
-    // Nothing is eased that was not on the screen a moment ago, as in a hidden tab.
-    if (old && this.#drawn >= view.tick) this.#easing.correct(old, this.#foresee(this.#forecast, this.#drawn));
-    else this.#easing = new Easing(this.#welcome.arena.size);
+    // Nothing is smoothed that was not on the screen a moment ago, as in a hidden tab.
+    if (old && this.#drawn >= view.tick) this.#smoother.correct(old, this.#predictAt(this.#forecast, this.#drawn));
+    else this.#smoother = new ErrorSmoother(this.#welcome.arena.size);
 
     if (!view.live) this.#clock.stop();
     else if (starts) this.steer(this.#steering, now);
@@ -89,10 +89,10 @@ export class Predictor {
     const forecast = this.#forecast;
     if (!forecast) return null;
     this.#drawn = this.#view.live ? this.#clock.tickAt(now) : this.#view.tick;
-    const snapshot = this.#foresee(forecast, this.#drawn);
-    this.#easing.apply(snapshot, now);
-    this.#herald.foreseen(forecast.events.splice(0));
-    return { ...snapshot, tick: this.#drawn, grid: forecast.grid, events: this.#herald.take() };
+    const snapshot = this.#predictAt(forecast, this.#drawn);
+    this.#smoother.apply(snapshot, now);
+    this.#events.predicted(forecast.events.splice(0));
+    return { ...snapshot, tick: this.#drawn, grid: forecast.grid, events: this.#events.take() };
   }
 
   /** @type {(batch: Batch, now: number) => void} */
@@ -113,7 +113,7 @@ export class Predictor {
    * @param {Forecast} forecast
    * @param {number} tick May have a fraction.
    */
-  #foresee(forecast, tick) {
+  #predictAt(forecast, tick) {
     const until = this.#view.live ? Math.max(tick, forecast.tick) : forecast.tick;
     for (;;) {
       const steering = this.#inputs.at(forecast.tick + 1);

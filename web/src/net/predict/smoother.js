@@ -19,8 +19,8 @@ function mapCoordinates({ balls, players }, change) {
   });
 }
 
-/** Hides the jump when a forecast is corrected: things are drawn where they were, and glide to where they are. */
-export class Easing {
+/** Smooths prediction errors: after a correction, things are drawn with an offset from it that decays to zero. */
+export class ErrorSmoother {
   /** From where each coordinate is to where it is drawn. @type {Map<string, number>} */
   #offsets = new Map();
   #longest;
@@ -32,7 +32,7 @@ export class Easing {
   }
 
   /**
-   * Takes in two forecasts of the same moment.
+   * Sets the offsets from two forecasts of the same moment.
    * @type {(old: Snapshot, corrected: Snapshot) => void}
    */
   correct(old, corrected) {

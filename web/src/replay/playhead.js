@@ -1,10 +1,10 @@
-/** @import { Entrant } from '../../types/client' */
+/** @import { Occupant } from '../../types/client' */
 /** @import { Replay } from './file.js' */
 
 import { Playback } from '../net/playback.js';
 
-/** A place in a replay, which may be moved on or set. */
-export class Reel {
+/** A position in a replay. `advance` plays on from it, and `seek` jumps. */
+export class Playhead {
   /** From the start. */
   seconds = 0;
   #replay;
@@ -25,12 +25,12 @@ export class Reel {
   }
 
   /** Who has each seat now. */
-  get entrants() {
-    /** @type {Entrant[]} */
-    const entrants = [null, null, null, null];
+  get occupants() {
+    /** @type {Occupant[]} */
+    const occupants = [null, null, null, null];
     for (const seating of this.#replay.roster)
-      if (seating.tick <= this.#tick) entrants[seating.seat] = seating;
-    return entrants;
+      if (seating.tick <= this.#tick) occupants[seating.seat] = seating;
+    return occupants;
   }
 
   /**

@@ -3,16 +3,16 @@
 
 import { Playback } from './playback.js';
 
-/** Two batches in hand ride out a late one. */
-const BATCHES_IN_HAND = 2.5;
-/** The time in which a wrong delay is mostly made up. */
+/** The playout delay. With two batches buffered, one may be late without a stall. */
+const BUFFERED_BATCHES = 2.5;
+/** The time constant with which the delay returns to its target. */
 const SETTLE_MS = 400;
 
 /**
- * A spectator's scenes: a little behind the newest batch, so nothing is guessed.
+ * A spectator's scene source. It plays a little behind the newest batch, so it predicts nothing.
  * @implements {SceneSource}
  */
-export class Follower {
+export class Interpolator {
   #playback;
   #hz;
   #delay;
@@ -25,7 +25,7 @@ export class Follower {
   constructor(welcome) {
     this.#playback = new Playback(welcome.rules.team);
     this.#hz = welcome.physics_hz;
-    this.#delay = (BATCHES_IN_HAND * welcome.physics_hz) / welcome.broadcast_hz;
+    this.#delay = (BUFFERED_BATCHES * welcome.physics_hz) / welcome.broadcast_hz;
   }
 
   /** @param {Batch} batch */

@@ -1,56 +1,57 @@
 /** @import { Activity, Scene } from '../../types/client' */
 /** @import { Join, RoomState, ServerMessage, Welcome } from '../../types/wire' */
 
-import { address } from '../api.js';
-import { recall, remember } from '../memory.js';
+import { absoluteUrl } from '../api.js';
 import { Session } from '../net/session.js';
+import { loadItem, saveItem } from '../storage.js';
 import { byId, setText, setVisible, showScreen, speak, toast } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
 import { showResults } from '../ui/results.js';
 import { showRoom, showRoomClock } from '../ui/room.js';
 import { Controls } from './controls.js';
+import { MatchPresenter, court } from './presenter.js';
 import { playTune } from './sound.js';
-import { Stage, court } from './stage.js';
 import { keepAwake } from './wake-lock.js';
 
-/** The court stays this long after the end, so that the last moment is seen. */
-const LAST_LOOK_MS = 1400;
+/** How long the court stays on the screen after a match ends. */
+const RESULTS_DELAY_MS = 1400;
 const SLOW_PING_MS = 150;
 
 /** @typedef {Omit<Join, 'protocol'>} Request */
 
 /**
- * A stay in a room, as a player or a spectator: shows the screen that the session calls for.
+ * Runs the page while it is in a room, as a player or a spectator. It owns the session and the controls, and shows
+ * the screen for the room's phase.
  * @implements {Activity}
  */
-export class Visit {
+export class RoomController {
   #request;
   #session;
   #listening = new AbortController();
-  /** @type {Stage | null} */
-  #stage = null;
+  /** @type {MatchPresenter | null} */
+  #presenter = null;
   /** @type {Controls | null} */
   #controls = null;
   /** @type {Scene | null} */
   #scene = null;
   /** Quick play is ready at once, and shows no lobby unless others keep it waiting. */
-  #eager;
+  #autoReady;
   /** A batch of the present match has come. */
-  #underWay = false;
-  /** The room's count of finished matches when the stage was set. */
+  #hasBatch = false;
+  /** The room's count of finished matches when the presenter was made. */
   #matches = -1;
-  #lastLook = 0;
+  #resultsTimer = 0;
   #count = 0;
 
   /** @param {Request} request */
   constructor(request) {
     this.#request = request;
-    this.#eager = !request.room && !request.spectate;
+    this.#autoReady = !request.room && !request.spectate;
     const token =
-      request.room && !request.spectate ? recall(`token.${request.room}`, 'sessionStorage') : null;
+      request.room && !request.spectate ? loadItem(`token.${request.room}`, 'sessionStorage') : null;
     this.#session = this.#connect({ ...request, token });
     document.body.dataset.role = request.spectate ? 'spectator' : 'player';
-    document.addEventListener('visibilitychange', () => this.#tellPresence(), {
+    document.addEventListener('visibilitychange', () => this.#sendPresence(), {
       signal: this.#listening.signal,
     });
     this.#show();
@@ -58,11 +59,11 @@ export class Visit {
 
   close() {
     const { status, welcome } = this.#session;
-    if (status === 'joined') remember(`token.${welcome?.room}`, null, 'sessionStorage');
+    if (status === 'joined') saveItem(`token.${welcome?.room}`, null, 'sessionStorage');
     this.#session.leave();
     this.#listening.abort();
     this.#controls?.close();
-    clearTimeout(this.#lastLook);
+    clearTimeout(this.#resultsTimer);
     setVisible(byId('reconnecting'), false);
     keepAwake(false);
   }
@@ -77,9 +78,9 @@ export class Visit {
     const scene = session.frame();
     if (byId('match').hidden) return;
 
-    if (this.#underWay) this.#scene = scene ?? (this.#scene && { ...this.#scene, events: [] });
-    if (this.#scene) this.#stage?.show(this.#scene, now);
-    else this.#stage?.showEmpty(now);
+    if (this.#hasBatch) this.#scene = scene ?? (this.#scene && { ...this.#scene, events: [] });
+    if (this.#scene) this.#presenter?.show(this.#scene, now);
+    else this.#presenter?.showEmpty(now);
 
     const count = session.room?.phase === 'countdown' ? (seconds ?? 0) : 0;
     if (count !== this.#count) {
@@ -94,8 +95,8 @@ export class Visit {
 
   /** @param {Request} request */
   #connect(request) {
-    const link = { url: address('ws').replace(/^http/, 'ws'), WebSocket, clock: window };
-    return new Session(link, request, (message) => this.#changed(message));
+    const endpoint = { url: absoluteUrl('ws').replace(/^http/, 'ws'), WebSocket, clock: window };
+    return new Session(endpoint, request, (message) => this.#changed(message));
   }
 
   /** @param {ServerMessage} [message] */
@@ -104,7 +105,7 @@ export class Visit {
     switch (message?.type) {
       case 'batch':
       case 'still':
-        this.#underWay = true;
+        this.#hasBatch = true;
         return;
       case 'welcome':
         this.#welcomed(message);
@@ -113,21 +114,21 @@ export class Visit {
         this.#roomChanged(message);
         break;
       case 'game_over':
-        if (!this.#underWay || byId('match').hidden) break;
-        this.#stage?.announce({ text: message.reason, headline: true });
+        if (!this.#hasBatch || byId('match').hidden) break;
+        this.#presenter?.announce({ text: message.reason, headline: true });
         playTune(welcome?.seat == null || message.winners.includes(welcome.seat) ? 'won' : 'lost');
-        this.#lastLook = setTimeout(() => {
-          this.#lastLook = 0;
+        this.#resultsTimer = setTimeout(() => {
+          this.#resultsTimer = 0;
           this.#show();
-        }, LAST_LOOK_MS);
+        }, RESULTS_DELAY_MS);
         break;
       case 'error':
         if (['bad_message', 'not_host', 'not_seated'].includes(message.code)) toast(message.message);
         return;
     }
     if (failure?.code === 'bad_token') {
-      remember(`token.${welcome?.room ?? this.#request.room}`, null, 'sessionStorage');
-      // A token left from an earlier visit is no reason to turn someone away.
+      saveItem(`token.${welcome?.room ?? this.#request.room}`, null, 'sessionStorage');
+      // The token was left from an earlier session, so join again without it.
       if (!welcome) this.#session = this.#connect(this.#request);
     }
     this.#show();
@@ -139,9 +140,9 @@ export class Visit {
     const search = `?${seat == null ? 'watch' : 'room'}=${room}`;
     history[location.search ? 'replaceState' : 'pushState'](null, '', search);
     document.title = `${room} · brickpong`;
-    if (token) remember(`token.${room}`, token, 'sessionStorage');
-    if (this.#eager) this.#session.send({ type: 'ready' });
-    this.#tellPresence();
+    if (token) saveItem(`token.${room}`, token, 'sessionStorage');
+    if (this.#autoReady) this.#session.send({ type: 'ready' });
+    this.#sendPresence();
     if (seat == null) return;
     this.#controls ??= new Controls(byId('match'), {
       seat,
@@ -157,19 +158,19 @@ export class Visit {
   #roomChanged({ phase, seats, matches }) {
     const { welcome } = this.#session;
     if (!welcome) return;
-    if (phase !== 'lobby' || seats[welcome.seat ?? 0]?.ready) this.#eager = false;
+    if (phase !== 'lobby' || seats[welcome.seat ?? 0]?.ready) this.#autoReady = false;
     // The count also tells of a match that began while the connection was down.
     const another = phase === 'lobby' || phase === 'countdown' || matches !== this.#matches;
-    if (!this.#stage || (another && phase !== 'results')) {
+    if (!this.#presenter || (another && phase !== 'results')) {
       this.#matches = matches;
-      this.#underWay = false;
+      this.#hasBatch = false;
       this.#scene = null;
-      this.#stage = new Stage(welcome);
+      this.#presenter = new MatchPresenter(welcome);
     }
-    this.#stage.entrants = seats;
+    this.#presenter.occupants = seats;
   }
 
-  #tellPresence() {
+  #sendPresence() {
     if (this.#session.welcome?.seat != null) this.#session.send({ type: 'away', away: document.hidden });
     keepAwake(!document.hidden && this.#session.status !== 'failed');
   }
@@ -181,13 +182,13 @@ export class Visit {
     if (failure) {
       keepAwake(false);
       showFailure(failure, welcome?.room ?? this.#request.room, !!this.#request.spectate);
-    } else if (!welcome || !room || this.#eager) {
+    } else if (!welcome || !room || this.#autoReady) {
       showScreen('waiting');
     } else {
       showRoom(session, welcome, room);
       if (room.phase === 'lobby') showScreen('lobby');
       else if (room.phase !== 'results') showScreen('match');
-      else if (result && !this.#lastLook) showResults(result, welcome, room, this.#scene && court);
+      else if (result && !this.#resultsTimer) showResults(result, welcome, room, this.#scene && court);
     }
   }
 }

@@ -1,6 +1,6 @@
-// Numbers and names as players read them.
+// Formats numbers, times and names for display.
 
-/** @import { PowerUp } from '../../types/wire' */
+/** @import { PowerUp } from '../types/wire' */
 
 /** @type {Record<PowerUp, string>} */
 export const POWER_UP_NAMES = {
@@ -23,7 +23,7 @@ export function hearts(lives) {
 }
 
 /** @param {number} points */
-export function score(points) {
+export function formatScore(points) {
   return String(points)
     .replace(/\B(?=(\d{3})+$)/g, ',')
     .replace('-', '−');
@@ -31,14 +31,14 @@ export function score(points) {
 
 /** @param {number} points */
 export function signed(points) {
-  return (points > 0 ? '+' : '') + score(points);
+  return (points > 0 ? '+' : '') + formatScore(points);
 }
 
 /**
  * Seconds as minutes and seconds, or minutes as hours and minutes.
  * @param {number} count
  */
-export function clock(count) {
+export function formatTime(count) {
   return `${Math.floor(count / 60)}:${String(Math.floor(count % 60)).padStart(2, '0')}`;
 }
 

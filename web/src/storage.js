@@ -1,10 +1,10 @@
-// What the browser keeps between visits. It may refuse to keep anything, and the game goes on without.
+// Web Storage that never throws. Where the browser blocks it, nothing is saved and every item reads as null.
 
 /**
  * @param {string} key
  * @param {'localStorage' | 'sessionStorage'} [store]
  */
-export function recall(key, store = 'localStorage') {
+export function loadItem(key, store = 'localStorage') {
   try {
     return window[store].getItem(`brickpong.${key}`);
   } catch {
@@ -14,14 +14,14 @@ export function recall(key, store = 'localStorage') {
 
 /**
  * @param {string} key
- * @param {string | null} value Null forgets.
+ * @param {string | null} value Null removes the item.
  * @param {'localStorage' | 'sessionStorage'} [store]
  */
-export function remember(key, value, store = 'localStorage') {
+export function saveItem(key, value, store = 'localStorage') {
   try {
     if (value == null) window[store].removeItem(`brickpong.${key}`);
     else window[store].setItem(`brickpong.${key}`, value);
   } catch {
-    // Then it lasts only as long as the page.
+    // Blocked or full.
   }
 }

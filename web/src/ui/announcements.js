@@ -1,11 +1,11 @@
-// What is worth saying about a scene.
+// Turns a scene's events and changes into lines for the feed.
 
-/** @import { Entrant, Scene, Setting } from '../../types/client' */
+/** @import { Occupant, Scene, MatchSetup } from '../../types/client' */
 /** @import { Snapshot, Update } from '../../types/wire' */
 
-import { POWER_UP_NAMES, counted, isolated, signed } from './words.js';
+import { POWER_UP_NAMES, counted, isolated, signed } from '../format.js';
 
-/** @typedef {{ text: string, seat?: number | null, headline?: boolean }} News A headline goes across the court. */
+/** @typedef {{ text: string, seat?: number | null, headline?: boolean }} Announcement A headline covers the court. */
 
 /** The causes that a number on the court does not explain. @type {Record<string, string>} */
 const BONUS_NAMES = {
@@ -19,7 +19,7 @@ const BONUS_NAMES = {
 const LAST_SECONDS = 10;
 const FEW_LIVES = 3;
 
-/** @type {(lives: number) => News} */
+/** @type {(lives: number) => Announcement} */
 const livesLeft = (lives) => ({
   text: `${counted(lives, 'life', 'lives')} left`,
   headline: lives <= FEW_LIVES,
@@ -40,18 +40,18 @@ function leaderOf({ players }) {
 /**
  * @param {Scene} scene
  * @param {Snapshot | null} before The scene before it.
- * @param {Setting} setting
- * @param {Entrant[]} entrants
- * @returns {News[]}
+ * @param {MatchSetup} setup
+ * @param {Occupant[]} occupants
+ * @returns {Announcement[]}
  */
-export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entrants) {
+export function announcementsOf(scene, before, { rules, physics_hz, seat: ownSeat }, occupants) {
   /** @type {(seat: number) => string} */
-  const who = (seat) => (seat === ownSeat ? 'You' : isolated(entrants[seat]?.name ?? 'A player'));
-  /** @type {(text: string) => News} */
+  const who = (seat) => (seat === ownSeat ? 'You' : isolated(occupants[seat]?.name ?? 'A player'));
+  /** @type {(text: string) => Announcement} */
   const headline = (text) => ({ text, headline: true });
 
-  /** @type {(event: Update) => News | false} */
-  function tell(event) {
+  /** @type {(event: Update) => Announcement | false} */
+  function describe(event) {
     switch (event.type) {
       case 'power_up': {
         const { seat, kind } = event;
@@ -83,18 +83,18 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
     }
   }
 
-  const news = scene.events.map(tell);
+  const announcements = scene.events.map(describe);
   if (before) {
     const [was, is] = [before.meters, scene.meters];
     const warning = LAST_SECONDS * physics_hz;
     /** @type {(meters: Snapshot['meters']) => boolean} */
-    const swamped = ({ backlog, backlog_threshold }) => (backlog ?? 0) > (backlog_threshold ?? Infinity);
+    const overloaded = ({ backlog, backlog_threshold }) => (backlog ?? 0) > (backlog_threshold ?? Infinity);
     const leader = leaderOf(scene);
-    news.push(
+    announcements.push(
       leader >= 0 && leader !== leaderOf(before) && { seat: leader, text: `${who(leader)} took the lead` },
       is.finale && !was.finale && headline('Finale!'),
       is.peak && !was.peak && headline('Peak hour!'),
-      swamped(is) && !swamped(was) && { text: 'The backlog is sapping morale' },
+      overloaded(is) && !overloaded(was) && { text: 'The backlog is sapping morale' },
       (is.lives ?? 0) < (was.lives ?? 0) && livesLeft(is.lives ?? 0),
       (was.time_left ?? 0) > warning &&
         (is.time_left ?? 0) <= warning &&
@@ -105,5 +105,5 @@ export function newsOf(scene, before, { rules, physics_hz, seat: ownSeat }, entr
       }),
     );
   }
-  return news.filter((item) => !!item);
+  return announcements.filter((item) => !!item);
 }

@@ -1,16 +1,16 @@
-// The front page's moving picture. It is a toy that feeds the real renderer, and follows none of the game's rules.
+// The front page's attract mode: scenes for the real renderer, from a toy simulation with none of the game's rules.
 
-/** @import { Scene, Setting } from '../../types/client' */
+/** @import { Scene, MatchSetup } from '../../types/client' */
 
 const [CELLS, CELL, DEPTH, LENGTH, RADIUS] = [14, 64, 26, 170, 11];
 const SIZE = CELLS * CELL;
 const SPEED = 3.4;
 
-/** @type {Setting} */
-export const DEMO_SETTING = {
+/** @type {MatchSetup} */
+export const DEMO_SETUP = {
   physics_hz: 120,
   arena: { size: SIZE, unit: 1, cell: CELL, cells: CELLS, paddle_depth: DEPTH },
-  rules: /** @type {Setting['rules']} */ (/** @type {unknown} */ ({ kinds: [] })),
+  rules: /** @type {MatchSetup['rules']} */ (/** @type {unknown} */ ({ kinds: [] })),
 };
 
 /** @returns {Scene} */

@@ -1,30 +1,30 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Lens } from '../../web/src/draw/lens.js';
-import { Spots } from '../../web/src/draw/spots.js';
+import { Camera } from '../../web/src/draw/camera.js';
+import { EventPositions } from '../../web/src/draw/event-positions.js';
 
 const arena = { size: 968, cell: 121, cells: 8, paddle_depth: 20 };
 /** One pixel to a unit, inside walls of 16. */
-const lensOf = (seat) => new Lens(arena, seat, 1000);
+const cameraOf = (seat) => new Camera(arena, seat, 1000);
 
 test("each seat sees its own wall at the bottom, and the next seat's on the right", () => {
   for (const seat of [0, 1, 2, 3]) {
-    assert.deepEqual(lensOf(seat).wallPoint(seat, 484, 0), [500, 984]);
-    assert.deepEqual(lensOf(seat).wallPoint((seat + 1) % 4, 484, 0), [984, 500]);
+    assert.deepEqual(cameraOf(seat).wallPoint(seat, 484, 0), [500, 984]);
+    assert.deepEqual(cameraOf(seat).wallPoint((seat + 1) % 4, 484, 0), [984, 500]);
   }
 });
 
 test('points stand at the miss that earned them, even when two fall on one tick and the scores come later', () => {
-  const [spots, lens] = [new Spots(), lensOf(3)];
+  const [positions, camera] = [new EventPositions(), cameraOf(3)];
   const balls = [
     { id: 0, owner: 1, course: { x: 30, y: 120, vx: 3, vy: 2 } },
     { id: 1, owner: 2, course: { x: 938, y: 700, vx: -3, vy: 0 } },
   ];
   const scene = { tick: 60, balls, players: [] };
-  assert.deepEqual(spots.bounce({ id: 0, seat: 2, surface: 'goal', tick: 50 }, scene, lens), [16, 116]);
-  spots.bounce({ id: 1, seat: 0, surface: 'goal', tick: 50 }, scene, lens);
+  assert.deepEqual(positions.bounce({ id: 0, seat: 2, surface: 'goal', tick: 50 }, scene, camera), [16, 116]);
+  positions.bounce({ id: 1, seat: 0, surface: 'goal', tick: 50 }, scene, camera);
   const place = (seat, cause) =>
-    spots.score({ seat, cause, tick: 50 }, { players: [] }, lens).map(Math.round);
+    positions.score({ seat, cause, tick: 50 }, { players: [] }, camera).map(Math.round);
   assert.deepEqual(
     [place(2, 'concede'), place(1, 'goal')],
     [

@@ -13,7 +13,7 @@ export function rightward(seat) {
 }
 
 /** Maps the arena to a square of device pixels, turned so that one seat is at the bottom. */
-export class Lens {
+export class Camera {
   /**
    * @param {Arena} arena
    * @param {number} bottomSeat
@@ -28,7 +28,7 @@ export class Lens {
     this.reach = this.middle - this.wall;
     /** Pixels to a position unit. */
     this.scale = (this.reach * 2) / arena.size;
-    /** The measure of line widths and type: a 900th of the court, but never too fine to see on a phone. */
+    /** The unit of line widths and font sizes, in pixels: a 900th of the court, with a minimum for phones. */
     this.dot = Math.max(this.reach / 450, (globalThis.devicePixelRatio ?? 1) * 0.55);
     /** Quarter turns, clockwise. */
     this.turns = (bottomSeat + 1) % 4;

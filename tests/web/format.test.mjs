@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { newsOf } from '../../web/src/ui/news.js';
-import { ago, clock, roomCode, signed } from '../../web/src/ui/words.js';
+import { announcementsOf } from '../../web/src/ui/announcements.js';
+import { ago, formatTime, roomCode, signed } from '../../web/src/format.js';
 
 test('a code is found in what people type or paste', () => {
   for (const typed of [
@@ -16,7 +16,7 @@ test('a code is found in what people type or paste', () => {
 });
 
 test('numbers read as people write them', () => {
-  assert.deepEqual([0, 59.9, 60, 754].map(clock), ['0:00', '0:59', '1:00', '12:34']);
+  assert.deepEqual([0, 59.9, 60, 754].map(formatTime), ['0:00', '0:59', '1:00', '12:34']);
   assert.deepEqual([-100, -1234567, 2500].map(signed), ['−100', '−1,234,567', '+2,500']);
   assert.deepEqual([-5, 120e3, 3600e3, 2 * 86400e3].map(ago), [
     'just now',
@@ -26,7 +26,7 @@ test('numbers read as people write them', () => {
   ]);
 });
 
-const setting = {
+const setup = {
   seat: 0,
   physics_hz: 10,
   rules: { targets: ['Find the key'], levels: ['hall', 'cellar'], events: ['gem'] },
@@ -40,7 +40,7 @@ const quiet = {
 
 function told(change) {
   const scene = { ...quiet, ...change, meters: { ...quiet.meters, ...change.meters } };
-  return newsOf(scene, quiet, setting, [{ name: 'Ada' }, { name: 'Bo' }]).map(({ text }) =>
+  return announcementsOf(scene, quiet, setup, [{ name: 'Ada' }, { name: 'Bo' }]).map(({ text }) =>
     text.replace(/[\u2068\u2069]/g, ''),
   );
 }

@@ -1,9 +1,9 @@
 // The buttons that every screen shares, and the keys and gamepad buttons that stand for buttons.
 
-import { gamepads } from '../play/controls.js';
-import { isMuted, setMuted, wakeSound } from '../play/sound.js';
-import { byId, setVisible } from './dom.js';
-import { openHelp } from './help.js';
+import { byId, setVisible } from '../ui/dom.js';
+import { openHelp } from '../ui/help.js';
+import { gamepads } from './controls.js';
+import { isMuted, setMuted, unlockAudio } from './sound.js';
 
 const PAUSE = '.pause, .resume, #toggle';
 /** @type {Record<string, string>} */
@@ -38,7 +38,7 @@ export function installShortcuts() {
     setMuted(!isMuted());
     mute.ariaPressed = String(isMuted());
   };
-  for (const gesture of ['click', 'pointerup', 'keydown']) addEventListener(gesture, wakeSound);
+  for (const gesture of ['click', 'pointerup', 'keydown']) addEventListener(gesture, unlockAudio);
 
   setVisible(byId('fullscreen'), document.fullscreenEnabled);
   byId('fullscreen').onclick = () =>

@@ -1,0 +1,69 @@
+/** @import { Update } from '../../../types/wire' */
+
+/** The most events queued for the next frame. A hidden tab draws no frames. */
+const MOST_QUEUED = 256;
+/** A predicted and a confirmed contact of one name are the same event if they are this many seconds apart or less. */
+const SAME_WITHIN = 0.08;
+
+/** @type {(event: Update) => string | null} */
+function contactName(event) {
+  if (event.type === 'hit') return `${event.id} ${event.cell}`;
+  return event.type === 'bounce' ? `${event.id} ${event.seat} ${event.surface}` : null;
+}
+
+/**
+ * Merges predicted and confirmed events so that each is emitted once: a contact when it is first predicted, and
+ * anything else when the server reports it.
+ */
+export class EventDeduplicator {
+  #seat;
+  #sameWithin;
+  /** @type {Update[]} */
+  #queue = [];
+  /** Contacts that have been emitted and not yet confirmed. @type {{ name: string, tick: number }[]} */
+  #emitted = [];
+
+  /**
+   * @param {number} seat
+   * @param {number} physicsHz
+   */
+  constructor(seat, physicsHz) {
+    this.#seat = seat;
+    this.#sameWithin = SAME_WITHIN * physicsHz;
+  }
+
+  /** @param {Update[]} events */
+  predicted(events) {
+    for (const event of events) {
+      // Whether another player misses depends on input that is still on its way.
+      const doubtful =
+        event.type === 'bounce' && event.seat !== this.#seat && ['goal', 'shield'].includes(event.surface);
+      if (doubtful || this.#find(event) >= 0) continue;
+      this.#emitted.push({ name: contactName(event) ?? '', tick: event.tick });
+      this.#queue.push(event);
+    }
+  }
+
+  /** @type {(updates: Update[], tick: number) => void} */
+  confirmed(updates, tick) {
+    for (const update of updates) {
+      const emitted = this.#find(update);
+      if (emitted < 0) this.#queue.push(update);
+      else this.#emitted.splice(emitted, 1);
+    }
+    this.#emitted = this.#emitted.filter((contact) => contact.tick > tick - this.#sameWithin);
+    this.#queue = this.#queue.slice(-MOST_QUEUED);
+  }
+
+  take() {
+    return this.#queue.splice(0);
+  }
+
+  /** @param {Update} event */
+  #find(event) {
+    const name = contactName(event);
+    return this.#emitted.findIndex(
+      (emitted) => emitted.name === name && Math.abs(emitted.tick - event.tick) <= this.#sameWithin,
+    );
+  }
+}
