@@ -1,0 +1,35 @@
+/**
+ * Names that are equal in this form look alike on a screen.
+ * @param {string} name
+ */
+const comparable = (name) =>
+  name
+    .normalize('NFKC')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .toLowerCase();
+
+/**
+ * Tells equal names apart: the first stays "Ada", and later ones become "Ada 2" and "Ada 3". A number is skipped
+ * if that would give someone else's name. Empty places stay empty.
+ * @template {string | null | undefined} Name
+ * @param {Name[]} names
+ * @returns {(Name | string)[]}
+ */
+export function distinctNames(names) {
+  const taken = new Set(names.map((name) => comparable(name ?? '')));
+  const seen = new Set();
+  return names.map((name) => {
+    if (name == null) return name;
+    const base = comparable(name);
+    if (!seen.has(base)) {
+      seen.add(base);
+      return name;
+    }
+    let number = 2;
+    while (taken.has(`${base} ${number}`)) number++;
+    taken.add(`${base} ${number}`);
+    return `${name} ${number}`;
+  });
+}
