@@ -3,7 +3,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
-import { launchChromium } from '../browser/support/chromium.mjs';
+import { launchChromium } from '../browser/support/browsers.mjs';
 import { pressReady } from '../browser/support/page.mjs';
 import { Peer } from '../browser/support/peer.mjs';
 import { Server } from '../browser/support/server.mjs';

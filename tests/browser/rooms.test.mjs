@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { LAN_HOST } from './support/chromium.mjs';
+import { LAN_HOST } from './support/browsers.mjs';
 import { LEFT_END, button, holdKey, inPlay, pressReady, ranking, sees } from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';

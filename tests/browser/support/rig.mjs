@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { launchChromium } from './chromium.mjs';
+import { launchBrowser } from './browsers.mjs';
 import { Peer } from './peer.mjs';
 import { Proxy } from './proxy.mjs';
 import { Server } from './server.mjs';
@@ -11,7 +11,7 @@ const LAPTOP = { viewport: { width: 900, height: 520 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 let browser;
-before(async () => (browser = await launchChromium()));
+before(async () => (browser = await launchBrowser()));
 after(() => browser?.close());
 
 /** A test with a server of its own. It fails if any of its pages logs an error, throws or opens an alert. */

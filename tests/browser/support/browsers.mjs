@@ -1,0 +1,42 @@
+// The browsers that the tests drive. Neither can look up a name but LAN_HOST, so neither reaches another machine.
+
+import { chromium, firefox } from 'playwright-core';
+
+/** The browser takes this for loopback, but a page from it is not a secure context, as on a home network. */
+export const LAN_HOST = 'brickpong.test';
+
+export function launchChromium(args = []) {
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
+    args: [
+      '--no-proxy-server',
+      '--disable-background-networking',
+      `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+      ...args,
+    ],
+  });
+}
+
+/** A stock Firefox, driven over WebDriver BiDi. */
+export function launchFirefox() {
+  return firefox.launch({
+    channel: 'moz-firefox',
+    executablePath: process.env.FIREFOX ?? '/usr/bin/firefox-esr',
+    firefoxUserPrefs: {
+      'network.proxy.type': 0,
+      'network.dns.disabled': true,
+      'network.dns.localDomains': LAN_HOST,
+      'network.trr.mode': 5,
+      'network.captive-portal-service.enabled': false,
+      'dom.push.connection.enabled': false,
+    },
+  });
+}
+
+const LAUNCHERS = { chromium: launchChromium, firefox: launchFirefox };
+
+/** The one that this run tests. */
+export const BROWSER = process.env.TEST_BROWSER ?? 'chromium';
+if (!Object.hasOwn(LAUNCHERS, BROWSER)) throw new Error(`TEST_BROWSER is ${BROWSER}, not chromium or firefox`);
+
+export const launchBrowser = LAUNCHERS[BROWSER];
