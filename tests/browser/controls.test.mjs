@@ -48,7 +48,7 @@ browserTest(
   },
 );
 
-browserTest('on a phone a finger drags the paddle, upright and sideways', async (rig) => {
+browserTest('on a phone the newest finger drags the paddle, upright and sideways', async (rig) => {
   const { page, watcher } = await playAlone(rig, { device: PHONE });
   const screen = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) => screen.send('Input.dispatchTouchEvent', { type, touchPoints });
@@ -62,6 +62,16 @@ browserTest('on a phone a finger drags the paddle, upright and sideways', async 
   await touch('touchStart', { ...(await pointAt(page, 0.25)), y: 780 });
   await paddleRestsAt(page, watcher, 0.25);
   await touch('touchMove', { ...(await pointAt(page, 0.6)), y: 760 });
+  await paddleRestsAt(page, watcher, 0.6);
+
+  // The newest finger steers, and the one that was resting takes over when that lifts.
+  const resting = { ...(await pointAt(page, 0.6)), y: 760, id: 0 };
+  const second = { ...(await pointAt(page, 0.8)), id: 1 };
+  await touch('touchStart', resting, second);
+  await touch('touchMove', { ...resting, x: resting.x - 30 }, second);
+  await paddleRestsAt(page, watcher, 0.8);
+  await touch('touchEnd', second);
+  await touch('touchMove', resting);
   await paddleRestsAt(page, watcher, 0.6);
   await touch('touchEnd');
 
@@ -88,7 +98,7 @@ browserTest('a gamepad steers by its stick and by its cross', async (rig) => {
   await paddleRestsAt(page, watcher, RIGHT_END);
 });
 
-browserTest('losing the focus lets go of the keys', async (rig) => {
+browserTest('losing the focus, or a right-click, lets go of the keys', async (rig) => {
   const script = () => {
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (text) {
@@ -97,10 +107,16 @@ browserTest('losing the focus lets go of the keys', async (rig) => {
     };
   };
   const { page } = await playAlone(rig, { script });
-  await page.keyboard.down('ArrowLeft');
-  await until(() => page.evaluate(() => window.direction === 1));
-  await page.evaluate(() => dispatchEvent(new Event('blur')));
-  await until(() => page.evaluate(() => window.direction === 0));
+  for (const interrupt of [
+    () => page.evaluate(() => dispatchEvent(new Event('blur'))),
+    () => page.locator('#court').click({ button: 'right' }),
+  ]) {
+    await page.keyboard.down('ArrowLeft');
+    await until(() => page.evaluate(() => window.direction === 1));
+    await interrupt();
+    await until(() => page.evaluate(() => window.direction === 0));
+    await page.keyboard.up('ArrowLeft');
+  }
 });
 
 browserTest('a match makes sounds until it is muted, and the mute is remembered', async (rig) => {

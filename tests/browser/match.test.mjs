@@ -74,7 +74,7 @@ browserTest(
     assert.equal(await page.locator('#scores li small', { hasText: 'bot' }).count(), 3);
     assert.deepEqual(await page.evaluate(() => [...window.screens]), ['home', 'waiting', 'match']);
 
-    await page.goBack();
+    await page.getByRole('link', { name: 'Leave' }).click();
     await page.reload();
     assert.equal(await page.getByLabel('Your name').inputValue(), 'Zoë');
   },

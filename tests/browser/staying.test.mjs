@@ -109,3 +109,18 @@ browserTest('a second tab with the token takes the seat, and the first is told a
   await button(page, 'Mute').waitFor();
   assert.ok(seatWasKept(host));
 });
+
+browserTest('Back asks before it gives up the seat, also on a page opened by a link', async (rig) => {
+  const { room, host, page } = await playSecond(rig);
+  const goBack = () => page.evaluate(() => history.back());
+  await goBack();
+  await button(page, 'Stay').click();
+  await holdKey(page, 'ArrowLeft', host, LEFT_END);
+  assert.ok(seatWasKept(host));
+  assert.equal(await page.evaluate(() => location.search), `?room=${room}`);
+
+  await goBack();
+  await button(page, 'Leave').click();
+  await sees(page, '#home');
+  await until(() => !host.room.seats[1]);
+});

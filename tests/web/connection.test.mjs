@@ -1,58 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Connection } from '../../web/src/net/connection.js';
+import { fakeEndpoint } from './fake-endpoint.mjs';
 
-/** A connection over sockets and a clock that the test works by hand. */
 function rig(join = { name: 'Ada' }) {
-  const timers = new Map();
-  const sockets = [];
+  const { endpoint, sockets, timers, pass } = fakeEndpoint();
   const heard = [];
-  let now = 0;
-  let lastTimer = 0;
-  const clock = {
-    performance: { now: () => now },
-    setTimeout: (run, ms) => (timers.set(++lastTimer, { run, at: now + ms }), lastTimer),
-    clearTimeout: (timer) => timers.delete(timer),
-  };
-  class WebSocket {
-    readyState = 0;
-    sent = [];
-    constructor() {
-      sockets.push(this);
-    }
-    send(text) {
-      this.sent.push(JSON.parse(text));
-    }
-    close(code) {
-      this.closedWith = code;
-    }
-    accept() {
-      this.readyState = 1;
-      this.onopen();
-      return this;
-    }
-    say(message) {
-      this.onmessage({ data: JSON.stringify(message) });
-      return this;
-    }
-    welcome() {
-      return this.accept().say({ type: 'welcome', room: 'BCDFGH', seat: 2, token: 'secret' });
-    }
-    refuse(code, closeCode) {
-      this.say({ type: 'error', code, message: 'Because.' }).onclose({ code: closeCode });
-    }
-  }
-  const connection = new Connection({ url: 'ws://game/ws', WebSocket, clock }, join, {
+  const connection = new Connection(endpoint, join, {
     message: () => {},
     pong: (tick, sentAt) => heard.push({ tick, sentAt }),
+    silent: () => {},
     dropped: () => heard.push('dropped'),
     failed: ({ code }) => heard.push(code),
   });
-  function pass(ms) {
-    for (const end = now + ms; now < end; now++) {
-      for (const [timer, { run, at }] of [...timers]) if (at <= now && timers.delete(timer)) run();
-    }
-  }
   return { connection, sockets, heard, pass, timers };
 }
 
@@ -116,4 +76,11 @@ test('a pong is paired with its ping', () => {
   pass(40);
   sockets[0].say({ type: 'pong', id: sockets[0].sent.at(-1).id, tick: 9 });
   assert.deepEqual(heard, [{ tick: 9, sentAt: 30 }]);
+});
+
+test('a socket that never opens is told apart from one that is lost later', () => {
+  const [blocked, lost] = [rig(), rig()];
+  lost.sockets[0].accept();
+  for (const { pass } of [blocked, lost]) pass(6500);
+  assert.deepEqual([blocked.heard, lost.heard], [['never_opened'], ['unreachable']]);
 });

@@ -54,7 +54,7 @@ function frame() {
 }
 
 addEventListener('click', followLink);
-addEventListener('popstate', route);
+addEventListener('popstate', () => activity.interceptBack?.() || route());
 installShortcuts();
 route();
 requestAnimationFrame(frame);

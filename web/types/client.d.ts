@@ -42,5 +42,7 @@ export type Occupant = { name: string; bot?: unknown; away?: boolean } | null;
 export interface Activity {
   /** Called once for each display frame. */
   frame?(now: number): void;
+  /** Called on the browser's Back. True if it has dealt with that itself, and goes on running. */
+  interceptBack?(): boolean;
   close?(): void;
 }

@@ -12,6 +12,8 @@ const PREFIX = '/games/pong';
 export class Proxy {
   #sockets = new Set();
   #cut = false;
+  /** It answers each upgrade as a proxy does that has not been set up for WebSockets. */
+  refusesUpgrades = false;
   #listener;
 
   async start(server) {
@@ -32,8 +34,10 @@ export class Proxy {
     });
     this.#listener.on('upgrade', async (incoming, near) => {
       this.#sockets.add(near.on('error', () => {}));
+      if (this.refusesUpgrades) return void near.end('HTTP/1.1 400 Bad Request\r\n\r\n');
       const { host, port, path } = await upstream(incoming);
       const far = connect({ host, port, noDelay: true }).on('error', () => near.destroy());
+      this.#sockets.add(far);
       const headers = Object.entries(incoming.headers).map(([name, value]) => `${name}: ${value}\r\n`);
       far.write(`GET ${path} HTTP/1.1\r\n${headers.join('')}\r\n`);
       near
@@ -51,8 +55,15 @@ export class Proxy {
     for (const socket of this.#sockets) socket.destroy();
   }
 
+  /** Passes nothing on, either way, and closes nothing. */
+  freeze() {
+    this.#cut = true;
+    for (const socket of this.#sockets) socket.cork();
+  }
+
   mend() {
     this.#cut = false;
+    for (const socket of this.#sockets) socket.uncork();
   }
 
   close() {

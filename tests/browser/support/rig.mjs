@@ -25,11 +25,16 @@ export function browserTest(title, body) {
       for (const thing of opened) await thing.close();
     });
 
-    /** Opens an address, relative to the server's, in a new browser profile that remembers `name`. */
-    async function open(address, { name, device = LAPTOP, script } = {}) {
+    /**
+     * Opens an address, relative to the server's, in a new browser profile that remembers `name`. The page may log
+     * errors that match `expectedError`.
+     */
+    async function open(address, { name, device = LAPTOP, script, expectedError } = {}) {
       const context = keep(await browser.newContext(device));
       context.setDefaultTimeout(PATIENCE_MS);
-      context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+      context.on('console', (message) => {
+        if (message.type() === 'error' && !expectedError?.test(message.text())) errors.push(message.text());
+      });
       context.on('weberror', (thrown) => errors.push(thrown.error().stack));
       context.on('dialog', (dialog) => (errors.push(`a dialog: ${dialog.message()}`), dialog.dismiss()));
       if (name)

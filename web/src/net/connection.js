@@ -4,8 +4,8 @@
 import { decodeBatch } from './binary.js';
 
 /**
- * Why a connection has ended for good: the server's refusal, or `unreachable`.
- * @typedef {{ code: ErrorCode | 'unreachable', message: string }} Failure
+ * Why a connection has ended for good: the server's refusal, `unreachable`, or `never_opened` if no socket did.
+ * @typedef {{ code: ErrorCode | 'unreachable' | 'never_opened', message: string }} Failure
  *
  * @typedef {object} Endpoint What the connection runs on. Under Node, `WebSocket` is the class of the `ws` package.
  * @property {string} url
@@ -15,14 +15,16 @@ import { decodeBatch } from './binary.js';
  * @typedef {object} Listener
  * @property {(message: ServerMessage) => void} message
  * @property {(tick: number | null, sentAt: number) => void} pong
+ * @property {(ms: number) => void} silent Nothing has come for at least this long. It is 0 when something has.
  * @property {() => void} dropped It is trying again, and a `welcome` will follow if that works.
  * @property {(failure: Failure) => void} failed
  */
 
 const PROTOCOL = 1;
-const HEARTBEAT_MS = 500;
+const HEARTBEAT_MS = 250;
+const HEARTBEATS_PER_PING = 2;
 /** Heartbeats with no message received before the socket counts as dead. Throttled timers only lengthen that. */
-const MOST_SILENT_HEARTBEATS = 12;
+const MOST_SILENT_HEARTBEATS = 24;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1500;
 /** A first join fails fast, because someone is waiting. A rejoin keeps trying for as long as a restart may take. */
@@ -43,10 +45,12 @@ export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
   #timer = 0;
+  #everOpened = false;
   #welcomed = false;
   #retries = 0;
   #giveUpAt;
   #silentHeartbeats = 0;
+  #heartbeats = 0;
   #pingId = 0;
   /** @type {Map<number, number>} When each unanswered ping was sent. */
   #pings = new Map();
@@ -100,7 +104,10 @@ export class Connection {
     this.#refusal = null;
     this.#silentHeartbeats = 0;
     socket.binaryType = 'arraybuffer';
-    socket.onopen = () => this.send({ type: 'join', protocol: PROTOCOL, format: 'binary', ...this.#join });
+    socket.onopen = () => {
+      this.#everOpened = true;
+      this.send({ type: 'join', protocol: PROTOCOL, format: 'binary', ...this.#join });
+    };
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = ({ code }) => this.#lost(code);
     // A close event follows, and says more.
@@ -110,8 +117,14 @@ export class Connection {
 
   #heartbeat() {
     this.#timer = this.#endpoint.clock.setTimeout(() => this.#heartbeat(), HEARTBEAT_MS);
-    if (++this.#silentHeartbeats > MOST_SILENT_HEARTBEATS) this.#lost(0);
-    else if (this.#welcomed) this.ping();
+    // Silence is counted in heartbeats, not read from the clock, so a page that was frozen raises no alarm.
+    const silence = this.#silentHeartbeats++;
+    if (silence >= MOST_SILENT_HEARTBEATS) {
+      this.#lost(0);
+    } else if (this.#welcomed) {
+      if (++this.#heartbeats % HEARTBEATS_PER_PING === 0) this.ping();
+      if (silence) this.#listener.silent(silence * HEARTBEAT_MS);
+    }
   }
 
   /** @param {string | ArrayBuffer} data */
@@ -126,6 +139,7 @@ export class Connection {
       this.#lost(0);
       return;
     }
+    if (this.#silentHeartbeats > 1) this.#listener.silent(0);
     this.#silentHeartbeats = 0;
     this.#refusal = message.type === 'error' ? { code: message.code, message: message.message } : null;
     if (message.type === 'welcome') {
@@ -147,7 +161,8 @@ export class Connection {
     if (this.#welcomed) this.#giveUpAt = this.#now + REJOIN_TIMEOUT_MS;
     const refusal = FINAL_CODES.includes(code) || RETRY_CODES.includes(code) ? this.#refusal : null;
     if ((refusal && FINAL_CODES.includes(code)) || this.#now >= this.#giveUpAt) {
-      this.#listener.failed(refusal ?? { code: 'unreachable', message: 'The server does not answer.' });
+      const cause = this.#everOpened ? 'unreachable' : 'never_opened';
+      this.#listener.failed(refusal ?? { code: cause, message: 'The server does not answer.' });
       return;
     }
     // Jitter keeps a restarted server's players from all reconnecting at once.

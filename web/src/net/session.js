@@ -8,11 +8,15 @@ import { Predictor } from './predict/predictor.js';
 
 /** The weight of a new sample in the ping that is shown. */
 const PING_WEIGHT = 0.25;
+/** The silence after which the link counts as stalled. A pong is due every 500 ms in any phase. */
+const STALL_MS = { match: 1000, elsewhere: 3000 };
 
 /** The client's state of one room, kept up to date from the server's messages. It does not touch the DOM. */
 export class Session {
   /** @type {'joining' | 'joined' | 'reconnecting' | 'failed'} */
   status = 'joining';
+  /** The socket is open but has gone silent. It may yet recover without a new join. */
+  stalled = false;
   /** @type {Failure | null} */
   failure = null;
   /** @type {Welcome | null} */
@@ -53,6 +57,7 @@ export class Session {
         this.roundTrip = sample * PING_WEIGHT + (this.roundTrip ?? sample) * (1 - PING_WEIGHT);
         this.#source?.pong(tick, sentAt, this.#now);
       },
+      silent: (ms) => this.#noteSilence(ms),
       dropped: () => this.#interrupt(this.welcome ? 'reconnecting' : 'joining'),
       failed: (failure) => {
         this.failure = failure;
@@ -125,8 +130,18 @@ export class Session {
     this.#onChange(message);
   }
 
+  /** @param {number} ms */
+  #noteSilence(ms) {
+    const inMatch = ['countdown', 'playing', 'paused'].includes(this.room?.phase ?? '');
+    const stalled = ms >= (inMatch ? STALL_MS.match : STALL_MS.elsewhere);
+    if (stalled === this.stalled) return;
+    this.stalled = stalled;
+    this.#onChange();
+  }
+
   /** @param {Session['status']} status */
   #interrupt(status) {
+    this.stalled = false;
     this.status = status;
     this.#setRunning(false);
     this.#onChange();

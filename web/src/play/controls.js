@@ -30,6 +30,10 @@ export class Controls {
   /** Where a pointer wants the paddle, until that is sent. @type {number | null} */
   #pointedAt = null;
   #pointerSentAt = -Infinity;
+  /** The ids of the fingers that are down, in the order that they landed. The newest steers. @type {number[]} */
+  #fingers = [];
+  /** The pointer that `#dragOffset` belongs to. @type {number | null} */
+  #dragging = null;
   /** The offset from the finger to the paddle, as a share of the court. */
   #dragOffset = 0;
 
@@ -51,7 +55,12 @@ export class Controls {
     addEventListener('keyup', ({ code }) => this.#release((held) => held === code), options);
     addEventListener('blur', () => this.#release(() => true), options);
     document.addEventListener('visibilitychange', () => this.#release(() => true), options);
-    surface.addEventListener('pointerdown', (event) => this.#point(event), options);
+    // A context menu swallows the keyup of any key that is down, and a browser may open one though asked not to.
+    addEventListener('contextmenu', () => this.#release(() => true), options);
+    surface.addEventListener('contextmenu', (event) => onControl(event) || event.preventDefault(), options);
+    surface.addEventListener('pointerdown', (event) => this.#land(event), options);
+    addEventListener('pointerup', (event) => this.#lift(event), options);
+    addEventListener('pointercancel', (event) => this.#lift(event), options);
     surface.addEventListener('pointermove', (event) => this.#point(event), options);
   }
 
@@ -91,22 +100,41 @@ export class Controls {
   }
 
   /** @param {PointerEvent} event */
+  #land(event) {
+    if (onControl(event)) return;
+    if (event.pointerType === 'touch') this.#fingers.push(event.pointerId);
+    this.#dragging = null;
+    this.#point(event);
+  }
+
+  /** @param {PointerEvent} event */
+  #lift({ pointerId }) {
+    this.#fingers = this.#fingers.filter((finger) => finger !== pointerId);
+  }
+
+  /** @param {PointerEvent} event */
   #point(event) {
-    const onButton = event.target instanceof Element && event.target.closest('button, a');
-    if (this.#held.length || onButton || !event.isPrimary) return;
+    if (this.#held.length || onControl(event)) return;
+    if (event.pointerType === 'touch' && event.pointerId !== this.#fingers.at(-1)) return;
     const { seat, size, unit, position, shareAt } = this.#paddle;
     const share = shareAt(event.clientX);
     if (event.pointerType === 'mouse') {
       this.#dragOffset = 0;
-    } else if (event.type === 'pointerdown') {
+    } else if (event.pointerId !== this.#dragging) {
       // A thumb beside the court, as on a phone held sideways, drags the paddle from where it is.
       this.#dragOffset =
         share < 0 || share > 1 ? 0.5 + (position() / size - 0.5) * rightward(seat) - share : 0;
     }
+    this.#dragging = event.pointerId;
     const wanted = Math.max(0, Math.min(1, share + this.#dragOffset));
     // A unit is about a pixel. Finer targets would show nothing, and make the replay a third larger.
     this.#pointedAt = unit * Math.round((size / unit) * (0.5 + (wanted - 0.5) * rightward(seat)));
   }
+}
+
+/** @param {Event} event */
+function onControl({ target }) {
+  return target instanceof Element && target.closest('button, a');
 }
 
 /** The pads that are plugged in. Some browsers offer none on plain http. */

@@ -8,6 +8,7 @@ import { byId, setText, setVisible, showScreen, speak, toast } from '../ui/dom.j
 import { showFailure } from '../ui/failure.js';
 import { showResults } from '../ui/results.js';
 import { showRoom, showRoomClock } from '../ui/room.js';
+import { askBeforeLeaving, showRoomAddress } from './address-bar.js';
 import { Controls } from './controls.js';
 import { MatchPresenter, court } from './presenter.js';
 import { playTune } from './sound.js';
@@ -66,6 +67,13 @@ export class RoomController {
     clearTimeout(this.#resultsTimer);
     setVisible(byId('reconnecting'), false);
     keepAwake(false);
+  }
+
+  interceptBack() {
+    const { welcome, failure } = this.#session;
+    if (failure || welcome?.seat == null) return false;
+    askBeforeLeaving(`?room=${welcome.room}`, 'You will give up your seat.');
+    return true;
   }
 
   /** @param {number} now */
@@ -137,8 +145,7 @@ export class RoomController {
   /** @param {Welcome} welcome */
   #welcomed(welcome) {
     const { room, seat, token, arena } = welcome;
-    const search = `?${seat == null ? 'watch' : 'room'}=${room}`;
-    history[location.search ? 'replaceState' : 'pushState'](null, '', search);
+    showRoomAddress(`?${seat == null ? 'watch' : 'room'}=${room}`);
     document.title = `${room} · brickpong`;
     if (token) saveItem(`token.${room}`, token, 'sessionStorage');
     if (this.#autoReady) this.#session.send({ type: 'ready' });
@@ -178,7 +185,7 @@ export class RoomController {
   #show() {
     const session = this.#session;
     const { status, failure, welcome, room, result } = session;
-    setVisible(byId('reconnecting'), status === 'reconnecting');
+    setVisible(byId('reconnecting'), status === 'reconnecting' || session.stalled);
     if (failure) {
       keepAwake(false);
       showFailure(failure, welcome?.room ?? this.#request.room, !!this.#request.spectate);

@@ -59,6 +59,10 @@ export function seatMark(seat) {
   return make('i', `mark seat-${seat}`);
 }
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+}
+
 /**
  * Shows one of the page's sections, and moves a screen reader to it.
  * @param {string} id
@@ -66,7 +70,7 @@ export function seatMark(seat) {
 export function showScreen(id) {
   if (document.body.dataset.screen === id) return;
   document.body.dataset.screen = id;
-  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+  closeDialogs();
   for (const screen of document.querySelectorAll('section')) screen.hidden = screen.id !== id;
   scrollTo(0, 0);
   const first = byId(id).querySelector('[data-first]:not([hidden])') ?? byId(id);

@@ -1,5 +1,6 @@
 /** @import { Failure } from '../net/connection.js' */
 
+import { request } from '../api.js';
 import { byId, fill, make, setText, showScreen } from './dom.js';
 
 /** @typedef {'again' | 'back' | 'watch' | 'play'} Step */
@@ -17,7 +18,11 @@ const ADVICE = {
   not_found: ['No replay to show', 'again', 'play'],
   unsupported_protocol: ['This page is out of date'],
   unreachable: ['No connection', 'again'],
+  never_opened: ['No connection', 'again'],
 };
+const PROXY_ADVICE =
+  'The server answers, but its WebSocket does not open. The likely cause is a proxy or firewall that does not ' +
+  'pass WebSockets on. Try another network, or tell whoever runs the server.';
 
 /**
  * Shows the failure screen, with the cause and links to what can be done next.
@@ -44,4 +49,16 @@ export function showFailure({ code, message }, room, watching) {
   setText(byId('failure-why'), message);
   fill(byId('next-steps'), buttons);
   showScreen('failure');
+  if (code === 'never_opened') blameProxy(buttons[0]);
+}
+
+/**
+ * A script cannot see why an upgrade failed. If plain HTTP gets through, something on the way is the cause.
+ * @param {Element} shown A part of the failure screen as it is now, to tell if another has replaced it.
+ */
+async function blameProxy(shown) {
+  const answers = await request('modes').catch(() => null);
+  if (!answers || !shown.isConnected) return;
+  setText(byId('failure-title'), 'The game is blocked');
+  setText(byId('failure-why'), PROXY_ADVICE);
 }

@@ -6,6 +6,7 @@ import { contextOf } from '../draw/canvas.js';
 import { drawExits } from '../draw/exits.js';
 import { drawTile } from '../draw/tiles.js';
 import { drawSide } from '../draw/walls.js';
+import { openDialog } from './dialogs.js';
 import { byId } from './dom.js';
 
 const SIDE = 144;
@@ -59,5 +60,5 @@ export function openHelp() {
     canvas.width = canvas.height = SIDE;
     for (const draw of PICTURES[canvas.className]) draw(contextOf(canvas));
   }
-  dialog.showModal();
+  openDialog(dialog);
 }

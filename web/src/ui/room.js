@@ -6,6 +6,7 @@
 import { absoluteUrl } from '../api.js';
 import { counted } from '../format.js';
 import { copyButton } from './clipboard.js';
+import { openDialog } from './dialogs.js';
 import { byId, fill, make, seatMark, setText, setVisible } from './dom.js';
 
 /** @type {Strength[]} */
@@ -23,7 +24,7 @@ dialog.addEventListener('close', () => byId('lobby-actions').before(byId('room')
 for (const button of each('open-room')) {
   button.onclick = () => {
     dialog.append(byId('room'));
-    dialog.showModal();
+    openDialog(dialog);
   };
 }
 
