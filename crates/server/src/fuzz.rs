@@ -1,7 +1,6 @@
 //! What the property tests and the fuzz targets do with arbitrary bytes. Each may refuse them, and none may panic.
 
-use crate::Settings;
-use crate::room::{Room, RoomKind, RoomSetup};
+use crate::room::{Room, RoomConfig, RoomKind, RoomSetup};
 use crate::secret::MatchIds;
 use brickpong_protocol::RoomCode;
 use brickpong_sim::Mode;
@@ -12,22 +11,21 @@ const MODE: &[u8] = b"name = 'sprint'\n[timer]\nseconds = 2\non_expire = 'end'\n
 
 /// Restores a room, plays on, and restores what it then saves.
 pub fn checkpoint(state: &[u8], journal: &[u8]) {
-    static FIXED: LazyLock<(RoomSetup, Settings)> = LazyLock::new(|| {
+    static FIXED: LazyLock<(RoomSetup, RoomConfig)> = LazyLock::new(|| {
         let mode = Arc::new(Mode::parse(MODE, "sprint.toml").expect("the mode is valid"));
         let setup = RoomSetup {
             seed: 7,
             match_ids: MatchIds([7; 16]),
             ..RoomSetup::new(RoomKind::Created, mode, 120)
         };
-        (setup, Settings::from_flags(&[]))
+        (setup, RoomConfig::default())
     });
-    let (setup, settings) = &*FIXED;
+    let (setup, config) = &*FIXED;
     let start = Instant::now();
-    let restore =
-        |saved| Room::restore(RoomCode::from_entropy(0), setup.clone(), saved, &settings.limits, start);
+    let restore = |saved| Room::restore(RoomCode::from_entropy(0), setup.clone(), saved, *config, start);
     let Ok(mut room) = restore((state, journal.to_vec())) else { return };
     let later = start + Duration::from_secs(10);
-    room.settle(later);
+    room.update(later);
     for _ in 0..60 {
         room.step(later);
     }

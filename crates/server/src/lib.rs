@@ -1,42 +1,44 @@
-//! The brickpong game server. `docs/architecture.md` maps its parts.
+//! The brickpong game server. `docs/architecture.md` shows its layers, and each imports only those below it.
 
-mod archive;
-mod cluster;
-mod connection;
-#[cfg(any(test, fuzzing))]
-pub mod fuzz;
-mod game;
-mod gate;
-mod http;
+// What the layers are built from.
+mod admission;
 mod limits;
-mod manager;
 mod metrics;
 mod modes;
-mod pongo;
-mod replay;
-mod room;
+mod rate_limiter;
+mod refusals;
 mod secret;
-mod server;
 mod settings;
 mod socket;
+
+// A room's state machine.
+mod room;
+
+// What becomes of a finished match.
+mod archive;
+mod replay;
+
+// The game loop, and the task that drives it.
+mod game;
+
+// The room manager.
+mod manager;
+
+// A client's conversation with a room.
+mod session;
+
+// Routing between nodes.
+mod cluster;
+
+// HTTP.
+mod http;
+
+// The wiring.
+mod server;
+
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 
 pub use replay::{ReplayError, verify_replay};
 pub use server::{Server, StartError, StopError};
 pub use settings::Settings;
-
-/// What every task of one server can reach.
-struct Shared {
-    settings: Settings,
-    modes: modes::Modes,
-    gate: gate::Gate,
-    rooms: manager::Rooms,
-    store: brickpong_store::Store,
-    cluster: cluster::Cluster,
-    archive: archive::Archive,
-    metrics: metrics::Metrics,
-    /// The game tasks and the connection tasks.
-    tasks: tokio_util::task::TaskTracker,
-    stopping: tokio_util::sync::CancellationToken,
-    /// Timers are laid on a grid that starts here, so that many share one wake-up.
-    epoch: std::time::Instant,
-}

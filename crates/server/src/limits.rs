@@ -85,10 +85,12 @@ fn span(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a time above zero and up to a day, such as 500ms, 30s or 2m".to_owned())
 }
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 impl Default for Limits {
     fn default() -> Limits {
-        crate::Settings::from_flags(&[]).limits
+        use clap::{Args, FromArgMatches};
+        let defaults = Limits::augment_args(clap::Command::new("serve")).get_matches_from(["serve"]);
+        Limits::from_arg_matches(&defaults).expect("the defaults are valid")
     }
 }
 

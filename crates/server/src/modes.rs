@@ -5,7 +5,9 @@ use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::{Mode, ModeFaults};
 use std::sync::Arc;
 
-pub(crate) struct Modes(Vec<Arc<Mode>>);
+/// Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Modes(Arc<[Arc<Mode>]>);
 
 impl Modes {
     /// The built-in modes and the host's own. One of the host's replaces a built-in one of the same name.

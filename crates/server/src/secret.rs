@@ -1,6 +1,5 @@
 //! What must not be guessed: seat tokens and match ids.
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fmt;
 
@@ -9,8 +8,8 @@ use std::fmt;
 pub(crate) struct Token(String);
 
 /// All that a room keeps of a token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct TokenHash([u8; 32]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TokenHash(pub(crate) [u8; 32]);
 
 impl Token {
     pub(crate) fn random() -> Token {
@@ -39,7 +38,7 @@ impl fmt::Debug for Token {
 }
 
 /// A room's source of match ids. A match that is played on from a checkpoint keeps its id, so it is stored once.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub(crate) struct MatchIds(pub(crate) [u8; 16]);
 
 impl MatchIds {

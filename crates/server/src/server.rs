@@ -1,18 +1,27 @@
-//! Starting and stopping.
+//! The wiring: it makes each part, hands it what it uses, and starts and stops the whole.
 
+use crate::admission::{GuessLimiter, NewRoomLimiter, OriginPolicy, Quota, TickLateness, TrustedProxies};
 use crate::archive::Archive;
-use crate::cluster::Cluster;
-use crate::gate::Gate;
-use crate::manager::{Manager, Rooms};
-use crate::metrics::Metrics;
+use crate::cluster::{Dialer, JoinRouter, RelayCount};
+use crate::game::{GameSpawner, Outputs, Schedule};
+use crate::http::rooms::RoomOpener;
+use crate::http::{self, Acceptor, Upgrader};
+use crate::manager::{Manager, RoomFactory, Rooms};
+use crate::metrics::{DisconnectCounter, Exporter, GameMetrics, Sample};
 use crate::modes::Modes;
-use crate::{Settings, Shared, http};
+use crate::room::RoomConfig;
+use crate::session::JoinReader;
+use crate::session::pongo::PongoSessions;
+use crate::settings::Settings;
+use crate::socket::SocketConfig;
+use axum::Router;
 use brickpong_sim::Mode;
 use brickpong_store::{OpenError, Options, Store};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::net::TcpListener;
+use tokio::sync::mpsc::unbounded_channel;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -21,11 +30,19 @@ use tracing::{info, warn};
 
 /// With the 2 s that the store may take, stopping stays under 3 s.
 const TIME_TO_SAVE: Duration = Duration::from_millis(800);
-const TIME_TO_SAY_GOODBYE: Duration = Duration::from_millis(500);
+const TIME_TO_CLOSE_SOCKETS: Duration = Duration::from_millis(500);
 
 /// A server with its database open and its saved rooms running.
 pub struct Server {
-    shared: Arc<Shared>,
+    routes: Router,
+    metrics_routes: Router,
+    acceptor: Acceptor,
+    origins: OriginPolicy,
+    rooms: Rooms,
+    store: Store,
+    /// The game tasks and the connection tasks.
+    tasks: TaskTracker,
+    stopping: CancellationToken,
     background: JoinSet<()>,
 }
 
@@ -57,25 +74,89 @@ impl Server {
         let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
         let options = Options { url: database.to_owned(), advertise, keep_matches: settings.keep_matches };
         let (store, saved, notices) = Store::open(options).await.map_err(StartError)?;
-        let (rooms, requests) = Rooms::channel();
-        let epoch = Instant::now();
-        let shared = Arc::new(Shared {
-            gate: Gate::new(settings.clone(), epoch),
-            modes: Modes::new(modes),
-            archive: Archive::new(store.clone()),
-            cluster: Cluster::default(),
-            metrics: Metrics::new(),
-            stopping: CancellationToken::new(),
-            tasks: TaskTracker::new(),
-            settings,
-            rooms,
-            store,
-            epoch,
-        });
         info!(%address, saved_rooms = saved.len(), "started");
-        let mut background = JoinSet::new();
-        background.spawn(Manager::new(shared.clone(), saved).run(requests, notices));
-        Ok(Server { shared, background })
+        let Settings { limits, physics_hz, broadcast_hz, .. } = settings;
+        let (modes, epoch) = (Modes::new(modes), Instant::now());
+        let (tasks, stopping, mut background) =
+            (TaskTracker::new(), CancellationToken::new(), JoinSet::new());
+
+        // Game tasks.
+        let (games, lateness) = (GameMetrics::default(), TickLateness::new(epoch));
+        let (reports, reported) = unbounded_channel();
+        let outputs = Outputs {
+            store: store.clone(),
+            archive: Archive::new(store.clone()),
+            reports,
+            metrics: games.clone(),
+            lateness: lateness.clone(),
+        };
+        let schedule = Schedule { epoch, broadcast_hz, keyframe_every: settings.keyframe_every() };
+        let spawner = GameSpawner { schedule, outputs: Arc::new(outputs), tasks: tasks.clone() };
+
+        // The room manager.
+        let factory =
+            RoomFactory { config: RoomConfig::new(&limits, broadcast_hz), physics_hz, modes: modes.clone() };
+        let mut manager =
+            Manager::new(factory, spawner, NewRoomLimiter::new(&limits, lateness), stopping.clone());
+        saved.into_iter().for_each(|room| manager.restore(room));
+        let (rooms, requests) = Rooms::channel();
+        background.spawn(manager.run(requests, reported, notices));
+
+        // Sessions, and routing between nodes.
+        let reader = JoinReader {
+            modes: modes.clone(),
+            guesses: GuessLimiter::new(limits.max_wrong_codes),
+            timeout: limits.join_timeout,
+            stopping: stopping.clone(),
+        };
+        let pongo = Arc::new(PongoSessions { rooms: rooms.clone(), modes: modes.clone() });
+        let (peer_secret, relays) = (store.peer_secret().map(Arc::<str>::from), RelayCount::default());
+        let (dialer, count_relays) = (Dialer::new(peer_secret.clone().unwrap_or_default()), relays.reader());
+        let router = Arc::new(JoinRouter::new(reader, rooms.clone(), store.clone(), dialer, relays));
+
+        // HTTP.
+        let connection_quota =
+            || Quota::connections(limits.max_connections, limits.max_connections_per_address);
+        let (sockets, disconnects) = (connection_quota(), DisconnectCounter::default());
+        let config = Arc::new(SocketConfig {
+            max_message_bytes: limits.max_message_bytes,
+            max_message_rate: limits.max_message_rate,
+            ping_timeout: limits.ping_timeout,
+            stalled_linger: limits.seat_grace,
+            epoch,
+            disconnects: disconnects.clone(),
+        });
+        let upgrader = Arc::new(Upgrader {
+            config,
+            quota: sockets.clone(),
+            tasks: tasks.clone(),
+            stopping: stopping.clone(),
+        });
+        let opener = RoomOpener {
+            rooms: rooms.clone(),
+            modes: modes.clone(),
+            physics_hz,
+            body_timeout: limits.handshake_timeout,
+            max_body_bytes: limits.max_message_bytes,
+        };
+        let routes = Router::new()
+            .merge(http::sockets::client_routes(upgrader.clone(), router.clone()))
+            .merge(http::sockets::peer_routes(upgrader.clone(), router, peer_secret))
+            .merge(http::sockets::pongo_routes(upgrader, pongo))
+            .merge(http::rooms::routes(opener, store.clone()))
+            .merge(http::history::routes(store.clone(), modes))
+            .merge(http::qr::routes())
+            .merge(http::probes::routes(stopping.clone()));
+        let sample = Box::new(sampler(sockets, count_relays, tasks.clone(), store.clone()));
+        let metrics_routes =
+            http::probes::metrics_routes(Exporter { games, disconnects, sample }, rooms.clone());
+        let acceptor = Acceptor {
+            quota: connection_quota(),
+            proxies: TrustedProxies::new(&settings.trusted_proxy),
+            request_timeout: limits.handshake_timeout,
+        };
+        let origins = OriginPolicy::new(&settings.allow_origin);
+        Ok(Server { routes, metrics_routes, acceptor, origins, rooms, store, tasks, stopping, background })
     }
 
     /// Serves until `stop` is ready, and then saves every room. With a listener of its own, `/metrics` is only there.
@@ -85,27 +166,51 @@ impl Server {
         metrics: Option<TcpListener>,
         stop: impl Future<Output = ()>,
     ) -> Result<(), StopError> {
-        let shared = &self.shared;
-        self.background.spawn(http::accept(
-            listener,
-            http::routes(shared, metrics.is_none()),
-            shared.clone(),
-        ));
-        if let Some(listener) = metrics {
-            self.background.spawn(http::accept(listener, http::metrics_routes(shared), shared.clone()));
+        match metrics {
+            Some(listener) => {
+                _ = self.background.spawn(self.acceptor.clone().serve(listener, self.metrics_routes))
+            }
+            None => self.routes = self.routes.merge(self.metrics_routes),
         }
+        let routes = http::finish(self.routes, self.acceptor.proxies.clone(), self.origins);
+        self.background.spawn(self.acceptor.serve(listener, routes));
         stop.await;
 
         info!("stopping");
-        shared.stopping.cancel();
-        shared.store.begin_draining();
-        if timeout(TIME_TO_SAVE, shared.rooms.stop()).await.is_err() {
+        self.stopping.cancel();
+        self.store.begin_draining();
+        if timeout(TIME_TO_SAVE, self.rooms.stop()).await.is_err() {
             warn!("some rooms were not saved in time, and will resume from their last checkpoints");
         }
-        shared.tasks.close();
+        self.tasks.close();
         let (released, _) =
-            tokio::join!(shared.store.release(), timeout(TIME_TO_SAY_GOODBYE, shared.tasks.wait()));
+            tokio::join!(self.store.release(), timeout(TIME_TO_CLOSE_SOCKETS, self.tasks.wait()));
         released.map_err(|cause| StopError(cause.to_string()))
+    }
+}
+
+/// Reads the figures that the parts keep for themselves.
+fn sampler(
+    sockets: Quota,
+    relays: impl Fn() -> usize,
+    tasks: TaskTracker,
+    store: Store,
+) -> impl Fn() -> Vec<Sample> {
+    move || {
+        let health = store.health();
+        vec![
+            Sample::Gauge("connections", "Open WebSockets", sockets.held().into()),
+            Sample::Gauge("relays", "Clients relayed to a room on another node", relays() as i64),
+            Sample::Gauge("tasks", "Game tasks and connection tasks", tasks.len() as i64),
+            Sample::Gauge(
+                "store_up",
+                "1 if the latest write to the database succeeded",
+                health.reachable.into(),
+            ),
+            Sample::Gauge("store_queued", "Rooms and matches that wait to be written", health.queued as i64),
+            Sample::Counter("store_write_failures", "Writes that failed", health.write_failures),
+            Sample::Counter("store_dropped_matches", "Finished matches given up", health.dropped),
+        ]
     }
 }
 
@@ -113,8 +218,7 @@ impl Server {
 mod tests {
     use super::*;
     use crate::game::{Link, Outgoing};
-    use crate::manager::Destination;
-    use crate::room::{Arrival, Claim};
+    use crate::room::Credential;
     use brickpong_client::Endpoint;
     use brickpong_protocol::{ClientMessage, ErrorCode, Join, Refusal, ServerMessage};
 
@@ -139,7 +243,7 @@ mod tests {
         let address = listener.local_addr().unwrap();
         let server =
             Server::open(Settings::from_flags(&[]), Vec::new(), "sqlite::memory:", address).await.unwrap();
-        let shared = server.shared.clone();
+        let rooms = server.rooms.clone();
         tokio::spawn(server.run(listener, None, std::future::pending()));
         let endpoint: Endpoint = format!("http://{address}").parse().unwrap();
         let mut doomed = endpoint.join(Join::new("Ada")).await.unwrap();
@@ -147,9 +251,7 @@ mod tests {
         elsewhere.mode = Some("classic".to_owned());
         let mut spared = endpoint.join(elsewhere).await.unwrap();
 
-        let room = Destination::Code(doomed.welcome().unwrap().room);
-        let arrival = Arrival { claim: Claim::Spectate, broadcast_hz: 30 };
-        shared.rooms.join(room, arrival, Arc::new(Bomb)).await.unwrap();
+        rooms.connect(doomed.welcome().unwrap().room, Credential::Spectator, Arc::new(Bomb)).await.unwrap();
 
         let closed = doomed.closed().await;
         assert_eq!((closed.refusal.unwrap().code, closed.code), (ErrorCode::RoomCrashed, Some(1011)));

@@ -1,6 +1,6 @@
 //! What an operator can set, as command-line flags.
 
-use crate::gate::AllowedOrigin;
+use crate::admission::AllowedOrigin;
 use crate::limits::Limits;
 use brickpong_sim::PHYSICS_HZ;
 use clap::value_parser;
@@ -49,7 +49,7 @@ impl Settings {
         self.keyframe_every.unwrap_or(self.broadcast_hz.into())
     }
 
-    #[cfg(any(test, fuzzing))]
+    #[cfg(test)]
     pub(crate) fn from_flags(flags: &[&str]) -> Settings {
         use clap::{Args, FromArgMatches};
         let command = Settings::augment_args(clap::Command::new("serve").no_binary_name(true));

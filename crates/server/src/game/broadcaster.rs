@@ -1,12 +1,12 @@
 //! Gets a room's messages to its clients, and decides who needs a keyframe.
 
 use super::link::{Frames, Link, Outgoing};
-use crate::room::{Action, FinishedPlay, PeerId, Play};
+use crate::room::{Action, ConnectionId, Match, RecordedMatch};
 use brickpong_protocol::{Batch, Refusal, ServerMessage};
 use std::sync::Arc;
 
-pub(crate) struct Broadcaster {
-    peers: Vec<Peer>,
+pub(super) struct Broadcaster {
+    recipients: Vec<Recipient>,
     keyframe_every: u32,
     until_keyframe: u32,
     /// Always a batch. It and the frames are filled again on each broadcast.
@@ -21,8 +21,8 @@ pub(super) struct Traffic {
     pub(super) skipped_batches: u64,
 }
 
-struct Peer {
-    id: PeerId,
+struct Recipient {
+    id: ConnectionId,
     link: Arc<dyn Link>,
     /// What it should be sent next.
     needs: Need,
@@ -39,9 +39,9 @@ enum Need {
 }
 
 impl Broadcaster {
-    pub(crate) fn new(keyframe_every: u32) -> Broadcaster {
+    pub(super) fn new(keyframe_every: u32) -> Broadcaster {
         Broadcaster {
-            peers: Vec::with_capacity(4),
+            recipients: Vec::with_capacity(4),
             keyframe_every,
             until_keyframe: 0,
             message: ServerMessage::Batch(Box::default()),
@@ -50,25 +50,25 @@ impl Broadcaster {
         }
     }
 
-    pub(crate) fn add(&mut self, id: PeerId, link: Arc<dyn Link>) {
-        self.peers.push(Peer { id, link, needs: Need::Keyframe, is_done: false });
+    pub(super) fn add(&mut self, id: ConnectionId, link: Arc<dyn Link>) {
+        self.recipients.push(Recipient { id, link, needs: Need::Keyframe, is_done: false });
     }
 
-    pub(crate) fn remove(&mut self, id: PeerId) -> Option<Arc<dyn Link>> {
-        let index = self.peers.iter().position(|peer| peer.id == id)?;
-        Some(self.peers.remove(index).link)
+    pub(super) fn remove(&mut self, id: ConnectionId) -> Option<Arc<dyn Link>> {
+        let index = self.recipients.iter().position(|recipient| recipient.id == id)?;
+        Some(self.recipients.remove(index).link)
     }
 
-    pub(crate) fn dismiss_all(&mut self, reason: &Refusal) {
-        for peer in self.peers.drain(..) {
-            peer.link.close(Some(reason.clone()));
+    pub(super) fn dismiss_all(&mut self, reason: &Refusal) {
+        for recipient in self.recipients.drain(..) {
+            recipient.link.close(Some(reason.clone()));
         }
     }
 
     /// Carries out what a room has asked. A finished match is not for the clients, and is handed back.
-    pub(crate) fn deliver(&mut self, action: Action) -> Option<Box<FinishedPlay>> {
+    pub(super) fn deliver(&mut self, action: Action) -> Option<Box<RecordedMatch>> {
         match action {
-            Action::Send(id, message) => self.send(&message, |peer| peer.id == id),
+            Action::Send(id, message) => self.send(&message, |recipient| recipient.id == id),
             Action::Announce(message) => self.send(&message, |_| true),
             Action::LastBatch(batch) => self.send_last(batch),
             Action::Dismiss(id, reason) => self.remove(id)?.close(reason),
@@ -78,29 +78,30 @@ impl Broadcaster {
     }
 
     /// Sends one batch to everyone who is not behind.
-    pub(crate) fn broadcast(&mut self, play: &mut Play) {
+    pub(super) fn broadcast(&mut self, play: &mut Match) {
         let keyframe_for_all = self.until_keyframe == 0 || play.has_new_level();
         self.until_keyframe = if keyframe_for_all { self.keyframe_every } else { self.until_keyframe } - 1;
-        for peer in &mut self.peers {
-            peer.is_done = peer.link.is_behind();
-            if peer.is_done {
-                peer.needs = Need::Resumption;
+        for recipient in &mut self.recipients {
+            recipient.is_done = recipient.link.is_behind();
+            if recipient.is_done {
+                recipient.needs = Need::Resumption;
                 self.traffic.skipped_batches += 1;
-            } else if keyframe_for_all && peer.needs == Need::Updates {
-                peer.needs = Need::Keyframe;
+            } else if keyframe_for_all && recipient.needs == Need::Updates {
+                recipient.needs = Need::Keyframe;
             }
         }
-        let any_keyframe = self.peers.iter().any(|peer| !peer.is_done && peer.needs != Need::Updates);
+        let any_keyframe =
+            self.recipients.iter().any(|recipient| !recipient.is_done && recipient.needs != Need::Updates);
         play.take_batch(any_keyframe, self.batch());
         self.send_batch();
     }
 
     fn send_last(&mut self, batch: Box<Batch>) {
         self.message = ServerMessage::Batch(batch);
-        for peer in &mut self.peers {
-            peer.is_done = false;
-            if peer.needs == Need::Updates {
-                peer.needs = Need::Keyframe;
+        for recipient in &mut self.recipients {
+            recipient.is_done = false;
+            if recipient.needs == Need::Updates {
+                recipient.needs = Need::Keyframe;
             }
         }
         self.send_batch();
@@ -120,18 +121,20 @@ impl Broadcaster {
 
     fn send_batch_to(&mut self, need: Need) {
         let mut outgoing = Outgoing::new(&self.message, &mut self.frames);
-        for peer in self.peers.iter_mut().filter(|peer| !peer.is_done && peer.needs == need) {
-            self.traffic.bytes += peer.link.send(&mut outgoing) as u64;
-            (peer.needs, peer.is_done) = (Need::Updates, true);
+        for recipient in
+            self.recipients.iter_mut().filter(|recipient| !recipient.is_done && recipient.needs == need)
+        {
+            self.traffic.bytes += recipient.link.send(&mut outgoing) as u64;
+            (recipient.needs, recipient.is_done) = (Need::Updates, true);
         }
     }
 
-    fn send(&mut self, message: &ServerMessage, to: impl Fn(&Peer) -> bool) {
+    fn send(&mut self, message: &ServerMessage, to: impl Fn(&Recipient) -> bool) {
         // Buffers of its own, or a room of binary clients would keep a JSON one for life.
         let mut frames = Frames::default();
         let mut outgoing = Outgoing::new(message, &mut frames);
-        for peer in self.peers.iter().filter(|peer| to(peer)) {
-            self.traffic.bytes += peer.link.send(&mut outgoing) as u64;
+        for recipient in self.recipients.iter().filter(|recipient| to(recipient)) {
+            self.traffic.bytes += recipient.link.send(&mut outgoing) as u64;
         }
     }
 

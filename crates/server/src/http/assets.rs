@@ -1,6 +1,6 @@
 //! The browser client's files.
 
-use super::Failure;
+use super::failure::Failure;
 use axum::http::header::{
     ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG,
     HeaderName, IF_NONE_MATCH, REFERRER_POLICY, VARY,

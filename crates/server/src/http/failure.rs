@@ -7,10 +7,10 @@ use axum::response::{IntoResponse, Response};
 use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_store::StoreError;
 
-pub(crate) struct Failure(Refusal);
+pub(super) struct Failure(Refusal);
 
 impl Failure {
-    pub(crate) fn new(code: ErrorCode, cause: impl Into<String>) -> Failure {
+    pub(super) fn new(code: ErrorCode, cause: impl Into<String>) -> Failure {
         Failure(Refusal::new(code, cause))
     }
 }

@@ -1,6 +1,6 @@
 //! The open rooms, indexed so that no question costs more with more of them.
 
-use super::RoomId;
+use crate::game::RoomId;
 use crate::limits::LISTED_ROOMS;
 use crate::room::RoomKind;
 use brickpong_protocol::api::RoomListing;
@@ -34,7 +34,7 @@ pub(super) struct Entry<H> {
     pub(super) kind: RoomKind,
     pub(super) public: bool,
     pub(super) listing: RoomListing,
-    /// Joins that are on their way to the room.
+    /// Requests for a seat that are on their way to the room.
     pub(super) promised: u8,
 }
 

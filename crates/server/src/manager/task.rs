@@ -1,47 +1,63 @@
-//! The manager's side: it finds, opens, restores and stops rooms.
+//! The manager's task: it finds, opens, restores and stops rooms.
 
 use super::directory::{Directory, Entry};
-use super::{Destination, Request, RoomId, no_such_room, restarting};
-use crate::Shared;
-use crate::game::{self, Birth, Mail, Mailbox, Opened};
-use crate::gate::Address;
+use super::factory::RoomFactory;
+use super::handle::{Destination, Request};
+use crate::admission::{Address, NewRoomLimiter};
+use crate::game::{GameSpawner, Mail, Mailbox, Reply, Report, RoomId, RoomOrigin};
+use crate::refusals::{no_such_room, restarting};
 use crate::room::{Room, RoomSetup};
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_store::{Notice, SavedRoom};
-use std::sync::Arc;
 use std::time::Instant;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 use tracing::error;
 
 pub(crate) struct Manager {
-    shared: Arc<Shared>,
+    factory: RoomFactory,
+    spawner: GameSpawner,
+    limiter: NewRoomLimiter,
+    /// Once this is cancelled, every request for a room is refused.
+    stopping: CancellationToken,
     directory: Directory<Mailbox>,
     rooms_run: u64,
-    /// Set once the server is stopping.
+    /// Told once the last room is saved.
     stopped: Option<oneshot::Sender<()>>,
 }
 
 impl Manager {
-    pub(crate) fn new(shared: Arc<Shared>, saved: Vec<SavedRoom>) -> Manager {
-        let mut manager = Manager { shared, directory: Directory::new(), rooms_run: 0, stopped: None };
-        for room in saved {
-            manager.restore(room);
+    pub(crate) fn new(
+        factory: RoomFactory,
+        spawner: GameSpawner,
+        limiter: NewRoomLimiter,
+        stopping: CancellationToken,
+    ) -> Manager {
+        Manager {
+            factory,
+            spawner,
+            limiter,
+            stopping,
+            directory: Directory::new(),
+            rooms_run: 0,
+            stopped: None,
         }
-        manager
     }
 
     pub(crate) async fn run(
         mut self,
         mut requests: UnboundedReceiver<Request>,
+        mut reports: UnboundedReceiver<Report>,
         mut notices: UnboundedReceiver<Notice>,
     ) {
         loop {
             tokio::select! {
-                // A join that has just learnt that a room is here must find it.
+                // A request must see all that its sender has learnt: that a room is here, or is gone.
                 biased;
-                Some(notice) = notices.recv() => self.note(notice),
-                Some(request) = requests.recv() => self.answer(request),
+                Some(notice) = notices.recv() => self.handle_notice(notice),
+                Some(report) = reports.recv() => self.handle_report(report),
+                Some(request) = requests.recv() => self.handle_request(request),
                 else => return,
             }
             if let Some(stopped) = self.stopped.take_if(|_| self.directory.population().rooms == 0) {
@@ -50,29 +66,51 @@ impl Manager {
         }
     }
 
-    fn note(&mut self, notice: Notice) {
+    pub(crate) fn restore(&mut self, saved: SavedRoom) {
+        let lease = saved.lease;
+        self.disown(lease.code);
+        match self.factory.restore(saved, Instant::now()) {
+            Ok(room) => self.spawn(room, RoomOrigin::Restored(lease)),
+            Err(cause) => {
+                error!(room = %lease.code, %cause, "a saved room cannot be restored, and is left as it is")
+            }
+        }
+    }
+
+    fn handle_notice(&mut self, notice: Notice) {
         match notice {
             // The store gives it up again, untouched, with all the others.
-            Notice::Adopted(_) if self.shared.stopping.is_cancelled() => {}
+            Notice::Adopted(_) if self.stopping.is_cancelled() => {}
             Notice::Adopted(saved) => self.restore(saved),
             Notice::Lost(lease) => self.disown(lease.code),
         }
     }
 
-    fn answer(&mut self, request: Request) {
+    fn handle_report(&mut self, report: Report) {
+        match report {
+            Report::Listing { room, listing, answers_promise } => {
+                self.directory.update(room, listing, answers_promise.into())
+            }
+            Report::Gone(room) => _ = self.directory.remove_exactly(room),
+        }
+    }
+
+    fn handle_request(&mut self, request: Request) {
         match request {
-            Request::Join(destination, joining) => match self.find(destination) {
-                Ok(mailbox) => _ = mailbox.send(Mail::Join(joining, mailbox.clone())),
-                Err(refusal) => _ = joining.reply.send(Err(refusal)),
+            Request::Reserve(destination, reserving) => match self.find(destination) {
+                Ok(mailbox) => _ = mailbox.send(Mail::Reserve(reserving)),
+                Err(refusal) => _ = reserving.reply.send(Err(refusal)),
             },
-            Request::Create(setup, by, opened) => match self.allow_new_room(by) {
-                Ok(()) => self.open(*setup, Some(opened)),
-                Err(refusal) => _ = opened.send(Err(refusal)),
+            Request::Connect(code, connecting) => match self.find(Destination::Code(code)) {
+                Ok(mailbox) => _ = mailbox.send(Mail::Connect(connecting, mailbox.clone())),
+                Err(refusal) => _ = connecting.reply.send(Err(refusal)),
+            },
+            Request::Create(setup, by, reply) => match self.allow_new_room(by) {
+                Ok(()) => self.open(*setup, Some(reply)),
+                Err(refusal) => _ = reply.send(Err(refusal)),
             },
             Request::List(reply) => _ = reply.send(self.directory.listings()),
             Request::Count(reply) => _ = reply.send(self.directory.population()),
-            Request::Report(id, listing, kept_promises) => self.directory.update(id, listing, kept_promises),
-            Request::Gone(id) => _ = self.directory.remove_exactly(id),
             Request::Stop(reply) => {
                 self.stopped = Some(reply);
                 for mailbox in self.directory.handles() {
@@ -96,48 +134,35 @@ impl Manager {
                     return Ok(mailbox.clone());
                 }
                 self.allow_new_room(by)?;
-                self.open(RoomSetup::new(kind, mode.clone(), self.shared.settings.physics_hz), None);
+                self.open(self.factory.usual_setup(kind, mode.clone()), None);
             },
         }
     }
 
     fn check_running(&self) -> Result<(), Refusal> {
-        if self.shared.stopping.is_cancelled() { Err(restarting()) } else { Ok(()) }
+        if self.stopping.is_cancelled() { Err(restarting()) } else { Ok(()) }
     }
 
-    fn allow_new_room(&self, by: Address) -> Result<(), Refusal> {
+    fn allow_new_room(&mut self, by: Address) -> Result<(), Refusal> {
         self.check_running()?;
-        self.shared.gate.allow_new_room(by, self.directory.population().rooms as usize, Instant::now())
+        self.limiter.allow(by, self.directory.population().rooms as usize, Instant::now())
     }
 
-    fn open(&mut self, setup: RoomSetup, opened: Option<Opened>) {
+    fn open(&mut self, setup: RoomSetup, reply: Option<Reply<RoomCode>>) {
         let code = loop {
             let code = RoomCode::from_entropy(rand::random());
             if self.directory.handle(code).is_none() {
                 break code;
             }
         };
-        self.launch(Room::new(code, setup, &self.shared.settings.limits, Instant::now()), Birth::New(opened));
+        self.spawn(self.factory.open(code, setup, Instant::now()), RoomOrigin::New(reply));
     }
 
-    fn restore(&mut self, SavedRoom { lease, setup, state, journal }: SavedRoom) {
-        self.disown(lease.code);
-        let limits = &self.shared.settings.limits;
-        let room = RoomSetup::restore(&setup, &self.shared.modes)
-            .and_then(|setup| Room::restore(lease.code, setup, (&state, journal), limits, Instant::now()));
-        match room {
-            Ok(room) => self.launch(room, Birth::Restored(lease)),
-            Err(cause) => {
-                error!(room = %lease.code, %cause, "a saved room cannot be restored, and is left as it is")
-            }
-        }
-    }
-
-    fn launch(&mut self, room: Room, birth: Birth) {
+    fn spawn(&mut self, room: Room, origin: RoomOrigin) {
         self.rooms_run += 1;
         let (listing, number) = (room.listing(), self.rooms_run);
         let RoomSetup { kind, public, .. } = *room.setup();
-        let handle = game::spawn(&self.shared, RoomId { code: listing.code, number }, room, birth);
+        let handle = self.spawner.spawn(RoomId { code: listing.code, number }, room, origin);
         self.directory.insert(Entry { handle, number, kind, public, listing, promised: 0 });
     }
 

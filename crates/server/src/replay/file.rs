@@ -1,6 +1,6 @@
 //! The layout of a replay file, as `docs/protocol.md` gives it.
 
-use super::ReplayError;
+use super::error::ReplayError;
 use brickpong_protocol::{Arena, GameOver, RulesSheet, Seat, Strength, Tick};
 use flate2::Compression;
 use flate2::read::GzDecoder;

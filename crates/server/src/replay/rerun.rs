@@ -1,6 +1,7 @@
 //! Playing a match again from its journal.
 
-use super::{Cause, Journal, ReplayError};
+use super::error::ReplayError;
+use crate::room::{Entry, Journal};
 use brickpong_protocol::{Batch, Event};
 use brickpong_sim::{Setup, World};
 
@@ -17,7 +18,7 @@ pub(super) fn rerun(
 ) -> Result<World, ReplayError> {
     let mut causes = journal.entries().peekable();
     let mut world = match causes.peek() {
-        Some((_, Cause::State(saved))) => {
+        Some((_, Entry::State(saved))) => {
             World::restore(setup.mode.clone(), saved).map_err(ReplayError::damaged)?
         }
         _ => World::new(setup.clone()),
@@ -26,7 +27,7 @@ pub(super) fn rerun(
     let mut next_keyframe = world.tick();
     loop {
         while let Some((_, cause)) = causes.next_if(|(tick, _)| *tick <= world.tick()) {
-            if let Cause::Command(command) = cause {
+            if let Entry::Command(command) = cause {
                 world.apply(command, &mut batch.updates);
             }
         }

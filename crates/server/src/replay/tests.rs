@@ -1,12 +1,14 @@
+use super::file::{self, Replay};
 use super::*;
 use crate::limits::JOURNAL_BYTES;
 use crate::room::rig::{Rig, SPRINT};
+use crate::room::{Entry, Journal, RecordedMatch};
 use brickpong_protocol::{ClientMessage, Seat, Steering, Tick};
 use brickpong_sim::{Command, Mode, UNIT};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn finished() -> FinishedPlay {
+fn finished() -> RecordedMatch {
     let mut rig = Rig::playing(SPRINT, 1);
     rig.steer(0, 1, Steering::Raise, None);
     rig.step(100);
@@ -48,7 +50,7 @@ fn each_kind_of_tampering_is_caught() {
         let mut journal = Journal::read(Tick(0), replay.journal.clone()).unwrap();
         journal.record(
             Tick(200),
-            &Cause::Command(Command::Steer { seat: Seat::TOP, steering: Steering::Lower }),
+            &Entry::Command(Command::Steer { seat: Seat::TOP, steering: Steering::Lower }),
         );
         replay.journal = journal.bytes().to_vec();
     };
@@ -71,8 +73,8 @@ fn a_journal_is_bounded_and_its_replay_still_verifies() {
     let mut longest = 0;
     for round in 0..JOURNAL_BYTES / 4 {
         rig.say(0, ClientMessage::Away { away: round % 2 == 0 });
-        rig.room.take_actions();
-        longest = longest.max(rig.room.play().unwrap().journal().bytes().len());
+        while rig.room.next_action().is_some() {}
+        longest = longest.max(rig.room.current_match().unwrap().journal().bytes().len());
     }
     assert!((JOURNAL_BYTES - 16..=JOURNAL_BYTES).contains(&longest), "{longest}");
     let play = rig.finish();
@@ -86,7 +88,7 @@ fn a_usual_match_takes_under_100_kb() {
     for inputs_a_second in [5, 30] {
         let mut rig = Rig::playing(arena.contents(), 4);
         let mut seq = 0;
-        while let Some(play) = rig.room.play() {
+        while let Some(play) = rig.room.current_match() {
             let course = play.world().snapshot().balls[0].course;
             seq += 1;
             // Each follows the ball a little to one side, in whole units as the page's pointer does.

@@ -1,17 +1,19 @@
 //! What each client message does, and who may send it.
 
-use super::seats::{Person, Presence};
-use super::{Action, PeerId, Room, RoomKind, Stage};
+use super::action::Action;
+use super::seats::{ConnectionId, Person, Presence};
+use super::setup::RoomKind;
+use super::state::{PhaseState, Room};
 use brickpong_protocol::{ClientMessage, ErrorCode, Input, Refusal, Seat, ServerMessage, Strength};
 use std::time::Instant;
 
 impl Room {
-    pub(crate) fn receive(&mut self, peer: PeerId, message: ClientMessage, now: Instant) {
-        if let Err(refusal) = self.obey(peer, message, now) {
-            self.actions.push(Action::Send(peer, ServerMessage::Error(refusal)));
+    pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) {
+        if let Err(refusal) = self.handle(connection, message, now) {
+            self.actions.push_back(Action::Send(connection, ServerMessage::Error(refusal)));
         }
         if self.changed {
-            self.settle(now);
+            self.update(now);
         }
     }
 
@@ -21,45 +23,50 @@ impl Room {
         first.map(|(seat, _)| seat).filter(|_| self.setup.kind == RoomKind::Created)
     }
 
-    fn obey(&mut self, peer: PeerId, message: ClientMessage, now: Instant) -> Result<(), Refusal> {
+    fn handle(
+        &mut self,
+        connection: ConnectionId,
+        message: ClientMessage,
+        now: Instant,
+    ) -> Result<(), Refusal> {
         match message {
-            ClientMessage::Input(input) => self.steer(peer, input)?,
+            ClientMessage::Input(input) => self.steer(connection, input)?,
             ClientMessage::Ping { id } => {
-                let tick = self.running_play().map(|play| play.world().tick());
-                self.actions.push(Action::Send(peer, ServerMessage::Pong { id, tick }));
+                let tick = self.running_match().map(|play| play.world().tick());
+                self.actions.push_back(Action::Send(connection, ServerMessage::Pong { id, tick }));
             }
-            ClientMessage::Ready => self.set_ready(peer, true)?,
-            ClientMessage::Unready => self.set_ready(peer, false)?,
+            ClientMessage::Ready => self.set_ready(connection, true)?,
+            ClientMessage::Unready => self.set_ready(connection, false)?,
             ClientMessage::Away { away } => {
-                self.changed |= std::mem::replace(&mut self.player(peer)?.1.away, away) != away;
+                self.changed |= std::mem::replace(&mut self.player(connection)?.1.away, away) != away;
             }
             ClientMessage::Leave => {
-                self.remove(peer);
-                self.actions.push(Action::Dismiss(peer, None));
+                self.remove(connection);
+                self.actions.push_back(Action::Dismiss(connection, None));
             }
             ClientMessage::Start => {
-                self.require_host(peer)?;
-                if matches!(self.stage, Stage::Gathering { .. }) {
+                self.require_host(connection)?;
+                if matches!(self.stage, PhaseState::BetweenMatches { .. }) {
                     self.count_down(now);
                 }
             }
-            ClientMessage::Pause { paused: wish } => {
-                self.require_host(peer)?;
-                if let Stage::Match { paused, .. } = &mut self.stage {
-                    self.changed |= std::mem::replace(paused, wish) != wish;
+            ClientMessage::Pause { paused: wanted } => {
+                self.require_host(connection)?;
+                if let PhaseState::Match { paused, .. } = &mut self.stage {
+                    self.changed |= std::mem::replace(paused, wanted) != wanted;
                 }
             }
             ClientMessage::AddBot { seat, strength } => {
-                self.require_host(peer)?;
+                self.require_host(connection)?;
                 let seat = seat.or(self.seats.empty_seat()).ok_or_else(|| bad("No seat is empty."))?;
                 self.set_bot(seat, Some(strength.unwrap_or(self.setup.strength)))?;
             }
             ClientMessage::RemoveBot { seat } => {
-                self.require_host(peer)?;
+                self.require_host(connection)?;
                 self.set_bot(seat, None)?;
             }
             ClientMessage::Kick { seat } => {
-                self.require_host(peer)?;
+                self.require_host(connection)?;
                 self.kick(seat)?;
             }
             ClientMessage::Join(_) => return Err(bad("This connection is in a room already.")),
@@ -68,19 +75,19 @@ impl Room {
         Ok(())
     }
 
-    fn steer(&mut self, peer: PeerId, input: Input) -> Result<(), Refusal> {
-        let (seat, _) = self.player(peer)?;
+    fn steer(&mut self, connection: ConnectionId, input: Input) -> Result<(), Refusal> {
+        let (seat, _) = self.player(connection)?;
         let steering = input.steering()?;
         // Held through a pause too, or a key that is let go in one would stay down.
-        if let Stage::Match { play, .. } = &mut self.stage {
+        if let PhaseState::Match { play, .. } = &mut self.stage {
             play.steer(seat, input.seq, steering, input.tick);
         }
         Ok(())
     }
 
-    fn set_ready(&mut self, peer: PeerId, ready: bool) -> Result<(), Refusal> {
-        let gathering = matches!(self.stage, Stage::Gathering { .. });
-        let (_, person) = self.player(peer)?;
+    fn set_ready(&mut self, connection: ConnectionId, ready: bool) -> Result<(), Refusal> {
+        let gathering = matches!(self.stage, PhaseState::BetweenMatches { .. });
+        let (_, person) = self.player(connection)?;
         if gathering {
             self.changed |= std::mem::replace(&mut person.ready, ready) != ready;
         }
@@ -101,22 +108,22 @@ impl Room {
             return Err(bad("The host leaves, and is not kicked."));
         }
         let person = self.seats.place(seat).person.take().ok_or_else(|| bad("No person has that seat."))?;
-        if let Presence::Connected(peer) = person.presence {
+        if let Presence::Connected(connection) = person.presence {
             let reason = Refusal::new(ErrorCode::Kicked, "The host has removed you from the room.");
-            self.actions.push(Action::Dismiss(peer, Some(reason)));
+            self.actions.push_back(Action::Dismiss(connection, Some(reason)));
         }
         self.changed = true;
         Ok(())
     }
 
-    fn player(&mut self, peer: PeerId) -> Result<(Seat, &mut Person), Refusal> {
+    fn player(&mut self, connection: ConnectionId) -> Result<(Seat, &mut Person), Refusal> {
         let watching = || Refusal::new(ErrorCode::NotSeated, "Only a player with a seat may do that.");
-        self.seats.person_at(peer).ok_or_else(watching)
+        self.seats.person_at(connection).ok_or_else(watching)
     }
 
-    fn require_host(&mut self, peer: PeerId) -> Result<(), Refusal> {
+    fn require_host(&mut self, connection: ConnectionId) -> Result<(), Refusal> {
         let host = self.host();
-        match self.seats.person_at(peer) {
+        match self.seats.person_at(connection) {
             Some((seat, _)) if Some(seat) == host => Ok(()),
             _ => Err(Refusal::new(ErrorCode::NotHost, "Only the room's host may do that.")),
         }

@@ -3,9 +3,11 @@
 use super::*;
 use crate::modes::Modes;
 use crate::secret::{MatchIds, Token};
+use brickpong_protocol::{Batch, Phase, RoomCode, ServerMessage, Tick};
 use brickpong_protocol::{ClientMessage, ErrorCode, Event, Input, Seat, Steering};
 use brickpong_sim::Mode;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// Two seconds long, with bots.
 pub(crate) const SPRINT: &str =
@@ -26,7 +28,7 @@ pub(crate) struct Rig {
 impl Rig {
     pub(crate) fn new(kind: RoomKind, mode: &str) -> Rig {
         let now = Instant::now();
-        let room = Room::new(RoomCode::from_entropy(0), setup(kind, mode), &Limits::default(), now);
+        let room = Room::new(RoomCode::from_entropy(0), setup(kind, mode), RoomConfig::default(), now);
         Rig { room, now, actions: Vec::new() }
     }
 
@@ -42,24 +44,32 @@ impl Rig {
         rig
     }
 
-    pub(super) fn claim(&mut self, peer: u64, claim: Claim) -> Result<Option<Seat>, ErrorCode> {
-        let joined = self.room.join(PeerId(peer), Arrival { claim, broadcast_hz: 30 }, self.now);
+    pub(super) fn reserve(&mut self, peer: u64, name: &str, resumable: bool) -> Result<(), ErrorCode> {
+        let (name, token, hold) = (name.to_owned(), token_of(peer).hash(), Duration::from_secs(10));
+        self.room
+            .reserve(SeatRequest { name, token, resumable, hold }, self.now)
+            .map_err(|refusal| refusal.code)
+    }
+
+    pub(super) fn connect(&mut self, peer: u64, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
+        let joined = self.room.connect(ConnectionId(peer), credential, self.now);
         joined.map_err(|refusal| refusal.code)?;
-        Ok(self.room.seats.person_at(PeerId(peer)).map(|(seat, _)| seat))
+        Ok(self.room.seats.person_at(ConnectionId(peer)).map(|(seat, _)| seat))
     }
 
     pub(crate) fn sit(&mut self, peer: u64) -> Result<Option<Seat>, ErrorCode> {
-        self.claim(peer, Claim::NewSeat { name: format!("P{peer}"), token: Some(token_of(peer)) })
+        self.reserve(peer, &format!("P{peer}"), true)?;
+        self.sit_again(peer, peer)
     }
 
     pub(super) fn sit_again(&mut self, peer: u64, as_peer: u64) -> Result<Option<Seat>, ErrorCode> {
-        self.claim(peer, Claim::OwnSeat { token: token_of(as_peer) })
+        self.connect(peer, Credential::Token(token_of(as_peer)))
     }
 
     /// Gives the error that the message drew.
     pub(crate) fn say(&mut self, peer: u64, message: ClientMessage) -> Option<ErrorCode> {
-        self.actions.extend(self.room.take_actions());
-        self.room.receive(PeerId(peer), message, self.now);
+        self.actions.extend(self.room.actions.drain(..));
+        self.room.receive(ConnectionId(peer), message, self.now);
         self.room.actions.iter().find_map(|action| match action {
             Action::Send(_, ServerMessage::Error(refusal)) => Some(refusal.code),
             _ => None,
@@ -70,14 +80,14 @@ impl Rig {
         assert_eq!(self.say(peer, ClientMessage::Input(Input::new(seq, steering, tick))), None);
     }
 
-    /// As the game task would, it settles the room only if the room's own deadline has come.
+    /// As the game task would, it updates the room only if the room's own deadline has come.
     pub(super) fn wait(&mut self, ms: u64) {
         let until = self.now + Duration::from_millis(ms);
         while let Some(deadline) = self.room.deadline().filter(|deadline| *deadline <= until)
             && !self.room.is_closed(self.now)
         {
             self.now = deadline;
-            self.room.settle(deadline);
+            self.room.update(deadline);
         }
         self.now = until;
     }
@@ -88,11 +98,11 @@ impl Rig {
         }
     }
 
-    pub(crate) fn finish(&mut self) -> FinishedPlay {
+    pub(crate) fn finish(&mut self) -> RecordedMatch {
         while self.room.phase() == Phase::Playing {
             self.step(1);
         }
-        self.actions.extend(self.room.take_actions());
+        self.actions.extend(self.room.actions.drain(..));
         let mut finished = self.actions.drain(..).filter_map(|action| match action {
             Action::Finished(play) => Some(*play),
             _ => None,
@@ -101,7 +111,7 @@ impl Rig {
     }
 
     pub(super) fn dismissals(&mut self) -> Vec<(u64, Option<ErrorCode>)> {
-        self.actions.extend(self.room.take_actions());
+        self.actions.extend(self.room.actions.drain(..));
         let dismissals = self.actions.iter().filter_map(|action| match action {
             Action::Dismiss(peer, reason) => Some((peer.0, reason.as_ref().map(|reason| reason.code))),
             _ => None,
@@ -115,15 +125,20 @@ impl Rig {
 
     pub(super) fn restart(&mut self) {
         let setup = RoomSetup::restore(&self.room.setup.save(), &Modes::new(Vec::new())).unwrap();
-        let journal = self.room.play().map_or(Vec::new(), |play| play.journal().bytes().to_vec());
-        self.room =
-            Room::restore(self.room.code, setup, (&self.room.save(), journal), &Limits::default(), self.now)
-                .unwrap();
+        let journal = self.room.current_match().map_or(Vec::new(), |play| play.journal().bytes().to_vec());
+        self.room = Room::restore(
+            self.room.code,
+            setup,
+            (&self.room.save(), journal),
+            RoomConfig::default(),
+            self.now,
+        )
+        .unwrap();
     }
 
     pub(super) fn acks(&mut self) -> Vec<(u32, u32)> {
         let mut batch = Batch::default();
-        self.room.running_play().unwrap().take_batch(false, &mut batch);
+        self.room.running_match().unwrap().take_batch(false, &mut batch);
         let acks = batch.updates.iter().filter_map(|update| match update.event {
             Event::Ack { seq, .. } => Some((seq, update.tick.0)),
             _ => None,

@@ -1,21 +1,24 @@
 //! Who sits where.
 
-use super::PeerId;
-use super::play::Role;
+use super::live_match::Controller;
 use crate::secret::TokenHash;
 use brickpong_protocol::{Occupant, SEATS, Seat, Strength};
 use std::time::Instant;
 
 const BOT_NAMES: [&str; SEATS] = ["Ricochet", "Mortar", "Volley", "Rubble"];
 
+/// One connection to a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ConnectionId(pub(crate) u64);
+
 pub(super) struct Seats {
-    pub(super) places: [Place; SEATS],
+    pub(super) places: [SeatState; SEATS],
     /// People ever seated here.
     pub(super) arrivals: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Place {
+pub(super) struct SeatState {
     pub(super) person: Option<Person>,
     /// The bot that plays here whenever no person does.
     pub(super) bot: Option<Strength>,
@@ -26,7 +29,9 @@ pub(super) struct Person {
     /// Counts up from the room's first person.
     pub(super) number: u32,
     pub(super) name: String,
-    pub(super) token: Option<TokenHash>,
+    pub(super) token: TokenHash,
+    /// Whether the seat outlasts a lost connection, and a restart.
+    pub(super) resumable: bool,
     pub(super) presence: Presence,
     pub(super) ready: bool,
     /// Connected, but has asked for a bot to mind the paddle.
@@ -36,7 +41,11 @@ pub(super) struct Person {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Presence {
-    Connected(PeerId),
+    /// Has not connected yet, and so takes no part in a match.
+    Reserved {
+        held_until: Instant,
+    },
+    Connected(ConnectionId),
     /// Was connected when the room was saved.
     Awaited,
     Lost {
@@ -49,6 +58,18 @@ impl Person {
         matches!(self.presence, Presence::Lost { .. })
     }
 
+    pub(super) fn has_arrived(&self) -> bool {
+        !matches!(self.presence, Presence::Reserved { .. })
+    }
+
+    /// When the seat is freed, unless its person connects.
+    fn expiry(&self) -> Option<Instant> {
+        match self.presence {
+            Presence::Reserved { held_until } | Presence::Lost { held_until } => Some(held_until),
+            Presence::Connected(_) | Presence::Awaited => None,
+        }
+    }
+
     fn needs_minding(&self) -> bool {
         self.away || self.is_lost()
     }
@@ -56,10 +77,10 @@ impl Person {
 
 impl Seats {
     pub(super) fn new(bot: Option<Strength>) -> Seats {
-        Seats { places: std::array::from_fn(|_| Place { bot, ..Place::default() }), arrivals: 0 }
+        Seats { places: std::array::from_fn(|_| SeatState { bot, ..SeatState::default() }), arrivals: 0 }
     }
 
-    pub(super) fn place(&mut self, seat: Seat) -> &mut Place {
+    pub(super) fn place(&mut self, seat: Seat) -> &mut SeatState {
         &mut self.places[seat.index()]
     }
 
@@ -75,7 +96,7 @@ impl Seats {
         places.filter_map(|(seat, place)| Some((seat, place.person.as_mut()?)))
     }
 
-    pub(super) fn person_at(&mut self, peer: PeerId) -> Option<(Seat, &mut Person)> {
+    pub(super) fn person_at(&mut self, peer: ConnectionId) -> Option<(Seat, &mut Person)> {
         self.people_mut().find(|(_, person)| person.presence == Presence::Connected(peer))
     }
 
@@ -89,21 +110,17 @@ impl Seats {
         self.empty_seat().or_else(|| self.first_seat(|place| place.person.is_none()))
     }
 
-    fn first_seat(&self, fits: impl Fn(&Place) -> bool) -> Option<Seat> {
+    fn first_seat(&self, fits: impl Fn(&SeatState) -> bool) -> Option<Seat> {
         Seat::ALL.into_iter().find(|seat| fits(&self.places[seat.index()]))
     }
 
     pub(super) fn next_expiry(&self) -> Option<Instant> {
-        let expiries = self.people().filter_map(|(_, person)| match person.presence {
-            Presence::Lost { held_until } => Some(held_until),
-            _ => None,
-        });
-        expiries.min()
+        self.people().filter_map(|(_, person)| person.expiry()).min()
     }
 
     /// Frees the seats whose grace has run out, and tells whether there were any.
     pub(super) fn expire(&mut self, now: Instant) -> bool {
-        let expired = |person: &mut Person| matches!(person.presence, Presence::Lost { held_until } if held_until <= now);
+        let expired = |person: &mut Person| person.expiry().is_some_and(|at| at <= now);
         self.places.iter_mut().filter_map(|place| place.person.take_if(expired)).count() > 0
     }
 
@@ -114,28 +131,28 @@ impl Seats {
     }
 
     /// Who should be playing this seat, and under what name.
-    pub(super) fn role(&self, seat: Seat, minder: Strength) -> Option<(Role, &str)> {
+    pub(super) fn controller(&self, seat: Seat, minder: Strength) -> Option<(Controller, &str)> {
         let place = &self.places[seat.index()];
-        match &place.person {
+        match place.person.as_ref().filter(|person| person.has_arrived()) {
             Some(person) => {
                 let minder = person.needs_minding().then_some(minder);
-                Some((Role::Person { number: person.number, minder }, &person.name))
+                Some((Controller::Person { number: person.number, minder }, &person.name))
             }
-            None => place.bot.map(|strength| (Role::Bot(strength), BOT_NAMES[seat.index()])),
+            None => place.bot.map(|strength| (Controller::Bot(strength), BOT_NAMES[seat.index()])),
         }
     }
 
     pub(super) fn occupants(&self) -> [Option<Occupant>; SEATS] {
         std::array::from_fn(|index| match &self.places[index] {
-            Place { person: Some(person), .. } => Some(
+            SeatState { person: Some(person), .. } => Some(
                 Occupant::builder()
                     .name(person.name.clone())
                     .ready(person.ready)
-                    .away(person.needs_minding() || person.presence == Presence::Awaited)
+                    .away(person.away || !matches!(person.presence, Presence::Connected(_)))
                     .wins(person.wins)
                     .build(),
             ),
-            Place { bot, bot_wins, .. } => bot.map(|strength| {
+            SeatState { bot, bot_wins, .. } => bot.map(|strength| {
                 Occupant::builder()
                     .name(BOT_NAMES[index].to_owned())
                     .bot(strength)

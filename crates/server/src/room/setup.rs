@@ -1,10 +1,34 @@
 //! What is fixed for a room's whole life.
 
+use crate::limits::Limits;
 use crate::secret::MatchIds;
 use brickpong_protocol::Strength;
 use brickpong_sim::Mode;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use std::time::Duration;
+
+/// What the server sets for all its rooms. It is not stored.
+#[derive(Clone, Copy)]
+pub(crate) struct RoomConfig {
+    pub(crate) broadcast_hz: u16,
+    pub(crate) seat_grace: Duration,
+    pub(crate) unused_room_timeout: Duration,
+    pub(crate) max_spectators: u32,
+}
+
+impl RoomConfig {
+    pub(crate) fn new(limits: &Limits, broadcast_hz: u16) -> RoomConfig {
+        let Limits { seat_grace, unused_room_timeout, max_spectators, .. } = *limits;
+        RoomConfig { broadcast_hz, seat_grace, unused_room_timeout, max_spectators }
+    }
+}
+
+#[cfg(any(test, fuzzing))]
+impl Default for RoomConfig {
+    fn default() -> RoomConfig {
+        RoomConfig::new(&Limits::default(), 30)
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct RoomSetup {
@@ -20,7 +44,7 @@ pub(crate) struct RoomSetup {
     pub(crate) match_ids: MatchIds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum RoomKind {
     /// Someone asked for it, and it has a host.
     Created,

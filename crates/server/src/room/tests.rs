@@ -3,7 +3,8 @@
 use super::rig::*;
 use super::*;
 use crate::modes::Modes;
-use brickpong_protocol::{ClientMessage, EndCause, ErrorCode, Input, Seat, Steering, Strength};
+use brickpong_protocol::{ClientMessage, EndCause, ErrorCode, Input, Phase, Seat, Steering, Strength, Tick};
+use std::time::Duration;
 
 const NO_BOTS: &str = "name = 'plain'";
 
@@ -94,7 +95,7 @@ mod phases {
     #[test]
     fn a_big_screen_keeps_a_created_room_open() {
         let mut rig = Rig::new(RoomKind::Created, SPRINT);
-        assert_eq!(rig.claim(9, Claim::Spectate), Ok(None));
+        assert_eq!(rig.connect(9, Credential::Spectator), Ok(None));
         assert_eq!(rig.room.deadline(), None);
     }
 }
@@ -114,10 +115,24 @@ mod seats {
     }
 
     #[test]
+    fn a_seat_is_reserved_for_a_token_before_any_connection_and_for_a_time() {
+        let mut rig = Rig::playing(NO_BOTS, 2);
+        _ = [2, 3].map(|peer| rig.reserve(peer, "Late", true).unwrap());
+        assert_eq!(rig.sit(4), Err(ErrorCode::RoomFull));
+        let playing =
+            |rig: &Rig| rig.room.current_match().unwrap().world().snapshot().players.iter().flatten().count();
+        assert_eq!(playing(&rig), 2, "a reservation puts no paddle on the court");
+        rig.wait(9_999);
+        assert_eq!((rig.sit_again(2, 2), playing(&rig)), (Ok(Some(Seat::LEFT)), 3));
+        rig.wait(1);
+        assert_eq!((rig.sit_again(3, 3), rig.sit(4)), (Err(ErrorCode::BadToken), Ok(Some(Seat::BOTTOM))));
+    }
+
+    #[test]
     fn a_lost_seat_is_held_for_the_grace_and_no_longer() {
         let mut rig = Rig::playing(NO_BOTS, 4);
         for peer in [1, 2] {
-            rig.room.disconnect(PeerId(peer), true, rig.now);
+            rig.room.disconnect(ConnectionId(peer), true, rig.now);
         }
         rig.wait(29_999);
         assert_eq!(rig.sit(4), Err(ErrorCode::RoomFull));
@@ -132,8 +147,8 @@ mod seats {
         let mut rig = Rig::new(RoomKind::Created, NO_BOTS);
         _ = [0, 1, 2].map(|peer| rig.sit(peer));
         rig.say(0, ClientMessage::Ready);
-        rig.room.disconnect(PeerId(1), true, rig.now);
-        rig.room.disconnect(PeerId(2), false, rig.now);
+        rig.room.disconnect(ConnectionId(1), true, rig.now);
+        rig.room.disconnect(ConnectionId(2), false, rig.now);
         assert_eq!((rig.names(), rig.room.phase()), (some(["P0", "", "P2", ""]), Phase::Countdown));
     }
 
@@ -142,9 +157,10 @@ mod seats {
         let mut rig = Rig::new(RoomKind::Instant, NO_BOTS);
         rig.sit(0).unwrap();
         for peer in [1, 2] {
-            rig.claim(peer, Claim::NewSeat { name: String::new(), token: None }).unwrap();
+            rig.reserve(peer, "", false).unwrap();
+            rig.sit_again(peer, peer).unwrap();
         }
-        rig.room.disconnect(PeerId(1), false, rig.now);
+        rig.room.disconnect(ConnectionId(1), false, rig.now);
         assert_eq!((rig.names(), rig.room.phase()), (some(["P0", "", "Player 3", ""]), Phase::Playing));
         rig.restart();
         assert_eq!(rig.names(), some(["P0", "", "", ""]));
@@ -156,7 +172,7 @@ mod seats {
         let positions = |rig: &mut Rig| {
             let seen = (0..20).map(|_| {
                 rig.step(60);
-                rig.room.play().unwrap().world().snapshot().players[0].unwrap().paddle.position
+                rig.room.current_match().unwrap().world().snapshot().players[0].unwrap().paddle.position
             });
             seen.collect::<std::collections::BTreeSet<_>>().len()
         };
@@ -172,7 +188,7 @@ mod seats {
         let mut rig = Rig::playing(NO_BOTS, 1);
         assert_eq!(rig.sit_again(1, 0), Ok(Some(Seat::RIGHT)));
         assert_eq!(rig.dismissals(), [(0, Some(ErrorCode::Replaced))]);
-        rig.room.disconnect(PeerId(0), false, rig.now);
+        rig.room.disconnect(ConnectionId(0), false, rig.now);
         assert_eq!(rig.say(0, ClientMessage::Pause { paused: true }), Some(ErrorCode::NotHost));
         assert_eq!(rig.say(1, ClientMessage::Pause { paused: true }), None);
     }
@@ -180,8 +196,11 @@ mod seats {
     #[test]
     fn spectators_are_limited_and_cannot_play() {
         let mut rig = Rig::playing(NO_BOTS, 1);
-        let admitted = (1..200).filter(|&peer| rig.claim(peer, Claim::Spectate).is_ok()).count();
-        assert_eq!((admitted, rig.claim(200, Claim::Spectate)), (128, Err(ErrorCode::SpectatorsFull)));
+        let admitted = (1..200).filter(|&peer| rig.connect(peer, Credential::Spectator).is_ok()).count();
+        assert_eq!(
+            (admitted, rig.connect(200, Credential::Spectator)),
+            (128, Err(ErrorCode::SpectatorsFull))
+        );
         for message in [ClientMessage::Ready, ClientMessage::Input(Input::new(1, Steering::Raise, None))] {
             assert_eq!(rig.say(1, message), Some(ErrorCode::NotSeated));
         }
@@ -194,7 +213,7 @@ mod hosting {
     #[test]
     fn only_the_host_does_host_things() {
         let mut rig = Rig::new(RoomKind::Created, NO_BOTS);
-        _ = (rig.sit(0), rig.sit(1), rig.claim(2, Claim::Spectate));
+        _ = (rig.sit(0), rig.sit(1), rig.connect(2, Credential::Spectator));
         for message in [
             ClientMessage::Start,
             ClientMessage::Pause { paused: true },
@@ -209,7 +228,7 @@ mod hosting {
     #[test]
     fn the_role_passes_on_while_the_host_is_lost_and_for_good_when_the_host_leaves() {
         let mut rig = Rig::playing(NO_BOTS, 3);
-        rig.room.disconnect(PeerId(0), false, rig.now);
+        rig.room.disconnect(ConnectionId(0), false, rig.now);
         assert_eq!(rig.room.host(), Some(Seat::TOP));
         rig.sit_again(3, 0).unwrap();
         assert_eq!(rig.room.host(), Some(Seat::RIGHT));
@@ -229,7 +248,7 @@ mod hosting {
         assert_eq!(rig.say(0, ClientMessage::RemoveBot { seat: Seat::BOTTOM }), Some(ErrorCode::BadMessage));
         assert_eq!(rig.names(), some(["P0", "", "Volley", "P1"]));
         assert_eq!(
-            rig.room.play().unwrap().world().snapshot().players.map(|seat| seat.is_some()),
+            rig.room.current_match().unwrap().world().snapshot().players.map(|seat| seat.is_some()),
             [true, false, true, true]
         );
     }
@@ -262,7 +281,7 @@ mod inputs {
         let mut rig = Rig::playing(NO_BOTS, 1);
         rig.steer(0, 1, Steering::Raise, Some(Tick(10)));
         rig.step(10);
-        let paddle = rig.room.play().unwrap().world().snapshot().players[0].unwrap().paddle;
+        let paddle = rig.room.current_match().unwrap().world().snapshot().players[0].unwrap().paddle;
         assert_eq!(paddle.position, (450 + 480 / 120) * 256);
     }
 }
@@ -295,7 +314,8 @@ mod restoring {
     #[test]
     fn a_room_that_nobody_can_come_back_to_closes_at_once() {
         let mut rig = Rig::new(RoomKind::Instant, SPRINT);
-        rig.claim(0, Claim::NewSeat { name: String::new(), token: None }).unwrap();
+        rig.reserve(0, "", false).unwrap();
+        rig.sit_again(0, 0).unwrap();
         rig.step(10);
         rig.restart();
         assert_eq!(rig.finish().result.outcome.cause, EndCause::Abandoned);
@@ -339,7 +359,7 @@ mod restoring {
         ) {
             let mut rig = Rig::playing(SPRINT, 2);
             rig.step(50);
-            let (state, journal) = (rig.room.save(), rig.room.play().unwrap().journal().bytes());
+            let (state, journal) = (rig.room.save(), rig.room.current_match().unwrap().journal().bytes());
             let mut bytes = [&state, journal].concat();
             for (place, byte) in damage {
                 *place.get_mut(&mut bytes) = byte;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// Pings fall on this many moments in each interval, so that idle connections share their wake-ups.
-const MOMENTS: u32 = 96;
+const SLOTS: u32 = 96;
 
 /// Only a pong is a sign of life. Other messages do not show that a client reads.
 pub(super) struct Heartbeat {
@@ -16,11 +16,11 @@ pub(super) struct Heartbeat {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Beat {
-    Rest,
+    NotDue,
     Ping,
     /// It has stopped answering, but it still sends.
-    Deaf,
-    Dead,
+    NotReading,
+    Silent,
 }
 
 impl Heartbeat {
@@ -44,14 +44,14 @@ impl Heartbeat {
 
     pub(super) fn beat(&mut self, now: Instant) -> Beat {
         if now < self.deadline() {
-            return Beat::Rest;
+            return Beat::NotDue;
         }
         // If it was this process that stood still, the client has not been asked.
         if now > self.next_ping + self.timeout / 3 {
             self.last_pong = now;
         }
         if now >= self.last_pong + self.timeout {
-            return if now < self.last_message + self.timeout / 2 { Beat::Deaf } else { Beat::Dead };
+            return if now < self.last_message + self.timeout / 2 { Beat::NotReading } else { Beat::Silent };
         }
         self.plan_ping(now);
         Beat::Ping
@@ -59,7 +59,7 @@ impl Heartbeat {
 
     fn plan_ping(&mut self, now: Instant) {
         let due = now + self.timeout / 3;
-        let moment = (self.timeout / 3 / MOMENTS).as_nanos().max(1);
+        let moment = (self.timeout / 3 / SLOTS).as_nanos().max(1);
         self.next_ping = due - Duration::from_nanos(((due - self.epoch).as_nanos() % moment) as u64);
     }
 }
@@ -76,16 +76,16 @@ mod tests {
         let mut heartbeat = Heartbeat::new(start, TIMEOUT, start);
         let beats = [(); 3].map(|()| (heartbeat.deadline() - start, heartbeat.beat(heartbeat.deadline())));
         let at = Duration::from_secs;
-        assert_eq!(beats, [(at(6), Beat::Ping), (at(12), Beat::Ping), (at(18), Beat::Dead)]);
+        assert_eq!(beats, [(at(6), Beat::Ping), (at(12), Beat::Ping), (at(18), Beat::Silent)]);
     }
 
     #[test]
-    fn a_client_that_only_sends_is_deaf_even_if_a_ping_has_just_gone_out() {
+    fn a_client_that_only_sends_is_not_reading_even_if_a_ping_has_just_gone_out() {
         let (epoch, off_the_grid) = (Instant::now(), Duration::from_millis(1));
         let mut heartbeat = Heartbeat::new(epoch, TIMEOUT, epoch + off_the_grid);
         heartbeat.message(epoch + Duration::from_secs(17));
         let beats = [(); 4].map(|()| heartbeat.beat(heartbeat.deadline()));
-        assert_eq!(beats, [Beat::Ping, Beat::Ping, Beat::Ping, Beat::Deaf]);
+        assert_eq!(beats, [Beat::Ping, Beat::Ping, Beat::Ping, Beat::NotReading]);
     }
 
     #[test]

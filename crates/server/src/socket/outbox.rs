@@ -1,6 +1,7 @@
 //! The writing side of a WebSocket. A room writes straight to the socket, and never waits for it.
 
-use super::{Ending, Frame};
+use super::close::CloseReason;
+use super::frame::Frame;
 use crate::limits::{OUTBOX_BYTES, SEND_BUFFER_BYTES};
 use brickpong_protocol::{ErrorCode, Refusal};
 use parking_lot::Mutex;
@@ -17,6 +18,7 @@ const NORMAL_CLOSE: u16 = 1000;
 /// How an error is put in the protocol that a socket speaks.
 pub(crate) type ErrorFrame = fn(Refusal) -> Frame;
 
+/// Takes frames from any task. What the kernel has no room for waits here, and the socket's own task writes it.
 pub(crate) struct Outbox {
     stream: OwnedWriteHalf,
     queue: Mutex<Queue>,
@@ -29,7 +31,7 @@ struct Queue {
     unsent: Vec<u8>,
     task: Option<Waker>,
     /// Once set, nothing more is taken.
-    ending: Option<Ending>,
+    closed: Option<CloseReason>,
 }
 
 impl Outbox {
@@ -60,32 +62,32 @@ impl Outbox {
         self.send((self.error_frame)(refusal).bytes());
     }
 
-    /// Sends the reason, if there is one, and a close frame.
-    pub(crate) fn close(&self, reason: Option<Refusal>) {
-        let ending = reason.as_ref().map_or(Ending::Left, |reason| Ending::Refused(reason.code));
-        self.close_as(ending, reason);
+    /// Sends the refusal, if there is one, and a close frame.
+    pub(crate) fn close(&self, refusal: Option<Refusal>) {
+        let reason = refusal.as_ref().map_or(CloseReason::Left, |refusal| CloseReason::Refused(refusal.code));
+        self.close_as(reason, refusal);
     }
 
-    /// Only the first ending counts.
-    pub(crate) fn close_as(&self, ending: Ending, reason: Option<Refusal>) {
-        let mut last_words = reason.map_or(Vec::new(), |reason| (self.error_frame)(reason).bytes().into());
-        let (code, word) = match ending {
-            Ending::Refused(code) => (code.close_code(), code.to_string()),
+    /// Only the first reason counts.
+    pub(crate) fn close_as(&self, reason: CloseReason, refusal: Option<Refusal>) {
+        let mut frames = refusal.map_or(Vec::new(), |refusal| (self.error_frame)(refusal).bytes().into());
+        let (code, word) = match reason {
+            CloseReason::Refused(code) => (code.close_code(), code.to_string()),
             _ => (NORMAL_CLOSE, String::new()),
         };
-        if ending != Ending::Lost {
-            last_words.extend(
+        if reason != CloseReason::Lost {
+            frames.extend(
                 Frame::control(Control::Close, &[&code.to_be_bytes(), word.as_bytes()].concat()).bytes(),
             );
         }
         let mut queue = self.queue.lock();
 
-        self.write(&mut queue, &last_words);
-        queue.end(ending);
+        self.write(&mut queue, &frames);
+        queue.end(reason);
     }
 
     fn write(&self, queue: &mut Queue, mut bytes: &[u8]) {
-        if queue.ending.is_some() || bytes.is_empty() {
+        if queue.closed.is_some() || bytes.is_empty() {
             return;
         }
         if queue.unsent.is_empty() {
@@ -94,7 +96,7 @@ impl Outbox {
                 Ok(written) if written == bytes.len() => return,
                 Ok(written) => bytes = &bytes[written..],
                 Err(error) if error.kind() == WouldBlock => {}
-                Err(_) => return queue.end(Ending::Lost),
+                Err(_) => return queue.end(CloseReason::Lost),
             }
             queue.wake();
         }
@@ -102,13 +104,13 @@ impl Outbox {
     }
 
     /// Writes what is waiting. Ready once the connection has ended, for whatever cause.
-    pub(super) fn poll_ending(&self, cx: &mut Context) -> Poll<Ending> {
+    pub(super) fn poll_closed(&self, cx: &mut Context) -> Poll<CloseReason> {
         let mut queue = self.queue.lock();
         if !queue.task.as_ref().is_some_and(|task| task.will_wake(cx.waker())) {
             queue.task = Some(cx.waker().clone());
         }
         _ = self.drain(&mut queue, cx);
-        queue.ending.map_or(Poll::Pending, Poll::Ready)
+        queue.closed.map_or(Poll::Pending, Poll::Ready)
     }
 
     /// Ready once the kernel has everything, or never will. It then ends the stream.
@@ -126,7 +128,7 @@ impl Outbox {
                 Err(error) if error.kind() == WouldBlock => {}
                 Err(_) => {
                     queue.unsent = Vec::new();
-                    queue.end(Ending::Lost);
+                    queue.end(CloseReason::Lost);
                 }
             }
         }
@@ -135,8 +137,8 @@ impl Outbox {
 }
 
 impl Queue {
-    fn end(&mut self, ending: Ending) {
-        self.ending.get_or_insert(ending);
+    fn end(&mut self, reason: CloseReason) {
+        self.closed.get_or_insert(reason);
         self.wake();
     }
 

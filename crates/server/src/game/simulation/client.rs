@@ -1,7 +1,7 @@
 //! A client that decodes the real frames and keeps a checked view.
 
-use crate::game::{Link, Outgoing};
-use crate::room::PeerId;
+use crate::game::link::{Link, Outgoing};
+use crate::room::ConnectionId;
 use brickpong_protocol::{Format, GameOver, Refusal, RoomState, Seat, ServerMessage, View, Welcome, binary};
 use parking_lot::Mutex;
 use std::io::Cursor;
@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 pub(super) struct Client {
-    pub(super) peer: PeerId,
+    pub(super) connection: ConnectionId,
     /// Until when its token must take its seat back, if that is certain.
     pub(super) held_until: Option<Instant>,
     wire: Arc<Wire>,
@@ -28,12 +28,17 @@ struct Heard {
     room: Option<RoomState>,
     result: Option<GameOver>,
     stalled: bool,
+    loses_next: bool,
     closed: bool,
 }
 
 impl Client {
-    pub(super) fn new(peer: PeerId, format: Format) -> Client {
-        Client { peer, held_until: None, wire: Arc::new(Wire { format, heard: Mutex::default() }) }
+    pub(super) fn new(format: Format) -> Client {
+        Client {
+            connection: ConnectionId(0),
+            held_until: None,
+            wire: Arc::new(Wire { format, heard: Mutex::default() }),
+        }
     }
 
     pub(super) fn link(&self) -> Arc<dyn Link> {
@@ -50,6 +55,10 @@ impl Client {
 
     pub(super) fn stall(&self, stalled: bool) {
         self.wire.heard.lock().stalled = stalled;
+    }
+
+    pub(super) fn lose_next_message(&self) {
+        self.wire.heard.lock().loses_next = true;
     }
 
     pub(super) fn seat(&self) -> Option<Seat> {
@@ -81,6 +90,9 @@ impl Link for Wire {
     fn send(&self, outgoing: &mut Outgoing) -> usize {
         let mut heard = self.heard.lock();
         assert!(!heard.closed, "a message came after the close");
+        if std::mem::take(&mut heard.loses_next) {
+            return 0;
+        }
         match decode(outgoing.frame(self.format)) {
             ServerMessage::Welcome(welcome) => heard.welcome = Some((*welcome.clone(), View::new(&welcome))),
             ServerMessage::Room(room) => heard.room = Some(*room),

@@ -1,10 +1,13 @@
 //! What clients and machines do to a room.
 
-use super::{BROADCAST_HZ, Client, Run};
-use crate::room::{Arrival, Claim, PeerId};
+use super::client::Client;
+use super::driver::Run;
+use crate::room::{Credential, SeatRequest};
+use crate::secret::Token;
 use brickpong_protocol::{ClientMessage, ErrorCode, Format, Input, Phase, Seat, Steering, Strength, Tick};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use std::time::Duration;
 
 impl Run {
     /// One tick's worth.
@@ -23,9 +26,9 @@ impl Run {
 
     fn fault(&mut self) {
         let (seat, coin) = (*Seat::ALL.choose(&mut self.random).unwrap(), self.random.random_bool(0.4));
-        match self.random.random_range(0..24) {
+        match self.random.random_range(0..25) {
             0..4 => self.arrive(),
-            4 => _ = self.enter(Claim::Spectate),
+            4 => _ = self.enter(Credential::Spectator),
             5..9 => self.use_a_token(),
             9..12 => self.drop_someone(coin),
             12..15 => self.clients.choose(&mut self.random).iter().for_each(|client| client.stall(coin)),
@@ -45,15 +48,23 @@ impl Run {
                     .filter(|client| client.seat() == Some(seat))
                     .for_each(|client| client.held_until = None);
             }
+            22 => {
+                let span = Duration::from_millis(self.random.random_range(10..if coin { 250 } else { 3000 }));
+                self.freeze(span);
+            }
             _ => self.restart(coin),
         }
     }
 
     pub(super) fn arrive(&mut self) {
-        let full = self.room.listing().players == 4;
-        let token = Some(format!("{:032x}", self.random.random::<u128>()).into());
-        let entered = self.enter(Claim::NewSeat { name: format!("P{}", self.peers), token });
-        assert_eq!(entered.err(), full.then_some(ErrorCode::RoomFull));
+        let full = self.room().listing().players == 4;
+        let token = Token::from(format!("{:032x}", self.random.random::<u128>()));
+        let (name, hold) = (format!("P{}", self.clients.len()), Duration::from_secs(10));
+        let reserved =
+            self.game.reserve(SeatRequest { name, token: token.hash(), resumable: true, hold }, self.now);
+        self.take_outputs();
+        assert_eq!(reserved.err().map(|refusal| refusal.code), full.then_some(ErrorCode::RoomFull));
+        assert_eq!(self.enter(Credential::Token(token)).err(), full.then_some(ErrorCode::BadToken));
     }
 
     /// Any token ever given out: a live one, a held one, or a dead one.
@@ -61,7 +72,7 @@ impl Run {
         let Some(holder) = self.clients.choose(&mut self.random) else { return };
         let (Some(token), seat) = (holder.token(), holder.seat()) else { return };
         let must_work = holder.is_open() || holder.held_until.is_some_and(|until| self.now < until);
-        match self.enter(Claim::OwnSeat { token: token.clone().into() }) {
+        match self.enter(Credential::Token(token.clone().into())) {
             Ok(taken) => assert_eq!(taken, seat),
             Err(code) => assert!(code == ErrorCode::BadToken && !must_work, "a held seat was lost"),
         }
@@ -71,35 +82,34 @@ impl Run {
             .for_each(|client| client.held_until = None);
     }
 
-    fn enter(&mut self, claim: Claim) -> Result<Option<Seat>, ErrorCode> {
-        self.peers += 1;
-        let format = if self.random.random_ratio(1, 5) { Format::Json } else { Format::Binary };
-        let client = Client::new(PeerId(self.peers), format);
-        self.room
-            .join(client.peer, Arrival { claim, broadcast_hz: BROADCAST_HZ }, self.now)
-            .map_err(|refusal| refusal.code)?;
-        self.broadcaster.add(client.peer, client.link());
+    fn enter(&mut self, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
+        let mut client =
+            Client::new(if self.random.random_ratio(1, 5) { Format::Json } else { Format::Binary });
+        client.connection =
+            self.game.connect(credential, client.link(), self.now).map_err(|refusal| refusal.code)?;
         self.clients.push(client);
-        self.carry_out();
+        self.take_outputs();
         Ok(self.clients.last().and_then(Client::seat))
     }
 
     fn drop_someone(&mut self, deliberate: bool) {
-        let Some(&peer) = self.open_peers().choose(&mut self.random) else { return };
-        let is_held = !deliberate || !matches!(self.room.phase(), Phase::Lobby | Phase::Results);
-        let client = self.clients.iter_mut().find(|client| client.peer == peer).unwrap();
-        client.held_until = is_held.then_some(self.now + self.limits.seat_grace);
-        self.broadcaster.remove(peer).unwrap().close(None);
-        self.room.disconnect(peer, deliberate, self.now);
-        self.carry_out();
+        let Some(&connection) = self.open_connections().choose(&mut self.random) else { return };
+        let is_held = !deliberate || !matches!(self.room().phase(), Phase::Lobby | Phase::Results);
+        let client = self.clients.iter_mut().find(|client| client.connection == connection).unwrap();
+        client.held_until = is_held.then_some(self.now + self.config.seat_grace);
+        client.link().close(None);
+        self.game.disconnect(connection, deliberate, self.now);
+        self.take_outputs();
     }
 
     /// An orderly restart keeps the exact state. A crash goes back to the last checkpoint.
     fn restart(&mut self, orderly: bool) {
         if orderly {
-            self.checkpoint();
+            self.game.save();
+            self.take_outputs();
         }
-        let state = |run: &Run| run.room.play().map(|play| (play.world().tick(), play.world().hash()));
+        let state =
+            |run: &Run| run.room().current_match().map(|play| (play.world().tick(), play.world().hash()));
         let (before, holders) = (state(self), self.clients.iter().filter(|client| client.is_open()));
         let tokens: Vec<_> = holders.filter_map(Client::token).collect();
         self.restore();
@@ -108,7 +118,7 @@ impl Run {
         assert!(!orderly || state(self) == before, "a restart changed the match");
         for token in tokens {
             if self.random.random_ratio(9, 10) {
-                self.enter(Claim::OwnSeat { token: token.into() }).unwrap();
+                self.enter(Credential::Token(token.into())).unwrap();
             }
         }
     }
@@ -121,17 +131,17 @@ impl Run {
             Steering::Target(self.random.random_range(-9999..300_000)),
         ];
         let steering = *steering.choose(&mut self.random).unwrap();
-        let now = self.room.play().map_or(0, |play| play.world().tick().0);
+        let now = self.room().current_match().map_or(0, |play| play.world().tick().0);
         let tick = self
             .random
             .random_bool(0.5)
             .then(|| Tick((now + self.random.random_range(0..40)).saturating_sub(10)));
-        self.someone_says(ClientMessage::Input(Input::new(self.ticks, steering, tick)));
+        self.someone_says(ClientMessage::Input(Input::new(now, steering, tick)));
     }
 
     fn someone_says(&mut self, message: ClientMessage) {
-        if let Some(&peer) = self.open_peers().choose(&mut self.random) {
-            self.say(peer, message);
+        if let Some(&connection) = self.open_connections().choose(&mut self.random) {
+            self.say(connection, message);
         }
     }
 }

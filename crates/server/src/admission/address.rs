@@ -1,0 +1,82 @@
+//! Which address a client's use counts against.
+
+use ipnet::IpNet;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+
+/// A client's address, as far as the limits go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Address(pub(crate) IpAddr);
+
+impl Address {
+    /// `None` for loopback, which is exempt so that load tests can run. One IPv6 subscriber has a whole /64.
+    pub(crate) fn counted(self) -> Option<IpAddr> {
+        match self.0.to_canonical() {
+            ip if ip.is_loopback() => None,
+            IpAddr::V6(ip) => Some(Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into()),
+            ip => Some(ip),
+        }
+    }
+}
+
+/// The proxies whose `X-Forwarded-` headers are believed.
+#[derive(Clone)]
+pub(crate) struct TrustedProxies(Arc<[IpNet]>);
+
+impl TrustedProxies {
+    pub(crate) fn new(networks: &[IpNet]) -> TrustedProxies {
+        TrustedProxies(networks.into())
+    }
+
+    pub(crate) fn contains(&self, ip: IpAddr) -> bool {
+        self.0.iter().any(|network| network.contains(&ip.to_canonical()))
+    }
+
+    /// The last address that a trusted proxy vouches for. A client can forge what comes before that.
+    pub(crate) fn client<'a>(
+        &self,
+        remote: IpAddr,
+        forwarded_for: impl DoubleEndedIterator<Item = &'a str>,
+    ) -> Address {
+        let mut client = remote.to_canonical();
+        let mut hops = forwarded_for.flat_map(|header| header.split(',')).rev().map(str::trim);
+        while self.contains(client)
+            && let Some(hop) = hops.next()
+            && let Ok(hop) = hop.parse().or_else(|_| hop.parse().map(|with_port: SocketAddr| with_port.ip()))
+        {
+            client = hop.to_canonical();
+        }
+        Address(client)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn counted(peer: &str, headers: &[&str]) -> Option<String> {
+        TrustedProxies::new(&["127.0.0.1/32".parse().unwrap(), "10.0.0.0/8".parse().unwrap()])
+            .client(peer.parse().unwrap(), headers.iter().copied())
+            .counted()
+            .map(|ip| ip.to_string())
+    }
+
+    #[test]
+    fn only_a_trusted_proxy_is_believed() {
+        assert_eq!(counted("192.0.2.1", &["127.0.0.1"]).unwrap(), "192.0.2.1");
+        assert_eq!(counted("127.0.0.1", &["127.0.0.1, 192.0.2.7:99", "10.1.1.1"]).unwrap(), "192.0.2.7");
+        assert_eq!(counted("10.0.0.1", &["192.0.2.7, unknown"]).unwrap(), "10.0.0.1");
+    }
+
+    #[test]
+    fn loopback_is_exempt_in_every_spelling() {
+        for peer in ["127.0.0.1", "127.0.0.9", "::1", "::ffff:127.0.0.1"] {
+            assert_eq!(counted(peer, &[]), None);
+        }
+    }
+
+    #[test]
+    fn an_ipv6_subscriber_is_one_address() {
+        assert_eq!(counted("2001:db8:1:2:3:4:5:6", &[]).unwrap(), "2001:db8:1:2::");
+    }
+}

@@ -1,0 +1,15 @@
+//! Who is let in, how often, and how much they may hold. The time is always handed in.
+
+mod address;
+mod guesses;
+mod lateness;
+mod new_rooms;
+mod origin;
+mod quota;
+
+pub(crate) use address::{Address, TrustedProxies};
+pub(crate) use guesses::GuessLimiter;
+pub(crate) use lateness::TickLateness;
+pub(crate) use new_rooms::NewRoomLimiter;
+pub(crate) use origin::{AllowedOrigin, OriginPolicy};
+pub(crate) use quota::{Permit, Quota};

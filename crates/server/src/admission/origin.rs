@@ -1,0 +1,101 @@
+//! Which sites' pages may use the server.
+
+use axum::http::Uri;
+use brickpong_protocol::{ErrorCode, Refusal};
+use std::str::FromStr;
+use std::sync::Arc;
+
+/// Keeps other sites from acting through a visitor's browser.
+#[derive(Clone)]
+pub(crate) struct OriginPolicy(Arc<[AllowedOrigin]>);
+
+impl OriginPolicy {
+    pub(crate) fn new(allowed: &[AllowedOrigin]) -> OriginPolicy {
+        OriginPolicy(allowed.into())
+    }
+
+    /// Whether the operator has allowed this other site.
+    pub(crate) fn lists(&self, origin: &str) -> bool {
+        is_listed(origin, &self.0)
+    }
+
+    /// Lets in the server's own pages and the listed sites'. `host` is the one that the request was sent to.
+    pub(crate) fn check(&self, origin: &str, host: Option<&str>) -> Result<(), Refusal> {
+        if self.lists(origin) || host.is_some_and(|host| is_own(origin, host)) {
+            return Ok(());
+        }
+        let cause =
+            format!("Pages from {origin:?} may not use this server. Its operator can add --allow-origin.");
+        Err(Refusal::new(ErrorCode::ForbiddenOrigin, cause))
+    }
+}
+
+/// A value of `--allow-origin`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum AllowedOrigin {
+    Any,
+    Site(Site),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Site {
+    scheme: String,
+    host: String,
+    port: Option<u16>,
+}
+
+impl Site {
+    fn parse(text: &str) -> Option<Site> {
+        let uri: Uri = text.trim().to_ascii_lowercase().parse().ok()?;
+        let (scheme, host) = (uri.scheme_str()?.to_owned(), uri.host()?.to_owned());
+        let port = uri.port_u16().filter(|&port| !matches!((&*scheme, port), ("http", 80) | ("https", 443)));
+        matches!(uri.path(), "" | "/").then_some(Site { scheme, host, port })
+    }
+}
+
+impl FromStr for AllowedOrigin {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<AllowedOrigin, Self::Err> {
+        match text.trim() {
+            "*" => Ok(AllowedOrigin::Any),
+            site => Site::parse(site)
+                .map(AllowedOrigin::Site)
+                .ok_or("expected * or an origin with no path, such as https://example.com"),
+        }
+    }
+}
+
+/// The server's own scheme is not compared, because a proxy may have ended TLS.
+fn is_own(origin: &str, host: &str) -> bool {
+    Site::parse(origin).is_some_and(|site| Site::parse(&format!("{}://{host}", site.scheme)) == Some(site))
+}
+
+fn is_listed(origin: &str, allowed: &[AllowedOrigin]) -> bool {
+    allowed.contains(&AllowedOrigin::Any)
+        || Site::parse(origin).is_some_and(|site| allowed.contains(&AllowedOrigin::Site(site)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_is_the_servers_own_if_host_and_port_agree() {
+        assert!(is_own("https://Game.example", "game.example:443"));
+        assert!(is_own("http://[::1]:8080", "[::1]:8080"));
+        for origin in ["http://game.example:81", "http://game.example.evil.example", "null", ""] {
+            assert!(!is_own(origin, "game.example"), "{origin}");
+        }
+    }
+
+    #[test]
+    fn a_listed_origin_is_read_as_people_write_it() {
+        let allowed = [" HTTPS://Friend.example:443/".parse().unwrap()];
+        assert!(is_listed("https://friend.example", &allowed));
+        assert!(!is_listed("http://friend.example", &allowed));
+        assert!(is_listed("null", &[AllowedOrigin::Any]));
+        assert!("friend.example".parse::<AllowedOrigin>().is_err());
+        assert!("https://friend.example/game".parse::<AllowedOrigin>().is_err());
+    }
+}

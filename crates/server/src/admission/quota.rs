@@ -1,0 +1,76 @@
+//! Limits on how many of a thing are held at once, in all and by address.
+
+use super::address::Address;
+use brickpong_protocol::{ErrorCode, Refusal};
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+/// Hands out a [`Permit`] for each thing held, and refuses past either limit. Clones share the counts.
+#[derive(Clone)]
+pub(crate) struct Quota {
+    /// In the plural, for refusals.
+    things: &'static str,
+    code: ErrorCode,
+    most: u32,
+    most_per_address: u32,
+    counts: Arc<Mutex<Counts>>,
+}
+
+#[derive(Default)]
+struct Counts {
+    all: u32,
+    by_address: HashMap<IpAddr, u32>,
+}
+
+/// One thing's share of a quota, given back when this is dropped.
+pub(crate) struct Permit {
+    counts: Arc<Mutex<Counts>>,
+    address: Option<IpAddr>,
+}
+
+impl Quota {
+    pub(crate) fn connections(most: u32, most_per_address: u32) -> Quota {
+        let code = ErrorCode::TooManyConnections;
+        Quota { things: "connections", code, most, most_per_address, counts: Arc::default() }
+    }
+
+    pub(crate) fn acquire(&self, address: Address) -> Result<Permit, Refusal> {
+        let refuse = |holder, most| {
+            Err(Refusal::new(self.code, format!("{holder} has its limit of {most} {}.", self.things)))
+        };
+        let (mut counts, address) = (self.counts.lock(), address.counted());
+        if counts.all >= self.most {
+            return refuse("The server", self.most);
+        }
+        if let Some(ip) = address {
+            let count = counts.by_address.entry(ip).or_default();
+            if *count >= self.most_per_address {
+                return refuse("Your address", self.most_per_address);
+            }
+            *count += 1;
+        }
+        counts.all += 1;
+        Ok(Permit { counts: self.counts.clone(), address })
+    }
+
+    /// The permits that are out.
+    pub(crate) fn held(&self) -> u32 {
+        self.counts.lock().all
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        let mut counts = self.counts.lock();
+        counts.all -= 1;
+        if let Some(Entry::Occupied(mut count)) = self.address.map(|ip| counts.by_address.entry(ip)) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
+    }
+}

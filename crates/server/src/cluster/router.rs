@@ -1,0 +1,196 @@
+//! Takes each join to the node that should have it. Outside a cluster that is always this one.
+
+use super::arrival_rate::ArrivalRate;
+use super::dialer::Dialer;
+use super::relay::{Relay, RelayCount};
+use crate::admission::Address;
+use crate::game::RoomConnection;
+use crate::manager::{Destination, Rooms};
+use crate::refusals::no_such_room;
+use crate::room::RoomKind;
+use crate::session::{JoinReader, JoinRequest, decode, forward};
+use crate::socket::{CloseReason, Socket};
+use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
+use brickpong_sim::Mode;
+use brickpong_store::{Location, Store};
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::time::sleep;
+use tracing::debug;
+
+/// How long a join waits for a room that is between nodes. A handoff takes a fraction of this; after a node's
+/// death the client has to ask again.
+const HANDOFF_WAIT: Duration = Duration::from_secs(2);
+/// Looks start this far apart, and spread to a quarter of the time waited so far.
+const SHORTEST_WAIT: Duration = Duration::from_millis(15);
+
+pub(crate) struct JoinRouter {
+    reader: JoinReader,
+    rooms: Rooms,
+    store: Store,
+    dialer: Dialer,
+    relays: RelayCount,
+    arrivals: Mutex<ArrivalRate>,
+    /// A search holds a database connection while it waits its turn, so this node makes one at a time.
+    searching: tokio::sync::Mutex<()>,
+}
+
+/// Who is at the other end of a socket.
+#[derive(Clone, Copy)]
+pub(crate) enum Via {
+    Client,
+    /// Another node, which relays a client.
+    Node,
+}
+
+/// Where a join has ended up.
+enum Placement {
+    Here(RoomConnection),
+    Elsewhere(Box<Relay>),
+}
+
+impl JoinRouter {
+    pub(crate) fn new(
+        reader: JoinReader,
+        rooms: Rooms,
+        store: Store,
+        dialer: Dialer,
+        relays: RelayCount,
+    ) -> JoinRouter {
+        let (arrivals, searching) = Default::default();
+        JoinRouter { reader, rooms, store, dialer, relays, arrivals, searching }
+    }
+
+    /// Reads the socket's `join`, and then carries its messages to that room until it closes.
+    pub(crate) async fn serve(self: Arc<Self>, mut socket: Box<Socket>, address: Address, via: Via) {
+        // Boxed, so that the task does not carry the join's state for life.
+        let reason = match Box::pin(self.admit(&mut socket, address, via)).await {
+            Ok(Placement::Here(room)) => forward(&mut socket, room, decode).await,
+            Ok(Placement::Elsewhere(relay)) => Box::pin(relay.run(&mut socket, &self.reader.stopping)).await,
+            Err(reason) => reason,
+        };
+        socket.finish(reason).await;
+    }
+
+    async fn admit(&self, socket: &mut Socket, address: Address, via: Via) -> Result<Placement, CloseReason> {
+        let message = self.reader.read(socket).await?;
+        let placed = match (self.reader.interpret(message, address, socket.outbox.clone()), via) {
+            (Ok(join), Via::Client) => self.place(&join).await,
+            (Ok(join), Via::Node) => self.place_here(&join).await,
+            (Err(refusal), _) => Err(refusal),
+        };
+        placed.map_err(|refusal| match via {
+            Via::Client => socket.refuse(self.reader.count_refusal(address, refusal)),
+            // The room may only have moved. The other node counts what it tells the client.
+            Via::Node => socket.refuse(refusal),
+        })
+    }
+
+    /// Looks on every node.
+    async fn place(&self, join: &JoinRequest) -> Result<Placement, Refusal> {
+        match join.destination.clone() {
+            Destination::Code(code) if self.store.is_cluster() => self.follow(join, code).await,
+            Destination::Any(kind, mode, _) if self.store.is_cluster() => {
+                self.matchmake(join, kind, mode).await
+            }
+            destination => self.join_here(join, destination).await,
+        }
+    }
+
+    /// For a client that another node relays. It is never relayed on, and opens no room.
+    async fn place_here(&self, join: &JoinRequest) -> Result<Placement, Refusal> {
+        match join.destination.clone() {
+            Destination::Any(kind, mode, _) => self.join_here(join, Destination::Vacancy(kind, mode)).await,
+            destination => self.join_here(join, destination).await,
+        }
+    }
+
+    async fn follow(&self, join: &JoinRequest, code: RoomCode) -> Result<Placement, Refusal> {
+        let began = Instant::now();
+        loop {
+            if let Some(answer) = self.try_here(join, Destination::Code(code)).await {
+                return answer;
+            }
+            match self.store.locate(code).await {
+                Ok(Location::Nowhere) => return Err(no_such_room(code)),
+                Ok(Location::Here | Location::Moving) => {}
+                Ok(Location::Node(node)) => match self.try_node(join, &node).await {
+                    Some(answer) => return answer,
+                    None => debug!(room = %code, node, "a room's node did not take a join"),
+                },
+                Err(_) => {
+                    let cause =
+                        "That room cannot be looked up while the database is out of reach. Try again.";
+                    return Err(Refusal::new(ErrorCode::Unavailable, cause));
+                }
+            }
+            if began.elapsed() > HANDOFF_WAIT {
+                return Err(Refusal::new(
+                    ErrorCode::Unavailable,
+                    "The room's server is not answering. Try again.",
+                ));
+            }
+            sleep(SHORTEST_WAIT.max(began.elapsed() / 4)).await;
+        }
+    }
+
+    /// A seat on this node, else one on another, else a new room here.
+    async fn matchmake(
+        &self,
+        join: &JoinRequest,
+        kind: RoomKind,
+        mode: Arc<Mode>,
+    ) -> Result<Placement, Refusal> {
+        let (vacancy, any) =
+            (Destination::Vacancy(kind, mode.clone()), Destination::Any(kind, mode.clone(), join.address));
+        let began = Instant::now();
+        let fills_own_rooms = self.arrivals.lock().arrive(mode.name(), began);
+        if fills_own_rooms || !self.store.health().reachable {
+            return self.join_here(join, any).await;
+        }
+        if let Some(answer) = self.try_here(join, vacancy.clone()).await {
+            return answer;
+        }
+        let _turn = self.searching.lock().await;
+        // The search before this one may have opened a room.
+        if let Some(answer) = self.try_here(join, vacancy).await {
+            return answer;
+        }
+        // Held until the new room is open. If the search fails, a room of one's own beats a refusal.
+        let search = self.store.vacancies_elsewhere(mode.name()).await.unwrap_or_default();
+        for node in search.iter().flat_map(|search| &search.nodes) {
+            if began.elapsed() < HANDOFF_WAIT
+                && let Some(Ok(place)) = self.try_node(join, node).await
+            {
+                return Ok(place);
+            }
+        }
+        self.join_here(join, any).await
+    }
+
+    async fn join_here(&self, join: &JoinRequest, destination: Destination) -> Result<Placement, Refusal> {
+        join.enter(&self.rooms, destination).await.map(Placement::Here)
+    }
+
+    /// `None` if this node has no such room.
+    async fn try_here(
+        &self,
+        join: &JoinRequest,
+        destination: Destination,
+    ) -> Option<Result<Placement, Refusal>> {
+        match self.join_here(join, destination).await {
+            Err(refusal) if refusal.code == ErrorCode::RoomNotFound => None,
+            answer => Some(answer),
+        }
+    }
+
+    /// `None` if that node has no such room, is stopping, or cannot be reached.
+    async fn try_node(&self, join: &JoinRequest, node: &str) -> Option<Result<Placement, Refusal>> {
+        let owner = self.dialer.dial(node, join.address).await?;
+        match Relay::join(owner, &join.message, join.wants_new_seat(), self.relays.clone()).await? {
+            Err(refusal) if matches!(refusal.code, ErrorCode::RoomNotFound | ErrorCode::Restarting) => None,
+            answer => Some(answer.map(|relay| Placement::Elsewhere(Box::new(relay)))),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! One room's whole life, with no IO and no clock.
+
+use super::broadcaster::{Broadcaster, Traffic};
+use super::checkpointer::Checkpointer;
+use super::link::Link;
+use super::pacer::{Pacer, Timing};
+use super::ticker::Ticker;
+use crate::room::{Action, ConnectionId, Credential, RecordedMatch, Room, SeatRequest};
+use brickpong_protocol::api::RoomListing;
+use brickpong_protocol::{ClientMessage, Phase, Refusal, ServerMessage};
+use brickpong_store::Checkpoint;
+use std::mem::take;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// When a server's rooms tick and send keyframes.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule {
+    /// All tickers lie on a grid that starts here, so that many rooms share one wake-up.
+    pub(crate) epoch: Instant,
+    pub(crate) broadcast_hz: u16,
+    pub(crate) keyframe_every: u32,
+}
+
+/// A room with its physics ticker, its broadcast ticker and its checkpoints.
+///
+/// To drive it, repeat these steps:
+///
+/// 1. Call [`poll_output`] until it gives `None`, and act on each output before asking for the next. Frames go
+///    out through each connection's [`Link`], here and in step 3.
+/// 2. Stop if [`is_closed`]. Otherwise wait for mail, or until [`deadline`].
+/// 3. Hand the mail to [`reserve`], [`connect`], [`receive`] or [`disconnect`]. At the deadline, call
+///    [`handle_timeout`].
+///
+/// To move the room elsewhere, call [`save`] and do step 1 once more. Always end with [`dismiss_all`].
+///
+/// [`poll_output`]: GameLoop::poll_output
+/// [`is_closed`]: GameLoop::is_closed
+/// [`deadline`]: GameLoop::deadline
+/// [`reserve`]: GameLoop::reserve
+/// [`connect`]: GameLoop::connect
+/// [`receive`]: GameLoop::receive
+/// [`disconnect`]: GameLoop::disconnect
+/// [`handle_timeout`]: GameLoop::handle_timeout
+/// [`save`]: GameLoop::save
+/// [`dismiss_all`]: GameLoop::dismiss_all
+pub(super) struct GameLoop {
+    room: Room,
+    broadcaster: Broadcaster,
+    checkpointer: Checkpointer,
+    /// Set while a match is running. No other room ticks.
+    pacer: Option<Pacer>,
+    ticker_origin: Instant,
+    broadcast_hz: u16,
+    timing: Timing,
+    /// Kept here because it changes far less often than the loop wakes.
+    room_deadline: Option<Instant>,
+    connections: u64,
+    room_changed: bool,
+    checkpoint_due: bool,
+}
+
+pub(super) enum Output {
+    /// Given before any client hears that the match is over, and before any checkpoint says so.
+    Finished(Box<RecordedMatch>),
+    /// The room's seats or phase may have changed.
+    Listing(RoomListing),
+    /// The state to store, and the figures gathered since the last one.
+    Checkpoint(Box<(Checkpoint, Timing, Traffic)>),
+}
+
+impl GameLoop {
+    /// `number` spreads rooms over the broadcast period.
+    pub(super) fn new(room: Room, schedule: Schedule, number: u64, now: Instant) -> GameLoop {
+        GameLoop {
+            room_deadline: room.deadline(),
+            room,
+            broadcaster: Broadcaster::new(schedule.keyframe_every),
+            checkpointer: Checkpointer::new(now),
+            pacer: None,
+            ticker_origin: Ticker::origin(schedule.epoch, number, schedule.broadcast_hz),
+            broadcast_hz: schedule.broadcast_hz,
+            timing: Timing::default(),
+            connections: 0,
+            room_changed: false,
+            checkpoint_due: false,
+        }
+    }
+
+    pub(super) fn room(&self) -> &Room {
+        &self.room
+    }
+
+    pub(super) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
+        self.room.reserve(request, now)?;
+        self.room_changed = true;
+        Ok(())
+    }
+
+    pub(super) fn connect(
+        &mut self,
+        credential: Credential,
+        link: Arc<dyn Link>,
+        now: Instant,
+    ) -> Result<ConnectionId, Refusal> {
+        self.connections += 1;
+        let connection = ConnectionId(self.connections);
+        self.room.connect(connection, credential, now)?;
+        self.broadcaster.add(connection, link);
+        Ok(connection)
+    }
+
+    pub(super) fn receive(&mut self, from: ConnectionId, message: ClientMessage, now: Instant) {
+        self.room.receive(from, message, now);
+    }
+
+    /// `deliberate` if the client closed the connection in good order.
+    pub(super) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
+        self.broadcaster.remove(connection);
+        self.room.disconnect(connection, deliberate, now);
+    }
+
+    /// Plays the ticks that are due. Returns whether it also sent a batch.
+    pub(super) fn handle_timeout(&mut self, now: Instant) -> bool {
+        if self.room_deadline.is_some_and(|deadline| deadline <= now) {
+            self.room.update(now);
+            self.room_deadline = self.room.deadline();
+        }
+        let Some(pacer) = self.pacer.as_mut().filter(|pacer| pacer.next() <= now) else { return false };
+        let due = pacer.take_due(now, &mut self.timing);
+        for _ in 0..due.steps {
+            self.room.step(now);
+        }
+        let has_broadcast = due.broadcast && self.broadcast();
+        self.checkpoint_due |= has_broadcast && self.checkpointer.is_due(now);
+        has_broadcast
+    }
+
+    /// Brings the clients up to the newest tick, and asks for a checkpoint of that tick.
+    pub(super) fn save(&mut self) {
+        self.broadcast();
+        self.checkpoint_due = true;
+    }
+
+    pub(super) fn dismiss_all(&mut self, reason: &Refusal) {
+        self.broadcaster.dismiss_all(reason);
+    }
+
+    pub(super) fn poll_output(&mut self, now: Instant) -> Option<Output> {
+        while let Some(action) = self.room.next_action() {
+            self.room_changed |= matches!(action, Action::Announce(ServerMessage::Room(_)));
+            if let Some(finished) = self.broadcaster.deliver(action) {
+                return Some(Output::Finished(finished));
+            }
+        }
+        if take(&mut self.room_changed) {
+            self.room_deadline = self.room.deadline();
+            self.start_or_stop_ticking(now);
+            self.checkpoint_due = true;
+            return Some(Output::Listing(self.room.listing()));
+        }
+        take(&mut self.checkpoint_due).then(|| {
+            let checkpoint = self.checkpointer.checkpoint(&self.room, now);
+            Output::Checkpoint(Box::new((
+                checkpoint,
+                take(&mut self.timing),
+                take(&mut self.broadcaster.traffic),
+            )))
+        })
+    }
+
+    /// When [`GameLoop::handle_timeout`] next has something to do.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        [self.pacer.as_ref().map(Pacer::next), self.room_deadline].into_iter().flatten().min()
+    }
+
+    /// Whether the room has been deserted for long enough to end.
+    pub(super) fn is_closed(&self, now: Instant) -> bool {
+        self.room.is_closed(now)
+    }
+
+    fn broadcast(&mut self) -> bool {
+        self.room.running_match().map(|running| self.broadcaster.broadcast(running)).is_some()
+    }
+
+    fn start_or_stop_ticking(&mut self, now: Instant) {
+        if self.room.phase() != Phase::Playing {
+            self.pacer = None;
+        } else if self.pacer.is_none() {
+            self.pacer =
+                Some(Pacer::new(self.ticker_origin, self.room.setup().physics_hz, self.broadcast_hz, now));
+        }
+    }
+}

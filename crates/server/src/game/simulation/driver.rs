@@ -1,0 +1,177 @@
+//! The test's driver of the game loop: a virtual clock, and a store in memory.
+
+use super::client::Client;
+use super::pacing::PacingChecker;
+use crate::game::game_loop::{GameLoop, Output, Schedule};
+use crate::modes::Modes;
+use crate::room::rig::setup;
+use crate::room::{ConnectionId, Room, RoomConfig, RoomKind, RoomSetup};
+use brickpong_protocol::{ClientMessage, ErrorCode, Phase, Refusal, RoomCode, Tick};
+use brickpong_sim::Mode;
+use brickpong_store::Checkpoint;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+const SHORT_MODES: [&str; 3] = [
+    "[timer]\nseconds = 4\non_expire = 'end'",
+    "[timer]\nseconds = 9\non_expire = 'end'\n[bots]\nfill = true",
+    "team = true\n[timer]\nseconds = 3\n[lives]\ncount = 3",
+];
+
+static MODES: LazyLock<Modes> = LazyLock::new(|| Modes::new(Vec::new()));
+
+pub(super) struct Run {
+    pub(super) random: Xoshiro256PlusPlus,
+    pub(super) now: Instant,
+    pub(super) config: RoomConfig,
+    schedule: Schedule,
+    pub(super) game: GameLoop,
+    pacing: PacingChecker,
+    /// What the store would hold: the state and the journal.
+    pub(super) stored: (Vec<u8>, Vec<u8>),
+    /// The ids of the matches that the store was given.
+    pub(super) finished: HashSet<String>,
+    pub(super) clients: Vec<Client>,
+}
+
+impl Run {
+    pub(super) fn new(seed: u64) -> Run {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let kind = *[RoomKind::Created, RoomKind::Created, RoomKind::QuickPlay, RoomKind::Instant]
+            .choose(&mut random)
+            .unwrap();
+        let mut setup = setup(kind, SHORT_MODES.choose(&mut random).unwrap());
+        if random.random_ratio(1, 10) {
+            setup.mode = MODES.named(Some(Mode::built_in().choose(&mut random).unwrap().name())).unwrap();
+        }
+        (setup.seed, setup.physics_hz) = (seed, *[30, 60, 120, 120, 240].choose(&mut random).unwrap());
+        let config = RoomConfig {
+            seat_grace: Duration::from_secs(random.random_range(1..12)),
+            broadcast_hz: *[20, 30, 30, 60].choose(&mut random).unwrap(),
+            ..RoomConfig::default()
+        };
+        let (now, keyframe_every) = (Instant::now(), *[1, 7, 30, 30, 30, 1000].choose(&mut random).unwrap());
+        let schedule = Schedule { epoch: now, broadcast_hz: config.broadcast_hz, keyframe_every };
+        Run {
+            pacing: PacingChecker::new(setup.physics_hz, config.broadcast_hz),
+            game: GameLoop::new(
+                Room::new(RoomCode::from_entropy(seed), setup, config, now),
+                schedule,
+                seed,
+                now,
+            ),
+            stored: Default::default(),
+            finished: HashSet::new(),
+            clients: Vec::new(),
+            random,
+            now,
+            config,
+            schedule,
+        }
+    }
+
+    pub(super) fn room(&self) -> &Room {
+        self.game.room()
+    }
+
+    pub(super) fn physics_hz(&self) -> u32 {
+        self.room().setup().physics_hz.into()
+    }
+
+    /// Lets time pass, and wakes the loop at each of its deadlines.
+    pub(super) fn advance(&mut self, span: Duration) {
+        let until = self.now + span;
+        while let Some(deadline) = self.game.deadline().filter(|deadline| *deadline <= until)
+            && !self.game.is_closed(self.now)
+        {
+            self.now = self.now.max(deadline);
+            self.wake();
+        }
+        self.now = until;
+    }
+
+    /// Lets time pass as it does for a process that gets no CPU.
+    pub(super) fn freeze(&mut self, span: Duration) {
+        self.now += span;
+        self.pacing.excuse(span);
+        self.wake();
+    }
+
+    fn wake(&mut self) {
+        let has_broadcast = self.game.handle_timeout(self.now);
+        if has_broadcast {
+            self.check_views();
+        }
+        self.pacing.check(self.running_tick(), has_broadcast, self.now);
+        self.take_outputs();
+        let is_due = self.game.deadline().is_some_and(|deadline| deadline <= self.now);
+        assert!(!is_due || self.game.is_closed(self.now), "the loop would never sleep");
+    }
+
+    fn running_tick(&self) -> Option<Tick> {
+        let current = self.room().current_match().filter(|_| self.room().phase() == Phase::Playing);
+        current.map(|current| current.world().tick())
+    }
+
+    pub(super) fn take_outputs(&mut self) {
+        let mut ended = None;
+        while let Some(output) = self.game.poll_output(self.now) {
+            match output {
+                Output::Finished(recorded) => {
+                    self.check_results_are_stored();
+                    assert!(self.finished.insert(recorded.result.id.clone()), "a match finished twice");
+                    ended = Some(recorded);
+                }
+                Output::Listing(listing) => assert_eq!(listing, self.room().listing()),
+                Output::Checkpoint(output) => self.store(output.0),
+            }
+        }
+        if let Some(recorded) = ended {
+            self.check_finished(&recorded);
+        }
+        self.pacing.follow(self.running_tick(), self.now);
+        if self.running_tick().is_none() {
+            assert_eq!(self.game.deadline(), self.room().deadline(), "a room that is not playing ticks");
+        }
+    }
+
+    fn store(&mut self, checkpoint: Checkpoint) {
+        assert_eq!(
+            self.room().matches_finished() as usize,
+            self.finished.len(),
+            "a checkpoint overtook a result"
+        );
+        assert!(checkpoint.journal_offset as usize <= self.stored.1.len());
+        self.stored.1.truncate(checkpoint.journal_offset as usize);
+        self.stored.1.extend(checkpoint.journal);
+        self.stored.0 = checkpoint.state;
+        assert_eq!(
+            self.stored.1,
+            self.room().current_match().map_or(&[][..], |current| current.journal().bytes())
+        );
+    }
+
+    /// Starts again from what is stored, as after a crash.
+    pub(super) fn restore(&mut self) {
+        self.game.dismiss_all(&Refusal::new(ErrorCode::Restarting, ""));
+        let setup = RoomSetup::restore(&self.room().setup().save(), &MODES).unwrap();
+        let saved = (&self.stored.0[..], self.stored.1.clone());
+        let room = Room::restore(self.room().listing().code, setup, saved, self.config, self.now).unwrap();
+        self.game = GameLoop::new(room, self.schedule, self.random.random(), self.now);
+        self.pacing.follow(None, self.now);
+        self.take_outputs();
+    }
+
+    pub(super) fn say(&mut self, connection: ConnectionId, message: ClientMessage) {
+        self.game.receive(connection, message, self.now);
+        self.take_outputs();
+    }
+
+    pub(super) fn open_connections(&self) -> Vec<ConnectionId> {
+        self.clients.iter().filter(|client| client.is_open()).map(|client| client.connection).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! Listing modes and rooms, and opening a room.
+
+use super::caller::Caller;
+use super::failure::Failure;
+use crate::limits::LISTED_ROOMS;
+use crate::manager::Rooms;
+use crate::modes::Modes;
+use crate::room::{RoomKind, RoomSetup};
+use axum::body::{Body, to_bytes};
+use axum::extract::State;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use brickpong_protocol::api::{CreatedRoom, NewRoom, RoomListing};
+use brickpong_protocol::{ErrorCode, SEATS};
+use brickpong_store::Store;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// What `POST /api/rooms` needs.
+#[derive(Clone)]
+pub(crate) struct RoomOpener {
+    pub(crate) rooms: Rooms,
+    pub(crate) modes: Modes,
+    pub(crate) physics_hz: u16,
+    pub(crate) body_timeout: Duration,
+    pub(crate) max_body_bytes: u32,
+}
+
+pub(crate) fn routes(opener: RoomOpener, store: Store) -> Router {
+    let (rooms, modes) = (opener.rooms.clone(), opener.modes.clone());
+    Router::new()
+        .route("/api/modes", get(async move || Json(modes.listings())))
+        .route(
+            "/api/rooms",
+            get(list).with_state((rooms.clone(), store)).merge(post(create).with_state(opener)),
+        )
+        .route("/rooms/", get(list_for_pongo).with_state(rooms))
+}
+
+/// Without the database, this node's own rooms are still worth listing.
+async fn list(State((rooms, store)): State<(Rooms, Store)>) -> Json<Vec<RoomListing>> {
+    let mut rooms = rooms.list().await;
+    rooms.extend(store.rooms_elsewhere().await.unwrap_or_default());
+    rooms.sort_by_key(|room| usize::from(room.players) >= SEATS);
+    rooms.truncate(LISTED_ROOMS);
+    Json(rooms)
+}
+
+async fn list_for_pongo(State(rooms): State<Rooms>) -> Json<Value> {
+    let rooms = rooms.list().await.into_iter().map(|room| (room.code, room.players));
+    Json(json!({ "Rooms": rooms.collect::<BTreeMap<_, _>>() }))
+}
+
+async fn create(
+    State(opener): State<RoomOpener>,
+    Caller(address): Caller,
+    body: Body,
+) -> Result<Json<CreatedRoom>, Failure> {
+    let asked = read_body(body, opener.body_timeout, opener.max_body_bytes).await?;
+    let usual =
+        RoomSetup::new(RoomKind::Created, opener.modes.named(asked.mode.as_deref())?, opener.physics_hz);
+    let setup = RoomSetup {
+        public: asked.public.unwrap_or(usual.public),
+        seed: asked.seed.unwrap_or(usual.seed),
+        fills_with_bots: asked.bots.unwrap_or(usual.fills_with_bots),
+        strength: asked.strength.unwrap_or(usual.strength),
+        ..usual
+    };
+    Ok(Json(CreatedRoom::builder().code(opener.rooms.create(setup, address).await?).build()))
+}
+
+/// The content type is not checked, and no body at all asks for the defaults, so that plain `curl` works.
+async fn read_body(body: Body, timeout: Duration, most: u32) -> Result<NewRoom, Failure> {
+    let body = tokio::time::timeout(timeout, to_bytes(body, most as usize))
+        .await
+        .map_err(|_| Failure::new(ErrorCode::TimedOut, format!("The body did not come within {timeout:?}.")))?
+        .map_err(|_| {
+            Failure::new(ErrorCode::MessageTooLarge, format!("A body may be {most} bytes at most."))
+        })?;
+    match body.trim_ascii() {
+        [] => Ok(NewRoom::default()),
+        json => serde_json::from_slice(json).map_err(|cause| {
+            Failure::new(ErrorCode::BadMessage, format!("The body cannot be read: {cause}."))
+        }),
+    }
+}

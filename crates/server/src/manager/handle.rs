@@ -1,0 +1,103 @@
+//! What the layers above can ask of the manager.
+
+use super::directory::Population;
+use crate::admission::Address;
+use crate::game::{Connecting, Link, Reply, Reserving, RoomConnection};
+use crate::room::{Credential, RoomKind, RoomSetup, SeatRequest};
+use brickpong_protocol::api::RoomListing;
+use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
+use brickpong_sim::Mode;
+use std::sync::Arc;
+use tokio::sync::{mpsc, oneshot};
+
+/// A room may close or fill while a request is on its way to it.
+const ATTEMPTS: usize = 8;
+
+/// Where a seat is wanted.
+#[derive(Clone)]
+pub(crate) enum Destination {
+    Code(RoomCode),
+    /// The fullest room of this kind and mode, or a new one, which counts against this address.
+    Any(RoomKind, Arc<Mode>, Address),
+    /// The same, but never a new one.
+    Vacancy(RoomKind, Arc<Mode>),
+}
+
+pub(crate) enum Request {
+    Reserve(Destination, Box<Reserving>),
+    Connect(RoomCode, Box<Connecting>),
+    Create(Box<RoomSetup>, Address, Reply<RoomCode>),
+    List(oneshot::Sender<Vec<RoomListing>>),
+    Count(oneshot::Sender<Population>),
+    /// Answered once every room is saved.
+    Stop(oneshot::Sender<()>),
+}
+
+/// The way to this node's rooms.
+#[derive(Clone)]
+pub(crate) struct Rooms(mpsc::UnboundedSender<Request>);
+
+impl Rooms {
+    pub(crate) fn channel() -> (Rooms, mpsc::UnboundedReceiver<Request>) {
+        let (sender, requests) = mpsc::unbounded_channel();
+        (Rooms(sender), requests)
+    }
+
+    /// Reserves a seat for the request's token, and gives its room. No socket need exist yet.
+    pub(crate) async fn reserve(&self, to: Destination, request: SeatRequest) -> Result<RoomCode, Refusal> {
+        let is_promised = !matches!(to, Destination::Code(_));
+        self.retry(|reply| {
+            Request::Reserve(to.clone(), Box::new(Reserving { request: request.clone(), is_promised, reply }))
+        })
+        .await
+    }
+
+    /// From now on the room sends its messages to `link`, starting with the `welcome`.
+    pub(crate) async fn connect(
+        &self,
+        room: RoomCode,
+        credential: Credential,
+        link: Arc<dyn Link>,
+    ) -> Result<RoomConnection, Refusal> {
+        self.retry(|reply| {
+            Request::Connect(
+                room,
+                Box::new(Connecting { credential: credential.clone(), link: link.clone(), reply }),
+            )
+        })
+        .await
+    }
+
+    pub(crate) async fn create(&self, setup: RoomSetup, by: Address) -> Result<RoomCode, Refusal> {
+        self.retry(|reply| Request::Create(Box::new(setup.clone()), by, reply)).await
+    }
+
+    /// The public rooms, those with free seats first.
+    pub(crate) async fn list(&self) -> Vec<RoomListing> {
+        self.ask(Request::List).await.unwrap_or_default()
+    }
+
+    pub(crate) async fn population(&self) -> Population {
+        self.ask(Request::Count).await.unwrap_or_default()
+    }
+
+    /// Saves and stops every room.
+    pub(crate) async fn stop(&self) {
+        self.ask(Request::Stop).await;
+    }
+
+    async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> Option<T> {
+        let (reply, answer) = oneshot::channel();
+        self.0.send(request(reply)).ok()?;
+        answer.await.ok()
+    }
+
+    async fn retry<T>(&self, request: impl Fn(Reply<T>) -> Request) -> Result<T, Refusal> {
+        for _ in 0..ATTEMPTS {
+            if let Some(answer) = self.ask(&request).await {
+                return answer;
+            }
+        }
+        Err(Refusal::new(ErrorCode::Unavailable, "No room answered. Try again."))
+    }
+}

@@ -1,0 +1,97 @@
+//! Rate limits.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rate {
+    /// The time in which one token comes back.
+    cost: Duration,
+    /// This much time's worth may be used at once.
+    burst: Duration,
+}
+
+impl Rate {
+    pub(crate) fn per_second(uses: u32, burst_seconds: u64) -> Rate {
+        Rate { cost: Duration::from_secs(1) / uses, burst: Duration::from_secs(burst_seconds) }
+    }
+
+    pub(crate) fn per_minute(uses: u32) -> Rate {
+        let burst = Duration::from_mins(1);
+        Rate { cost: burst / uses, burst }
+    }
+}
+
+/// A token bucket, kept as the moment at which it will be full again.
+#[derive(Clone, Copy)]
+pub(crate) struct TokenBucket(Instant);
+
+impl TokenBucket {
+    pub(crate) fn full(now: Instant) -> TokenBucket {
+        TokenBucket(now)
+    }
+
+    /// Whether there was one to take.
+    pub(crate) fn take(&mut self, rate: Rate, now: Instant) -> bool {
+        let full_at = self.0.max(now) + rate.cost;
+        let allowed = full_at <= now + rate.burst;
+        if allowed {
+            self.0 = full_at;
+        }
+        allowed
+    }
+}
+
+/// One rate for each address. It keeps a bucket only for those that are not full.
+pub(crate) struct RateLimiter {
+    rate: Rate,
+    buckets: HashMap<IpAddr, TokenBucket>,
+    sweep_at: usize,
+}
+
+impl RateLimiter {
+    pub(crate) fn new(rate: Rate) -> RateLimiter {
+        RateLimiter { rate, buckets: HashMap::new(), sweep_at: 0 }
+    }
+
+    pub(crate) fn take(&mut self, address: IpAddr, now: Instant) -> bool {
+        if self.buckets.len() >= self.sweep_at {
+            self.buckets.retain(|_, bucket| bucket.0 > now);
+            self.sweep_at = self.buckets.len() * 2 + 64;
+        }
+        self.buckets.entry(address).or_insert(TokenBucket::full(now)).take(self.rate, now)
+    }
+
+    pub(crate) fn is_empty_for(&self, address: IpAddr, now: Instant) -> bool {
+        self.buckets.get(&address).copied().is_some_and(|mut copy| !copy.take(self.rate, now))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_is_allowed_and_then_only_the_rate() {
+        let (start, rate) = (Instant::now(), Rate::per_second(10, 3));
+        let mut bucket = TokenBucket::full(start);
+        let mut taken_at = |now| (0..100).filter(|_| bucket.take(rate, now)).count();
+        assert_eq!(taken_at(start), 30);
+        assert_eq!(taken_at(start + Duration::from_millis(500)), 5);
+        assert_eq!(taken_at(start + Duration::from_secs(60)), 30);
+    }
+
+    #[test]
+    fn addresses_are_apart_and_forgotten_once_full() {
+        let start = Instant::now();
+        let mut buckets = RateLimiter::new(Rate::per_minute(1));
+        let address = |number: u32| IpAddr::from(number.to_be_bytes());
+        assert!(buckets.take(address(0), start));
+        assert!(buckets.is_empty_for(address(0), start) && !buckets.is_empty_for(address(1), start));
+        for number in 1..10_000 {
+            assert!(buckets.take(address(number), start + Duration::from_secs(number.into())));
+        }
+        assert!(buckets.buckets.len() < 200);
+    }
+}

@@ -1,0 +1,11 @@
+//! Refusals that more than one layer gives.
+
+use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
+
+pub(crate) fn restarting() -> Refusal {
+    Refusal::new(ErrorCode::Restarting, "The server is restarting. Try again in a moment.")
+}
+
+pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
+    Refusal::new(ErrorCode::RoomNotFound, format!("No room has the code {code}. It may have closed."))
+}

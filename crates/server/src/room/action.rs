@@ -1,0 +1,18 @@
+//! What a room asks of whoever drives it.
+
+use super::live_match::RecordedMatch;
+use super::seats::ConnectionId;
+use brickpong_protocol::{Batch, Refusal, ServerMessage};
+
+/// To be carried out in the order given.
+pub(crate) enum Action {
+    Send(ConnectionId, ServerMessage),
+    /// To everyone.
+    Announce(ServerMessage),
+    /// The keyframe that ends a match. Nobody may miss it.
+    LastBatch(Box<Batch>),
+    /// Closes a connection. With no refusal, it asked to leave.
+    Dismiss(ConnectionId, Option<Refusal>),
+    /// A match to store. It comes before any action that tells a client of the end.
+    Finished(Box<RecordedMatch>),
+}

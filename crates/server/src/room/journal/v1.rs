@@ -1,0 +1,135 @@
+//! Version 1 of a journal's entry, as checkpoints and replays store it.
+//!
+//! Postcard knows variants and fields only by their order. So nothing here changes, and a new variant goes last.
+
+use super::entry;
+use brickpong_sim as live;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Entry<'a> {
+    Command(Command),
+    Name { seat: u8, name: &'a str, bot: Option<Strength> },
+    State(&'a [u8]),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Command {
+    Join { seat: u8, bot: Option<Strength> },
+    Leave { seat: u8 },
+    Mind { seat: u8, bot: Option<Strength> },
+    Steer { seat: u8, steering: Steering },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Steering {
+    Stop,
+    Lower,
+    Raise,
+    Target(i32),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(in crate::room) enum Strength {
+    Easy,
+    Normal,
+    Hard,
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn of(entry: &entry::Entry<'a>) -> Entry<'a> {
+        match *entry {
+            entry::Entry::Command(command) => Entry::Command(Command::of(command)),
+            entry::Entry::Name { seat, name, bot } => {
+                Entry::Name { seat: seat.index() as u8, name, bot: bot.map(Into::into) }
+            }
+            entry::Entry::State(world) => Entry::State(world),
+        }
+    }
+
+    /// `None` if it names no seat.
+    pub(super) fn into_live(self) -> Option<entry::Entry<'a>> {
+        Some(match self {
+            Entry::Command(command) => entry::Entry::Command(command.into_live()?),
+            Entry::Name { seat, name, bot } => {
+                entry::Entry::Name { seat: seat.try_into().ok()?, name, bot: bot.map(Into::into) }
+            }
+            Entry::State(world) => entry::Entry::State(world),
+        })
+    }
+}
+
+impl Command {
+    fn of(command: live::Command) -> Command {
+        let number = |seat: live::Seat| seat.index() as u8;
+        match command {
+            live::Command::Join { seat, bot } => {
+                Command::Join { seat: number(seat), bot: bot.map(Into::into) }
+            }
+            live::Command::Leave { seat } => Command::Leave { seat: number(seat) },
+            live::Command::Mind { seat, bot } => {
+                Command::Mind { seat: number(seat), bot: bot.map(Into::into) }
+            }
+            live::Command::Steer { seat, steering } => {
+                Command::Steer { seat: number(seat), steering: steering.into() }
+            }
+            other => unreachable!("{other:?} needs a stored form before a room gives it"),
+        }
+    }
+
+    fn into_live(self) -> Option<live::Command> {
+        let (Command::Join { seat, .. }
+        | Command::Leave { seat }
+        | Command::Mind { seat, .. }
+        | Command::Steer { seat, .. }) = self;
+        let seat = seat.try_into().ok()?;
+        Some(match self {
+            Command::Join { bot, .. } => live::Command::Join { seat, bot: bot.map(Into::into) },
+            Command::Leave { .. } => live::Command::Leave { seat },
+            Command::Mind { bot, .. } => live::Command::Mind { seat, bot: bot.map(Into::into) },
+            Command::Steer { steering, .. } => live::Command::Steer { seat, steering: steering.into() },
+        })
+    }
+}
+
+impl From<live::Steering> for Steering {
+    fn from(steering: live::Steering) -> Steering {
+        match steering {
+            live::Steering::Stop => Steering::Stop,
+            live::Steering::Lower => Steering::Lower,
+            live::Steering::Raise => Steering::Raise,
+            live::Steering::Target(position) => Steering::Target(position),
+        }
+    }
+}
+
+impl From<Steering> for live::Steering {
+    fn from(steering: Steering) -> live::Steering {
+        match steering {
+            Steering::Stop => live::Steering::Stop,
+            Steering::Lower => live::Steering::Lower,
+            Steering::Raise => live::Steering::Raise,
+            Steering::Target(position) => live::Steering::Target(position),
+        }
+    }
+}
+
+impl From<live::Strength> for Strength {
+    fn from(strength: live::Strength) -> Strength {
+        match strength {
+            live::Strength::Easy => Strength::Easy,
+            live::Strength::Normal => Strength::Normal,
+            live::Strength::Hard => Strength::Hard,
+        }
+    }
+}
+
+impl From<Strength> for live::Strength {
+    fn from(strength: Strength) -> live::Strength {
+        match strength {
+            Strength::Easy => live::Strength::Easy,
+            Strength::Normal => live::Strength::Normal,
+            Strength::Hard => live::Strength::Hard,
+        }
+    }
+}

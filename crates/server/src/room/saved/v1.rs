@@ -1,0 +1,73 @@
+//! Version 1 of a stored room. Postcard knows variants and fields only by their order, so nothing here changes.
+
+use crate::room::journal::v1::Strength;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub(super) kind: RoomKind,
+    pub(super) mode: String,
+    pub(super) public: bool,
+    pub(super) physics_hz: u16,
+    pub(super) seed: u64,
+    pub(super) fills_with_bots: bool,
+    pub(super) strength: Strength,
+    pub(super) match_ids: [u8; 16],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct State {
+    pub(super) seats: [Seat; 4],
+    pub(super) arrivals: u32,
+    pub(super) matches: u32,
+    pub(super) next_start: u32,
+    pub(super) phase: Phase,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Seat {
+    pub(super) person: Option<Person>,
+    pub(super) bot: Option<Strength>,
+    pub(super) bot_wins: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Person {
+    pub(super) number: u32,
+    pub(super) name: String,
+    pub(super) token: [u8; 32],
+    pub(super) lost: bool,
+    pub(super) ready: bool,
+    pub(super) wins: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Phase {
+    Lobby,
+    /// The `game_over` message, as JSON.
+    Results(String),
+    Countdown,
+    Match(Box<Match>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Match {
+    pub(super) paused: bool,
+    pub(super) sim_version: u32,
+    pub(super) world: Vec<u8>,
+    pub(super) lineup: [Option<(Controller, String)>; 4],
+    pub(super) journal_bytes: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum RoomKind {
+    Created,
+    QuickPlay,
+    Instant,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Controller {
+    Bot(Strength),
+    Person { number: u32, minder: Option<Strength> },
+}
