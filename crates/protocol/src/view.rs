@@ -23,7 +23,8 @@ pub enum Mismatch {
     Keyframe { tick: Tick, part: &'static str },
 }
 
-/// The state at the end of the newest tick that the client has heard of.
+/// The match at the end of the newest tick received. Make one from each `welcome`, and [`apply`](View::apply)
+/// every batch in order.
 #[derive(Clone, Debug)]
 pub struct View {
     tick: Tick,
@@ -57,16 +58,16 @@ impl View {
         self.live
     }
 
-    /// Takes the whole batch in, and reports the first thing in it that does not follow.
+    /// Applies the whole batch, even on an error. The error is the first thing in it that is inconsistent.
     pub fn apply(&mut self, batch: &Batch) -> Result<(), Mismatch> {
-        let mut verdict = Ok(());
+        let mut result = Ok(());
         if batch.tick < self.tick {
-            verdict = Err(Mismatch::TickOrder { had: self.tick, got: batch.tick });
+            result = Err(Mismatch::TickOrder { had: self.tick, got: batch.tick });
         }
         let follows = self.live && !batch.skipped;
         if follows {
             for update in &batch.updates {
-                verdict = verdict.and(self.apply_update(update));
+                result = result.and(self.apply_update(update));
             }
             self.advance_to(batch.tick);
         }
@@ -77,16 +78,16 @@ impl View {
                     // A new level's board comes only in its keyframe.
                     let same_board =
                         !batch.updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
-                    verdict = verdict.and(self.compare(snapshot, same_board.then_some(grid)));
+                    result = result.and(self.compare(snapshot, same_board.then_some(grid)));
                 }
                 self.snapshot.clone_from(snapshot);
                 self.grid.clone_from(grid);
             }
             _ if follows => {}
-            _ => return verdict.and(Err(Mismatch::NoKeyframe(batch.tick))),
+            _ => return result.and(Err(Mismatch::NoKeyframe(batch.tick))),
         }
         self.live = !batch.updates.iter().any(|update| matches!(update.event, Event::End { .. }));
-        verdict
+        result
     }
 
     fn compare(&self, snapshot: &Snapshot, grid: Option<&Grid>) -> Result<(), Mismatch> {
@@ -202,10 +203,11 @@ impl View {
     }
 }
 
-// What stands in between a spawn or a join and its first course.
+// Placeholders, from a `spawn` or a `join` until the `ball` or `paddle` update that follows it.
 const UNPLACED_BALL: Course = Course { x: i32::MIN, y: i32::MIN, vx: 0, vy: 0 };
 const UNPLACED_PADDLE: Paddle = Paddle { position: i32::MIN, velocity: 0 };
 
+/// Whether an update starts a ball or a paddle from where its last one led.
 enum Continuity {
     Kept,
     Broken,

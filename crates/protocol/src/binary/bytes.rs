@@ -1,11 +1,12 @@
-//! Numbers of variable length: seven bits a byte, lowest first, signed ones in zigzag.
+//! Varints (seven bits a byte, lowest first, zigzag if signed), flags and length-prefixed sections.
 
-use super::DecodeError;
+use super::error::DecodeError;
 use crate::Seat;
 
-const CUT: DecodeError = DecodeError("it ends too soon");
-const RANGE: DecodeError = DecodeError("a number is out of range");
+const TRUNCATED: DecodeError = DecodeError("it ends too soon");
+const OUT_OF_RANGE: DecodeError = DecodeError("a number is out of range");
 
+/// Appends to a buffer.
 pub(super) struct Writer<'a>(pub(super) &'a mut Vec<u8>);
 
 impl Writer<'_> {
@@ -36,12 +37,12 @@ impl Writer<'_> {
         self.optional(seat.map(|seat| seat.index() as u8));
     }
 
-    /// The first is the lowest bit.
+    /// One byte, with the first flag in its lowest bit.
     pub(super) fn flags<const N: usize>(&mut self, flags: [bool; N]) {
         self.byte(flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag)));
     }
 
-    /// Writes `body` behind its length, so that a later version may add to its end.
+    /// Writes the length of `body` and then `body`, so that a later version may add to its end.
     pub(super) fn section(&mut self, body: impl FnOnce(&mut Self)) {
         let start = self.0.len();
         body(self);
@@ -52,6 +53,7 @@ impl Writer<'_> {
     }
 }
 
+/// The bytes that are not yet read. Each method reads what the [`Writer`] method of its name wrote.
 pub(super) struct Reader<'a>(pub(super) &'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -60,7 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn byte(&mut self) -> Result<u8, DecodeError> {
-        self.0.split_off_first().copied().ok_or(CUT)
+        self.0.split_off_first().copied().ok_or(TRUNCATED)
     }
 
     pub(super) fn unsigned<T: TryFrom<u64>>(&mut self) -> Result<T, DecodeError> {
@@ -69,21 +71,21 @@ impl<'a> Reader<'a> {
             let byte = self.byte()?;
             number |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {
-                return T::try_from(number).map_err(|_| RANGE);
+                return T::try_from(number).map_err(|_| OUT_OF_RANGE);
             }
         }
-        Err(RANGE)
+        Err(OUT_OF_RANGE)
     }
 
     pub(super) fn signed<T: TryFrom<i64>>(&mut self) -> Result<T, DecodeError> {
         let zigzag: i64 = self.unsigned()?;
-        T::try_from(zigzag >> 1 ^ -(zigzag & 1)).map_err(|_| RANGE)
+        T::try_from(zigzag >> 1 ^ -(zigzag & 1)).map_err(|_| OUT_OF_RANGE)
     }
 
     pub(super) fn optional<T: TryFrom<u64>>(&mut self) -> Result<Option<T>, DecodeError> {
         self.unsigned::<u64>()?
             .checked_sub(1)
-            .map(|number| T::try_from(number).map_err(|_| RANGE))
+            .map(|number| T::try_from(number).map_err(|_| OUT_OF_RANGE))
             .transpose()
     }
 
@@ -98,6 +100,6 @@ impl<'a> Reader<'a> {
 
     pub(super) fn section(&mut self) -> Result<Reader<'a>, DecodeError> {
         let length: usize = self.unsigned()?;
-        self.0.split_off(..length).map(Reader).ok_or(CUT)
+        self.0.split_off(..length).map(Reader).ok_or(TRUNCATED)
     }
 }

@@ -1,12 +1,12 @@
 //! The grid, at about one byte a brick: the empty cells before it in the high half, its life in the low.
 
-use super::DecodeError;
 use super::bytes::{Reader, Writer};
+use super::error::DecodeError;
 use crate::Grid;
 
 const LONGEST_GAP: u8 = 15;
 /// In place of a life: the life and the kind follow, a byte each.
-const SPELLED_OUT: u8 = 15;
+const LIFE_ESCAPE: u8 = 15;
 
 pub(super) fn write(grid: &Grid, out: &mut Writer) {
     out.unsigned(grid.life.len() as u64);
@@ -21,10 +21,10 @@ pub(super) fn write(grid: &Grid, out: &mut Writer) {
             gap -= u32::from(LONGEST_GAP);
         }
         let gap_bits = (std::mem::take(&mut gap) as u8) << 4;
-        if kind == 0 && life < SPELLED_OUT {
+        if kind == 0 && life < LIFE_ESCAPE {
             out.byte(gap_bits | life);
         } else {
-            out.0.extend([gap_bits | SPELLED_OUT, life, kind]);
+            out.0.extend([gap_bits | LIFE_ESCAPE, life, kind]);
         }
     }
 }
@@ -38,7 +38,7 @@ pub(super) fn read(input: &mut Reader) -> Result<Grid, DecodeError> {
         cell += usize::from(byte >> 4);
         let (life, kind) = match byte & 0xf {
             0 => continue,
-            SPELLED_OUT => (input.byte()?, input.byte()?),
+            LIFE_ESCAPE => (input.byte()?, input.byte()?),
             life => (life, 0),
         };
         if cell >= cells {

@@ -1,7 +1,7 @@
 //! A keyframe's snapshot, and the records that updates share with it.
 
-use super::DecodeError;
 use super::bytes::{Reader, Writer};
+use super::error::DecodeError;
 use crate::{
     Ball, BallId, BallTraits, Course, Meters, Paddle, Player, Progress, SEATS, Snapshot, Standing, Tick,
 };

@@ -1,14 +1,14 @@
 //! Updates. The frequent ones have a form of their own. The rest, and every later one, go as JSON.
 
-use super::DecodeError;
 use super::bytes::{Reader, Writer};
+use super::error::DecodeError;
 use super::snapshot::{
     read_course, read_meters, read_progress, read_traits, write_course, write_meters, write_progress,
     write_traits,
 };
 use crate::{BallId, Course, Event, Progress, ScoreCause, Seat, Surface, Tick, Update};
 
-// The first three are followed by one kind for each further seat.
+// Kinds of update. Each of the first three is for seat 0, and seats 1 to 3 have the next three numbers.
 const PADDLE: u8 = 0;
 const ACK: u8 = 4;
 const BOUNCE: u8 = 8;
@@ -25,7 +25,7 @@ const REMOVE: u8 = 21;
 const JSON: u8 = 31;
 
 /// In place of an age: the age follows as a number.
-const OLDER: u8 = 7;
+const AGE_ESCAPE: u8 = 7;
 
 // Released clients hold these tables, so they never change.
 const SURFACES: [Surface; 4] = [Surface::Paddle, Surface::Goal, Surface::Wall, Surface::Shield];
@@ -35,8 +35,8 @@ pub(super) fn write(update: &Update, now: Tick, out: &mut Writer) {
     let tag_at = out.0.len();
     out.byte(0);
     let age = now - update.tick;
-    let age_bits = u8::try_from(age).map_or(OLDER, |age| age.min(OLDER));
-    if age_bits == OLDER {
+    let age_bits = u8::try_from(age).map_or(AGE_ESCAPE, |age| age.min(AGE_ESCAPE));
+    if age_bits == AGE_ESCAPE {
         out.signed(age);
     }
     out.0[tag_at] = write_event(update.event, out) << 3 | age_bits;
@@ -54,7 +54,7 @@ fn write_event(event: Event, out: &mut Writer) -> u8 {
             out.unsigned(seq);
             ACK + seat.index() as u8
         }
-        Event::Bounce { id, seat, surface } if let Some(surface) = number_in(&SURFACES, surface) => {
+        Event::Bounce { id, seat, surface } if let Some(surface) = index_in(&SURFACES, surface) => {
             out.unsigned(id.0);
             out.byte(surface);
             BOUNCE + seat.index() as u8
@@ -76,7 +76,7 @@ fn write_event(event: Event, out: &mut Writer) -> u8 {
             OWNER
         }
         Event::Score { seat, points, total, cause, event: None, cell }
-            if let Some(cause) = number_in(&CAUSES, cause) =>
+            if let Some(cause) = index_in(&CAUSES, cause) =>
         {
             out.seat(seat);
             out.signed(points);
@@ -123,7 +123,7 @@ fn write_event(event: Event, out: &mut Writer) -> u8 {
 
 pub(super) fn read(now: Tick, input: &mut Reader) -> Result<Update, DecodeError> {
     let tag = input.byte()?;
-    let age = if tag & 7 == OLDER { input.signed()? } else { i64::from(tag & 7) };
+    let age = if tag & 7 == AGE_ESCAPE { input.signed()? } else { i64::from(tag & 7) };
     let tick =
         u32::try_from(i64::from(now.0) - age).map_err(|_| DecodeError("an update's tick is out of range"))?;
     Ok(Update { tick: Tick(tick), event: read_event(tag >> 3, input)? })
@@ -166,7 +166,7 @@ fn read_event(kind: u8, input: &mut Reader) -> Result<Event, DecodeError> {
     })
 }
 
-fn number_in<T: PartialEq>(table: &[T], entry: T) -> Option<u8> {
+fn index_in<T: PartialEq>(table: &[T], entry: T) -> Option<u8> {
     table.iter().position(|known| *known == entry).map(|number| number as u8)
 }
 
