@@ -7,7 +7,7 @@ use crate::{Arena, CellRole, Grid, Mode, Seat};
 /// A column and a row. Those beyond the grid are the arena's walls, so one rule bounces off both.
 pub(crate) type Square = Vector;
 
-/// A grid with the mode that gives it measure and meaning.
+/// A grid, with the mode that gives its cells their size and kinds.
 #[derive(Clone, Copy)]
 pub(crate) struct Board<'a> {
     pub mode: &'a Mode,
@@ -54,7 +54,7 @@ impl Board<'_> {
         }
     }
 
-    /// The squares under the box that reaches this far from a point, row by row.
+    /// The squares within `reach` of a point along both axes, row by row.
     pub(crate) fn squares_near(self, point: Vector, reach: i32) -> Squares {
         let corner = vector(reach, reach);
         let (first, last) = (self.square_at(point - corner), self.square_at(point + corner));
@@ -87,7 +87,7 @@ impl Board<'_> {
     }
 
     /// Whether the disc overlaps nothing solid, where it stands and all along its next step.
-    pub(crate) fn has_way_for(self, disc: Disc, phasing: bool) -> bool {
+    pub(crate) fn is_path_clear(self, disc: Disc, phasing: bool) -> bool {
         self.has_room_for(disc, phasing)
             && disc.path().all(|place| self.has_room_for(disc.at(place), phasing))
     }

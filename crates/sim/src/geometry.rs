@@ -2,11 +2,10 @@
 //!
 //! Every division here rounds towards zero, so a result is the same after a quarter turn.
 
-use serde::{Deserialize, Serialize};
 use std::ops::{Add, Neg, Sub};
 
 /// A point, or a velocity per tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Vector {
     pub x: i32,
     pub y: i32,
@@ -29,7 +28,7 @@ impl Vector {
         self.dot(self)
     }
 
-    /// Rounded up, which makes good what [`Slant::velocity`] rounds down.
+    /// Rounded up, so that a speed survives the rounding down in [`Angle::velocity`].
     pub(crate) fn length(self) -> i32 {
         let squared = self.length_squared();
         let root = squared.isqrt();
@@ -80,7 +79,7 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
-    /// The shortest way from `point` to the box. Zero from inside it.
+    /// The shortest vector from `point` to the box. Zero from inside it.
     pub(crate) fn gap_from(self, point: Vector) -> Vector {
         vector(point.x.clamp(self.min.x, self.max.x), point.y.clamp(self.min.y, self.max.y)) - point
     }
@@ -91,7 +90,7 @@ impl Rect {
 }
 
 /// A ball's shape and motion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Disc {
     pub centre: Vector,
     pub velocity: Vector,
@@ -99,7 +98,7 @@ pub(crate) struct Disc {
 }
 
 impl Disc {
-    /// The longer part of a step.
+    /// The larger of the velocity's two components, without its sign.
     pub(crate) fn stride(self) -> i32 {
         self.velocity.x.abs().max(self.velocity.y.abs())
     }
@@ -128,23 +127,23 @@ impl Disc {
 
 /// An angle from the y axis, as 1024 times the tangent of its half. That makes sine and cosine fractions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slant(pub i32);
+pub(crate) struct Angle(pub i32);
 
-impl Slant {
+impl Angle {
     const RIGHT_ANGLE: i32 = 1024;
     /// 64 degrees.
     pub(crate) const WIDEST: i32 = 640;
     /// 3.6 degrees. A ball sent straighter could shuttle between two walls for good.
     pub(crate) const NARROWEST: i32 = 32;
 
-    /// The slant of a direction whose y is positive.
-    pub(crate) fn towards(direction: Vector) -> Slant {
-        Slant(scale(direction.x, Slant::RIGHT_ANGLE, (direction.length() + direction.y).max(1)))
+    /// The angle of a direction whose y is positive.
+    pub(crate) fn towards(direction: Vector) -> Angle {
+        Angle(scale(direction.x, Angle::RIGHT_ANGLE, (direction.length() + direction.y).max(1)))
     }
 
-    /// Neither part is ever zero.
+    /// Neither component is ever zero.
     pub(crate) fn velocity(self, speed: i32) -> Vector {
-        let (tangent, one) = (self.0.abs(), Slant::RIGHT_ANGLE);
+        let (tangent, one) = (self.0.abs(), Angle::RIGHT_ANGLE);
         let whole = one * one + tangent * tangent;
         let x = scale(speed, 2 * tangent * one, whole).max(1);
         let y = scale(speed, one * one - tangent * tangent, whole).max(1);

@@ -11,15 +11,17 @@ mod event;
 mod geometry;
 mod mode;
 mod outcome;
-mod play;
+mod physics;
 mod random;
 mod rules;
 mod rules_sheet;
+mod save;
 #[cfg(test)]
 mod scenarios;
-mod side;
+mod seat_space;
+mod setup;
 mod snapshot;
-mod table;
+mod text;
 mod units;
 mod world;
 
@@ -29,6 +31,10 @@ pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
 pub use mode::{Mode, ModeFault, ModeFaults};
 pub use outcome::{EndCause, Outcome, Stats};
 pub use rules_sheet::{Arena, CellKind, CellRole, Motion, RulesSheet};
+pub use save::RestoreError;
+pub use setup::{PHYSICS_HZ, SIM_VERSION, Setup};
 pub use snapshot::{Ball, BallTraits, Course, Grid, Meters, Paddle, Player, Progress, Snapshot, Standing};
+#[doc(hidden)]
+pub use text::{BadText, decode_text};
 pub use units::{BallId, SEATS, Seat, Tick, UNIT};
-pub use world::{PHYSICS_HZ, RestoreError, SIM_VERSION, Setup, World};
+pub use world::World;

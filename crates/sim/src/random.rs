@@ -1,16 +1,26 @@
-//! The match's one source of chance. Replays depend on every number that it gives.
+//! The match's one random generator. Replays depend on every number that it gives, and on their order.
 
-use crate::mode::THOUSAND;
+use crate::units::THOUSAND;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Random(Xoshiro256PlusPlus);
 
 impl Random {
     pub(crate) fn new(seed: u64) -> Random {
         Random(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// Continues from what [`Random::state`] gave.
+    pub(crate) fn from_state(words: [u64; 4]) -> Random {
+        let bytes = words.map(u64::to_le_bytes);
+        Random(Xoshiro256PlusPlus::from_seed(std::array::from_fn(|index| bytes[index / 8][index % 8])))
+    }
+
+    pub(crate) fn state(&self) -> [u64; 4] {
+        let bytes = self.0.state();
+        std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word]))
     }
 
     /// From 0 up to but not including `bound`. The mapping is ours because `rand`'s may change.

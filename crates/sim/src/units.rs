@@ -8,6 +8,12 @@ use std::ops::{Add, Sub};
 /// Position units to one unit of a mode file, so the default arena of 900 is 230,400 across.
 pub const UNIT: i32 = 256;
 
+/// Chances and factors are counted in parts of this.
+pub(crate) const THOUSAND: u32 = 1000;
+
+/// No match of any mode is longer.
+pub(crate) const LONGEST_MATCH_SECONDS: u32 = 30 * 60;
+
 /// Seats in a room, one for each wall.
 pub const SEATS: usize = 4;
 

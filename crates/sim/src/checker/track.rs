@@ -1,10 +1,10 @@
 //! One ball, followed through its updates.
 
-use super::fault::{Fault, require};
+use super::violation::{ViolationKind, require};
 use crate::geometry::{Vector, vector};
 use crate::{BallId, Event, SEATS, Seat, Tick, Update, World};
 
-/// One ball as its updates tell it.
+/// One ball's state, rebuilt from its updates.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Track {
     pub id: BallId,
@@ -32,10 +32,10 @@ impl Track {
         centre: Vector,
         velocity: Vector,
         at_edge: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ViolationKind> {
         require(
             self.centre.replace(centre).is_none_or(|led_to| led_to == centre),
-            Fault::BallJumped(self.id),
+            ViolationKind::BallJumped(self.id),
         )?;
         let old = std::mem::replace(&mut self.velocity, velocity);
         if (old.x.abs(), old.y.abs()) != (velocity.x.abs(), velocity.y.abs()) {
@@ -49,16 +49,21 @@ impl Track {
 }
 
 /// A ball that hits bricks must turn, and one that hits a single brick must leave by a face that is open.
-pub(super) fn judge_hit(world: &World, track: &Track, cell: u16, updates: &[Update]) -> Result<(), Fault> {
+pub(super) fn check_hit(
+    world: &World,
+    track: &Track,
+    cell: u16,
+    updates: &[Update],
+) -> Result<(), ViolationKind> {
     let (id, board) = (track.id, world.board());
-    let Some(index) = world.table.ball_index(id).filter(|_| !track.phasing) else { return Ok(()) };
-    let ball = world.table.balls[index].disc;
+    let Some(index) = world.state.ball_index(id).filter(|_| !track.phasing) else { return Ok(()) };
+    let ball = world.state.balls[index].disc;
     let across = track.velocity.x.signum() != ball.velocity.x.signum();
     let down = track.velocity.y.signum() != ball.velocity.y.signum();
     if (across && down) || has_bounced(id, updates) {
         return Ok(());
     }
-    require(across || down, Fault::NotReflected(id))?;
+    require(across || down, ViolationKind::NotReflected(id))?;
 
     let square = board.square(cell);
     let gap = board.rect(square).gap_from(ball.centre);
@@ -69,7 +74,7 @@ pub(super) fn judge_hit(world: &World, track: &Track, cell: u16, updates: &[Upda
         _ => false,
     };
     let covered = board.is_solid(square - face, false) && !updates.iter().any(is_new);
-    require(face != Vector::default() && !covered, Fault::Sideways(id))
+    require(face != Vector::default() && !covered, ViolationKind::Sideways(id))
 }
 
 pub(super) fn has_bounced(ball: BallId, updates: &[Update]) -> bool {

@@ -10,14 +10,14 @@ pub(crate) struct Rebound {
     pub struck: [Option<Square>; 2],
 }
 
-/// Turns a ball whose next step is blocked. `way_back` is the velocity that undoes its last step.
-pub(crate) fn rebound(board: Board, ball: Disc, phasing: bool, way_back: Vector) -> Option<Rebound> {
+/// Turns a ball whose next step is blocked. `reverse` is the velocity that undoes its last step.
+pub(crate) fn rebound(board: Board, ball: Disc, phasing: bool, reverse: Vector) -> Option<Rebound> {
     let first = obstacle(board, ball, phasing)?;
     let reflected = reflect(board, ball, phasing, first);
     Some(match obstacle(board, ball.moving(reflected), phasing) {
         None => Rebound { velocity: reflected, struck: [Some(first), None] },
         Some(second) => {
-            Rebound { velocity: way_back, struck: [Some(first), (second != first).then_some(second)] }
+            Rebound { velocity: reverse, struck: [Some(first), (second != first).then_some(second)] }
         }
     })
 }

@@ -1,11 +1,12 @@
-//! A ball against a paddle, in the frame of the paddle's side.
+//! A ball against a paddle, in the `SeatSpace` of the paddle's seat.
 
-use crate::geometry::{Disc, Rect, Slant, Vector, scale, vector};
-use crate::mode::THOUSAND;
+use crate::geometry::{Angle, Disc, Rect, Vector, scale, vector};
+use crate::units::THOUSAND;
 use crate::{Arena, Motion};
 
+/// A paddle's shape and motion on one tick.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Bat {
+pub(crate) struct PaddleCollider {
     /// Of its centre.
     pub position: i32,
     pub length: i32,
@@ -13,7 +14,7 @@ pub(crate) struct Bat {
     pub velocity: i32,
 }
 
-impl Bat {
+impl PaddleCollider {
     pub(crate) fn rect(self, arena: Arena) -> Rect {
         let half = self.length / 2;
         Rect { min: vector(self.position - half, 0), max: vector(self.position + half, arena.paddle_depth) }
@@ -41,10 +42,10 @@ impl Bat {
     }
 
     /// The velocity with which the ball leaves.
-    pub(crate) fn send(self, arena: Arena, motion: Motion, ball: Disc) -> Vector {
+    pub(crate) fn return_velocity(self, arena: Arena, motion: Motion, ball: Disc) -> Vector {
         let offset = ball.centre.x - self.position;
-        let slant = scale(offset.abs(), Slant::WIDEST, self.reach(ball.radius));
-        let slant = slant.clamp(Slant::NARROWEST, Slant::WIDEST);
+        let angle = scale(offset.abs(), Angle::WIDEST, self.reach(ball.radius));
+        let angle = angle.clamp(Angle::NARROWEST, Angle::WIDEST);
 
         // In a corner the ball goes away from the side wall, so that nothing can crush it there.
         let corner = 2 * arena.paddle_depth + ball.radius;
@@ -57,6 +58,6 @@ impl Bat {
 
         let pushed = ball.velocity.length() + scale(self.velocity.abs(), motion.paddle_push, THOUSAND as i32);
         let speed = pushed.max(motion.return_speed_min).min(motion.return_speed_max).min(motion.speed_cap);
-        Slant(if rightwards { slant } else { -slant }).velocity(speed)
+        Angle(if rightwards { angle } else { -angle }).velocity(speed)
     }
 }

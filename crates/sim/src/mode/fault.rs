@@ -38,7 +38,7 @@ impl ModeFault {
     }
 }
 
-/// The known word that this one is most likely a slip for.
+/// The known word that this one is most likely a misspelling of.
 pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(64).collect();
     let near = known.into_iter().filter_map(|candidate| {
@@ -79,31 +79,31 @@ impl fmt::Display for ModeFaults {
             if index > 0 {
                 f.write_char('\n')?;
             }
-            write!(f, "{}:{}: ", Inert(&self.file_name), fault.line)?;
+            write!(f, "{}:{}: ", Escaped(&self.file_name), fault.line)?;
             if !fault.key.is_empty() {
-                write!(f, "{}: ", Inert(&fault.key))?;
+                write!(f, "{}: ", Escaped(&fault.key))?;
             }
-            write!(f, "{}", Inert(&fault.cause))?;
+            write!(f, "{}", Escaped(&fault.cause))?;
             if let Some(suggestion) = &fault.suggestion {
-                write!(f, "; {}", Inert(suggestion))?;
+                write!(f, "; {}", Escaped(suggestion))?;
             }
         }
         match self.faults.len().saturating_sub(MOST_SHOWN) {
             0 => Ok(()),
-            more => write!(f, "\n{}: and {more} more", Inert(&self.file_name)),
+            more => write!(f, "\n{}: and {more} more", Escaped(&self.file_name)),
         }
     }
 }
 
-/// Whether a character can move a terminal's cursor or turn the text around it.
+/// Whether a character can move a terminal's cursor or change the direction of text.
 pub(super) fn is_control(symbol: char) -> bool {
     symbol.is_control() || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// An author's text, with its control characters spelled out.
-struct Inert<'a>(&'a str);
+/// An author's text, displayed with its control characters escaped.
+struct Escaped<'a>(&'a str);
 
-impl fmt::Display for Inert<'_> {
+impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|symbol| match is_control(symbol) {
             true => write!(f, "{}", symbol.escape_default()),
@@ -114,12 +114,12 @@ impl fmt::Display for Inert<'_> {
 
 /// The faults found so far, and the line of every key that the file has.
 #[derive(Debug, Default)]
-pub(super) struct Report {
+pub(super) struct Diagnostics {
     lines: BTreeMap<String, usize>,
     faults: Vec<ModeFault>,
 }
 
-impl Report {
+impl Diagnostics {
     pub(super) fn place(&mut self, key: &str, line: usize) {
         self.lines.insert(key.to_owned(), line);
     }

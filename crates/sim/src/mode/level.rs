@@ -34,10 +34,8 @@ impl Kind {
 }
 
 /// A set of levels, or of targets, by index. A mode has at most 17 of either.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
-pub(crate) struct IndexSet(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct IndexSet(pub u32);
 
 impl IndexSet {
     pub(crate) fn contains(self, index: u8) -> bool {
@@ -55,15 +53,15 @@ impl IndexSet {
         self.0.count_ones()
     }
 
-    pub(crate) fn shared_with(self, other: IndexSet) -> IndexSet {
+    pub(crate) fn intersection(self, other: IndexSet) -> IndexSet {
         IndexSet(self.0 & other.0)
     }
 
-    pub(crate) fn meets(self, other: IndexSet) -> bool {
+    pub(crate) fn intersects(self, other: IndexSet) -> bool {
         self.0 & other.0 != 0
     }
 
-    pub(crate) fn joined_with(self, other: IndexSet) -> IndexSet {
+    pub(crate) fn union(self, other: IndexSet) -> IndexSet {
         IndexSet(self.0 | other.0)
     }
 

@@ -3,9 +3,7 @@
 //! Lengths are in position units, speeds in position units a second, and shares in thousandths.
 
 use crate::PowerUp;
-
-/// The whole of which chances and factors are parts.
-pub(crate) const THOUSAND: u32 = 1000;
+use crate::units::THOUSAND;
 
 /// A span of time in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

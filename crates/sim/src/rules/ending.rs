@@ -1,9 +1,7 @@
 //! The end of a match: the last payments, the ranks, and the reason in words.
 
-use super::Rules;
-use super::scoring::Payment;
-use crate::play::Play;
-use crate::table::Table;
+use super::state::{Payment, Rules};
+use crate::physics::{Physics, PhysicsState};
 use crate::{EndCause, Event, Mode, Outcome, ScoreCause, Seat, Stats};
 
 /// Whether the players, or the best of them, did what the mode asks.
@@ -13,40 +11,36 @@ fn is_win(cause: EndCause) -> bool {
 
 impl Rules {
     /// The world calls this too, for the two endings that every mode has: `TimeLimit` and `Abandoned`.
-    pub(crate) fn end(&mut self, play: &mut Play, cause: EndCause) {
+    pub(crate) fn end(&mut self, physics: &mut Physics, cause: EndCause) {
         self.ended = Some(cause);
         self.levels.forget_exit();
-        self.pay_morale(play);
+        self.pay_morale(physics);
         if is_win(cause) {
-            self.pay_time_bonus(play);
+            self.pay_time_bonus(physics);
         }
-        self.tell_meters(play);
-        play.emit(Event::End { cause, won: play.mode.is_team().then_some(is_win(cause)) });
+        self.emit_meters(physics);
+        physics.emit(Event::End { cause, won: physics.mode.is_team().then_some(is_win(cause)) });
     }
 
-    fn pay_time_bonus(&mut self, play: &mut Play) {
-        let seconds = self.timer.ticks_left(play.table).unwrap_or(0) / u32::from(play.table.physics_hz);
-        let bonus = Payment::new(play.mode.scoring.second_left.0, ScoreCause::SecondLeft).times(seconds);
-        if play.mode.is_team() {
-            return self.scores.pay(play, None, bonus);
+    fn pay_time_bonus(&mut self, physics: &mut Physics) {
+        let seconds = self.timer.ticks_left(physics.state).unwrap_or(0) / u32::from(physics.state.physics_hz);
+        let bonus = Payment::new(physics.mode.scoring.second_left.0, ScoreCause::SecondLeft).times(seconds);
+        if physics.mode.is_team() {
+            return self.scores.pay(physics, None, bonus);
         }
-        let winners = Seat::ALL.map(|seat| (self.rank(play.table, seat) == Some(1)).then_some(seat));
-        winners.into_iter().for_each(|winner| self.scores.pay(play, winner, bonus));
+        let winners = Seat::ALL.map(|seat| (self.rank(physics.state, seat) == Some(1)).then_some(seat));
+        winners.into_iter().for_each(|winner| self.scores.pay(physics, winner, bonus));
     }
 
     /// By how long a player stayed in, and then by score. `None` for an empty seat.
-    fn rank(&self, table: &Table, seat: Seat) -> Option<u8> {
-        let merit = |seat| (self.lives.endurance(seat), self.score(seat));
-        table
-            .guard(seat)
-            .map(|_| 1 + table.seated().filter(|&other| merit(other) > merit(seat)).count() as u8)
+    fn rank(&self, state: &PhysicsState, seat: Seat) -> Option<u8> {
+        let sort_key = |seat| (self.lives.endurance(seat), self.score(seat));
+        state
+            .player(seat)
+            .map(|_| 1 + state.seated().filter(|&other| sort_key(other) > sort_key(seat)).count() as u8)
     }
 
-    pub(crate) fn is_over(&self) -> bool {
-        self.ended.is_some()
-    }
-
-    pub(crate) fn outcome(&self, mode: &Mode, table: &Table) -> Option<Outcome> {
+    pub(crate) fn outcome(&self, mode: &Mode, state: &PhysicsState) -> Option<Outcome> {
         let cause = self.ended?;
         let has_winners = match cause {
             _ if mode.is_team() => is_win(cause),
@@ -57,15 +51,15 @@ impl Rules {
         Some(Outcome {
             reason: reason(cause).to_owned(),
             cause,
-            scores: Seat::ALL.map(|seat| table.guard(seat).map_or(0, |_| self.score(seat))),
-            winners: table
+            scores: Seat::ALL.map(|seat| state.player(seat).map_or(0, |_| self.score(seat))),
+            winners: state
                 .seated()
-                .filter(|&seat| has_winners && self.rank(table, seat) == Some(1))
+                .filter(|&seat| has_winners && self.rank(state, seat) == Some(1))
                 .collect(),
             won: mode.is_team().then_some(is_win(cause)),
             stats: Seat::ALL
-                .map(|seat| Some(Stats { rank: self.rank(table, seat)?, ..self.scores.stats(seat) })),
-            ticks: table.elapsed,
+                .map(|seat| Some(Stats { rank: self.rank(state, seat)?, ..self.scores.stats(seat) })),
+            ticks: state.elapsed,
         })
     }
 }

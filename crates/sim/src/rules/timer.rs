@@ -1,71 +1,58 @@
-//! The clock that runs down. It counts ticks, so it stops whenever the match is paused.
+//! Setting the timer, and what its expiry costs.
 
-use super::Rules;
+use super::state::Rules;
 use crate::mode::OnExpire;
-use crate::play::Play;
-use crate::table::Table;
+use crate::physics::{Physics, PhysicsState};
 use crate::{EndCause, Event, Seat, Standing};
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Timer {
-    /// The ticks played at which it expires.
-    deadline: Option<u32>,
-}
-
-impl Timer {
-    pub(super) fn ticks_left(&self, table: &Table) -> Option<u32> {
-        self.deadline.map(|deadline| deadline.saturating_sub(table.elapsed))
-    }
-}
 
 impl Rules {
-    pub(super) fn wind_timer(&mut self, play: &Play) {
-        if let Some(settings) = play.mode.timer {
-            self.set_timer(play.table, settings.seconds.with(play.table.seated().count()));
+    pub(super) fn reset_timer(&mut self, physics: &Physics) {
+        if let Some(settings) = physics.mode.timer {
+            self.set_timer(physics.state, settings.seconds.with(physics.state.seated().count()));
         }
     }
 
-    fn set_timer(&mut self, table: &Table, seconds: u32) {
-        self.timer.deadline = Some(table.elapsed + seconds * u32::from(table.physics_hz));
+    fn set_timer(&mut self, state: &PhysicsState, seconds: u32) {
+        self.timer.deadline = Some(state.elapsed + seconds * u32::from(state.physics_hz));
         self.meters_changed = true;
     }
 
-    pub(super) fn run_timer(&mut self, play: &mut Play) -> Option<EndCause> {
-        let settings = play.mode.timer.filter(|_| self.timer.ticks_left(play.table) == Some(0))?;
-        let has_shield = |seat| play.table.active(seat).map(|guard| guard.standing.shield);
+    pub(super) fn run_timer(&mut self, physics: &mut Physics) -> Option<EndCause> {
+        let settings = physics.mode.timer.filter(|_| self.timer.ticks_left(physics.state) == Some(0))?;
+        let has_shield = |seat| physics.state.active(seat).map(|player| player.standing.shield);
         let shields = Seat::ALL.map(has_shield);
-        let each_alone = settings.on_expire == OnExpire::LoseLife && !play.mode.is_team();
+        let each_alone = settings.on_expire == OnExpire::LoseLife && !physics.mode.is_team();
 
         // Where the expiry falls on all together, one shield saves all. Otherwise each needs their own.
         let shielded =
             if each_alone { !shields.contains(&Some(false)) } else { shields.contains(&Some(true)) };
-        play.emit(Event::Expiry { shielded });
+        physics.emit(Event::Expiry { shielded });
         if each_alone {
             for seat in Seat::ALL {
-                if !spend_shield(play, seat) {
-                    self.lose_own_life(play, seat, None);
+                if !spend_shield(physics, seat) {
+                    self.lose_own_life(physics, seat, None);
                 }
             }
         } else if shielded {
             let mut seats = Seat::ALL;
-            seats.rotate_left(play.table.random.below(4) as usize);
-            seats.into_iter().any(|seat| spend_shield(play, seat));
+            seats.rotate_left(physics.state.random.below(4) as usize);
+            seats.into_iter().any(|seat| spend_shield(physics, seat));
         } else if settings.on_expire == OnExpire::End {
             return Some(EndCause::TimeUp);
         } else {
             self.lose_team_life();
         }
         match settings.shield_seconds {
-            Some(seconds) if shielded => self.set_timer(play.table, seconds),
-            _ => self.wind_timer(play),
+            Some(seconds) if shielded => self.set_timer(physics.state, seconds),
+            _ => self.reset_timer(physics),
         }
         None
     }
 }
 
 /// Whether the seat had one.
-fn spend_shield(play: &mut Play, seat: Seat) -> bool {
-    let standing = play.table.active(seat).map(|guard| guard.standing).filter(|standing| standing.shield);
-    standing.map(|standing| play.set_standing(seat, Standing { shield: false, ..standing })).is_some()
+fn spend_shield(physics: &mut Physics, seat: Seat) -> bool {
+    let standing =
+        physics.state.active(seat).map(|player| player.standing).filter(|standing| standing.shield);
+    standing.map(|standing| physics.set_standing(seat, Standing { shield: false, ..standing })).is_some()
 }

@@ -7,13 +7,13 @@ const SEAT: Seat = Seat::BOTTOM;
 
 /// The bottom paddle spans x = 375 to 525, and its face is at y = 875.
 fn returned(place: (f64, f64), velocity: (i32, i32), steering: Steering) -> (i32, i32) {
-    let mut stage = Stage::new(&[], &[SEAT]);
-    stage.ball(place, velocity, None);
-    stage.steer(SEAT, steering);
-    stage.run(1);
-    assert_eq!(stage.bounces(), [(SEAT, Surface::Paddle)]);
-    assert_eq!(stage.first_ball().owner, Some(SEAT));
-    stage.velocity()
+    let mut scenario = Scenario::new(&[], &[SEAT]);
+    scenario.ball(place, velocity, None);
+    scenario.steer(SEAT, steering);
+    scenario.run(1);
+    assert_eq!(scenario.bounces(), [(SEAT, Surface::Paddle)]);
+    assert_eq!(scenario.first_ball().owner, Some(SEAT));
+    scenario.velocity()
 }
 
 #[test]
@@ -47,32 +47,32 @@ fn a_return_is_from_200_to_480() {
 
 #[test]
 fn a_brick_reflects_and_loses_one_life() {
-    let mut stage = Stage::new(&[(8, 8, '3')], &[SEAT]);
-    stage.ball((425.0, 391.0), (180, 240), None);
-    stage.run(20);
-    assert_eq!((stage.velocity(), stage.life(8, 8)), ((384, -512), 2));
+    let mut scenario = Scenario::new(&[(8, 8, '3')], &[SEAT]);
+    scenario.ball((425.0, 391.0), (180, 240), None);
+    scenario.run(20);
+    assert_eq!((scenario.velocity(), scenario.life(8, 8)), ((384, -512), 2));
 }
 
 #[test]
 fn a_corner_met_head_on_sends_the_ball_back() {
-    let mut stage = Stage::new(&[(8, 8, '3')], &[SEAT]);
-    stage.ball((380.0, 380.0), (240, 240), None);
-    stage.run(20);
-    assert_eq!((stage.velocity(), stage.life(8, 8)), ((-512, -512), 2));
+    let mut scenario = Scenario::new(&[(8, 8, '3')], &[SEAT]);
+    scenario.ball((380.0, 380.0), (240, 240), None);
+    scenario.run(20);
+    assert_eq!((scenario.velocity(), scenario.life(8, 8)), ((-512, -512), 2));
 }
 
 fn paddle_updates(steering: Steering) -> Vec<(u32, Paddle)> {
-    let mut stage = Stage::new(&[], &[SEAT]);
-    stage.ball((100.0, 100.0), (180, 240), None);
-    stage.log.clear();
-    stage.checked = 0;
-    stage.steer(SEAT, steering);
-    stage.run(120);
+    let mut scenario = Scenario::new(&[], &[SEAT]);
+    scenario.ball((100.0, 100.0), (180, 240), None);
+    scenario.log.clear();
+    scenario.checked = 0;
+    scenario.steer(SEAT, steering);
+    scenario.run(120);
     let paddle = |update: &Update| match update.event {
         Event::Paddle { position, velocity, .. } => Some((update.tick.0, Paddle { position, velocity })),
         _ => None,
     };
-    stage.log.iter().filter_map(paddle).collect()
+    scenario.log.iter().filter_map(paddle).collect()
 }
 
 fn paddle(position: f64, velocity: f64) -> Paddle {

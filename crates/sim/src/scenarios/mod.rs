@@ -12,7 +12,7 @@ mod scoring;
 mod seats;
 
 use crate::geometry::{Disc, vector};
-use crate::table::LiveBall;
+use crate::physics::BallState;
 use crate::{
     BallId, Checker, Command, Event, Mode, PowerUp, Seat, Setup, Steering, Surface, Tick, UNIT, Update, World,
 };
@@ -32,7 +32,7 @@ fn cell(column: u16, row: u16) -> u16 {
     row * 18 + column
 }
 
-struct Stage {
+struct Scenario {
     world: World,
     checker: Checker,
     /// Every update so far.
@@ -40,16 +40,17 @@ struct Stage {
     checked: usize,
 }
 
-impl Stage {
+impl Scenario {
     /// These cells in the default arena, with these seats taken, no balls, and no power-ups by chance.
-    fn new(cells: &[Cell], seats: &[Seat]) -> Stage {
-        Stage::at(120, cells, seats)
+    fn new(cells: &[Cell], seats: &[Seat]) -> Scenario {
+        Scenario::at(120, cells, seats)
     }
 
-    fn at(physics_hz: u16, cells: &[Cell], seats: &[Seat]) -> Stage {
-        let mut stage = Stage::of(&Stage::mode_text(&[cells, &[SPARE_BRICK]].concat()), physics_hz, 1, seats);
-        stage.edit(|world| world.table.balls.clear());
-        stage
+    fn at(physics_hz: u16, cells: &[Cell], seats: &[Seat]) -> Scenario {
+        let mut scenario =
+            Scenario::of(&Scenario::mode_text(&[cells, &[SPARE_BRICK]].concat()), physics_hz, 1, seats);
+        scenario.edit(|world| world.state.balls.clear());
+        scenario
     }
 
     fn mode_text(cells: &[Cell]) -> String {
@@ -58,17 +59,17 @@ impl Stage {
             map[row - 3][column - 3] = sign;
         }
         let map = map.map(String::from_iter).join("\n");
-        format!("[power_ups]\nchance = 0\nwide = {{}}\n[[levels]]\nname = 'stage'\nmap = '''\n{map}\n'''")
+        format!("[power_ups]\nchance = 0\nwide = {{}}\n[[levels]]\nname = 'scenario'\nmap = '''\n{map}\n'''")
     }
 
-    fn of(mode: &str, physics_hz: u16, seed: u64, seats: &[Seat]) -> Stage {
-        let mode = Arc::new(Mode::parse(mode.as_bytes(), "stage.toml").unwrap());
+    fn of(mode: &str, physics_hz: u16, seed: u64, seats: &[Seat]) -> Scenario {
+        let mode = Arc::new(Mode::parse(mode.as_bytes(), "scenario.toml").unwrap());
         let world = World::new(Setup { mode, physics_hz, seed, start: Tick(0) });
-        let mut stage = Stage { checker: Checker::new(&world), world, log: Vec::new(), checked: 0 };
+        let mut scenario = Scenario { checker: Checker::new(&world), world, log: Vec::new(), checked: 0 };
         for &seat in seats {
-            stage.apply(Command::Join { seat, bot: None });
+            scenario.apply(Command::Join { seat, bot: None });
         }
-        stage
+        scenario
     }
 
     /// Changes the world behind the checker's back, and starts the checker again.
@@ -82,20 +83,20 @@ impl Stage {
     fn ball(&mut self, (x, y): (f64, f64), (vx, vy): (i32, i32), owner: Option<Seat>) -> BallId {
         let velocity = vector(vx, vy).scaled(UNIT, self.world.physics_hz().into());
         let disc = Disc { centre: vector(units(x), units(y)) - velocity, velocity, radius: 8 * UNIT };
-        let id = self.world.table.next_ball;
-        self.edit(|world| world.play(&mut Vec::new()).0.spawn(disc, owner, None, None));
+        let id = self.world.state.next_ball;
+        self.edit(|world| world.physics(&mut Vec::new()).0.spawn(disc, owner, None, None));
         id
     }
 
     fn place_paddle(&mut self, seat: Seat, position: f64) {
         self.edit(|world| {
-            world.table.guards[seat.index()].as_mut().unwrap().paddle.position = units(position)
+            world.state.players[seat.index()].as_mut().unwrap().paddle.position = units(position)
         });
     }
 
     /// Gives the first ball a power-up, as if from the cell at column 8 and row 8.
     fn grant(&mut self, kind: PowerUp) {
-        self.world.play(&mut self.log).0.grant(kind, 0, cell(8, 8));
+        self.world.physics(&mut self.log).0.grant(kind, 0, cell(8, 8));
     }
 
     fn apply(&mut self, command: Command) {
@@ -115,8 +116,8 @@ impl Stage {
         }
     }
 
-    fn first_ball(&self) -> LiveBall {
-        self.world.table.balls[0]
+    fn first_ball(&self) -> BallState {
+        self.world.state.balls[0]
     }
 
     fn velocity(&self) -> (i32, i32) {

@@ -48,6 +48,7 @@ fn every_saved_match_resumes_at_its_tick_and_plays_to_its_end() {
         let (mode, bytes) = (Mode::from_contents(&described.mode).unwrap(), fs::read(&path).unwrap());
         let world = World::restore(Arc::new(mode), &bytes).expect(&label);
         assert_eq!((world.tick(), world.snapshot()), (described.tick, described.snapshot), "{label}");
+        assert_eq!(world.save(), bytes, "{label}");
         assert!(play_out(world, &label, |_, _| {}).ticks > 1500, "{label}");
         formats.push(bytes[0]);
     }

@@ -42,7 +42,9 @@ fn heist_has_its_targets_and_kinds() {
 
 #[test]
 fn files_as_people_save_them_are_the_same_mode() {
-    let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{HEIST}").encode_utf16().flat_map(unit).collect();
+    let utf16 = [format!("\u{feff}{HEIST}"), HEIST.to_owned()].into_iter().flat_map(|text| {
+        [u16::to_le_bytes, u16::to_be_bytes].map(|unit| text.encode_utf16().flat_map(unit).collect())
+    });
     let texts = [
         format!("\u{feff}{HEIST}"),
         HEIST.replace('\n', "\r\n"),
@@ -59,8 +61,7 @@ fn files_as_people_save_them_are_the_same_mode() {
         HEIST.replace("[timer]", "[Timer]").replace("per_level", "PER_LEVEL"),
         HEIST.replace("team = true", "team = True").replace("level = false", "level = FALSE"),
     ];
-    let saved =
-        texts.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]);
+    let saved = texts.map(String::into_bytes).into_iter().chain(utf16);
     for (index, source) in saved.enumerate() {
         assert_eq!(Mode::parse(&source, "heist.toml"), Ok(load(HEIST)), "variant {index}");
     }

@@ -3,7 +3,7 @@
 use super::names::Names;
 use crate::CellRole;
 use crate::mode::Kind;
-use crate::mode::fault::{Report, nearest};
+use crate::mode::fault::{Diagnostics, nearest};
 use crate::mode::file::{self, LegendEntry, ModeFile};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,7 +23,7 @@ pub(super) struct Legends<'a> {
 }
 
 impl<'a> Legends<'a> {
-    pub(super) fn new(file: &'a ModeFile, names: &'a Names, report: &mut Report) -> Legends<'a> {
+    pub(super) fn new(file: &'a ModeFile, names: &'a Names, report: &mut Diagnostics) -> Legends<'a> {
         let (tiles, named_events) = Default::default();
         let mut legends = Legends { file, names, kinds: vec![Kind::default()], tiles, named_events };
         let own = file.levels.iter().enumerate().map(|(index, level)| (Some(index), &level.legend));
@@ -58,18 +58,18 @@ impl<'a> Legends<'a> {
     }
 
     /// Whether an entry for this symbol was written, and left out for a fault of its own.
-    pub(super) fn was_refused(level: usize, symbol: char, report: &Report) -> bool {
+    pub(super) fn was_refused(level: usize, symbol: char, report: &Diagnostics) -> bool {
         [Some(level), None]
             .into_iter()
             .any(|level| report.has_fault_in(&format!("{}.{symbol}", legend_key(level))))
     }
 
-    pub(super) fn into_kinds(self, report: &mut Report) -> Vec<Kind> {
+    pub(super) fn into_kinds(self, report: &mut Diagnostics) -> Vec<Kind> {
         let most = usize::from(u8::MAX);
         if self.kinds.len() > most {
             report.fault("levels", format!("the legends have more than {most} different kinds of cell"));
         }
-        // Any key of `[scoring]` is an event, so this is where a slip in one shows.
+        // Any key of `[scoring]` is an event, so a misspelt built-in one is caught here.
         let built_in = file::schema()["properties"]["scoring"]["properties"].as_object();
         for (index, event) in (0..).zip(&self.names.events) {
             if !self.named_events.contains(&index) {
@@ -93,7 +93,7 @@ impl<'a> Legends<'a> {
         index.try_into().unwrap_or(0)
     }
 
-    fn resolve(&mut self, entry: &LegendEntry, key: &str, report: &mut Report) -> Tile {
+    fn resolve(&mut self, entry: &LegendEntry, key: &str, report: &mut Diagnostics) -> Tile {
         refuse_mixtures(entry, key, report);
         let names = self.names;
         let mut target =
@@ -129,7 +129,7 @@ fn legend_key(level: Option<usize>) -> String {
     level.map_or("legend".to_owned(), |index| format!("levels[{index}].legend"))
 }
 
-fn refuse_mixtures(entry: &LegendEntry, key: &str, report: &mut Report) {
+fn refuse_mixtures(entry: &LegendEntry, key: &str, report: &mut Diagnostics) {
     let (gate, exit) = (entry.gate.is_some(), entry.exit.is_some());
     let unbreakable = entry.wall || gate || exit;
     let brick_only = "is only for a brick, and a wall, a gate or an exit cannot be broken";

@@ -3,7 +3,7 @@
 use super::legend::Legends;
 use super::measures;
 use crate::Grid;
-use crate::mode::fault::Report;
+use crate::mode::fault::Diagnostics;
 use crate::mode::file::ModeFile;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +13,7 @@ pub(super) fn draw(
     file: &ModeFile,
     level: usize,
     legends: &mut Legends,
-    report: &mut Report,
+    report: &mut Diagnostics,
 ) -> Option<Grid> {
     let key = format!("levels[{level}].map");
     let rows = file.levels[level].map.as_ref()?.rows();

@@ -1,8 +1,9 @@
 //! Sizes and speeds in the simulation's units, and the limits that they set on each other.
 
-use crate::mode::fault::Report;
+use crate::mode::fault::Diagnostics;
 use crate::mode::file::{Decimal, ModeFile};
-use crate::mode::{BallSettings, BoardSettings, Millis, PaddleSettings, PowerUpSettings, Speed, THOUSAND};
+use crate::mode::{BallSettings, BoardSettings, Millis, PaddleSettings, PowerUpSettings, Speed};
+use crate::units::THOUSAND;
 use crate::{Arena, PowerUp, UNIT};
 
 /// Even, so that a half of any length is exact.
@@ -83,7 +84,7 @@ pub(super) fn clearance(file: &ModeFile) -> u16 {
     ((file.paddle.depth.0 + 2 * file.balls.radius_cap.0) / file.arena.cell_size.0 + 1) as u16
 }
 
-pub(super) fn check(file: &ModeFile, report: &mut Report) {
+pub(super) fn check(file: &ModeFile, report: &mut Diagnostics) {
     let ModeFile { arena, balls, board, .. } = file;
     let whole = |number: u8| Decimal::whole(number.into());
     let arrival_life =
@@ -123,7 +124,7 @@ pub(super) fn check(file: &ModeFile, report: &mut Report) {
     }
 }
 
-fn check_board(file: &ModeFile, report: &mut Report) {
+fn check_board(file: &ModeFile, report: &mut Diagnostics) {
     let (board, clearance) = (file.board, clearance(file));
     if board.margin < clearance {
         let keys = ["board.margin", "balls.radius_cap", "paddle.depth", "arena.cell_size"];

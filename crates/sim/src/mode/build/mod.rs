@@ -1,5 +1,6 @@
-//! From a [`ModeFile`] to a [`Mode`]: names are resolved, and keys are checked against each other.
+//! From a `ModeFile` to a `Mode`: names are resolved, and keys are checked against each other.
 
+mod assemble;
 mod legend;
 mod map;
 mod measures;
@@ -9,61 +10,4 @@ mod rules;
 mod targets;
 mod winnable;
 
-use super::fault::{Report, is_control};
-use super::file::{LONGEST_NAME, ModeFile};
-use super::read::one_line;
-use super::{Level, Mode};
-use legend::Legends;
-use names::Names;
-
-/// The mode may be played only if the report has no faults.
-pub(super) fn build(mut file: ModeFile, file_name: &str, report: &mut Report) -> Mode {
-    let name = file.name.get_or_insert_with(|| name_from(file_name)).clone();
-    if file.levels.is_empty() {
-        file.levels.push(Default::default());
-    }
-    rules::fill_in(&mut file);
-    measures::check(&file, report);
-    let names = Names::new(&file, report);
-    let mut legends = Legends::new(&file, &names, report);
-    let level = |(index, name): (usize, &String)| Level {
-        name: name.clone(),
-        drawn: map::draw(&file, index, &mut legends, report),
-    };
-    let levels = names.levels.iter().enumerate().map(level).collect();
-    let kinds = legends.into_kinds(report);
-    let mode = Mode {
-        name,
-        description: file.description.clone(),
-        team: file.team,
-        fills_with_bots: file.bots.fill,
-        bot_strength: file.bots.strength,
-        arena: measures::arena(&file),
-        paddle: measures::paddle(&file),
-        ball: measures::ball(&file),
-        board: measures::board(&file),
-        power_ups: measures::power_ups(&file),
-        targets: targets::resolve(&file, &names, report),
-        timer: file.timer,
-        lives: file.lives,
-        scoring: file.scoring.clone(),
-        finale: file.finale,
-        arrivals: file.arrivals.clone(),
-        game_clock: rules::game_clock(&file, report),
-        levels,
-        kinds,
-        contents: file.into_contents(),
-    };
-    rules::check(&mode, report);
-    winnable::check(&mode, report);
-    mode
-}
-
-/// The file's name without its folder and ending, made fit to be a mode's name.
-fn name_from(file_name: &str) -> String {
-    let base = file_name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let stem = base.rsplit_once('.').map_or(base, |(stem, _)| stem);
-    let visible = stem.chars().filter(|&symbol| !is_control(symbol));
-    let name = one_line(&visible.take(LONGEST_NAME).collect::<String>());
-    if name.is_empty() { "mode".to_owned() } else { name }
-}
+pub(super) use assemble::build;

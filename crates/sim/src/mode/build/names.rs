@@ -1,6 +1,6 @@
 //! The names by which one part of a file refers to another. Letter case never tells two apart.
 
-use crate::mode::fault::{Report, is_control};
+use crate::mode::fault::{Diagnostics, is_control};
 use crate::mode::file::{LONGEST_NAME, ModeFile};
 use crate::mode::read::keyword;
 
@@ -14,7 +14,7 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub(super) fn new(file: &ModeFile, report: &mut Report) -> Names {
+    pub(super) fn new(file: &ModeFile, report: &mut Diagnostics) -> Names {
         let unnamed = |index: usize| match file.levels.len() {
             1 => "board".to_owned(),
             _ => format!("level {}", index + 1),
@@ -42,15 +42,15 @@ impl Names {
         names
     }
 
-    pub(super) fn level(&self, name: &str, key: &str, report: &mut Report) -> Option<u8> {
+    pub(super) fn level(&self, name: &str, key: &str, report: &mut Diagnostics) -> Option<u8> {
         find(&self.levels, name, key, "no level has the name", report)
     }
 
-    pub(super) fn target(&self, id: &str, key: &str, report: &mut Report) -> Option<u8> {
+    pub(super) fn target(&self, id: &str, key: &str, report: &mut Diagnostics) -> Option<u8> {
         find(&self.targets, id, key, "no target has the id", report)
     }
 
-    pub(super) fn event(&self, name: &str, key: &str, report: &mut Report) -> Option<u8> {
+    pub(super) fn event(&self, name: &str, key: &str, report: &mut Diagnostics) -> Option<u8> {
         // An event whose points are at fault was left out, and has been reported.
         if report.has_fault_in(&format!("scoring.{name}")) {
             return None;
@@ -64,7 +64,7 @@ fn position(names: &[String], wanted: &str) -> Option<usize> {
     names.iter().position(|name| keyword(name) == wanted)
 }
 
-fn find(names: &[String], wanted: &str, key: &str, cause: &str, report: &mut Report) -> Option<u8> {
+fn find(names: &[String], wanted: &str, key: &str, cause: &str, report: &mut Diagnostics) -> Option<u8> {
     let found = position(names, wanted);
     if found.is_none() {
         let known = names.iter().map(String::as_str).filter(|name| !name.is_empty());
@@ -73,7 +73,7 @@ fn find(names: &[String], wanted: &str, key: &str, cause: &str, report: &mut Rep
     found.map(|index| index as u8)
 }
 
-fn refuse_repeats(names: &[String], key: impl Fn(usize) -> String, report: &mut Report) {
+fn refuse_repeats(names: &[String], key: impl Fn(usize) -> String, report: &mut Diagnostics) {
     for (index, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
         if let Some(first) = position(&names[..index], name) {
             report.fault(&key(index), format!("`{name}` is already used by `{}`", key(first)));

@@ -8,7 +8,7 @@ use crate::mode::{Goal, IndexSet, Mode};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-/// The search gives a mode the benefit of the doubt after this many one-way choices.
+/// After this many one-way choices the search gives up, and the mode is accepted.
 const MOST_STATES: usize = 5000;
 
 /// The most that any route achieves.
@@ -23,15 +23,15 @@ pub(super) struct Findings {
 
 /// `None` if the mode has too many routes to try.
 pub(super) fn explore(mode: &Mode) -> Option<Findings> {
-    let mut search = Search { mode, hauls: BTreeMap::new() };
+    let mut search = Search { mode, yields: BTreeMap::new() };
     let most_needed = |goal| (1..=SEATS).map(|players| mode.needed_for(goal, players)).fold(0, u32::max);
     let counts = mode.targets.iter().map(|target| (0, most_needed(&target.goal).into())).collect();
     let mut findings = Findings { counts, ..Findings::default() };
     let start = State { level: 0, done: IndexSet::default(), worked: vec![None; mode.levels.len()] };
     let (mut open, mut seen) = (vec![start], BTreeSet::new());
     while let Some(mut state) = open.pop() {
-        let onward = search.do_everything(&mut state, &mut findings.counts);
-        findings.levels = findings.levels.joined_with(state.visited());
+        let onward = search.exhaust_region(&mut state, &mut findings.counts);
+        findings.levels = findings.levels.union(state.visited());
         findings.winnable |=
             (0..).zip(&mode.targets).all(|(index, it)| it.optional || state.done.contains(index));
         let next = onward.iter().map(|level| State { level, ..state.clone() });
@@ -59,7 +59,7 @@ impl State {
 
 /// What a ball can get at in one level while certain gates are open.
 #[derive(Default)]
-struct Haul {
+struct LevelYield {
     /// By target.
     bricks: Vec<i64>,
     points: i64,
@@ -68,12 +68,13 @@ struct Haul {
 
 struct Search<'a> {
     mode: &'a Mode,
-    hauls: BTreeMap<(u8, IndexSet), Rc<Haul>>,
+    yields: BTreeMap<(u8, IndexSet), Rc<LevelYield>>,
 }
 
 impl Search<'_> {
+    /// Meets every target that can be met without a one-way exit.
     /// Returns the levels that an exit with no way back leads to.
-    fn do_everything(&mut self, state: &mut State, counts: &mut [(i64, i64)]) -> IndexSet {
+    fn exhaust_region(&mut self, state: &mut State, counts: &mut [(i64, i64)]) -> IndexSet {
         loop {
             let done = state.done;
             let ahead = self.reachable(state.level, done);
@@ -88,7 +89,7 @@ impl Search<'_> {
                 }
             }
             if state.done == done {
-                let exits = around.iter().flat_map(|level| self.haul(level, done).exits.iter());
+                let exits = around.iter().flat_map(|level| self.level_yield(level, done).exits.iter());
                 return exits.filter(|&level| !around.contains(level)).collect();
             }
         }
@@ -97,7 +98,7 @@ impl Search<'_> {
     fn reachable(&mut self, from: u8, done: IndexSet) -> IndexSet {
         let (mut reached, mut open) = (IndexSet::from_iter([from]), vec![from]);
         while let Some(level) = open.pop() {
-            open.extend(self.haul(level, done).exits.iter().filter(|&next| reached.insert(next)));
+            open.extend(self.level_yield(level, done).exits.iter().filter(|&next| reached.insert(next)));
         }
         reached
     }
@@ -105,7 +106,8 @@ impl Search<'_> {
     fn count(&mut self, index: u8, state: &State) -> i64 {
         let mode = self.mode;
         let visited = state.visited();
-        let hauls = (0..).zip(&state.worked).filter_map(|(level, done)| Some(self.haul(level, (*done)?)));
+        let yields =
+            (0..).zip(&state.worked).filter_map(|(level, done)| Some(self.level_yield(level, (*done)?)));
         match &mode.targets[usize::from(index)].goal {
             Goal::Break { bricks, count: Some(_) }
                 if mode.has_arrivals()
@@ -113,8 +115,8 @@ impl Search<'_> {
             {
                 i64::MAX
             }
-            Goal::Break { .. } => hauls.map(|haul| haul.bricks[usize::from(index)]).sum(),
-            Goal::Visit { levels, .. } => visited.shared_with(*levels).len().into(),
+            Goal::Break { .. } => yields.map(|level_yield| level_yield.bricks[usize::from(index)]).sum(),
+            Goal::Visit { levels, .. } => visited.intersection(*levels).len().into(),
             Goal::Survive { .. } => i64::MAX,
             Goal::Score { .. } if has_endless_points(mode) => i64::MAX,
             Goal::Score { .. } => {
@@ -127,14 +129,14 @@ impl Search<'_> {
                     (scoring.knockout, rivals),
                 ];
                 let bonuses = bonuses.map(|(points, times)| i64::from(points.0.max(0)) * i64::from(times));
-                hauls.map(|haul| haul.points).chain(bonuses).sum()
+                yields.map(|level_yield| level_yield.points).chain(bonuses).sum()
             }
         }
     }
 
-    fn haul(&mut self, level: u8, done: IndexSet) -> Rc<Haul> {
+    fn level_yield(&mut self, level: u8, done: IndexSet) -> Rc<LevelYield> {
         let mode = self.mode;
-        Rc::clone(self.hauls.entry((level, done)).or_insert_with(|| Rc::new(survey(mode, level, done))))
+        Rc::clone(self.yields.entry((level, done)).or_insert_with(|| Rc::new(survey(mode, level, done))))
     }
 }
 
@@ -147,23 +149,23 @@ fn has_endless_points(mode: &Mode) -> bool {
         || (mode.has_arrivals() && arrivals_pay)
 }
 
-fn survey(mode: &Mode, level: u8, done: IndexSet) -> Haul {
-    let mut haul = Haul { bricks: vec![0; mode.targets.len()], ..Haul::default() };
+fn survey(mode: &Mode, level: u8, done: IndexSet) -> LevelYield {
+    let mut level_yield = LevelYield { bricks: vec![0; mode.targets.len()], ..LevelYield::default() };
     let Some(grid) = &mode.levels[usize::from(level)].drawn else {
-        mode.bricks_at_start(level).for_each(|bricks| haul.add(mode, level, bricks));
-        return haul;
+        mode.bricks_at_start(level).for_each(|bricks| level_yield.add(mode, level, bricks));
+        return level_yield;
     };
     for (cell, kind) in mode.within_reach(grid, done) {
         let Some(kind) = kind else { continue };
         match mode.kind(kind).leads_to {
-            Some(next) => _ = haul.exits.insert(next),
-            None => haul.add(mode, level, (kind, grid.life[usize::from(cell)], 1)),
+            Some(next) => _ = level_yield.exits.insert(next),
+            None => level_yield.add(mode, level, (kind, grid.life[usize::from(cell)], 1)),
         }
     }
-    haul
+    level_yield
 }
 
-impl Haul {
+impl LevelYield {
     fn add(&mut self, mode: &Mode, level: u8, (kind, life, count): (u8, u8, u32)) {
         let (kind, count) = (mode.kind(kind), i64::from(count));
         let multiplier = mode.finale.map_or(1, |finale| i64::from(finale.multiplier));

@@ -1,7 +1,7 @@
 //! What the timer, lives, finale and arrivals imply for each other.
 
 use crate::SEATS;
-use crate::mode::fault::Report;
+use crate::mode::fault::Diagnostics;
 use crate::mode::file::{Lives, ModeFile, OnExpire};
 use crate::mode::{GameClock, Mode};
 
@@ -18,7 +18,7 @@ pub(super) fn fill_in(file: &mut ModeFile) {
     }
 }
 
-pub(super) fn game_clock(file: &ModeFile, report: &mut Report) -> Option<GameClock> {
+pub(super) fn game_clock(file: &ModeFile, report: &mut Diagnostics) -> Option<GameClock> {
     let clock = file.game_clock.as_ref()?;
     let mut minutes = |written: &str, key: &str| {
         let minutes = minutes_since_midnight(written);
@@ -46,7 +46,7 @@ fn minutes_since_midnight(written: &str) -> Option<u32> {
     (hours < 24 && minutes < 60 && minute.len() == 2).then(|| hours * 60 + minutes)
 }
 
-pub(super) fn check(mode: &Mode, report: &mut Report) {
+pub(super) fn check(mode: &Mode, report: &mut Diagnostics) {
     let Some((arrivals, cap)) = mode.arrivals.as_ref().and_then(|arrivals| Some((arrivals, arrivals.cap?)))
     else {
         return;

@@ -1,11 +1,11 @@
 //! The file's targets, resolved and put into words.
 
 use super::names::Names;
-use crate::mode::fault::Report;
+use crate::mode::fault::Diagnostics;
 use crate::mode::file::{ByPlayers, Count, ModeFile, TargetEntry, TargetType};
 use crate::mode::{BrickFilter, Goal, IndexSet, Target};
 
-pub(super) fn resolve(file: &ModeFile, names: &Names, report: &mut Report) -> Vec<Target> {
+pub(super) fn resolve(file: &ModeFile, names: &Names, report: &mut Diagnostics) -> Vec<Target> {
     let clear_all = || Goal::Break { bricks: BrickFilter::default(), count: None };
     let mut targets = Vec::new();
     for (index, entry) in file.targets.iter().enumerate() {
@@ -19,9 +19,9 @@ pub(super) fn resolve(file: &ModeFile, names: &Names, report: &mut Report) -> Ve
     targets
 }
 
-fn goal(entry: &TargetEntry, key: &str, names: &Names, report: &mut Report) -> Option<Goal> {
+fn goal(entry: &TargetEntry, key: &str, names: &Names, report: &mut Diagnostics) -> Option<Goal> {
     let Some(kind) = entry.r#type else {
-        // An unknown key may be a slip for `type`.
+        // An unknown key may be a misspelt `type`.
         if !report.has_fault_in(key) {
             let types = "use `clear_all`, `break`, `reach`, `visit`, `survive` or `score`";
             report.fault(&format!("{key}.type"), "a target needs a type").suggest(types);
@@ -54,7 +54,7 @@ fn goal(entry: &TargetEntry, key: &str, names: &Names, report: &mut Report) -> O
     })
 }
 
-fn check_keys(kind: TargetType, entry: &TargetEntry, key: &str, report: &mut Report) {
+fn check_keys(kind: TargetType, entry: &TargetEntry, key: &str, report: &mut Diagnostics) {
     let (name, takes, needs): (_, &[&str], _) = match kind {
         TargetType::ClearAll => ("clear_all", &["level"], false),
         TargetType::Break => ("break", &["count", "tag", "level"], false),

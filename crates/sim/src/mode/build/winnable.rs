@@ -1,18 +1,18 @@
 //! Refuses a target that can never be met, and a level that can never be reached.
 
 use super::routes::{self, Findings};
-use crate::mode::fault::Report;
+use crate::mode::fault::Diagnostics;
 use crate::mode::file::Count;
 use crate::mode::{BrickFilter, Goal, Mode, OnExpire};
 use crate::{CellRole, PowerUp, SEATS};
 
-/// A value at fault in one of these was left out, so the mode is not the one that its author meant.
-fn is_in_doubt(report: &Report) -> bool {
+/// Whether a faulty value was left out of the boards or targets, so that routes through them would mislead.
+fn has_structural_fault(report: &Diagnostics) -> bool {
     ["levels", "legend", "targets", "board", "arena", "arrivals"].iter().any(|key| report.has_fault_in(key))
 }
 
-pub(super) fn check(mode: &Mode, report: &mut Report) {
-    if is_in_doubt(report) {
+pub(super) fn check(mode: &Mode, report: &mut Diagnostics) {
+    if has_structural_fault(report) {
         return;
     }
     for (index, target) in mode.targets.iter().enumerate() {
@@ -41,14 +41,14 @@ pub(super) fn check(mode: &Mode, report: &mut Report) {
         }
     }
     // A target that is never met keeps its gates shut, and all beyond them would be blamed too.
-    if !is_in_doubt(report)
+    if !has_structural_fault(report)
         && let Some(findings) = routes::explore(mode)
     {
         check_routes(mode, &findings, report);
     }
 }
 
-fn check_supply(mode: &Mode, bricks: &BrickFilter, count: Option<u32>, key: &str, report: &mut Report) {
+fn check_supply(mode: &Mode, bricks: &BrickFilter, count: Option<u32>, key: &str, report: &mut Diagnostics) {
     let supply = mode.count_at_start(bricks);
     let endless = count.is_some() && bricks.tag.is_none() && mode.has_arrivals();
     if endless || supply >= count.unwrap_or(1) {
@@ -75,7 +75,7 @@ fn check_supply(mode: &Mode, bricks: &BrickFilter, count: Option<u32>, key: &str
     }
 }
 
-fn check_time(mode: &Mode, seconds: u32, key: &str, report: &mut Report) {
+fn check_time(mode: &Mode, seconds: u32, key: &str, report: &mut Diagnostics) {
     let Some(timer) = mode.timer.filter(|_| !report.has_fault_in("timer")) else { return };
     let power_ups = &mode.power_ups;
     if power_ups.chance > 0 && power_ups.weights.iter().any(|&(kind, _)| kind == PowerUp::Shield) {
@@ -92,7 +92,7 @@ fn check_time(mode: &Mode, seconds: u32, key: &str, report: &mut Report) {
     }
 }
 
-fn check_routes(mode: &Mode, findings: &Findings, report: &mut Report) {
+fn check_routes(mode: &Mode, findings: &Findings, report: &mut Diagnostics) {
     for (index, level) in (0..).zip(&mode.levels).filter(|(index, _)| !findings.levels.contains(*index)) {
         let name = &level.name;
         let has_exit = mode.kinds.iter().any(|kind| kind.leads_to == Some(index));
@@ -127,7 +127,7 @@ fn check_routes(mode: &Mode, findings: &Findings, report: &mut Report) {
             fault.suggest("look for walls around them, and for a gate that waits on what it guards");
         }
     }
-    if !findings.winnable && !is_in_doubt(report) {
+    if !findings.winnable && !has_structural_fault(report) {
         let fault = report.fault("targets", "each target can be met, but no one route meets them all");
         fault.suggest("add an exit that leads back");
     }

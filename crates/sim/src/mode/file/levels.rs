@@ -1,6 +1,6 @@
 //! The lists of targets and levels.
 
-use super::LONGEST_NAME;
+use super::limits::LONGEST_NAME;
 use super::values::{Count, MapText, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! The tables that size the arena and what moves in it. Speeds are per second.
 
-use super::MOST_CELLS;
+use super::limits::MOST_CELLS;
 use super::values::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

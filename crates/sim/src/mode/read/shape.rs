@@ -1,12 +1,12 @@
-//! Fits a parsed file to the JSON Schema, so that keys, types and ranges are stated once, on the Rust types.
+//! Validates a parsed file against the JSON Schema, so keys, types and ranges are stated only on the Rust types.
 
 use super::syntax::{Content, Node};
-use crate::mode::fault::{Report, is_control, nearest};
+use crate::mode::fault::{Diagnostics, is_control, nearest};
 use serde_json::{Map, Value};
 
 /// The file in the spelling that serde expects, less the values that are at fault.
-pub(super) fn fit(tree: &Node, schema: &Value, report: &mut Report) -> Option<Value> {
-    Fitter { root: schema, report }.value(tree, schema, "")
+pub(super) fn validate(tree: &Node, schema: &Value, report: &mut Diagnostics) -> Option<Value> {
+    Validator { root: schema, report }.value(tree, schema, "")
 }
 
 /// A key or a choice in its one spelling: `On-Expire` is `on_expire`.
@@ -24,12 +24,12 @@ pub(in crate::mode) fn one_line(written: &str) -> String {
     written.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-struct Fitter<'a> {
+struct Validator<'a> {
     root: &'a Value,
-    report: &'a mut Report,
+    report: &'a mut Diagnostics,
 }
 
-impl Fitter<'_> {
+impl Validator<'_> {
     fn value(&mut self, node: &Node, schema: &Value, key: &str) -> Option<Value> {
         self.report.place(key, node.line);
         let allows = |name: &str| types(schema).any(|allowed| allowed == name);
@@ -137,11 +137,11 @@ impl Fitter<'_> {
             self.report.fault(key, format!("has {} items, and must have {range}", items.len()));
             return None;
         }
-        let fitted = items.iter().enumerate();
-        let fitted: Vec<_> = fitted
+        let valid = items.iter().enumerate();
+        let valid: Vec<_> = valid
             .map(|(index, item)| self.value(item, &schema["items"], &format!("{key}[{index}]")))
             .collect();
-        fitted.into_iter().collect()
+        valid.into_iter().collect()
     }
 
     fn table(&mut self, entries: &[(String, Node)], schema: &Value, table_key: &str) -> Option<Value> {

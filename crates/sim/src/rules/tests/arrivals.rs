@@ -87,9 +87,9 @@ fn a_brick_arrives_neither_on_a_ball_nor_where_no_ball_can_go() {
     let map =
         "levels = [{ map = ['##.#', '####', '#.##', '####'] }]\nboard.margin = 7\nboard.clear_middle = 0\n";
     let mut game = Game::new(&format!("{map}{}", shift("chance = 1")), &[A]);
-    let ball = game.world.table.balls[0];
+    let ball = game.world.state.balls[0];
     let disc = Disc { centre: vector(475 * UNIT, 345 * UNIT), velocity: vector(1, 1), radius: 8 * UNIT };
-    game.world.table.balls[0] = crate::table::LiveBall { disc, ..ball };
+    game.world.state.balls[0] = crate::physics::BallState { disc, ..ball };
     (0..180).for_each(|_| game.world.step(&mut game.updates));
     assert_eq!(game.cells(CellRole::Brick, "").len(), 0);
     game.seconds(3);

@@ -20,9 +20,9 @@ fn a_finale_by_the_clock_serves_whole_rounds_within_the_cap() {
     let file = "balls.count_cap = 8\npower_ups.chance = 0\nfinale = { after_seconds = 1, extra_balls = 3 }";
     let mut game = Game::new(file, &[A, B, C]);
     (0..59).for_each(|_| game.world.step(&mut game.updates));
-    assert_eq!((game.meters().finale, game.world.table.balls.len()), (false, 3));
+    assert_eq!((game.meters().finale, game.world.state.balls.len()), (false, 3));
     (0..5).for_each(|_| game.world.step(&mut game.updates));
-    assert_eq!((game.meters().finale, game.world.table.balls.len()), (true, 6));
+    assert_eq!((game.meters().finale, game.world.state.balls.len()), (true, 6));
 }
 
 #[test]
@@ -35,5 +35,5 @@ fn the_finale_counts_the_bricks_of_every_level_and_follows_the_players() {
     game.smash("", A);
     game.exit_to("b", A);
     assert_eq!(game.world.grid().life.iter().max(), Some(&1));
-    assert_eq!(game.world.table.balls.len(), 2);
+    assert_eq!(game.world.state.balls.len(), 2);
 }

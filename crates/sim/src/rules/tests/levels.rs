@@ -44,7 +44,7 @@ fn a_level_is_as_it_was_left_but_for_its_gates() {
     let mut game = Game::new(HOUSE, &[A]);
     game.smash("", A);
     let dented = usize::from(game.cells(CellRole::Brick, "")[0]);
-    game.world.table.grid.life[dented] = 1;
+    game.world.state.grid.life[dented] = 1;
     assert_eq!(game.cells(CellRole::Exit, "cellar").len(), 0);
     game.exit_to("side", A);
     game.smash("key", A);
@@ -70,11 +70,11 @@ fn a_ball_at_an_exit_takes_everyone_and_no_ball_lands_in_a_brick() {
     // The exit is the cell from 400 to 450.
     let disc =
         Disc { centre: vector(425 * UNIT, 390 * UNIT), velocity: vector(1, 5 * UNIT), radius: 8 * UNIT };
-    game.world.table.balls[0].disc = disc;
+    game.world.state.balls[0].disc = disc;
     game.world.step(&mut game.updates);
-    assert_eq!((game.meters().level, game.world.table.balls.len()), (1, 2));
-    let play = game.world.play(&mut game.updates).0;
-    assert!(play.table.balls.iter().all(|ball| play.board().has_way_for(ball.disc, false)));
+    assert_eq!((game.meters().level, game.world.state.balls.len()), (1, 2));
+    let physics = game.world.physics(&mut game.updates).0;
+    assert!(physics.state.balls.iter().all(|ball| physics.board().is_path_clear(ball.disc, false)));
 }
 
 #[test]
@@ -82,8 +82,9 @@ fn a_brick_that_breaks_on_the_tick_of_an_exit_still_counts() {
     let mut game = Game::new(HOUSE, &[A]);
     game.exit_to("side", A);
     let cell = game.cells(CellRole::Exit, "hall")[0];
-    let exit = Happening::ExitReached { cell, kind: game.world.grid().kind[usize::from(cell)], owner: None };
-    game.world.play(&mut game.updates).0.happenings.push_back(exit);
+    let exit =
+        PhysicsEvent::ExitReached { cell, kind: game.world.grid().kind[usize::from(cell)], owner: None };
+    game.world.physics(&mut game.updates).0.pending.push_back(exit);
     game.smash("key", A);
     assert_eq!((game.meters().level, game.progress(0)), (0, (1, 1, true)));
 }

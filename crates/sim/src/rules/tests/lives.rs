@@ -5,7 +5,7 @@ const DUEL: &str = "lives.count = 2\nscoring = { goal = 0, concede = 0, save = 1
 #[test]
 fn the_last_one_in_wins_whatever_the_scores() {
     let mut game = Game::new(DUEL, &[A, B, C]);
-    game.happen(Happening::Save { seat: A });
+    game.happen(PhysicsEvent::Save { seat: A });
     game.miss(A, Some(C));
     assert_eq!((game.standing(A).lives, game.standing(A).out), (Some(1), false));
     game.miss(A, Some(C));
@@ -22,12 +22,12 @@ fn the_wall_of_a_player_who_is_out_is_solid() {
     let mut game = Game::new("board.fill = 0.01\nlives.count = [1, 1, 1, 1]", &[A, B, C]);
     game.miss(A, None);
     game.updates.clear();
-    let mut play = game.world.play(&mut game.updates).0;
-    play.serve(A, None);
-    let disc = &mut play.table.balls[0].disc;
+    let mut physics = game.world.physics(&mut game.updates).0;
+    physics.serve(A, None);
+    let disc = &mut physics.state.balls[0].disc;
     disc.velocity = -disc.velocity;
     (0..30).for_each(|_| game.world.step(&mut game.updates));
-    let id = game.world.table.balls[0].id;
+    let id = game.world.state.balls[0].id;
     assert_eq!(game.told(Event::Bounce { id, seat: A, surface: crate::Surface::Wall }), 1);
     assert_eq!(game.payments(), []);
 }

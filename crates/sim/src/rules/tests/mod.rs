@@ -9,7 +9,7 @@ mod scoring;
 mod targets;
 mod timer;
 
-use crate::play::Happening;
+use crate::physics::PhysicsEvent;
 use crate::{
     BallId, CellRole, Command, EndCause, Event, Meters, Mode, Outcome, ScoreCause, Seat, Setup, Standing,
     Tick, Update, World,
@@ -46,7 +46,7 @@ impl Game {
 
     fn ticks(&mut self, count: u32) {
         for _ in 0..count {
-            self.world.table.balls.clear();
+            self.world.state.balls.clear();
             self.world.step(&mut self.updates);
         }
     }
@@ -56,13 +56,13 @@ impl Game {
     }
 
     /// Takes one tick, as do all the helpers that are built on it.
-    fn happen(&mut self, happening: Happening) {
-        self.world.play(&mut self.updates).0.happenings.push_back(happening);
+    fn happen(&mut self, event: PhysicsEvent) {
+        self.world.physics(&mut self.updates).0.pending.push_back(event);
         self.ticks(1);
     }
 
     fn miss(&mut self, seat: Seat, owner: Option<Seat>) {
-        self.happen(Happening::Miss { seat, owner });
+        self.happen(PhysicsEvent::Miss { seat, owner });
     }
 
     /// The cells with this role and label, in order. A plain brick's label is "".
@@ -77,25 +77,25 @@ impl Game {
 
     /// Breaks the first brick with this tag.
     fn smash(&mut self, tag: &str, owner: impl Into<Option<Seat>>) {
-        let (cell, grid) = (self.cells(CellRole::Brick, tag)[0], &mut self.world.table.grid);
+        let (cell, grid) = (self.cells(CellRole::Brick, tag)[0], &mut self.world.state.grid);
         grid.life[usize::from(cell)] = 0;
         let kind = std::mem::take(&mut grid.kind[usize::from(cell)]);
-        self.happen(Happening::BrickBroken { cell, kind, ball: BallId(0), owner: owner.into() });
+        self.happen(PhysicsEvent::BrickBroken { cell, kind, ball: BallId(0), owner: owner.into() });
     }
 
     fn exit_to(&mut self, level: &str, owner: Seat) {
         let cell = self.cells(CellRole::Exit, level)[0];
         let kind = self.world.grid().kind[usize::from(cell)];
-        self.happen(Happening::ExitReached { cell, kind, owner: Some(owner) });
+        self.happen(PhysicsEvent::ExitReached { cell, kind, owner: Some(owner) });
     }
 
     fn give_shield(&mut self, seat: Seat) {
         let standing = Standing { shield: true, ..self.standing(seat) };
-        self.world.play(&mut self.updates).0.set_standing(seat, standing);
+        self.world.physics(&mut self.updates).0.set_standing(seat, standing);
     }
 
     fn standing(&self, seat: Seat) -> Standing {
-        self.world.table.guard(seat).unwrap().standing
+        self.world.state.player(seat).unwrap().standing
     }
 
     fn score(&self, seat: Seat) -> i32 {

@@ -6,8 +6,8 @@ use ScoreCause::*;
 fn a_brick_pays_its_points_else_its_events_else_the_tables_else_its_life() {
     let file = "[[levels]]\nmap = 'PE5'\nlegend.P = { points = 400, event = 'gem' }\nlegend.E.event = 'gem'\n\
                 [scoring]\ngem = 70\n";
-    for (table, plain) in [("brick = 100", 100), ("", 5)] {
-        let mut game = Game::new(&format!("{file}{table}"), &[A]);
+    for (scoring, plain) in [("brick = 100", 100), ("", 5)] {
+        let mut game = Game::new(&format!("{file}{scoring}"), &[A]);
         (0..3).for_each(|_| game.smash("", A));
         assert_eq!(game.payments(), [(Brick, 400), (Custom, 70), (Brick, plain)]);
         let custom = Event::Score {
@@ -25,8 +25,8 @@ fn a_brick_pays_its_points_else_its_events_else_the_tables_else_its_life() {
 #[test]
 fn each_event_pays_what_the_table_says() {
     let mut game = Game::new("scoring = { goal = 7, concede = -3, save = 2, power_up = 11 }", &[A, B]);
-    game.happen(Happening::Save { seat: A });
-    game.happen(Happening::PowerUp { kind: PowerUp::Fast, cell: 0, owner: Some(A) });
+    game.happen(PhysicsEvent::Save { seat: A });
+    game.happen(PhysicsEvent::PowerUp { kind: PowerUp::Fast, cell: 0, owner: Some(A) });
     game.miss(B, Some(A));
     game.miss(B, Some(B));
     game.miss(B, None);
@@ -82,7 +82,7 @@ fn an_ownerless_ball_earns_a_lone_player_nothing() {
 #[test]
 fn a_score_stops_at_the_largest_number() {
     let mut game = Game::new("scoring.save = 100_000", &[A]);
-    (0..21_476).for_each(|_| game.happen(Happening::Save { seat: A }));
+    (0..21_476).for_each(|_| game.happen(PhysicsEvent::Save { seat: A }));
     game.join(B);
     assert_eq!((game.score(A), game.score(B)), (i32::MAX, i32::MAX));
 }

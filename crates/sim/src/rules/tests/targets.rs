@@ -22,12 +22,12 @@ fn a_gate_opens_when_its_target_is_done_and_all_targets_win() {
 fn a_gate_is_solid_to_a_phasing_ball() {
     let mut game = Game::new(HEIST, &[A]);
     // Straight down on to the gate above the golden brick, whose top edge is at 350.
-    let ball = &mut game.world.table.balls[0];
+    let ball = &mut game.world.state.balls[0];
     ball.disc =
         Disc { centre: vector(425 * UNIT, 300 * UNIT), velocity: vector(1, 5 * UNIT), radius: 8 * UNIT };
     ball.phasing_until = Some(Tick(9999));
     (0..10).for_each(|_| game.world.step(&mut game.updates));
-    assert_eq!(game.world.table.balls[0].disc.velocity.y, -5 * UNIT);
+    assert_eq!(game.world.state.balls[0].disc.velocity.y, -5 * UNIT);
     assert_eq!(game.cells(CellRole::Gate, "keys").len(), 8);
 }
 
@@ -65,13 +65,13 @@ fn a_score_target_follows_the_leader_and_its_bonus_can_meet_another() {
     let file = "scoring = { save = 4, target_complete = 10 }\n\
                 targets = [{ type = 'score', points = 17 }, { type = 'score', points = 7 }]";
     let mut game = Game::new(file, &[A, B]);
-    game.happen(Happening::Save { seat: A });
-    game.happen(Happening::Save { seat: B });
+    game.happen(PhysicsEvent::Save { seat: A });
+    game.happen(PhysicsEvent::Save { seat: B });
     assert_eq!(game.progress(1), (4, 7, false));
     game.miss(A, None);
     game.miss(B, None);
     assert_eq!(game.progress(1), (3, 7, false));
-    game.happen(Happening::Save { seat: B });
+    game.happen(PhysicsEvent::Save { seat: B });
     assert_eq!(game.ended(EndCause::TargetsMet).scores, [3, 7 + 10 + 10, 0, 0]);
 }
 

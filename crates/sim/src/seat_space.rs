@@ -1,19 +1,20 @@
-//! The arena as one seat sees it. Rules are written once in this frame, so no seat is favoured.
+//! A seat's local coordinates. Paddle code is written once in them, so no seat is favoured.
 
 use crate::Seat;
 use crate::geometry::{Disc, Vector, vector};
 
-/// In a side's frame x runs along the wall and y is the distance from it.
+/// Coordinates in which x runs along the seat's wall and y is the distance from it.
+///
+/// Each conversion is its own inverse: it takes arena coordinates to these, and these back.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Side {
+pub(crate) struct SeatSpace {
     pub seat: Seat,
     /// The length of a wall.
     pub size: i32,
 }
 
-impl Side {
-    /// A velocity from the arena's frame to this one, or back: the map is its own inverse.
-    pub(crate) fn turn(self, Vector { x, y }: Vector) -> Vector {
+impl SeatSpace {
+    pub(crate) fn direction(self, Vector { x, y }: Vector) -> Vector {
         match self.seat {
             Seat::RIGHT => vector(-y, -x),
             Seat::TOP => vector(-x, y),
@@ -22,22 +23,21 @@ impl Side {
         }
     }
 
-    /// A point from the arena's frame to this one, or back.
-    pub(crate) fn place(self, point: Vector) -> Vector {
+    pub(crate) fn point(self, point: Vector) -> Vector {
         let origin = match self.seat {
             Seat::RIGHT => vector(self.size, self.size),
             Seat::TOP => vector(self.size, 0),
             Seat::LEFT => vector(0, 0),
             _ => vector(0, self.size),
         };
-        origin + self.turn(point)
+        origin + self.direction(point)
     }
 
     pub(crate) fn disc(self, disc: Disc) -> Disc {
-        Disc { centre: self.place(disc.centre), velocity: self.turn(disc.velocity), radius: disc.radius }
+        Disc { centre: self.point(disc.centre), velocity: self.direction(disc.velocity), radius: disc.radius }
     }
 
-    /// A paddle's position from the arena's frame to this one, or back.
+    /// Converts a paddle's position along its wall.
     pub(crate) fn along(self, position: i32) -> i32 {
         if matches!(self.seat, Seat::RIGHT | Seat::TOP) { self.size - position } else { position }
     }

@@ -1,19 +1,21 @@
 //! What a broken brick may give, and how long it lasts.
 
-use super::{Happening, Play};
+use super::context::Physics;
+use super::event::PhysicsEvent;
 use crate::geometry::{Disc, Vector, scale, vector};
-use crate::mode::{Millis, THOUSAND};
+use crate::mode::Millis;
+use crate::units::THOUSAND;
 use crate::{BallId, Event, PowerUp, Seat, Standing, Tick};
 
-impl Play<'_> {
+impl Physics<'_> {
     /// Rolls for the ball that broke this cell. What could have no effect is not announced.
     pub(crate) fn roll_power_up(&mut self, id: BallId, cell: u16) {
         let settings = &self.mode.power_ups;
-        let Some(index) = self.table.ball_index(id) else { return };
-        if !self.table.random.chance(settings.chance) {
+        let Some(index) = self.state.ball_index(id) else { return };
+        if !self.state.random.chance(settings.chance) {
             return;
         }
-        let mut ticket = self.table.random.below(settings.weights.iter().map(|(_, weight)| weight).sum());
+        let mut ticket = self.state.random.below(settings.weights.iter().map(|(_, weight)| weight).sum());
         for &(kind, weight) in &settings.weights {
             if ticket < weight {
                 return self.grant(kind, index, cell);
@@ -23,10 +25,10 @@ impl Play<'_> {
     }
 
     pub(crate) fn grant(&mut self, kind: PowerUp, index: usize, cell: u16) {
-        let (settings, ball) = (&self.mode.power_ups, self.table.balls[index]);
-        let holder = ball.owner.and_then(|seat| Some((seat, self.table.active(seat)?.standing)));
+        let (settings, ball) = (&self.mode.power_ups, self.state.balls[index]);
+        let holder = ball.owner.and_then(|seat| Some((seat, self.state.active(seat)?.standing)));
         let has_effect = match kind {
-            PowerUp::ExtraBall => self.table.balls.len() < self.mode.ball.count_cap,
+            PowerUp::ExtraBall => self.state.balls.len() < self.mode.ball.count_cap,
             PowerUp::Wide | PowerUp::Shield => holder.is_some(),
             _ => true,
         };
@@ -34,7 +36,7 @@ impl Play<'_> {
             return;
         }
         self.emit(Event::PowerUp { kind, id: ball.id, seat: ball.owner, cell });
-        self.happenings.push_front(Happening::PowerUp { kind, cell, owner: ball.owner });
+        self.pending.push_front(PhysicsEvent::PowerUp { kind, cell, owner: ball.owner });
         match (kind, holder) {
             (PowerUp::ExtraBall, _) => {
                 let middle = self.board().rect(self.board().square(cell)).centre();
@@ -46,20 +48,20 @@ impl Play<'_> {
             }
             (PowerUp::Heavy, _) => {
                 let allowed = (self.mode.ball.radius_cap - ball.disc.radius).max(0);
-                let ball = &mut self.table.balls[index];
+                let ball = &mut self.state.balls[index];
                 ball.mass = ball.mass.saturating_add(settings.heavy_mass);
                 ball.growth_due = (ball.growth_due + settings.heavy_radius).min(allowed);
                 self.grow(index);
-                self.tell_traits(index);
+                self.emit_traits(index);
             }
             (PowerUp::Fast, _) => {
-                self.table.balls[index].boosts_due = ball.boosts_due.saturating_add(1);
-                self.table.balls[index].fast = true;
-                self.tell_traits(index);
+                self.state.balls[index].boosts_due = ball.boosts_due.saturating_add(1);
+                self.state.balls[index].fast = true;
+                self.emit_traits(index);
             }
             (PowerUp::Phasing, _) => {
-                self.table.balls[index].phasing_until = Some(self.after(settings.phasing_time));
-                self.tell_traits(index);
+                self.state.balls[index].phasing_until = Some(self.after(settings.phasing_time));
+                self.emit_traits(index);
             }
             (PowerUp::Wide, Some((seat, _))) => {
                 self.set_length(seat, settings.wide_length, Some(self.after(settings.wide_time)));
@@ -72,30 +74,30 @@ impl Play<'_> {
     }
 
     fn after(&self, time: Millis) -> Tick {
-        self.table.tick() + time.ticks(self.table.physics_hz)
+        self.state.tick() + time.ticks(self.state.physics_hz)
     }
 
     fn set_length(&mut self, seat: Seat, length: i32, until: Option<Tick>) {
-        if let Some(guard) = &mut self.table.guards[seat.index()] {
-            guard.wide_until = until;
-            let standing = Standing { length, ..guard.standing };
+        if let Some(player) = &mut self.state.players[seat.index()] {
+            player.wide_until = until;
+            let standing = Standing { length, ..player.standing };
             self.set_standing(seat, standing);
         }
     }
 
-    /// Gives balls what they are due, and narrows paddles whose time is up.
+    /// Applies growth and speed-ups that were waiting for room, and narrows paddles whose time is up.
     pub(crate) fn run_power_ups(&mut self) {
-        for index in 0..self.table.balls.len() {
-            if self.table.balls[index].growth_due > 0 && self.grow(index) {
-                self.tell_traits(index);
+        for index in 0..self.state.balls.len() {
+            if self.state.balls[index].growth_due > 0 && self.grow(index) {
+                self.emit_traits(index);
             }
-            if self.table.balls[index].boosts_due > 0 {
+            if self.state.balls[index].boosts_due > 0 {
                 self.boost(index);
             }
         }
         for seat in Seat::ALL {
-            let until = self.table.guard(seat).and_then(|guard| guard.wide_until);
-            if until.is_some_and(|until| until <= self.table.tick()) {
+            let until = self.state.player(seat).and_then(|player| player.wide_until);
+            if until.is_some_and(|until| until <= self.state.tick()) {
                 self.set_length(seat, self.mode.paddle.length, None);
             }
         }
@@ -103,18 +105,18 @@ impl Play<'_> {
 
     /// A ball grows only where it has the room, so it never grows into a brick.
     fn grow(&mut self, index: usize) -> bool {
-        let ball = &self.table.balls[index];
+        let ball = &self.state.balls[index];
         let grown = Disc { radius: ball.disc.radius + ball.growth_due, ..ball.disc };
-        let fits = self.board().has_way_for(grown, ball.is_phasing());
+        let fits = self.board().is_path_clear(grown, ball.is_phasing());
         if fits {
-            let ball = &mut self.table.balls[index];
+            let ball = &mut self.state.balls[index];
             (ball.disc, ball.growth_due) = (grown, 0);
         }
         fits
     }
 
     fn boost(&mut self, index: usize) {
-        let ball = &self.table.balls[index];
+        let ball = &self.state.balls[index];
         let mut velocity = ball.disc.velocity.scaled(self.mode.power_ups.fast_factor as i32, THOUSAND as i32);
         let speed = velocity.length();
         if speed > self.motion.speed_cap {
@@ -122,8 +124,8 @@ impl Play<'_> {
             let Vector { x, y } = velocity;
             velocity = vector(capped(x), capped(y));
         }
-        if self.board().has_way_for(ball.disc.moving(velocity), ball.is_phasing()) {
-            let ball = &mut self.table.balls[index];
+        if self.board().is_path_clear(ball.disc.moving(velocity), ball.is_phasing()) {
+            let ball = &mut self.state.balls[index];
             ball.turned |= ball.disc.velocity != velocity;
             ball.disc.velocity = velocity;
             ball.boosts_due -= 1;

@@ -1,16 +1,15 @@
 //! Everything physical in a match, as plain data.
 
-use crate::bot::Bot;
-use crate::contact::paddle::Bat;
+use crate::contact::paddle::PaddleCollider;
 use crate::geometry::Disc;
 use crate::random::Random;
-use crate::side::Side;
-use crate::{Ball, BallId, BallTraits, Course, Grid, Paddle, SEATS, Seat, Standing, Steering, Tick};
-use serde::{Deserialize, Serialize};
+use crate::seat_space::SeatSpace;
+use crate::{
+    Ball, BallId, BallTraits, Course, Grid, Paddle, SEATS, Seat, Standing, Steering, Strength, Tick,
+};
 
-/// Saved field by field, in this order: see `world/save.rs` before changing it or its parts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Table {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PhysicsState {
     pub physics_hz: u16,
     pub start: Tick,
     /// Ticks played.
@@ -18,28 +17,28 @@ pub(crate) struct Table {
     pub random: Random,
     pub grid: Grid,
     /// In order of id.
-    pub balls: Vec<LiveBall>,
+    pub balls: Vec<BallState>,
     pub next_ball: BallId,
-    pub guards: [Option<Guard>; SEATS],
+    pub players: [Option<PlayerState>; SEATS],
 }
 
-impl Table {
+impl PhysicsState {
     pub(crate) fn tick(&self) -> Tick {
         self.start + self.elapsed
     }
 
-    pub(crate) fn guard(&self, seat: Seat) -> Option<&Guard> {
-        self.guards[seat.index()].as_ref()
+    pub(crate) fn player(&self, seat: Seat) -> Option<&PlayerState> {
+        self.players[seat.index()].as_ref()
     }
 
     /// The seats that are taken, by players who are in or out.
     pub(crate) fn seated(&self) -> impl Iterator<Item = Seat> {
-        Seat::ALL.into_iter().filter(|&seat| self.guard(seat).is_some())
+        Seat::ALL.into_iter().filter(|&seat| self.player(seat).is_some())
     }
 
     /// The seat's player, unless out.
-    pub(crate) fn active(&self, seat: Seat) -> Option<&Guard> {
-        self.guard(seat).filter(|guard| !guard.standing.out)
+    pub(crate) fn active(&self, seat: Seat) -> Option<&PlayerState> {
+        self.player(seat).filter(|player| !player.standing.out)
     }
 
     pub(crate) fn ball_index(&self, id: BallId) -> Option<usize> {
@@ -47,8 +46,8 @@ impl Table {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct LiveBall {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BallState {
     pub id: BallId,
     pub disc: Disc,
     pub owner: Option<Seat>,
@@ -59,25 +58,24 @@ pub(crate) struct LiveBall {
     pub phasing_until: Option<Tick>,
     /// `None` for a permanent ball.
     pub expires: Option<Tick>,
-    /// Radius that it has won, and gains as soon as it has the room.
+    /// Radius from `heavy` that it has won, and gains as soon as it has the room.
     pub growth_due: i32,
     /// Speed-ups that it has won, and gains as soon as its way is clear.
     pub boosts_due: u8,
-    pub idle: Idle,
-    /// Its velocity has changed on this tick, and clients are yet to be told.
-    #[serde(skip)]
+    pub idle: IdleTicks,
+    /// Its velocity has changed on this tick, and no update says so yet. False between ticks.
     pub turned: bool,
 }
 
-/// Ticks since a ball last did each thing that shows it is not in a loop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Idle {
+/// Ticks since a ball last touched each kind of thing. A high count means a loop or an enclosure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct IdleTicks {
     pub since_brick: u16,
     pub since_brick_or_paddle: u16,
     pub since_brick_or_edge: u16,
 }
 
-impl LiveBall {
+impl BallState {
     pub(crate) fn is_phasing(&self) -> bool {
         self.phasing_until.is_some()
     }
@@ -97,22 +95,22 @@ impl LiveBall {
         }
     }
 
-    pub(crate) fn seen(&self) -> Ball {
+    pub(crate) fn snapshot(&self) -> Ball {
         Ball { id: self.id, course: self.course(), owner: self.owner, traits: self.traits() }
     }
 }
 
-/// A seat's player, as far as physics goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Guard {
+/// A seated player's paddle, and what steers it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PlayerState {
     pub paddle: Paddle,
     pub steering: Steering,
     pub standing: Standing,
     pub wide_until: Option<Tick>,
-    pub bot: Option<Bot>,
+    pub bot: Option<BotState>,
 }
 
-impl Guard {
+impl PlayerState {
     /// The paddle's next step: at full speed, but never past its target or a side wall.
     pub(crate) fn next_velocity(&self, arena_size: i32, speed: i32) -> i32 {
         let goal = match self.steering {
@@ -126,11 +124,29 @@ impl Guard {
         (goal.clamp(half, arena_size - half) - self.paddle.position).clamp(-speed, speed)
     }
 
-    pub(crate) fn bat(&self, side: Side) -> Bat {
-        Bat {
-            position: side.along(self.paddle.position),
+    pub(crate) fn collider(&self, space: SeatSpace) -> PaddleCollider {
+        PaddleCollider {
+            position: space.along(self.paddle.position),
             length: self.standing.length,
-            velocity: side.along(self.paddle.velocity) - side.along(0),
+            velocity: space.along(self.paddle.velocity) - space.along(0),
         }
+    }
+}
+
+/// What a bot remembers from one tick to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BotState {
+    pub strength: Strength,
+    /// Ticks until it next acts and looks.
+    pub wait: u16,
+    /// What it will do then.
+    pub plan: Steering,
+    /// The ball that the plan is for, and that ball's velocity towards the wall.
+    pub chase: Option<(BallId, i32)>,
+}
+
+impl BotState {
+    pub(crate) fn new(strength: Strength) -> BotState {
+        BotState { strength, wait: 0, plan: Steering::Stop, chase: None }
     }
 }

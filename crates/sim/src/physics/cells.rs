@@ -1,39 +1,40 @@
 //! Changing the board.
 
-use super::{Happening, Play};
+use super::context::Physics;
+use super::event::PhysicsEvent;
 use crate::{Event, Seat, board};
 
-impl Play<'_> {
+impl Physics<'_> {
     /// Lays out one of the mode's levels, drawn or generated, and serves every permanent ball afresh.
     ///
     /// Whatever else happened on this tick on the old board is not reported.
     pub(crate) fn load_level(&mut self, index: u8) {
-        let table = &mut *self.table;
-        table.grid.life.fill(0);
-        table.grid.kind.fill(0);
+        let state = &mut *self.state;
+        state.grid.life.fill(0);
+        state.grid.kind.fill(0);
         match &self.mode.levels[usize::from(index)].drawn {
             Some(drawn) => {
-                table.grid.life.copy_from_slice(&drawn.life);
-                table.grid.kind.copy_from_slice(&drawn.kind);
+                state.grid.life.copy_from_slice(&drawn.life);
+                state.grid.kind.copy_from_slice(&drawn.kind);
             }
-            None => board::generate(&mut table.grid, self.mode, &mut table.random),
+            None => board::generate(&mut state.grid, self.mode, &mut state.random),
         }
-        self.serve_afresh();
+        self.serve_all_again();
     }
 
     /// Takes every ball away and serves one for each player who is in. For use after the board is replaced.
-    pub(crate) fn serve_afresh(&mut self) {
-        self.happenings.clear();
-        let had_balls = !self.table.balls.is_empty();
-        while let Some(ball) = self.table.balls.pop() {
+    pub(crate) fn serve_all_again(&mut self) {
+        self.pending.clear();
+        let had_balls = !self.state.balls.is_empty();
+        while let Some(ball) = self.state.balls.pop() {
             self.emit(Event::Remove { id: ball.id });
         }
         for seat in Seat::ALL {
-            if self.table.active(seat).is_some() {
+            if self.state.active(seat).is_some() {
                 self.serve(seat, Some(seat));
             }
         }
-        if had_balls && self.table.balls.is_empty() {
+        if had_balls && self.state.balls.is_empty() {
             self.serve(Seat::BOTTOM, None);
         }
     }
@@ -41,31 +42,31 @@ impl Play<'_> {
     /// Whether something solid may appear in this cell: it is empty, and no ball is on it or about to be.
     pub(crate) fn is_vacant(&self, cell: u16) -> bool {
         let rect = self.board().rect(self.board().square(cell));
-        let mut discs = self.table.balls.iter().map(|ball| ball.disc);
-        self.table.grid.life[usize::from(cell)] == 0
+        let mut discs = self.state.balls.iter().map(|ball| ball.disc);
+        self.state.grid.life[usize::from(cell)] == 0
             && !discs
                 .any(|disc| disc.overlaps(rect) || disc.path().any(|place| disc.at(place).overlaps(rect)))
     }
 
-    /// Changes a cell with no ball's help. An empty one may be filled only if [`Play::is_vacant`].
+    /// Changes a cell with no ball's help. An empty one may be filled only if [`Physics::is_vacant`].
     pub(crate) fn set_cell(&mut self, cell: u16, life: u8, kind: u8) {
         let kind = if life == 0 { 0 } else { kind };
-        self.table.grid.life[usize::from(cell)] = life;
-        self.table.grid.kind[usize::from(cell)] = kind;
+        self.state.grid.life[usize::from(cell)] = life;
+        self.state.grid.kind[usize::from(cell)] = kind;
         self.emit(Event::Cell { cell, life, kind });
     }
 
     /// The ball at this index takes one life from a brick.
     pub(super) fn hit_brick(&mut self, index: usize, cell: u16) {
-        let ball = &mut self.table.balls[index];
+        let ball = &mut self.state.balls[index];
         ball.idle = Default::default();
         let (id, owner) = (ball.id, ball.owner);
-        let grid = &mut self.table.grid;
+        let grid = &mut self.state.grid;
         grid.life[usize::from(cell)] -= 1;
         let life = grid.life[usize::from(cell)];
         if life == 0 {
             let kind = std::mem::take(&mut grid.kind[usize::from(cell)]);
-            self.happenings.push_back(Happening::BrickBroken { cell, kind, ball: id, owner });
+            self.pending.push_back(PhysicsEvent::BrickBroken { cell, kind, ball: id, owner });
         }
         self.emit(Event::Hit { id, cell, life });
     }

@@ -1,28 +1,29 @@
 //! One tick of every ball: the step, the contacts, and the way out of a loop.
 
-use super::{Happening, Play};
+use super::context::Physics;
+use super::event::PhysicsEvent;
+use super::state::IdleTicks;
 use crate::board::Square;
 use crate::contact::cells;
 use crate::geometry::Disc;
-use crate::table::Idle;
 use crate::{CellRole, Event, Seat, Standing, Surface};
 
 /// A ball that has met no brick and no paddle for this long leaves its next bounce at a random angle.
-const ADRIFT_SECONDS: u16 = 10;
+const NO_CONTACT_SECONDS: u16 = 10;
 /// So does one that paddles have kept from the bricks for this long.
-const RALLY_SECONDS: u16 = 30;
+const NO_BRICK_SECONDS: u16 = 30;
 /// A ball that has reached no brick and no edge of the arena for this long is walled in, and is served again.
-const CAGED_SECONDS: u16 = 20;
+const ENCLOSED_SECONDS: u16 = 20;
 
-impl Play<'_> {
+impl Physics<'_> {
     pub(crate) fn move_balls(&mut self) {
-        for index in 0..self.table.balls.len() {
-            self.fly(index);
+        for index in 0..self.state.balls.len() {
+            self.move_ball(index);
         }
     }
 
-    fn fly(&mut self, index: usize) {
-        let ball = &mut self.table.balls[index];
+    fn move_ball(&mut self, index: usize) {
+        let ball = &mut self.state.balls[index];
         let before = ball.disc;
         ball.disc.centre = before.centre + before.velocity;
         let idle = &mut ball.idle;
@@ -46,23 +47,23 @@ impl Play<'_> {
         }
         self.stop_phasing(index, before);
         let returned_by = if near_paddles { self.meet_paddle(index) } else { None };
-        let ball = &self.table.balls[index];
+        let ball = &self.state.balls[index];
         let rebound = cells::rebound(self.board(), ball.disc, ball.is_phasing(), -before.velocity);
         if let Some(rebound) = &rebound {
-            self.table.balls[index].disc.velocity = rebound.velocity;
+            self.state.balls[index].disc.velocity = rebound.velocity;
             for square in rebound.struck.into_iter().flatten() {
                 self.strike(index, square, returned_by);
             }
         }
         if returned_by.is_some() || rebound.is_some() {
-            self.table.balls[index].turned = true;
+            self.state.balls[index].turned = true;
             self.break_loop(index);
         }
     }
 
-    /// The cells that do not stop this ball: exits, and bricks while it is phasing.
+    /// Handles the cells that the last step entered without a bounce: exits, and bricks while phasing.
     fn pass_through(&mut self, index: usize, before: Disc) {
-        let ball = self.table.balls[index];
+        let ball = self.state.balls[index];
         let reach = before.radius + before.stride();
         for square in self.board().squares_near(ball.disc.centre, reach) {
             let board = self.board();
@@ -72,45 +73,45 @@ impl Play<'_> {
                     self.hit_brick(index, cell);
                 }
                 CellRole::Exit if cells::enters(board, before, square) => {
-                    let kind = self.table.grid.kind[usize::from(cell)];
-                    self.happenings.push_back(Happening::ExitReached { cell, kind, owner: ball.owner });
+                    let kind = self.state.grid.kind[usize::from(cell)];
+                    self.pending.push_back(PhysicsEvent::ExitReached { cell, kind, owner: ball.owner });
                 }
                 _ => {}
             }
         }
     }
 
-    /// Phasing outlasts its time until the ball, and the step that it would bounce back along, are clear.
+    /// Ends phasing once its time is up and the ball's last step is clear, since a rebound may undo that step.
     fn stop_phasing(&mut self, index: usize, before: Disc) {
-        let ball = &self.table.balls[index];
-        if ball.phasing_until.is_some_and(|until| until <= self.table.tick())
-            && self.board().has_way_for(before, false)
+        let ball = &self.state.balls[index];
+        if ball.phasing_until.is_some_and(|until| until <= self.state.tick())
+            && self.board().is_path_clear(before, false)
         {
-            self.table.balls[index].phasing_until = None;
-            self.tell_traits(index);
+            self.state.balls[index].phasing_until = None;
+            self.emit_traits(index);
         }
     }
 
-    /// Bounces the ball off a paddle, if it touches one, and says whose.
+    /// Bounces the ball off a paddle, if it touches one, and returns that seat.
     fn meet_paddle(&mut self, index: usize) -> Option<Seat> {
-        let (arena, ball) = (self.mode.arena, &self.table.balls[index]);
+        let (arena, ball) = (self.mode.arena, &self.state.balls[index]);
         let touches = Seat::ALL.into_iter().filter_map(|seat| {
-            let side = self.side(seat);
-            let (bat, seen) = (self.table.active(seat)?.bat(side), side.disc(ball.disc));
-            bat.meets(arena, seen, ball.owner == Some(seat)).then_some((side, bat, seen))
+            let space = self.seat_space(seat);
+            let (paddle, seen) = (self.state.active(seat)?.collider(space), space.disc(ball.disc));
+            paddle.meets(arena, seen, ball.owner == Some(seat)).then_some((space, paddle, seen))
         });
         // In a corner the ball may touch two. A save comes first, then the nearer wall.
-        let (side, bat, seen) =
+        let (space, paddle, seen) =
             touches.min_by_key(|(_, _, seen)| (seen.velocity.y >= 0, seen.centre.y, seen.centre.x))?;
 
-        let (seat, ball) = (side.seat, &mut self.table.balls[index]);
-        ball.disc.velocity = side.turn(bat.send(arena, self.motion, seen));
-        ball.idle = Idle { since_brick: ball.idle.since_brick, ..Idle::default() };
+        let (seat, ball) = (space.seat, &mut self.state.balls[index]);
+        ball.disc.velocity = space.direction(paddle.return_velocity(arena, self.motion, seen));
+        ball.idle = IdleTicks { since_brick: ball.idle.since_brick, ..IdleTicks::default() };
         let id = ball.id;
         self.emit(Event::Bounce { id, seat, surface: Surface::Paddle });
         self.set_owner(index, Some(seat));
         if seen.velocity.y < 0 {
-            self.happenings.push_back(Happening::Save { seat });
+            self.pending.push_back(PhysicsEvent::Save { seat });
         }
         Some(seat)
     }
@@ -126,9 +127,9 @@ impl Play<'_> {
     }
 
     fn strike_wall(&mut self, index: usize, seat: Seat) {
-        self.table.balls[index].idle.since_brick_or_edge = 0;
-        let ball = self.table.balls[index];
-        let standing = self.table.active(seat).map(|guard| guard.standing);
+        self.state.balls[index].idle.since_brick_or_edge = 0;
+        let ball = self.state.balls[index];
+        let standing = self.state.active(seat).map(|player| player.standing);
         let surface = match standing {
             Some(standing) if !ball.is_phasing() && standing.shield => Surface::Shield,
             Some(_) if !ball.is_phasing() => Surface::Goal,
@@ -136,7 +137,7 @@ impl Play<'_> {
         };
         self.emit(Event::Bounce { id: ball.id, seat, surface });
         match (surface, standing) {
-            (Surface::Goal, _) => self.happenings.push_back(Happening::Miss { seat, owner: ball.owner }),
+            (Surface::Goal, _) => self.pending.push_back(PhysicsEvent::Miss { seat, owner: ball.owner }),
             (Surface::Shield, Some(standing)) => {
                 self.set_standing(seat, Standing { shield: false, ..standing })
             }
@@ -145,37 +146,39 @@ impl Play<'_> {
         if ball.owner == Some(seat) {
             self.set_owner(index, None);
         }
-        if ball.expires.is_some() && self.table.guard(seat).is_none() {
-            self.table.balls[index].expires = Some(self.table.tick());
+        if ball.expires.is_some() && self.state.player(seat).is_none() {
+            self.state.balls[index].expires = Some(self.state.tick());
         }
     }
 
     fn break_loop(&mut self, index: usize) {
-        let (ball, hz) = (self.table.balls[index], self.table.physics_hz);
-        if ball.idle.since_brick_or_paddle < ADRIFT_SECONDS * hz && ball.idle.since_brick < RALLY_SECONDS * hz
+        let (ball, hz) = (self.state.balls[index], self.state.physics_hz);
+        if ball.idle.since_brick_or_paddle < NO_CONTACT_SECONDS * hz
+            && ball.idle.since_brick < NO_BRICK_SECONDS * hz
         {
             return;
         }
         let speed = ball.disc.velocity.length().min(self.motion.speed_cap);
-        let disc = ball.disc.moving(self.any_velocity(speed, ball.disc.velocity));
-        if self.board().has_way_for(disc, ball.is_phasing()) {
-            let ball = &mut self.table.balls[index];
+        let disc = ball.disc.moving(self.random_velocity(speed, ball.disc.velocity));
+        if self.board().is_path_clear(disc, ball.is_phasing()) {
+            let ball = &mut self.state.balls[index];
             ball.disc = disc;
-            ball.idle = Idle { since_brick_or_edge: ball.idle.since_brick_or_edge, ..Idle::default() };
+            ball.idle =
+                IdleTicks { since_brick_or_edge: ball.idle.since_brick_or_edge, ..IdleTicks::default() };
         }
     }
 
     /// Removes temporary balls whose time is up, and serves again those that are walled in.
     pub(crate) fn expire_balls(&mut self) {
-        let (tick, caged) = (self.table.tick(), CAGED_SECONDS * self.table.physics_hz);
-        for index in (0..self.table.balls.len()).rev() {
-            let ball = &self.table.balls[index];
+        let (tick, enclosed) = (self.state.tick(), ENCLOSED_SECONDS * self.state.physics_hz);
+        for index in (0..self.state.balls.len()).rev() {
+            let ball = &self.state.balls[index];
             if ball.expires.is_some_and(|expires| expires <= tick) {
-                self.retire(index);
-            } else if ball.expires.is_none() && ball.idle.since_brick_or_edge >= caged {
+                self.remove_unless_last(index);
+            } else if ball.expires.is_none() && ball.idle.since_brick_or_edge >= enclosed {
                 let brought_by = ball.brought_by;
                 self.remove(index);
-                let seat = brought_by.unwrap_or_else(|| Seat::ALL[self.table.random.below(4) as usize]);
+                let seat = brought_by.unwrap_or_else(|| Seat::ALL[self.state.random.below(4) as usize]);
                 self.serve(seat, brought_by);
             }
         }

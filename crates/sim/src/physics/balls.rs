@@ -1,35 +1,36 @@
 //! Balls coming into play, changing hands, and going.
 
-use super::Play;
-use crate::geometry::{Disc, Slant, Vector, vector};
-use crate::table::LiveBall;
+use super::context::Physics;
+use super::state::BallState;
+use crate::geometry::{Angle, Disc, Vector, vector};
 use crate::{BallId, Course, Event, Seat, Tick};
 
 /// From 11 to 53 degrees off straight.
-const SERVE_SLANT: (i32, i32) = (96, 512);
+const SERVE_ANGLE: (i32, i32) = (96, 512);
 /// From 22 to 67 degrees: well away from both axes.
-const OPEN_SLANT: (i32, i32) = (200, 680);
+const DIAGONAL_ANGLE: (i32, i32) = (200, 680);
 /// How many places and directions are drawn in search of a clear way.
 const TRIES: usize = 32;
 
-impl Play<'_> {
+impl Physics<'_> {
     /// Puts a permanent ball in play from in front of this seat's paddle.
     pub(crate) fn serve(&mut self, seat: Seat, brought_by: Option<Seat>) {
-        let (arena, radius, side) = (self.mode.arena, self.mode.ball.radius, self.side(seat));
-        let mut along = self.table.guard(seat).map_or(arena.size / 2, |guard| guard.bat(side).position);
+        let (arena, radius, space) = (self.mode.arena, self.mode.ball.radius, self.seat_space(seat));
+        let mut along =
+            self.state.player(seat).map_or(arena.size / 2, |player| player.collider(space).position);
         let mut disc;
         let mut tries = 0;
         loop {
             let speed = self.serve_speed();
-            let random = &mut self.table.random;
-            let slant = Slant(random.sign() * random.between(SERVE_SLANT.0, SERVE_SLANT.1));
+            let random = &mut self.state.random;
+            let angle = Angle(random.sign() * random.between(SERVE_ANGLE.0, SERVE_ANGLE.1));
             let centre = vector(along, arena.paddle_depth + radius);
-            disc = side.disc(Disc { centre, velocity: slant.velocity(speed), radius });
+            disc = space.disc(Disc { centre, velocity: angle.velocity(speed), radius });
             tries += 1;
-            if tries == TRIES || self.board().has_way_for(disc, false) {
+            if tries == TRIES || self.board().is_path_clear(disc, false) {
                 break;
             }
-            along = self.table.random.between(radius, arena.size - radius);
+            along = self.state.random.between(radius, arena.size - radius);
         }
         self.spawn(disc, brought_by, brought_by, None);
     }
@@ -38,25 +39,25 @@ impl Play<'_> {
     pub(super) fn spawn_extra(&mut self, places: [Vector; 2], owner: Option<Seat>, expires: Tick) {
         for centre in places.into_iter().flat_map(|place| [place; TRIES / 2]) {
             let speed = self.serve_speed();
-            let signs = vector(self.table.random.sign(), self.table.random.sign());
+            let signs = vector(self.state.random.sign(), self.state.random.sign());
             let disc =
-                Disc { centre, velocity: self.any_velocity(speed, signs), radius: self.mode.ball.radius };
-            if self.board().has_way_for(disc, false) {
+                Disc { centre, velocity: self.random_velocity(speed, signs), radius: self.mode.ball.radius };
+            if self.board().is_path_clear(disc, false) {
                 return self.spawn(disc, owner, None, Some(expires));
             }
         }
     }
 
     fn serve_speed(&mut self) -> i32 {
-        let (settings, hz) = (self.mode.ball, self.table.physics_hz);
+        let (settings, hz) = (self.mode.ball, self.state.physics_hz);
         let (low, high) = (settings.serve_speed_min.per_tick(hz), settings.serve_speed_max.per_tick(hz));
-        self.table.random.between(low, high).min(self.motion.speed_cap)
+        self.state.random.between(low, high).min(self.motion.speed_cap)
     }
 
     /// A random velocity of this speed, in the same quadrant as `like`.
-    pub(super) fn any_velocity(&mut self, speed: i32, like: Vector) -> Vector {
-        let random = &mut self.table.random;
-        let Vector { x, y } = Slant(random.between(OPEN_SLANT.0, OPEN_SLANT.1)).velocity(speed);
+    pub(super) fn random_velocity(&mut self, speed: i32, like: Vector) -> Vector {
+        let random = &mut self.state.random;
+        let Vector { x, y } = Angle(random.between(DIAGONAL_ANGLE.0, DIAGONAL_ANGLE.1)).velocity(speed);
         let (x, y) = if random.sign() < 0 { (y, x) } else { (x, y) };
         vector(if like.x < 0 { -x } else { x }, if like.y < 0 { -y } else { y })
     }
@@ -68,9 +69,9 @@ impl Play<'_> {
         brought_by: Option<Seat>,
         expires: Option<Tick>,
     ) {
-        let id = self.table.next_ball;
-        self.table.next_ball = BallId(id.0 + 1);
-        let ball = LiveBall {
+        let id = self.state.next_ball;
+        self.state.next_ball = BallId(id.0 + 1);
+        let ball = BallState {
             id,
             disc,
             owner,
@@ -84,53 +85,53 @@ impl Play<'_> {
             idle: Default::default(),
             turned: false,
         };
-        self.table.balls.push(ball);
+        self.state.balls.push(ball);
         self.emit(Event::Spawn { id, owner, traits: ball.traits() });
-        self.tell_course(self.table.balls.len() - 1);
+        self.emit_course(self.state.balls.len() - 1);
     }
 
     /// Takes the ball at this index out of play. The last ball stays instead, ownerless and permanent.
-    pub(super) fn retire(&mut self, index: usize) {
-        if self.table.balls.len() > 1 {
+    pub(super) fn remove_unless_last(&mut self, index: usize) {
+        if self.state.balls.len() > 1 {
             return self.remove(index);
         }
         self.set_owner(index, None);
-        let ball = &mut self.table.balls[index];
+        let ball = &mut self.state.balls[index];
         ball.brought_by = None;
         if ball.expires.take().is_some() {
-            self.tell_traits(index);
+            self.emit_traits(index);
         }
     }
 
     pub(super) fn remove(&mut self, index: usize) {
-        let id = self.table.balls.remove(index).id;
+        let id = self.state.balls.remove(index).id;
         self.emit(Event::Remove { id });
     }
 
     pub(crate) fn set_owner(&mut self, index: usize, owner: Option<Seat>) {
-        let ball = &mut self.table.balls[index];
+        let ball = &mut self.state.balls[index];
         if std::mem::replace(&mut ball.owner, owner) != owner {
             let id = ball.id;
             self.emit(Event::Owner { id, owner });
         }
     }
 
-    pub(super) fn tell_traits(&mut self, index: usize) {
-        let ball = &self.table.balls[index];
+    pub(super) fn emit_traits(&mut self, index: usize) {
+        let ball = &self.state.balls[index];
         self.emit(Event::Traits { id: ball.id, traits: ball.traits() });
     }
 
-    fn tell_course(&mut self, index: usize) {
-        let ball = &self.table.balls[index];
+    fn emit_course(&mut self, index: usize) {
+        let ball = &self.state.balls[index];
         let Course { x, y, vx, vy } = ball.course();
         self.emit(Event::Ball { id: ball.id, x, y, vx, vy });
     }
 
-    /// Tells of every ball that has turned on this tick, once, from its final state.
-    pub(crate) fn tell_courses(&mut self) {
-        for index in 0..self.table.balls.len() {
-            if std::mem::take(&mut self.table.balls[index].turned) {
-                self.tell_course(index);
+    /// Emits one update for each ball that has turned on this tick, with its final course.
+    pub(crate) fn emit_courses(&mut self) {
+        for index in 0..self.state.balls.len() {
+            if std::mem::take(&mut self.state.balls[index].turned) {
+                self.emit_course(index);
             }
         }
     }

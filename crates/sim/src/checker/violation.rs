@@ -4,14 +4,14 @@ use crate::{BallId, Seat, Tick};
 
 /// An invariant that does not hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("on tick {tick}, {fault}")]
+#[error("on tick {tick}, {kind}")]
 pub struct Violation {
     pub(super) tick: Tick,
-    pub(crate) fault: Fault,
+    pub(crate) kind: ViolationKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum ViolationKind {
     #[error("{0:?} is not where its updates put it")]
     BallJumped(BallId),
     #[error("the paddle of seat {0} is not where its updates put it, or is too fast")]
@@ -43,9 +43,9 @@ pub(crate) enum Fault {
     #[error("the match has outlasted its limit")]
     Endless,
     #[error("the generated board favours a seat")]
-    Lopsided,
+    AsymmetricBoard,
 }
 
-pub(super) fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(fault) }
+pub(super) fn require(holds: bool, kind: ViolationKind) -> Result<(), ViolationKind> {
+    if holds { Ok(()) } else { Err(kind) }
 }

@@ -1,0 +1,183 @@
+//! The checker: it rebuilds a match from its updates, and compares that with the match's state.
+
+use super::track::{Track, check_hit, has_bounced};
+use super::violation::{Violation, ViolationKind, require};
+use crate::board::quarter_turned;
+use crate::geometry::{Disc, vector};
+use crate::physics::BallState;
+use crate::seat_space::SeatSpace;
+use crate::units::LONGEST_MATCH_SECONDS;
+use crate::{BallId, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
+
+/// No ball keeps one angle for this long without hitting a brick.
+const LOOP_SECONDS: i64 = 90;
+
+/// Follows one match. Give it every update, those of commands too, after each step.
+#[derive(Clone, Debug)]
+pub struct Checker {
+    tick: Tick,
+    tracks: Vec<Track>,
+    /// Each seated player's paddle, and score.
+    players: [Option<(Paddle, i32)>; SEATS],
+    asymmetric: bool,
+}
+
+impl Checker {
+    pub fn new(world: &World) -> Checker {
+        let (tick, life) = (world.tick(), &world.grid().life);
+        let track = |ball: &BallState| Track {
+            centre: Some(ball.disc.centre),
+            velocity: ball.disc.velocity,
+            phasing: ball.is_phasing(),
+            ..Track::new(ball.id, tick)
+        };
+        let player = |seat| world.state.player(seat).map(|player| (player.paddle, world.rules.score(seat)));
+        let generated = world.state.elapsed == 0 && world.mode.levels[0].drawn.is_none();
+        let turned = |cell| life[quarter_turned(cell, world.mode.arena.cells.into())];
+        Checker {
+            tick,
+            tracks: world.state.balls.iter().map(track).collect(),
+            players: Seat::ALL.map(player),
+            asymmetric: generated && (0..life.len()).any(|cell| life[cell] != turned(cell)),
+        }
+    }
+
+    /// `updates` are all those since the last check.
+    pub fn check(&mut self, world: &World, updates: &[Update]) -> Result<(), Violation> {
+        self.follow(world, updates)
+            .and_then(|()| self.check_state(world))
+            .map_err(|kind| Violation { tick: world.tick(), kind })
+    }
+
+    fn advance_to(&mut self, tick: Tick) {
+        let ticks = (tick - self.tick).max(0) as i32;
+        self.tick = self.tick.max(tick);
+        for track in &mut self.tracks {
+            let step = vector(track.velocity.x * ticks, track.velocity.y * ticks);
+            track.centre = track.centre.map(|centre| centre + step);
+        }
+        for (paddle, _) in self.players.iter_mut().flatten() {
+            paddle.position += paddle.velocity * ticks;
+        }
+    }
+
+    fn track(&mut self, id: BallId) -> Result<&mut Track, ViolationKind> {
+        self.tracks.iter_mut().find(|track| track.id == id).ok_or(ViolationKind::BallJumped(id))
+    }
+
+    fn follow(&mut self, world: &World, updates: &[Update]) -> Result<(), ViolationKind> {
+        for &Update { tick, event } in updates {
+            self.advance_to(tick);
+            match event {
+                Event::Spawn { id, .. } => self.tracks.push(Track::new(id, tick)),
+                Event::Remove { id } => self.tracks.retain(|track| track.id != id),
+                Event::Ball { id, x, y, vx, vy } => {
+                    self.track(id)?.turn(tick, vector(x, y), vector(vx, vy), has_bounced(id, updates))?;
+                }
+                Event::Traits { id, traits } => self.track(id)?.phasing = traits.phasing_until.is_some(),
+                Event::Bounce { id, seat, surface } => self.bounce(world, id, seat, surface)?,
+                Event::Hit { id, cell, .. } => {
+                    let track = self.track(id)?;
+                    track.progress = tick;
+                    check_hit(world, track, cell, updates)?;
+                    (track.paddle, track.pinned) = (None, [false; SEATS]);
+                }
+                Event::Join { seat, score, .. } => {
+                    let paddle = Paddle { position: world.mode.arena.size / 2, velocity: 0 };
+                    self.players[seat.index()] = Some((paddle, score));
+                }
+                Event::Leave { seat } => self.players[seat.index()] = None,
+                Event::Paddle { seat, position, velocity } => match &mut self.players[seat.index()] {
+                    Some((paddle, _))
+                        if paddle.position == position && velocity.abs() <= world.motion.paddle_speed =>
+                    {
+                        paddle.velocity = velocity;
+                    }
+                    _ => return Err(ViolationKind::PaddleJumped(seat)),
+                },
+                Event::Score { seat, points, .. } => {
+                    let earners =
+                        Seat::ALL.into_iter().filter(|&each| world.mode.is_team() || seat == Some(each));
+                    for each in earners {
+                        if let Some((_, score)) = &mut self.players[each.index()] {
+                            *score = score.saturating_add(points);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.advance_to(world.tick());
+        Ok(())
+    }
+
+    fn bounce(
+        &mut self,
+        world: &World,
+        id: BallId,
+        seat: Seat,
+        surface: Surface,
+    ) -> Result<(), ViolationKind> {
+        let (arena, space) = (world.mode.arena, SeatSpace { seat, size: world.mode.arena.size });
+        let paddle = self.players[seat.index()].map(|(paddle, _)| space.along(paddle.position));
+        let track = self.track(id)?;
+        let centre = track.centre.unwrap_or_default();
+        for (seat, pinned) in Seat::ALL.into_iter().zip(&mut track.pinned) {
+            *pinned &= SeatSpace { seat, ..space }.point(centre).y < 2 * arena.paddle_depth;
+        }
+        let last_paddle = std::mem::replace(&mut track.paddle, (surface == Surface::Paddle).then_some(seat));
+        match surface {
+            Surface::Paddle if last_paddle == Some(seat) && space.direction(track.velocity).y > 0 => {
+                Err(ViolationKind::Trapped(id))
+            }
+            Surface::Goal | Surface::Shield => {
+                let ball = space.point(centre);
+                let ends = [ball.x, ball.x + space.direction(track.velocity).x];
+                let half = world.mode.paddle.length.min(world.mode.power_ups.wide_length) / 2;
+                let coming = space.direction(track.velocity).y < 0;
+                if coming && paddle.is_some_and(|paddle| ends.iter().all(|end| (end - paddle).abs() <= half))
+                {
+                    return Err(ViolationKind::ThroughPaddle(id));
+                }
+                let crushed = std::mem::replace(&mut track.pinned[seat.index()], true);
+                if crushed { Err(ViolationKind::Crushed(id)) } else { Ok(()) }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_state(&self, world: &World) -> Result<(), ViolationKind> {
+        let (state, hz) = (&world.state, world.physics_hz());
+        require(!self.asymmetric, ViolationKind::AsymmetricBoard)?;
+        require(
+            world.is_over() || state.elapsed < LONGEST_MATCH_SECONDS * u32::from(hz),
+            ViolationKind::Endless,
+        )?;
+        let count = state.balls.len();
+        let least = usize::from(state.seated().next().is_some());
+        let in_range = (least..=world.mode.ball.count_cap).contains(&count);
+        require(in_range && count == self.tracks.len(), ViolationKind::BallCount(count))?;
+
+        for (ball, track) in state.balls.iter().zip(&self.tracks) {
+            let (id, Disc { centre, velocity, radius }) = (ball.id, ball.disc);
+            let told = (track.id, track.centre, track.velocity) == (id, Some(centre), velocity);
+            require(told, ViolationKind::BallJumped(id))?;
+            let inside = |part: i32| (radius..=world.mode.arena.size - radius).contains(&part);
+            require(inside(centre.x) && inside(centre.y), ViolationKind::Escaped(id))?;
+            require(world.board().has_room_for(ball.disc, ball.is_phasing()), ViolationKind::Embedded(id))?;
+            let capped = velocity.is_shorter_than(world.motion.speed_cap + 1);
+            require(capped && radius <= world.mode.ball.radius_cap, ViolationKind::OverCap(id))?;
+            require(velocity.x != 0 && velocity.y != 0, ViolationKind::AlongWall(id))?;
+            require(self.tick - track.progress < LOOP_SECONDS * i64::from(hz), ViolationKind::Looping(id))?;
+        }
+        for seat in Seat::ALL {
+            let (paddle, score) = self.players[seat.index()].unzip();
+            require(
+                paddle == state.player(seat).map(|player| player.paddle),
+                ViolationKind::PaddleJumped(seat),
+            )?;
+            require(score.is_none_or(|score| score == world.rules.score(seat)), ViolationKind::Score(seat))?;
+        }
+        Ok(())
+    }
+}

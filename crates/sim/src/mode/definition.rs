@@ -1,0 +1,139 @@
+//! A checked mode, and what follows from its settings.
+
+use super::file::{Arrivals, Finale, Lives, Scoring, Timer};
+use super::level::{Kind, Level};
+use super::settings::{BallSettings, BoardSettings, GameClock, PaddleSettings, PowerUpSettings};
+use super::target::{BrickFilter, Goal, Target};
+use crate::{Arena, CellRole, Motion, RulesSheet, Strength};
+
+/// The rules of one kind of match. Every `Mode` has passed the checks, so any of them can be played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mode {
+    pub(super) name: String,
+    pub(super) description: String,
+    pub(super) contents: String,
+    pub(super) team: bool,
+    pub(super) fills_with_bots: bool,
+    pub(super) bot_strength: Strength,
+    pub(crate) arena: Arena,
+    pub(crate) paddle: PaddleSettings,
+    pub(crate) ball: BallSettings,
+    pub(crate) board: BoardSettings,
+    pub(crate) power_ups: PowerUpSettings,
+    /// Never empty. Play starts on the first.
+    pub(crate) levels: Vec<Level>,
+    /// Never empty. The first is the plain brick.
+    pub(crate) kinds: Vec<Kind>,
+    /// At least one is not optional.
+    pub(crate) targets: Vec<Target>,
+    pub(crate) scoring: Scoring,
+    pub(crate) timer: Option<Timer>,
+    pub(crate) lives: Option<Lives>,
+    pub(crate) finale: Option<Finale>,
+    pub(crate) arrivals: Option<Arrivals>,
+    pub(crate) game_clock: Option<GameClock>,
+}
+
+impl Mode {
+    /// The whole mode as a JSON mode file, for checkpoints and replays. It states its format's version
+    /// and every default, so a later release reads the same mode from it.
+    pub fn contents(&self) -> &str {
+        &self.contents
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// Whether the players share one score and one pool of lives.
+    pub fn is_team(&self) -> bool {
+        self.team
+    }
+
+    /// Whether a room should put bots in its empty seats.
+    pub fn fills_with_bots(&self) -> bool {
+        self.fills_with_bots
+    }
+
+    pub fn bot_strength(&self) -> Strength {
+        self.bot_strength
+    }
+
+    pub fn arena(&self) -> Arena {
+        self.arena
+    }
+
+    /// What a client needs to draw and predict this mode at this tick rate.
+    pub fn rules_sheet(&self, physics_hz: u16) -> RulesSheet {
+        let words = |target: &Target| match target.optional {
+            true => format!("Bonus: {}", target.text),
+            false => target.text.clone(),
+        };
+        RulesSheet {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            team: self.team,
+            motion: self.motion(physics_hz),
+            kinds: self.kinds.iter().map(Kind::sheet).collect(),
+            targets: self.targets.iter().map(words).collect(),
+            levels: self.levels.iter().map(|level| level.name.clone()).collect(),
+            events: self.scoring.own.keys().cloned().collect(),
+        }
+    }
+
+    pub(crate) fn motion(&self, physics_hz: u16) -> Motion {
+        Motion {
+            paddle_speed: self.paddle.speed.per_tick(physics_hz),
+            return_speed_min: self.ball.return_speed_min.per_tick(physics_hz),
+            return_speed_max: self.ball.return_speed_max.per_tick(physics_hz),
+            speed_cap: self.ball.speed_cap.per_tick(physics_hz),
+            paddle_push: self.paddle.push,
+        }
+    }
+
+    pub(crate) fn kind(&self, number: u8) -> &Kind {
+        &self.kinds[usize::from(number)]
+    }
+
+    /// A brick pays its own points, else its event's, else the table's, else its starting life.
+    pub(crate) fn brick_points(&self, kind: &Kind, starting_life: u8) -> i32 {
+        kind.points.or(self.scoring.brick.map(|points| points.0)).unwrap_or(starting_life.into())
+    }
+
+    /// The count at which a target is met, before any brick has arrived.
+    pub(crate) fn needed_for(&self, goal: &Goal, players: usize) -> u32 {
+        match *goal {
+            Goal::Break { count: Some(count), .. } => count.with(players),
+            Goal::Break { ref bricks, count: None } => self.count_at_start(bricks),
+            Goal::Visit { count, .. } => count,
+            Goal::Survive { seconds } => seconds,
+            Goal::Score { points } => points,
+        }
+    }
+
+    pub(super) fn has_arrivals(&self) -> bool {
+        self.arrivals.as_ref().is_some_and(|arrivals| arrivals.chance.0 > 0 || arrivals.peak_hour.is_some())
+    }
+
+    /// A level's bricks as kind, life and count. A generated board's have the most life that they may.
+    pub(super) fn bricks_at_start(&self, level: u8) -> impl Iterator<Item = (u8, u8, u32)> {
+        let drawn = self.levels[usize::from(level)].drawn.as_ref();
+        let cells = drawn.into_iter().flat_map(|grid| grid.kind.iter().zip(&grid.life));
+        let bricks = cells.filter(|&(&kind, &life)| life > 0 && self.kind(kind).role == CellRole::Brick);
+        let generated =
+            drawn.is_none().then(|| (0, self.board.life_max, self.board.bricks(self.arena.cells)));
+        bricks.map(|(&kind, &life)| (kind, life, 1)).chain(generated)
+    }
+
+    pub(crate) fn count_at_start(&self, bricks: &BrickFilter) -> u32 {
+        let in_level = |level| {
+            let admitted = move |&(kind, ..): &(u8, u8, u32)| bricks.admits(self.kind(kind), level);
+            self.bricks_at_start(level).filter(admitted).map(|(.., count)| count)
+        };
+        (0..self.levels.len() as u8).flat_map(in_level).sum()
+    }
+}

@@ -1,0 +1,91 @@
+//! The top level of a mode file, and its JSON Schema.
+
+use super::levels::{LegendEntry, LevelEntry, TargetEntry};
+use super::limits::{LONGEST_NAME, MOST_LEVELS};
+use super::measures::{ArenaTable, BallTable, BoardTable, PaddleTable, PowerUpTable};
+use super::rules::{Arrivals, Bots, Finale, GameClock, Lives, Scoring, Timer};
+use super::values::MapText;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// The newest format. A change to what a key means needs a new one; a new key does not.
+const VERSION: u32 = 1;
+
+/// The rules of one kind of brickpong match. Every key is optional.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "brickpong mode")]
+pub(crate) struct ModeFile {
+    /// The version of this format.
+    #[schemars(range(min = 1, max = VERSION))]
+    pub version: Option<u32>,
+    /// What rooms ask for this mode by. The file's name if left out.
+    #[schemars(length(min = 1, max = LONGEST_NAME))]
+    pub name: Option<String>,
+    /// A sentence or two for the players.
+    #[schemars(length(max = 300))]
+    pub description: String,
+    /// The players share one score and one pool of lives, and win or lose together.
+    pub team: bool,
+    pub arena: ArenaTable,
+    pub paddle: PaddleTable,
+    pub balls: BallTable,
+    pub board: BoardTable,
+    pub power_ups: PowerUpTable,
+    pub bots: Bots,
+    pub timer: Option<Timer>,
+    pub lives: Option<Lives>,
+    pub scoring: Scoring,
+    pub finale: Option<Finale>,
+    pub arrivals: Option<Arrivals>,
+    pub game_clock: Option<GameClock>,
+    /// All must be met to win. With none, the target is to clear the board.
+    #[schemars(length(max = 16))]
+    pub targets: Vec<TargetEntry>,
+    /// Play starts on the first. With none, there is one generated board.
+    #[schemars(length(max = MOST_LEVELS))]
+    pub levels: Vec<LevelEntry>,
+    /// What the symbols mean in every level's map. A level's own legend comes first.
+    #[schemars(extend("maxProperties" = 64))]
+    pub legend: BTreeMap<String, LegendEntry>,
+}
+
+impl ModeFile {
+    /// JSON with the version and every default spelled out, so that it means the same if a default changes.
+    pub(crate) fn into_contents(mut self) -> String {
+        self.version = Some(VERSION);
+        for map in self.levels.iter_mut().filter_map(|level| level.map.as_mut()) {
+            *map = MapText::Rows(map.rows().into_iter().map(|(_, row)| row.to_owned()).collect());
+        }
+        let mut value = serde_json::to_value(self).expect("a mode file has only text for keys");
+        drop_nulls(&mut value);
+        value.sort_all_objects();
+        value.to_string()
+    }
+}
+
+pub(crate) fn schema() -> &'static Value {
+    static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+        let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+        let mut schema = settings.into_generator().into_root_schema_for::<ModeFile>().to_value();
+        drop_nulls(&mut schema);
+        schema
+    });
+    &SCHEMA
+}
+
+/// TOML has no null: it leaves the key out.
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(table) => {
+            table.retain(|_, value| !value.is_null());
+            table.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}

@@ -1,0 +1,14 @@
+//! Balls, paddles, cells and power-ups. Physics reports what happened, and decides no score.
+
+mod balls;
+mod cells;
+mod context;
+mod event;
+mod flight;
+mod players;
+mod power_ups;
+mod state;
+
+pub(crate) use context::Physics;
+pub(crate) use event::PhysicsEvent;
+pub(crate) use state::{BallState, BotState, IdleTicks, PhysicsState, PlayerState};

@@ -1,0 +1,118 @@
+//! Who is paid what. A team has one score, and each of its players shows it.
+
+use crate::mode::Kind;
+use crate::physics::{Physics, PhysicsState};
+use crate::{Event, Mode, SEATS, ScoreCause, Seat, Stats};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Scores {
+    /// In a team all four are equal, empty seats' too, so that the score outlasts any player.
+    pub by_seat: [i32; SEATS],
+    pub stats: [Stats; SEATS],
+}
+
+/// Points, and what they are for.
+#[derive(Clone, Copy)]
+pub(crate) struct Payment {
+    points: i32,
+    cause: ScoreCause,
+    event: Option<u8>,
+    cell: Option<u16>,
+}
+
+impl Payment {
+    pub(crate) fn new(points: i32, cause: ScoreCause) -> Payment {
+        Payment { points, cause, event: None, cell: None }
+    }
+
+    pub(crate) fn times(self, count: u32) -> Payment {
+        Payment { points: self.points.saturating_mul(count.try_into().unwrap_or(i32::MAX)), ..self }
+    }
+}
+
+impl Scores {
+    /// A newcomer starts on the team's score, or on the average of those seated.
+    pub(crate) fn start_score(&mut self, mode: &Mode, state: &PhysicsState, seat: Seat) -> i32 {
+        if !mode.is_team() {
+            let total: i64 = state.seated().map(|each| i64::from(self.by_seat[each.index()])).sum();
+            self.by_seat[seat.index()] = (total / state.seated().count().max(1) as i64) as i32;
+        }
+        self.stats[seat.index()] = Stats::default();
+        self.by_seat[seat.index()]
+    }
+
+    pub(crate) fn stats(&self, seat: Seat) -> Stats {
+        self.stats[seat.index()]
+    }
+
+    pub(crate) fn save(&mut self, physics: &mut Physics, seat: Seat) {
+        count(&mut self.stats[seat.index()].saves);
+        self.pay(physics, Some(seat), Payment::new(physics.mode.scoring.save.0, ScoreCause::Save));
+    }
+
+    /// `rival` owned the ball, and plays against this seat.
+    pub(crate) fn miss(&mut self, physics: &mut Physics, seat: Seat, rival: Option<Seat>) {
+        count(&mut self.stats[seat.index()].misses);
+        self.pay(physics, Some(seat), Payment::new(physics.mode.scoring.concede.0, ScoreCause::Concede));
+        if let Some(scorer) = rival {
+            count(&mut self.stats[scorer.index()].goals);
+            self.pay(physics, rival, Payment::new(physics.mode.scoring.goal.0, ScoreCause::Goal));
+        }
+    }
+
+    pub(crate) fn brick(
+        &mut self,
+        physics: &mut Physics,
+        owner: Option<Seat>,
+        cell: u16,
+        kind: &Kind,
+        starting_life: u8,
+        multiplier: u32,
+    ) {
+        if let Some(seat) = owner {
+            count(&mut self.stats[seat.index()].bricks);
+        }
+        let points = physics.mode.brick_points(kind, starting_life);
+        let cause = if kind.event.is_some() { ScoreCause::Custom } else { ScoreCause::Brick };
+        self.pay(
+            physics,
+            owner,
+            Payment { points, cause, event: kind.event, cell: Some(cell) }.times(multiplier),
+        );
+    }
+
+    pub(crate) fn power_up(&mut self, physics: &mut Physics, owner: Option<Seat>, cell: u16) {
+        let payment = Payment::new(physics.mode.scoring.power_up.0, ScoreCause::PowerUp);
+        self.pay(physics, owner, Payment { cell: Some(cell), ..payment });
+    }
+
+    /// Pays the team, or else the seat. Without a team, points for no seat are dropped.
+    pub(crate) fn pay(&mut self, physics: &mut Physics, seat: Option<Seat>, payment: Payment) {
+        let Payment { points, cause, event, cell } = payment;
+        let earners = match seat {
+            _ if points == 0 => return,
+            _ if physics.mode.is_team() => &mut self.by_seat[..],
+            Some(seat) => &mut self.by_seat[seat.index()..=seat.index()],
+            None => return,
+        };
+        let total = earners[0].saturating_add(points);
+        earners.fill(total);
+        physics.emit(Event::Score { seat, points, total, cause, event, cell });
+    }
+
+    /// Pays the team once, or else each player who is still in.
+    pub(crate) fn pay_everyone(&mut self, physics: &mut Physics, payment: Payment) {
+        if physics.mode.is_team() {
+            return self.pay(physics, None, payment);
+        }
+        for seat in Seat::ALL {
+            if physics.state.active(seat).is_some() {
+                self.pay(physics, Some(seat), payment);
+            }
+        }
+    }
+}
+
+fn count(tally: &mut u32) {
+    *tally = tally.saturating_add(1);
+}

@@ -1,0 +1,174 @@
+//! One match, from its setup to its outcome.
+
+use crate::board::Board;
+use crate::bot;
+use crate::physics::{BotState, Physics, PhysicsEvent, PhysicsState};
+use crate::random::Random;
+use crate::rules::Rules;
+use crate::units::LONGEST_MATCH_SECONDS;
+use crate::{
+    BallId, Command, EndCause, Grid, Mode, Motion, Outcome, PHYSICS_HZ, Player, Seat, Setup, Snapshot,
+    Steering, Tick, Update,
+};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// One match.
+///
+/// To drive it, [`apply`](World::apply) a `Join` for each player. Then, once a tick, apply that tick's commands
+/// and [`step`](World::step), until [`outcome`](World::outcome) gives the result. Both calls append updates.
+/// Applied in order to any [`snapshot`](World::snapshot), those give every later one.
+///
+/// It may be [saved](World::save) between any two calls. Stepping does no IO and allocates nothing.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) mode: Arc<Mode>,
+    pub(crate) motion: Motion,
+    pub(crate) state: PhysicsState,
+    pub(crate) rules: Rules,
+    /// Empty between ticks, and kept for its capacity.
+    pending: VecDeque<PhysicsEvent>,
+}
+
+impl World {
+    /// A board with nobody seated.
+    ///
+    /// # Panics
+    /// If the tick rate is outside [`PHYSICS_HZ`].
+    pub fn new(Setup { mode, physics_hz, seed, start }: Setup) -> World {
+        assert!(PHYSICS_HZ.contains(&physics_hz), "{physics_hz} Hz is outside {PHYSICS_HZ:?}");
+        let cells = usize::from(mode.arena.cells).pow(2);
+        let mut state = PhysicsState {
+            physics_hz,
+            start,
+            elapsed: 0,
+            random: Random::new(seed),
+            grid: Grid { life: vec![0; cells], kind: vec![0; cells] },
+            balls: Vec::new(),
+            next_ball: BallId(0),
+            players: Default::default(),
+        };
+        let rules = Rules::start(&mut Physics {
+            mode: &mode,
+            motion: mode.motion(physics_hz),
+            state: &mut state,
+            updates: &mut Vec::new(),
+            pending: &mut VecDeque::new(),
+        });
+        World::assemble(mode, state, rules)
+    }
+
+    /// Reserves all the memory that play will need.
+    pub(crate) fn assemble(mode: Arc<Mode>, mut state: PhysicsState, rules: Rules) -> World {
+        state.balls.reserve_exact(mode.ball.count_cap.saturating_sub(state.balls.len()));
+        let pending = VecDeque::with_capacity(mode.ball.count_cap);
+        World { motion: mode.motion(state.physics_hz), mode, state, rules, pending }
+    }
+
+    pub(crate) fn physics<'a>(&'a mut self, updates: &'a mut Vec<Update>) -> (Physics<'a>, &'a mut Rules) {
+        let World { mode, motion, state, rules, pending } = self;
+        (Physics { mode, motion: *motion, state, updates, pending }, rules)
+    }
+
+    pub(crate) fn board(&self) -> Board<'_> {
+        Board { mode: &self.mode, grid: &self.state.grid }
+    }
+
+    /// Takes effect at the end of the newest tick. A command that makes no sense is ignored.
+    pub fn apply(&mut self, command: Command, updates: &mut Vec<Update>) {
+        if self.is_over() {
+            return;
+        }
+        let (mut physics, rules) = self.physics(updates);
+        let (Command::Join { seat, .. }
+        | Command::Leave { seat }
+        | Command::Mind { seat, .. }
+        | Command::Steer { seat, .. }) = command;
+        match (command, &mut physics.state.players[seat.index()]) {
+            (Command::Join { bot, .. }, None) => rules.join(&mut physics, seat, bot),
+            (Command::Leave { .. }, Some(_)) => rules.leave(&mut physics, seat),
+            (Command::Mind { bot, .. }, Some(player)) if bot.is_some() || player.bot.is_some() => {
+                (player.bot, player.steering) = (bot.map(BotState::new), Steering::Stop);
+            }
+            (Command::Steer { steering, .. }, Some(player)) if player.bot.is_none() => {
+                player.steering = steering
+            }
+            _ => return,
+        }
+        physics.drive_paddle(seat);
+    }
+
+    /// Plays one tick, unless the match is over.
+    pub fn step(&mut self, updates: &mut Vec<Update>) {
+        if self.is_over() {
+            return;
+        }
+        let (mut physics, rules) = self.physics(updates);
+        physics.state.elapsed += 1;
+        physics.move_paddles();
+        physics.move_balls();
+
+        while let Some(event) = physics.pending.pop_front() {
+            if !rules.is_over() {
+                rules.on(&mut physics, event);
+            }
+            if let (PhysicsEvent::BrickBroken { ball, cell, .. }, false) = (event, rules.is_over()) {
+                physics.roll_power_up(ball, cell);
+            }
+        }
+        physics.run_power_ups();
+        physics.expire_balls();
+
+        for seat in Seat::ALL {
+            bot::steer(&mut physics, seat, |board, cell| rules.worth_aiming_at(board, cell));
+            physics.drive_paddle(seat);
+        }
+        physics.emit_courses();
+
+        if !rules.is_over() && physics.state.seated().next().is_none() {
+            rules.end(&mut physics, EndCause::Abandoned);
+        }
+        if !rules.is_over() {
+            rules.end_tick(&mut physics);
+        }
+        if !rules.is_over()
+            && physics.state.elapsed >= LONGEST_MATCH_SECONDS * u32::from(physics.state.physics_hz)
+        {
+            rules.end(&mut physics, EndCause::TimeLimit);
+        }
+    }
+
+    /// The newest tick played; the setup's `start` at first.
+    pub fn tick(&self) -> Tick {
+        self.state.tick()
+    }
+
+    pub fn physics_hz(&self) -> u16 {
+        self.state.physics_hz
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.rules.is_over()
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.rules.outcome(&self.mode, &self.state)
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let player = |seat| {
+            let player = self.state.player(seat)?;
+            Some(Player { score: self.rules.score(seat), paddle: player.paddle, standing: player.standing })
+        };
+        Snapshot {
+            balls: self.state.balls.iter().map(|ball| ball.snapshot()).collect(),
+            players: Seat::ALL.map(player),
+            meters: self.rules.meters(&self.mode, &self.state),
+            targets: self.rules.targets(),
+        }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.state.grid
+    }
+}
