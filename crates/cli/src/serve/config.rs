@@ -2,7 +2,8 @@
 
 use crate::usage::one_line;
 use anyhow::{Context, anyhow, bail};
-use clap::{ArgAction, Args as _, Command};
+use brickpong_sim::decode_text;
+use clap::{ArgAction, Command};
 use std::path::Path;
 use toml::{Spanned, Value};
 
@@ -24,17 +25,22 @@ pub(crate) fn with_environment(serve: Command) -> Command {
 /// Makes the file's values the flags' defaults.
 pub(crate) fn with_config_file(serve: Command, file: &Path) -> anyhow::Result<Command> {
     let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let text = String::from_utf8(bytes).map_err(|_| anyhow!("{}: it is not UTF-8 text", file.display()))?;
-    let defaults = read(&text).map_err(|(line, cause)| anyhow!("{}:{line}: {cause}", file.display()))?;
+    let defaults =
+        read(&bytes, &serve).map_err(|(line, cause)| anyhow!("{}:{line}: {cause}", file.display()))?;
     Ok(defaults
         .into_iter()
         .fold(serve, |serve, (id, values)| serve.mut_arg(id, |flag| flag.default_values(values))))
 }
 
+/// Each flag's id, with its values as they would be typed.
 type Defaults = Vec<(String, Vec<String>)>;
 
-/// A fault comes with its line.
-fn read(text: &str) -> Result<Defaults, (usize, anyhow::Error)> {
+/// The error is a line number and what is wrong there.
+fn read(bytes: &[u8], serve: &Command) -> Result<Defaults, (usize, anyhow::Error)> {
+    // Without their variables, so that only the file's value is judged.
+    let flags = serve.clone().mut_args(|flag| flag.env(None)).no_binary_name(true);
+    let text = decode_text(bytes).map_err(|error| (error.line, error.into()))?;
+    // A script that adds a byte-order mark to a file that has one leaves several.
     let text = text.trim_start_matches('\u{feff}');
     let line = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
     let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(text)
@@ -48,7 +54,7 @@ fn read(text: &str) -> Result<Defaults, (usize, anyhow::Error)> {
                 Err(anyhow!("this brickpong reads settings of version {FORMAT_VERSION}, not {value}"))
             }
             _ if defaults.iter().any(|(earlier, _)| *earlier == id) => Err(anyhow!("{id:?} is set twice")),
-            _ => flag_values(&id, value),
+            _ => flag_values(&flags, &id, value),
         };
         defaults.push((id, values.map_err(|cause| (line(key.span().start), cause))?));
     }
@@ -56,8 +62,7 @@ fn read(text: &str) -> Result<Defaults, (usize, anyhow::Error)> {
 }
 
 /// The value as it would be typed after the flag, if the flag would take it.
-fn flag_values(id: &str, value: Value) -> anyhow::Result<Vec<String>> {
-    let flags = super::Args::augment_args(Command::new("serve").no_binary_name(true));
+fn flag_values(flags: &Command, id: &str, value: Value) -> anyhow::Result<Vec<String>> {
     let known = || flags.get_arguments().filter(|flag| flag.get_id() != "config");
     let Some(flag) = known().find(|flag| flag.get_id() == id) else {
         let nearest = known()
@@ -92,6 +97,10 @@ fn flag_values(id: &str, value: Value) -> anyhow::Result<Vec<String>> {
 mod tests {
     use super::*;
 
+    fn read(bytes: impl AsRef<[u8]>) -> Result<Defaults, (usize, anyhow::Error)> {
+        super::read(bytes.as_ref(), &<crate::serve::Args as clap::Args>::augment_args(Command::new("serve")))
+    }
+
     fn fault(text: &str) -> String {
         read(text).map(drop).map_err(|(line, cause)| format!("{line}: {cause}")).unwrap_err()
     }
@@ -108,6 +117,20 @@ mod tests {
             read(text).unwrap(),
             expected.map(|(id, values)| (id.to_owned(), values.into_iter().map(String::from).collect()))
         );
+    }
+
+    #[test]
+    fn a_file_may_have_any_encoding_that_a_mode_file_may() {
+        let plain = "database = 'sqlite:été\u{a0}2.db'";
+        for text in [plain.to_owned(), format!("\u{feff}{plain}"), format!("\u{feff}\u{feff}\u{feff}{plain}")]
+        {
+            let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
+            for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+                assert_eq!(read(bytes).unwrap()[0].1, ["sqlite:été\u{a0}2.db"]);
+            }
+        }
+        let (line, cause) = read(b"lan = true\n# caf\xe9").unwrap_err();
+        assert_eq!(format!("{line}: {cause}"), "2: this is not UTF-8 text; save the file as UTF-8");
     }
 
     #[test]

@@ -11,15 +11,16 @@ use std::sync::Arc;
 const LAST_BRICKS: usize = 5;
 
 /// What all the matches of one run have in common.
-pub(super) struct Table {
+pub(super) struct MatchPlan {
     pub mode: Arc<Mode>,
     pub players: u8,
     pub strength: Strength,
     pub physics_hz: u16,
 }
 
+/// A match that was played to its end, as `--json` prints it.
 #[derive(Serialize)]
-pub(super) struct Played {
+pub(super) struct MatchReport {
     pub seed: u64,
     pub seconds: f64,
     pub reason: String,
@@ -35,25 +36,25 @@ pub(super) struct Played {
 
 /// A match that broke an invariant.
 #[derive(Serialize)]
-pub(super) struct Breach {
+pub(super) struct FailedMatch {
     pub seed: u64,
     pub cause: String,
 }
 
-impl Table {
+impl MatchPlan {
     /// In the order in which a room fills them.
     pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
         Seat::ALL.into_iter().take(self.players.into())
     }
 
-    pub(super) fn play(&self, seed: u64) -> Result<Played, Breach> {
+    pub(super) fn play(&self, seed: u64) -> Result<MatchReport, FailedMatch> {
         let played = catch_unwind(AssertUnwindSafe(|| self.play_checked(seed)));
         played
             .unwrap_or_else(|_| Err("the simulation panicked".to_owned()))
-            .map_err(|cause| Breach { seed, cause })
+            .map_err(|cause| FailedMatch { seed, cause })
     }
 
-    fn play_checked(&self, seed: u64) -> Result<Played, String> {
+    fn play_checked(&self, seed: u64) -> Result<MatchReport, String> {
         let (mode, physics_hz) = (Arc::clone(&self.mode), self.physics_hz);
         let kinds = mode.rules_sheet(physics_hz).kinds;
         let mut world = World::new(Setup::new(mode, physics_hz, seed, Tick(0)));
@@ -67,7 +68,7 @@ impl Table {
         let outcome = loop {
             updates.clear();
             world.step(&mut updates);
-            checker.check(&world, &updates).map_err(|breach| breach.to_string())?;
+            checker.check(&world, &updates).map_err(|violation| violation.to_string())?;
             if updates.iter().any(|update| changes_bricks(&update.event)) {
                 few_since = has_few(&world).then(|| few_since.unwrap_or(world.tick()));
             }
@@ -77,7 +78,7 @@ impl Table {
         };
         let ticks = f64::from(outcome.ticks);
         let few_since = few_since.filter(|_| outcome.cause == EndCause::BoardCleared);
-        Ok(Played {
+        Ok(MatchReport {
             seed,
             seconds: (ticks * 1000.0 / f64::from(physics_hz)).round() / 1000.0,
             reason: outcome.reason,

@@ -1,6 +1,6 @@
 //! The figures of a run of matches.
 
-use super::play::{Played, Table};
+use super::play::{MatchPlan, MatchReport};
 use brickpong_sim::{EndCause, SEATS, Strength};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -49,14 +49,14 @@ pub(super) struct Bar {
 
 impl Summary {
     /// `None` for no matches.
-    pub(super) fn of(table: &Table, matches: &[Played]) -> Option<Summary> {
+    pub(super) fn of(plan: &MatchPlan, matches: &[MatchReport]) -> Option<Summary> {
         let count = matches.len() as f64;
         let lengths: Vec<f64> = matches.iter().map(|played| played.seconds).collect();
-        let scores = matches.iter().flat_map(|played| table.seats().map(|seat| played.scores[seat.index()]));
-        let team = table.mode.is_team();
+        let scores = matches.iter().flat_map(|played| plan.seats().map(|seat| played.scores[seat.index()]));
+        let team = plan.mode.is_team();
         let team_wins = matches.iter().filter(|played| played.won == Some(true)).count();
         let mut seat_win_rates = [None; SEATS];
-        for seat in table.seats().filter(|_| !team) {
+        for seat in plan.seats().filter(|_| !team) {
             let won = matches.iter().filter(|played| played.winners.contains(&seat));
             let wins = won.fold(0.0, |wins, played| wins + 1.0 / played.winners.len() as f64);
             seat_win_rates[seat.index()] = Some(wins / count);
@@ -64,11 +64,11 @@ impl Summary {
         let mut causes = BTreeMap::new();
         matches.iter().for_each(|played| *causes.entry(played.cause).or_default() += 1);
         Some(Summary {
-            mode: table.mode.name().to_owned(),
+            mode: plan.mode.name().to_owned(),
             matches: matches.len(),
-            players: table.players,
-            strength: table.strength,
-            physics_hz: table.physics_hz,
+            players: plan.players,
+            strength: plan.strength,
+            physics_hz: plan.physics_hz,
             histogram: histogram(&lengths),
             seconds: Spread::of(lengths)?,
             scores: Spread::of(scores.map(f64::from).collect())?,

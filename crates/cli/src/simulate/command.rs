@@ -1,0 +1,117 @@
+//! The command's flags, and its run from the mode to the exit code.
+
+use super::play::{FailedMatch, MatchPlan, MatchReport};
+use super::summary::Summary;
+use crate::check::read_mode;
+use anyhow::{Context, bail};
+use brickpong_sim::{Mode, PHYSICS_HZ, Strength};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A built-in mode's name, or a mode file
+    #[arg(long, value_name = "NAME_OR_FILE", default_value = Mode::DEFAULT)]
+    mode: String,
+    /// How many matches to play
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    matches: u32,
+    /// The first match's seed; each further match adds one
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=4))]
+    players: u8,
+    /// How well they play [default: as the mode says]
+    #[arg(long, ignore_case = true, value_parser = strengths())]
+    strength: Option<Strength>,
+    /// Physics ticks a second
+    #[arg(long, value_name = "HZ", default_value_t = 120, value_parser = tick_rates())]
+    physics_hz: u16,
+    /// Matches played at once, which does not change the results [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Print every match and the summary as JSON, and move the summary's text to stderr
+    #[arg(long)]
+    json: bool,
+}
+
+fn strengths() -> impl TypedValueParser<Value = Strength> {
+    PossibleValuesParser::new(["easy", "normal", "hard"])
+        .try_map(|name| serde_json::from_value::<Strength>(name.to_lowercase().into()))
+}
+
+fn tick_rates() -> impl TypedValueParser<Value = u16> {
+    value_parser!(u16).range(i64::from(*PHYSICS_HZ.start())..=i64::from(*PHYSICS_HZ.end()))
+}
+
+#[derive(serde::Serialize)]
+struct Output<'a> {
+    matches: &'a [MatchReport],
+    #[serde(rename = "breaches")]
+    failures: &'a [FailedMatch],
+    summary: Option<&'a Summary>,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mode = Arc::new(find_mode(&args.mode)?);
+    let strength = args.strength.unwrap_or(mode.bot_strength());
+    let plan = MatchPlan { mode, players: args.players, strength, physics_hz: args.physics_hz };
+    let (mut matches, mut failures) = (Vec::new(), Vec::new());
+    for result in play_all(&plan, &args)? {
+        match result {
+            Ok(played) => matches.push(played),
+            Err(failure) => failures.push(failure),
+        }
+    }
+
+    let summary = Summary::of(&plan, &matches);
+    let text = summary.as_ref().map(Summary::to_string).unwrap_or_default();
+    if args.json {
+        let output = Output { matches: &matches, failures: &failures, summary: summary.as_ref() };
+        writeln!(std::io::stdout(), "{}", serde_json::to_string(&output)?)?;
+        eprint!("{text}");
+    } else {
+        write!(std::io::stdout(), "{text}")?;
+    }
+    for FailedMatch { seed, cause } in &failures {
+        eprintln!("error: an invariant broke in the match with seed {seed}: {cause}");
+    }
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn find_mode(name_or_file: &str) -> anyhow::Result<Mode> {
+    let built_in = Mode::built_in();
+    if let Some(mode) = built_in.iter().find(|mode| mode.name().eq_ignore_ascii_case(name_or_file.trim())) {
+        return Ok(mode.clone());
+    }
+    let path = Path::new(name_or_file);
+    if path.try_exists().is_ok_and(|exists| !exists) {
+        let names: Vec<&str> = built_in.iter().map(Mode::name).collect();
+        bail!("{name_or_file:?} is neither a file nor a built-in mode ({})", names.join(", "));
+    }
+    read_mode(path)
+}
+
+/// In order of seed, however the threads shared the work.
+fn play_all(plan: &MatchPlan, args: &Args) -> anyhow::Result<Vec<Result<MatchReport, FailedMatch>>> {
+    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let threads = args.threads.map_or(cores, |threads| threads.min(cores));
+    let pool = ThreadPoolBuilder::new().num_threads(threads.get()).build().context("cannot start threads")?;
+
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left");
+    // indicatif draws only on a terminal.
+    let bar = ProgressBar::new(args.matches.into()).with_style(style.expect("the template is valid"));
+    let seeds = (0..args.matches).into_par_iter().map(|index| args.seed.wrapping_add(index.into()));
+    let results = pool.install(|| seeds.map(|seed| plan.play(seed)).inspect(|_| bar.inc(1)).collect());
+    bar.finish_and_clear();
+    Ok(results)
+}
