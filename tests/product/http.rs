@@ -9,14 +9,15 @@ async fn the_page_is_compressed_cacheable_and_under_a_strict_policy() {
     let server = Server::start(&[]);
     let asking = |name, value: &str| server.endpoint.clone().with_header(name, value);
     let page = server.endpoint.get("/?room=BCDFGH").await.unwrap();
+    let policy = page.header("content-security-policy").unwrap();
     assert!(
-        page.header("content-security-policy").unwrap().starts_with("default-src 'none'; script-src 'self';")
+        policy.starts_with("default-src 'none'; script-src 'self' 'sha256-") && !policy.contains("unsafe")
     );
     assert_eq!((page.header("cache-control"), page.header("content-encoding")), (Some("no-cache"), None));
     assert_eq!(asking("if-none-match", page.header("etag").unwrap()).get("/").await.unwrap().status, 304);
 
     let text = page.text();
-    let script = text.split('"').find(|part| part.ends_with(".js")).unwrap();
+    let script = text.split('"').find(|part| part.starts_with("chunks/")).unwrap();
     for (accepted, encoding) in [("br, gzip;q=0.5", Some("gzip")), ("gzip;q=0", None)] {
         let script = asking("accept-encoding", accepted).get(script).await.unwrap();
         assert_eq!(script.header("content-encoding"), encoding);

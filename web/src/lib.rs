@@ -1,10 +1,7 @@
-//! brickpong's browser client, embedded for the server. `build.rs` says how `src/` becomes assets.
+//! brickpong's browser client, embedded for the server. `build/main.rs` says how `src/` becomes assets.
 //!
 //! This crate is a part of the server, and has no interface for other programs.
 #![doc(hidden)]
-
-#[cfg(test)]
-mod strip;
 
 /// One file of the client.
 #[derive(Debug)]
@@ -17,6 +14,9 @@ pub struct Asset {
     /// The path changes whenever the body does, so the file may be cached for ever.
     pub immutable: bool,
 }
+
+/// The header's value for every asset. It allows the page's inline script and style sheet by their hashes.
+pub const CONTENT_SECURITY_POLICY: &str = include_str!(concat!(env!("OUT_DIR"), "/policy.txt"));
 
 /// In order of path.
 static ASSETS: &[(&str, Asset)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
@@ -35,10 +35,18 @@ mod tests {
         str::from_utf8(asset("").unwrap().body).unwrap()
     }
 
+    fn chunks() -> impl Iterator<Item = &'static str> {
+        ASSETS.iter().map(|(path, _)| *path).filter(|path| path.starts_with("chunks/"))
+    }
+
+    /// The browser test of loading shows that they need no chunk.
     #[test]
-    fn the_whole_client_fits_in_80_kb() {
-        let total: usize = ASSETS.iter().map(|(_, asset)| asset.gzipped.len()).sum();
-        println!("{total} bytes gzipped");
+    fn the_front_page_and_a_match_fit_in_80_kb() {
+        for (path, asset) in ASSETS {
+            println!("{:6} bytes gzipped: /{path}", asset.gzipped.len());
+        }
+        let eager = ASSETS.iter().filter(|(path, _)| !path.starts_with("chunks/"));
+        let total: usize = eager.map(|(_, asset)| asset.gzipped.len()).sum();
         assert!(total <= 80_000, "{total} bytes gzipped");
     }
 
@@ -49,21 +57,23 @@ mod tests {
             let mut unpacked = Vec::new();
             flate2::read::GzDecoder::new(asset.gzipped).read_to_end(&mut unpacked).unwrap();
             assert_eq!(unpacked, asset.body, "{path}");
-            assert_eq!(asset.immutable, !path.is_empty(), "{path}");
+            assert_eq!(asset.immutable, path.contains(asset.etag.trim_matches('"')), "{path}");
         }
     }
 
     #[test]
-    fn the_page_names_every_asset_by_a_relative_address() {
-        for (path, _) in &ASSETS[1..] {
-            assert!(page().contains(&format!("=\"{path}\"")), "{path}");
+    fn the_page_names_every_chunk_by_a_relative_url() {
+        assert!(chunks().count() > 0);
+        for path in chunks() {
+            assert!(page().contains(&format!("\"{path}\"")), "{path}");
         }
     }
 
     #[test]
     fn nothing_else_is_served() {
-        let (script, _) = ASSETS.iter().find(|(path, _)| path.ends_with("/main.js")).unwrap();
-        for path in ["main.js", "app/0/main.js", "/", &script.replace("main.js", "lib.rs")] {
+        for path in
+            ["main.js", "index.html", "lib.rs", "/", "chunks/", "chunks/replay-viewer.000000000000.js"]
+        {
             assert!(asset(path).is_none(), "{path}");
         }
     }

@@ -2,12 +2,13 @@
 
 /** @import { Activity } from '../types/client' */
 
+import { messageOf } from './api.js';
 import { roomCode } from './format.js';
 import { RoomController } from './play/room-controller.js';
 import { installShortcuts, pollPadButtons } from './play/shortcuts.js';
-import { ReplayViewer } from './replay/viewer.js';
 import { loadItem } from './storage.js';
-import { HistoryScreen } from './ui/history.js';
+import { showScreen } from './ui/dom.js';
+import { showFailure } from './ui/failure.js';
 import { HomeScreen, playerName } from './ui/home.js';
 
 /** @type {Activity} */
@@ -18,6 +19,22 @@ function begin(open) {
   activity.close?.();
   document.title = 'brickpong';
   activity = open();
+}
+
+/**
+ * Begins an activity whose code is fetched on first use, unless the player has gone elsewhere by then.
+ * @template Exports
+ * @param {Promise<Exports>} loading A dynamic import.
+ * @param {(exports: Exports) => Activity} open
+ */
+function beginLazy(loading, open) {
+  const placeholder = {};
+  begin(() => placeholder);
+  showScreen('waiting');
+  loading.then(
+    (exports) => activity === placeholder && begin(() => open(exports)),
+    (error) => activity === placeholder && showFailure({ code: 'unreachable', message: messageOf(error) }),
+  );
 }
 
 /** @param {{ room?: string, mode?: string | null, spectate?: boolean }} request */
@@ -32,9 +49,14 @@ function route() {
   // An invited person with no stored name or token is asked for a name first.
   if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) enter({ room });
   else if (watch) enter({ room: watch, spectate: true });
-  else if (replay) begin(() => new ReplayViewer(replay, Number(query.get('t')) || 0));
+  else if (replay)
+    beginLazy(
+      import('./replay/viewer.js'),
+      ({ ReplayViewer }) => new ReplayViewer(replay, Number(query.get('t')) || 0),
+    );
   else if (query.has('play')) enter({ mode: query.get('play') || null });
-  else if (query.has('history')) begin(() => new HistoryScreen());
+  else if (query.has('history'))
+    beginLazy(import('./ui/history.js'), ({ HistoryScreen }) => new HistoryScreen());
   else begin(() => new HomeScreen(enter, room || null));
 }
 

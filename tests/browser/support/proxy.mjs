@@ -16,9 +16,10 @@ export class Proxy {
   refusesUpgrades = false;
   #listener;
 
-  async start(server) {
+  /** `pick` gives the URL of the node that answers a path. */
+  async start(server, pick = () => server.url) {
     const upstream = async ({ url }) => {
-      const { hostname: host, port } = new URL(await until(() => !this.#cut && server.url));
+      const { hostname: host, port } = new URL(await until(() => !this.#cut && pick(url)));
       return {
         host,
         port,

@@ -9,9 +9,6 @@ use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use brickpong_protocol::ErrorCode;
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-    manifest-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
 pub(super) async fn serve(method: Method, uri: Uri, request: HeaderMap) -> Result<Response, Failure> {
     let asset = uri.path().strip_prefix('/').and_then(brickpong_web::asset);
     let asset = asset.filter(|_| matches!(method, Method::GET | Method::HEAD));
@@ -22,7 +19,7 @@ pub(super) async fn serve(method: Method, uri: Uri, request: HeaderMap) -> Resul
         (ETAG, asset.etag),
         (CACHE_CONTROL, if asset.immutable { "public, max-age=31536000, immutable" } else { "no-cache" }),
         (VARY, "accept-encoding"),
-        (CONTENT_SECURITY_POLICY, POLICY),
+        (CONTENT_SECURITY_POLICY, brickpong_web::CONTENT_SECURITY_POLICY),
         // A page's address may hold a private room's code.
         (REFERRER_POLICY, "same-origin"),
     ];

@@ -1,6 +1,6 @@
 //! What every request passes through.
 
-use super::{assets, caller, failure};
+use super::{assets, caller, failure, old_assets};
 use crate::admission::{OriginPolicy, TrustedProxies};
 use axum::Router;
 use axum::extract::{Request, State};
@@ -11,10 +11,12 @@ use axum::http::header::{
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::{Next, from_fn_with_state, map_request_with_state};
 use axum::response::{IntoResponse, Response};
+use axum::routing::get;
 
 /// Serves the page at every address that `routes` leaves, and puts the middleware around it all.
 pub(crate) fn finish(routes: Router, proxies: TrustedProxies, origins: OriginPolicy) -> Router {
     routes
+        .route("/app/{*file}", get(old_assets::redirect))
         .method_not_allowed_fallback(failure::wrong_method)
         .fallback(assets::serve)
         .layer(map_request_with_state((proxies, origins.clone()), caller::identify))

@@ -6,6 +6,7 @@ mod caller;
 mod failure;
 pub(crate) mod history;
 mod middleware;
+mod old_assets;
 pub(crate) mod probes;
 pub(crate) mod qr;
 pub(crate) mod rooms;

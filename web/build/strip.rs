@@ -1,5 +1,5 @@
-//! The build's only change to a source file. It knows lines, not languages, so ESLint forbids the one thing
-//! that it would spoil: a string of several lines.
+//! Shrinks a source file. It knows lines, not languages, so ESLint forbids the one thing that it would spoil:
+//! a string of several lines.
 
 /// Drops indentation, blank lines, and comments that have their lines to themselves.
 pub(crate) fn strip(source: &str) -> String {

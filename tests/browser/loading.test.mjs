@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict';
+import { button, inPlay, sees } from './support/page.mjs';
+import { browserTest } from './support/rig.mjs';
+import { until } from './support/until.mjs';
+import { startNextNode, startReleasedNode } from './support/versions.mjs';
+
+const NOT_FOUND = /status of 404/;
+
+/** A proxy that sends each request for a file to the next of `nodes`. The nodes of a cluster share all else. */
+async function startBalancer({ server, proxy, tolerate }, nodes) {
+  tolerate(NOT_FOUND);
+  const balancer = { nodes, turn: 0 };
+  const nextNode = () => balancer.nodes[balancer.turn++ % balancer.nodes.length];
+  const { url } = await proxy((path) => (/\/(api\/|ws$)/.test(path) ? server : nextNode()).url);
+  return Object.assign(balancer, { url });
+}
+
+const versionsIn = (page) => page.evaluate(() => [!!window.nextPage, !!window.nextChunk]);
+/** Routes within the page, as a link does, from whatever screen is open. */
+const openHistory = (page) =>
+  page.evaluate(() => {
+    history.pushState(null, '', '?history');
+    dispatchEvent(new PopStateEvent('popstate'));
+  });
+
+browserTest('the front page and a match need no file but the page', async ({ open }) => {
+  const page = await open('./', { name: 'Ada' });
+  const filesLoaded = () =>
+    page.evaluate(() =>
+      performance
+        .getEntriesByType('resource')
+        .map(({ name }) => new URL(name).pathname)
+        .filter((path) => !/^\/(api\/|app\.webmanifest|icon\.svg)/.test(path)),
+    );
+  await button(page, 'Play').click();
+  await inPlay(page);
+  assert.deepEqual(await filesLoaded(), []);
+  await openHistory(page);
+  await sees(page, '#history');
+  assert.equal((await filesLoaded()).length, 1);
+});
+
+browserTest('beside a node of version 0.1.0, the page of either version loads', async (rig) => {
+  const balancer = await startBalancer(rig, [rig.server, rig.keep(await startReleasedNode())]);
+  for (const [turn, screen] of ['#history', '#released'].entries()) {
+    balancer.turn = turn;
+    await sees(await rig.open(`${balancer.url}?history`), screen);
+  }
+  const gone = await fetch(`${rig.server.url}app/0123456789ab/main.js`);
+  assert.deepEqual([gone.status, gone.redirected], [404, true]);
+});
+
+browserTest('beside a node of the next version, a page gets the chunks of its own version', async (rig) => {
+  const balancer = await startBalancer(rig, [rig.server, rig.keep(await startNextNode(rig.server))]);
+  for (const isNext of [false, true]) {
+    balancer.turn = Number(isNext);
+    const page = await rig.open(`${balancer.url}?history`);
+    await sees(page, '#history');
+    assert.deepEqual(await versionsIn(page), [isNext, isNext]);
+  }
+});
+
+browserTest(
+  'a page outlives its version: it plays on, and opens other screens in the new one',
+  async (rig) => {
+    const balancer = await startBalancer(rig, [rig.keep(await startNextNode(rig.server))]);
+    const page = await rig.open(balancer.url, { name: 'Ada' });
+    await sees(page, '#home');
+    balancer.nodes = [rig.server];
+    await button(page, 'Play').click();
+    await inPlay(page);
+    const clocks = () => page.locator('#clocks').textContent();
+    const before = await clocks();
+    await until(async () => (await clocks()) !== before);
+    assert.deepEqual(await versionsIn(page), [true, false]);
+
+    await openHistory(page);
+    await sees(page, '#history');
+    assert.deepEqual(await versionsIn(page), [false, false]);
+  },
+);
+
+browserTest('a chunk that no node has is reported, after a few reloads', async ({ open, tolerate }) => {
+  tolerate(NOT_FOUND);
+  const page = await open('./');
+  let reloads = 0;
+  page.on('request', (request) => request.isNavigationRequest() && reloads++);
+  await page.route('**/chunks/**', (route) => route.fulfill({ status: 404 }));
+  await openHistory(page);
+  await sees(page, '#failure', 'could not be loaded');
+  assert.equal(reloads, 3);
+});
+
+browserTest(
+  'with no network the page stays, and opens the screen once it is back',
+  async ({ open, tolerate }) => {
+    tolerate(/ERR_INTERNET_DISCONNECTED/);
+    const page = await open('./');
+    await page.context().setOffline(true);
+    await openHistory(page);
+    await sees(page, '#failure', 'does not answer');
+    await page.context().setOffline(false);
+    await page.getByRole('link', { name: 'Try again' }).click();
+    await sees(page, '#history');
+  },
+);

@@ -1,0 +1,59 @@
+// Nodes of other versions, as far as the page's files go. Each serves its own files, and 404 for all others.
+
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+
+const RELEASED_MODULES = 44;
+
+/** `files` has the headers and body for each path. */
+async function startNode(files) {
+  const listener = createServer((request, response) => {
+    const [headers, body] = files[request.url.split('?')[0]] ?? [];
+    response.writeHead(headers ? 200 : 404, { ...headers, 'cache-control': 'no-store' }).end(body);
+  });
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${listener.address().port}/`,
+    close: () => listener.close().closeAllConnections(),
+  };
+}
+
+const html = (body, headers) => [{ 'content-type': 'text/html; charset=utf-8', ...headers }, body];
+const script = (body) => [{ 'content-type': 'text/javascript; charset=utf-8' }, body];
+const hashOfScript = (page) =>
+  createHash('sha256')
+    .update(/<script type="module">(.*?)<\/script>/s.exec(page)[1])
+    .digest('base64');
+
+/** Laid out as version 0.1.0's client is: a page that shows `#released` once its many modules have all loaded. */
+export function startReleasedNode() {
+  const folder = 'app/0123456789ab';
+  const modules = Array.from({ length: RELEASED_MODULES }, (_, index) => `${index}.js`);
+  const preloads = modules.map((name) => `<link rel="modulepreload" href="${folder}/${name}">`);
+  const imports = modules.map((name) => `import './${name}';`);
+  return startNode({
+    '/': html(
+      `<script type="module" src="${folder}/main.js"></script>${preloads.join('')}<p id="released" hidden>0.1.0`,
+    ),
+    [`/${folder}/main.js`]: script(`${imports.join('')} document.getElementById('released').hidden = false;`),
+    ...Object.fromEntries(modules.map((name) => [`/${folder}/${name}`, script('')])),
+  });
+}
+
+/** The server's own client, with every script changed: its page sets `nextPage`, and its chunks `nextChunk`. */
+export async function startNextNode(server) {
+  const answer = await fetch(server.url);
+  const original = await answer.text();
+  let page = original.replace('<script type="module">', '$&window.nextPage = true;');
+  const files = {};
+  for (const [url] of original.matchAll(/chunks\/[\w.-]+/g)) {
+    const renamed = url.replace(/\w+\.js$/, 'next.js');
+    page = page.replace(url, renamed);
+    files[`/${renamed}`] = script(`window.nextChunk = true;${await (await fetch(server.url + url)).text()}`);
+  }
+  const policy = answer.headers
+    .get('content-security-policy')
+    .replace(hashOfScript(original), hashOfScript(page));
+  return startNode({ ...files, '/': html(page, { 'content-security-policy': policy }) });
+}
