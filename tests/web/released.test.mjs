@@ -12,10 +12,12 @@ for (const version of readdirSync(stored)) {
     const { finished } = JSON.parse(read('memory.json'));
     assert.ok(finished.length > 0);
     for (const { mode, scores } of finished) {
-      const playhead = new Playhead(await readReplay(new Uint8Array(read(`${mode}.replay`))));
-      playhead.seek(0);
-      while (!playhead.ended) playhead.advance(0.1);
-      assert.deepEqual(playhead.advance(0).players.map((player) => player.score), scores);
+      const { playhead } = await Playhead.at(await readReplay(new Blob([read(`${mode}.replay`)])), 0);
+      for (; !playhead.ended; await playhead.buffered) playhead.advance(0.1);
+      assert.deepEqual(
+        playhead.advance(0).players.map((player) => player.score),
+        scores,
+      );
       assert.equal(playhead.occupants[0].name, 'Zoë 李');
     }
   });

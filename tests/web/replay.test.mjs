@@ -1,55 +1,119 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { Playback } from '../../web/src/net/playback.js';
 import { readReplay } from '../../web/src/replay/file.js';
-import { Playhead } from '../../web/src/replay/playhead.js';
+import { Highlights } from '../../web/src/replay/highlights.js';
+import { Playhead, lengthOf } from '../../web/src/replay/playhead.js';
+import { BrickMarks } from '../../web/src/replay/segment.js';
 import { bytesOf, real, welcome } from './fixture.mjs';
 
-const start = real[0].json.tick;
+const batches = real.map(({ json }) => json);
+const start = batches[0].tick;
 const roster = [
   { tick: start, seat: 0, name: 'Bot', bot: 'easy' },
-  { tick: start + 600, seat: 0, name: 'Ada', bot: null },
+  { tick: start, seat: 1, name: 'Ada', bot: null },
+  { tick: start + 600, seat: 0, name: 'Bo', bot: null },
+  { tick: start + 900, seat: 1, name: 'Bo', bot: null },
 ];
+const header = Buffer.from(
+  JSON.stringify({ ...welcome, roster, result: { ticks: batches.at(-1).tick - start } }),
+);
 
-function replayFile(version = 1) {
-  const parts = [
-    Buffer.from(JSON.stringify({ ...welcome, roster })),
-    Buffer.from('journal'),
-    ...real.map(bytesOf),
-  ];
-  const framed = parts.flatMap((part) => [new Uint8Array(Uint32Array.of(part.length).buffer), part]);
-  return new Uint8Array([...Buffer.from('BPRP'), version, ...gzipSync(Buffer.concat(framed))]);
+function replayFile({ version = 1, journal = Buffer.from('journal'), frames = real.map(bytesOf) } = {}) {
+  const framed = [header, journal, ...frames].flatMap((part) => [
+    new Uint8Array(Uint32Array.of(part.length).buffer),
+    part,
+  ]);
+  return new Blob(['BPRP', Uint8Array.of(version), gzipSync(Buffer.concat(framed))]);
 }
 
 const pictureOf = ({ balls, players, meters, grid }) => structuredClone({ balls, players, meters, grid });
 
-test('seeking to a moment, from either side, shows what playing up to it shows', async () => {
+function marksOf(updates) {
+  const marks = new BrickMarks(new Uint8Array(welcome.arena.cells ** 2));
+  for (const update of updates) marks.record(update);
+  return marks.asUpdates();
+}
+
+test('playing and seeking both show what the batches give, across segments', async () => {
   const replay = await readReplay(replayFile());
-  const [played, sought] = [new Playhead(replay), new Playhead(replay)];
-  played.seek(0);
-  assert.equal(played.length, 12);
-  while (!played.ended) {
-    const scene = played.advance(0.375);
-    sought.seek(12 - played.seconds);
-    sought.seek(played.seconds);
-    assert.deepEqual(pictureOf(sought.advance(0)), pictureOf(scene), `at ${played.seconds} s`);
+  assert.ok(replay.segments.length > 1);
+  assert.equal(lengthOf(replay), 12);
+  const truth = new Playback(welcome.rules.team);
+  for (const batch of batches) truth.add(batch);
+  const happened = truth.sceneAt(start).events;
+
+  const { playhead } = await Playhead.at(replay, 0);
+  for (let seconds = 0.25; seconds <= 12; seconds += 0.25) {
+    const expected = truth.sceneAt(start + seconds * welcome.physics_hz);
+    happened.push(...expected.events);
+    await playhead.buffered;
+    const played = playhead.advance(0.25);
+    assert.deepEqual(
+      [pictureOf(played), played.events],
+      [pictureOf(expected), expected.events],
+      `${seconds} s`,
+    );
+
+    const sought = await Playhead.at(replay, seconds);
+    const scene = sought.playhead.advance(0);
+    assert.deepEqual([pictureOf(scene), scene.events], [pictureOf(expected), []], `${seconds} s`);
+    assert.deepEqual(marksOf(sought.past), marksOf(happened), `${seconds} s`);
   }
+  assert.ok(playhead.ended && marksOf(happened).length > 0);
 });
 
-test('a seek announces nothing that it passed over', async () => {
-  const playhead = new Playhead(await readReplay(replayFile()));
-  assert.ok(playhead.seek(6.5).length > 0);
-  assert.deepEqual(playhead.advance(0).events, []);
+test('playing waits at the end of a segment until the next is unpacked', async () => {
+  const replay = await readReplay(replayFile());
+  const { playhead } = await Playhead.at(replay, 0);
+  assert.equal(playhead.advance(99).tick, replay.segments[0].to);
+  await playhead.buffered;
+  assert.equal(playhead.advance(99).tick, replay.segments[1].to);
 });
 
-test('a seat has the name of whoever held it then', async () => {
-  const playhead = new Playhead(await readReplay(replayFile()));
-  const nameAt = (seconds) => (playhead.seek(seconds), playhead.occupants[0].name);
-  assert.deepEqual([-3, 4.9, 5, 99].map(nameAt), ['Bot', 'Bot', 'Ada', 'Ada']);
+test('a seat has the name of whoever held it then, and equal names differ', async () => {
+  const replay = await readReplay(replayFile());
+  const namesAt = async (seconds) =>
+    (await Playhead.at(replay, seconds)).playhead.occupants.flatMap((each) => each?.name ?? []).join();
+  assert.deepEqual(await Promise.all([-3, 4.9, 5, 99].map(namesAt)), [
+    'Bot,Ada',
+    'Bot,Ada',
+    'Bo,Ada',
+    'Bo,Bo 2',
+  ]);
+});
+
+test("the slider's marks name the scorer, and are few however busy the match", () => {
+  const highlights = new Highlights(10_000);
+  const miss = (tick) => highlights.record({ type: 'bounce', surface: 'goal', seat: 0, tick });
+  miss(5);
+  highlights.record({ type: 'score', cause: 'goal', seat: 2, tick: 5 });
+  highlights.record({ type: 'bounce', surface: 'paddle', seat: 1, tick: 300 });
+  highlights.record({ type: 'power_up', seat: 1, tick: 7 });
+  miss(500);
+  assert.deepEqual(highlights.all, [
+    { kind: 'goal', tick: 5, seat: 2 },
+    { kind: 'power-up', tick: 7, seat: 1 },
+    { kind: 'goal', tick: 500, seat: null },
+  ]);
+  for (let tick = 0; tick < 10_000; tick++) miss(tick);
+  assert.equal(highlights.all.length, 101);
+});
+
+test('a journal of any length is passed over', async () => {
+  assert.equal(lengthOf(await readReplay(replayFile({ journal: Buffer.alloc(20 << 20) }))), 12);
 });
 
 test('a file that cannot be played says why', async () => {
-  await assert.rejects(readReplay(new Uint8Array(Buffer.from('<html>'))), /not a replay/);
-  await assert.rejects(readReplay(replayFile(2)), /newer version/);
-  await assert.rejects(readReplay(replayFile().slice(0, -30)), /damaged/);
+  await assert.rejects(readReplay(new Blob(['<html>'])), /not a replay/);
+  await assert.rejects(readReplay(replayFile({ version: 2 })), /newer version/);
+  for (const file of [
+    replayFile().slice(0, -30),
+    replayFile({ frames: [] }),
+    replayFile({ frames: real.slice(1).map(bytesOf) }),
+    replayFile({ frames: [bytesOf(real[0]), Buffer.alloc(17 << 20)] }),
+  ]) {
+    await assert.rejects(readReplay(file), /damaged/);
+  }
 });

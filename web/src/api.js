@@ -1,31 +1,50 @@
 // Every URL is relative to the page, which a proxy may serve under any path.
 
+/** @import { ModeListing } from '../types/wire' */
+
 const TIMEOUT_MS = 15_000;
+
+/**
+ * @typedef {object} RequestOptions
+ * @property {string} [method]
+ * @property {object} [body] Sent as JSON.
+ * @property {string | null} [key] The player's key.
+ * @property {AbortSignal} [signal] Takes the place of the time limit, for a long download.
+ */
 
 /**
  * Calls the HTTP API. On any failure it throws an error whose message can be shown to the player.
  * @param {string} path Under `api/`.
- * @param {object} [body] Makes it a POST.
+ * @param {RequestOptions} [options]
  */
-export async function request(path, body) {
-  const post = body && {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(`api/${path}`, { ...post, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
-    () => {
-      throw new Error('The server does not answer.');
-    },
+async function request(path, { method, body, key, signal = AbortSignal.timeout(TIMEOUT_MS) } = {}) {
+  const headers = new Headers();
+  if (body) headers.set('content-type', 'application/json');
+  if (key) headers.set('authorization', `Bearer ${key}`);
+  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(
+    noAnswer,
   );
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
   throw new Error(refusal?.message ?? `The server answered with status ${response.status}.`);
 }
 
-/** @type {(path: string, body?: object) => Promise<any>} */
-export async function requestJson(path, body) {
-  return (await request(path, body)).json();
+/** @type {(path: string, options?: RequestOptions) => Promise<any>} */
+export async function requestJson(path, options) {
+  return (await request(path, options)).json().catch(noAnswer);
+}
+
+/** @type {(path: string, options?: RequestOptions) => Promise<Blob>} */
+export async function requestFile(path, options) {
+  return (await request(path, options)).blob().catch(noAnswer);
+}
+
+/** @returns {Promise<ModeListing[]>} */
+export const fetchModes = () => requestJson('modes');
+
+/** @returns {never} */
+function noAnswer() {
+  throw new Error('The server does not answer.');
 }
 
 /** @param {unknown} error */

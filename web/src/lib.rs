@@ -72,7 +72,7 @@ mod tests {
     #[test]
     fn nothing_else_is_served() {
         for path in
-            ["main.js", "index.html", "lib.rs", "/", "chunks/", "chunks/replay-viewer.000000000000.js"]
+            ["main.js", "index.html", "lib.rs", "/", "chunks/", "chunks/replay-screen.000000000000.js"]
         {
             assert!(asset(path).is_none(), "{path}");
         }

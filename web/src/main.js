@@ -51,8 +51,8 @@ function route() {
   else if (watch) enter({ room: watch, spectate: true });
   else if (replay)
     beginLazy(
-      import('./replay/viewer.js'),
-      ({ ReplayViewer }) => new ReplayViewer(replay, Number(query.get('t')) || 0),
+      import('./replay/screen.js'),
+      ({ ReplayScreen }) => new ReplayScreen(replay, Number(query.get('t')) || 0),
     );
   else if (query.has('play')) enter({ mode: query.get('play') || null });
   else if (query.has('history'))

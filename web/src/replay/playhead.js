@@ -1,50 +1,79 @@
 /** @import { Occupant } from '../../types/client' */
 /** @import { Replay } from './file.js' */
 
+import { distinctNames } from '../names.js';
+import { decodeBatch } from '../net/binary.js';
 import { Playback } from '../net/playback.js';
+import { unpackFrames } from './segment.js';
 
-/** A position in a replay. `advance` plays on from it, and `seek` jumps. */
+/**
+ * A position in a replay. `Playhead.at` makes one, and `advance` plays on from it. It has two segments unpacked
+ * at most: the one that it is in, and the next.
+ */
 export class Playhead {
-  /** From the start. */
-  seconds = 0;
   #replay;
   #playback;
-  /** The next batch to give to the playback. */
-  #next = 0;
+  /** It may have a fraction. */
+  #tick;
+  /** The segment that `#frames` comes from. */
+  #index;
+  /** The encoded batches that the playback has yet to be given. */
+  #frames;
+  /** The next segment's, once they are unpacked. @type {Uint8Array[] | null} */
+  #nextFrames = null;
+  /** The tick of the newest batch that the playback has. */
+  #fedTo = -Infinity;
+  /** Resolves when the next segment is unpacked. Until then `advance` stops at the end of this one. */
+  buffered = Promise.resolve();
 
-  /** @param {Replay} replay */
-  constructor(replay) {
-    this.#replay = replay;
-    this.#playback = new Playback(replay.rules.team);
-    const { batches, physics_hz } = replay;
-    this.length = (batches[batches.length - 1].tick - batches[0].tick) / physics_hz;
-  }
-
-  get ended() {
-    return this.seconds >= this.length;
-  }
-
-  /** Who has each seat now. */
-  get occupants() {
-    /** @type {Occupant[]} */
-    const occupants = [null, null, null, null];
-    for (const seating of this.#replay.roster)
-      if (seating.tick <= this.#tick) occupants[seating.seat] = seating;
-    return occupants;
+  /**
+   * Also gives updates that leave the floor as it is at that moment.
+   * @param {Replay} replay
+   * @param {number} seconds From the start. It is clamped to the replay's length.
+   */
+  static async at(replay, seconds) {
+    const { segments, physics_hz } = replay;
+    const last = segments[segments.length - 1];
+    const tick = Math.min(segments[0].from + Math.max(0, seconds) * physics_hz, last.to);
+    const segment = segments.find(({ to }) => tick < to) ?? last;
+    const playhead = new Playhead(replay, tick, segments.indexOf(segment), await unpackFrames(segment));
+    return { playhead, past: [...segment.marks.asUpdates(), ...(playhead.advance(0)?.events ?? [])] };
   }
 
   /**
-   * Jumps, and gives every update up to there.
-   * @param {number} seconds
+   * @param {Replay} replay
+   * @param {number} tick
+   * @param {number} index
+   * @param {Uint8Array[]} frames
    */
-  seek(seconds) {
-    const { batches, rules } = this.#replay;
-    this.seconds = Math.max(0, Math.min(seconds, this.length));
-    const past = batches.filter(({ tick }) => tick <= this.#tick);
-    this.#next = past.map(({ snapshot }) => !!snapshot).lastIndexOf(true);
-    this.#playback = new Playback(rules.team);
-    this.advance(0);
-    return past.flatMap(({ updates }) => updates);
+  constructor(replay, tick, index, frames) {
+    this.#replay = replay;
+    this.#playback = new Playback(replay.rules.team);
+    this.#tick = tick;
+    this.#index = index;
+    this.#frames = frames;
+    this.#prefetch();
+  }
+
+  /** From the start. */
+  get seconds() {
+    return secondsAt(this.#replay, this.#tick);
+  }
+
+  get ended() {
+    return this.seconds >= lengthOf(this.#replay);
+  }
+
+  /**
+   * Who has each seat now, with equal names told apart.
+   * @returns {Occupant[]}
+   */
+  get occupants() {
+    /** @type {Occupant[]} */
+    const seats = [null, null, null, null];
+    for (const entry of this.#replay.roster) if (entry.tick <= this.#tick) seats[entry.seat] = entry;
+    const names = distinctNames(seats.map((occupant) => occupant?.name));
+    return seats.map((occupant, seat) => occupant && { ...occupant, name: names[seat] ?? '' });
   }
 
   /**
@@ -52,18 +81,38 @@ export class Playhead {
    * @param {number} seconds
    */
   advance(seconds) {
-    const { batches } = this.#replay;
-    this.seconds = Math.min(this.seconds + seconds, this.length);
-    const tick = this.#tick;
+    const wanted = this.#tick + seconds * this.#replay.physics_hz;
     // The batch after the moment holds the updates that lead up to it.
-    while (this.#next < batches.length && (batches[this.#next - 1]?.tick ?? -Infinity) <= tick) {
-      this.#playback.add(batches[this.#next++]);
+    for (let frame; this.#fedTo <= wanted && (frame = this.#takeFrame());) {
+      const batch = decodeBatch(frame);
+      this.#playback.add(batch);
+      this.#fedTo = batch.tick;
     }
-    return this.#playback.sceneAt(tick);
+    this.#tick = Math.min(wanted, this.#fedTo);
+    return this.#playback.sceneAt(this.#tick);
   }
 
-  get #tick() {
-    const { batches, physics_hz } = this.#replay;
-    return this.ended ? batches[batches.length - 1].tick : batches[0].tick + this.seconds * physics_hz;
+  #takeFrame() {
+    if (!this.#frames.length && this.#nextFrames) {
+      // Its first keyframe was the last of this segment.
+      [this.#frames, this.#nextFrames] = [this.#nextFrames.slice(1), null];
+      this.#index++;
+      this.#prefetch();
+    }
+    return this.#frames.shift();
+  }
+
+  #prefetch() {
+    const next = this.#replay.segments[this.#index + 1];
+    if (next) this.buffered = unpackFrames(next).then((frames) => void (this.#nextFrames = frames));
   }
 }
+
+/** @type {(replay: Replay, tick: number) => number} */
+export const secondsAt = ({ segments, physics_hz }, tick) => (tick - segments[0].from) / physics_hz;
+
+/**
+ * In seconds.
+ * @param {Replay} replay
+ */
+export const lengthOf = (replay) => secondsAt(replay, replay.segments[replay.segments.length - 1].to);

@@ -1,112 +1,118 @@
-/** @import { Activity } from '../../types/client' */
+/** @import { Replay } from './file.js' */
 
-import { absoluteUrl, messageOf, request } from '../api.js';
-import { formatTime } from '../format.js';
+import { absoluteUrl } from '../api.js';
 import { MatchPresenter } from '../play/presenter.js';
-import { copyButton } from '../ui/clipboard.js';
-import { byId, setText, setVisible, showScreen } from '../ui/dom.js';
-import { showFailure } from '../ui/failure.js';
+import { byId, make, setVisible, showScreen } from '../ui/dom.js';
 import { verdict } from '../ui/results.js';
-import { readReplay } from './file.js';
-import { Playhead } from './playhead.js';
+import { ReplayControls } from './controls.js';
+import { Playhead, lengthOf, secondsAt } from './playhead.js';
 
 const SPEEDS = [1, 2, 4, 0.25, 0.5];
 const SKIP_SECONDS = 5;
 /** After a hidden tab or a stall, the replay carries on from where it was. */
 const LONGEST_FRAME_MS = 250;
 
-const slider = byId('seek', HTMLInputElement);
-let shareLink = () => '';
-copyButton(byId('share'), () => shareLink());
-
-/**
- * Plays a stored match on the match screen, with controls to pause, seek and change speed.
- * @implements {Activity}
- */
+/** Plays a replay on the match screen, with controls to pause, seek and change speed. */
 export class ReplayViewer {
+  #replay;
+  #controls;
+  #ending;
   #listening = new AbortController();
-  /** @type {{ playhead: Playhead, presenter: MatchPresenter } | null} */
+  /** Null until the first seek is done. @type {{ playhead: Playhead, presenter: MatchPresenter } | null} */
   #showing = null;
-  #playing = true;
-  #speed = 1;
+  #seeking = false;
+  #state = { seconds: 0, playing: true, speed: 1 };
   #frameAt = Infinity;
 
   /**
-   * @param {string} id
+   * @param {string} id The match's.
+   * @param {Replay} replay
    * @param {number} seconds Where to start.
    */
-  constructor(id, seconds) {
-    document.body.dataset.role = 'replay';
-    showScreen('waiting');
-    this.#load(id, seconds).catch((error) => {
-      if (!this.#listening.signal.aborted) showFailure({ code: 'not_found', message: messageOf(error) });
+  constructor(id, replay, seconds) {
+    this.#replay = replay;
+    const state = this.#state;
+    const marks = replay.highlights.map((each) => ({ ...each, seconds: secondsAt(replay, each.tick) }));
+    // A link made while paused opens at that moment.
+    const moment = () => (state.playing || this.#ended ? '' : `&t=${Math.floor(state.seconds)}`);
+    this.#controls = new ReplayControls(lengthOf(replay), marks, {
+      seek: (to) => this.#seek(to),
+      toggle: () => this.#toggle(),
+      nextSpeed: () => (state.speed = SPEEDS[(SPEEDS.indexOf(state.speed) + 1) % SPEEDS.length]),
+      link: () => absoluteUrl(`?replay=${encodeURIComponent(id)}${moment()}`),
     });
+    this.#ending = make(
+      'div',
+      { id: 'ending', className: 'overlay veil', role: 'status', hidden: true },
+      make('h2', '', verdict(replay.result)),
+      make('p', '', replay.result.reason),
+      make('a', { className: 'button primary', href: '?play' }, 'Play a match'),
+    );
+    byId('foot').append(this.#controls.element);
+    byId('court').append(this.#ending);
+    for (const overlay of ['countdown', 'paused']) setVisible(byId(overlay), false);
+    addEventListener('keydown', (event) => this.#press(event), { signal: this.#listening.signal });
+    this.#seek(seconds);
   }
 
   close() {
     this.#listening.abort();
-    setVisible(byId('ending'), false);
+    this.#controls.element.remove();
+    this.#ending.remove();
   }
 
   /** @param {number} now */
   frame(now) {
-    if (!this.#showing) return;
-    const { playhead, presenter } = this.#showing;
+    const state = this.#state;
     const ms = Math.max(0, Math.min(now - this.#frameAt, LONGEST_FRAME_MS));
     this.#frameAt = now;
-    const scene = playhead.advance(this.#playing ? (ms / 1000) * this.#speed : 0);
+    if (!this.#showing) return;
+    const { playhead, presenter } = this.#showing;
+    const scene = playhead.advance(state.playing && !this.#seeking ? (ms / 1000) * state.speed : 0);
     presenter.occupants = playhead.occupants;
     if (scene) presenter.show(scene, now);
-    if (playhead.ended) this.#playing = false;
-
-    const time = `${formatTime(playhead.seconds)} / ${formatTime(playhead.length)}`;
-    slider.valueAsNumber = playhead.seconds;
-    if (slider.ariaValueText !== time) slider.ariaValueText = time;
-    setText(byId('replay-time'), time);
-    setText(byId('toggle'), this.#playing ? 'Pause' : playhead.ended ? 'Again' : 'Play');
-    setText(byId('speed'), `${this.#speed}×`);
-    setVisible(byId('ending'), playhead.ended);
+    if (this.#seeking) return;
+    state.seconds = playhead.seconds;
+    if (playhead.ended) state.playing = false;
+    this.#controls.show(state);
+    setVisible(this.#ending, playhead.ended);
   }
 
-  /** @type {(id: string, seconds: number) => Promise<void>} */
-  async #load(id, seconds) {
-    const response = await request(`matches/${encodeURIComponent(id)}/replay`);
-    const replay = await readReplay(new Uint8Array(await response.arrayBuffer()));
-    const { signal } = this.#listening;
-    if (signal.aborted) return;
-    const playhead = new Playhead(replay);
-    /** @param {number} to */
-    const seek = (to) =>
-      (this.#showing = { playhead, presenter: new MatchPresenter(replay, playhead.seek(to)) });
-    const toggle = () => {
-      if (playhead.ended) seek(0);
-      this.#playing = !this.#playing;
-    };
-    /** @param {KeyboardEvent} event */
-    const press = (event) => {
-      if (event.altKey || event.metaKey || document.querySelector('dialog[open]')) return;
-      const skip = { ArrowLeft: -SKIP_SECONDS, ArrowRight: SKIP_SECONDS }[event.code];
-      if (skip) seek(playhead.seconds + skip);
-      else if (event.code === 'Space' && !(event.target instanceof HTMLButtonElement)) toggle();
-      else return;
-      event.preventDefault();
-    };
+  get #ended() {
+    return this.#state.seconds >= lengthOf(this.#replay);
+  }
 
-    seek(seconds);
-    slider.max = String(playhead.length);
-    slider.oninput = () =>
-      seek(slider.valueAsNumber > playhead.length - 0.01 ? Infinity : slider.valueAsNumber);
-    byId('toggle').onclick = toggle;
-    byId('speed').onclick = () => (this.#speed = SPEEDS[(SPEEDS.indexOf(this.#speed) + 1) % SPEEDS.length]);
-    addEventListener('keydown', press, { signal });
-    // A link made while paused opens at that moment.
-    const moment = () => (this.#playing || playhead.ended ? '' : `&t=${Math.floor(playhead.seconds)}`);
-    shareLink = () => absoluteUrl(`?replay=${encodeURIComponent(id)}${moment()}`);
-    setText(byId('ending-verdict'), verdict(replay.result));
-    setText(byId('ending-reason'), replay.result.reason);
-    setVisible(byId('countdown'), false);
-    setVisible(byId('paused'), false);
-    document.title = 'Replay · brickpong';
+  /**
+   * One seek runs at a time. Of those that are asked for meanwhile, as in a drag, only the newest follows.
+   * @param {number} seconds
+   */
+  async #seek(seconds) {
+    const state = this.#state;
+    state.seconds = Math.max(0, Math.min(seconds, lengthOf(this.#replay)));
+    if (this.#seeking) return;
+    this.#seeking = true;
+    for (let reached; reached !== state.seconds;) {
+      reached = state.seconds;
+      const { playhead, past } = await Playhead.at(this.#replay, this.#ended ? Infinity : reached);
+      if (this.#listening.signal.aborted) return;
+      this.#showing = { playhead, presenter: new MatchPresenter(this.#replay, past) };
+    }
+    this.#seeking = false;
     showScreen('match');
+  }
+
+  #toggle() {
+    if (this.#ended) this.#seek(0);
+    this.#state.playing = !this.#state.playing;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.altKey || event.metaKey || document.querySelector('dialog[open]')) return;
+    const skip = { ArrowLeft: -SKIP_SECONDS, ArrowRight: SKIP_SECONDS }[event.code];
+    if (skip) this.#seek(this.#state.seconds + skip);
+    else if (event.code === 'Space' && !(event.target instanceof HTMLButtonElement)) this.#toggle();
+    else return;
+    event.preventDefault();
   }
 }

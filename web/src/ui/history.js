@@ -1,10 +1,9 @@
 /** @import { Activity } from '../../types/client' */
 /** @import { BestScore, MatchPage, MatchRecord } from '../../types/wire' */
 
-import { messageOf, requestJson } from '../api.js';
+import { fetchModes, messageOf, requestJson } from '../api.js';
 import { ago, formatScore, formatTime } from '../format.js';
 import { byId, fill, make, seatMark, setVisible, showScreen } from './dom.js';
-import { fetchModes } from './home.js';
 import { verdict } from './results.js';
 
 const PAGE_SIZE = 10;

@@ -1,7 +1,7 @@
 /** @import { Activity } from '../../types/client' */
 /** @import { ModeListing, RoomListing } from '../../types/wire' */
 
-import { messageOf, requestJson } from '../api.js';
+import { fetchModes, messageOf, requestJson } from '../api.js';
 import { Court, prefersReducedMotion } from '../draw/court.js';
 import { DEMO_SETUP, newDemo, stepDemo } from '../draw/demo.js';
 import { roomCode } from '../format.js';
@@ -27,9 +27,6 @@ nameField.oninput = () => saveItem('name', nameField.value);
 const demoCourt = new Court(byId('demo'));
 
 export const playerName = () => nameField.value.trim();
-
-/** @returns {Promise<ModeListing[]>} */
-export const fetchModes = () => requestJson('modes');
 
 /**
  * The front page.
@@ -84,7 +81,7 @@ export class HomeScreen {
     };
     button.disabled = true;
     try {
-      const { code } = await requestJson('rooms', settings);
+      const { code } = await requestJson('rooms', { method: 'POST', body: settings });
       if (!this.#closed) enter({ room: code });
     } catch (error) {
       setText(byId('create-error'), messageOf(error));
