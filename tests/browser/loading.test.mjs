@@ -7,12 +7,13 @@ import { startNextNode, startReleasedNode } from './support/versions.mjs';
 const NOT_FOUND = /status of 404/;
 
 /** A proxy that sends each request for a file to the next of `nodes`. The nodes of a cluster share all else. */
-async function startBalancer({ server, proxy, tolerate }, nodes) {
-  tolerate(NOT_FOUND);
+async function startBalancer({ server, proxy, open }, nodes) {
   const balancer = { nodes, turn: 0 };
   const nextNode = () => balancer.nodes[balancer.turn++ % balancer.nodes.length];
   const { url } = await proxy((path) => (/\/(api\/|ws$)/.test(path) ? server : nextNode()).url);
-  return Object.assign(balancer, { url });
+  return Object.assign(balancer, {
+    open: (search) => open(url + search, { name: 'Ada', expectedError: NOT_FOUND }),
+  });
 }
 
 const versionsIn = (page) => page.evaluate(() => [!!window.nextPage, !!window.nextChunk]);
@@ -44,7 +45,7 @@ browserTest('beside a node of version 0.1.0, the page of either version loads', 
   const balancer = await startBalancer(rig, [rig.server, rig.keep(await startReleasedNode())]);
   for (const [turn, screen] of ['#history', '#released'].entries()) {
     balancer.turn = turn;
-    await sees(await rig.open(`${balancer.url}?history`), screen);
+    await sees(await balancer.open('?history'), screen);
   }
   const gone = await fetch(`${rig.server.url}app/0123456789ab/main.js`);
   assert.deepEqual([gone.status, gone.redirected], [404, true]);
@@ -54,7 +55,7 @@ browserTest('beside a node of the next version, a page gets the chunks of its ow
   const balancer = await startBalancer(rig, [rig.server, rig.keep(await startNextNode(rig.server))]);
   for (const isNext of [false, true]) {
     balancer.turn = Number(isNext);
-    const page = await rig.open(`${balancer.url}?history`);
+    const page = await balancer.open('?history');
     await sees(page, '#history');
     assert.deepEqual(await versionsIn(page), [isNext, isNext]);
   }
@@ -64,7 +65,7 @@ browserTest(
   'a page outlives its version: it plays on, and opens other screens in the new one',
   async (rig) => {
     const balancer = await startBalancer(rig, [rig.keep(await startNextNode(rig.server))]);
-    const page = await rig.open(balancer.url, { name: 'Ada' });
+    const page = await balancer.open('');
     await sees(page, '#home');
     balancer.nodes = [rig.server];
     await button(page, 'Play').click();
@@ -80,9 +81,8 @@ browserTest(
   },
 );
 
-browserTest('a chunk that no node has is reported, after a few reloads', async ({ open, tolerate }) => {
-  tolerate(NOT_FOUND);
-  const page = await open('./');
+browserTest('a chunk that no node has is reported, after a few reloads', async ({ open }) => {
+  const page = await open('./', { expectedError: NOT_FOUND });
   let reloads = 0;
   page.on('request', (request) => request.isNavigationRequest() && reloads++);
   await page.route('**/chunks/**', (route) => route.fulfill({ status: 404 }));
@@ -91,16 +91,12 @@ browserTest('a chunk that no node has is reported, after a few reloads', async (
   assert.equal(reloads, 3);
 });
 
-browserTest(
-  'with no network the page stays, and opens the screen once it is back',
-  async ({ open, tolerate }) => {
-    tolerate(/ERR_INTERNET_DISCONNECTED/);
-    const page = await open('./');
-    await page.context().setOffline(true);
-    await openHistory(page);
-    await sees(page, '#failure', 'does not answer');
-    await page.context().setOffline(false);
-    await page.getByRole('link', { name: 'Try again' }).click();
-    await sees(page, '#history');
-  },
-);
+browserTest('with no network the page stays, and opens the screen once it is back', async ({ open }) => {
+  const page = await open('./', { expectedError: /ERR_INTERNET_DISCONNECTED/ });
+  await page.context().setOffline(true);
+  await openHistory(page);
+  await sees(page, '#failure', 'does not answer');
+  await page.context().setOffline(false);
+  await page.getByRole('link', { name: 'Try again' }).click();
+  await sees(page, '#history');
+});

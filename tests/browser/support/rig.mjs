@@ -20,7 +20,6 @@ export function browserTest(title, body) {
     const server = await new Server().start();
     const opened = [server];
     const errors = [];
-    const tolerated = [];
     const keep = (thing) => (opened.unshift(thing), thing);
     t.after(async () => {
       for (const thing of opened) await thing.close();
@@ -51,14 +50,11 @@ export function browserTest(title, body) {
 
     const peer = (join) => keep(new Peer(server, join)).joined();
     const proxy = async (pick) => keep(await new Proxy().start(server, pick));
-    /** Lets the pages log errors that match. */
-    const tolerate = (pattern) => tolerated.push(pattern);
     try {
-      await body({ server, open, peer, proxy, keep, tolerate });
+      await body({ server, open, peer, proxy, keep });
     } finally {
       // An error in the page is the likelier cause of whatever else went wrong.
-      const unexpected = errors.filter((error) => !tolerated.some((pattern) => pattern.test(error)));
-      assert.deepEqual([...new Set(unexpected)], []);
+      assert.deepEqual([...new Set(errors)], []);
     }
   });
 }
