@@ -17,7 +17,7 @@ const TIMEOUT_MS = 15_000;
  * @param {string} path Under `api/`.
  * @param {RequestOptions} [options]
  */
-async function request(path, { method, body, key, signal = AbortSignal.timeout(TIMEOUT_MS) } = {}) {
+export async function request(path, { method, body, key, signal = AbortSignal.timeout(TIMEOUT_MS) } = {}) {
   const headers = new Headers();
   if (body) headers.set('content-type', 'application/json');
   if (key) headers.set('authorization', `Bearer ${key}`);
