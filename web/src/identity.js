@@ -28,3 +28,15 @@ export function playerKey() {
 export function replaceKey(key) {
   saveItem('key', key && key.toLowerCase());
 }
+
+/** Also kept here, so that it lasts as long as the page where the browser stores nothing. */
+let name = loadItem('name') ?? '';
+
+/** The name that the player last gave. It may be empty. */
+export const playerName = () => name.trim();
+
+/** @param {string} typed */
+export function setPlayerName(typed) {
+  name = typed;
+  saveItem('name', typed);
+}

@@ -4,12 +4,13 @@
 
 import { messageOf } from './api.js';
 import { roomCode } from './format.js';
+import { playerName } from './identity.js';
 import { RoomController } from './play/room-controller.js';
 import { installShortcuts, pollPadButtons } from './play/shortcuts.js';
 import { loadItem } from './storage.js';
 import { showScreen } from './ui/dom.js';
 import { showFailure } from './ui/failure.js';
-import { HomeScreen, playerName } from './ui/home.js';
+import { HomeScreen } from './ui/home.js';
 
 /** @type {Activity} */
 let activity = {};

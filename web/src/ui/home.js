@@ -1,11 +1,12 @@
 /** @import { Activity } from '../../types/client' */
-/** @import { ModeListing, RoomListing } from '../../types/wire' */
+/** @import { RoomListing } from '../../types/wire' */
 
-import { fetchModes, messageOf, requestJson } from '../api.js';
+import { requestJson } from '../api.js';
 import { Court, prefersReducedMotion } from '../draw/court.js';
 import { DEMO_SETUP, newDemo, stepDemo } from '../draw/demo.js';
 import { roomCode } from '../format.js';
-import { loadItem, saveItem } from '../storage.js';
+import { playerName, setPlayerName } from '../identity.js';
+import { openCreateRoom } from './create-room.js';
 import { byId, fill, make, setText, setVisible, showScreen } from './dom.js';
 
 const REFRESH_MS = 3000;
@@ -22,11 +23,8 @@ const PHASE_NAMES = {
 };
 
 const nameField = byId('name', HTMLInputElement);
-nameField.value = loadItem('name') ?? '';
-nameField.oninput = () => saveItem('name', nameField.value);
+nameField.oninput = () => setPlayerName(nameField.value);
 const demoCourt = new Court(byId('demo'));
-
-export const playerName = () => nameField.value.trim();
 
 /**
  * The front page.
@@ -44,13 +42,13 @@ export class HomeScreen {
    * @param {string | null} invitedTo The code in the link that led here.
    */
   constructor(enter, invitedTo) {
+    nameField.value = playerName();
     setVisible(byId('invited'), invitedTo);
     setText(byId('invited-to'), invitedTo ?? '');
     setText(byId('play'), invitedTo ? 'Join' : 'Play');
     onSubmit('play-form', () => enter(invitedTo ? { room: invitedTo } : {}));
     onSubmit('join-form', () => enter({ room: roomCode(byId('code', HTMLInputElement).value) }));
-    onSubmit('create-form', (form) => this.#create(form, enter));
-    byId('open-create').onclick = openCreate;
+    byId('open-create').onclick = () => openCreateRoom(enter);
     showScreen('home');
     this.#listRooms();
   }
@@ -68,25 +66,6 @@ export class HomeScreen {
     for (; this.#demoAt < now; this.#demoAt += tickMs) stepDemo(this.#demo);
     demoCourt.draw(this.#demo, now);
     this.#demo.events = [];
-  }
-
-  /** @type {(form: FormData, enter: (request: { room: string }) => void) => Promise<void>} */
-  async #create(form, enter) {
-    const [bots, button] = [form.get('bots'), byId('create', HTMLButtonElement)];
-    const settings = {
-      mode: form.get('mode'),
-      public: form.get('privacy') === 'public',
-      bots: !!bots,
-      strength: bots || null,
-    };
-    button.disabled = true;
-    try {
-      const { code } = await requestJson('rooms', { method: 'POST', body: settings });
-      if (!this.#closed) enter({ room: code });
-    } catch (error) {
-      setText(byId('create-error'), messageOf(error));
-    }
-    button.disabled = false;
   }
 
   async #listRooms() {
@@ -112,12 +91,12 @@ function startDemo() {
   return demo;
 }
 
-/** @type {(id: string, submit: (form: FormData) => void) => void} */
+/** @type {(id: string, submit: () => void) => void} */
 function onSubmit(id, submit) {
   const form = byId(id, HTMLFormElement);
   form.onsubmit = (event) => {
     event.preventDefault();
-    submit(new FormData(form));
+    submit();
   };
 }
 
@@ -142,32 +121,4 @@ function roomLine({ code, mode, phase, players }) {
     make('small', '', `${code} · ${players}/4 · ${PHASE_NAMES[phase]}`),
   );
   return make('li', '', about, link('Watch', 'watch'), players < 4 && link('Join', 'room'));
-}
-
-async function openCreate() {
-  setText(byId('create-error'), '');
-  byId('create-dialog', HTMLDialogElement).showModal();
-  const list = byId('modes');
-  if (list.children.length) return;
-  try {
-    const modes = (await fetchModes()).sort((a, b) => Number(b.default) - Number(a.default));
-    fill(list, modes.map(modeChoice));
-  } catch (error) {
-    setText(byId('create-error'), messageOf(error));
-  }
-}
-
-/** @param {ModeListing} mode */
-function modeChoice({ name, description, team, bots, default: checked }) {
-  const onchange = () => (byId(bots ? 'normal-bots' : 'no-bots', HTMLInputElement).checked = true);
-  if (checked) onchange();
-  const input = make('input', { type: 'radio', name: 'mode', value: name, checked, onchange });
-  return make(
-    'label',
-    '',
-    input,
-    make('b', 'mode', name),
-    team && make('span', 'tag', 'team'),
-    make('small', '', description),
-  );
 }
