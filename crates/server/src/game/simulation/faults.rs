@@ -95,7 +95,11 @@ impl Run {
     fn drop_someone(&mut self, deliberate: bool) {
         let Some(&connection) = self.open_connections().choose(&mut self.random) else { return };
         let is_held = !deliberate || !matches!(self.room().phase(), Phase::Lobby | Phase::Results);
-        let client = self.clients.iter_mut().find(|client| client.connection == connection).unwrap();
+        let client = self
+            .clients
+            .iter_mut()
+            .find(|client| client.is_open() && client.connection == connection)
+            .unwrap();
         client.held_until = is_held.then_some(self.now + self.config.seat_grace);
         client.link().close(None);
         self.game.disconnect(connection, deliberate, self.now);
