@@ -45,10 +45,54 @@ export type ClientMessage =
   | {
       seat: Seat;
       type: 'kick';
+    }
+  | {
+      name: string;
+      type: 'rename';
+    }
+  | {
+      type: 'sit';
+    }
+  | {
+      type: 'stand';
+    }
+  | {
+      reaction: Reaction;
+      type: 'react';
+    }
+  | {
+      mode: string;
+      type: 'set_mode';
+    }
+  | {
+      rotation: Rotation;
+      type: 'set_rotation';
+    }
+  | {
+      allowed: boolean;
+      type: 'set_drop_in';
+    }
+  | {
+      locked: boolean;
+      type: 'lock';
+    }
+  | {
+      id: PersonId;
+      type: 'make_host';
+    }
+  | {
+      id: PersonId;
+      type: 'kick_person';
+    }
+  | {
+      type: 'resume';
     };
 export type Tick = number;
 export type Seat = number;
 export type Strength = 'easy' | 'normal' | 'hard';
+export type Reaction = 'clap' | 'laugh' | 'wow' | 'oops' | 'good_game' | 'hurry';
+export type Rotation = 'none' | 'winner_stays' | 'everyone';
+export type PersonId = number;
 export type ServerMessage =
   | ({
       type: 'welcome';
@@ -72,7 +116,25 @@ export type ServerMessage =
     }
   | ({
       type: 'error';
-    } & Refusal);
+    } & Refusal)
+  | {
+      people: Spectator[];
+      type: 'queue';
+    }
+  | {
+      rows: TallyRow[];
+      type: 'tally';
+    }
+  | {
+      id: PersonId;
+      reaction: Reaction;
+      type: 'reaction';
+    }
+  | {
+      reason: string;
+      type: 'ignored';
+    };
+export type PlayerId = string;
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
 export type Phase = 'lobby' | 'countdown' | 'playing' | 'paused' | 'results';
@@ -238,13 +300,18 @@ export type ErrorCode =
   | 'unavailable'
   | 'restarting'
   | 'room_closed'
-  | 'room_crashed';
+  | 'room_crashed'
+  | 'unauthorized'
+  | 'room_locked';
 
 export interface Join {
   format?: 'json' | 'binary';
+  host_key?: string | null;
+  key?: string | null;
   mode?: string | null;
   name?: string;
   protocol: number;
+  queue?: boolean | null;
   room?: string | null;
   spectate?: boolean;
   token?: string | null;
@@ -258,7 +325,9 @@ export interface Input {
 export interface Welcome {
   arena: Arena;
   broadcast_hz: number;
+  id?: PersonId | null;
   physics_hz: number;
+  player?: PlayerId | null;
   room: RoomCode;
   rules: RulesSheet;
   seat?: Seat | null;
@@ -293,11 +362,17 @@ export interface Motion {
   speed_cap: number;
 }
 export interface RoomState {
+  awaited?: PersonId[];
+  drop_in?: boolean;
   ends_in_ms?: number | null;
   host?: Seat | null;
+  host_id?: PersonId | null;
+  locked?: boolean;
   matches: number;
+  mode?: string;
   phase: Phase;
   public: boolean;
+  rotation?: 'none' | 'winner_stays' | 'everyone';
   /**
    * @minItems 4
    * @maxItems 4
@@ -309,7 +384,9 @@ export interface RoomState {
 export interface Occupant {
   away: boolean;
   bot?: Strength | null;
+  id?: PersonId | null;
   name: string;
+  player?: PlayerId | null;
   ready: boolean;
   wins: number;
 }
@@ -399,6 +476,7 @@ export interface GameOver {
    * @maxItems 4
    */
   names: (string | null)[];
+  participants?: Participant[];
   reason: string;
   /**
    * @minItems 4
@@ -414,6 +492,21 @@ export interface GameOver {
   winners: Seat[];
   won?: boolean | null;
 }
+export interface Participant {
+  bot: boolean;
+  from?: number;
+  grant?: number;
+  left: boolean;
+  minded?: number;
+  misses?: number;
+  name: string;
+  player?: PlayerId | null;
+  points: number;
+  saves?: number;
+  seat: Seat;
+  strength?: Strength | null;
+  to?: number;
+}
 export interface Stats {
   bricks: number;
   goals: number;
@@ -425,6 +518,21 @@ export interface Refusal {
   code: ErrorCode;
   message: string;
 }
+export interface Spectator {
+  away: boolean;
+  id: PersonId;
+  name: string;
+  player?: PlayerId | null;
+  wants_seat: boolean;
+}
+export interface TallyRow {
+  id?: PersonId | null;
+  matches: number;
+  name: string;
+  player?: PlayerId | null;
+  points: number;
+  wins: number;
+}
 export interface NewRoom {
   bots?: boolean | null;
   mode?: string | null;
@@ -434,6 +542,7 @@ export interface NewRoom {
 }
 export interface CreatedRoom {
   code: RoomCode;
+  host_key?: string | null;
 }
 export interface RoomListing {
   code: RoomCode;
@@ -469,6 +578,7 @@ export interface MatchRecord {
    * @maxItems 4
    */
   names: (string | null)[];
+  participants?: Participant[];
   reason: string;
   /**
    * @minItems 4

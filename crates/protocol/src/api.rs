@@ -26,6 +26,8 @@ pub struct NewRoom {
 #[non_exhaustive]
 pub struct CreatedRoom {
     pub code: RoomCode,
+    /// A secret. A `join` that carries it is the room's host.
+    pub host_key: Option<String>,
 }
 
 /// An item of `GET /api/rooms`.

@@ -1,8 +1,11 @@
 //! What a client sends. Always JSON text.
 
-use crate::{ErrorCode, PROTOCOL_VERSION, Refusal, Seat, Steering, Strength, Tick};
+use crate::{ErrorCode, PersonId, Reaction, Refusal, Rotation, Seat, Steering, Strength, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+/// The version that a client names in its `join`.
+pub const PROTOCOL_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -46,6 +49,44 @@ pub enum ClientMessage {
     Kick {
         seat: Seat,
     },
+    /// Changes one's name, in any phase.
+    Rename {
+        name: String,
+    },
+    /// Takes a free seat, or asks for one in the queue.
+    Sit,
+    /// Gives the seat up, or stops asking for one, and stays in the room.
+    Stand,
+    /// Shown to everyone. Past the rate limit it is dropped.
+    React {
+        reaction: Reaction,
+    },
+    /// Host only, between matches: changes the room's mode.
+    SetMode {
+        mode: String,
+    },
+    /// Host only.
+    SetRotation {
+        rotation: Rotation,
+    },
+    /// Host only: whether someone may take a free seat in a running match.
+    SetDropIn {
+        allowed: bool,
+    },
+    /// Host only: refuses newcomers. Tokens and the host key still let people in.
+    Lock {
+        locked: bool,
+    },
+    /// Host only: hands the role on.
+    MakeHost {
+        id: PersonId,
+    },
+    /// Host only: sends someone out of the room, whether or not they have a seat.
+    KickPerson {
+        id: PersonId,
+    },
+    /// Host only: ends a pause after a countdown.
+    Resume,
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -72,6 +113,16 @@ pub struct Join {
     pub spectate: bool,
     #[serde(default)]
     pub format: Format,
+    /// The player's secret: 32 hexadecimal digits that the client makes and keeps. Without one, a guest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// With `room`: the secret that `POST /api/rooms` gave, to be the host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host_key: Option<String>,
+    /// Whether the client may be put in the queue, and moved between it and a seat by a new `welcome`.
+    /// If absent, true for a `join` with a `key` or a `host_key`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub queue: Option<bool>,
 }
 
 impl Join {
@@ -85,6 +136,9 @@ impl Join {
             mode: None,
             spectate: false,
             format: Format::Json,
+            key: None,
+            host_key: None,
+            queue: None,
         }
     }
 }

@@ -57,9 +57,14 @@ pub enum ErrorCode {
     RoomClosed,
     /// The room has ended, because of a fault in the server.
     RoomCrashed,
+    /// A route needs a player's key, and got none or a malformed one.
+    Unauthorized = 26,
+    /// The host lets no newcomer in.
+    RoomLocked,
+    // Its number is as released, for programs that cast a code.
     #[serde(other)]
     #[schemars(skip)]
-    Unknown,
+    Unknown = 25,
 }
 
 impl ErrorCode {

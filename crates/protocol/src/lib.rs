@@ -9,6 +9,9 @@ pub mod binary;
 mod client_message;
 mod error;
 mod name;
+mod participant;
+mod people;
+mod player;
 mod room_code;
 mod server_message;
 mod view;
@@ -18,12 +21,12 @@ pub use brickpong_sim::{
     Outcome, Paddle, Player, PowerUp, Progress, RulesSheet, SEATS, ScoreCause, Seat, Snapshot, Standing,
     Stats, Steering, Strength, Surface, Tick, Update,
 };
-pub use client_message::{ClientMessage, Format, Input, Join};
+pub use client_message::{ClientMessage, Format, Input, Join, PROTOCOL_VERSION};
 pub use error::{ErrorCode, Refusal};
 pub use name::{MAX_NAME_CHARS, clean_name};
+pub use participant::Participant;
+pub use people::{PersonId, Reaction, Rotation, Spectator, TallyRow};
+pub use player::{BadPlayerId, BadPlayerKey, PlayerId, PlayerKey};
 pub use room_code::{BadRoomCode, RoomCode};
 pub use server_message::{Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Still, Welcome};
 pub use view::{Mismatch, View};
-
-/// The version that a client names in its `join`.
-pub const PROTOCOL_VERSION: u32 = 1;

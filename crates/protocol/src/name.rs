@@ -1,5 +1,8 @@
 //! Players' names: plain text in any script.
 
+use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
+use icu_properties::{CodePointMapData, CodePointSetData};
+
 /// The most characters of a name that are kept.
 pub const MAX_NAME_CHARS: usize = 32;
 
@@ -7,9 +10,9 @@ pub const MAX_NAME_CHARS: usize = 32;
 /// `None` if nothing visible is left.
 pub fn clean_name(typed: &str) -> Option<String> {
     let harmless: String = typed.chars().filter(|&c| c.is_whitespace() || !is_disturbing(c)).collect();
-    let folded = harmless.split_whitespace().collect::<Vec<_>>().join(" ");
+    let folded = harmless.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     let name: String = folded.chars().take(MAX_NAME_CHARS).collect();
-    name.chars().any(|c| !c.is_whitespace() && !is_joiner(c)).then(|| name.trim_end().to_owned())
+    name.chars().any(is_visible).then(|| name.trim_end().to_owned())
 }
 
 /// Control characters, direction marks and overrides, and invisible fillers.
@@ -19,9 +22,17 @@ fn is_disturbing(c: char) -> bool {
         || matches!(c, '\u{ad}' | '\u{200b}' | '\u{3164}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}')
 }
 
-/// Invisible, but Persian, Indic scripts and emoji need them.
-fn is_joiner(c: char) -> bool {
-    matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0f}')
+/// White space, and the symbols whose picture is empty: in Braille, music and hieroglyphs.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{2800}' | '\u{1d159}' | '\u{13441}' | '\u{13442}')
+}
+
+/// Joiners and marks are kept, as many scripts and emoji need them, but alone they show nothing.
+fn is_visible(c: char) -> bool {
+    let category = CodePointMapData::<GeneralCategory>::new().get(c);
+    !is_blank(c)
+        && !CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+        && !GeneralCategoryGroup::Mark.union(GeneralCategoryGroup::Format).contains(category)
 }
 
 #[cfg(test)]
@@ -49,5 +60,11 @@ mod tests {
     #[test]
     fn an_invisible_name_is_no_name() {
         assert_eq!(clean_name(" \u{200d}\u{202e}\u{3164} "), None);
+        for blank in
+            "\u{2800}\u{115f}\u{1160}\u{ffa0}\u{34f}\u{180e}\u{fe00}\u{e0041}\u{1d159}\u{301}".chars()
+        {
+            assert_eq!(clean_name(&blank.to_string().repeat(3)), None, "{blank:?}");
+        }
+        assert_eq!(clean_name("\u{2800}A\u{2800}\u{2800}B").as_deref(), Some("A B"));
     }
 }

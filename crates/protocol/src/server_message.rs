@@ -1,7 +1,8 @@
 //! What the server sends.
 
 use crate::{
-    Arena, Grid, Outcome, Refusal, RoomCode, RulesSheet, SEATS, Seat, Snapshot, Strength, Tick, Update,
+    Arena, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode, Rotation, RulesSheet,
+    SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
 };
 use bon::Builder;
 use schemars::JsonSchema;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ServerMessage {
-    /// The answer to a `join`. It resets the client's view.
+    /// The answer to a `join`, and again when the client's seat or the mode changes. It resets the client's view.
     Welcome(Box<Welcome>),
     /// Follows `welcome`, and comes again whenever any of it changes.
     Room(Box<RoomState>),
@@ -25,6 +26,14 @@ pub enum ServerMessage {
     Pong { id: u32, tick: Option<Tick> },
     /// A fatal one is followed by a close frame.
     Error(Refusal),
+    /// Everyone who has no seat, in order of turn. Only for a client that joined with `queue`.
+    Queue { people: Vec<Spectator> },
+    /// The room's matches by person, best first. Only for a client that joined with `queue`.
+    Tally { rows: Vec<TallyRow> },
+    /// Only for a client that joined with `queue`.
+    Reaction { id: PersonId, reaction: Reaction },
+    /// A host's message cannot be carried out now.
+    Ignored { reason: String },
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -37,12 +46,16 @@ pub struct Welcome {
     pub room: RoomCode,
     /// Null for a spectator.
     pub seat: Option<Seat>,
-    /// The secret that takes this seat back. Null for a spectator.
+    /// The secret that takes this seat, or place in the queue, back. Null for a spectator without `queue`.
     pub token: Option<String>,
     pub physics_hz: u16,
     pub broadcast_hz: u16,
     pub arena: Arena,
     pub rules: RulesSheet,
+    /// Null for a guest.
+    pub player: Option<PlayerId>,
+    /// The client's own number in this room.
+    pub id: Option<PersonId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
@@ -50,7 +63,7 @@ pub struct Welcome {
 pub struct RoomState {
     pub phase: Phase,
     pub public: bool,
-    /// Null in a quick-play room.
+    /// The host's seat. Null in a quick-play room, and if the host has none.
     pub host: Option<Seat>,
     /// By seat; null for an empty one.
     pub seats: [Option<Occupant>; SEATS],
@@ -61,6 +74,26 @@ pub struct RoomState {
     pub ends_in_ms: Option<u32>,
     /// The room has just been restored, and is paused until its players are back.
     pub waiting: bool,
+    /// The mode's name.
+    #[serde(default)]
+    #[builder(default)]
+    pub mode: String,
+    /// Null in a quick-play room.
+    pub host_id: Option<PersonId>,
+    #[serde(default)]
+    #[builder(default)]
+    pub locked: bool,
+    #[serde(default)]
+    #[builder(default)]
+    pub rotation: Rotation,
+    /// Whether someone may take a free seat in a running match.
+    #[serde(default)]
+    #[builder(default)]
+    pub drop_in: bool,
+    /// The seated people whom those who are ready wait for, until `ends_in_ms`.
+    #[serde(default)]
+    #[builder(default)]
+    pub awaited: Vec<PersonId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -85,6 +118,10 @@ pub struct Occupant {
     pub away: bool,
     /// Matches won in this room.
     pub wins: u32,
+    /// Null for a guest or a bot.
+    pub player: Option<PlayerId>,
+    /// Null for a bot.
+    pub id: Option<PersonId>,
 }
 
 /// The updates since the batch before. A keyframe also has `grid` and `snapshot`, as of `tick`.
@@ -120,6 +157,10 @@ pub struct GameOver {
     pub id: String,
     /// By seat; null for an empty one.
     pub names: [Option<String>; SEATS],
+    /// One for each stay in a seat, in the order that they began. Empty for a match that version 0.1 stored.
+    #[serde(default)]
+    #[builder(default)]
+    pub participants: Vec<Participant>,
     #[serde(flatten)]
     pub outcome: Outcome,
 }
