@@ -16,9 +16,9 @@ pub(crate) struct Trial {
 /// What kept the figure from being higher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Limit {
+pub(crate) enum LimitedBy {
     Server,
-    Tester,
+    TesterHealth,
     /// The most players that the search was allowed.
     Ceiling,
     /// The search was cut short.
@@ -28,10 +28,11 @@ pub(crate) enum Limit {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Capacity {
     pub(crate) players: usize,
-    pub(crate) limited_by: Limit,
+    pub(crate) limited_by: LimitedBy,
     pub(crate) trials: Vec<Trial>,
 }
 
+/// Run a trial of each [`next_size`](Search::next_size) and [`record`](Search::record) it, until there is none.
 pub(crate) struct Search {
     first: usize,
     /// Sizes are whole rooms.
@@ -63,10 +64,10 @@ impl Search {
 
     pub(crate) fn conclude(self) -> Capacity {
         let limited_by = match self.smallest_failure() {
-            _ if self.next_size().is_some() => Limit::Unfinished,
-            None => Limit::Ceiling,
-            Some(failed) if failed.tester_was_bottleneck => Limit::Tester,
-            Some(_) => Limit::Server,
+            _ if self.next_size().is_some() => LimitedBy::Unfinished,
+            None => LimitedBy::Ceiling,
+            Some(failed) if failed.tester_was_bottleneck => LimitedBy::TesterHealth,
+            Some(_) => LimitedBy::Server,
         };
         Capacity { players: self.held(), limited_by, trials: self.trials }
     }
@@ -105,19 +106,19 @@ mod tests {
             let Capacity { players, limited_by, trials } = found(server, usize::MAX);
             assert!(players <= server && server - players < 4.max(players / 20), "{server}: {players}");
             assert!(trials.len() <= 12 && trials.iter().all(|trial| trial.players % 4 == 0));
-            assert_eq!(limited_by, Limit::Server);
+            assert_eq!(limited_by, LimitedBy::Server);
         }
     }
 
     #[test]
     fn the_server_is_not_blamed_for_the_tester_or_the_ceiling() {
-        assert_eq!(found(5000, 1000).limited_by, Limit::Tester);
+        assert_eq!(found(5000, 1000).limited_by, LimitedBy::TesterHealth);
         let roomy = found(usize::MAX, usize::MAX);
-        assert_eq!((roomy.players, roomy.limited_by), (10_000, Limit::Ceiling));
+        assert_eq!((roomy.players, roomy.limited_by), (10_000, LimitedBy::Ceiling));
     }
 
     #[test]
     fn a_search_cut_short_says_so() {
-        assert_eq!(Search::new(100, 4, 10_000).conclude().limited_by, Limit::Unfinished);
+        assert_eq!(Search::new(100, 4, 10_000).conclude().limited_by, LimitedBy::Unfinished);
     }
 }

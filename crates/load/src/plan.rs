@@ -1,5 +1,6 @@
 //! What a run is asked to do.
 
+use crate::cohort::Cohort;
 use crate::{Misbehaviour, Threshold};
 use brickpong_protocol::{Format, SEATS};
 use serde::{Serialize, Serializer};
@@ -43,7 +44,7 @@ pub struct Plan {
     /// The measured time.
     #[serde(rename = "duration_s", serialize_with = "seconds")]
     pub duration: Duration,
-    /// How long a client tries to get in, and how long it bears silence in a match.
+    /// How long a client tries to get in, and how long it waits for a batch in a match.
     #[serde(rename = "timeout_s", serialize_with = "seconds")]
     pub timeout: Duration,
     /// The share of the players that misbehave, from 0 to 1.
@@ -87,6 +88,11 @@ impl Plan {
         self.players.saturating_add(self.spectators).saturating_add(self.idle)
     }
 
+    /// The cohort that charts show, and that a threshold means when it names none.
+    pub(crate) fn leading_cohort(&self) -> Cohort {
+        if self.players > 0 { Cohort::Players } else { Cohort::Idle }
+    }
+
     pub(crate) fn ramp_time(&self) -> Duration {
         self.ramp.unwrap_or_else(|| Duration::from_secs_f64(self.clients() as f64 / JOINS_PER_SECOND))
     }
@@ -95,7 +101,7 @@ impl Plan {
         (self.input_rate > 0.0).then(|| Duration::from_secs_f64(1.0 / self.input_rate))
     }
 
-    /// The first thing that makes this plan senseless.
+    /// The first reason why this plan cannot be run.
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let times = [self.ramp.unwrap_or_default(), self.warmup, self.duration, self.timeout, self.lag];
         let rules = [

@@ -1,8 +1,8 @@
 //! Limits on a run's figures, such as `gap_p99<50ms`.
 
-use crate::cast::Cohort;
-use crate::ledger::Matches;
-use crate::tally::{Tally, Wait};
+use crate::cohort::Cohort;
+use crate::cross_checker::Matches;
+use crate::measurements::{Measurements, Wait};
 use serde::Serialize;
 use std::fmt;
 use std::str::FromStr;
@@ -30,16 +30,16 @@ enum Figure {
     Number(usize),
 }
 
-type Reading = fn(&Tally, &Matches) -> Option<f64>;
+type Reading = fn(&Measurements, &Matches) -> Option<f64>;
 
 /// The figures that are not times.
 const NUMBERS: [(&str, Reading); 8] = [
-    ("tick_rate", |tally, _| tally.flow.tick_rate()),
-    ("batch_rate", |tally, _| tally.flow.batch_rate()),
-    ("bytes_per_player", |tally, _| tally.flow.bytes_per_player()),
-    ("errors", |tally, _| Some(tally.error_count() as f64)),
-    ("reconnects", |tally, _| Some(tally.reconnects as f64)),
-    ("seats_lost", |tally, _| Some(tally.seats_lost as f64)),
+    ("tick_rate", |measured, _| measured.sums.tick_rate()),
+    ("batch_rate", |measured, _| measured.sums.batch_rate()),
+    ("bytes_per_player", |measured, _| measured.sums.bytes_per_player()),
+    ("errors", |measured, _| Some(measured.error_count() as f64)),
+    ("reconnects", |measured, _| Some(measured.reconnects as f64)),
+    ("seats_lost", |measured, _| Some(measured.seats_lost as f64)),
     ("matches_finished", |_, matches| Some(matches.finished as f64)),
     ("matches_lost", |_, matches| Some(matches.lost as f64)),
 ];
@@ -47,9 +47,9 @@ const NUMBERS: [(&str, Reading); 8] = [
 /// Each before any that it begins with.
 const COMPARISONS: [&str; 5] = ["<=", ">=", "==", "<", ">"];
 
-/// How a threshold fared.
+/// Whether a threshold was met, and by what value.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Judgement {
+pub(crate) struct ThresholdResult {
     pub(crate) threshold: String,
     /// Null if nothing was measured.
     pub(crate) value: Option<f64>,
@@ -57,18 +57,25 @@ pub(crate) struct Judgement {
     pub(crate) met: bool,
 }
 
+impl ThresholdResult {
+    /// The value with its unit.
+    pub(crate) fn value_text(&self) -> String {
+        self.value.map_or("nothing measured".into(), |value| format!("{value}{}", self.unit))
+    }
+}
+
 impl Threshold {
-    pub(crate) fn judge(&self, tally: &Tally, matches: &Matches) -> Judgement {
+    pub(crate) fn judge(&self, measured: &Measurements, matches: &Matches) -> ThresholdResult {
         let (value, unit) = match self.figure {
             // Nobody was interrupted, so nobody waited.
             Figure::Percentile(Wait::Pause, _) | Figure::Mean(Wait::Pause)
-                if tally.times(Wait::Pause).count() == 0 =>
+                if measured.times(Wait::Pause).count() == 0 =>
             {
                 (Some(0.0), "ms")
             }
-            Figure::Percentile(wait, percentile) => (tally.times(wait).percentile_ms(percentile), "ms"),
-            Figure::Mean(wait) => (tally.times(wait).mean_ms(), "ms"),
-            Figure::Number(index) => (NUMBERS[index].1(tally, matches), ""),
+            Figure::Percentile(wait, percentile) => (measured.times(wait).percentile_ms(percentile), "ms"),
+            Figure::Mean(wait) => (measured.times(wait).mean_ms(), "ms"),
+            Figure::Number(index) => (NUMBERS[index].1(measured, matches), ""),
         };
         let met = value.is_some_and(|value| match self.comparison {
             "<" => value < self.limit,
@@ -77,7 +84,7 @@ impl Threshold {
             ">=" => value >= self.limit,
             _ => value == self.limit,
         });
-        Judgement { threshold: self.text.clone(), value, unit, met }
+        ThresholdResult { threshold: self.text.clone(), value, unit, met }
     }
 }
 
@@ -152,10 +159,14 @@ mod tests {
 
     /// Gaps of 0.01 to 1 ms, two errors, and one lost match.
     fn met(threshold: &str) -> bool {
-        let mut tally = Tally::default();
-        (1..=100).for_each(|n| tally.times_mut(Wait::Gap).record(Duration::from_micros(10 * n)));
-        tally.errors.insert("dropped".into(), 2);
-        threshold.parse::<Threshold>().unwrap().judge(&tally, &Matches { lost: 1, ..Matches::default() }).met
+        let mut measured = Measurements::default();
+        (1..=100).for_each(|n| measured.times_mut(Wait::Gap).record(Duration::from_micros(10 * n)));
+        measured.errors.insert("dropped".into(), 2);
+        threshold
+            .parse::<Threshold>()
+            .unwrap()
+            .judge(&measured, &Matches { lost: 1, ..Matches::default() })
+            .met
     }
 
     #[test]

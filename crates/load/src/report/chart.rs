@@ -1,6 +1,6 @@
 //! Line charts, as SVG.
 
-use std::fmt::Write;
+use maud::{Markup, html};
 use std::ops::Range;
 
 const WIDTH: f64 = 520.0;
@@ -24,58 +24,91 @@ pub(super) enum Axis {
     Nines,
 }
 
+/// From values to the picture's coordinates, to a tenth of a pixel. Both axes start at 0.
+struct Scale {
+    right: f64,
+    top: f64,
+}
+
+impl Scale {
+    fn x(&self, value: f64) -> f64 {
+        tenths(PLOT_X.start + (PLOT_X.end - PLOT_X.start) * value / self.right)
+    }
+
+    fn y(&self, value: f64) -> f64 {
+        tenths(PLOT_Y.start + (PLOT_Y.end - PLOT_Y.start) * value / self.top)
+    }
+}
+
 /// A captioned chart, or nothing if no line has a point.
-pub(super) fn chart(title: &str, axis: Axis, mut lines: Vec<Series>) -> String {
+pub(super) fn chart(title: &str, axis: Axis, mut lines: Vec<Series>) -> Markup {
     lines.retain(|(_, points)| points.iter().any(|(_, value)| value.is_some()));
     let points = || lines.iter().flat_map(|(_, points)| points);
     let Some(right) = points().map(|(x, _)| *x).reduce(f64::max).filter(|right| *right > 0.0) else {
-        return String::new();
+        return html! {};
     };
     let highest = points().filter_map(|(_, value)| *value).fold(LOWEST_PEAK, f64::max);
     let y_step = round_step(highest / 4.0);
-    let top = (highest * 1.02 / y_step).ceil() * y_step;
-    let x = |value: f64| PLOT_X.start + (PLOT_X.end - PLOT_X.start) * value / right;
-    let y = |value: f64| PLOT_Y.start + (PLOT_Y.end - PLOT_Y.start) * value / top;
-
-    let mut svg = String::new();
-    let mut draw = |part: std::fmt::Arguments| svg.write_fmt(part).expect("a string takes anything");
-    if let Axis::Seconds { measured_from } = axis {
-        let (left, up, across) = (x(0.0), y(top), x(measured_from.min(right)) - x(0.0));
-        draw(format_args!(r#"<rect x="{left}" y="{up}" width="{across:.1}" height="{}"/>"#, y(0.0) - up));
-    }
-    for value in marks(y_step, top) {
-        let (at, left) = (y(value), x(0.0));
-        draw(format_args!(r#"<path class="rule" d="M{left} {at:.1}H{}"/>"#, x(right)));
-        draw(format_args!(r#"<text class="y" x="{}" y="{:.1}">{value}</text>"#, left - 8.0, at + 4.0));
-    }
-    let x_step = if let Axis::Nines = axis { 1.0 } else { round_step(right / 7.0) };
-    for value in marks(x_step, right) {
-        let label = match axis {
-            Axis::Seconds { .. } => format!("{value} s"),
-            Axis::Nines => {
-                format!("{:.*}%", (value as usize).saturating_sub(2), 100.0 - 100.0 / 10f64.powf(value))
+    let scale = Scale { right, top: (highest * 1.02 / y_step).ceil() * y_step };
+    html! {
+        figure {
+            figcaption {
+                b { (title) }
+                @for (n, (name, _)) in lines.iter().enumerate() { span class={ "s" (n) } { (name) } }
             }
-        };
-        draw(format_args!(r#"<text x="{:.1}" y="{}">{label}</text>"#, x(value), y(0.0) + 18.0));
-    }
-    let mut legend = String::new();
-    for (n, (name, points)) in lines.iter().enumerate() {
-        let points: Vec<_> = peaks(points).map(|(at, value)| Some((x(at), y(value?)))).collect();
-        for stretch in points.split(Option::is_none) {
-            if let [Some((x, y))] = stretch {
-                draw(format_args!(r#"<circle class="s{n}" cx="{x:.1}" cy="{y:.1}" r="3"/>"#));
-            } else if !stretch.is_empty() {
-                let corners: String =
-                    stretch.iter().flatten().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
-                draw(format_args!(r#"<polyline class="s{n}" points="{corners}"/>"#));
+            svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
+                (x_axis(axis, &scale))
+                (y_axis(y_step, &scale))
+                @for (n, (_, points)) in lines.iter().enumerate() { (line(n, points, &scale)) }
             }
         }
-        legend += &format!(r#"<span class="s{n}">{name}</span>"#);
     }
-    format!(
-        "<figure><figcaption><b>{title}</b>{legend}</figcaption>\
-         <svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\" aria-label=\"{title}\">{svg}</svg></figure>\n"
-    )
+}
+
+fn x_axis(axis: Axis, scale: &Scale) -> Markup {
+    let step = if let Axis::Nines = axis { 1.0 } else { round_step(scale.right / 7.0) };
+    let label = |value: f64| match axis {
+        Axis::Seconds { .. } => format!("{value} s"),
+        Axis::Nines => {
+            format!("{:.*}%", (value as usize).saturating_sub(2), 100.0 - 100.0 / 10f64.powf(value))
+        }
+    };
+    html! {
+        @if let Axis::Seconds { measured_from } = axis {
+            @let width = tenths(scale.x(measured_from.min(scale.right)) - PLOT_X.start);
+            rect x=(PLOT_X.start) y=(PLOT_Y.end) width=(width) height=(PLOT_Y.start - PLOT_Y.end) {}
+        }
+        @for value in marks(step, scale.right) {
+            text x=(scale.x(value)) y=(PLOT_Y.start + 18.0) { (label(value)) }
+        }
+    }
+}
+
+fn y_axis(step: f64, scale: &Scale) -> Markup {
+    html! {
+        @for value in marks(step, scale.top) {
+            path.rule d={ "M" (PLOT_X.start) " " (scale.y(value)) "H" (PLOT_X.end) } {}
+            text.y x=(PLOT_X.start - 8.0) y=(tenths(scale.y(value) + 4.0)) { (value) }
+        }
+    }
+}
+
+/// A point with no neighbour is drawn as a dot.
+fn line(series: usize, points: &[(f64, Option<f64>)], scale: &Scale) -> Markup {
+    let points: Vec<_> = peaks(points).map(|(at, value)| Some((scale.x(at), scale.y(value?)))).collect();
+    html! {
+        @for stretch in points.split(Option::is_none) {
+            @if let [Some((x, y))] = stretch {
+                circle class={ "s" (series) } cx=(x) cy=(y) r="3" {}
+            } @else if !stretch.is_empty() {
+                polyline class={ "s" (series) } points={ @for (x, y) in stretch.iter().flatten() { (x) "," (y) " " } } {}
+            }
+        }
+    }
+}
+
+fn tenths(value: f64) -> f64 {
+    (value * 10.0).round() / 10.0
 }
 
 fn peaks(points: &[(f64, Option<f64>)]) -> impl Iterator<Item = (f64, Option<f64>)> {
@@ -112,6 +145,6 @@ mod tests {
 
     #[test]
     fn a_chart_of_nothing_is_left_out() {
-        assert_eq!(chart("Gap", Axis::Nines, vec![("players", vec![(1.0, None)])]), "");
+        assert_eq!(chart("Gap", Axis::Nines, vec![("players", vec![(1.0, None)])]).into_string(), "");
     }
 }

@@ -3,10 +3,17 @@
 use super::chart::{Axis, chart};
 use super::table::{self, Table, number};
 use super::{Report, Sample, Verdict};
-use crate::cast::Cohort;
-use crate::tally::Wait;
+use crate::measurements::Wait;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub(super) fn page(report: &Report) -> String {
+impl Report {
+    /// One page with charts, which asks for no other file.
+    pub fn to_html(&self) -> String {
+        page(self).into_string() + "\n"
+    }
+}
+
+fn page(report: &Report) -> Markup {
     let headline = table::headline(report);
     let tone = match report.verdict {
         Verdict::Passed => "good",
@@ -14,42 +21,37 @@ pub(super) fn page(report: &Report) -> String {
         Verdict::Missed if !report.tester.bottleneck => "bad",
         _ => "unsure",
     };
-    let setting = escaped(&table::setting(report));
-    let remarks: String =
-        table::remarks(report).iter().map(|remark| format!("<p>{}</p>", escaped(remark))).collect();
-    let grounds: String = table::grounds(report).map(section).collect();
-    let measurements: String = table::measurements(report).map(section).collect();
-    let leading = Cohort::leading(&report.plan).name();
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{headline} · brickpong load test</title>
-<style>{style}</style>
-<header><h1>brickpong load test</h1><p>{setting}</p></header>
-<section class="verdict {tone}"><h2>{headline}</h2>{remarks}</section>
-<dl>{cards}</dl>
-<div class="tables">{grounds}</div>
-<h2>Over time</h2>
-<p class="note">Each second's figures for the {leading} cohort. The shaded part came before the measured time.</p>
-<div class="charts">{timelines}</div>
-<h2>Percentiles</h2>
-<p class="note">Every wait runs from when the thing was due.</p>
-<div class="charts">{percentiles}</div>
-<div class="tables">{measurements}</div>
-</html>
-"#,
-        style = include_str!("page.css"),
-        cards = cards(report),
-        timelines = timelines(report),
-        percentiles = percentiles(report),
-    )
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            title { (headline) " · brickpong load test" }
+            style { (PreEscaped(include_str!("page.css"))) }
+            header { h1 { "brickpong load test" } p { (table::setting(report)) } }
+            section class={ "verdict " (tone) } {
+                h2 { (headline) }
+                @for remark in table::remarks(report) { p { (remark) } }
+            }
+            dl { (cards(report)) }
+            div.tables { @for each in table::verdict_tables(report) { (section(&each)) } }
+            h2 { "Over time" }
+            p.note {
+                "Each second's figures for the " (report.plan.leading_cohort().name()) " cohort. "
+                "The shaded part came before the measured time."
+            }
+            div.charts { (timelines(report)) }
+            h2 { "Percentiles" }
+            p.note { "Every wait runs from when the thing was due." }
+            div.charts { (percentiles(report)) }
+            div.tables { @for each in table::measurement_tables(report) { (section(&each)) } }
+        }
+    }
 }
 
-fn cards(report: &Report) -> String {
-    let Some(figures) = report.cohorts.get(&Cohort::leading(&report.plan)) else { return String::new() };
+fn cards(report: &Report) -> Markup {
+    let Some(figures) = report.cohorts.get(&report.plan.leading_cohort()) else { return html! {} };
     let p99 = |wait| figures.waits[&wait].p99_ms;
     let cards = [
         ("batch gap, p99", p99(Wait::Gap), "ms"),
@@ -59,15 +61,14 @@ fn cards(report: &Report) -> String {
         ("tick rate", figures.tick_rate, "/s"),
         ("to each player", figures.bytes_per_player, "B/s"),
     ];
-    let measured = cards.into_iter().filter(|(_, value, _)| value.is_some());
-    measured
-        .map(|(name, value, unit)| {
-            format!("<div><dt>{name}</dt><dd>{} <small>{unit}</small></dd></div>", number(value))
-        })
-        .collect()
+    html! {
+        @for (name, value, unit) in cards {
+            @if value.is_some() { div { dt { (name) } dd { (number(value)) " " small { (unit) } } } }
+        }
+    }
 }
 
-fn timelines(report: &Report) -> String {
+fn timelines(report: &Report) -> Markup {
     let axis = Axis::Seconds { measured_from: report.measured_from_s.unwrap_or(f64::MAX) };
     let line = |name, read: fn(&Sample) -> Option<f64>| {
         (name, report.timeline.iter().map(|sample| (sample.at_s, read(sample))).collect())
@@ -97,10 +98,10 @@ fn timelines(report: &Report) -> String {
             ],
         ),
     ];
-    charts.map(|(title, lines)| chart(title, axis, lines)).concat()
+    html! { @for (title, lines) in charts { (chart(title, axis, lines)) } }
 }
 
-fn percentiles(report: &Report) -> String {
+fn percentiles(report: &Report) -> Markup {
     let titles = [
         (Wait::Gap, "Batch gap, ms"),
         (Wait::Ack, "Input to ack, ms"),
@@ -113,23 +114,20 @@ fn percentiles(report: &Report) -> String {
         let lines = cohorts.map(|(cohort, figures)| (cohort.name(), figures.waits[&wait].curve.clone()));
         chart(title, Axis::Nines, lines.collect())
     };
-    titles.map(plot).concat()
+    html! { @for each in titles { (plot(each)) } }
 }
 
-fn section(table: Table) -> String {
-    let mut html = format!("<section><h2>{}</h2><div><table>", table.title);
-    for (n, row) in table.rows.iter().enumerate() {
-        let tag = if n == 0 { "th" } else { "td" };
-        html += "<tr>";
-        for (column, cell) in row.iter().enumerate() {
-            let class = if column < table.labels { "" } else { r#" class="number""# };
-            html += &format!("<{tag}{class}>{}</{tag}>", escaped(cell));
+fn section(table: &Table) -> Markup {
+    let class = |column: usize| (column >= table.labels).then_some("number");
+    html! {
+        section {
+            h2 { (table.title) }
+            div { table {
+                tr { @for (column, cell) in table.rows[0].iter().enumerate() { th class=[class(column)] { (cell) } } }
+                @for row in &table.rows[1..] {
+                    tr { @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (cell) } } }
+                }
+            } }
         }
-        html += "</tr>";
     }
-    html + "</table></div></section>\n"
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -1,10 +1,9 @@
 //! The words and tables that the text and the page both show.
 
-use super::figures::Figures;
+use super::figures::CohortFigures;
 use super::{Report, Verdict};
-use crate::capacity::{Capacity, Limit};
-use crate::tally::Wait;
-use crate::threshold::Judgement;
+use crate::capacity::{Capacity, LimitedBy};
+use crate::measurements::Wait;
 use std::collections::BTreeSet;
 
 /// The first row is the heading. The first `labels` columns hold words, and the rest numbers.
@@ -25,12 +24,12 @@ impl Table {
 }
 
 /// What was measured.
-pub(super) fn measurements(report: &Report) -> impl Iterator<Item = Table> {
+pub(super) fn measurement_tables(report: &Report) -> impl Iterator<Item = Table> {
     [waits(report), counts(report)].into_iter().filter(Table::has_rows)
 }
 
 /// What the verdict rests on.
-pub(super) fn grounds(report: &Report) -> impl Iterator<Item = Table> {
+pub(super) fn verdict_tables(report: &Report) -> impl Iterator<Item = Table> {
     [violations(report), thresholds(report), trials(report)].into_iter().filter(Table::has_rows)
 }
 
@@ -84,21 +83,17 @@ pub(super) fn number(value: Option<f64>) -> String {
     value.map_or("-".into(), |value| format!("{value:.*}", usize::from(value < 1000.0)))
 }
 
-pub(super) fn value(judgement: &Judgement) -> String {
-    judgement.value.map_or("nothing measured".into(), |value| format!("{value}{}", judgement.unit))
-}
-
 fn capacity(capacity: &Capacity) -> String {
     let players = capacity.players;
     match capacity.limited_by {
-        Limit::Server => format!("Capacity: {players} players."),
-        Limit::Tester => {
+        LimitedBy::Server => format!("Capacity: {players} players."),
+        LimitedBy::TesterHealth => {
             format!("Capacity: at least {players} players. The tester gave out before the server did.")
         }
-        Limit::Ceiling => format!(
+        LimitedBy::Ceiling => format!(
             "Capacity: at least {players} players, which is all that --max-players and the open-file limit allow."
         ),
-        Limit::Unfinished => format!("Capacity: at least {players} players. The search was cut short."),
+        LimitedBy::Unfinished => format!("Capacity: at least {players} players. The search was cut short."),
     }
 }
 
@@ -107,10 +102,16 @@ fn waits(report: &Report) -> Table {
     let mut table = Table::new("Waits", 2, &heading);
     for (cohort, figures) in &report.cohorts {
         for wait in Wait::ALL.into_iter().filter(|wait| figures.waits[wait].count > 0) {
-            let spread = &figures.waits[&wait];
-            let times =
-                [spread.mean_ms, spread.p50_ms, spread.p90_ms, spread.p99_ms, spread.p999_ms, spread.max_ms];
-            let labels = [cohort.name().into(), wait.name().into(), spread.count.to_string()];
+            let distribution = &figures.waits[&wait];
+            let times = [
+                distribution.mean_ms,
+                distribution.p50_ms,
+                distribution.p90_ms,
+                distribution.p99_ms,
+                distribution.p999_ms,
+                distribution.max_ms,
+            ];
+            let labels = [cohort.name().into(), wait.name().into(), distribution.count.to_string()];
             table.rows.push(labels.into_iter().chain(times.map(number)).collect());
         }
     }
@@ -120,7 +121,7 @@ fn waits(report: &Report) -> Table {
 fn counts(report: &Report) -> Table {
     let heading: Vec<_> = [""].into_iter().chain(report.cohorts.keys().map(|cohort| cohort.name())).collect();
     let mut table = Table::new("Rates and counts", 1, &heading);
-    let mut row = |label: &str, cell: &dyn Fn(&Figures) -> String| {
+    let mut row = |label: &str, cell: &dyn Fn(&CohortFigures) -> String| {
         table.rows.push([label.to_owned()].into_iter().chain(report.cohorts.values().map(cell)).collect());
     };
     row("clients", &|figures| figures.clients.to_string());
@@ -158,9 +159,9 @@ fn violations(report: &Report) -> Table {
 
 fn thresholds(report: &Report) -> Table {
     let mut table = Table::new("Thresholds", 2, &["threshold", "result", "value"]);
-    for judgement in &report.thresholds {
-        let result = if judgement.met { "met" } else { "missed" };
-        table.rows.push(vec![judgement.threshold.clone(), result.into(), value(judgement)]);
+    for result in &report.thresholds {
+        let outcome = if result.met { "met" } else { "missed" };
+        table.rows.push(vec![result.threshold.clone(), outcome.into(), result.value_text()]);
     }
     table
 }

@@ -1,35 +1,38 @@
 use super::*;
+use crate::Plan;
+use crate::cohort::Cohort;
 use crate::fixtures::ms;
-use crate::ledger::{Check, Ledger};
+use crate::measurements::{Measurements, TESTER_LIMIT, TimeHistogram, Wait};
+use crate::violations::Check;
 use serde_json::{Value, json};
 
 /// Four players who saw gaps of 2 ms for ten seconds, held to `gap_p99<50ms`, after this change.
-fn report(change: impl FnOnce(&mut Findings)) -> Report {
-    let mut tally = Tally::default();
-    tally.times_mut(Wait::Gap).record(ms(2));
-    let mut findings = Findings {
+fn report(change: impl FnOnce(&mut RunData)) -> Report {
+    let mut measured = Measurements::default();
+    measured.times_mut(Wait::Gap).record(ms(2));
+    let mut data = RunData {
         measured: Some(ms(3000)..ms(13_000)),
-        timeline: [1000, 2000].map(|at| Sample::new(ms(at), 4, &tally, 0.1, &Times::default())).into(),
-        cohorts: [(Cohort::Players, (4, tally))].into(),
-        ..Findings::default()
+        timeline: [1000, 2000]
+            .map(|at| Sample::new(ms(at), 4, &measured, 0.1, &TimeHistogram::default()))
+            .into(),
+        cohorts: [(Cohort::Players, (4, measured))].into(),
+        ..RunData::default()
     };
-    change(&mut findings);
+    change(&mut data);
     let plan = Plan { players: 4, thresholds: vec!["gap_p99<50ms".parse().unwrap()], ..Plan::default() };
-    Report::new("http://example.com/".into(), &plan, findings)
+    Report::new("http://example.com/".into(), &plan, data)
 }
 
-fn tally(findings: &mut Findings, cohort: Cohort) -> &mut Tally {
-    &mut findings.cohorts.entry(cohort).or_default().1
+fn measured_by(data: &mut RunData, cohort: Cohort) -> &mut Measurements {
+    &mut data.cohorts.entry(cohort).or_default().1
 }
 
-fn slow(findings: &mut Findings) {
-    tally(findings, Cohort::Players).times_mut(Wait::Gap).record(ms(80));
+fn slow(data: &mut RunData) {
+    measured_by(data, Cohort::Players).times_mut(Wait::Gap).record(ms(80));
 }
 
-fn violate(findings: &mut Findings, detail: &str) {
-    let mut ledger = Ledger::default();
-    ledger.violate(Check::Readable, ms(0), None, detail.into());
-    findings.violations = ledger.violations;
+fn violation(data: &mut RunData, detail: &str) {
+    data.violations.add(Check::Readable, ms(0), None, detail.into());
 }
 
 #[test]
@@ -54,18 +57,18 @@ fn a_clean_run_passes_and_its_json_has_the_promised_shape() {
 }
 
 #[test]
-fn each_breakage_fails_the_run_even_if_it_was_interrupted() {
-    let breakages: [fn(&mut Findings); 5] = [
-        |findings| violate(findings, "?"),
-        |findings| tally(findings, Cohort::Players).shut_out = 1,
-        |findings| tally(findings, Cohort::Spectators).shut_out = 1,
-        |findings| tally(findings, Cohort::Players).seats_lost = 1,
-        |findings| findings.matches.lost = 1,
+fn each_failure_fails_the_run_even_if_it_was_interrupted() {
+    let failures: [fn(&mut RunData); 5] = [
+        |data| violation(data, "?"),
+        |data| measured_by(data, Cohort::Players).shut_out = 1,
+        |data| measured_by(data, Cohort::Spectators).shut_out = 1,
+        |data| measured_by(data, Cohort::Players).seats_lost = 1,
+        |data| data.matches.lost = 1,
     ];
-    for breakage in breakages {
-        let report = report(|findings| {
-            breakage(findings);
-            findings.interrupted = true;
+    for failure in failures {
+        let report = report(|data| {
+            failure(data);
+            data.interrupted = true;
         });
         assert_eq!((report.verdict, report.failures.len()), (Verdict::Failed, 1));
     }
@@ -74,20 +77,20 @@ fn each_breakage_fails_the_run_even_if_it_was_interrupted() {
 #[test]
 fn a_run_with_no_play_fails() {
     assert_eq!(
-        report(|findings| *tally(findings, Cohort::Players) = Tally::default()).verdict,
+        report(|data| *measured_by(data, Cohort::Players) = Measurements::default()).verdict,
         Verdict::Failed
     );
 }
 
 #[test]
 fn an_interrupted_run_does_not_pass() {
-    assert_eq!(report(|findings| findings.interrupted = true).verdict, Verdict::Interrupted);
+    assert_eq!(report(|data| data.interrupted = true).verdict, Verdict::Interrupted);
 }
 
 #[test]
-fn what_befalls_those_who_misbehave_is_reported_apart() {
-    let report = report(|findings| {
-        let theirs = tally(findings, Cohort::Misbehaving);
+fn what_happens_to_those_who_misbehave_is_reported_apart() {
+    let report = report(|data| {
+        let theirs = measured_by(data, Cohort::Misbehaving);
         theirs.times_mut(Wait::Gap).record(ms(9000));
         (theirs.seats_lost, theirs.shut_out) = (1, 1);
     });
@@ -98,15 +101,15 @@ fn what_befalls_those_who_misbehave_is_reported_apart() {
 #[test]
 fn a_miss_is_the_servers_only_if_the_tester_kept_up() {
     assert!(report(slow).to_text().contains("A threshold was missed.\ngap_p99<50ms was missed: 80."));
-    let strains: [fn(&mut Findings); 3] = [
-        |findings| findings.tester_busy = ms(9500),
-        |findings| findings.tester_lag.record(ms(40)),
-        |findings| tally(findings, Cohort::Players).error(TESTER_LIMIT.into()),
+    let overloads: [fn(&mut RunData); 3] = [
+        |data| data.tester_busy = ms(9500),
+        |data| data.tester_lag.record(ms(40)),
+        |data| measured_by(data, Cohort::Players).error(TESTER_LIMIT.into()),
     ];
-    for strain in strains {
-        let report = report(|findings| {
-            slow(findings);
-            strain(findings);
+    for overload in overloads {
+        let report = report(|data| {
+            slow(data);
+            overload(data);
         });
         assert_eq!(report.verdict, Verdict::Missed);
         assert!(report.to_text().contains("Inconclusive: the tester was the bottleneck"));
@@ -115,7 +118,7 @@ fn a_miss_is_the_servers_only_if_the_tester_kept_up() {
 
 #[test]
 fn a_servers_words_stay_text() {
-    let report = report(|findings| violate(findings, &"<script>\u{1b}[2J".repeat(9000)));
+    let report = report(|data| violation(data, &"<script>\u{1b}[2J".repeat(9000)));
     assert!(report.to_html().contains("&lt;script&gt;") && !report.to_html().contains("<script"));
     assert!(!report.to_text().contains('\u{1b}'));
 }

@@ -1,42 +1,43 @@
 //! Times what one client waits for. Every wait runs from when the thing was due.
 
-use crate::Moment;
-use crate::tally::{Tally, Wait};
+use crate::elapsed::Elapsed;
+use crate::measurements::{Measurements, Wait};
 use brickpong_protocol::{Batch, Event, Phase, Seat, ServerMessage, Tick};
 use std::collections::VecDeque;
 use std::time::Duration;
 
+/// Show it each message and each input of one client, and it records the gaps, acks and pauses between them.
 #[derive(Default)]
-pub(crate) struct Stopwatch {
+pub(crate) struct WaitTimer {
     seat: Option<Seat>,
     /// Between two batches.
     period: Duration,
     /// The newest batch of a match that has not ended.
-    last: Option<(Moment, Tick)>,
+    last: Option<(Elapsed, Tick)>,
     /// The connection that brought that batch is gone.
     interrupted: bool,
     /// Inputs with no `ack` yet, and when each was due.
-    unanswered: VecDeque<(u32, Moment)>,
+    unanswered: VecDeque<(u32, Elapsed)>,
 }
 
-impl Stopwatch {
-    pub(crate) fn hear(&mut self, message: &ServerMessage, now: Moment, tally: &mut Tally) {
+impl WaitTimer {
+    pub(crate) fn observe(&mut self, message: &ServerMessage, now: Elapsed, measured: &mut Measurements) {
         match message {
             ServerMessage::Welcome(welcome) => {
                 self.seat = welcome.seat;
                 self.period = Duration::from_secs(1) / u32::from(welcome.broadcast_hz.max(1));
                 self.interrupt();
             }
-            ServerMessage::Batch(batch) => self.hear_batch(batch, now, tally),
+            ServerMessage::Batch(batch) => self.observe_batch(batch, now, measured),
             // A room that waits for its players after a restart is part of the pause.
             ServerMessage::Room(room) if room.phase != Phase::Playing && !room.waiting => {
-                self.stop(now, tally)
+                self.stop(now, measured)
             }
             _ => {}
         }
     }
 
-    pub(crate) fn sent(&mut self, seq: u32, due: Moment) {
+    pub(crate) fn sent(&mut self, seq: u32, due: Elapsed) {
         self.unanswered.push_back((seq, due));
     }
 
@@ -47,34 +48,34 @@ impl Stopwatch {
     }
 
     /// When the newest batch came, if another is due on this connection.
-    pub(crate) fn waiting_since(&self) -> Option<Moment> {
+    pub(crate) fn waiting_since(&self) -> Option<Elapsed> {
         self.last.filter(|_| !self.interrupted).map(|(at, _)| at)
     }
 
     /// Nothing more will come. What is overdue counts for as long as it has been waited for.
-    pub(crate) fn stop(&mut self, now: Moment, tally: &mut Tally) {
-        let overdue = |since: Moment| now.saturating_sub(since) > 2 * self.period;
+    pub(crate) fn stop(&mut self, now: Elapsed, measured: &mut Measurements) {
+        let overdue = |since: Elapsed| now.saturating_sub(since) > 2 * self.period;
         for (_, due) in self.unanswered.drain(..).filter(|(_, due)| overdue(*due)) {
-            tally.times_mut(Wait::Ack).record(now - due);
+            measured.times_mut(Wait::Ack).record(now - due);
         }
         if self.interrupted || self.last.is_some_and(|(at, _)| overdue(at)) {
-            self.end_gap(now, tally);
+            self.end_gap(now, measured);
         }
         self.last = None;
     }
 
-    fn hear_batch(&mut self, batch: &Batch, now: Moment, tally: &mut Tally) {
+    fn observe_batch(&mut self, batch: &Batch, now: Elapsed, measured: &mut Measurements) {
         if let Some((_, tick)) = self.last.filter(|_| !self.interrupted) {
-            tally.flow.batches += 1;
-            tally.flow.ticks += (batch.tick - tick).max(0) as u64;
+            measured.sums.batches += 1;
+            measured.sums.ticks += (batch.tick - tick).max(0) as u64;
         }
-        self.end_gap(now, tally);
+        self.end_gap(now, measured);
         self.last = Some((now, batch.tick));
         for update in &batch.updates {
             match update.event {
                 Event::Ack { seat, seq } if Some(seat) == self.seat => {
                     while let Some((_, due)) = self.unanswered.pop_front_if(|(sent, _)| *sent <= seq) {
-                        tally.times_mut(Wait::Ack).record(now.saturating_sub(due));
+                        measured.times_mut(Wait::Ack).record(now.saturating_sub(due));
                     }
                 }
                 Event::End { .. } => self.last = None,
@@ -82,18 +83,18 @@ impl Stopwatch {
             }
         }
         if self.last.is_none() {
-            self.stop(now, tally);
+            self.stop(now, measured);
         }
     }
 
-    fn end_gap(&mut self, now: Moment, tally: &mut Tally) {
+    fn end_gap(&mut self, now: Elapsed, measured: &mut Measurements) {
         let Some((at, _)) = self.last else { return };
         let gap = now.saturating_sub(at);
-        tally.times_mut(Wait::Gap).record_periodic(gap, self.period);
+        measured.times_mut(Wait::Gap).record_periodic(gap, self.period);
         if std::mem::take(&mut self.interrupted) {
-            tally.times_mut(Wait::Pause).record(gap);
+            measured.times_mut(Wait::Pause).record(gap);
         } else {
-            tally.flow.in_play += gap;
+            measured.sums.in_play += gap;
         }
     }
 }
@@ -106,8 +107,8 @@ mod tests {
 
     #[derive(Default)]
     struct Timed {
-        watch: Stopwatch,
-        tally: Tally,
+        timer: WaitTimer,
+        measured: Measurements,
     }
 
     impl Timed {
@@ -120,20 +121,24 @@ mod tests {
         }
 
         fn welcome(&mut self, at: u64) {
-            self.watch.hear(&ServerMessage::Welcome(welcome(Seat::TOP).into()), ms(at), &mut self.tally);
+            self.timer.observe(
+                &ServerMessage::Welcome(welcome(Seat::TOP).into()),
+                ms(at),
+                &mut self.measured,
+            );
         }
 
         fn room(&mut self, at: u64, room: RoomState) {
-            self.watch.hear(&ServerMessage::Room(room.into()), ms(at), &mut self.tally);
+            self.timer.observe(&ServerMessage::Room(room.into()), ms(at), &mut self.measured);
         }
 
         fn batch(&mut self, at: u64, tick: u32, events: &[Event]) {
-            self.watch.hear(&ServerMessage::Batch(batch(tick, events).into()), ms(at), &mut self.tally);
+            self.timer.observe(&ServerMessage::Batch(batch(tick, events).into()), ms(at), &mut self.measured);
         }
 
         /// How many there were, and the longest.
         fn waits(&self, wait: Wait) -> (u64, Option<f64>) {
-            let times = self.tally.times(wait);
+            let times = self.measured.times(wait);
             (times.count(), times.percentile_ms(100.0).map(f64::round))
         }
     }
@@ -143,7 +148,10 @@ mod tests {
         let mut timed = Timed::playing();
         (1..=10).for_each(|n| timed.batch(40 * n, 4 * n as u32, &[]));
         assert_eq!(timed.waits(Wait::Gap), (10, Some(40.0)));
-        assert_eq!((timed.tally.flow.tick_rate(), timed.tally.flow.batch_rate()), (Some(100.0), Some(25.0)));
+        assert_eq!(
+            (timed.measured.sums.tick_rate(), timed.measured.sums.batch_rate()),
+            (Some(100.0), Some(25.0))
+        );
     }
 
     #[test]
@@ -152,24 +160,24 @@ mod tests {
         (1..=500).for_each(|n| timed.batch(40 * n, 4 * n as u32, &[]));
         timed.batch(21_000, 2004, &[]);
         assert_eq!(timed.waits(Wait::Gap), (525, Some(1000.0)));
-        assert_eq!(timed.tally.times(Wait::Gap).percentile_ms(99.0).map(f64::round), Some(800.0));
+        assert_eq!(timed.measured.times(Wait::Gap).percentile_ms(99.0).map(f64::round), Some(800.0));
     }
 
     #[test]
     fn a_stall_that_outlasts_the_run_still_counts() {
         let mut timed = Timed::playing();
-        timed.watch.sent(1, ms(100));
-        timed.watch.sent(2, ms(390));
-        timed.watch.stop(ms(400), &mut timed.tally);
+        timed.timer.sent(1, ms(100));
+        timed.timer.sent(2, ms(390));
+        timed.timer.stop(ms(400), &mut timed.measured);
         assert_eq!(timed.waits(Wait::Gap), (10, Some(400.0)));
         assert_eq!(timed.waits(Wait::Ack), (1, Some(300.0)));
-        assert_eq!(timed.tally.flow.tick_rate(), Some(0.0));
+        assert_eq!(timed.measured.sums.tick_rate(), Some(0.0));
     }
 
     #[test]
     fn an_ack_answers_its_own_seat_and_every_earlier_input() {
         let mut timed = Timed::playing();
-        (1..=3).for_each(|seq| timed.watch.sent(seq, ms(10 * u64::from(seq))));
+        (1..=3).for_each(|seq| timed.timer.sent(seq, ms(10 * u64::from(seq))));
         timed.batch(
             40,
             4,
@@ -181,9 +189,9 @@ mod tests {
     #[test]
     fn the_time_between_matches_is_no_gap() {
         let mut timed = Timed::playing();
-        timed.watch.sent(1, ms(39));
+        timed.timer.sent(1, ms(39));
         timed.batch(40, 4, &[END]);
-        assert_eq!(timed.watch.waiting_since(), None);
+        assert_eq!(timed.timer.waiting_since(), None);
         timed.batch(5000, 8, &[Event::Ack { seat: Seat::TOP, seq: 1 }]);
         assert_eq!((timed.waits(Wait::Gap), timed.waits(Wait::Ack)), ((1, Some(40.0)), (0, None)));
     }
@@ -191,7 +199,7 @@ mod tests {
     #[test]
     fn a_pause_runs_from_the_last_batch_to_the_first_after_a_restart() {
         let mut timed = Timed::playing();
-        timed.watch.interrupt();
+        timed.timer.interrupt();
         timed.welcome(100);
         let mut restored = room(Phase::Paused, 0);
         restored.waiting = true;
@@ -199,7 +207,7 @@ mod tests {
         timed.batch(250, 0, &[]);
         timed.batch(290, 4, &[]);
         assert_eq!(timed.waits(Wait::Pause), (1, Some(250.0)));
-        assert_eq!(timed.tally.flow.tick_rate(), Some(100.0));
+        assert_eq!(timed.measured.sums.tick_rate(), Some(100.0));
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! What the clients of one run share.
 
-use crate::cast::{Cohort, Role};
-use crate::ledger::Ledger;
-use crate::tally::Tally;
-use crate::{Moment, Plan};
+use crate::Plan;
+use crate::client_plan::ClientPlan;
+use crate::cohort::Cohort;
+use crate::cross_checker::CrossChecker;
+use crate::elapsed::Elapsed;
+use crate::measurements::Measurements;
 use brickpong_client::Endpoint;
 use brickpong_protocol::RoomCode;
 use parking_lot::Mutex;
@@ -13,54 +15,55 @@ use tokio::runtime::Handle;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-pub(super) struct Stage {
+/// The run's clock, and where its clients put what they measure and check.
+pub(super) struct RunState {
     pub(super) server: Endpoint,
     pub(super) plan: Plan,
-    pub(super) ledger: Mutex<Ledger>,
-    /// Each party's room, once it has one.
+    pub(super) cross_checker: Mutex<CrossChecker>,
+    /// The code for each room index, once that room is open.
     pub(super) rooms: Vec<tokio::sync::Mutex<Option<RoomCode>>>,
-    /// Falls when the run is over.
-    pub(super) curtain: CancellationToken,
+    /// Cancelled when the run is over.
+    pub(super) finished: CancellationToken,
     began: Instant,
     /// By cohort. Several sets, so that threads seldom meet at one lock.
-    tallies: Vec<[Mutex<Tally>; 4]>,
+    measurements: Vec<[Mutex<Measurements>; 4]>,
     online: [AtomicUsize; 4],
     settled: AtomicUsize,
 }
 
-impl Stage {
-    pub(super) fn new(server: &Endpoint, plan: &Plan, roles: &[Role]) -> Stage {
-        let parties = roles.last().map_or(0, |role| role.party + 1);
+impl RunState {
+    pub(super) fn new(server: &Endpoint, plan: &Plan, clients: &[ClientPlan]) -> RunState {
+        let rooms = clients.last().map_or(0, |client| client.room_index + 1);
         let sets = 2 * Handle::current().metrics().num_workers() - 1;
-        Stage {
+        RunState {
             server: server.clone(),
             plan: plan.clone(),
-            ledger: Mutex::default(),
-            rooms: (0..parties).map(|_| Default::default()).collect(),
-            curtain: CancellationToken::new(),
+            cross_checker: Mutex::default(),
+            rooms: (0..rooms).map(|_| Default::default()).collect(),
+            finished: CancellationToken::new(),
             began: Instant::now(),
-            tallies: (0..sets).map(|_| Default::default()).collect(),
+            measurements: (0..sets).map(|_| Default::default()).collect(),
             online: Default::default(),
             settled: AtomicUsize::new(0),
         }
     }
 
-    pub(super) fn now(&self) -> Moment {
+    pub(super) fn now(&self) -> Elapsed {
         self.began.elapsed()
     }
 
-    pub(super) fn instant(&self, moment: Moment) -> Instant {
+    pub(super) fn instant(&self, moment: Elapsed) -> Instant {
         self.began + moment
     }
 
-    pub(super) fn tally(&self, role: &Role, change: impl FnOnce(&mut Tally)) {
-        change(&mut self.tallies[role.id % self.tallies.len()][role.cohort as usize].lock());
+    pub(super) fn record(&self, client: &ClientPlan, change: impl FnOnce(&mut Measurements)) {
+        change(&mut self.measurements[client.id % self.measurements.len()][client.cohort as usize].lock());
     }
 
     /// All that a cohort has measured since the last call.
-    pub(super) fn take_tally(&self, cohort: Cohort) -> Tally {
-        let mut sum = Tally::default();
-        for set in &self.tallies {
+    pub(super) fn take_measurements(&self, cohort: Cohort) -> Measurements {
+        let mut sum = Measurements::default();
+        for set in &self.measurements {
             let taken = std::mem::take(&mut *set[cohort as usize].lock());
             sum.add(&taken);
         }

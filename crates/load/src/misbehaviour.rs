@@ -1,6 +1,6 @@
 //! The ways in which a client misbehaves, and when it does.
 
-use crate::Moment;
+use crate::elapsed::Elapsed;
 use rand::{Rng, RngExt};
 use serde::Serialize;
 use std::str::FromStr;
@@ -9,7 +9,7 @@ use std::time::Duration;
 /// A little longer than the server holds a lost seat.
 const ABSENCE: Duration = Duration::from_secs(32);
 /// Time for a lagging client to read what has piled up.
-const WAKING: Duration = Duration::from_millis(5);
+const LAG_AWAKE: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,14 +31,14 @@ impl Misbehaviour {
     pub const ALL: &[Misbehaviour] = &[Self::Stall, Self::Vanish, Self::Reconnect, Self::Rubbish, Self::Lag];
 
     /// Shortly after the countdown, so that a short run sees it.
-    pub(crate) fn first_due(self, joined: Moment, rng: &mut impl Rng) -> Moment {
-        joined + if self == Misbehaviour::Lag { WAKING } else { between(3500, 5000, rng) }
+    pub(crate) fn first_due(self, joined: Elapsed, rng: &mut impl Rng) -> Elapsed {
+        joined + if self == Misbehaviour::Lag { LAG_AWAKE } else { between(3500, 5000, rng) }
     }
 
-    /// The next misdeed, and the rest that follows it.
+    /// The next misdeed, and the time from it to the one after.
     pub(crate) fn misdeed(self, lag: Duration, rng: &mut impl Rng) -> (Misdeed, Duration) {
         let misdeed = match self {
-            Misbehaviour::Lag => return (Misdeed::Sleep(lag), WAKING),
+            Misbehaviour::Lag => return (Misdeed::Sleep(lag), LAG_AWAKE),
             Misbehaviour::Stall => Misdeed::Sleep(between(2000, 30_000, rng)),
             Misbehaviour::Vanish => Misdeed::Drop { away: ABSENCE, keeps_token: false },
             Misbehaviour::Reconnect => Misdeed::Drop { away: between(0, 1000, rng), keeps_token: true },
@@ -63,6 +63,7 @@ impl FromStr for Misbehaviour {
     }
 }
 
+/// One act of a client that misbehaves.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Misdeed {
     /// Neither reads nor writes.

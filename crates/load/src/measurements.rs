@@ -5,6 +5,9 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// The cause of an error that comes of the tester's running out of ports or open files.
+pub(crate) const TESTER_LIMIT: &str = "tester_limit";
+
 /// A kind of waiting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,17 +30,17 @@ impl Wait {
     }
 }
 
-/// Times, to three significant digits.
+/// Durations, to three significant digits.
 #[derive(Clone, Debug)]
-pub(crate) struct Times(Histogram<u64>);
+pub(crate) struct TimeHistogram(Histogram<u64>);
 
-impl Default for Times {
-    fn default() -> Times {
-        Times(Histogram::new(3).expect("three digits are allowed"))
+impl Default for TimeHistogram {
+    fn default() -> TimeHistogram {
+        TimeHistogram(Histogram::new(3).expect("three digits are allowed"))
     }
 }
 
-impl Times {
+impl TimeHistogram {
     pub(crate) fn record(&mut self, time: Duration) {
         self.record_periodic(time, Duration::ZERO);
     }
@@ -48,7 +51,7 @@ impl Times {
         self.0.record_correct(time, period).expect("the histogram grows as needed");
     }
 
-    pub(crate) fn add(&mut self, other: &Times) {
+    pub(crate) fn add(&mut self, other: &TimeHistogram) {
         self.0.add(&other.0).expect("the histogram grows as needed");
     }
 
@@ -65,10 +68,11 @@ impl Times {
     }
 }
 
+/// Histograms and counts, which can be added up over clients and over time.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
-    times: [Times; 4],
-    pub(crate) flow: Flow,
+pub(crate) struct Measurements {
+    times: [TimeHistogram; 4],
+    pub(crate) sums: RateSums,
     /// By cause.
     pub(crate) errors: BTreeMap<String, u64>,
     pub(crate) reconnects: u64,
@@ -80,7 +84,7 @@ pub(crate) struct Tally {
 
 /// The sums behind the rates.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Flow {
+pub(crate) struct RateSums {
     pub(crate) bytes: u64,
     /// The time that clients were connected, added up.
     pub(crate) online: Duration,
@@ -90,7 +94,7 @@ pub(crate) struct Flow {
     pub(crate) in_play: Duration,
 }
 
-impl Flow {
+impl RateSums {
     pub(crate) fn tick_rate(&self) -> Option<f64> {
         per_second(self.ticks, self.in_play)
     }
@@ -104,12 +108,12 @@ impl Flow {
     }
 }
 
-impl Tally {
-    pub(crate) fn times(&self, wait: Wait) -> &Times {
+impl Measurements {
+    pub(crate) fn times(&self, wait: Wait) -> &TimeHistogram {
         &self.times[wait as usize]
     }
 
-    pub(crate) fn times_mut(&mut self, wait: Wait) -> &mut Times {
+    pub(crate) fn times_mut(&mut self, wait: Wait) -> &mut TimeHistogram {
         &mut self.times[wait as usize]
     }
 
@@ -121,20 +125,20 @@ impl Tally {
         self.errors.values().sum()
     }
 
-    pub(crate) fn add(&mut self, other: &Tally) {
+    pub(crate) fn add(&mut self, other: &Measurements) {
         self.add_events(other);
         for wait in [Wait::Ack, Wait::Gap] {
             self.times_mut(wait).add(other.times(wait));
         }
-        self.flow.bytes += other.flow.bytes;
-        self.flow.online += other.flow.online;
-        self.flow.batches += other.flow.batches;
-        self.flow.ticks += other.flow.ticks;
-        self.flow.in_play += other.flow.in_play;
+        self.sums.bytes += other.sums.bytes;
+        self.sums.online += other.sums.online;
+        self.sums.batches += other.sums.batches;
+        self.sums.ticks += other.sums.ticks;
+        self.sums.in_play += other.sums.in_play;
     }
 
     /// Adds only what counts even before the measured time: joins, pauses and whatever went wrong.
-    pub(crate) fn add_events(&mut self, other: &Tally) {
+    pub(crate) fn add_events(&mut self, other: &Measurements) {
         for wait in [Wait::Join, Wait::Pause] {
             self.times_mut(wait).add(other.times(wait));
         }
@@ -159,17 +163,17 @@ mod tests {
 
     #[test]
     fn the_ramp_adds_its_joins_and_errors_but_not_its_play() {
-        let mut ramp = Tally::default();
+        let mut ramp = Measurements::default();
         Wait::ALL.into_iter().for_each(|wait| ramp.times_mut(wait).record(ms(1)));
         ramp.error("dropped".into());
-        ramp.flow.bytes = 9;
+        ramp.sums.bytes = 9;
 
-        let mut total = Tally::default();
+        let mut total = Measurements::default();
         total.add_events(&ramp);
         assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [1, 0, 0, 1]);
-        assert_eq!((total.error_count(), total.flow.bytes), (1, 0));
+        assert_eq!((total.error_count(), total.sums.bytes), (1, 0));
         total.add(&ramp);
         assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [2, 1, 1, 2]);
-        assert_eq!((total.error_count(), total.flow.bytes), (2, 9));
+        assert_eq!((total.error_count(), total.sums.bytes), (2, 9));
     }
 }

@@ -1,9 +1,10 @@
 //! Getting into a room, or back into it, for as long as trying again may help.
 
-use super::stage::Stage;
+use super::run_state::RunState;
 use crate::Misbehaviour;
-use crate::cast::{Cohort, Role};
-use crate::report::TESTER_LIMIT;
+use crate::client_plan::ClientPlan;
+use crate::cohort::Cohort;
+use crate::measurements::TESTER_LIMIT;
 use brickpong_client::{Client, Error};
 use brickpong_protocol::api::NewRoom;
 use brickpong_protocol::{ErrorCode, Join, RoomCode};
@@ -15,37 +16,41 @@ use tokio::time::{Instant, sleep, timeout_at};
 const SHORTEST_RETRY: Duration = Duration::from_millis(20);
 const LONGEST_RETRY: Duration = Duration::from_millis(500);
 /// A balancer may have picked a frozen node. A join with no token is never cut short, as it may have taken a seat.
-const LONGEST_RETURN: Duration = Duration::from_secs(3);
+const LONGEST_REJOIN: Duration = Duration::from_secs(3);
 /// Small, so that a client that stops reading is soon felt by the server.
-const STALLER_BUFFER_BYTES: u32 = 2048;
+const STALL_BUFFER_BYTES: u32 = 2048;
 /// Each rematch adds one to its room's seed.
 const SEEDS_PER_ROOM: u64 = 1 << 20;
 
 /// Why a client stopped trying. `None` if the server never said.
-pub(super) struct TurnedAway(pub(super) Option<ErrorCode>);
+pub(super) struct GaveUp(pub(super) Option<ErrorCode>);
 
-/// Joins the role's room, or with `back`, takes its old place again.
-pub(super) async fn enter(stage: &Stage, role: &Role, back: Option<&Join>) -> Result<Client, TurnedAway> {
+/// Joins the client's room, or with `rejoin`, takes its old place again.
+pub(super) async fn join_with_retries(
+    run: &RunState,
+    client: &ClientPlan,
+    rejoin: Option<&Join>,
+) -> Result<Client, GaveUp> {
     let began = Instant::now();
-    let deadline = began + stage.plan.timeout;
+    let deadline = began + run.plan.timeout;
     while Instant::now() < deadline {
-        let limit = if back.is_some() { deadline.min(Instant::now() + LONGEST_RETURN) } else { deadline };
-        let error = match timeout_at(limit, knock(stage, role, back)).await {
-            Ok(Ok(client)) => return Ok(client),
+        let limit = if rejoin.is_some() { deadline.min(Instant::now() + LONGEST_REJOIN) } else { deadline };
+        let error = match timeout_at(limit, try_once(run, client, rejoin)).await {
+            Ok(Ok(joined)) => return Ok(joined),
             Ok(Err(error)) => error,
             Err(_) => Error::Unreachable(ErrorKind::TimedOut.into()),
         };
-        stage.tally(role, |tally| tally.error(cause(&error)));
+        run.record(client, |measured| measured.error(cause(&error)));
         let code = error.refusal().map(|refusal| refusal.code);
         // A newcomer may open another room, or wait for a held seat to lapse.
         let may_change =
-            back.is_none() && matches!(code, Some(ErrorCode::RoomNotFound | ErrorCode::RoomFull));
+            rejoin.is_none() && matches!(code, Some(ErrorCode::RoomNotFound | ErrorCode::RoomFull));
         if !error.is_passing() && !may_change {
-            return Err(TurnedAway(code));
+            return Err(GaveUp(code));
         }
         sleep((began.elapsed() / 4).clamp(SHORTEST_RETRY, LONGEST_RETRY)).await;
     }
-    Err(TurnedAway(None))
+    Err(GaveUp(None))
 }
 
 /// The name under which reports count this error.
@@ -68,46 +73,46 @@ pub(super) fn cause(error: &Error) -> String {
     }
 }
 
-async fn knock(stage: &Stage, role: &Role, back: Option<&Join>) -> Result<Client, Error> {
-    let mut server = stage.server.clone();
-    if role.misbehaviour == Some(Misbehaviour::Stall) {
-        server = server.with_receive_buffer(STALLER_BUFFER_BYTES);
+async fn try_once(run: &RunState, client: &ClientPlan, rejoin: Option<&Join>) -> Result<Client, Error> {
+    let mut server = run.server.clone();
+    if client.misbehaviour == Some(Misbehaviour::Stall) {
+        server = server.with_receive_buffer(STALL_BUFFER_BYTES);
     }
-    if let Some(join) = back {
+    if let Some(join) = rejoin {
         return server.join(join.clone()).await;
     }
-    let mut join = Join::new(format!("load-{}", role.id));
-    join.format = stage.plan.format;
-    join.spectate = role.cohort == Cohort::Spectators;
-    let party_room = &stage.rooms[role.party];
-    if stage.plan.quick_play && role.cohort.plays() {
-        join.mode.clone_from(&stage.plan.mode);
-        let client = server.join(join).await?;
-        *party_room.lock().await = client.welcome().map(|welcome| welcome.room);
-        return Ok(client);
+    let mut join = Join::new(format!("load-{}", client.id));
+    join.format = run.plan.format;
+    join.spectate = client.cohort == Cohort::Spectators;
+    let room = &run.rooms[client.room_index];
+    if run.plan.quick_play && client.cohort.plays() {
+        join.mode.clone_from(&run.plan.mode);
+        let joined = server.join(join).await?;
+        *room.lock().await = joined.welcome().map(|welcome| welcome.room);
+        return Ok(joined);
     }
-    let code = room_of(stage, role).await?;
+    let code = room_of(run, client).await?;
     join.room = Some(code.to_string());
     let joined = server.join(join).await;
     if matches!(&joined, Err(Error::Refused(refusal)) if refusal.code == ErrorCode::RoomNotFound) {
-        party_room.lock().await.take_if(|known| *known == code);
+        room.lock().await.take_if(|known| *known == code);
     }
     joined
 }
 
-/// The first player of a party opens its room. Spectators wait for that.
-async fn room_of(stage: &Stage, role: &Role) -> Result<RoomCode, Error> {
+/// The first player to arrive opens the room. Spectators wait for that.
+async fn room_of(run: &RunState, client: &ClientPlan) -> Result<RoomCode, Error> {
     loop {
-        let mut known = stage.rooms[role.party].lock().await;
+        let mut known = run.rooms[client.room_index].lock().await;
         if let Some(code) = *known {
             return Ok(code);
         }
-        if role.cohort != Cohort::Spectators {
+        if client.cohort != Cohort::Spectators {
             let mut room = NewRoom::default();
-            room.mode.clone_from(&stage.plan.mode);
-            room.public = Some(stage.plan.public);
-            room.seed = Some(stage.plan.seed.wrapping_add(role.party as u64 * SEEDS_PER_ROOM));
-            return Ok(*known.insert(stage.server.create_room(&room).await?));
+            room.mode.clone_from(&run.plan.mode);
+            room.public = Some(run.plan.public);
+            room.seed = Some(run.plan.seed.wrapping_add(client.room_index as u64 * SEEDS_PER_ROOM));
+            return Ok(*known.insert(run.server.create_room(&room).await?));
         }
         drop(known);
         sleep(SHORTEST_RETRY).await;

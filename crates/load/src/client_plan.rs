@@ -1,0 +1,92 @@
+//! Who the clients of a plan are, and when each is due.
+
+use crate::cohort::Cohort;
+use crate::elapsed::Elapsed;
+use crate::{Misbehaviour, Plan};
+
+/// What one client is to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ClientPlan {
+    pub(crate) id: usize,
+    /// Clients with the same index share a room.
+    pub(crate) room_index: usize,
+    pub(crate) cohort: Cohort,
+    pub(crate) misbehaviour: Option<Misbehaviour>,
+    pub(crate) due: Elapsed,
+}
+
+/// Every client in order of arrival: room by room, the idle ones first.
+pub(crate) fn client_plans(plan: &Plan) -> Vec<ClientPlan> {
+    let mut clients = Vec::with_capacity(plan.clients());
+    let ramp = plan.ramp_time();
+    let mut enter = |room_index, cohort, misbehaviour| {
+        let due = ramp.mul_f64(clients.len() as f64 / plan.clients() as f64);
+        clients.push(ClientPlan { id: clients.len(), room_index, cohort, misbehaviour, due });
+    };
+    (0..plan.idle).for_each(|n| enter(n / plan.per_room, Cohort::Idle, None));
+
+    let rooms = plan.players.div_ceil(plan.per_room);
+    let misbehaving = misbehaving(plan);
+    let mut ways = plan.misbehaviours.iter().copied().cycle();
+    for room in 0..rooms {
+        let room_index = plan.idle.div_ceil(plan.per_room) + room;
+        for n in room * plan.per_room..plan.players.min((room + 1) * plan.per_room) {
+            match share_of(n, plan.players, misbehaving) {
+                0 => enter(room_index, Cohort::Players, None),
+                _ => enter(room_index, Cohort::Misbehaving, ways.next()),
+            }
+        }
+        (0..share_of(room, rooms, plan.spectators)).for_each(|_| enter(room_index, Cohort::Spectators, None));
+    }
+    clients
+}
+
+/// Any share is at least one player, and never all of them.
+fn misbehaving(plan: &Plan) -> usize {
+    match plan.misbehave {
+        0.0 => 0,
+        share => ((plan.players as f64 * share).round() as usize).clamp(1, plan.players - 1),
+    }
+}
+
+/// What the `n`th of `places` gets when `items` are spread evenly.
+fn share_of(n: usize, places: usize, items: usize) -> u64 {
+    let before = |n: usize| n as u64 * items as u64 / places as u64;
+    before(n + 1) - before(n)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    fn rooms(clients: &[ClientPlan], cohort: Cohort) -> Vec<usize> {
+        clients.iter().filter(|client| client.cohort == cohort).map(|client| client.room_index).collect()
+    }
+
+    #[test]
+    fn rooms_fill_in_turn_and_idle_clients_keep_to_their_own() {
+        let ramp = Some(Duration::from_secs(14));
+        let clients = client_plans(&Plan { players: 6, spectators: 3, idle: 5, ramp, ..Plan::default() });
+        assert_eq!(rooms(&clients, Cohort::Idle), [0, 0, 0, 0, 1]);
+        assert_eq!(rooms(&clients, Cohort::Players), [2, 2, 2, 2, 3, 3]);
+        assert_eq!(rooms(&clients, Cohort::Spectators), [2, 3, 3]);
+        assert_eq!((clients[0].due, clients[7].due), (Duration::ZERO, Duration::from_secs(7)));
+    }
+
+    #[test]
+    fn those_who_misbehave_are_spread_among_the_rest_and_use_every_way() {
+        let clients = client_plans(&Plan { players: 20, misbehave: 0.25, ..Plan::default() });
+        assert_eq!(rooms(&clients, Cohort::Misbehaving), [0, 1, 2, 3, 4]);
+        assert_eq!(
+            clients.iter().filter_map(|client| client.misbehaviour).collect::<Vec<_>>(),
+            Misbehaviour::ALL
+        );
+    }
+
+    #[test]
+    fn a_share_is_at_least_one_player_and_never_all() {
+        assert_eq!(misbehaving(&Plan { players: 4, misbehave: 0.01, ..Plan::default() }), 1);
+        assert_eq!(misbehaving(&Plan { players: 4, misbehave: 0.99, ..Plan::default() }), 3);
+    }
+}

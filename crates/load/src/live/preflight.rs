@@ -1,0 +1,58 @@
+//! What is checked before the first client connects.
+
+use crate::Plan;
+use brickpong_client::Endpoint;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+/// Open files beyond one for each client: requests for new rooms, the reports and the runtime's own.
+const SPARE_FILES: usize = 100;
+
+/// Why a run could not begin.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("{0}")]
+    Plan(String),
+    #[error("no brickpong server answers at {server}: {cause}")]
+    NoServer { server: String, cause: String },
+    #[error(
+        "{clients} clients need {} open files, and this process may have only {limit}. Raise the hard limit \
+         (`ulimit -Hn`, or LimitNOFILE under systemd), or share the clients among several testers",
+        clients + SPARE_FILES
+    )]
+    OpenFiles { clients: usize, limit: usize },
+}
+
+/// Sees that the plan can be run, and gives the most clients that there are open files for.
+pub(super) async fn preflight(
+    server: &Endpoint,
+    plan: &Plan,
+    stop: &CancellationToken,
+) -> Result<usize, Error> {
+    if let Some(fault) = plan.fault() {
+        return Err(Error::Plan(fault.into()));
+    }
+    let limit = rlimit::increase_nofile_limit(u64::MAX).ok().and_then(|limit| usize::try_from(limit).ok());
+    let limit = limit.unwrap_or(usize::MAX);
+    if plan.clients() + SPARE_FILES > limit {
+        return Err(Error::OpenFiles { clients: plan.clients(), limit });
+    }
+    stop.run_until_cancelled(check_server(server, plan)).await.transpose()?;
+    Ok(limit - SPARE_FILES)
+}
+
+async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
+    let no_server = |cause: String| Error::NoServer { server: server.to_string(), cause };
+    let modes = timeout(plan.timeout, server.modes())
+        .await
+        .map_err(|_| no_server(format!("it was silent for {:?}", plan.timeout)))?
+        .map_err(|error| no_server(error.to_string()))?;
+    let names: Vec<_> = modes.into_iter().map(|mode| mode.name).collect();
+    match &plan.mode {
+        Some(mode) if !names.iter().any(|name| name.eq_ignore_ascii_case(mode)) => {
+            Err(Error::Plan(format!("the server has no mode {mode:?}, only {names:?}")))
+        }
+        _ => Ok(()),
+    }
+}

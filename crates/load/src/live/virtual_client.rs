@@ -1,0 +1,284 @@
+//! One simulated client: it joins, plays, comes back when it is cut off, and leaves at the end.
+
+use super::join::{GaveUp, cause, join_with_retries};
+use super::run_state::RunState;
+use crate::aim::aim;
+use crate::client_plan::ClientPlan;
+use crate::cohort::Cohort;
+use crate::elapsed::Elapsed;
+use crate::measurements::Wait;
+use crate::misbehaviour::{Misdeed, Rubbish};
+use crate::stream_checker::StreamChecker;
+use crate::wait_timer::WaitTimer;
+use brickpong_client::{Client, Error};
+use brickpong_protocol::{ClientMessage, ErrorCode, Phase, ServerMessage, Steering};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::sleep_until;
+use tokio_util::sync::CancellationToken;
+
+/// Keeps a server that welcomes and then closes from being redialled without a pause.
+const SHORTEST_RECONNECT: Duration = Duration::from_millis(100);
+/// The alarm of a client that has nothing to do.
+const IDLE_ALARM: Duration = Duration::from_secs(3600);
+
+struct VirtualClient {
+    run: Arc<RunState>,
+    plan: ClientPlan,
+    /// This client's own, as waiting on a token takes its lock.
+    finished: CancellationToken,
+    rng: Xoshiro256PlusPlus,
+    timer: WaitTimer,
+    checker: StreamChecker,
+    /// Whether the run has been told that this client is in, or has given up.
+    settled: bool,
+    /// The phase in which this connection last said `ready`.
+    ready_in: Option<Phase>,
+    bytes_counted: u64,
+    next_input: Option<Elapsed>,
+    next_misdeed: Option<Elapsed>,
+}
+
+/// How a connection ended.
+enum Exit {
+    Finished,
+    CutOff { cause: String },
+    Dropped { away: Duration, keeps_token: bool },
+}
+
+/// Returns when the client has left, or has given up trying to get in.
+pub(super) async fn run(run: Arc<RunState>, plan: ClientPlan) {
+    let mut client = VirtualClient {
+        finished: run.finished.child_token(),
+        rng: Xoshiro256PlusPlus::seed_from_u64(run.plan.seed.rotate_left(32) ^ plan.id as u64),
+        timer: WaitTimer::default(),
+        checker: StreamChecker::new(plan.id, plan.cohort.behaves()),
+        settled: false,
+        ready_in: None,
+        bytes_counted: 0,
+        next_input: None,
+        next_misdeed: None,
+        run,
+        plan,
+    };
+    client.join_and_rejoin().await;
+    client.stop_timing();
+    client.settle();
+}
+
+impl VirtualClient {
+    async fn join_and_rejoin(&mut self) {
+        let (mut due, mut rejoin) = (self.plan.due, None);
+        loop {
+            // A client that behaves goes back even after the run has finished, to learn whether its seat was lost.
+            let must_rejoin = rejoin.is_some() && self.plan.cohort.behaves();
+            if !self.wait_until(due).await && !must_rejoin {
+                return;
+            }
+            // Boxed, as the handshakes are large and brief.
+            let mut client = match Box::pin(join_with_retries(&self.run, &self.plan, rejoin.as_ref())).await {
+                Ok(client) => client,
+                Err(GaveUp(code)) if rejoin.take().is_some() => {
+                    self.run.record(&self.plan, |measured| measured.seats_lost += 1);
+                    self.give_up_place(matches!(code, None | Some(ErrorCode::RoomNotFound)));
+                    due = self.run.now();
+                    continue;
+                }
+                Err(_) => return self.run.record(&self.plan, |measured| measured.shut_out += 1),
+            };
+            let arrived = self.run.now();
+            self.run.record(&self.plan, |measured| match rejoin {
+                Some(_) => measured.reconnects += 1,
+                None => measured.times_mut(Wait::Join).record(arrived.saturating_sub(due)),
+            });
+
+            self.run.set_online(self.plan.cohort, true);
+            let exit = self.stay_connected(&mut client, arrived).await;
+            self.run.set_online(self.plan.cohort, false);
+            let pings = self.new_bytes(&client);
+            self.run.record(&self.plan, |measured| measured.sums.bytes += pings);
+            self.checker.disconnected(&mut self.run.cross_checker.lock());
+            let now = self.run.now();
+            (due, rejoin) = match exit {
+                Exit::Finished => {
+                    self.stop_timing();
+                    client.leave().await.ok();
+                    return;
+                }
+                Exit::CutOff { cause } => {
+                    self.run.record(&self.plan, |measured| measured.error(cause));
+                    (now.max(arrived + SHORTEST_RECONNECT), client.rejoin_message())
+                }
+                Exit::Dropped { away, keeps_token: true } => (now + away, client.rejoin_message()),
+                Exit::Dropped { away, keeps_token: false } => {
+                    self.give_up_place(false);
+                    (now + away, None)
+                }
+            };
+            self.timer.interrupt();
+        }
+    }
+
+    async fn stay_connected(&mut self, client: &mut Client, arrived: Elapsed) -> Exit {
+        (self.ready_in, self.next_input, self.bytes_counted) = (None, None, 0);
+        self.next_misdeed = self.plan.misbehaviour.map(|way| way.first_due(arrived, &mut self.rng));
+        if let Some(welcome) = client.welcome().cloned() {
+            self.observe(&ServerMessage::Welcome(welcome.into()), client).await;
+        }
+        let mut finished = pin!(self.finished.clone().cancelled_owned());
+        let mut alarm = pin!(sleep_until(self.run.instant(arrived)));
+        loop {
+            // A later alarm is left to ring early, which is cheaper than moving it on every batch.
+            let wanted = self.run.instant(self.next_alarm());
+            if alarm.is_elapsed() || wanted < alarm.deadline() {
+                alarm.as_mut().reset(wanted);
+            }
+            tokio::select! {
+                biased;
+                received = client.next() => match received {
+                    Ok(message) => self.observe(&message, client).await,
+                    Err(error) => if let Some(exit) = self.on_error(error) { return exit },
+                },
+                () = &mut finished => return Exit::Finished,
+                () = &mut alarm => {}
+            }
+            if alarm.is_elapsed()
+                && let Some(exit) = self.on_alarm(client).await
+            {
+                return exit;
+            }
+        }
+    }
+
+    async fn observe(&mut self, message: &ServerMessage, client: &mut Client) {
+        let now = self.run.now();
+        let bytes = self.new_bytes(client);
+        self.run.record(&self.plan, |measured| {
+            measured.sums.bytes += bytes;
+            self.timer.observe(message, now, measured);
+            // A fatal one is counted when the connection ends.
+            if let ServerMessage::Error(refusal) = message
+                && matches!(refusal.code, ErrorCode::BadMessage | ErrorCode::NotHost | ErrorCode::NotSeated)
+            {
+                measured.error(refusal.code.to_string());
+            }
+        });
+        let is_batch = matches!(message, ServerMessage::Batch(_));
+        if is_batch || self.plan.cohort != Cohort::Players {
+            self.settle();
+        }
+        if let Some(view) = client.view().filter(|_| !is_batch) {
+            self.checker.observe(message, view, now, &mut self.run.cross_checker.lock());
+        }
+        if !self.plan.cohort.plays() {
+            return;
+        }
+        if self.timer.waiting_since().is_none() {
+            self.next_input = None;
+        } else if let (None, Some(period)) = (self.next_input, self.run.plan.input_period()) {
+            self.next_input = Some(now + period.mul_f64(self.rng.random()));
+        }
+        if let ServerMessage::Room(room) = message {
+            let wanted = Some(room.phase).filter(|phase| matches!(phase, Phase::Lobby | Phase::Results));
+            if std::mem::replace(&mut self.ready_in, wanted) != wanted && wanted.is_some() {
+                client.send(&ClientMessage::Ready).await.ok();
+            }
+        }
+    }
+
+    fn new_bytes(&mut self, client: &Client) -> u64 {
+        client.bytes_received() - std::mem::replace(&mut self.bytes_counted, client.bytes_received())
+    }
+
+    fn on_error(&mut self, error: Error) -> Option<Exit> {
+        let now = self.run.now();
+        match error {
+            Error::Mismatch(mismatch) => {
+                self.checker.mismatch(&mismatch, now, &mut self.run.cross_checker.lock())
+            }
+            Error::Unreadable(cause) => {
+                self.checker.unreadable(cause, now, &mut self.run.cross_checker.lock())
+            }
+            error => return Some(Exit::CutOff { cause: cause(&error) }),
+        }
+        None
+    }
+
+    fn next_alarm(&self) -> Elapsed {
+        let alarms = [self.next_input, self.next_misdeed, self.silence_deadline()];
+        alarms.into_iter().flatten().min().unwrap_or_else(|| self.run.now() + IDLE_ALARM)
+    }
+
+    /// When to give up waiting for a batch. `None` for a client that misbehaves, as it may not be reading.
+    fn silence_deadline(&self) -> Option<Elapsed> {
+        let since = self.timer.waiting_since().filter(|_| self.plan.cohort.behaves())?;
+        Some(since + self.run.plan.timeout)
+    }
+
+    async fn on_alarm(&mut self, client: &mut Client) -> Option<Exit> {
+        let now = self.run.now();
+        if self.silence_deadline().is_some_and(|end| now >= end) {
+            return Some(Exit::CutOff { cause: "silent".into() });
+        }
+        if let Some((due, period)) =
+            self.next_input.filter(|due| now >= *due).zip(self.run.plan.input_period())
+        {
+            // Only a client that has itself been held up misses a turn.
+            self.next_input = Some(due + period * (1 + (now - due).div_duration_f64(period) as u32));
+            self.steer(client, due).await;
+        }
+        if self.next_misdeed.is_some_and(|due| now >= due) {
+            return Box::pin(self.misbehave(client)).await;
+        }
+        None
+    }
+
+    async fn steer(&mut self, client: &mut Client, due: Elapsed) -> Option<()> {
+        let skew = self.rng.random_range(-1.0..1.0);
+        let target = aim(client.view()?.snapshot(), &client.welcome()?.arena, client.seat()?, skew)?;
+        self.timer.sent(client.steer(Steering::Target(target)).await.ok()?, due);
+        Some(())
+    }
+
+    async fn misbehave(&mut self, client: &mut Client) -> Option<Exit> {
+        let (misdeed, rest) = self.plan.misbehaviour?.misdeed(self.run.plan.lag, &mut self.rng);
+        self.run.record(&self.plan, |measured| measured.misdeeds += 1);
+        // Whatever the server makes of rubbish, the next read will tell.
+        match misdeed {
+            Misdeed::Drop { away, keeps_token } => return Some(Exit::Dropped { away, keeps_token }),
+            Misdeed::Sleep(time) => _ = self.wait_until(self.run.now() + time).await,
+            Misdeed::Send(Rubbish::Binary(bytes)) => _ = client.send_bytes(bytes).await,
+            Misdeed::Send(Rubbish::Raw(bytes)) => _ = client.send_raw(&bytes).await,
+            Misdeed::Send(Rubbish::Text { text, times }) => {
+                for _ in 0..times {
+                    _ = client.send_text(&text).await;
+                }
+            }
+        }
+        self.next_misdeed = Some(self.run.now() + rest);
+        None
+    }
+
+    /// False if the run finished first.
+    async fn wait_until(&self, moment: Elapsed) -> bool {
+        self.finished.run_until_cancelled(sleep_until(self.run.instant(moment))).await.is_some()
+    }
+
+    fn give_up_place(&mut self, room_gone: bool) {
+        self.checker.lost_place(room_gone, &mut self.run.cross_checker.lock());
+        self.stop_timing();
+    }
+
+    fn stop_timing(&mut self) {
+        self.run.record(&self.plan, |measured| self.timer.stop(self.run.now(), measured));
+    }
+
+    fn settle(&mut self) {
+        if !std::mem::replace(&mut self.settled, true) {
+            self.run.settle();
+        }
+    }
+}
