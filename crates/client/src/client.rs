@@ -92,7 +92,8 @@ impl Client {
         let mut join = self.join.clone().unwrap_or_else(|| Join::new(""));
         join.room = Some(welcome.room.to_string());
         join.token = welcome.token.clone();
-        join.spectate = welcome.seat.is_none();
+        // Someone who waits in a room's queue has no seat either, but has a token.
+        join.spectate = welcome.seat.is_none() && (join.spectate || join.token.is_none());
         Some(join)
     }
 
@@ -120,7 +121,7 @@ impl Client {
                 }
                 Some(Ok(Message::Text(text))) => serde_json::from_str(&text).map_err(Error::unreadable)?,
                 Some(Ok(Message::Close(frame))) => {
-                    // The answering close frame is queued, and is a courtesy that is not waited for.
+                    // The answering close frame is queued, and is not waited for.
                     self.socket.flush().now_or_never();
                     self.end(Some(frame.map_or(1005, |frame| frame.code.into())));
                     continue;
@@ -146,7 +147,7 @@ impl Client {
     }
 
     /// Sends a message. If the connection has just ended, that is for [`next`](Client::next) to tell, after
-    /// the server's last words; from then on sending fails too.
+    /// the server's last messages; from then on sending fails too.
     pub async fn send(&mut self, message: &ClientMessage) -> Result<(), Error> {
         if let ClientMessage::Join(join) = message {
             self.join = Some(join.clone());

@@ -1,9 +1,9 @@
 //! Where a server is, and how to reach it.
 
-use hyper::Uri;
 use std::fmt;
 use std::net::IpAddr;
 use std::str::FromStr;
+use url::{ParseError, Position, Url};
 
 /// A server's address, parsed from an `http`, `https`, `ws` or `wss` URL.
 ///
@@ -27,6 +27,8 @@ pub struct Endpoint {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}; an address looks like http://127.0.0.1:8080 or wss://example.com/pong")]
 pub struct BadAddress(&'static str);
+
+const NO_HOST: BadAddress = BadAddress("the host is missing");
 
 impl Endpoint {
     /// Sends this header with every request and WebSocket handshake.
@@ -62,28 +64,41 @@ impl FromStr for Endpoint {
             "https" | "wss" => true,
             _ => return Err(BadAddress("the scheme must be http, https, ws or wss")),
         };
-        let uri: Uri = format!("http://{rest}").parse().map_err(|_| BadAddress("this is not a URL"))?;
-        let authority = uri.authority().map_or("", |authority| authority.as_str());
-        if authority.contains('@') {
+        let (rest, zone) = without_zone(rest);
+        // Under `http`, the URL standard would take a host such as `web.1` for a bad IPv4 address.
+        let url = Url::parse(&format!("brickpong://{rest}")).map_err(|error| match error {
+            ParseError::EmptyHost => NO_HOST,
+            ParseError::InvalidPort => BadAddress("the port must be a number up to 65535"),
+            _ => BadAddress("this is not a URL"),
+        })?;
+        if !url.username().is_empty() || url.password().is_some() {
             return Err(BadAddress("a user name or password cannot be part of the address"));
         }
-        let host = uri.host().filter(|host| !host.is_empty()).ok_or(BadAddress("the host is missing"))?;
-        let port = match authority[host.len()..].strip_prefix(':') {
-            Some(port) => port.parse().map_err(|_| BadAddress("the port must be a number up to 65535"))?,
-            None if secure => 443,
-            None => 80,
-        };
-        let path = uri.path().trim_end_matches('/');
+        let host = url.host_str().ok_or(NO_HOST)?;
+        if host.contains('%') {
+            return Err(BadAddress("the host must be written in ASCII"));
+        }
+        let path = url.path().trim_end_matches('/');
         Ok(Endpoint {
             secure,
-            host: host.trim_matches(['[', ']']).to_owned(),
-            port,
-            authority: authority.to_owned(),
+            host: host.trim_matches(['[', ']']).to_owned() + zone,
+            port: url.port().unwrap_or(if secure { 443 } else { 80 }),
+            authority: url[Position::BeforeHost..Position::AfterPort].replace(']', &format!("{zone}]")),
             base: path.strip_suffix("/ws").unwrap_or(path).to_owned(),
             headers: Vec::new(),
             source: None,
             receive_buffer: None,
         })
+    }
+}
+
+/// Takes the `%eth0` out of `[fe80::1%eth0]:80`. A link-local address needs it, and the URL standard has no place for it.
+fn without_zone(address: &str) -> (String, &str) {
+    match (address.find('%'), address.find(']')) {
+        (Some(start), Some(end)) if address.starts_with('[') && start < end => {
+            ([&address[..start], &address[end..]].concat(), &address[start..end])
+        }
+        _ => (address.to_owned(), ""),
     }
 }
 
@@ -107,6 +122,9 @@ mod tests {
             ("HTTPS://example.com/pong/?room=BCDFGH#top", "wss://example.com/pong/ws", "example.com", 443),
             ("wss://example.com/a/b/ws/", "wss://example.com/a/b/ws", "example.com", 443),
             ("http://example.com/news", "ws://example.com/news/ws", "example.com", 80),
+            ("https://Example.com:80", "wss://Example.com:80/ws", "Example.com", 80),
+            ("game_web.1:8080/a%20b", "ws://game_web.1:8080/a%20b/ws", "game_web.1", 8080),
+            ("[fe80::1%eth0]:9", "ws://[fe80::1%eth0]:9/ws", "fe80::1%eth0", 9),
         ] {
             let endpoint: Endpoint = typed.parse().unwrap();
             assert_eq!(
@@ -120,7 +138,8 @@ mod tests {
     fn a_bad_address_is_refused_with_its_cause() {
         for (typed, cause) in [
             ("ftp://example.com", "scheme"),
-            ("", "not a URL"),
+            ("", "host"),
+            ("http://bücher.example", "ASCII"),
             ("http://a b", "not a URL"),
             ("http://:80", "host"),
             ("http://example.com:99999", "port"),

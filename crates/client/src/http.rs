@@ -68,6 +68,11 @@ impl Endpoint {
         self.request(Method::POST, path, body.into()).await
     }
 
+    /// Sends a `DELETE` to a path below the game's address.
+    pub async fn delete(&self, path: &str) -> Result<Response, Error> {
+        self.request(Method::DELETE, path, Vec::new()).await
+    }
+
     async fn request(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Response, Error> {
         let mut request = Request::builder()
             .uri(format!("{}/{}", self.base, path.trim_start_matches('/')))
