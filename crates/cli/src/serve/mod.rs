@@ -1,134 +1,13 @@
 //! `brickpong serve`.
 
+mod args;
 mod config;
 mod listen;
 mod logs;
 mod modes;
+mod signals;
+mod start;
 
+pub(crate) use args::Args;
 pub(crate) use config::{with_config_file, with_environment};
-
-use anyhow::Context;
-use brickpong_server::{Server, Settings};
-use brickpong_sim::Mode;
-use clap::builder::BoolishValueParser;
-use std::net::SocketAddr;
-use std::path::PathBuf;
-use std::process::ExitCode;
-use std::time::Duration;
-use tokio::runtime::{Builder, Runtime};
-
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  brickpong serve --lan
-  brickpong serve --modes ./modes --database sqlite:games.db
-  brickpong serve --listen 10.0.0.5:8080 --database postgres://brickpong@db/brickpong
-
-A flag overrides its environment variable, which overrides the --config file.")]
-pub(crate) struct Args {
-    /// The address and port to serve on. Port 0 takes any free one
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = listen::address)]
-    listen: SocketAddr,
-
-    /// Serve the local network too, and print its address with a QR code
-    #[arg(long, value_parser = BoolishValueParser::new())]
-    lan: bool,
-
-    /// sqlite:PATH or postgres://... [default: a SQLite file in your data folder]
-    #[arg(long, value_name = "URL", hide_default_value = true)]
-    database: Option<String>,
-
-    /// A folder of mode files to offer beside the built-in modes
-    #[arg(long, value_name = "DIR")]
-    modes: Option<PathBuf>,
-
-    /// A TOML file whose keys are the names of these flags
-    #[arg(long, value_name = "FILE")]
-    pub(crate) config: Option<PathBuf>,
-
-    /// Serve /metrics at this address, and not at the public one
-    #[arg(long, value_name = "ADDR", value_parser = listen::address)]
-    metrics_listen: Option<SocketAddr>,
-
-    #[command(flatten)]
-    logs: logs::Args,
-
-    #[command(flatten)]
-    settings: Settings,
-}
-
-pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    logs::start(&args.logs);
-    let modes = args.modes.as_deref().map(modes::load).transpose()?.unwrap_or_default();
-    if let Err(cause) = rlimit::increase_nofile_limit(u64::MAX) {
-        tracing::warn!(%cause, "the open-file limit cannot be raised");
-    }
-    let runtime = runtime()?;
-    let served = runtime.block_on(serve(args, modes));
-    // Whatever still waits for a database must not hold the exit up.
-    runtime.shutdown_timeout(Duration::from_millis(50));
-    served.map(|()| ExitCode::SUCCESS)
-}
-
-/// On one core, handing tasks between threads would be all cost.
-fn runtime() -> std::io::Result<Runtime> {
-    let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    if one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
-}
-
-async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
-    let stop = stop_signal()?;
-    // Before the database, so that a second copy started by mistake touches nothing of the first's.
-    let socket = listen::bind(if args.lan { listen::widened(args.listen) } else { args.listen }, "--listen")?;
-    let metrics = args.metrics_listen.map(|address| listen::bind(address, "--metrics-listen")).transpose()?;
-    let address = socket.local_addr()?;
-    let server = match &args.database {
-        Some(url) => Server::open(args.settings, modes, url, address).await?,
-        None => open_on_default_database(args.settings, modes, address).await?,
-    };
-    // Only now, so that a port that answers is a server that is ready.
-    let (listener, metrics) = (listen::open(socket)?, metrics.map(listen::open).transpose()?);
-    listen::announce(address, args.lan, metrics.as_ref().map(|listener| listener.local_addr()).transpose()?);
-    Ok(server.run(listener, metrics, stop).await?)
-}
-
-/// A second server with no `--database` gets a file of its own, named after its port.
-async fn open_on_default_database(
-    settings: Settings,
-    modes: Vec<Mode>,
-    address: SocketAddr,
-) -> anyhow::Result<Server> {
-    let folder = dirs::data_dir()
-        .context("there is no data folder for the database; give --database")?
-        .join("brickpong");
-    std::fs::create_dir_all(&folder)
-        .with_context(|| format!("cannot make {}; give --database", folder.display()))?;
-    let url = |file: &str| format!("sqlite:{}", folder.join(file).display());
-    match Server::open(settings.clone(), modes.clone(), &url("brickpong.db"), address).await {
-        Err(error) if error.is_database_in_use() => {
-            let database = url(&format!("brickpong-{}.db", address.port()));
-            tracing::warn!(database, "another server has the default database, so this one has its own");
-            Ok(Server::open(settings, modes, &database, address).await?)
-        }
-        opened => Ok(opened?),
-    }
-}
-
-/// Listens from the call on, so that a signal during start-up is not missed.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { _ = interrupt.recv().await })
-}
+pub(crate) use start::run;

@@ -1,0 +1,47 @@
+//! The flags of `brickpong serve`.
+
+use super::{listen, logs};
+use brickpong_server::Settings;
+use clap::builder::BoolishValueParser;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  brickpong serve --lan
+  brickpong serve --modes ./modes --database sqlite:games.db
+  brickpong serve --listen 10.0.0.5:8080 --database postgres://brickpong@db/brickpong
+
+A flag overrides its environment variable, which overrides the --config file.")]
+pub(crate) struct Args {
+    /// The address and port to serve on. Port 0 takes any free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = listen::address)]
+    pub(super) listen: SocketAddr,
+
+    /// Serve the local network too, and print its address with a QR code
+    #[arg(long, value_parser = BoolishValueParser::new())]
+    pub(super) lan: bool,
+
+    /// sqlite:PATH or postgres://... [default: a SQLite file in your data folder]
+    #[arg(long, value_name = "URL", hide_default_value = true)]
+    pub(super) database: Option<String>,
+
+    /// A folder of mode files to offer beside the built-in modes
+    #[arg(long, value_name = "DIR")]
+    pub(super) modes: Option<PathBuf>,
+
+    /// A TOML file whose keys are the names of these flags
+    #[arg(long, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+
+    /// Serve /metrics at this address, and not at the public one
+    #[arg(long, value_name = "ADDR", value_parser = listen::address)]
+    pub(super) metrics_listen: Option<SocketAddr>,
+
+    #[command(flatten)]
+    pub(super) logs: logs::Args,
+
+    #[command(flatten)]
+    pub(super) settings: Settings,
+}
