@@ -81,14 +81,14 @@ pub(crate) struct Args {
     /// The measured time [default: 30s, or 10s for each trial of --find-capacity]
     #[arg(long, value_name = "TIME", value_parser = time, help_heading = "Times")]
     duration: Option<Duration>,
-    /// How long a client tries to get in, and bears silence in a match
+    /// How long a client tries to get in, and waits for a batch in a match
     #[arg(long, value_name = "TIME", default_value = "15s", value_parser = time, help_heading = "Times")]
     timeout: Duration,
 
     /// The share of the players that misbehave, such as 10% or 0.1
     #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Misbehaving")]
     misbehave: Option<f64>,
-    /// How they do: any of stall, vanish, reconnect, rubbish and lag [default: all]
+    /// How they do: any of stall, vanish, reconnect, rubbish, lag, toggle, download, qr and hoard [default: the first five]
     #[arg(
         long,
         value_name = "WAYS",

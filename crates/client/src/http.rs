@@ -5,12 +5,15 @@ use crate::{Endpoint, Error};
 use brickpong_protocol::RoomCode;
 use brickpong_protocol::api::{CreatedRoom, ModeListing, NewRoom, RoomListing};
 use bytes::Bytes;
+use futures_util::future::{Either, select};
 use http_body_util::{BodyExt, Full, Limited};
+use hyper::client::conn::http1::{self, SendRequest};
 use hyper::header::{CONNECTION, CONTENT_TYPE, HOST, HeaderMap};
 use hyper::{Method, Request};
 use hyper_util::rt::TokioIo;
 use serde::de::DeserializeOwned;
 use std::io;
+use std::pin::pin;
 
 /// Far more than the longest replay.
 const MAX_BODY_BYTES: usize = 64 << 20;
@@ -41,6 +44,14 @@ impl Response {
         }
     }
 }
+
+/// An answer whose body is not being read. Its connection stays open until this is dropped.
+pub struct UnreadResponse {
+    pub status: u16,
+    _connection: HttpConnection,
+}
+
+type HttpConnection = http1::Connection<TokioIo<Transport>, Full<Bytes>>;
 
 impl Endpoint {
     /// Opens a room. The first player in is its host.
@@ -73,7 +84,35 @@ impl Endpoint {
         self.request(Method::DELETE, path, Vec::new()).await
     }
 
+    /// Asks for a path and reads only the head of the answer, as a stalled download does. It is for testing servers.
+    pub async fn get_unread(&self, path: &str) -> Result<UnreadResponse, Error> {
+        let request = self.build(Method::GET, path, Vec::new())?;
+        let (mut sender, mut connection) = self.open_http().await?;
+        // Once the connection is not polled, nothing more is read from it.
+        let answer = match select(pin!(sender.send_request(request)), &mut connection).await {
+            Either::Left((answer, _)) => answer,
+            Either::Right((_, answer)) => answer.await,
+        };
+        Ok(UnreadResponse { status: answer.map_err(unreachable)?.status().as_u16(), _connection: connection })
+    }
+
     async fn request(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Response, Error> {
+        let request = self.build(method, path, body)?;
+        let (mut sender, connection) = self.open_http().await?;
+        let exchange = async move {
+            let (head, body) = sender.send_request(request).await.map_err(unreachable)?.into_parts();
+            let body = Limited::new(body, MAX_BODY_BYTES).collect().await.map_err(unreachable)?;
+            Ok(Response { status: head.status.as_u16(), body: body.to_bytes().into(), headers: head.headers })
+        };
+        // A fault of the connection reaches the exchange too.
+        tokio::join!(exchange, connection).0
+    }
+
+    async fn open_http(&self) -> Result<(SendRequest<Full<Bytes>>, HttpConnection), Error> {
+        http1::handshake(TokioIo::new(Transport::open(self).await?)).await.map_err(unreachable)
+    }
+
+    fn build(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Request<Full<Bytes>>, Error> {
         let mut request = Request::builder()
             .uri(format!("{}/{}", self.base, path.trim_start_matches('/')))
             .header(HOST, &self.authority)
@@ -85,18 +124,7 @@ impl Endpoint {
         for (name, value) in &self.headers {
             request = request.header(name, value);
         }
-        let request = request.method(method).body(Full::new(Bytes::from(body))).map_err(unreachable)?;
-
-        let io = TokioIo::new(Transport::open(self).await?);
-        let (mut sender, connection) =
-            hyper::client::conn::http1::handshake(io).await.map_err(unreachable)?;
-        let exchange = async move {
-            let (head, body) = sender.send_request(request).await.map_err(unreachable)?.into_parts();
-            let body = Limited::new(body, MAX_BODY_BYTES).collect().await.map_err(unreachable)?;
-            Ok(Response { status: head.status.as_u16(), body: body.to_bytes().into(), headers: head.headers })
-        };
-        // A fault of the connection reaches the exchange too.
-        tokio::join!(exchange, connection).0
+        request.method(method).body(Full::new(Bytes::from(body))).map_err(unreachable)
     }
 }
 

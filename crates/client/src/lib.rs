@@ -30,4 +30,4 @@ pub use brickpong_protocol as protocol;
 pub use client::Client;
 pub use endpoint::{BadAddress, Endpoint};
 pub use error::{Closed, Error};
-pub use http::Response;
+pub use http::{Response, UnreadResponse};

@@ -3,6 +3,8 @@
 use crate::cohort::Cohort;
 use crate::elapsed::Elapsed;
 use crate::{Misbehaviour, Plan};
+use brickpong_protocol::SEATS;
+use std::collections::VecDeque;
 
 /// What one client is to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,20 +27,38 @@ pub(crate) fn client_plans(plan: &Plan) -> Vec<ClientPlan> {
     };
     (0..plan.idle).for_each(|n| enter(n / plan.per_room, Cohort::Idle, None));
 
-    let rooms = plan.players.div_ceil(plan.per_room);
-    let misbehaving = misbehaving(plan);
-    let mut ways = plan.misbehaviours.iter().copied().cycle();
-    for room in 0..rooms {
-        let room_index = plan.idle.div_ceil(plan.per_room) + room;
-        for n in room * plan.per_room..plan.players.min((room + 1) * plan.per_room) {
-            match share_of(n, plan.players, misbehaving) {
-                0 => enter(room_index, Cohort::Players, None),
-                _ => enter(room_index, Cohort::Misbehaving, ways.next()),
-            }
+    let rooms = playing_rooms(plan);
+    for (n, players) in rooms.iter().enumerate() {
+        let room_index = plan.idle.div_ceil(plan.per_room) + n;
+        for &way in players {
+            enter(room_index, if way.is_some() { Cohort::Misbehaving } else { Cohort::Players }, way);
         }
-        (0..share_of(room, rooms, plan.spectators)).for_each(|_| enter(room_index, Cohort::Spectators, None));
+        (0..share_of(n, rooms.len(), plan.spectators))
+            .for_each(|_| enter(room_index, Cohort::Spectators, None));
     }
     clients
+}
+
+/// The players of each room in order of arrival, each with the way in which it misbehaves.
+fn playing_rooms(plan: &Plan) -> Vec<Vec<Option<Misbehaviour>>> {
+    let misbehaving = misbehaving(plan);
+    let mut ways = plan.misbehaviours.iter().copied().cycle();
+    let players = (0..plan.players).map(|n| share_of(n, plan.players, misbehaving) > 0);
+    let mut waiting: VecDeque<_> =
+        players.map(|misbehaves| misbehaves.then(|| ways.next()).flatten()).collect();
+    let mut rooms = Vec::new();
+    while !waiting.is_empty() {
+        let mut room: Vec<_> = waiting.drain(..plan.per_room.min(waiting.len())).collect();
+        // Only the host can pause, and a bot needs an empty seat.
+        if let Some(toggler) = room.iter().position(|way| *way == Some(Misbehaviour::Toggle)) {
+            room.swap(0, toggler);
+            if room.len() == SEATS {
+                waiting.push_front(room.remove(SEATS - 1));
+            }
+        }
+        rooms.push(room);
+    }
+    rooms
 }
 
 /// Any share is at least one player, and never all of them.
@@ -80,8 +100,20 @@ mod tests {
         assert_eq!(rooms(&clients, Cohort::Misbehaving), [0, 1, 2, 3, 4]);
         assert_eq!(
             clients.iter().filter_map(|client| client.misbehaviour).collect::<Vec<_>>(),
-            Misbehaviour::ALL
+            Misbehaviour::DEFAULT
         );
+    }
+
+    #[test]
+    fn a_client_that_toggles_comes_first_to_a_room_with_a_seat_to_spare() {
+        let toggle = Some(Misbehaviour::Toggle);
+        let plan = Plan {
+            players: 8,
+            misbehave: 0.25,
+            misbehaviours: vec![Misbehaviour::Toggle],
+            ..Plan::default()
+        };
+        assert_eq!(playing_rooms(&plan), [vec![toggle, None, None], vec![None; 4], vec![toggle]]);
     }
 
     #[test]

@@ -62,6 +62,11 @@ impl CrossChecker {
         }
     }
 
+    /// The id of some match that has finished.
+    pub(crate) fn any_finished(&self) -> Option<String> {
+        self.results.keys().next().cloned()
+    }
+
     pub(crate) fn matches(&self) -> Matches {
         Matches {
             finished: self.results.len(),

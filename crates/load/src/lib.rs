@@ -23,6 +23,7 @@ mod plan;
 mod report;
 mod stream_checker;
 mod threshold;
+mod traffic_meter;
 mod violations;
 mod wait_timer;
 

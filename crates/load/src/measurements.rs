@@ -1,5 +1,6 @@
 //! What a cohort has measured over some stretch of time.
 
+use crate::traffic_meter::WINDOW;
 use hdrhistogram::Histogram;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -86,6 +87,8 @@ pub(crate) struct Measurements {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RateSums {
     pub(crate) bytes: u64,
+    /// The most bytes that any one client received in a [`WINDOW`].
+    pub(crate) peak_bytes: u64,
     /// The time that clients were connected, added up.
     pub(crate) online: Duration,
     pub(crate) batches: u64,
@@ -105,6 +108,10 @@ impl RateSums {
 
     pub(crate) fn bytes_per_player(&self) -> Option<f64> {
         per_second(self.bytes, self.online)
+    }
+
+    pub(crate) fn peak_bytes_per_player(&self) -> Option<f64> {
+        per_second(self.peak_bytes, WINDOW).filter(|_| self.peak_bytes > 0)
     }
 }
 
@@ -131,6 +138,7 @@ impl Measurements {
             self.times_mut(wait).add(other.times(wait));
         }
         self.sums.bytes += other.sums.bytes;
+        self.sums.peak_bytes = self.sums.peak_bytes.max(other.sums.peak_bytes);
         self.sums.online += other.sums.online;
         self.sums.batches += other.sums.batches;
         self.sums.ticks += other.sums.ticks;

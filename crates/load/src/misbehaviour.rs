@@ -1,8 +1,10 @@
 //! The ways in which a client misbehaves, and when it does.
 
 use crate::elapsed::Elapsed;
+use brickpong_protocol::{ClientMessage, Seat};
 use rand::{Rng, RngExt};
-use serde::Serialize;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -10,8 +12,10 @@ use std::time::Duration;
 const ABSENCE: Duration = Duration::from_secs(32);
 /// Time for a lagging client to read what has piled up.
 const LAG_AWAKE: Duration = Duration::from_millis(5);
+/// Half of the server's usual limit on messages.
+const TOGGLE_PERIOD: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Misbehaviour {
@@ -25,46 +29,73 @@ pub enum Misbehaviour {
     Rubbish,
     /// Reads and writes only at intervals, so that every message waits.
     Lag,
+    /// Hosts its room, and turns `away`, `ready`, `pause` and a bot on and off, within the rate limit.
+    Toggle,
+    /// Asks for replays, and never reads them.
+    Download,
+    /// Asks for QR codes as fast as they are answered.
+    Qr,
+    /// Opens rooms, takes a seat in each, and keeps them held with no connection.
+    Hoard,
+}
+
+/// A misbehaviour that makes connections of its own, while its client plays on as usual.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flood {
+    Downloads,
+    QrCodes,
+    Rooms,
 }
 
 impl Misbehaviour {
-    pub const ALL: &[Misbehaviour] = &[Self::Stall, Self::Vanish, Self::Reconnect, Self::Rubbish, Self::Lag];
+    /// Those that use nothing but the client's own connection and seat.
+    pub const DEFAULT: &[Misbehaviour] =
+        &[Self::Stall, Self::Vanish, Self::Reconnect, Self::Rubbish, Self::Lag];
+
+    pub(crate) fn flood(self) -> Option<Flood> {
+        match self {
+            Misbehaviour::Download => Some(Flood::Downloads),
+            Misbehaviour::Qr => Some(Flood::QrCodes),
+            Misbehaviour::Hoard => Some(Flood::Rooms),
+            _ => None,
+        }
+    }
 
     /// Shortly after the countdown, so that a short run sees it.
     pub(crate) fn first_due(self, joined: Elapsed, rng: &mut impl Rng) -> Elapsed {
         joined + if self == Misbehaviour::Lag { LAG_AWAKE } else { between(3500, 5000, rng) }
     }
 
-    /// The next misdeed, and the time from it to the one after.
-    pub(crate) fn misdeed(self, lag: Duration, rng: &mut impl Rng) -> (Misdeed, Duration) {
+    /// The misdeed that follows `done` others, and the time from it to the next. `None` for a [`Flood`].
+    pub(crate) fn misdeed(
+        self,
+        done: usize,
+        lag: Duration,
+        rng: &mut impl Rng,
+    ) -> Option<(Misdeed, Duration)> {
         let misdeed = match self {
-            Misbehaviour::Lag => return (Misdeed::Sleep(lag), LAG_AWAKE),
+            Misbehaviour::Download | Misbehaviour::Qr | Misbehaviour::Hoard => return None,
+            Misbehaviour::Lag => return Some((Misdeed::Sleep(lag), LAG_AWAKE)),
+            Misbehaviour::Toggle => return Some((Misdeed::Say(toggle(done)), TOGGLE_PERIOD)),
             Misbehaviour::Stall => Misdeed::Sleep(between(2000, 30_000, rng)),
             Misbehaviour::Vanish => Misdeed::Drop { away: ABSENCE, keeps_token: false },
             Misbehaviour::Reconnect => Misdeed::Drop { away: between(0, 1000, rng), keeps_token: true },
             Misbehaviour::Rubbish => Misdeed::Send(rubbish(rng)),
         };
-        (misdeed, between(2000, 8000, rng))
+        Some((misdeed, rest(rng)))
     }
 }
 
 impl FromStr for Misbehaviour {
-    type Err = &'static str;
+    type Err = serde::de::value::Error;
 
     fn from_str(typed: &str) -> Result<Misbehaviour, Self::Err> {
-        match typed.trim().to_ascii_lowercase().as_str() {
-            "stall" => Ok(Misbehaviour::Stall),
-            "vanish" => Ok(Misbehaviour::Vanish),
-            "reconnect" => Ok(Misbehaviour::Reconnect),
-            "rubbish" => Ok(Misbehaviour::Rubbish),
-            "lag" => Ok(Misbehaviour::Lag),
-            _ => Err("the ways to misbehave are stall, vanish, reconnect, rubbish and lag"),
-        }
+        Misbehaviour::deserialize(typed.trim().to_ascii_lowercase().into_deserializer())
     }
 }
 
 /// One act of a client that misbehaves.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Misdeed {
     /// Neither reads nor writes.
     Sleep(Duration),
@@ -72,6 +103,7 @@ pub(crate) enum Misdeed {
         away: Duration,
         keeps_token: bool,
     },
+    Say(ClientMessage),
     Send(Rubbish),
 }
 
@@ -84,6 +116,25 @@ pub(crate) enum Rubbish {
     Binary(Vec<u8>),
     /// Bytes that are not a WebSocket frame.
     Raw(Vec<u8>),
+}
+
+/// The usual time between two misdeeds, and between two rounds of a flood.
+pub(crate) fn rest(rng: &mut impl Rng) -> Duration {
+    between(2000, 8000, rng)
+}
+
+/// Each switch goes on and then off. The bot takes the last seat, which such a client's room leaves empty.
+fn toggle(step: usize) -> ClientMessage {
+    match step % 8 {
+        0 => ClientMessage::Away { away: true },
+        1 => ClientMessage::Away { away: false },
+        2 => ClientMessage::Unready,
+        3 => ClientMessage::Ready,
+        4 => ClientMessage::Pause { paused: true },
+        5 => ClientMessage::Pause { paused: false },
+        6 => ClientMessage::RemoveBot { seat: Seat::BOTTOM },
+        _ => ClientMessage::AddBot { seat: Some(Seat::BOTTOM), strength: None },
+    }
 }
 
 fn rubbish(rng: &mut impl Rng) -> Rubbish {
@@ -113,17 +164,15 @@ mod tests {
     fn the_seed_decides_the_misdeeds() {
         let misdeeds = |seed| {
             let mut rng = rng(seed);
-            [(); 20].map(|()| Misbehaviour::Rubbish.misdeed(Duration::ZERO, &mut rng))
+            [(); 20].map(|()| Misbehaviour::Rubbish.misdeed(0, Duration::ZERO, &mut rng))
         };
         assert_eq!(misdeeds(1), misdeeds(1));
         assert_ne!(misdeeds(1), misdeeds(2));
     }
 
     #[test]
-    fn each_way_is_read_by_the_name_that_reports_give_it() {
-        for way in Misbehaviour::ALL {
-            assert_eq!(serde_json::to_value(way).unwrap().as_str().unwrap().parse(), Ok(*way));
-        }
-        assert!("sulk".parse::<Misbehaviour>().is_err());
+    fn a_way_is_read_in_any_case_and_a_wrong_one_is_answered_with_the_list() {
+        assert_eq!(" QR".parse(), Ok(Misbehaviour::Qr));
+        assert!("sulk".parse::<Misbehaviour>().unwrap_err().to_string().contains("`toggle`"));
     }
 }

@@ -76,7 +76,7 @@ impl Default for Plan {
             duration: Duration::from_secs(30),
             timeout: Duration::from_secs(15),
             misbehave: 0.0,
-            misbehaviours: Misbehaviour::ALL.to_vec(),
+            misbehaviours: Misbehaviour::DEFAULT.to_vec(),
             lag: Duration::from_millis(150),
             thresholds: Vec::new(),
         }

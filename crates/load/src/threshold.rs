@@ -33,10 +33,11 @@ enum Figure {
 type Reading = fn(&Measurements, &Matches) -> Option<f64>;
 
 /// The figures that are not times.
-const NUMBERS: [(&str, Reading); 8] = [
+const NUMBERS: [(&str, Reading); 9] = [
     ("tick_rate", |measured, _| measured.sums.tick_rate()),
     ("batch_rate", |measured, _| measured.sums.batch_rate()),
     ("bytes_per_player", |measured, _| measured.sums.bytes_per_player()),
+    ("peak_bytes_per_player", |measured, _| measured.sums.peak_bytes_per_player()),
     ("errors", |measured, _| Some(measured.error_count() as f64)),
     ("reconnects", |measured, _| Some(measured.reconnects as f64)),
     ("seats_lost", |measured, _| Some(measured.seats_lost as f64)),

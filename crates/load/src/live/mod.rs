@@ -1,6 +1,7 @@
 //! Carries a plan out against a server: the only part with sockets and clocks.
 
 mod capacity_run;
+mod flood;
 mod join;
 mod preflight;
 mod run;

@@ -1,6 +1,8 @@
 //! What is checked before the first client connects.
 
-use crate::Plan;
+use super::flood::HELD_DOWNLOADS;
+use crate::client_plan::client_plans;
+use crate::{Misbehaviour, Plan};
 use brickpong_client::Endpoint;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -17,11 +19,10 @@ pub enum Error {
     #[error("no brickpong server answers at {server}: {cause}")]
     NoServer { server: String, cause: String },
     #[error(
-        "{clients} clients need {} open files, and this process may have only {limit}. Raise the hard limit \
-         (`ulimit -Hn`, or LimitNOFILE under systemd), or share the clients among several testers",
-        clients + SPARE_FILES
+        "{clients} clients need {needed} open files, and this process may have only {limit}. Raise the hard limit \
+         (`ulimit -Hn`, or LimitNOFILE under systemd), or share the clients among several testers"
     )]
-    OpenFiles { clients: usize, limit: usize },
+    OpenFiles { clients: usize, needed: usize, limit: usize },
 }
 
 /// Sees that the plan can be run, and gives the most clients that there are open files for.
@@ -35,11 +36,18 @@ pub(super) async fn preflight(
     }
     let limit = rlimit::increase_nofile_limit(u64::MAX).ok().and_then(|limit| usize::try_from(limit).ok());
     let limit = limit.unwrap_or(usize::MAX);
-    if plan.clients() + SPARE_FILES > limit {
-        return Err(Error::OpenFiles { clients: plan.clients(), limit });
+    let other_files = |way| match way {
+        Misbehaviour::Download => HELD_DOWNLOADS,
+        way => usize::from(way.flood().is_some()),
+    };
+    let ways = client_plans(plan).into_iter().filter_map(|client| client.misbehaviour);
+    let spare = SPARE_FILES + ways.map(other_files).sum::<usize>();
+    let needed = plan.clients() + spare;
+    if needed > limit {
+        return Err(Error::OpenFiles { clients: plan.clients(), needed, limit });
     }
     stop.run_until_cancelled(check_server(server, plan)).await.transpose()?;
-    Ok(limit - SPARE_FILES)
+    Ok(limit - spare)
 }
 
 async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {

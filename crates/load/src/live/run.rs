@@ -3,10 +3,10 @@
 use super::preflight::{Error, preflight};
 use super::run_state::RunState;
 use super::sampler::Sampler;
-use super::virtual_client;
+use super::{flood, virtual_client};
 use crate::client_plan::client_plans;
 use crate::elapsed::Elapsed;
-use crate::{Plan, Report};
+use crate::{Misbehaviour, Plan, Report};
 use brickpong_client::Endpoint;
 use std::sync::Arc;
 use std::time::Duration;
@@ -53,9 +53,12 @@ pub(super) async fn run_once(
     let clients = client_plans(plan);
     let run = Arc::new(RunState::new(server, plan, &clients));
     let mut sampler = Sampler::new(&run, &clients, plan.leading_cohort());
-    let mut tasks = JoinSet::new();
+    let (mut tasks, mut floods) = (JoinSet::new(), JoinSet::new());
     for client in clients {
         tasks.spawn(virtual_client::run(Arc::clone(&run), client));
+        if let Some(kind) = client.misbehaviour.and_then(Misbehaviour::flood) {
+            floods.spawn(flood::run(kind, Arc::clone(&run), client));
+        }
     }
 
     let give_up_waiting = plan.ramp_time() + plan.timeout + LONGEST_START;
@@ -85,6 +88,7 @@ pub(super) async fn run_once(
 
     sampler.end_measuring();
     run.finished.cancel();
+    floods.abort_all();
     // A client that is on its way back gets its full time, so that a lost seat is not missed.
     let deadline = async {
         stop.run_until_cancelled(sleep(plan.timeout)).await;

@@ -9,6 +9,8 @@ use crate::measurements::Measurements;
 use brickpong_client::Endpoint;
 use brickpong_protocol::RoomCode;
 use parking_lot::Mutex;
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use tokio::runtime::Handle;
@@ -46,6 +48,11 @@ impl RunState {
             online: Default::default(),
             settled: AtomicUsize::new(0),
         }
+    }
+
+    /// The same numbers for this client in every run with the same seed.
+    pub(super) fn rng_for(&self, client: &ClientPlan) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(self.plan.seed.rotate_left(32) ^ client.id as u64)
     }
 
     pub(super) fn now(&self) -> Elapsed {

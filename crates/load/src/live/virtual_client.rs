@@ -9,10 +9,11 @@ use crate::elapsed::Elapsed;
 use crate::measurements::Wait;
 use crate::misbehaviour::{Misdeed, Rubbish};
 use crate::stream_checker::StreamChecker;
+use crate::traffic_meter::TrafficMeter;
 use crate::wait_timer::WaitTimer;
 use brickpong_client::{Client, Error};
 use brickpong_protocol::{ClientMessage, ErrorCode, Phase, ServerMessage, Steering};
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::pin::pin;
 use std::sync::Arc;
@@ -32,6 +33,7 @@ struct VirtualClient {
     finished: CancellationToken,
     rng: Xoshiro256PlusPlus,
     timer: WaitTimer,
+    traffic: TrafficMeter,
     checker: StreamChecker,
     /// Whether the run has been told that this client is in, or has given up.
     settled: bool,
@@ -40,6 +42,7 @@ struct VirtualClient {
     bytes_counted: u64,
     next_input: Option<Elapsed>,
     next_misdeed: Option<Elapsed>,
+    misdeeds_done: usize,
 }
 
 /// How a connection ended.
@@ -53,14 +56,16 @@ enum Exit {
 pub(super) async fn run(run: Arc<RunState>, plan: ClientPlan) {
     let mut client = VirtualClient {
         finished: run.finished.child_token(),
-        rng: Xoshiro256PlusPlus::seed_from_u64(run.plan.seed.rotate_left(32) ^ plan.id as u64),
+        rng: run.rng_for(&plan),
         timer: WaitTimer::default(),
+        traffic: TrafficMeter::default(),
         checker: StreamChecker::new(plan.id, plan.cohort.behaves()),
         settled: false,
         ready_in: None,
         bytes_counted: 0,
         next_input: None,
         next_misdeed: None,
+        misdeeds_done: 0,
         run,
         plan,
     };
@@ -158,6 +163,7 @@ impl VirtualClient {
         let bytes = self.new_bytes(client);
         self.run.record(&self.plan, |measured| {
             measured.sums.bytes += bytes;
+            measured.sums.peak_bytes = measured.sums.peak_bytes.max(self.traffic.add(bytes, now));
             self.timer.observe(message, now, measured);
             // A fatal one is counted when the connection ends.
             if let ServerMessage::Error(refusal) = message
@@ -230,7 +236,7 @@ impl VirtualClient {
             self.next_input = Some(due + period * (1 + (now - due).div_duration_f64(period) as u32));
             self.steer(client, due).await;
         }
-        if self.next_misdeed.is_some_and(|due| now >= due) {
+        if self.next_misdeed.take_if(|due| now >= *due).is_some() {
             return Box::pin(self.misbehave(client)).await;
         }
         None
@@ -244,12 +250,15 @@ impl VirtualClient {
     }
 
     async fn misbehave(&mut self, client: &mut Client) -> Option<Exit> {
-        let (misdeed, rest) = self.plan.misbehaviour?.misdeed(self.run.plan.lag, &mut self.rng);
+        let (misdeed, rest) =
+            self.plan.misbehaviour?.misdeed(self.misdeeds_done, self.run.plan.lag, &mut self.rng)?;
+        self.misdeeds_done += 1;
         self.run.record(&self.plan, |measured| measured.misdeeds += 1);
         // Whatever the server makes of rubbish, the next read will tell.
         match misdeed {
             Misdeed::Drop { away, keeps_token } => return Some(Exit::Dropped { away, keeps_token }),
             Misdeed::Sleep(time) => _ = self.wait_until(self.run.now() + time).await,
+            Misdeed::Say(message) => _ = client.send(&message).await,
             Misdeed::Send(Rubbish::Binary(bytes)) => _ = client.send_bytes(bytes).await,
             Misdeed::Send(Rubbish::Raw(bytes)) => _ = client.send_raw(&bytes).await,
             Misdeed::Send(Rubbish::Text { text, times }) => {

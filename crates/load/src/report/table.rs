@@ -128,6 +128,7 @@ fn counts(report: &Report) -> Table {
     row("ticks a second", &|figures| number(figures.tick_rate));
     row("batches a second", &|figures| number(figures.batch_rate));
     row("bytes a second, each", &|figures| number(figures.bytes_per_player));
+    row("bytes a second, at most", &|figures| number(figures.peak_bytes_per_player));
     row("reconnects", &|figures| figures.reconnects.to_string());
     row("seats lost", &|figures| figures.seats_lost.to_string());
     row("could not get in", &|figures| figures.shut_out.to_string());
