@@ -11,5 +11,6 @@ mod load;
 mod mode_tools;
 mod pongo;
 mod rooms;
+mod signals;
 mod slow_clients;
 mod support;

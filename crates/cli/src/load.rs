@@ -1,5 +1,6 @@
 //! `brickpong load`: the load tester's command line.
 
+use crate::signals;
 use anyhow::{Context, bail};
 use brickpong_client::Endpoint;
 use brickpong_load::{Misbehaviour, Plan, Progress, Report, Threshold, Verdict};
@@ -11,7 +12,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
-use tokio_util::sync::CancellationToken;
 
 const THRESHOLD_MISSED: u8 = 99;
 const INTERRUPTED: u8 = 130;
@@ -151,7 +151,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 async fn test(args: &Args) -> anyhow::Result<Report> {
-    let stop = stop_on_signal()?;
+    let stop = signals::stop_token()?;
     let bar = ProgressBar::new(BAR_STEPS).with_style(ProgressStyle::with_template("{bar:10} {wide_msg}")?);
     let show = |progress: Progress| {
         if bar.is_hidden() {
@@ -188,23 +188,6 @@ fn plan(args: &Args) -> Plan {
     }
     plan.thresholds.clone_from(&args.threshold);
     plan
-}
-
-/// Cancelled by Ctrl-C, and on Unix by SIGTERM.
-fn stop_on_signal() -> io::Result<CancellationToken> {
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
-    };
-    #[cfg(windows)]
-    let signals = [tokio::signal::windows::ctrl_c()?];
-    let stop = CancellationToken::new();
-    for mut signal in signals {
-        let stop = stop.clone();
-        tokio::spawn(async move { signal.recv().await.map(|()| stop.cancel()) });
-    }
-    Ok(stop)
 }
 
 fn is_stdout(path: &Path) -> bool {

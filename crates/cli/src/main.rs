@@ -4,6 +4,7 @@ mod check;
 mod load;
 mod replay;
 mod serve;
+mod signals;
 mod simulate;
 mod usage;
 
@@ -93,6 +94,7 @@ fn parse(mut words: Vec<OsString>) -> anyhow::Result<Command> {
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
+    signals::survive_file_size_limit()?;
     match command {
         Command::Serve(args) => serve::run(*args),
         Command::Load(args) => load::run(*args),

@@ -5,7 +5,6 @@ mod config;
 mod listen;
 mod logs;
 mod modes;
-mod signals;
 mod start;
 
 pub(crate) use args::Args;

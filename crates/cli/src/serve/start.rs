@@ -1,7 +1,7 @@
 //! From the flags to a running server.
 
-use super::signals::stop_signal;
 use super::{Args, listen, logs, modes};
+use crate::signals;
 use anyhow::Context;
 use brickpong_server::{Server, Settings};
 use brickpong_sim::Mode;
@@ -30,7 +30,7 @@ fn runtime() -> std::io::Result<Runtime> {
 }
 
 async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
-    let stop = stop_signal()?;
+    let stop = signals::stop_token()?;
     // Before the database, so that a second copy started by mistake touches nothing of the first's.
     let socket = listen::bind(if args.lan { listen::widened(args.listen) } else { args.listen }, "--listen")?;
     let metrics = args.metrics_listen.map(|address| listen::bind(address, "--metrics-listen")).transpose()?;
@@ -42,7 +42,7 @@ async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
     // Only now, so that a port that answers is a server that is ready.
     let (listener, metrics) = (listen::open(socket)?, metrics.map(listen::open).transpose()?);
     listen::announce(address, args.lan, metrics.as_ref().map(|listener| listener.local_addr()).transpose()?);
-    Ok(server.run(listener, metrics, stop).await?)
+    Ok(server.run(listener, metrics, stop.cancelled()).await?)
 }
 
 /// A second server with no `--database` gets a file of its own, named after its port.
