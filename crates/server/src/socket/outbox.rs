@@ -70,11 +70,13 @@ impl Outbox {
 
     /// Only the first reason counts.
     pub(crate) fn close_as(&self, reason: CloseReason, refusal: Option<Refusal>) {
+        let code = if let CloseReason::Refused(error) = reason { error.close_code() } else { NORMAL_CLOSE };
+        self.close_with_code(code, reason, refusal);
+    }
+
+    pub(super) fn close_with_code(&self, code: u16, reason: CloseReason, refusal: Option<Refusal>) {
         let mut frames = refusal.map_or(Vec::new(), |refusal| (self.error_frame)(refusal).bytes().into());
-        let (code, word) = match reason {
-            CloseReason::Refused(code) => (code.close_code(), code.to_string()),
-            _ => (NORMAL_CLOSE, String::new()),
-        };
+        let word = if let CloseReason::Refused(error) = reason { error.to_string() } else { String::new() };
         if reason != CloseReason::Lost {
             frames.extend(
                 Frame::control(Control::Close, &[&code.to_be_bytes(), word.as_bytes()].concat()).bytes(),

@@ -12,11 +12,16 @@ use tokio::net::tcp::OwnedReadHalf;
 pub(super) struct SplitStream {
     pub(super) read: OwnedReadHalf,
     pub(super) outbox: Arc<Outbox>,
+    /// Grows with each read. The socket takes from it what it has counted.
+    pub(super) uncounted_bytes: usize,
 }
 
 impl AsyncRead for SplitStream {
     fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.read).poll_read(cx, buffer)
+        let before = buffer.filled().len();
+        let result = Pin::new(&mut self.read).poll_read(cx, buffer);
+        self.uncounted_bytes += buffer.filled().len() - before;
+        result
     }
 }
 

@@ -65,7 +65,7 @@ impl Socket {
             .max_message_size(Some(config.max_message_bytes as usize))
             .max_frame_size(Some(config.max_message_bytes as usize));
         let outbox = Arc::new(Outbox::new(write, error_frame));
-        let stream = SplitStream { read, outbox: outbox.clone() };
+        let stream = SplitStream { read, outbox: outbox.clone(), uncounted_bytes: 0 };
         let heartbeat = Heartbeat::new(config.epoch, config.ping_timeout, now);
         Socket {
             reader: WebSocketStream::from_partially_read(stream, early, Role::Server, Some(reading)).await,
@@ -95,46 +95,73 @@ impl Socket {
                 }
                 continue;
             }
+            self.count_fragments()?;
             ready!(self.timer.poll_unpin(cx));
             self.beat()?;
         }
     }
 
     fn take(&mut self, message: Option<Result<Message, Error>>) -> Result<Option<Bytes>, CloseReason> {
-        let limits = &self.config;
-        let message = match message {
-            Some(Ok(message)) => message,
-            None | Some(Err(Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => {
-                return Err(CloseReason::Lost);
-            }
-            Some(Err(Error::Capacity(_))) => {
-                let cause = format!("A message may be {} bytes at most.", limits.max_message_bytes);
-                return Err(self.refuse(Refusal::new(ErrorCode::MessageTooLarge, cause)));
-            }
-            Some(Err(error)) => {
-                let cause = format!("That is not a valid WebSocket frame: {error}.");
-                return Err(self.refuse(Refusal::new(ErrorCode::BadMessage, cause)));
-            }
-        };
+        let message = message.ok_or(CloseReason::Lost)?.map_err(|error| self.fail(&error))?;
         let now = Instant::now();
-        if !self.allowance.take(Rate::per_second(limits.max_message_rate, 3), now) {
-            let cause = format!("A client may send {} messages a second at most.", limits.max_message_rate);
-            return Err(self.refuse(Refusal::new(ErrorCode::RateLimited, cause)));
-        }
+        self.count_fragments()?;
+        self.reader.get_mut().uncounted_bytes = 0;
+        self.count_message(now)?;
         match message {
             Message::Text(_) | Message::Binary(_) => {
                 self.heartbeat.message(now);
                 return Ok(Some(message.into_data()));
             }
             Message::Close(frame) => {
-                return Err(CloseReason::Closed {
-                    normally: frame.is_none_or(|frame| frame.code == CloseCode::Normal),
-                });
+                // The answer echoes the code. The library has made it 1002, if it was one that may not be sent.
+                let code = frame.map_or(CloseCode::Normal, |frame| frame.code);
+                let reason = CloseReason::Closed { normally: code == CloseCode::Normal };
+                self.outbox.close_with_code(code.into(), reason, None);
+                return Err(reason);
             }
             Message::Pong(_) => self.heartbeat.pong(now),
             Message::Ping(_) | Message::Frame(_) => {}
         }
         Ok(None)
+    }
+
+    /// Ends the connection with the close code that RFC 6455 gives for this fault.
+    fn fail(&self, error: &Error) -> CloseReason {
+        let code = match error {
+            Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => {
+                return CloseReason::Lost;
+            }
+            Error::Capacity(_) => {
+                let cause = format!("A message may be {} bytes at most.", self.config.max_message_bytes);
+                return self.refuse(Refusal::new(ErrorCode::MessageTooLarge, cause));
+            }
+            Error::Utf8(_) => CloseCode::Invalid,
+            _ => CloseCode::Protocol,
+        };
+        let refusal =
+            Refusal::new(ErrorCode::BadMessage, format!("That is not a valid WebSocket frame: {error}."));
+        let reason = CloseReason::Refused(refusal.code);
+        self.outbox.close_with_code(code.into(), reason, Some(refusal));
+        reason
+    }
+
+    fn count_message(&mut self, now: Instant) -> Result<(), CloseReason> {
+        let rate = self.config.max_message_rate;
+        if self.allowance.take(Rate::per_second(rate, 3), now) {
+            return Ok(());
+        }
+        let cause = format!("A client may send {rate} messages a second at most.");
+        Err(self.refuse(Refusal::new(ErrorCode::RateLimited, cause)))
+    }
+
+    /// Empty fragments can go on for ever without making a message, so each message's worth of them counts as one.
+    fn count_fragments(&mut self) -> Result<(), CloseReason> {
+        let worth = self.config.max_message_bytes as usize + 2 * READ_BUFFER_BYTES;
+        while let Some(rest) = self.reader.get_ref().uncounted_bytes.checked_sub(worth) {
+            self.reader.get_mut().uncounted_bytes = rest;
+            self.count_message(Instant::now())?;
+        }
+        Ok(())
     }
 
     fn beat(&mut self) -> Result<(), CloseReason> {
