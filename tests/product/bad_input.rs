@@ -51,7 +51,7 @@ async fn rubbish_in_a_match_draws_an_error_and_harms_nobody() {
     bo.send(&ClientMessage::Kick { seat: Seat::RIGHT }).await.unwrap();
     assert_eq!(bo.error().await, ErrorCode::NotHost);
     cy.send_raw(&[0x8f, 0x80, 0, 0, 0, 0]).await.unwrap();
-    assert_eq!(cy.ending().await, (Some(ErrorCode::BadMessage), Some(1008)));
+    assert_eq!(cy.ending().await, (Some(ErrorCode::BadMessage), Some(1002)));
     ada.game_over().await;
 }
 
@@ -105,6 +105,9 @@ async fn a_bad_request_gets_a_status_and_a_typed_body() {
         ("/api/rooms", Some("{"), 400, ErrorCode::BadMessage),
         ("/api/rooms", Some(r#"{"public":"yes"}"#), 400, ErrorCode::BadMessage),
         ("/api/rooms", Some(r#"{"mode":"chess"}"#), 400, ErrorCode::UnknownMode),
+        ("/api/rooms", Some("[]"), 400, ErrorCode::BadMessage),
+        ("/api/qr", Some(""), 400, ErrorCode::BadMessage),
+        ("/", Some(""), 405, ErrorCode::BadMessage),
         ("/api/modes", Some(""), 405, ErrorCode::BadMessage),
         ("/api/matches?limit=many", None, 400, ErrorCode::BadMessage),
         ("/api/matches?before=%00", None, 400, ErrorCode::BadMessage),

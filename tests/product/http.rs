@@ -1,6 +1,6 @@
 //! The page, the probes and the API.
 
-use crate::support::{Expect, Server, eventually, join, start_match};
+use crate::support::{Expect, RawConnection, Server, eventually, join, start_match};
 use brickpong_protocol::api::CreatedRoom;
 use serde_json::Value;
 
@@ -23,6 +23,47 @@ async fn the_page_is_compressed_cacheable_and_under_a_strict_policy() {
         assert_eq!(script.header("content-encoding"), encoding);
         assert!(script.header("cache-control").unwrap().contains("immutable"));
     }
+}
+
+#[tokio::test]
+async fn each_encoding_of_a_file_has_a_tag_of_its_own() {
+    let server = Server::start(&[]);
+    let get = async |encoding: &str, cached: &str| {
+        let asking = server.endpoint.clone().with_header("accept-encoding", encoding);
+        let answer = asking.with_header("if-none-match", cached).get("/").await.unwrap();
+        (answer.status, answer.header("etag").unwrap().to_owned())
+    };
+    let ((_, plain), (_, gzipped)) = (get("identity", r#""x""#).await, get("GZip", r#""x""#).await);
+    assert_ne!(plain, gzipped);
+    assert_eq!(get("gzip", &plain).await, (200, gzipped.clone()));
+    assert_eq!(get("gzip;q=0.1, identity", &gzipped).await, (200, plain.clone()));
+    assert_eq!(get("gzip", &format!("{plain}, W/{gzipped}")).await, (304, gzipped));
+    assert_eq!(get("identity", "*").await, (304, plain));
+}
+
+#[tokio::test]
+async fn every_answer_says_that_it_depends_on_the_origin() {
+    let server = Server::start(&["--allow-origin", "https://friend.example"]);
+    let mut connection = RawConnection::open(&server).await;
+    for origin in ["", "\nOrigin: https://friend.example", "\nOrigin: https://stranger.example"] {
+        for line in ["GET /", "GET /api/qr?text=a", "GET /nothing", "POST /api/rooms", "OPTIONS /api/rooms"] {
+            let answer = connection.ask(&format!("{line} HTTP/1.1\nHost: game{origin}")).await;
+            assert!(answer.contains("vary: origin"), "{line}{origin}\n{answer}");
+            assert_eq!(answer.contains("access-control-allow-origin"), origin.contains("friend"));
+            assert_eq!(
+                answer.contains("allow-headers: authorization,content-type"),
+                line.starts_with("OPTIONS")
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_qr_code_of_a_secret_is_posted_and_is_not_cached() {
+    let server = Server::start(&[]);
+    let posted = server.endpoint.post("/api/qr", r#"{"text":"a#b"}"#).await.unwrap();
+    assert_eq!(posted.body, server.endpoint.get("/api/qr?text=a%23b").await.unwrap().body);
+    assert_eq!((posted.status, posted.header("cache-control")), (200, Some("no-store")));
 }
 
 #[tokio::test]

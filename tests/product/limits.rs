@@ -1,18 +1,12 @@
 //! Each limit: the refusal names its cause, and harms nobody else.
 
 use crate::support::{Expect, Server, eventually, join, new_room, patiently, refusal, spectate, start_match};
-use brickpong_client::Endpoint;
 use brickpong_protocol::{ClientMessage, ErrorCode, Join, ServerMessage, Steering};
 use std::process::Command;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 const BEHIND_PROXY: [&str; 2] = ["--trusted-proxy", "127.0.0.1"];
-
-/// As a proxy on loopback would pass this client on.
-fn from(server: &Server, client: &str) -> Endpoint {
-    server.endpoint.clone().with_header("x-forwarded-for", client)
-}
 
 async fn all_that_is_said(mut stream: TcpStream) -> String {
     let mut answer = Vec::new();
@@ -84,11 +78,11 @@ async fn an_address_is_limited_only_as_a_trusted_proxy_tells_it() {
     {
         let mut seated = Vec::new();
         for client in ["192.0.2.1"; 3] {
-            seated.extend(from(&server, client).join(Join::new("Ada")).await);
+            seated.extend(server.via_proxy(client).join(Join::new("Ada")).await);
         }
         assert_eq!(seated.len(), expected);
         for client in ["192.0.2.2", "127.0.0.1", "127.0.0.1", "::1"] {
-            seated.push(from(&server, client).join(Join::new("Bo")).await.unwrap());
+            seated.push(server.via_proxy(client).join(Join::new("Bo")).await.unwrap());
         }
     }
 }
@@ -97,22 +91,22 @@ async fn an_address_is_limited_only_as_a_trusted_proxy_tells_it() {
 async fn rooms_are_limited_in_all_and_by_who_opens_them() {
     let server = Server::start(&[&["--max-rooms", "3", "--max-new-rooms", "1"][..], &BEHIND_PROXY].concat());
     let room = new_room("classic", false);
-    let code = from(&server, "192.0.2.1").create_room(&room).await.unwrap();
-    assert_eq!(refusal(from(&server, "192.0.2.1").create_room(&room).await), ErrorCode::RateLimited);
-    assert_eq!(refusal(from(&server, "192.0.2.1").join(Join::new("Ada")).await), ErrorCode::RateLimited);
+    let code = server.via_proxy("192.0.2.1").create_room(&room).await.unwrap();
+    assert_eq!(refusal(server.via_proxy("192.0.2.1").create_room(&room).await), ErrorCode::RateLimited);
+    assert_eq!(refusal(server.via_proxy("192.0.2.1").join(Join::new("Ada")).await), ErrorCode::RateLimited);
     for _ in 0..2 {
         server.endpoint.create_room(&room).await.unwrap();
     }
     assert_eq!(refusal(server.endpoint.create_room(&room).await), ErrorCode::TooManyRooms);
     assert_eq!(refusal(server.endpoint.join(Join::new("Ada")).await), ErrorCode::TooManyRooms);
-    from(&server, "192.0.2.1").join(join(code, "Ada")).await.unwrap();
+    server.via_proxy("192.0.2.1").join(join(code, "Ada")).await.unwrap();
 }
 
 #[tokio::test]
 async fn after_too_many_wrong_codes_a_right_one_tells_nothing_but_a_token_still_works() {
     let server = Server::start(&[&["--max-wrong-codes", "2"][..], &BEHIND_PROXY].concat());
     let (code, [ada]) = server.room_with("classic", ["Ada"]).await;
-    let guesser = from(&server, "192.0.2.1");
+    let guesser = server.via_proxy("192.0.2.1");
     let mut forged = join(code, "");
     forged.token = Some("0".repeat(32));
     let wrong = join("AAAAAA".parse().unwrap(), "");
@@ -123,7 +117,7 @@ async fn after_too_many_wrong_codes_a_right_one_tells_nothing_but_a_token_still_
     assert_eq!(answers[..2], [ErrorCode::RoomNotFound, ErrorCode::BadToken]);
     assert_eq!(answers[2..], [ErrorCode::RateLimited; 4]);
     guesser.join(ada.rejoin_message().unwrap()).await.unwrap();
-    from(&server, "192.0.2.2").join(join(code, "Bo")).await.unwrap();
+    server.via_proxy("192.0.2.2").join(join(code, "Bo")).await.unwrap();
 }
 
 #[tokio::test]

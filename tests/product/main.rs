@@ -1,10 +1,12 @@
 //! The whole product, as its users meet it: the real binary, real sockets and real signals.
 
+mod api_limits;
 mod bad_input;
 mod cluster;
 mod command_line;
 mod example_bots;
 mod http;
+mod http_connections;
 mod keeping;
 mod limits;
 mod load;
@@ -14,3 +16,4 @@ mod rooms;
 mod signals;
 mod slow_clients;
 mod support;
+mod websocket;

@@ -18,6 +18,10 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = span)]
     pub(crate) handshake_timeout: Duration,
 
+    /// How long an HTTP connection may wait for its next request. Keep it above your balancer's
+    #[arg(long, value_name = "TIME", default_value = "620s", value_parser = span)]
+    pub(crate) idle_timeout: Duration,
+
     /// Time from opening a WebSocket to sending `join`
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = span)]
     pub(crate) join_timeout: Duration,
@@ -41,6 +45,18 @@ pub(crate) struct Limits {
     /// The same, from one address
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_connections_per_address: u32,
+
+    /// API requests a second from one address. Ten seconds' worth may come at once
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_request_rate: u32,
+
+    /// Replays and QR codes a minute for one address
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_heavy_requests: u32,
+
+    /// Memory for all HTTP answers that are waiting to be read
+    #[arg(long, value_name = "BYTES", default_value_t = 64 << 20, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_unsent_bytes: u32,
 
     /// Open rooms
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
@@ -67,6 +83,14 @@ pub(crate) struct Limits {
 pub(crate) const SEND_BUFFER_BYTES: usize = 16 << 10;
 /// What the server holds beyond that, for the messages that are never skipped.
 pub(crate) const OUTBOX_BYTES: usize = 64 << 10;
+/// What the kernel may hold of an HTTP answer, beyond what is on the network.
+#[cfg(target_os = "linux")]
+pub(crate) const UNSENT_KERNEL_BYTES: u32 = 64 << 10;
+/// For a route to make its answer, and again for the client to read it.
+pub(crate) const ANSWER_TIME: Duration = Duration::from_mins(2);
+/// API requests that are being handled at once.
+pub(crate) const REQUESTS_IN_PROGRESS: u32 = 4096;
+pub(crate) const REQUESTS_IN_PROGRESS_PER_ADDRESS: u32 = 256;
 /// A stall longer than this slows the match instead of making it jump.
 pub(crate) const CATCH_UP: Duration = Duration::from_millis(250);
 /// A second of inputs that came early, from one player.

@@ -5,7 +5,7 @@ use crate::archive::Archive;
 use crate::cluster::{Dialer, JoinRouter, RelayCount};
 use crate::game::{GameSpawner, Outputs, Schedule};
 use crate::http::rooms::RoomOpener;
-use crate::http::{self, Acceptor, Upgrader};
+use crate::http::{self, Acceptor, ApiLimits, Timeouts, Upgrader};
 use crate::manager::{Manager, RoomFactory, Rooms};
 use crate::metrics::{DisconnectCounter, Exporter, GameMetrics, Sample};
 use crate::modes::Modes;
@@ -38,6 +38,7 @@ pub struct Server {
     metrics_routes: Router,
     acceptor: Acceptor,
     origins: OriginPolicy,
+    api_limits: ApiLimits,
     rooms: Rooms,
     store: Store,
     /// The game tasks and the connection tasks.
@@ -132,13 +133,7 @@ impl Server {
             tasks: tasks.clone(),
             stopping: stopping.clone(),
         });
-        let opener = RoomOpener {
-            rooms: rooms.clone(),
-            modes: modes.clone(),
-            physics_hz,
-            body_timeout: limits.handshake_timeout,
-            max_body_bytes: limits.max_message_bytes,
-        };
+        let opener = RoomOpener { rooms: rooms.clone(), modes: modes.clone(), physics_hz };
         let routes = Router::new()
             .merge(http::sockets::client_routes(upgrader.clone(), router.clone()))
             .merge(http::sockets::peer_routes(upgrader.clone(), router, peer_secret))
@@ -153,10 +148,26 @@ impl Server {
         let acceptor = Acceptor {
             quota: connection_quota(),
             proxies: TrustedProxies::new(&settings.trusted_proxy),
-            request_timeout: limits.handshake_timeout,
+            keep_alive: Quota::connections(
+                limits.max_connections.div_ceil(2),
+                limits.max_connections_per_address.div_ceil(2),
+            ),
+            timeouts: Timeouts { request: limits.handshake_timeout, idle: limits.idle_timeout },
         };
         let origins = OriginPolicy::new(&settings.allow_origin);
-        Ok(Server { routes, metrics_routes, acceptor, origins, rooms, store, tasks, stopping, background })
+        let api_limits = ApiLimits::start(&limits);
+        Ok(Server {
+            routes,
+            metrics_routes,
+            acceptor,
+            origins,
+            api_limits,
+            rooms,
+            store,
+            tasks,
+            stopping,
+            background,
+        })
     }
 
     /// Serves until `stop` is ready, and then saves every room. With a listener of its own, `/metrics` is only there.
@@ -172,7 +183,7 @@ impl Server {
             }
             None => self.routes = self.routes.merge(self.metrics_routes),
         }
-        let routes = http::finish(self.routes, self.acceptor.proxies.clone(), self.origins);
+        let routes = http::finish(self.routes, self.acceptor.proxies.clone(), self.origins, self.api_limits);
         self.background.spawn(self.acceptor.serve(listener, routes));
         stop.await;
 

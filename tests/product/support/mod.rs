@@ -1,9 +1,11 @@
 //! Starting servers, and waiting for things to happen.
 
 pub(crate) mod continuity;
+mod raw;
 mod server;
 mod waiting;
 
+pub(crate) use raw::RawConnection;
 pub(crate) use server::{Server, brickpong};
 pub(crate) use waiting::{Expect, eventually, patiently};
 

@@ -1,15 +1,19 @@
 //! Who is let in, how often, and how much they may hold. The time is always handed in.
 
 mod address;
+mod answer_budget;
 mod guesses;
 mod lateness;
 mod new_rooms;
 mod origin;
 mod quota;
+mod requests;
 
 pub(crate) use address::{Address, TrustedProxies};
+pub(crate) use answer_budget::AnswerBudget;
 pub(crate) use guesses::GuessLimiter;
 pub(crate) use lateness::TickLateness;
 pub(crate) use new_rooms::NewRoomLimiter;
 pub(crate) use origin::{AllowedOrigin, OriginPolicy};
 pub(crate) use quota::{Permit, Quota};
+pub(crate) use requests::RequestLimiter;

@@ -1,9 +1,9 @@
 //! Which sites' pages may use the server.
 
-use axum::http::Uri;
 use brickpong_protocol::{ErrorCode, Refusal};
 use std::str::FromStr;
 use std::sync::Arc;
+use url::{ParseError, Position, Url};
 
 /// Keeps other sites from acting through a visitor's browser.
 #[derive(Clone)]
@@ -37,19 +37,24 @@ pub(crate) enum AllowedOrigin {
     Site(Site),
 }
 
+/// An origin as a browser writes it: in lower case and ASCII, with no default port.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Site {
-    scheme: String,
-    host: String,
-    port: Option<u16>,
-}
+pub(crate) struct Site(String);
 
 impl Site {
+    /// `Url::origin` would not do, as it has none for an app's own scheme, such as `capacitor://localhost`.
     fn parse(text: &str) -> Option<Site> {
-        let uri: Uri = text.trim().to_ascii_lowercase().parse().ok()?;
-        let (scheme, host) = (uri.scheme_str()?.to_owned(), uri.host()?.to_owned());
-        let port = uri.port_u16().filter(|&port| !matches!((&*scheme, port), ("http", 80) | ("https", 443)));
-        matches!(uri.path(), "" | "/").then_some(Site { scheme, host, port })
+        let text = text.trim().to_ascii_lowercase();
+        match Url::parse(&text) {
+            Ok(url) if url.has_host() && matches!(url.path(), "" | "/") => {
+                Some(Site(format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPort])))
+            }
+            // Hosts such as `web.1` and `[fe80::1%eth0]`, which programs can reach and browsers cannot.
+            Err(ParseError::InvalidIpv4Address | ParseError::InvalidIpv6Address) => {
+                Some(Site(text.trim_end_matches('/').to_owned()))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -68,7 +73,8 @@ impl FromStr for AllowedOrigin {
 
 /// The server's own scheme is not compared, because a proxy may have ended TLS.
 fn is_own(origin: &str, host: &str) -> bool {
-    Site::parse(origin).is_some_and(|site| Site::parse(&format!("{}://{host}", site.scheme)) == Some(site))
+    let own = origin.split_once("://").and_then(|(scheme, _)| Site::parse(&format!("{scheme}://{host}")));
+    own.is_some() && own == Site::parse(origin)
 }
 
 fn is_listed(origin: &str, allowed: &[AllowedOrigin]) -> bool {
@@ -84,6 +90,7 @@ mod tests {
     fn a_page_is_the_servers_own_if_host_and_port_agree() {
         assert!(is_own("https://Game.example", "game.example:443"));
         assert!(is_own("http://[::1]:8080", "[::1]:8080"));
+        assert!(is_own("http://web.1:8080", "web.1:8080") && !is_own("http://web.1:8080", "web.2:8080"));
         for origin in ["http://game.example:81", "http://game.example.evil.example", "null", ""] {
             assert!(!is_own(origin, "game.example"), "{origin}");
         }
@@ -94,6 +101,13 @@ mod tests {
         let allowed = [" HTTPS://Friend.example:443/".parse().unwrap()];
         assert!(is_listed("https://friend.example", &allowed));
         assert!(!is_listed("http://friend.example", &allowed));
+        for (typed, sent) in [
+            ("capacitor://localhost", "capacitor://localhost"),
+            ("http://bücher.example", "http://xn--bcher-kva.example"),
+        ] {
+            assert!(is_listed(sent, &[typed.parse().unwrap()]), "{typed}");
+        }
+        assert!(!is_listed("ionic://localhost", &["capacitor://localhost".parse().unwrap()]));
         assert!(is_listed("null", &[AllowedOrigin::Any]));
         assert!("friend.example".parse::<AllowedOrigin>().is_err());
         assert!("https://friend.example/game".parse::<AllowedOrigin>().is_err());

@@ -1,12 +1,18 @@
 //! The HTTP side. Each group of routes is handed just what it uses.
 
 mod accept;
+mod api_limits;
+mod api_thread;
 mod assets;
 mod caller;
+mod connection;
 mod failure;
+mod handshake;
 pub(crate) mod history;
+mod json_body;
 mod middleware;
 mod old_assets;
+mod phased_stream;
 pub(crate) mod probes;
 pub(crate) mod qr;
 pub(crate) mod rooms;
@@ -14,5 +20,7 @@ pub(crate) mod sockets;
 mod upgrade;
 
 pub(crate) use accept::Acceptor;
+pub(crate) use api_limits::ApiLimits;
+pub(crate) use connection::Timeouts;
 pub(crate) use middleware::finish;
 pub(crate) use upgrade::Upgrader;

@@ -1,11 +1,13 @@
-//! QR codes for invite links. Drawing them here keeps an encoder out of the browser's download.
+//! QR codes for links. Drawing them here keeps an encoder out of the browser's download.
 
 use super::failure::Failure;
+use super::json_body;
 use axum::Router;
+use axum::body::Bytes;
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use brickpong_protocol::ErrorCode;
 use qrcode::render::svg;
@@ -21,14 +23,23 @@ struct QrQuery {
 }
 
 pub(crate) fn routes() -> Router {
-    Router::new().route("/api/qr", get(svg))
+    Router::new().route("/api/qr", get(from_query).post(from_body))
 }
 
-async fn svg(query: Result<Query<QrQuery>, QueryRejection>) -> Result<impl IntoResponse, Failure> {
-    let text = Some(query?.0.text).filter(|text| text.len() <= LONGEST_TEXT);
+async fn from_query(query: Result<Query<QrQuery>, QueryRejection>) -> Result<impl IntoResponse, Failure> {
+    Ok(([(CACHE_CONTROL, "private, max-age=86400")], draw(query?.0)?))
+}
+
+/// For a link with a secret in it, which no log or cache may see.
+async fn from_body(body: Bytes) -> Result<Response, Failure> {
+    draw(json_body::read(&body)?)
+}
+
+fn draw(QrQuery { text }: QrQuery) -> Result<Response, Failure> {
+    let text = Some(text).filter(|text| text.len() <= LONGEST_TEXT);
     let code = text.and_then(|text| QrCode::with_error_correction_level(text, EcLevel::M).ok());
     let too_long =
         || Failure::new(ErrorCode::BadMessage, format!("The text may be {LONGEST_TEXT} bytes at most."));
     let picture = code.ok_or_else(too_long)?.render::<svg::Color>().module_dimensions(1, 1).build();
-    Ok(([(CONTENT_TYPE, "image/svg+xml"), (CACHE_CONTROL, "private, max-age=86400")], picture))
+    Ok(([(CONTENT_TYPE, "image/svg+xml")], picture).into_response())
 }

@@ -2,20 +2,20 @@
 
 use super::caller::Caller;
 use super::failure::Failure;
+use super::json_body;
 use crate::limits::LISTED_ROOMS;
 use crate::manager::Rooms;
 use crate::modes::Modes;
 use crate::room::{RoomKind, RoomSetup};
-use axum::body::{Body, to_bytes};
+use axum::body::Bytes;
 use axum::extract::State;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use brickpong_protocol::SEATS;
 use brickpong_protocol::api::{CreatedRoom, NewRoom, RoomListing};
-use brickpong_protocol::{ErrorCode, SEATS};
 use brickpong_store::Store;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 /// What `POST /api/rooms` needs.
 #[derive(Clone)]
@@ -23,8 +23,6 @@ pub(crate) struct RoomOpener {
     pub(crate) rooms: Rooms,
     pub(crate) modes: Modes,
     pub(crate) physics_hz: u16,
-    pub(crate) body_timeout: Duration,
-    pub(crate) max_body_bytes: u32,
 }
 
 pub(crate) fn routes(opener: RoomOpener, store: Store) -> Router {
@@ -55,9 +53,9 @@ async fn list_for_pongo(State(rooms): State<Rooms>) -> Json<Value> {
 async fn create(
     State(opener): State<RoomOpener>,
     Caller(address): Caller,
-    body: Body,
+    body: Bytes,
 ) -> Result<Json<CreatedRoom>, Failure> {
-    let asked = read_body(body, opener.body_timeout, opener.max_body_bytes).await?;
+    let asked: NewRoom = json_body::read(&body)?;
     let usual =
         RoomSetup::new(RoomKind::Created, opener.modes.named(asked.mode.as_deref())?, opener.physics_hz);
     let setup = RoomSetup {
@@ -68,20 +66,4 @@ async fn create(
         ..usual
     };
     Ok(Json(CreatedRoom::builder().code(opener.rooms.create(setup, address).await?).build()))
-}
-
-/// The content type is not checked, and no body at all asks for the defaults, so that plain `curl` works.
-async fn read_body(body: Body, timeout: Duration, most: u32) -> Result<NewRoom, Failure> {
-    let body = tokio::time::timeout(timeout, to_bytes(body, most as usize))
-        .await
-        .map_err(|_| Failure::new(ErrorCode::TimedOut, format!("The body did not come within {timeout:?}.")))?
-        .map_err(|_| {
-            Failure::new(ErrorCode::MessageTooLarge, format!("A body may be {most} bytes at most."))
-        })?;
-    match body.trim_ascii() {
-        [] => Ok(NewRoom::default()),
-        json => serde_json::from_slice(json).map_err(|cause| {
-            Failure::new(ErrorCode::BadMessage, format!("The body cannot be read: {cause}."))
-        }),
-    }
 }

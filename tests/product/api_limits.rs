@@ -1,0 +1,101 @@
+//! What one address may ask of the HTTP API, and what happens to answers that are not read.
+
+use crate::support::{Expect, Server, start_match};
+use brickpong_protocol::{ErrorCode, Refusal};
+use serde_json::Value;
+use std::net::SocketAddr;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpSocket, TcpStream};
+
+#[tokio::test]
+async fn every_route_of_the_api_is_limited_by_address_and_the_page_and_probes_are_not() {
+    let server =
+        Server::start(&["--trusted-proxy=127.0.0.1", "--max-request-rate=1", "--max-heavy-requests=1"]);
+    let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
+    let paths = document["paths"].as_object().unwrap().keys().map(String::as_str).chain(["/rooms/"]);
+    for (n, path) in paths.enumerate() {
+        let (flooder, path) = (server.via_proxy(&format!("192.0.2.{n}")), path.replace("{id}", "0"));
+        let mut refused = None;
+        for _ in 0..50 {
+            refused =
+                refused.or(Some(flooder.get(&path).await.unwrap()).filter(|answer| answer.status == 429));
+        }
+        assert_eq!(refused.is_none(), ["/", "/healthz", "/readyz"].contains(&&*path), "{path}");
+        if let Some(answer) = refused {
+            assert_eq!(serde_json::from_slice::<Refusal>(&answer.body).unwrap().code, ErrorCode::RateLimited);
+            assert!(answer.header("retry-after").is_some());
+        }
+        assert_ne!(server.via_proxy(&format!("198.51.100.{n}")).get(&path).await.unwrap().status, 429);
+    }
+}
+
+#[tokio::test]
+async fn a_flood_of_qr_codes_leaves_its_address_the_rest_of_the_api() {
+    let server = Server::start(&["--trusted-proxy=127.0.0.1", "--max-heavy-requests=1"]);
+    let flooder = server.via_proxy("192.0.2.1");
+    assert_eq!(flooder.get("/api/qr?text=a").await.unwrap().status, 200);
+    assert_eq!(flooder.post("/api/qr", r#"{"text":"a"}"#).await.unwrap().status, 429);
+    flooder.rooms().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_hundred_people_behind_one_address_can_each_open_every_screen() {
+    let server = Server::start(&["--trusted-proxy=127.0.0.1"]);
+    let party = server.via_proxy("192.0.2.1");
+    for path in [
+        "/api/modes",
+        "/api/rooms",
+        "/api/matches",
+        "/api/scores",
+        "/api/me",
+        "/api/me/matches",
+        "/api/qr?text=a",
+    ] {
+        for _ in 0..100 {
+            assert_ne!(party.get(path).await.unwrap().status, 429, "{path}");
+        }
+    }
+}
+
+/// Asks for this path, and reads only the first byte.
+async fn stalled_download(server: SocketAddr, client: &str, path: &str) -> TcpStream {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_recv_buffer_size(2048).unwrap();
+    let mut stream = socket.connect(server).await.unwrap();
+    let request = format!("GET {path} HTTP/1.1\r\nhost: game\r\nx-forwarded-for: {client}\r\n");
+    stream.write_all(format!("{request}connection: close\r\n\r\n").as_bytes()).await.unwrap();
+    stream.read_u8().await.unwrap();
+    stream
+}
+
+#[tokio::test]
+async fn unread_replays_give_way_and_the_address_with_the_most_loses_them() {
+    const REPLAY_BYTES: usize = 1 << 20;
+    let folder = tempfile::TempDir::new().unwrap();
+    let database = format!("sqlite:{}", folder.path().join("kept.db").display());
+    let budget = (4 * REPLAY_BYTES).to_string();
+    let server =
+        Server::start(&["--trusted-proxy=127.0.0.1", "--max-unsent-bytes", &budget, "--database", &database]);
+    let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
+    start_match(&mut players).await;
+    let path = format!("/api/matches/{}/replay", players[0].game_over().await.id);
+    assert_eq!(server.endpoint.get(&path).await.unwrap().status, 200);
+    // A match long enough to fill the kernel's buffers would take many minutes to play.
+    let pool = sqlx::SqlitePool::connect(&database).await.unwrap();
+    let enlarge = sqlx::query("UPDATE matches SET replay = zeroblob($1)").bind(REPLAY_BYTES as i64);
+    assert_eq!(enlarge.execute(&pool).await.unwrap().rows_affected(), 1);
+
+    let mut downloads = vec![stalled_download(server.address, "192.0.2.1", &path).await];
+    for _ in 0..20 {
+        downloads.push(stalled_download(server.address, "192.0.2.2", &path).await);
+    }
+    assert_eq!(server.via_proxy("192.0.2.3").get(&path).await.unwrap().body.len(), REPLAY_BYTES);
+
+    let mut whole = Vec::new();
+    for (n, download) in downloads.iter_mut().enumerate() {
+        let mut bytes = Vec::new();
+        _ = download.read_to_end(&mut bytes).await;
+        whole.extend((bytes.len() > REPLAY_BYTES).then_some(n));
+    }
+    assert_eq!(whole, [0, 19, 20]);
+}
