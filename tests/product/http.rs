@@ -130,7 +130,7 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
             let path = format!("{}?text=hello", path.replace("{id}", &id));
             let answer = match method.as_str() {
                 "get" => server.endpoint.get(&path).await.unwrap(),
-                _ => server.endpoint.post(&path, "{}").await.unwrap(),
+                _ => server.endpoint.post(&path, r#"{"text":"hello"}"#).await.unwrap(),
             };
             let kind = answer.header("content-type").unwrap().split(';').next().unwrap();
             let described = &operation["responses"][answer.status.to_string()]["content"][kind];

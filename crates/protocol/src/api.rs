@@ -15,6 +15,7 @@ pub struct NewRoom {
     /// Whether the room is listed. Private if absent.
     pub public: Option<bool>,
     /// The first match's seed; each rematch adds one. Random if absent.
+    #[schemars(range(max = u64::MAX))]
     pub seed: Option<u64>,
     /// Whether bots fill the empty seats. As the mode says if absent.
     pub bots: Option<bool>,

@@ -50,9 +50,13 @@ fn the_published_api_description_is_current() {
     let mut api = Document { schemas: settings.into_generator(), paths: json!({}) };
     let id = parameter("path", "id", "string", "The `id` of the match's `game_over`.");
     let mode = parameter("query", "mode", "string", "A mode's name.");
-    let limit = parameter("query", "limit", "integer", "How many at most: 20 if absent, and never over 100.");
-    let before = parameter("query", "before", "string", "The `next` of the page before.");
-    let mut text = parameter("query", "text", "string", "Up to 256 bytes.");
+    let mut limit =
+        parameter("query", "limit", "integer", "How many at most: 20 if absent, and never over 100.");
+    limit["schema"] = json!({ "type": "integer", "minimum": 0, "maximum": u32::MAX });
+    let mut before = parameter("query", "before", "string", "The `next` of the page before.");
+    before["schema"]["pattern"] = r"^([+-]?[0-9]{1,18}\.[\s\S]*)?$".into();
+    let mut text = parameter("query", "text", "string", "What the code says.");
+    text["schema"]["maxLength"] = 256.into();
     text["required"] = true.into();
 
     for (route, summary, parameters, kind) in [
@@ -65,6 +69,13 @@ fn the_published_api_description_is_current() {
     ] {
         api.add(route, summary, parameters, json!({ kind: {} }));
     }
+    let secret = json!({ "type": "object", "required": ["text"], "properties": { "text": text["schema"] } });
+    api.add(
+        "POST /api/qr",
+        "A QR code of a text that no log or cache may see",
+        &[],
+        json!({ "image/svg+xml": {} }),
+    )["requestBody"] = json!({ "required": true, "content": { "application/json": { "schema": secret } } });
     api.get::<Vec<ModeListing>>("/api/modes", "The modes on offer", &[]);
     api.get::<Vec<RoomListing>>("/api/rooms", "Up to 200 public rooms, those with free seats first", &[]);
     api.get::<MatchPage>("/api/matches", "Public matches, newest first", &[&mode, &limit, &before]);
@@ -74,8 +85,8 @@ fn the_published_api_description_is_current() {
         "People's best scores in a mode, or in the default one",
         &[&mode, &limit],
     );
-    let (wish, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
-    api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": wish });
+    let (new_room, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
+    api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": new_room });
 
     let document = json!({
         "openapi": "3.1.0",

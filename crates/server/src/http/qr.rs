@@ -14,7 +14,7 @@ use qrcode::render::svg;
 use qrcode::{EcLevel, QrCode};
 use serde::Deserialize;
 
-/// The work grows fast with the length, and a link is short.
+/// In characters, as JSON Schema counts. The work grows fast with the length, and a link is short.
 const LONGEST_TEXT: usize = 256;
 
 #[derive(Deserialize)]
@@ -36,10 +36,10 @@ async fn from_body(body: Bytes) -> Result<Response, Failure> {
 }
 
 fn draw(QrQuery { text }: QrQuery) -> Result<Response, Failure> {
-    let text = Some(text).filter(|text| text.len() <= LONGEST_TEXT);
+    let text = Some(text).filter(|text| text.chars().count() <= LONGEST_TEXT);
     let code = text.and_then(|text| QrCode::with_error_correction_level(text, EcLevel::M).ok());
     let too_long =
-        || Failure::new(ErrorCode::BadMessage, format!("The text may be {LONGEST_TEXT} bytes at most."));
+        || Failure::new(ErrorCode::BadMessage, format!("The text may be {LONGEST_TEXT} characters at most."));
     let picture = code.ok_or_else(too_long)?.render::<svg::Color>().module_dimensions(1, 1).build();
     Ok(([(CONTENT_TYPE, "image/svg+xml")], picture).into_response())
 }
