@@ -83,6 +83,9 @@ async fn unread_replays_give_way_and_the_address_with_the_most_loses_them() {
     // A match long enough to fill the kernel's buffers would take many minutes to play.
     let pool = sqlx::SqlitePool::connect(&database).await.unwrap();
     let enlarge = sqlx::query("UPDATE matches SET replay = zeroblob($1)").bind(REPLAY_BYTES as i64);
+    let made =
+        async || sqlx::query("SELECT 1 FROM matches WHERE length(replay) > 0").fetch_optional(&pool).await;
+    crate::support::eventually("the replay is stored", async || made().await.unwrap()).await;
     assert_eq!(enlarge.execute(&pool).await.unwrap().rows_affected(), 1);
 
     let mut downloads = vec![stalled_download(server.address, "192.0.2.1", &path).await];

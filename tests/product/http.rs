@@ -121,15 +121,23 @@ async fn metrics_can_move_to_an_address_of_their_own() {
 #[tokio::test]
 async fn every_route_in_the_openapi_document_answers_as_it_says() {
     let server = Server::start(&[]);
-    let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
+    let key = "0123456789abcdef0123456789abcdef";
+    let endpoint = server.endpoint.clone().with_header("authorization", format!("Bearer {key}"));
+    let mut ada = join(endpoint.create_room(&crate::support::new_room("sprint", true)).await.unwrap(), "Ada");
+    ada.key = Some(key.to_owned());
+    let mut players = [endpoint.join(ada).await.unwrap()];
     start_match(&mut players).await;
     let id = players[0].game_over().await.id;
+    let player = key.parse::<brickpong_protocol::PlayerKey>().unwrap().player_id().to_string();
+    let stranger = server.endpoint.clone().with_header("authorization", format!("Bearer {:032x}", 1));
     let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
     for (path, methods) in document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
-            let path = format!("{}?text=hello", path.replace("{id}", &id));
+            let id = if path.starts_with("/api/players") { &player } else { &id };
+            let path = format!("{}?text=hello", path.replace("{id}", id));
             let answer = match method.as_str() {
-                "get" => server.endpoint.get(&path).await.unwrap(),
+                "get" => endpoint.get(&path).await.unwrap(),
+                "delete" => stranger.delete(&path).await.unwrap(),
                 _ => server.endpoint.post(&path, r#"{"text":"hello"}"#).await.unwrap(),
             };
             let kind = answer.header("content-type").unwrap().split(';').next().unwrap();

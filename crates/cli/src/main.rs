@@ -1,5 +1,6 @@
 //! The one binary, `brickpong`.
 
+mod backup;
 mod check;
 mod load;
 mod replay;
@@ -56,6 +57,8 @@ enum Command {
     Check(check::Args),
     /// Play a replay through again, and check its result
     Replay(replay::Args),
+    /// Copy the database to a file, while servers run
+    Backup(backup::Args),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  source <(brickpong completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -101,6 +104,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Simulate(args) => simulate::run(args),
         Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Backup(args) => backup::run(args),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "brickpong", &mut std::io::stdout());
             Ok(ExitCode::SUCCESS)

@@ -1,6 +1,6 @@
 //! The bodies of the HTTP API. A failure's body is a [`Refusal`](crate::Refusal).
 
-use crate::{GameOver, Phase, RoomCode, Strength};
+use crate::{GameOver, Phase, PlayerId, RoomCode, Strength};
 use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -81,13 +81,76 @@ pub struct MatchPage {
     pub next: Option<String>,
 }
 
-/// An item of `GET /api/scores?mode=NAME`: people's best scores in public matches, highest first.
+/// An item of `GET /api/scores?mode=NAME`: the best scores of public matches, highest first, one to a player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct BestScore {
     pub name: String,
     pub score: i32,
-    /// The match's id.
+    /// The match's id. A score outlives its match.
     pub id: String,
     pub ended_at_ms: u64,
+    /// Null for a guest.
+    #[serde(default)]
+    pub player: Option<PlayerId>,
+    /// Who had the other seats: the eight who stayed longest, at most.
+    #[serde(default)]
+    #[builder(default)]
+    pub against: Vec<Opponent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Opponent {
+    pub name: String,
+    /// Null for a person.
+    pub bot: Option<Strength>,
+}
+
+/// `GET /api/me`, and `GET /api/players/{id}`, which counts no private match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Profile {
+    pub player: PlayerId,
+    /// As in their newest match. Null if they have none.
+    pub name: Option<String>,
+    /// In the order of the modes' names.
+    pub totals: Vec<ModeTotals>,
+    /// Newest first, and 20 at most.
+    pub recent: Vec<RecentMatch>,
+}
+
+/// Counts every match in which the player stayed to the end, whether or not it is still kept.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct ModeTotals {
+    pub mode: String,
+    pub matches: u64,
+    pub wins: u64,
+    pub saves: u64,
+    pub misses: u64,
+    /// From 0 to 1. Null until a ball has come their way.
+    pub save_rate: Option<f64>,
+    /// Null until they have played a whole match.
+    pub best_score: Option<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct RecentMatch {
+    pub id: String,
+    pub mode: String,
+    pub ended_at_ms: u64,
+    /// What they earned themselves.
+    pub points: i32,
+    /// 1 is first. Null if they left before the end.
+    pub rank: Option<u8>,
+    pub won: bool,
+}
+
+/// `DELETE /api/me`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct ForgottenPlayer {
+    pub player: PlayerId,
 }

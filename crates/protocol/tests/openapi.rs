@@ -4,7 +4,8 @@ mod generated;
 
 use brickpong_protocol::Refusal;
 use brickpong_protocol::api::{
-    BestScore, CreatedRoom, MatchPage, MatchRecord, ModeListing, NewRoom, RoomListing,
+    BestScore, CreatedRoom, ForgottenPlayer, MatchPage, MatchRecord, ModeListing, NewRoom, Profile,
+    RoomListing,
 };
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
@@ -85,6 +86,17 @@ fn the_published_api_description_is_current() {
         "People's best scores in a mode, or in the default one",
         &[&mode, &limit],
     );
+    let player = parameter("path", "id", "string", "A player's id.");
+    api.get::<Profile>("/api/players/{id}", "A player's totals and form, in public matches", &[&player]);
+    let paging = [&player, &mode, &limit, &before];
+    api.get::<MatchPage>("/api/players/{id}/matches", "A player's public matches, newest first", &paging);
+    for (route, summary, parameters, content) in [
+        ("GET /api/me", "The totals and form of the key's player", &[][..], api.json::<Profile>()),
+        ("GET /api/me/matches", "Their matches, private ones too", &paging[1..], api.json::<MatchPage>()),
+        ("DELETE /api/me", "Forgets them", &[], api.json::<ForgottenPlayer>()),
+    ] {
+        api.add(route, summary, parameters, content)["security"] = json!([{ "key": [] }]);
+    }
     let (new_room, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
     api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": new_room });
 
@@ -96,7 +108,12 @@ fn the_published_api_description_is_current() {
             "description": "The HTTP API. protocol.json describes the messages of the WebSocket at /ws.",
         },
         "paths": api.paths,
-        "components": { "schemas": api.schemas.take_definitions(true) },
+        "components": {
+            "schemas": api.schemas.take_definitions(true),
+            "securitySchemes": {
+                "key": { "type": "http", "scheme": "bearer", "description": "A player's key: 32 hexadecimal digits." },
+            },
+        },
     });
     generated::assert_current("docs/schemas/openapi.json", &serde_json::to_string_pretty(&document).unwrap());
 }

@@ -1,8 +1,8 @@
 //! The wiring: it makes each part, hands it what it uses, and starts and stops the whole.
 
 use crate::admission::{GuessLimiter, NewRoomLimiter, OriginPolicy, Quota, TickLateness, TrustedProxies};
-use crate::archive::Archive;
-use crate::cluster::{Dialer, JoinRouter, RelayCount};
+use crate::archive::ReplayMaker;
+use crate::cluster::{Dialer, JoinRouter, RelayCount, watch_for_cut_off};
 use crate::game::{GameSpawner, Outputs, Schedule};
 use crate::http::rooms::RoomOpener;
 use crate::http::{self, Acceptor, ApiLimits, Timeouts, Upgrader};
@@ -84,13 +84,8 @@ impl Server {
         // Game tasks.
         let (games, lateness) = (GameMetrics::default(), TickLateness::new(epoch));
         let (reports, reported) = unbounded_channel();
-        let outputs = Outputs {
-            store: store.clone(),
-            archive: Archive::new(store.clone()),
-            reports,
-            metrics: games.clone(),
-            lateness: lateness.clone(),
-        };
+        let outputs =
+            Outputs { store: store.clone(), reports, metrics: games.clone(), lateness: lateness.clone() };
         let schedule = Schedule { epoch, broadcast_hz, keyframe_every: settings.keyframe_every() };
         let spawner = GameSpawner { schedule, outputs: Arc::new(outputs), tasks: tasks.clone() };
 
@@ -111,9 +106,17 @@ impl Server {
             stopping: stopping.clone(),
         };
         let pongo = Arc::new(PongoSessions { rooms: rooms.clone(), modes: modes.clone() });
-        let (peer_secret, relays) = (store.peer_secret().map(Arc::<str>::from), RelayCount::default());
+        let (cluster, relays) = (store.cluster().cloned(), RelayCount::default());
+        let peer_secret = cluster.as_ref().map(|cluster| Arc::<str>::from(cluster.peer_secret()));
         let (dialer, count_relays) = (Dialer::new(peer_secret.clone().unwrap_or_default()), relays.reader());
-        let router = Arc::new(JoinRouter::new(reader, rooms.clone(), store.clone(), dialer, relays));
+        let router = Arc::new(JoinRouter::new(reader, rooms.clone(), cluster.clone(), dialer, relays));
+        if let Some(cluster) = cluster.clone() {
+            background.spawn(watch_for_cut_off(cluster));
+        }
+
+        // Finished matches.
+        let (history, replays) = (store.history().clone(), ReplayMaker::new(store.history().clone()));
+        background.spawn(replays.clone().run());
 
         // HTTP.
         let connection_quota =
@@ -138,8 +141,10 @@ impl Server {
             .merge(http::sockets::client_routes(upgrader.clone(), router.clone()))
             .merge(http::sockets::peer_routes(upgrader.clone(), router, peer_secret))
             .merge(http::sockets::pongo_routes(upgrader, pongo))
-            .merge(http::rooms::routes(opener, store.clone()))
-            .merge(http::history::routes(store.clone(), modes))
+            .merge(http::peers::routes(cluster.clone()))
+            .merge(http::rooms::routes(opener, cluster))
+            .merge(http::history::routes(history.clone(), replays, modes.clone()))
+            .merge(http::players::routes(history, modes))
             .merge(http::qr::routes())
             .merge(http::probes::routes(stopping.clone()));
         let sample = Box::new(sampler(sockets, count_relays, tasks.clone(), store.clone()));
@@ -215,7 +220,7 @@ fn sampler(
             Sample::Gauge("tasks", "Game tasks and connection tasks", tasks.len() as i64),
             Sample::Gauge(
                 "store_up",
-                "1 if the latest write to the database succeeded",
+                "1 if the database answers and no write is failing",
                 health.reachable.into(),
             ),
             Sample::Gauge("store_queued", "Rooms and matches that wait to be written", health.queued as i64),

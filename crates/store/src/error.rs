@@ -19,6 +19,11 @@ pub enum OpenError {
         "A node on PostgreSQL needs an address at which the other nodes reach it. Give --advertise HOST:PORT."
     )]
     NoAddress,
+    #[error(
+        "{place} has the encoding {encoding}, which cannot hold every player's name. Use a database made with \
+         `createdb --encoding UTF8 --template template0`."
+    )]
+    Encoding { place: String, encoding: String },
     #[error("{place} cannot be opened: {cause}")]
     Unavailable { place: String, cause: String },
 }
@@ -42,9 +47,16 @@ pub enum OpenRoomError {
 pub enum StoreError {
     #[error("`before` must be the `next` of an earlier page.")]
     BadCursor,
+    #[error("The handover is damaged, or from a later version.")]
+    BadHandover,
     #[error("The database is unavailable: {0}")]
     Unavailable(String),
 }
+
+/// Why no backup was made.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BackupError(pub(crate) String);
 
 impl StoreError {
     pub(crate) fn timed_out() -> StoreError {

@@ -1,12 +1,16 @@
 //! Three nodes on a real PostgreSQL, and a real nginx in front of them.
 
 mod deploy;
+mod distance;
 mod failures;
 mod handoff;
 mod joining;
 mod nginx;
 #[path = "../../../crates/store/tests/store/postgres.rs"]
 mod postgres;
+#[path = "../../../crates/store/tests/store/proxy.rs"]
+mod proxy;
+mod records;
 
 use crate::support::{Server, join, start_match};
 use brickpong_client::Client;
@@ -25,12 +29,12 @@ impl Cluster {
 
     fn with(flags: &[&str]) -> Cluster {
         let postgres = Postgres::start();
-        Cluster { nodes: [(); 3].map(|()| node(&postgres, free_port(), flags)), postgres }
+        Cluster { nodes: [(); 3].map(|()| node(&postgres.url(), free_port(), flags)), postgres }
     }
 
     /// Starts a node in the place of one that has exited.
     fn replace(&mut self, index: usize) {
-        self.nodes[index] = node(&self.postgres, self.nodes[index].address.port(), &[]);
+        self.nodes[index] = node(&self.postgres.url(), self.nodes[index].address.port(), &[]);
     }
 
     /// A running match on the first node. Ada is connected to that node, and Bo to the second.
@@ -55,7 +59,7 @@ impl Cluster {
     }
 }
 
-fn node(postgres: &Postgres, port: u16, flags: &[&str]) -> Server {
-    let (listen, database) = (format!("127.0.0.1:{port}"), postgres.url());
-    Server::start(&[&["--listen", &listen, "--database", &database, "--log-format", "json"], flags].concat())
+fn node(database: &str, port: u16, flags: &[&str]) -> Server {
+    let listen = format!("127.0.0.1:{port}");
+    Server::start(&[&["--listen", &listen, "--database", database, "--log-format", "json"], flags].concat())
 }

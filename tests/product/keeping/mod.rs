@@ -1,9 +1,12 @@
 //! What one server on SQLite keeps, through restarts, crashes and a failing database.
 
+pub(crate) mod backup;
 mod faults;
 mod history;
+pub(crate) mod players;
 mod released;
 mod restarts;
+mod signals;
 
 use crate::support::Server;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
@@ -38,7 +41,11 @@ impl Database {
     }
 
     async fn matches(&self) -> i64 {
-        sqlx::query_scalar("SELECT count(*) FROM matches")
+        self.rows_in("matches").await
+    }
+
+    async fn rows_in(&self, table: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {table}")))
             .fetch_one(&mut self.execute("").await)
             .await
             .unwrap()

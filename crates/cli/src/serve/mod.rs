@@ -9,4 +9,4 @@ mod start;
 
 pub(crate) use args::Args;
 pub(crate) use config::{with_config_file, with_environment};
-pub(crate) use start::run;
+pub(crate) use start::{DEFAULT_DATABASE, data_folder, run};

@@ -6,9 +6,13 @@ use anyhow::Context;
 use brickpong_server::{Server, Settings};
 use brickpong_sim::Mode;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 use tokio::runtime::{Builder, Runtime};
+
+/// In the [`data_folder`].
+pub(crate) const DEFAULT_DATABASE: &str = "brickpong.db";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     logs::start(&args.logs);
@@ -45,19 +49,23 @@ async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
     Ok(server.run(listener, metrics, stop.cancelled()).await?)
 }
 
+pub(crate) fn data_folder() -> anyhow::Result<PathBuf> {
+    Ok(dirs::data_dir()
+        .context("there is no data folder for the database; give --database")?
+        .join("brickpong"))
+}
+
 /// A second server with no `--database` gets a file of its own, named after its port.
 async fn open_on_default_database(
     settings: Settings,
     modes: Vec<Mode>,
     address: SocketAddr,
 ) -> anyhow::Result<Server> {
-    let folder = dirs::data_dir()
-        .context("there is no data folder for the database; give --database")?
-        .join("brickpong");
+    let folder = data_folder()?;
     std::fs::create_dir_all(&folder)
         .with_context(|| format!("cannot make {}; give --database", folder.display()))?;
     let url = |file: &str| format!("sqlite:{}", folder.join(file).display());
-    match Server::open(settings.clone(), modes.clone(), &url("brickpong.db"), address).await {
+    match Server::open(settings.clone(), modes.clone(), &url(DEFAULT_DATABASE), address).await {
         Err(error) if error.is_database_in_use() => {
             let database = url(&format!("brickpong-{}.db", address.port()));
             tracing::warn!(database, "another server has the default database, so this one has its own");

@@ -2,6 +2,7 @@
 
 use super::arrival_rate::ArrivalRate;
 use super::dialer::Dialer;
+use super::peers;
 use super::relay::{Relay, RelayCount};
 use crate::admission::Address;
 use crate::game::RoomConnection;
@@ -12,11 +13,11 @@ use crate::session::{JoinReader, JoinRequest, decode, forward};
 use crate::socket::{CloseReason, Socket};
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
-use brickpong_store::{Location, Store};
+use brickpong_store::{Cluster, Location};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use tracing::debug;
 
 /// How long a join waits for a room that is between nodes. A handoff takes a fraction of this; after a node's
@@ -24,11 +25,15 @@ use tracing::debug;
 const HANDOFF_WAIT: Duration = Duration::from_secs(2);
 /// Looks start this far apart, and spread to a quarter of the time waited so far.
 const SHORTEST_WAIT: Duration = Duration::from_millis(15);
+/// How long quick play waits for its turn to search the other nodes, and for the search.
+const SEARCH_WAIT: Duration = Duration::from_millis(1200);
+/// How long it waits for the database in all.
+const DATABASE_WAIT: Duration = Duration::from_millis(2700);
 
 pub(crate) struct JoinRouter {
     reader: JoinReader,
     rooms: Rooms,
-    store: Store,
+    cluster: Option<Cluster>,
     dialer: Dialer,
     relays: RelayCount,
     arrivals: Mutex<ArrivalRate>,
@@ -54,12 +59,12 @@ impl JoinRouter {
     pub(crate) fn new(
         reader: JoinReader,
         rooms: Rooms,
-        store: Store,
+        cluster: Option<Cluster>,
         dialer: Dialer,
         relays: RelayCount,
     ) -> JoinRouter {
         let (arrivals, searching) = Default::default();
-        JoinRouter { reader, rooms, store, dialer, relays, arrivals, searching }
+        JoinRouter { reader, rooms, cluster, dialer, relays, arrivals, searching }
     }
 
     /// Reads the socket's `join`, and then carries its messages to that room until it closes.
@@ -89,12 +94,12 @@ impl JoinRouter {
 
     /// Looks on every node.
     async fn place(&self, join: &JoinRequest) -> Result<Placement, Refusal> {
-        match join.destination.clone() {
-            Destination::Code(code) if self.store.is_cluster() => self.follow(join, code).await,
-            Destination::Any(kind, mode, _) if self.store.is_cluster() => {
-                self.matchmake(join, kind, mode).await
+        match (join.destination.clone(), &self.cluster) {
+            (Destination::Code(code), Some(cluster)) => self.follow(cluster, join, code).await,
+            (Destination::Any(kind, mode, _), Some(cluster)) => {
+                self.matchmake(cluster, join, kind, mode).await
             }
-            destination => self.join_here(join, destination).await,
+            (destination, _) => self.join_here(join, destination).await,
         }
     }
 
@@ -106,20 +111,25 @@ impl JoinRouter {
         }
     }
 
-    async fn follow(&self, join: &JoinRequest, code: RoomCode) -> Result<Placement, Refusal> {
+    async fn follow(
+        &self,
+        cluster: &Cluster,
+        join: &JoinRequest,
+        code: RoomCode,
+    ) -> Result<Placement, Refusal> {
         let began = Instant::now();
         loop {
             if let Some(answer) = self.try_here(join, Destination::Code(code)).await {
                 return answer;
             }
-            match self.store.locate(code).await {
-                Ok(Location::Nowhere) => return Err(no_such_room(code)),
-                Ok(Location::Here | Location::Moving) => {}
-                Ok(Location::Node(node)) => match self.try_node(join, &node).await {
+            match locate(cluster, code).await {
+                Some(Location::Nowhere) => return Err(no_such_room(code)),
+                Some(Location::Here | Location::Moving) => {}
+                Some(Location::Node(node)) => match self.try_node(join, &node).await {
                     Some(answer) => return answer,
                     None => debug!(room = %code, node, "a room's node did not take a join"),
                 },
-                Err(_) => {
+                None => {
                     let cause =
                         "That room cannot be looked up while the database is out of reach. Try again.";
                     return Err(Refusal::new(ErrorCode::Unavailable, cause));
@@ -138,6 +148,7 @@ impl JoinRouter {
     /// A seat on this node, else one on another, else a new room here.
     async fn matchmake(
         &self,
+        cluster: &Cluster,
         join: &JoinRequest,
         kind: RoomKind,
         mode: Arc<Mode>,
@@ -146,19 +157,27 @@ impl JoinRouter {
             (Destination::Vacancy(kind, mode.clone()), Destination::Any(kind, mode.clone(), join.address));
         let began = Instant::now();
         let fills_own_rooms = self.arrivals.lock().arrive(mode.name(), began);
-        if fills_own_rooms || !self.store.health().reachable {
+        if fills_own_rooms || !cluster.is_connected() {
             return self.join_here(join, any).await;
         }
         if let Some(answer) = self.try_here(join, vacancy.clone()).await {
             return answer;
         }
-        let _turn = self.searching.lock().await;
+        let turn = timeout(SEARCH_WAIT, self.searching.lock()).await;
         // The search before this one may have opened a room.
         if let Some(answer) = self.try_here(join, vacancy).await {
             return answer;
         }
         // Held until the new room is open. If the search fails, a room of one's own beats a refusal.
-        let search = self.store.vacancies_elsewhere(mode.name()).await.unwrap_or_default();
+        let mut search = None;
+        if turn.is_ok() {
+            let searching = cluster.vacancies_elsewhere(mode.name());
+            search = timeout(SEARCH_WAIT.saturating_sub(began.elapsed()), searching)
+                .await
+                .ok()
+                .and_then(Result::ok);
+        }
+        let time_to_open = DATABASE_WAIT.saturating_sub(began.elapsed());
         for node in search.iter().flat_map(|search| &search.nodes) {
             if began.elapsed() < HANDOFF_WAIT
                 && let Some(Ok(place)) = self.try_node(join, node).await
@@ -166,7 +185,9 @@ impl JoinRouter {
                 return Ok(place);
             }
         }
-        self.join_here(join, any).await
+        let silent =
+            |_| Refusal::new(ErrorCode::Unavailable, "No room can be opened while the database is silent.");
+        timeout(time_to_open, self.join_here(join, any)).await.map_err(silent)?
     }
 
     async fn join_here(&self, join: &JoinRequest, destination: Destination) -> Result<Placement, Refusal> {
@@ -192,5 +213,14 @@ impl JoinRouter {
             Err(refusal) if matches!(refusal.code, ErrorCode::RoomNotFound | ErrorCode::Restarting) => None,
             answer => Some(answer.map(|relay| Placement::Elsewhere(Box::new(relay)))),
         }
+    }
+}
+
+/// Asks the database, or without it the other nodes. `None` if neither can tell.
+async fn locate(cluster: &Cluster, code: RoomCode) -> Option<Location> {
+    match cluster.locate_here(code) {
+        Some(location) => Some(location),
+        None if cluster.is_connected() => cluster.locate(code).await.ok(),
+        None => peers::locate(cluster, code).await,
     }
 }

@@ -3,7 +3,7 @@
 use super::game_loop::Output;
 use super::mailbox::{Report, RoomId};
 use crate::admission::TickLateness;
-use crate::archive::Archive;
+use crate::archive::store_result;
 use crate::metrics::GameMetrics;
 use brickpong_store::{Lease, Store};
 use std::time::{Duration, Instant};
@@ -12,7 +12,6 @@ use tokio::sync::mpsc::UnboundedSender;
 /// The same for all of a server's rooms. A room reaches these only between ticks, about once a checkpoint.
 pub(crate) struct Outputs {
     pub(crate) store: Store,
-    pub(crate) archive: Archive,
     pub(crate) reports: UnboundedSender<Report>,
     pub(crate) metrics: GameMetrics,
     pub(crate) lateness: TickLateness,
@@ -20,15 +19,9 @@ pub(crate) struct Outputs {
 
 impl Outputs {
     /// `longest_tick` is the driver's own figure, which is taken with each checkpoint.
-    pub(super) async fn accept(
-        &self,
-        output: Output,
-        room: RoomId,
-        lease: Lease,
-        longest_tick: &mut Duration,
-    ) {
+    pub(super) fn accept(&self, output: Output, room: RoomId, lease: Lease, longest_tick: &mut Duration) {
         match output {
-            Output::Finished(finished) => self.archive.store(lease, finished).await,
+            Output::Finished(finished) => store_result(&self.store, lease, *finished),
             Output::Listing(listing) => {
                 self.report(Report::Listing { room, listing, answers_promise: false })
             }

@@ -32,7 +32,7 @@ impl GameTask {
         let mut alarm = std::pin::pin!(sleep_until((now + IDLE).into()));
         loop {
             while let Some(output) = self.game.poll_output(now) {
-                Box::pin(self.outputs.accept(output, self.id, self.lease, &mut longest_tick)).await;
+                self.outputs.accept(output, self.id, self.lease, &mut longest_tick);
             }
             if let Some(exit) = exit.or_else(|| self.game.is_closed(now).then_some(Exit::Deserted)) {
                 return exit;

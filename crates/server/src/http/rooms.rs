@@ -13,7 +13,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use brickpong_protocol::SEATS;
 use brickpong_protocol::api::{CreatedRoom, NewRoom, RoomListing};
-use brickpong_store::Store;
+use brickpong_store::Cluster;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -25,21 +25,23 @@ pub(crate) struct RoomOpener {
     pub(crate) physics_hz: u16,
 }
 
-pub(crate) fn routes(opener: RoomOpener, store: Store) -> Router {
+pub(crate) fn routes(opener: RoomOpener, cluster: Option<Cluster>) -> Router {
     let (rooms, modes) = (opener.rooms.clone(), opener.modes.clone());
     Router::new()
         .route("/api/modes", get(async move || Json(modes.listings())))
         .route(
             "/api/rooms",
-            get(list).with_state((rooms.clone(), store)).merge(post(create).with_state(opener)),
+            get(list).with_state((rooms.clone(), cluster)).merge(post(create).with_state(opener)),
         )
         .route("/rooms/", get(list_for_pongo).with_state(rooms))
 }
 
 /// Without the database, this node's own rooms are still worth listing.
-async fn list(State((rooms, store)): State<(Rooms, Store)>) -> Json<Vec<RoomListing>> {
+async fn list(State((rooms, cluster)): State<(Rooms, Option<Cluster>)>) -> Json<Vec<RoomListing>> {
     let mut rooms = rooms.list().await;
-    rooms.extend(store.rooms_elsewhere().await.unwrap_or_default());
+    if let Some(cluster) = cluster {
+        rooms.extend(cluster.rooms_elsewhere().await.unwrap_or_default());
+    }
     rooms.sort_by_key(|room| usize::from(room.players) >= SEATS);
     rooms.truncate(LISTED_ROOMS);
     Json(rooms)

@@ -1,7 +1,7 @@
 //! The routes that are WebSockets: `/ws` for clients, `/peer` for other nodes, and PonGo's `/subscribe`.
 
+use super::bearer::{not_a_node, require_node};
 use super::caller::Caller;
-use super::failure::Failure;
 use super::upgrade::Upgrader;
 use crate::admission::Address;
 use crate::cluster::{CLIENT_HEADER, JoinRouter, Via};
@@ -10,10 +10,7 @@ use crate::session::pongo::{self, PongoSessions};
 use axum::Router;
 use axum::extract::Request;
 use axum::http::HeaderMap;
-use axum::http::header::AUTHORIZATION;
 use axum::routing::get;
-use brickpong_protocol::ErrorCode;
-use sha2::{Digest, Sha256};
 use std::sync::Arc;
 
 pub(crate) fn client_routes(upgrader: Arc<Upgrader>, router: Arc<JoinRouter>) -> Router {
@@ -31,10 +28,8 @@ pub(crate) fn peer_routes(
     secret: Option<Arc<str>>,
 ) -> Router {
     let serve = async move |request: Request| {
-        let address = secret.and_then(|secret| relayed_client(request.headers(), &secret));
-        let address = address.ok_or_else(|| {
-            Failure::new(ErrorCode::NotFound, "This address is for the nodes of a cluster.")
-        })?;
+        require_node(request.headers(), secret.as_deref())?;
+        let address = relayed_client(request.headers()).ok_or_else(not_a_node)?;
         upgrader
             .upgrade(request, address, error_frame, move |socket| router.serve(socket, address, Via::Node))
     };
@@ -48,11 +43,7 @@ pub(crate) fn pongo_routes(upgrader: Arc<Upgrader>, sessions: Arc<PongoSessions>
     Router::new().route("/subscribe", get(serve))
 }
 
-/// The client for whom a node is asking. `None` if the request is not from a node.
-fn relayed_client(headers: &HeaderMap, secret: &str) -> Option<Address> {
-    let text = |name: &str| headers.get(name)?.to_str().ok();
-    let shown = text(AUTHORIZATION.as_str())?.strip_prefix("Bearer ")?;
-    // Digests are compared, so that the time taken tells nothing of the secret.
-    let is_node = Sha256::digest(shown) == Sha256::digest(secret);
-    text(CLIENT_HEADER)?.parse().ok().filter(|_| is_node).map(Address)
+/// The client for whom a node is asking.
+fn relayed_client(headers: &HeaderMap) -> Option<Address> {
+    headers.get(CLIENT_HEADER)?.to_str().ok()?.parse().ok().map(Address)
 }

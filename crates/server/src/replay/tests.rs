@@ -1,12 +1,32 @@
-use super::file::{self, Replay};
+use super::file;
+use super::header::HeaderV1;
 use super::*;
 use crate::limits::JOURNAL_BYTES;
 use crate::room::rig::{Rig, SPRINT};
 use crate::room::{Entry, Journal, RecordedMatch};
-use brickpong_protocol::{ClientMessage, Seat, Steering, Tick};
+use brickpong_protocol::{ClientMessage, Participant, PlayerId, Seat, Steering, Tick};
 use brickpong_sim::{Command, Mode, UNIT};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::io::Read;
+
+struct Replay {
+    header: HeaderV1,
+    journal: Journal,
+    batches: Vec<Vec<u8>>,
+}
+
+fn read(file: &[u8]) -> Replay {
+    let (header, journal, mut parts) = file::open(file).unwrap();
+    let batches = std::iter::from_fn(|| parts.next_part().unwrap().map(<[u8]>::to_vec)).collect();
+    Replay { header, journal, batches }
+}
+
+fn unpack(file: &[u8]) -> Vec<u8> {
+    let mut parts = Vec::new();
+    flate2::read::GzDecoder::new(&file[5..]).read_to_end(&mut parts).unwrap();
+    parts
+}
 
 fn finished() -> RecordedMatch {
     let mut rig = Rig::playing(SPRINT, 1);
@@ -19,7 +39,7 @@ fn finished() -> RecordedMatch {
 
 /// Why a replay no longer verifies once it has been changed in this way.
 fn fault_after(change: impl FnOnce(&mut Replay)) -> ReplayError {
-    let mut replay = file::read(&write(&finished()).unwrap()).unwrap();
+    let mut replay = read(&write(&finished()).unwrap());
     change(&mut replay);
     let mut writer = file::Writer::new(&replay.header, &replay.journal);
     replay.batches.iter().for_each(|batch| writer.part(batch));
@@ -31,7 +51,7 @@ fn a_replay_verifies_and_names_who_sat_where() {
     let play = finished();
     let file = write(&play).unwrap();
     assert_eq!(verify_replay(&file), Ok(play.result));
-    let roster = file::read(&file).unwrap().header.roster;
+    let roster = read(&file).header.roster;
     let last = roster.last().unwrap();
     assert_eq!((roster.len(), last.tick, last.seat, &*last.name), (5, Tick(100), Seat::TOP, "P1"));
 }
@@ -39,7 +59,7 @@ fn a_replay_verifies_and_names_who_sat_where() {
 #[test]
 fn each_kind_of_tampering_is_caught() {
     assert_eq!(
-        fault_after(|replay| replay.header.result.outcome.scores[0] += 1),
+        fault_after(|replay| replay.header.result["scores"][0] = 1_000_000.into()),
         ReplayError::Mismatch("result")
     );
     assert_eq!(fault_after(|replay| replay.header.hash.push('0')), ReplayError::Mismatch("hash"));
@@ -47,12 +67,10 @@ fn each_kind_of_tampering_is_caught() {
     assert_eq!(fault_after(|replay| replay.header.roster[0].name.clear()), ReplayError::Mismatch("roster"));
     assert!(matches!(fault_after(|replay| replay.header.seed.push('0')), ReplayError::Mismatch(_)));
     let an_input_more = |replay: &mut Replay| {
-        let mut journal = Journal::read(Tick(0), replay.journal.clone()).unwrap();
-        journal.record(
+        replay.journal.record(
             Tick(200),
             &Entry::Command(Command::Steer { seat: Seat::TOP, steering: Steering::Lower }),
         );
-        replay.journal = journal.bytes().to_vec();
     };
     assert!(matches!(fault_after(an_input_more), ReplayError::Mismatch(_)));
 }
@@ -64,6 +82,56 @@ fn what_cannot_be_verified_says_why() {
     assert_eq!(verify_replay(b"<html>"), Err(ReplayError::NotAReplay));
     let file = write(&finished()).unwrap();
     assert!(matches!(verify_replay(&file[..file.len() - 1]), Err(ReplayError::Damaged(_))));
+}
+
+#[test]
+fn a_file_is_read_to_its_end_however_long_but_no_part_may_be_huge() {
+    let Replay { header, journal, .. } = read(&write(&finished()).unwrap());
+    // Stored blocks, which are quick to write and to read.
+    let mut gzip = flate2::write::GzEncoder::new(b"BPRP\x01".to_vec(), flate2::Compression::none());
+    let part = [&(1u32 << 20).to_le_bytes()[..], &[0; 1 << 20]].concat();
+    for bytes in [&file::write_source(&header, &journal)[5..]].into_iter().chain([&part[..]; 65]) {
+        std::io::Write::write_all(&mut gzip, bytes).unwrap();
+    }
+    assert_eq!(read(&gzip.finish().unwrap()).batches.len(), 65);
+    assert!(verify_replay(&pack(&[0xff; 9])).unwrap_err().to_string().contains("longer than any"));
+}
+
+#[test]
+fn a_source_is_the_start_of_its_replay_behind_a_version() {
+    let recorded = finished();
+    let source = source(&recorded);
+    assert!(unpack(&write(&recorded).unwrap()).starts_with(source.strip_prefix(b"BPRS\x01").unwrap()));
+    assert_eq!(make(b"BPRS\x02", &recorded.result), Err(ReplayError::NewerFormat(2)));
+}
+
+#[test]
+fn a_forgotten_players_names_go_and_those_before_and_after_them_stay() {
+    let mut recorded = finished();
+    // Only names and departures matter here, so the journal gains them after the match's last tick.
+    let (seat, first) = (Seat::TOP, recorded.result.outcome.ticks + 10);
+    let mut stay = |names: &[&str], from: u32, to: u32| {
+        recorded.journal.record(Tick(from), &Entry::Command(Command::Leave { seat }));
+        for (tick, name) in (from..).zip(names) {
+            recorded.journal.record(Tick(tick), &Entry::Name { seat, name, bot: None });
+        }
+        let stay =
+            Participant::builder().player(PlayerId::from([from as u8; 12])).seat(seat).from(from).to(to);
+        stay.name(names[names.len() - 1].to_owned()).build()
+    };
+    recorded.result.participants = vec![
+        stay(&["Ada"], first, first + 5),
+        stay(&["Augusta", "Ada", "Lovelace"], first + 5, first + 9),
+        stay(&["Cy", "Lovelace"], first + 9, first + 20),
+    ];
+    let mut result = recorded.result.clone();
+    (result.participants[1].player, result.participants[1].name) = (None, "Nobody".to_owned());
+
+    let file = make(&source(&recorded), &result).unwrap();
+    assert_eq!(make(&write(&recorded).unwrap(), &result).as_ref(), Ok(&file));
+    assert_eq!(verify_replay(&file), Ok(result));
+    let names: Vec<_> = read(&file).header.roster.into_iter().skip(5).map(|entry| entry.name).collect();
+    assert_eq!(names, ["Ada", "Nobody", "Nobody", "Nobody", "Cy", "Lovelace"]);
 }
 
 #[test]
@@ -112,7 +180,7 @@ proptest! {
         damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
         cut: prop::sample::Index,
     ) {
-        let mut parts = file::unpack(&write(&finished()).unwrap()).unwrap();
+        let mut parts = unpack(&write(&finished()).unwrap());
         prop_assert!(crate::fuzz::replay(&parts));
         prop_assert!(!crate::fuzz::replay(&parts[..cut.index(parts.len())]));
         for (place, byte) in damage {

@@ -1,41 +1,41 @@
 //! Making a replay.
 
+use super::anonymize::anonymize;
 use super::error::ReplayError;
-use super::file::{self, Header, RosterEntry};
+use super::file::{self, Writer};
+use super::header::HeaderV1;
 use super::rerun::rerun;
-use crate::room::{Entry, Journal, RecordedMatch};
-use brickpong_protocol::binary;
-use brickpong_sim::{SIM_VERSION, Setup};
+use crate::room::RecordedMatch;
+use brickpong_protocol::{GameOver, binary};
 
-/// The replay file of a match.
-pub(crate) fn write(play: &RecordedMatch) -> Result<Vec<u8>, ReplayError> {
-    let Setup { mode, physics_hz, seed, start, .. } = &play.setup;
-    let header = Header {
-        physics_hz: *physics_hz,
-        arena: mode.arena(),
-        rules: mode.rules_sheet(*physics_hz),
-        result: play.result.clone(),
-        roster: roster(&play.journal),
-        sim_version: SIM_VERSION,
-        mode: mode.contents().to_owned(),
-        seed: seed.to_string(),
-        start: *start,
-        hash: format!("{:016x}", play.hash),
-    };
-    let mut writer = file::Writer::new(&header, play.journal.bytes());
-    let mut frame = Vec::new();
-    rerun(&play.setup, &play.journal, |batch| {
-        frame.clear();
-        binary::encode(batch, &mut frame);
-        writer.part(&frame);
-    })?;
+/// All that [`make`] needs of a match. It is quick to get.
+pub(crate) fn source(recorded: &RecordedMatch) -> Vec<u8> {
+    file::write_source(&HeaderV1::of(recorded), &recorded.journal)
+}
+
+/// A replay file that names only the players whom `result` names. `input` is the match's [`source`], or an earlier
+/// replay of it. It takes from milliseconds to seconds.
+pub(crate) fn make(input: &[u8], result: &GameOver) -> Result<Vec<u8>, ReplayError> {
+    let is_source = file::is_source(input);
+    let (mut header, mut journal, mut batches) =
+        if is_source { file::open_source(input) } else { file::open(input) }?;
+    anonymize(&mut header, &mut journal, result)?;
+    let mut writer = Writer::new(&header, &journal);
+    if is_source {
+        let mut frame = Vec::new();
+        rerun(&header.setup()?, &journal, |batch| {
+            frame.clear();
+            binary::encode(batch, &mut frame);
+            writer.part(&frame);
+        })?;
+    }
+    while let Some(batch) = batches.next_part()? {
+        writer.part(batch);
+    }
     Ok(writer.finish())
 }
 
-pub(super) fn roster(journal: &Journal) -> Vec<RosterEntry> {
-    let entries = journal.entries().filter_map(|(tick, cause)| match cause {
-        Entry::Name { seat, name, bot } => Some(RosterEntry { tick, seat, name: name.to_owned(), bot }),
-        _ => None,
-    });
-    entries.collect()
+#[cfg(test)]
+pub(crate) fn write(recorded: &RecordedMatch) -> Result<Vec<u8>, ReplayError> {
+    make(&source(recorded), &recorded.result)
 }

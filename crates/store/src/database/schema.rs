@@ -1,16 +1,20 @@
 //! The schema's versions. A released migration never changes: add the next one to both lists.
 
-use crate::OpenError;
+use crate::error::OpenError;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AssertSqlSafe, SqlSafeStr};
 
 type Steps = &'static [(&'static str, &'static str)];
 
-pub(super) const SQLITE: Steps =
-    &[("rooms and matches", include_str!("../../migrations/sqlite/0001_rooms_and_matches.sql"))];
+pub(super) const SQLITE: Steps = &[
+    ("rooms and matches", include_str!("../../migrations/sqlite/0001_rooms_and_matches.sql")),
+    ("players", include_str!("../../migrations/sqlite/0002_players.sql")),
+];
 
-pub(super) const POSTGRES: Steps =
-    &[("rooms and matches", include_str!("../../migrations/postgres/0001_rooms_and_matches.sql"))];
+pub(super) const POSTGRES: Steps = &[
+    ("rooms and matches", include_str!("../../migrations/postgres/0001_rooms_and_matches.sql")),
+    ("players", include_str!("../../migrations/postgres/0002_players.sql")),
+];
 
 pub(super) fn migrator(steps: Steps) -> Migrator {
     let migrations = (1..).zip(steps).map(|(version, &(description, sql))| {

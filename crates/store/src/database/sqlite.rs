@@ -1,11 +1,12 @@
-//! Opening a SQLite file: one server at a time, and only after a look that changes nothing.
+//! Opening a SQLite database. A file is inspected before anything is written to it.
 
-use super::{Database, Pool, schema};
-use crate::OpenError;
+use super::locked_file::LockedFile;
+use super::pool::{Pool, Pools};
+use super::schema;
+use crate::error::OpenError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
-use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 const BUSY: Duration = Duration::from_millis(500);
@@ -14,49 +15,7 @@ const CHECK_WHOLE_BELOW_BYTES: u64 = 64 << 20;
 const SQLITE_CORRUPT: i32 = 11;
 const SQLITE_NOTADB: i32 = 26;
 
-/// The lock is on a file beside the database, because closing any handle to the database itself would drop
-/// the locks that SQLite holds on it.
-pub(super) struct LockedFile {
-    path: PathBuf,
-    lock: File,
-}
-
-impl LockedFile {
-    fn take(path: &Path, place: &str) -> Result<LockedFile, OpenError> {
-        let unavailable = |error| OpenError::unavailable(place, error);
-        if path.is_dir() {
-            return Err(OpenError::unavailable(place, "it is a folder"));
-        }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(unavailable)?;
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder).map_err(unavailable)?;
-        }
-        let lock = File::create(path.with_added_extension("lock")).map_err(unavailable)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(LockedFile { path, lock }),
-            Err(TryLockError::WouldBlock) => Err(OpenError::InUse(path)),
-            Err(TryLockError::Error(error)) => Err(unavailable(error)),
-        }
-    }
-
-    pub(super) fn exists(&self) -> bool {
-        self.path.exists()
-    }
-
-    pub(super) fn unlock(&self) {
-        // Should this fail, the lock still ends with the process.
-        self.lock.unlock().ok();
-    }
-}
-
-impl Drop for LockedFile {
-    /// A child process that is just being started shares the handle, so closing it may not be enough.
-    fn drop(&mut self) {
-        self.unlock();
-    }
-}
-
-pub(super) async fn open(path: &str) -> Result<Database, OpenError> {
+pub(super) async fn open(path: &str) -> Result<(Pools, LockedFile), OpenError> {
     if path.is_empty() {
         return Err(OpenError::BadUrl("it names no file".to_owned()));
     }
@@ -70,22 +29,18 @@ pub(super) async fn open(path: &str) -> Result<Database, OpenError> {
     // A write-ahead log at this level survives a crash of the process with no fsync at each commit.
     let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal);
     migrate(&options, &place).await?.close().await.map_err(|error| OpenError::unavailable(&place, error))?;
-    Ok(pools(options, Some(file), place))
+    Ok((pools(options, place), file))
 }
 
-pub(super) async fn open_in_memory() -> Result<Database, OpenError> {
+/// The contents last as long as the returned connection does.
+pub(super) async fn open_in_memory() -> Result<(Pools, SqliteConnection), OpenError> {
     let place = "The database in memory".to_owned();
     let options = base_options().vfs("memdb").filename(format!("/brickpong-{:x}", rand::random::<u64>()));
     let first = migrate(&options, &place).await?;
-    let database = pools(options, None, place);
-    // The contents last as long as some connection does, and the writer's never idles out.
-    let opened = database.writer.connect().await.map(drop);
-    first.close().await.ok();
-    opened.map_err(|error| OpenError::unavailable(&database.place, error))?;
-    Ok(database)
+    Ok((pools(options, place), first))
 }
 
-fn base_options() -> SqliteConnectOptions {
+pub(super) fn base_options() -> SqliteConnectOptions {
     SqliteConnectOptions::new()
         .busy_timeout(BUSY)
         .pragma("cache_size", "-512")
@@ -101,16 +56,13 @@ async fn migrate(options: &SqliteConnectOptions, place: &str) -> Result<SqliteCo
     Ok(connection)
 }
 
-fn pools(options: SqliteConnectOptions, file: Option<LockedFile>, place: String) -> Database {
-    let pool = || SqlitePoolOptions::new().acquire_timeout(4 * BUSY).test_before_acquire(false);
+fn pools(options: SqliteConnectOptions, place: String) -> Pools {
+    let pool = || SqlitePoolOptions::new().test_before_acquire(false);
     let readers = pool().max_connections(2).idle_timeout(Duration::from_secs(30));
     let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None);
-    Database {
-        readers: Pool::Sqlite(readers.connect_lazy_with(options.clone().pragma("query_only", "ON"))),
-        writer: Pool::Sqlite(writer.connect_lazy_with(options)),
-        file,
-        place,
-    }
+    let readers = Pool::Sqlite(readers.connect_lazy_with(options.clone().pragma("query_only", "ON")));
+    let writer = Pool::Sqlite(writer.connect_lazy_with(options));
+    Pools { place, readers, editors: writer.clone(), writer }
 }
 
 /// Refuses a file that is damaged, another program's, or a later version's.

@@ -132,6 +132,23 @@ impl Backend {
         self.execute(sql).await;
     }
 
+    /// Fails any statement that adds the match with this id.
+    pub(crate) async fn refuse_match(&self, id: &str) {
+        let sql = match self {
+            Backend::Sqlite(_) => format!(
+                "CREATE TRIGGER bad BEFORE INSERT ON matches WHEN NEW.id = '{id}' BEGIN SELECT RAISE(ABORT, 'bad'); END"
+            ),
+            Backend::Postgres(_) => format!("ALTER TABLE matches ADD CONSTRAINT bad CHECK (id <> '{id}')"),
+        };
+        self.execute(&sql).await;
+    }
+
+    pub(crate) async fn accept_match(&self) {
+        let on_sqlite = matches!(self, Backend::Sqlite(_));
+        self.execute(if on_sqlite { "DROP TRIGGER bad" } else { "ALTER TABLE matches DROP CONSTRAINT bad" })
+            .await;
+    }
+
     pub(crate) fn take_away(&self) {
         match self {
             Backend::Sqlite(folder) => {

@@ -2,8 +2,9 @@
 
 use crate::backend::{Opened, failing, flushed, until};
 use crate::postgres::Postgres;
+use crate::proxy::Proxy;
 use crate::samples::{checkpoint, code, finished, quick_play_listing, room};
-use brickpong_store::{Checkpoint, Location, Notice, OpenRoomError, StoreError};
+use brickpong_store::{Checkpoint, HandoverAnswer, Location, Notice, OpenRoomError, StoreError};
 use std::time::Duration;
 
 async fn node(postgres: &Postgres, address: &str) -> Opened {
@@ -14,8 +15,8 @@ async fn node(postgres: &Postgres, address: &str) -> Opened {
 async fn nodes_that_start_together_share_one_secret() {
     let postgres = Postgres::start();
     let (a, b) = tokio::join!(node(&postgres, "a:1"), node(&postgres, "b:1"));
-    assert_eq!(a.store.peer_secret().unwrap().len(), 64);
-    assert_eq!(a.store.peer_secret(), b.store.peer_secret());
+    assert_eq!(a.store.cluster().unwrap().peer_secret().len(), 64);
+    assert_eq!(a.store.cluster().unwrap().peer_secret(), b.store.cluster().unwrap().peer_secret());
 }
 
 #[tokio::test]
@@ -25,32 +26,35 @@ async fn codes_and_public_rooms_are_known_to_every_node() {
     let public = a.open_room(code(1), Vec::new(), quick_play_listing(1, 0)).await.unwrap();
     let private = room(&a, 2).await;
     assert_eq!(b.open_room(private.code, Vec::new(), None).await, Err(OpenRoomError::Taken));
-    assert_eq!(b.locate(private.code).await, Ok(Location::Node("a:1".to_owned())));
-    assert_eq!(b.locate(code(3)).await, Ok(Location::Nowhere));
+    assert_eq!(b.cluster().unwrap().locate(private.code).await, Ok(Location::Node("a:1".to_owned())));
+    assert_eq!(b.cluster().unwrap().locate(code(3)).await, Ok(Location::Nowhere));
 
     a.checkpoint(public, Checkpoint { listing: quick_play_listing(1, 3), ..checkpoint("state", 0, "") });
     flushed(&a).await;
-    assert_eq!(b.rooms_elsewhere().await.unwrap(), [quick_play_listing(1, 3).unwrap()]);
-    assert_eq!(a.rooms_elsewhere().await.unwrap(), []);
+    assert_eq!(b.cluster().unwrap().rooms_elsewhere().await.unwrap(), [quick_play_listing(1, 3).unwrap()]);
+    assert_eq!(a.cluster().unwrap().rooms_elsewhere().await.unwrap(), []);
 }
 
 #[tokio::test]
 async fn a_node_on_every_interface_advertises_the_one_that_leads_to_the_database() {
     let postgres = Postgres::start();
     let (a, b) = (node(&postgres, "0.0.0.0:81").await.store, node(&postgres, "b:1").await.store);
-    assert_eq!(b.locate(room(&a, 1).await.code).await, Ok(Location::Node("127.0.0.1:81".to_owned())));
+    assert_eq!(
+        b.cluster().unwrap().locate(room(&a, 1).await.code).await,
+        Ok(Location::Node("127.0.0.1:81".to_owned()))
+    );
 }
 
 #[tokio::test]
 async fn a_search_for_vacancies_waits_for_the_one_before_it() {
     let postgres = Postgres::start();
     let (a, b) = (node(&postgres, "a:1").await.store, node(&postgres, "b:1").await.store);
-    let first = a.vacancies_elsewhere("classic").await.unwrap().unwrap();
+    let first = a.cluster().unwrap().vacancies_elsewhere("classic").await.unwrap();
     assert!(first.nodes.is_empty());
-    assert!(b.vacancies_elsewhere("classic").await.is_err());
+    assert!(b.cluster().unwrap().vacancies_elsewhere("classic").await.is_err());
     let lease = a.open_room(code(1), Vec::new(), quick_play_listing(1, 0)).await.unwrap();
     drop(first);
-    let found = async |mode| b.vacancies_elsewhere(mode).await.unwrap().unwrap().nodes;
+    let found = async |mode| b.cluster().unwrap().vacancies_elsewhere(mode).await.unwrap().nodes;
     assert_eq!(found("classic").await, ["a:1"]);
     assert!(found("arena").await.is_empty());
 
@@ -76,7 +80,7 @@ async fn released_rooms_go_to_the_nodes_that_are_not_draining() {
     assert!(draining.notices.try_recv().is_err());
 
     staying.store.release().await.unwrap();
-    assert_eq!(draining.store.locate(code(1)).await, Ok(Location::Moving));
+    assert_eq!(draining.store.cluster().unwrap().locate(code(1)).await, Ok(Location::Moving));
     assert_eq!(node(&postgres, "d:1").await.saved.len(), 10);
 }
 
@@ -89,8 +93,8 @@ async fn an_evicted_node_writes_nothing_more_for_its_rooms() {
 
     // The eviction commits while the node's own transaction is waiting to renew.
     let mut eviction = postgres.execute("BEGIN; DELETE FROM nodes WHERE address = 'a:1'").await;
-    evicted.store.checkpoint(lease, checkpoint("twin", 0, "twin"));
     evicted.store.finish_match(lease, finished("twin", 1));
+    evicted.store.checkpoint(lease, checkpoint("twin", 0, "twin"));
     let blocked = "SELECT count(*) FROM pg_locks WHERE NOT granted";
     until("the node waits", async || postgres.number(blocked).await > 0).await;
     sqlx::query("COMMIT").execute(&mut eviction).await.unwrap();
@@ -143,8 +147,11 @@ async fn no_room_changes_hands_because_the_database_was_away() {
     postgres.stop();
     failing(&nodes[0].store).await;
     assert_eq!(nodes[0].store.open_room(code(3), Vec::new(), None).await, Err(OpenRoomError::Unavailable));
-    assert!(matches!(nodes[0].store.locate(code(2)).await, Err(StoreError::Unavailable(_))));
-    assert_eq!(nodes[0].store.locate(code(1)).await, Ok(Location::Here));
+    assert!(matches!(
+        nodes[0].store.cluster().unwrap().locate(code(2)).await,
+        Err(StoreError::Unavailable(_))
+    ));
+    assert_eq!(nodes[0].store.cluster().unwrap().locate(code(1)).await, Ok(Location::Here));
     tokio::time::sleep(Duration::from_secs(6)).await;
 
     postgres.start_again();
@@ -153,4 +160,33 @@ async fn no_room_changes_hands_because_the_database_was_away() {
         assert!(node.notices.try_recv().is_err());
     }
     assert_eq!(postgres.number("SELECT count(*) FROM rooms WHERE epoch = 1 AND owner IS NOT NULL").await, 2);
+}
+
+#[tokio::test]
+async fn a_node_that_is_cut_off_hands_its_writes_and_rooms_over_through_another() {
+    let postgres = Postgres::start();
+    let proxy = Proxy::to(postgres.port, Duration::ZERO).await;
+    let (mut cut_off, mut heir) =
+        (Opened::at(&proxy.url(), "a:1", 1000).await.unwrap(), node(&postgres, "b:1").await);
+    let (sender, receiver) =
+        (cut_off.store.cluster().unwrap().clone(), heir.store.cluster().unwrap().clone());
+    let lease = room(&cut_off.store, 1).await;
+    until("it knows its peer", async || sender.peers() == ["b:1"]).await;
+    let hand_over = async || {
+        let (handover, bytes) = sender.begin_handover().unwrap();
+        let answer = receiver.accept_handover(&bytes).await.unwrap();
+        sender.finish_handover(handover, answer);
+        answer
+    };
+    assert_eq!(hand_over().await, HandoverAnswer::TooSoon);
+    assert_eq!(receiver.accept_handover(b"\x09later").await, Err(StoreError::BadHandover));
+
+    proxy.silence();
+    cut_off.store.finish_match(lease, finished("shown", 1));
+    cut_off.store.checkpoint(lease, checkpoint("results", 0, "journal"));
+    until("the handover is accepted", async || hand_over().await == HandoverAnswer::Accepted).await;
+    assert_eq!(cut_off.notice().await, Notice::Lost(lease));
+    assert_eq!(heir.restored().await.state, b"results");
+    assert!(heir.store.history().match_record("shown").await.unwrap().is_some());
+    assert_eq!((cut_off.store.health().queued, cut_off.store.health().dropped), (0, 0));
 }

@@ -16,9 +16,16 @@ macro_rules! on_both_databases {
 
 mod backend;
 mod cluster;
+mod distance;
 mod faults;
+mod forgetting;
 mod history;
+mod migration;
 mod opening;
+mod players;
 mod postgres;
+mod postgres_urls;
+mod proxy;
+mod retention;
 mod rooms;
 mod samples;

@@ -62,8 +62,8 @@ async fn a_database_in_memory_is_its_servers_own() {
     let (store, other) = (open().await, open().await);
     store.finish_match(room(&store, 1).await, finished("a", 1));
     flushed(&store).await;
-    assert!(store.match_record("a").await.unwrap().is_some());
-    assert_eq!(other.match_record("a").await, Ok(None));
+    assert!(store.history().match_record("a").await.unwrap().is_some());
+    assert_eq!(other.history().match_record("a").await, Ok(None));
 }
 
 #[tokio::test]
@@ -74,6 +74,8 @@ async fn no_refusal_shows_the_password() {
         format!("postgres://{closed}/game?password=hunter2"),
         format!("postgres://ada:hunter2@{closed}/game?sslmode=perhaps"),
         format!("postgres://{closed}/hunter2@{closed}/game"),
+        format!("postgres://{closed}/game?password=x&hunter2"),
+        format!("postgres://{closed}/game?sslpassword=hunter2"),
         "postgres://ada:hunter2@127.0.0.1:port/game".to_owned(),
         format!("mysql://ada:hunter2@{closed}/game"),
     ] {

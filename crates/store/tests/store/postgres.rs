@@ -4,7 +4,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::net::TcpListener;
-use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -14,7 +14,8 @@ use tempfile::TempDir;
 const NOBODY: u32 = 65534;
 
 pub(crate) struct Postgres {
-    folder: TempDir,
+    /// It has the Unix socket too.
+    pub(crate) folder: TempDir,
     user: Option<u32>,
     pub(crate) port: u16,
 }
@@ -28,9 +29,10 @@ impl Postgres {
         let setup = ["--no-sync", "--auth=trust", "--username=brickpong", "--encoding=UTF8", "--locale=C"];
         postgres.run("initdb", &setup).unwrap();
         let settings = format!(
-            "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = ''\nshared_buffers = 16MB\n\
+            "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'\nshared_buffers = 16MB\n\
              fsync = off\n",
-            postgres.port
+            postgres.port,
+            postgres.folder.path().display()
         );
         fs::write(postgres.folder.path().join("data/postgresql.auto.conf"), settings).unwrap();
         postgres.start_again();
@@ -60,6 +62,18 @@ impl Postgres {
     pub(crate) async fn number(&self, sql: &str) -> i64 {
         let mut connection = PgConnection::connect(&self.url()).await.unwrap();
         sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut connection).await.unwrap()
+    }
+
+    /// Replaces files of its configuration, and starts it again.
+    #[allow(dead_code, reason = "the product's tests share this file")]
+    pub(crate) fn reconfigure(&self, files: &[(&str, &[u8])]) {
+        for (name, contents) in files {
+            let path = self.folder.path().join("data").join(name);
+            fs::write(&path, contents).unwrap();
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+            chown(path, self.user, self.user).unwrap();
+        }
+        self.run("pg_ctl", &["restart", "--log=log"]).unwrap();
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> Result<(), String> {

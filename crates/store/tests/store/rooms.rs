@@ -8,6 +8,7 @@ on_both_databases!(
     a_released_room_is_restored_under_a_new_epoch,
     a_written_checkpoint_survives_a_crash,
     the_journal_is_cut_and_appended_to,
+    a_setup_is_replaced_with_the_checkpoint_after_it,
     a_closed_room_leaves_nothing_behind,
     a_code_is_given_out_once,
     a_stale_lease_writes_nothing,
@@ -70,10 +71,14 @@ async fn a_closed_room_leaves_nothing_behind(backend: Backend) {
     store.checkpoint(written, checkpoint("state", 0, "journal"));
     flushed(&store).await;
     for lease in [written, room(&store, 2).await] {
-        assert_eq!(store.locate(lease.code).await, Ok(Location::Here));
+        let located = async |place| match store.cluster() {
+            Some(cluster) => assert_eq!(cluster.locate(lease.code).await, Ok(place)),
+            None => assert!(matches!(backend, Backend::Sqlite(_))),
+        };
+        located(Location::Here).await;
         store.close_room(lease);
         store.checkpoint(lease, checkpoint("too late", 0, "journal"));
-        assert_eq!(store.locate(lease.code).await, Ok(Location::Nowhere));
+        located(Location::Nowhere).await;
     }
     store.release().await.unwrap();
     for table in ["rooms", "checkpoints", "journals"] {
@@ -118,4 +123,21 @@ async fn hundreds_of_rooms_keep_their_own_contents(backend: Backend) {
         assert_eq!(saved.state, saved.lease.code.as_str().as_bytes());
         assert_eq!(saved.journal, saved.state.repeat(2));
     }
+}
+
+async fn a_setup_is_replaced_with_the_checkpoint_after_it(backend: Backend) {
+    let store = backend.open().await.store;
+    let (changed, halfway) = (room(&store, 1).await, room(&store, 2).await);
+    flushed(&store).await;
+    for lease in [changed, halfway] {
+        store.checkpoint(lease, checkpoint("old", 0, ""));
+        store.replace_setup(lease, b"new setup".into());
+    }
+    store.checkpoint(changed, checkpoint("new", 0, ""));
+    store.release().await.unwrap();
+
+    let mut saved: Vec<_> =
+        backend.open().await.saved.into_iter().map(|room| (room.state, room.setup)).collect();
+    saved.sort();
+    assert_eq!(saved, [(b"new".into(), b"new setup".into()), (b"old".into(), b"setup".into())]);
 }

@@ -1,0 +1,95 @@
+//! Makes the replays that the store has jobs for, off the game's threads.
+
+use crate::replay::{self, ReplayError};
+use brickpong_store::{History, Replay, ReplayJob, StoreError};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+use tracing::{debug, error};
+
+/// Replays are saved once this much has been made, or the jobs in hand are done.
+const SAVED_AT_ONCE_BYTES: usize = 4 << 20;
+const WAIT_FOR_WORKER: Duration = Duration::from_secs(10);
+
+/// [`run`](Self::run) works through the jobs on one thread. A replay that is asked for before its turn is made
+/// for that request.
+#[derive(Clone)]
+pub(crate) struct ReplayMaker {
+    history: History,
+    /// For requests.
+    workers: Arc<Semaphore>,
+}
+
+impl ReplayMaker {
+    pub(crate) fn new(history: History) -> ReplayMaker {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        ReplayMaker { history, workers: Arc::new(Semaphore::new(cores.div_ceil(2))) }
+    }
+
+    /// It may be stopped at any moment: a job lasts until its replay is saved.
+    pub(crate) async fn run(self) {
+        loop {
+            let mut jobs = self.history.next_replay_jobs().await.into_iter().peekable();
+            while jobs.peek().is_some() {
+                let (mut made, mut bytes) = (Vec::new(), 0);
+                while let Some(job) = jobs.next_if(|_| bytes < SAVED_AT_ONCE_BYTES) {
+                    let Some(file) = make(job.clone(), None).await else { continue };
+                    bytes += file.len();
+                    made.push(job.done(file));
+                }
+                if let Err(cause) = self.history.save_replays(&made).await {
+                    debug!(%cause, "some replays were not saved, and will be made again");
+                }
+            }
+        }
+    }
+
+    /// `None` if there is no such match, or it has no replay.
+    pub(crate) async fn replay(&self, id: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        let busy = |cause: &str| StoreError::Unavailable(cause.to_owned());
+        let mut worker = None;
+        loop {
+            let file = match self.history.replay(id).await? {
+                None => return Ok(None),
+                Some(Replay::Ready(file)) => file,
+                Some(Replay::Pending(job)) => {
+                    worker = worker.or_else(|| self.workers.clone().try_acquire_owned().ok());
+                    if worker.is_none() {
+                        // Read again afterwards, so that those who wait hold no memory.
+                        drop(job);
+                        let waited = timeout(WAIT_FOR_WORKER, self.workers.clone().acquire_owned()).await;
+                        worker = waited.map_err(|_| busy("too many replays are being made"))?.ok();
+                        continue;
+                    }
+                    make(*job, worker)
+                        .await
+                        .ok_or_else(|| busy("a newer node has yet to make this replay"))?
+                }
+            };
+            return Ok(Some(file).filter(|file| !file.is_empty()));
+        }
+    }
+}
+
+/// Empty if the match can have no replay, and `None` if only another version can make it.
+async fn make(job: ReplayJob, worker: Option<OwnedSemaphorePermit>) -> Option<Vec<u8>> {
+    if job.input.is_empty() {
+        return Some(Vec::new());
+    }
+    let mode = job.record.mode.clone();
+    let made = spawn_blocking(move || {
+        let _worker = worker;
+        replay::make(&job.input, &job.record.result)
+    });
+    let cause = match made.await {
+        Ok(Ok(file)) => return Some(file),
+        Ok(Err(ReplayError::NewerFormat(_) | ReplayError::OtherSimulation(_))) => return None,
+        Ok(Err(cause)) => cause.to_string(),
+        Err(stopped) if stopped.is_cancelled() => return None,
+        Err(panic) => panic.to_string(),
+    };
+    error!(mode, cause, "a match is kept without its replay");
+    Some(Vec::new())
+}

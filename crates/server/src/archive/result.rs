@@ -1,0 +1,27 @@
+//! From a finished match to the store.
+
+use crate::replay;
+use crate::room::RecordedMatch;
+use brickpong_protocol::api::MatchRecord;
+use brickpong_store::{FinishedMatch, Lease, Store};
+use std::time::SystemTime;
+use tracing::info;
+
+/// From this call on the store gives the match to whoever asks, and a clean stop writes it. A match that everyone
+/// left is kept, but not listed.
+pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch) {
+    let replay_source = replay::source(&recorded);
+    let RecordedMatch { setup, public, bots, result, .. } = recorded;
+    let (mode, cause) = (setup.mode.name(), result.outcome.cause);
+    let seconds = f64::from(result.outcome.ticks) / f64::from(setup.physics_hz);
+    let public = public && result.names.iter().any(Option::is_some);
+    let record = MatchRecord::builder()
+        .mode(mode.to_owned())
+        .ended_at_ms(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64)
+        .seconds(seconds)
+        .bots(bots)
+        .result(result)
+        .build();
+    store.finish_match(lease, FinishedMatch { record, public, source: None, replay_source });
+    info!(room = %lease.code, mode, seconds, ?cause, "match finished");
+}

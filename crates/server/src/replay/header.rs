@@ -1,0 +1,78 @@
+//! The first part of a replay, as `docs/protocol.md` gives it.
+
+use super::error::ReplayError;
+use crate::room::{Entry, Journal, RecordedMatch};
+use brickpong_protocol::{GameOver, Seat, Strength, Tick};
+use brickpong_sim::{Mode, PHYSICS_HZ, SIM_VERSION, Setup};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+/// No field is ever removed or changed, and a new one has a default. What is copied from the protocol's messages
+/// stays the JSON that it was, so a header is read and rewritten whole whatever those messages have gained since.
+#[derive(Serialize, Deserialize)]
+pub(super) struct HeaderV1 {
+    physics_hz: u16,
+    arena: Value,
+    rules: Value,
+    pub(super) result: Value,
+    pub(super) roster: Vec<RosterEntry>,
+    pub(super) sim_version: u32,
+    mode: String,
+    /// Text, because JavaScript's numbers cannot hold every seed.
+    pub(super) seed: String,
+    pub(super) start: Tick,
+    pub(super) hash: String,
+}
+
+/// The types of its fields are closed ones.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct RosterEntry {
+    pub(super) tick: Tick,
+    pub(super) seat: Seat,
+    pub(super) name: String,
+    pub(super) bot: Option<Strength>,
+}
+
+impl HeaderV1 {
+    pub(super) fn of(recorded: &RecordedMatch) -> HeaderV1 {
+        let Setup { mode, physics_hz, seed, start, .. } = &recorded.setup;
+        HeaderV1 {
+            physics_hz: *physics_hz,
+            arena: json!(mode.arena()),
+            rules: json!(mode.rules_sheet(*physics_hz)),
+            result: json!(recorded.result),
+            roster: roster(&recorded.journal),
+            sim_version: SIM_VERSION,
+            mode: mode.contents().to_owned(),
+            seed: seed.to_string(),
+            start: *start,
+            hash: format!("{:016x}", recorded.hash),
+        }
+    }
+
+    /// What the match was played with.
+    pub(super) fn setup(&self) -> Result<Setup, ReplayError> {
+        if self.sim_version != SIM_VERSION {
+            return Err(ReplayError::OtherSimulation(self.sim_version));
+        }
+        if !PHYSICS_HZ.contains(&self.physics_hz) {
+            return Err(ReplayError::damaged("its tick rate is out of range"));
+        }
+        let mode = Arc::new(Mode::from_contents(&self.mode).map_err(ReplayError::damaged)?);
+        let seed = self.seed.parse().map_err(|_| ReplayError::damaged("its seed is not a number"))?;
+        Ok(Setup::new(mode, self.physics_hz, seed, self.start))
+    }
+
+    pub(super) fn game_over(&self) -> Result<GameOver, ReplayError> {
+        GameOver::deserialize(&self.result).map_err(ReplayError::damaged)
+    }
+}
+
+pub(super) fn roster(journal: &Journal) -> Vec<RosterEntry> {
+    let entries = journal.entries().filter_map(|(tick, entry)| match entry {
+        Entry::Name { seat, name, bot } => Some(RosterEntry { tick, seat, name: name.to_owned(), bot }),
+        _ => None,
+    });
+    entries.collect()
+}

@@ -1,0 +1,7 @@
+//! Wall-clock time, as the tables of history hold it. Leases use the database's clock instead.
+
+use std::time::SystemTime;
+
+pub(crate) fn now_ms() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
+}

@@ -1,0 +1,70 @@
+//! What a match counts for, and for whom. No IO.
+
+use crate::stored::{ParticipantV1, RecordV1};
+use std::collections::BTreeSet;
+
+/// Matches of a lower tier are retired first. The numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tier {
+    Abandoned = 0,
+    /// No person with a key finished it.
+    Guests = 1,
+    Players = 2,
+}
+
+/// One player's part in one match.
+pub(crate) struct Credit<'a> {
+    pub(crate) player: &'a str,
+    /// The stay that speaks for them.
+    pub(crate) stay: &'a ParticipantV1,
+    pub(crate) finished: bool,
+    pub(crate) won: bool,
+    /// Summed over their stays in that stay's seat.
+    pub(crate) points: i32,
+    pub(crate) saves: u32,
+    pub(crate) misses: u32,
+    pub(crate) best_score: Option<i32>,
+}
+
+pub(crate) fn tier(record: &RecordV1) -> Tier {
+    if is_abandoned(record) {
+        Tier::Abandoned
+    } else if record.participants.iter().any(|stay| stay.player.is_some() && !stay.left) {
+        Tier::Players
+    } else {
+        Tier::Guests
+    }
+}
+
+/// One for each key. A key that had two seats is credited with the better one.
+pub(crate) fn credits(record: &RecordV1) -> impl Iterator<Item = Credit<'_>> {
+    record.players().collect::<BTreeSet<_>>().into_iter().filter_map(|player| credit(record, player))
+}
+
+pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit<'a>> {
+    let stays = || record.participants.iter().filter(move |stay| stay.player.as_deref() == Some(player));
+    let finished = |stay: &ParticipantV1| !stay.left && !is_abandoned(record);
+    let won = |stay: &ParticipantV1| finished(stay) && record.winners.contains(&stay.seat);
+    let stay = stays().max_by_key(|stay| (won(stay), finished(stay), stay.points))?;
+    let in_seat = || stays().filter(|other| other.seat == stay.seat);
+    Some(Credit {
+        player,
+        stay,
+        finished: finished(stay),
+        won: won(stay),
+        points: in_seat().fold(0, |sum: i32, stay| sum.saturating_add(stay.points)),
+        saves: in_seat().map(|stay| stay.saves).sum(),
+        misses: in_seat().map(|stay| stay.misses).sum(),
+        best_score: stays().filter_map(|stay| earned_score(record, stay)).max(),
+    })
+}
+
+/// The seat's score, if this stay may have it as a best score.
+pub(crate) fn earned_score(record: &RecordV1, stay: &ParticipantV1) -> Option<i32> {
+    let whole = stay.to_live().is_ok_and(|stay| stay.played_whole_match(record.ticks));
+    (whole && !stay.forgotten && !is_abandoned(record)).then(|| stay.grant.saturating_add(stay.points))
+}
+
+fn is_abandoned(record: &RecordV1) -> bool {
+    record.cause == "abandoned"
+}

@@ -1,0 +1,146 @@
+//! The handle through which a node sees the others.
+
+use crate::database::{Pool, REQUEST_TIMEOUT};
+use crate::error::StoreError;
+use crate::queue::{Batch, WriteQueue};
+use crate::room::{Lease, Location, Notice};
+use crate::status::WriterStatus;
+use crate::tables::directory::{self, Vacancies};
+use crate::tables::nodes::{self, Node};
+use crate::tables::{batches, ownership};
+use crate::tasks::MatchesWritten;
+use crate::tasks::locator::Question;
+use brickpong_protocol::RoomCode;
+use brickpong_protocol::api::RoomListing;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::timeout;
+
+const HANDOVER_TIMEOUT: Duration = Duration::from_secs(4);
+
+/// A lookup fails within two seconds if the database is silent.
+#[derive(Clone)]
+pub struct Cluster {
+    pub(super) node: Node,
+    pub(super) peer_secret: Arc<str>,
+    pub(super) pool: Pool,
+    pub(super) queue: Arc<Mutex<WriteQueue>>,
+    pub(super) status: watch::Sender<WriterStatus>,
+    pub(super) matches_written: MatchesWritten,
+    pub(super) notices: mpsc::UnboundedSender<Notice>,
+    pub(super) locator: mpsc::UnboundedSender<Question>,
+}
+
+/// The rooms and waiting writes of a node that has lost the database, for a node that has it.
+///
+/// Get one from [`Cluster::begin_handover`], have the other node give its bytes to [`Cluster::accept_handover`],
+/// and bring the answer to [`Cluster::finish_handover`].
+pub struct Handover {
+    leases: Vec<Lease>,
+    writes: Batch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandoverAnswer {
+    /// The writes are stored, and the rooms are free to adopt.
+    Accepted,
+    /// It is not yet clear that the one node is cut off. Nothing has changed.
+    TooSoon,
+    /// The lease has run out, and the rooms have gone on from their last checkpoints.
+    TooLate,
+}
+
+impl Cluster {
+    /// What the nodes show each other.
+    pub fn peer_secret(&self) -> &str {
+        &self.peer_secret
+    }
+
+    /// The addresses of a few other nodes, as the database last gave them.
+    pub fn peers(&self) -> Vec<String> {
+        self.status.borrow().peers.clone()
+    }
+
+    /// Whether the database answered this node's latest transaction.
+    pub fn is_connected(&self) -> bool {
+        !self.status.borrow().disconnected
+    }
+
+    /// How often this node has renewed its lease: at least once a second, while it has the database.
+    pub fn renewals(&self) -> u64 {
+        self.status.borrow().renewals
+    }
+
+    /// `None` unless this node owns the room, or has just closed it.
+    pub fn locate_here(&self, code: RoomCode) -> Option<Location> {
+        let queue = self.queue.lock();
+        queue.knows(code).then(|| if queue.is_open(code) { Location::Here } else { Location::Nowhere })
+    }
+
+    pub async fn locate(&self, code: RoomCode) -> Result<Location, StoreError> {
+        if let Some(location) = self.locate_here(code) {
+            return Ok(location);
+        }
+        let (reply, answer) = oneshot::channel();
+        self.locator.send((code, reply)).ok();
+        timeout(REQUEST_TIMEOUT, answer)
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .unwrap_or_else(|| Err(StoreError::timed_out()))
+    }
+
+    /// Up to a thousand public rooms that this node does not run.
+    pub async fn rooms_elsewhere(&self) -> Result<Vec<RoomListing>, StoreError> {
+        directory::rooms_elsewhere(&mut self.pool.connect(REQUEST_TIMEOUT).await?, &self.node).await
+    }
+
+    pub async fn vacancies_elsewhere(&self, mode: &str) -> Result<Vacancies, StoreError> {
+        directory::vacancies(self.pool.connect(REQUEST_TIMEOUT).await?, &self.node, mode).await
+    }
+
+    /// Also gives the bytes to send. `None` if this node has nothing to hand over.
+    pub fn begin_handover(&self) -> Option<(Handover, Vec<u8>)> {
+        let handover = {
+            let queue = self.queue.lock();
+            Handover { leases: queue.leases(), writes: queue.snapshot() }
+        };
+        let bytes = handover.writes.encode(self.node.id);
+        (!handover.leases.is_empty() || !handover.writes.is_empty()).then_some((handover, bytes))
+    }
+
+    /// Makes another node's last writes for it, and ends its lease in the same transaction.
+    pub async fn accept_handover(&self, bytes: &[u8]) -> Result<HandoverAnswer, StoreError> {
+        let (node, mut writes) = Batch::decode(bytes).ok_or(StoreError::BadHandover)?;
+        let mut connection = self.pool.connect(HANDOVER_TIMEOUT).await?;
+        connection.begin().await?;
+        if !nodes::lock_cut_off(&mut connection, node, &self.node).await? {
+            let has_lease = nodes::exists(&mut connection, node).await?;
+            return Ok(if has_lease { HandoverAnswer::TooSoon } else { HandoverAnswer::TooLate });
+        }
+        let owned = ownership::owned_by(&mut connection, node).await?;
+        writes.retain(|lease| owned.contains(lease));
+        batches::save(&mut connection, &writes).await?;
+        nodes::remove(&mut connection, node).await?;
+        connection.commit().await?;
+        self.matches_written.add(writes.matches.len());
+        Ok(HandoverAnswer::Accepted)
+    }
+
+    /// Unless it was too soon, each of the rooms is now [`Notice::Lost`].
+    pub fn finish_handover(&self, Handover { leases, writes }: Handover, answer: HandoverAnswer) {
+        let mut queue = self.queue.lock();
+        match answer {
+            HandoverAnswer::TooSoon => return,
+            HandoverAnswer::Accepted => queue.written_elsewhere(&writes),
+            HandoverAnswer::TooLate => {}
+        }
+        // The writer may still be waiting on a silent socket.
+        self.status.send_modify(|status| status.disconnected = true);
+        for lease in leases.into_iter().filter(|&lease| queue.lose(lease)) {
+            self.notices.send(Notice::Lost(lease)).ok();
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A public room, as other nodes list it.
+
+use super::wire_name::{name_of, named};
+use brickpong_protocol::api::RoomListing;
+use brickpong_protocol::{Phase, SEATS};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ListingV1 {
+    code: String,
+    mode: String,
+    phase: String,
+    players: u8,
+    spectators: u32,
+    quick_play: bool,
+}
+
+impl ListingV1 {
+    pub(crate) fn of(listing: &RoomListing) -> ListingV1 {
+        ListingV1 {
+            code: listing.code.to_string(),
+            mode: listing.mode.clone(),
+            phase: name_of(listing.phase),
+            players: listing.players,
+            spectators: listing.spectators,
+            quick_play: listing.quick_play,
+        }
+    }
+
+    /// `None` for what only a later version can read.
+    pub(crate) fn read(json: &str) -> Option<RoomListing> {
+        let ListingV1 { code, mode, phase, players, spectators, quick_play } =
+            serde_json::from_str(json).ok()?;
+        let listing = RoomListing::builder().code(code.parse().ok()?).mode(mode).phase(named(&phase)?);
+        Some(listing.players(players).spectators(spectators).quick_play(quick_play).build())
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a listing is plain data")
+    }
+
+    /// The room's mode, while quick play has a seat to fill there.
+    pub(crate) fn vacancy(&self) -> Option<&str> {
+        let has_seat = usize::from(self.players) < SEATS && named(&self.phase) != Some(Phase::Results);
+        (self.quick_play && has_seat).then_some(&self.mode)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_released_listing_is_read_and_written_as_it_was() {
+        let json = r#"{"code":"BCDFGH","mode":"arena","phase":"playing","players":3,"spectators":1,"quick_play":true}"#;
+        let listing = ListingV1::of(&ListingV1::read(json).unwrap());
+        assert_eq!((&*listing.to_json(), listing.vacancy()), (json, Some("arena")));
+    }
+}

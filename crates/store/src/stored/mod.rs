@@ -1,0 +1,14 @@
+//! What columns hold as JSON, in types of their own with conversions to the live ones.
+//!
+//! These types never lose or change a field, and a new one has a default. So every later version reads what this
+//! one stored, and during an upgrade the version before reads it too.
+
+mod listing;
+mod opponents;
+mod record;
+mod wire_name;
+
+pub(crate) use listing::ListingV1;
+pub(crate) use opponents::OpponentsV1;
+pub use record::ANONYMOUS;
+pub(crate) use record::{ParticipantV1, RecordV1};

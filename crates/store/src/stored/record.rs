@@ -1,0 +1,227 @@
+//! A finished match's record.
+
+use super::wire_name::{name_of, named};
+use crate::error::StoreError;
+use brickpong_protocol::api::MatchRecord;
+use brickpong_protocol::{GameOver, Outcome, Participant, Seat, Stats};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+/// The name that a forgotten player's stays have.
+pub const ANONYMOUS: &str = "Anonymous";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RecordV1 {
+    pub(crate) mode: String,
+    pub(crate) ended_at_ms: i64,
+    pub(crate) seconds: f64,
+    bots: [bool; 4],
+    pub(crate) id: String,
+    names: [Option<String>; 4],
+    reason: String,
+    pub(crate) cause: String,
+    scores: [i32; 4],
+    pub(crate) winners: Vec<u8>,
+    won: Option<bool>,
+    stats: [Option<StatsV1>; 4],
+    pub(crate) ticks: u32,
+    #[serde(default)]
+    pub(crate) participants: Vec<ParticipantV1>,
+    /// What a later version stored, kept when this one rewrites the record.
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct StatsV1 {
+    rank: u8,
+    saves: u32,
+    goals: u32,
+    misses: u32,
+    bricks: u32,
+}
+
+/// One stay in a seat.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ParticipantV1 {
+    pub(crate) player: Option<String>,
+    pub(crate) name: String,
+    pub(crate) seat: u8,
+    bot: bool,
+    pub(crate) points: i32,
+    pub(crate) left: bool,
+    pub(crate) strength: Option<String>,
+    pub(crate) grant: i32,
+    pub(crate) from: u32,
+    pub(crate) to: u32,
+    minded: u32,
+    pub(crate) saves: u32,
+    pub(crate) misses: u32,
+    /// It was a player's, and must not be taken for a guest's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) forgotten: bool,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+impl RecordV1 {
+    pub(crate) fn of(record: &MatchRecord) -> RecordV1 {
+        let (result, outcome) = (&record.result, &record.result.outcome);
+        let stats =
+            |Stats { rank, saves, goals, misses, bricks, .. }| StatsV1 { rank, saves, goals, misses, bricks };
+        RecordV1 {
+            mode: record.mode.clone(),
+            ended_at_ms: record.ended_at_ms as i64,
+            seconds: record.seconds,
+            bots: record.bots,
+            id: result.id.clone(),
+            names: result.names.clone(),
+            reason: outcome.reason.clone(),
+            cause: name_of(outcome.cause),
+            scores: outcome.scores,
+            winners: outcome.winners.iter().map(|seat| seat.index() as u8).collect(),
+            won: outcome.won,
+            stats: outcome.stats.map(|seat| seat.map(stats)),
+            ticks: outcome.ticks,
+            participants: result.participants.iter().map(ParticipantV1::of).collect(),
+            unknown: Map::new(),
+        }
+    }
+
+    pub(crate) fn read(json: &str) -> Result<RecordV1, StoreError> {
+        serde_json::from_str(json).map_err(StoreError::unreadable)
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a record is plain data")
+    }
+
+    pub(crate) fn to_live(&self) -> Result<MatchRecord, StoreError> {
+        // Outside the simulation, an outcome can be made only from its form in the protocol.
+        let outcome = json!({
+            "reason": self.reason,
+            "cause": self.cause,
+            "scores": self.scores,
+            "winners": self.winners,
+            "won": self.won,
+            "stats": self.stats,
+            "ticks": self.ticks,
+        });
+        let outcome: Outcome = serde_json::from_value(outcome).map_err(StoreError::unreadable)?;
+        let participants = self.participants.iter().map(ParticipantV1::to_live).collect::<Result<_, _>>()?;
+        let result = GameOver::builder().id(self.id.clone()).names(self.names.clone()).outcome(outcome);
+        let record = MatchRecord::builder().mode(self.mode.clone()).ended_at_ms(self.ended_at_ms as u64);
+        Ok(record
+            .seconds(self.seconds)
+            .bots(self.bots)
+            .result(result.participants(participants).build())
+            .build())
+    }
+
+    /// The ids of the people with a key, once for each stay.
+    pub(crate) fn players(&self) -> impl Iterator<Item = &str> {
+        self.participants.iter().filter_map(|stay| stay.player.as_deref())
+    }
+
+    /// Takes the id and the name off each of this player's stays.
+    pub(crate) fn anonymize(&mut self, player: &str) {
+        for stay in self.participants.iter_mut().filter(|stay| stay.player.as_deref() == Some(player)) {
+            (stay.player, stay.name, stay.forgotten) = (None, ANONYMOUS.to_owned(), true);
+            if let Some(Some(name)) = self.names.get_mut(usize::from(stay.seat)).filter(|_| !stay.left) {
+                ANONYMOUS.clone_into(name);
+            }
+        }
+    }
+
+    pub(crate) fn rank(&self, seat: u8) -> Option<u8> {
+        self.stats.get(usize::from(seat))?.map(|stats| stats.rank)
+    }
+}
+
+impl ParticipantV1 {
+    fn of(stay: &Participant) -> ParticipantV1 {
+        ParticipantV1 {
+            player: stay.player.map(|player| player.to_string()),
+            name: stay.name.clone(),
+            seat: stay.seat.index() as u8,
+            bot: stay.bot,
+            points: stay.points,
+            left: stay.left,
+            strength: stay.strength.map(name_of),
+            grant: stay.grant,
+            from: stay.from,
+            to: stay.to,
+            minded: stay.minded,
+            saves: stay.saves,
+            misses: stay.misses,
+            forgotten: false,
+            unknown: Map::new(),
+        }
+    }
+
+    pub(crate) fn to_live(&self) -> Result<Participant, StoreError> {
+        let player = self.player.as_deref().map(str::parse).transpose().map_err(StoreError::unreadable)?;
+        let seat =
+            Seat::ALL.get(usize::from(self.seat)).ok_or_else(|| StoreError::unreadable("no such seat"))?;
+        Ok(Participant::builder()
+            .maybe_player(player)
+            .name(self.name.clone())
+            .seat(*seat)
+            .bot(self.bot)
+            .points(self.points)
+            .left(self.left)
+            .maybe_strength(self.strength.as_deref().and_then(named))
+            .grant(self.grant)
+            .from(self.from)
+            .to(self.to)
+            .minded(self.minded)
+            .saves(self.saves)
+            .misses(self.misses)
+            .build())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RELEASED: &str = r#"{"mode":"sprint","ended_at_ms":5,"seconds":2.0,"bots":[false,true,false,false],"id":"ab",
+        "names":["Ada","Bot",null,null],"reason":"Time is up.","cause":"time_up","scores":[3,-1,0,0],"winners":[0],
+        "won":null,"stats":[{"rank":1,"saves":2,"goals":3,"misses":4,"bricks":5},null,null,null],"ticks":240}"#;
+
+    fn with(json: &str, key: &str, value: Value) -> Value {
+        let mut record: Value = serde_json::from_str(json).unwrap();
+        record[key] = value;
+        record
+    }
+
+    fn with_ada() -> Value {
+        let ada = json!({
+            "player": "0123456789abcdef01234567", "name": "Ada", "seat": 0, "bot": false, "points": 3, "left": false,
+            "strength": null, "grant": 0, "from": 0, "to": 240, "minded": 7, "saves": 2, "misses": 4,
+        });
+        with(RELEASED, "participants", json!([ada]))
+    }
+
+    fn through_live(json: &str) -> Value {
+        json!(RecordV1::of(&RecordV1::read(json).unwrap().to_live().unwrap()))
+    }
+
+    #[test]
+    fn a_record_keeps_every_field_through_the_live_type() {
+        assert_eq!(through_live(RELEASED), with(RELEASED, "participants", json!([])));
+        assert_eq!(through_live(&with_ada().to_string()), with_ada());
+    }
+
+    #[test]
+    fn anonymizing_keeps_what_a_later_version_stored() {
+        let mut record =
+            RecordV1::read(&with(&with_ada().to_string(), "sides", json!([1, 2])).to_string()).unwrap();
+        record.anonymize("0123456789abcdef01234567");
+        let json = record.to_json();
+        assert!(
+            json.contains(r#""sides":[1,2]"#) && !json.contains("Ada") && !json.contains("0123"),
+            "{json}"
+        );
+    }
+}

@@ -1,0 +1,85 @@
+//! Finding the rooms of other nodes, on PostgreSQL.
+
+use super::nodes::{Node, STEADY_GAP_MS};
+use crate::database::Value::{Int, Text};
+use crate::database::{Bulk, Connection, Lock};
+use crate::error::StoreError;
+use crate::queue::Change;
+use crate::room::{Lease, Location};
+use crate::stored::ListingV1;
+use brickpong_protocol::RoomCode;
+use brickpong_protocol::api::RoomListing;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+const MOST_LISTED: i64 = 1000;
+
+/// Where else quick play has a seat to fill. Until this is dropped no other node can search in the same
+/// mode, so a room that is opened meanwhile is found by the next search.
+pub struct Vacancies {
+    /// The addresses of a few such nodes.
+    pub nodes: Vec<String>,
+    _search: Connection,
+}
+
+pub(crate) async fn relist(
+    connection: &mut Connection,
+    changes: &[(Lease, Arc<Change>)],
+) -> Result<(), StoreError> {
+    let listings = changes.iter().filter_map(|(lease, change)| {
+        let listing = change.listing.as_ref()?.as_ref();
+        Some((lease, listing.map(ListingV1::to_json), listing.and_then(ListingV1::vacancy)))
+    });
+    let listings = Bulk::over(listings)
+        .text(|(lease, ..)| lease.code.as_str())
+        .maybe_text(|(_, json, _)| json.as_deref())
+        .maybe_text(|(.., vacancy)| *vacancy)
+        .sql(
+            "UPDATE rooms SET listing = new.listing, vacancy = new.vacancy
+             FROM ({rows}) AS new (code, listing, vacancy) WHERE rooms.code = new.code",
+        );
+    connection.fetch_bulk::<()>(&listings).await.map(drop)
+}
+
+/// Where rooms are that this node does not run. Those that do not exist are left out.
+pub(crate) async fn locate(
+    connection: &mut Connection,
+    node: &Node,
+    codes: &BTreeSet<RoomCode>,
+) -> Result<HashMap<String, Location>, StoreError> {
+    let codes: Vec<_> = codes.iter().map(RoomCode::as_str).collect();
+    // A row with this node's address is its own, or that of the process before this one.
+    let sql =
+        "SELECT code, address FROM rooms LEFT JOIN nodes ON id = owner AND address <> $2 AND NOT draining
+               WHERE code = ANY (string_to_array($1, ' '))";
+    let rows: Vec<(String, Option<String>)> =
+        connection.fetch(sql, &[Text(&codes.join(" ")), Text(&node.address)]).await?;
+    Ok(rows.into_iter().map(|(code, node)| (code, node.map_or(Location::Moving, Location::Node))).collect())
+}
+
+pub(crate) async fn rooms_elsewhere(
+    connection: &mut Connection,
+    node: &Node,
+) -> Result<Vec<RoomListing>, StoreError> {
+    let sql = "SELECT listing FROM rooms WHERE listing IS NOT NULL AND owner IS DISTINCT FROM $1
+               ORDER BY code LIMIT $2";
+    let rows: Vec<(String,)> = connection.fetch(sql, &[Int(node.id), Int(MOST_LISTED)]).await?;
+    Ok(rows.iter().filter_map(|(json,)| ListingV1::read(json)).collect())
+}
+
+pub(crate) async fn vacancies(
+    mut search: Connection,
+    node: &Node,
+    mode: &str,
+) -> Result<Vacancies, StoreError> {
+    search.begin().await?;
+    search.execute("SET LOCAL lock_timeout = '1s'", &[]).await?;
+    let lock = [Int(Lock::QuickPlay as i64), Text(mode)];
+    search.execute("SELECT pg_advisory_xact_lock($1::int, hashtext($2))", &lock).await?;
+    let sql = "SELECT DISTINCT address FROM rooms JOIN nodes ON id = owner
+               WHERE vacancy = $1 AND address <> $2 AND NOT draining AND seen > now() - $3 * interval '1 ms'
+               LIMIT 3";
+    let nodes: Vec<(String,)> =
+        search.fetch(sql, &[Text(mode), Text(&node.address), Int(STEADY_GAP_MS)]).await?;
+    Ok(Vacancies { nodes: nodes.into_iter().map(|(address,)| address).collect(), _search: search })
+}

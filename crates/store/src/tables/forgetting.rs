@@ -1,0 +1,56 @@
+//! Taking a player out of all that is stored. The others keep their matches.
+
+use super::scores;
+use crate::database::Value::{Int, Text};
+use crate::database::{Bulk, Connection, Lock};
+use crate::error::StoreError;
+use crate::stored::RecordV1;
+
+/// Keeps a transaction short, since on SQLite the writer waits for it.
+const MATCHES_AT_ONCE: usize = 200;
+
+pub(crate) async fn is_stored(connection: &mut Connection, player: &str) -> Result<bool, StoreError> {
+    let sql = "SELECT 1 WHERE EXISTS (SELECT 1 FROM totals WHERE player = $1)
+                   OR EXISTS (SELECT 1 FROM player_matches WHERE player = $1)
+                   OR EXISTS (SELECT 1 FROM scores WHERE against LIKE '%' || $1 || '%')";
+    Ok(!connection.fetch::<()>(sql, &[Text(player)]).await?.is_empty())
+}
+
+/// One transaction of the work. Returns whether more is left.
+pub(crate) async fn erase_some(connection: &mut Connection, player: &str) -> Result<bool, StoreError> {
+    connection.begin().await?;
+    connection.lock(Lock::History).await?;
+    let sql = "SELECT match_id, (SELECT record FROM matches WHERE id = match_id) FROM player_matches
+               WHERE player = $1 LIMIT $2";
+    let rows: Vec<(String, String)> =
+        connection.fetch(sql, &[Text(player), Int(MATCHES_AT_ONCE as i64)]).await?;
+    let has_more = rows.len() == MATCHES_AT_ONCE;
+    connection.execute_together(&anonymize(rows, player)?).await?;
+    if !has_more {
+        connection.execute("DELETE FROM totals WHERE player = $1", &[Text(player)]).await?;
+        scores::forget(connection, player).await?;
+    }
+    connection.commit().await?;
+    Ok(has_more)
+}
+
+fn anonymize(mut rows: Vec<(String, String)>, player: &str) -> Result<[Bulk<'static>; 3], StoreError> {
+    for (_, json) in &mut rows {
+        let mut record = RecordV1::read(json)?;
+        record.anonymize(player);
+        *json = record.to_json();
+    }
+    Ok([
+        Bulk::over(&rows).text(|(id, _)| id).text(|(_, json)| json).sql(
+            "WITH new (match_id, rewritten) AS ({rows})
+             UPDATE matches SET record = rewritten FROM new WHERE id = match_id",
+        ),
+        Bulk::over(&rows).text(|(id, _)| id).int(|_| 0).sql(
+            "INSERT INTO replay_jobs (match_id, due_at_ms) {rows} ON CONFLICT (match_id) DO UPDATE SET due_at_ms = 0",
+        ),
+        Bulk::over(rows.iter().map(|(id, _)| (id, player))).text(|(id, _)| id).text(|(_, player)| player).sql(
+            "WITH gone (id, who) AS ({rows})
+             DELETE FROM player_matches WHERE (match_id, player) IN (SELECT id, who FROM gone)",
+        ),
+    ])
+}

@@ -1,0 +1,79 @@
+//! Reading finished matches.
+
+use crate::database::Connection;
+use crate::database::Value::{Bool, Int, MaybeText, Text};
+use crate::error::StoreError;
+use crate::stored::RecordV1;
+use brickpong_protocol::PlayerId;
+
+const MOST_PER_PAGE: u32 = 1000;
+
+/// Who is asking about a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// The holder of the player's key, who sees their private matches too.
+    Owner,
+    Public,
+}
+
+/// Which matches a page lists, newest first.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MatchFilter<'a> {
+    /// Every public match, if absent.
+    pub player: Option<(PlayerId, Audience)>,
+    pub mode: Option<&'a str>,
+    /// The `next` of the page before.
+    pub before: Option<&'a str>,
+    pub limit: u32,
+}
+
+/// A place in a list of matches: a time and an id. It tells nothing of the private ones between its neighbours.
+pub(crate) fn cursor(before: Option<&str>) -> Result<(i64, &str), StoreError> {
+    let Some(before) = before else { return Ok((i64::MAX, "")) };
+    let (time, id) = before.split_once('.').ok_or(StoreError::BadCursor)?;
+    Ok((time.parse().map_err(|_| StoreError::BadCursor)?, id))
+}
+
+/// Also gives the cursor of the next page, if there is one.
+pub(crate) async fn page(
+    connection: &mut Connection,
+    filter: MatchFilter<'_>,
+) -> Result<(Vec<RecordV1>, Option<String>), StoreError> {
+    let (time, id) = cursor(filter.before)?;
+    let limit = filter.limit.clamp(1, MOST_PER_PAGE) as usize;
+    let player = filter.player.map(|(player, audience)| (player.to_string(), audience == Audience::Owner));
+    let mut values = vec![Int(time), Text(id), Int(limit as i64 + 1)];
+    let sql = match (&player, filter.mode) {
+        (None, None) => {
+            "SELECT ended_at_ms, id, record FROM matches WHERE public AND (ended_at_ms, id) < ($1, $2)
+             ORDER BY ended_at_ms DESC, id DESC LIMIT $3"
+        }
+        (None, Some(mode)) => {
+            values.push(Text(mode));
+            "SELECT ended_at_ms, id, record FROM matches WHERE public AND (ended_at_ms, id) < ($1, $2) AND mode = $4
+             ORDER BY ended_at_ms DESC, id DESC LIMIT $3"
+        }
+        (Some((player, sees_private)), mode) => {
+            values.extend([MaybeText(mode), Text(player), Bool(*sees_private)]);
+            "SELECT ended_at_ms, match_id, (SELECT record FROM matches WHERE id = match_id) FROM player_matches
+             WHERE (ended_at_ms, match_id) < ($1, $2) AND ($4 IS NULL OR mode = $4) AND player = $5 AND (public OR $6)
+             ORDER BY ended_at_ms DESC, match_id DESC LIMIT $3"
+        }
+    };
+    let mut rows: Vec<(i64, String, String)> = connection.fetch(sql, &values).await?;
+    let has_more = rows.len() > limit;
+    rows.truncate(limit);
+    let next = rows.last().filter(|_| has_more).map(|(time, id, _)| format!("{time}.{id}"));
+    let records = rows.iter().filter_map(|(_, id, json)| {
+        RecordV1::read(json)
+            .inspect_err(|cause| tracing::warn!(id, %cause, "a match is left out of a list"))
+            .ok()
+    });
+    Ok((records.collect(), next))
+}
+
+pub(crate) async fn record(connection: &mut Connection, id: &str) -> Result<Option<RecordV1>, StoreError> {
+    let mut rows: Vec<(String,)> =
+        connection.fetch("SELECT record FROM matches WHERE id = $1", &[Text(id)]).await?;
+    rows.pop().map(|(json,)| RecordV1::read(&json)).transpose()
+}

@@ -1,0 +1,77 @@
+//! Which node owns which room, on PostgreSQL.
+
+use super::nodes::{Node, STEADY_GAP_MS};
+use super::rooms;
+use crate::database::Value::Int;
+use crate::database::{Bulk, Connection};
+use crate::error::StoreError;
+use crate::room::{Lease, SavedRoom};
+use crate::stored::ListingV1;
+use brickpong_protocol::RoomCode;
+use std::collections::HashSet;
+
+/// A new room that asks for its code.
+pub(crate) struct NewRoom {
+    pub(crate) code: RoomCode,
+    pub(crate) setup: Vec<u8>,
+    pub(crate) listing: Option<ListingV1>,
+}
+
+pub(crate) async fn owned_by(connection: &mut Connection, node: i64) -> Result<HashSet<Lease>, StoreError> {
+    leases(connection.fetch("SELECT code, epoch FROM rooms WHERE owner = $1", &[Int(node)]).await?)
+}
+
+/// Returns the leases granted. A code that is taken gets none.
+pub(crate) async fn claim(
+    connection: &mut Connection,
+    node: &Node,
+    new_rooms: Vec<&NewRoom>,
+) -> Result<HashSet<Lease>, StoreError> {
+    let rows = new_rooms.into_iter().map(|room| (room, room.listing.as_ref().map(ListingV1::to_json)));
+    let claims = Bulk::over(rows)
+        .text(|(room, _)| room.code.as_str())
+        .int(|_| 1)
+        .int(|_| node.id)
+        .maybe_text(|(_, json)| json.as_deref())
+        .maybe_text(|(room, _)| room.listing.as_ref()?.vacancy())
+        .bytes(|(room, _)| &room.setup)
+        .sql(
+            "INSERT INTO rooms (code, epoch, owner, listing, vacancy, setup) {rows}
+             ON CONFLICT DO NOTHING RETURNING code, epoch",
+        );
+    leases(connection.fetch_bulk(&claims).await?)
+}
+
+pub(crate) async fn disown(connection: &mut Connection, leases: HashSet<Lease>) -> Result<(), StoreError> {
+    let sql = "UPDATE rooms SET owner = NULL WHERE code IN ({rows})";
+    let disowned = Bulk::over(leases).text(|lease| lease.code.as_str()).sql(sql);
+    connection.fetch_bulk::<()>(&disowned).await.map(drop)
+}
+
+/// How many rooms each live node would run if the orphans were spread evenly.
+pub(crate) async fn fair_share(connection: &mut Connection, node: &Node) -> Result<usize, StoreError> {
+    let sql =
+        "SELECT ceil((sum(rooms) + (SELECT count(*) FROM rooms WHERE owner IS NULL)) / count(*))::bigint
+               FROM nodes WHERE id = $1 OR (NOT draining AND seen > now() - $2 * interval '1 ms')";
+    let (share,): (i64,) =
+        connection.fetch(sql, &[Int(node.id), Int(STEADY_GAP_MS)]).await?.pop().unwrap_or_default();
+    Ok(share as usize)
+}
+
+/// Takes rooms that have no owner. It counts them in the node's row, for the next node to work out its share.
+pub(crate) async fn adopt(
+    connection: &mut Connection,
+    node: &Node,
+    most: usize,
+) -> Result<Vec<SavedRoom>, StoreError> {
+    let sql = "WITH orphans AS (SELECT code FROM rooms WHERE owner IS NULL LIMIT $2 FOR UPDATE SKIP LOCKED),
+                    counted AS (UPDATE nodes SET rooms = rooms + (SELECT count(*) FROM orphans) WHERE id = $1)
+               UPDATE rooms SET owner = $1, epoch = epoch + 1 FROM orphans WHERE rooms.code = orphans.code
+               RETURNING rooms.code, epoch, setup";
+    let taken = connection.fetch(sql, &[Int(node.id), Int(most as i64)]).await?;
+    rooms::load(connection, taken).await
+}
+
+fn leases(rows: Vec<(String, i64)>) -> Result<HashSet<Lease>, StoreError> {
+    rows.iter().map(|(code, epoch)| rooms::lease(code, *epoch)).collect()
+}

@@ -1,0 +1,88 @@
+//! Replays, and the jobs that stand in for those that are yet to be made.
+
+use crate::database::Value::{Int, Text};
+use crate::database::{Bulk, Connection};
+use crate::error::StoreError;
+use crate::finished_match::{MadeReplay, Replay, ReplayJob};
+use crate::stored::RecordV1;
+
+const JOBS_AT_ONCE: i64 = 128;
+/// The jobs taken at once end with the one that passes this.
+const BYTES_AT_ONCE: i64 = 4 << 20;
+/// A job that was taken and not done is due again after this long.
+const CLAIM_MS: i64 = 60_000;
+
+/// A job that no node is working on, and when it became due.
+pub(crate) struct DueJob(String, i64);
+
+pub(crate) async fn read(connection: &mut Connection, id: &str) -> Result<Option<Replay>, StoreError> {
+    let sql = "SELECT CASE WHEN match_id IS NOT NULL THEN record END, coalesce(replay_jobs.source, replay)
+               FROM matches LEFT JOIN replay_jobs ON match_id = id WHERE id = $1";
+    match connection.fetch(sql, &[Text(id)]).await?.pop() {
+        None => Ok(None),
+        Some((None, file)) => Ok(Some(Replay::Ready(file))),
+        Some((Some(record_json), input)) => Ok(Some(Replay::Pending(Box::new(job(record_json, input)?)))),
+    }
+}
+
+pub(crate) fn job(record_json: String, input: Vec<u8>) -> Result<ReplayJob, StoreError> {
+    Ok(ReplayJob { record: RecordV1::read(&record_json)?.to_live()?, input, record_json })
+}
+
+pub(crate) async fn due(connection: &mut Connection, now_ms: i64) -> Result<Vec<DueJob>, StoreError> {
+    let sql = "SELECT match_id, due_at_ms,
+                   CAST(coalesce(length(source), (SELECT length(replay) FROM matches WHERE id = match_id)) AS BIGINT)
+               FROM replay_jobs WHERE due_at_ms <= $1 ORDER BY due_at_ms LIMIT $2";
+    let rows: Vec<(String, i64, i64)> = connection.fetch(sql, &[Int(now_ms), Int(JOBS_AT_ONCE)]).await?;
+    let mut total = 0;
+    let fitting = rows.into_iter().take_while(|(.., bytes)| {
+        total += bytes;
+        total - bytes < BYTES_AT_ONCE
+    });
+    Ok(fitting.map(|(id, due_at_ms, _)| DueJob(id, due_at_ms)).collect())
+}
+
+/// For the only server on a SQLite file, as it starts.
+pub(crate) async fn drop_claims(connection: &mut Connection) -> Result<(), StoreError> {
+    connection.execute("UPDATE replay_jobs SET due_at_ms = 0 WHERE due_at_ms > 0", &[]).await
+}
+
+/// Takes those that no other node has taken first.
+pub(crate) async fn claim(
+    connection: &mut Connection,
+    due: Vec<DueJob>,
+    now_ms: i64,
+) -> Result<Vec<ReplayJob>, StoreError> {
+    let claims = Bulk::over(due).text(|job| &job.0).int(|job| job.1).int(|_| now_ms + CLAIM_MS).sql(
+        "WITH claims (id, was_due, next_due) AS ({rows})
+         UPDATE replay_jobs SET due_at_ms = next_due FROM claims WHERE match_id = id AND due_at_ms = was_due
+         RETURNING match_id",
+    );
+    let claimed: Vec<(String,)> = connection.fetch_bulk(&claims).await?;
+    let inputs = Bulk::over(claimed).text(|(id,)| id).sql(
+        "SELECT record, coalesce(replay_jobs.source, replay) FROM replay_jobs JOIN matches ON id = match_id
+         WHERE match_id IN ({rows})",
+    );
+    let rows = connection.fetch_bulk(&inputs).await?;
+    Ok(rows.into_iter().filter_map(|(record_json, input)| job(record_json, input).ok()).collect())
+}
+
+/// A replay whose record has changed since its job was read is left out, and its job stays.
+pub(crate) async fn save(connection: &mut Connection, made: &[MadeReplay]) -> Result<(), StoreError> {
+    let replays =
+        Bulk::over(made).text(|made| &made.id).text(|made| &made.record_json).bytes(|made| &made.file).sql(
+            "WITH made (match_id, made_for, file) AS ({rows})
+         UPDATE matches SET replay = file FROM made WHERE id = match_id AND record = made_for RETURNING id",
+        );
+    connection.begin().await?;
+    if connection.is_postgres() {
+        // The longest replay takes a while to reach a distant database.
+        let sql = "SELECT set_config('idle_in_transaction_session_timeout', '60s', TRUE),
+                          set_config('statement_timeout', '60s', TRUE)";
+        connection.execute(sql, &[]).await?;
+    }
+    let saved: Vec<(String,)> = connection.fetch_bulk(&replays).await?;
+    let done = Bulk::over(saved).text(|(id,)| id).sql("DELETE FROM replay_jobs WHERE match_id IN ({rows})");
+    connection.fetch_bulk::<()>(&done).await?;
+    connection.commit().await
+}

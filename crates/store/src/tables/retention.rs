@@ -1,0 +1,124 @@
+//! Retiring the matches past `--keep-matches`, the least valued first.
+
+use crate::credit::Tier::{self, Abandoned, Guests, Players};
+use crate::database::Value::{Int, Text};
+use crate::database::{Connection, Lock};
+use crate::error::StoreError;
+use std::cmp::Reverse;
+
+/// Keeps a transaction short, since on SQLite the writer waits for it.
+const RETIRED_AT_ONCE: i64 = 500;
+/// An owner's share is one part in this many.
+const SHARES: i64 = 10;
+/// Below this many matches, an owner who is past their share does not give way to a lower tier.
+const LEAST_FLOOD: i64 = 100;
+/// Whoever is pushing matches out is among the commonest owners of this many of the newest.
+const SAMPLE: i64 = 1000;
+
+/// Whom a match counts against.
+enum Owner {
+    Address(i64),
+    Player(String),
+}
+
+/// One rule of the order in which matches go. Within a rule, the oldest go first.
+enum Rule {
+    /// The matches of this tier whose owner has more than this many in all.
+    Past(i64, Tier),
+    Any(Tier),
+}
+
+fn rules(share: i64) -> [Rule; 8] {
+    let flood = share.max(LEAST_FLOOD);
+    [
+        Rule::Past(share, Abandoned),
+        Rule::Any(Abandoned),
+        Rule::Past(flood, Guests),
+        Rule::Past(flood, Players),
+        Rule::Past(share, Guests),
+        Rule::Any(Guests),
+        Rule::Past(share, Players),
+        Rule::Any(Players),
+    ]
+}
+
+/// One transaction of the work. Returns whether more may be left.
+pub(crate) async fn retire_some(connection: &mut Connection, keep: u32) -> Result<bool, StoreError> {
+    let keep = i64::from(keep);
+    connection.begin().await?;
+    connection.lock(Lock::History).await?;
+    // The newest hundredth is spared, so that those who have just played can open any match.
+    let sql = "SELECT (SELECT count(*) FROM matches),
+                      (SELECT ended_at_ms FROM matches ORDER BY ended_at_ms DESC LIMIT 1 OFFSET $1)";
+    let (stored, until_ms): (i64, Option<i64>) =
+        connection.fetch(sql, &[Int(keep / 100)]).await?.pop().unwrap_or_default();
+    let excess = (stored - keep).clamp(0, RETIRED_AT_ONCE);
+    let mut left = excess;
+    if let Some(until_ms) = until_ms.filter(|_| excess > 0) {
+        let mut owners = largest_owners(connection).await?;
+        for rule in rules((keep / SHARES).max(1)) {
+            match rule {
+                Rule::Any(tier) => left -= retire(connection, None, tier, until_ms, left).await?,
+                Rule::Past(allowed, tier) => {
+                    for (owner, held) in &mut owners {
+                        let retired =
+                            retire(connection, Some(owner), tier, until_ms, left.min(*held - allowed))
+                                .await?;
+                        (left, *held) = (left - retired, *held - retired);
+                    }
+                }
+            }
+        }
+    }
+    connection.commit().await?;
+    Ok(excess == RETIRED_AT_ONCE && left == 0)
+}
+
+/// Each with how many matches it has, largest first.
+async fn largest_owners(connection: &mut Connection) -> Result<Vec<(Owner, i64)>, StoreError> {
+    let sql = "SELECT source, (SELECT count(*) FROM matches WHERE source = commonest.source) FROM
+               (SELECT source FROM (SELECT source FROM matches ORDER BY ended_at_ms DESC LIMIT $1) AS newest
+                WHERE source IS NOT NULL GROUP BY source ORDER BY count(*) DESC LIMIT $2) AS commonest";
+    let addresses: Vec<(i64, i64)> = connection.fetch(sql, &[Int(SAMPLE), Int(SHARES)]).await?;
+    let sql = "SELECT player, (SELECT count(*) FROM player_matches WHERE player = commonest.player) FROM
+               (SELECT player FROM player_matches
+                WHERE match_id IN (SELECT id FROM matches ORDER BY ended_at_ms DESC LIMIT $1)
+                GROUP BY player ORDER BY count(*) DESC LIMIT $2) AS commonest";
+    let players: Vec<(String, i64)> = connection.fetch(sql, &[Int(SAMPLE), Int(SHARES)]).await?;
+    let addresses = addresses.into_iter().map(|(hash, held)| (Owner::Address(hash), held));
+    let mut owners: Vec<_> =
+        addresses.chain(players.into_iter().map(|(id, held)| (Owner::Player(id), held))).collect();
+    owners.sort_by_key(|(_, held)| Reverse(*held));
+    Ok(owners)
+}
+
+/// Returns how many it deleted.
+async fn retire(
+    connection: &mut Connection,
+    owner: Option<&Owner>,
+    tier: Tier,
+    until_ms: i64,
+    most: i64,
+) -> Result<i64, StoreError> {
+    if most <= 0 {
+        return Ok(0);
+    }
+    let mut values = vec![Int(tier as i64), Int(until_ms), Int(most)];
+    let sql = match owner {
+        None => {
+            "DELETE FROM matches WHERE id IN (SELECT id FROM matches
+             WHERE tier = $1 AND ended_at_ms <= $2 ORDER BY ended_at_ms, id LIMIT $3) RETURNING id"
+        }
+        Some(Owner::Address(hash)) => {
+            values.push(Int(*hash));
+            "DELETE FROM matches WHERE id IN (SELECT id FROM matches
+             WHERE tier = $1 AND ended_at_ms <= $2 AND source = $4 ORDER BY ended_at_ms LIMIT $3) RETURNING id"
+        }
+        Some(Owner::Player(id)) => {
+            values.push(Text(id));
+            "DELETE FROM matches WHERE id IN (SELECT match_id FROM player_matches
+             WHERE tier = $1 AND ended_at_ms <= $2 AND player = $4 ORDER BY ended_at_ms LIMIT $3) RETURNING id"
+        }
+    };
+    Ok(connection.fetch::<()>(sql, &values).await?.len() as i64)
+}

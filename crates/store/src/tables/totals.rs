@@ -1,0 +1,137 @@
+//! Each player's totals by mode, with public and private matches apart. They outlive the matches.
+
+use super::history::{self, Audience, MatchFilter};
+use crate::credit::{credit, credits};
+use crate::database::Value::Text;
+use crate::database::{Bulk, Connection};
+use crate::error::StoreError;
+use crate::stored::RecordV1;
+use brickpong_protocol::PlayerId;
+use brickpong_protocol::api::{ModeTotals, Profile, RecentMatch};
+use std::collections::BTreeMap;
+
+const RECENT: u32 = 20;
+
+#[derive(Default)]
+struct Sum {
+    /// When the newest match ended, and the name in it.
+    latest: (i64, String),
+    matches: i64,
+    wins: i64,
+    saves: i64,
+    misses: i64,
+    best_score: Option<i64>,
+}
+
+impl Sum {
+    fn add(&mut self, other: Sum) {
+        self.latest = std::mem::take(&mut self.latest).max(other.latest);
+        self.matches += other.matches;
+        self.wins += other.wins;
+        self.saves += other.saves;
+        self.misses += other.misses;
+        self.best_score = self.best_score.max(other.best_score);
+    }
+}
+
+/// Counts these matches, each with whether it was public, for the players who finished them.
+pub(super) fn add<'a>(matches: impl Iterator<Item = (&'a RecordV1, bool)>) -> Bulk<'static> {
+    // Sorted, so that two nodes lock the same rows in the same order.
+    let mut sums = BTreeMap::<(&str, &str, bool), Sum>::new();
+    for (record, public) in matches {
+        for credit in credits(record).filter(|credit| credit.finished) {
+            sums.entry((credit.player, &record.mode, public)).or_default().add(Sum {
+                latest: (record.ended_at_ms, credit.stay.name.clone()),
+                matches: 1,
+                wins: credit.won.into(),
+                saves: credit.saves.into(),
+                misses: credit.misses.into(),
+                best_score: credit.best_score.map(i64::from),
+            });
+        }
+    }
+    Bulk::over(sums)
+        .text(|((player, ..), _)| player)
+        .text(|((_, mode, _), _)| mode)
+        .bool(|((.., public), _)| *public)
+        .text(|(_, sum)| &sum.latest.1)
+        .int(|(_, sum)| sum.latest.0)
+        .int(|(_, sum)| sum.matches)
+        .int(|(_, sum)| sum.wins)
+        .int(|(_, sum)| sum.saves)
+        .int(|(_, sum)| sum.misses)
+        .int(|(_, sum)| sum.best_score)
+        .sql(
+            "INSERT INTO totals AS kept (player, mode, public, name, ended_at_ms, matches, wins, saves, misses, best_score)
+             {rows} ON CONFLICT (player, mode, public) DO UPDATE SET
+                 name = CASE WHEN kept.ended_at_ms > excluded.ended_at_ms THEN kept.name ELSE excluded.name END,
+                 ended_at_ms =
+                     CASE WHEN kept.ended_at_ms > excluded.ended_at_ms THEN kept.ended_at_ms ELSE excluded.ended_at_ms END,
+                 matches = kept.matches + excluded.matches,
+                 wins = kept.wins + excluded.wins,
+                 saves = kept.saves + excluded.saves,
+                 misses = kept.misses + excluded.misses,
+                 best_score = CASE WHEN kept.best_score IS NULL OR kept.best_score < excluded.best_score
+                     THEN excluded.best_score ELSE kept.best_score END",
+        )
+}
+
+/// Its `name` is `None` if nothing that this audience may see is stored about the player.
+pub(crate) async fn profile(
+    connection: &mut Connection,
+    player: PlayerId,
+    audience: Audience,
+) -> Result<Profile, StoreError> {
+    type Row = (String, bool, String, i64, i64, i64, i64, i64, Option<i64>);
+    let id = player.to_string();
+    let sql = "SELECT mode, public, name, ended_at_ms, matches, wins, saves, misses, best_score
+               FROM totals WHERE player = $1";
+    let rows: Vec<Row> = connection.fetch(sql, &[Text(&id)]).await?;
+    let filter = MatchFilter { player: Some((player, audience)), limit: RECENT, ..MatchFilter::default() };
+    let (records, _) = history::page(connection, filter).await?;
+
+    let (mut by_mode, mut private) = (BTreeMap::<String, Sum>::new(), Sum::default());
+    for (mode, public, name, ended, matches, wins, saves, misses, best_score) in rows {
+        let sum = if public || audience == Audience::Owner {
+            by_mode.entry(mode).or_default()
+        } else {
+            &mut private
+        };
+        sum.add(Sum { latest: (ended, name), matches, wins, saves, misses, best_score });
+    }
+    let newest =
+        records.first().and_then(|record| Some((record.ended_at_ms, &credit(record, &id)?.stay.name)));
+    let seen = by_mode.values().map(|sum| (sum.latest.0, &sum.latest.1)).chain(newest).max();
+    // Someone who has played only in private is still known by name to those who have their id.
+    let name = seen.map(|(_, name)| name.clone()).or((private.matches > 0).then_some(private.latest.1));
+    let recent = records.iter().filter_map(|record| recent_match(record, &id)).collect();
+    let totals = by_mode.into_iter().map(mode_totals).collect();
+    Ok(Profile::builder().player(player).maybe_name(name).totals(totals).recent(recent).build())
+}
+
+fn mode_totals((mode, sum): (String, Sum)) -> ModeTotals {
+    let balls = sum.saves + sum.misses;
+    ModeTotals::builder()
+        .mode(mode)
+        .matches(sum.matches as u64)
+        .wins(sum.wins as u64)
+        .saves(sum.saves as u64)
+        .misses(sum.misses as u64)
+        .maybe_save_rate((balls > 0).then(|| sum.saves as f64 / balls as f64))
+        .maybe_best_score(sum.best_score.map(|score| score as i32))
+        .build()
+}
+
+fn recent_match(record: &RecordV1, player: &str) -> Option<RecentMatch> {
+    let credit = credit(record, player)?;
+    let rank = record.rank(credit.stay.seat).filter(|_| credit.finished);
+    let recent = RecentMatch::builder().id(record.id.clone()).mode(record.mode.clone());
+    Some(
+        recent
+            .ended_at_ms(record.ended_at_ms as u64)
+            .points(credit.points)
+            .maybe_rank(rank)
+            .won(credit.won)
+            .build(),
+    )
+}

@@ -1,0 +1,24 @@
+//! Players' records and backups, on PostgreSQL.
+
+use super::postgres::{Postgres, free_port};
+use super::{Cluster, node};
+use crate::keeping::backup::back_up_under_load;
+use crate::keeping::players::records_are_kept_and_then_forgotten;
+use std::process::Command;
+
+#[tokio::test]
+async fn a_player_is_the_same_on_every_node_and_is_forgotten_on_all() {
+    records_are_kept_and_then_forgotten(Cluster::start().nodes.each_ref()).await;
+}
+
+#[tokio::test]
+async fn a_backup_taken_under_load_restores_results_and_running_matches() {
+    let (original, restored) = (Postgres::start(), Postgres::start());
+    let folder = tempfile::TempDir::new().unwrap();
+    let file = folder.path().join("backup.dump");
+    let url = original.url().replace("brickpong@", "brickpong:unused@");
+    let backed_up = back_up_under_load(&node(&url, free_port(), &[]), &url, &file).await;
+    let restore = Command::new("pg_restore").args(["--dbname", &restored.url()]).arg(file).output().unwrap();
+    assert!(restore.status.success(), "{restore:?}");
+    backed_up.assert_restored_on(&node(&restored.url(), free_port(), &[])).await;
+}

@@ -1,0 +1,99 @@
+//! `brickpong backup`, and a restore from it.
+
+use super::Database;
+use crate::support::continuity::{assert_kept, come_back, play_until};
+use crate::support::{Expect, Server, brickpong, start_match};
+use brickpong_client::Client;
+use brickpong_protocol::{ClientMessage, GameOver};
+use futures_util::future::join_all;
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+async fn back_up(file: &Path, flags: &[&str]) -> Output {
+    tokio::process::Command::from(brickpong()).arg("backup").arg(file).args(flags).output().await.unwrap()
+}
+
+/// What a restored server must have.
+pub(crate) struct BackedUp {
+    results: Vec<GameOver>,
+    /// Their matches were running.
+    players: Vec<Client>,
+}
+
+/// Takes a backup while matches run, and rooms open as fast as the server lets them.
+pub(crate) async fn back_up_under_load(server: &Server, database: &str, file: &Path) -> BackedUp {
+    let rooms = ["sprint", "stint"].repeat(4).into_iter().map(async |mode| {
+        let (_, mut players) = server.room_with(mode, ["Ada"]).await;
+        start_match(&mut players).await;
+        let [mut player] = players;
+        play_until(&mut player, 200).await;
+        (if mode == "sprint" { Some(player.game_over().await) } else { None }, player)
+    });
+    let (ended, running): (Vec<_>, Vec<_>) =
+        join_all(rooms).await.into_iter().partition(|(result, _)| result.is_some());
+    server.endpoint.get("/api/matches").await.unwrap();
+    server.has_written_all().await;
+
+    let load = async {
+        loop {
+            let (_, [mut player]) = server.room_with("sprint", ["Bo"]).await;
+            player.send(&ClientMessage::Ready).await.unwrap();
+        }
+    };
+    let flags = ["--database", database];
+    let output = tokio::select! {
+        output = back_up(file, &flags) => output,
+        () = load => unreachable!(),
+    };
+    assert!(output.status.success(), "{output:?}");
+    BackedUp {
+        results: ended.into_iter().filter_map(|(result, _)| result).collect(),
+        players: running.into_iter().map(|(_, player)| player).collect(),
+    }
+}
+
+impl BackedUp {
+    pub(crate) async fn assert_restored_on(mut self, server: &Server) {
+        let resumed = self.players.iter_mut().map(async |player| {
+            come_back(player, &server.endpoint).await;
+            player.game_over().await
+        });
+        for result in self.results.into_iter().chain(join_all(resumed).await) {
+            assert_kept(&server.endpoint, &result).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_backup_taken_under_load_restores_results_and_running_matches() {
+    let (original, restored) = (Database::new(), Database::new());
+    let backed_up = back_up_under_load(&original.serve(), &original.url(), &restored.file()).await;
+    assert_eq!(fs::read_dir(restored.0.path()).unwrap().count(), 1);
+    backed_up.assert_restored_on(&restored.serve()).await;
+}
+
+#[tokio::test]
+async fn a_backup_reads_the_config_file_and_never_replaces_or_leaves_anything() {
+    let (database, folder) = (Database::new(), Database::new());
+    let refusal = async |file: &Path, url: &str, cause: &str| {
+        let output = back_up(file, &["--database", url]).await;
+        assert!(
+            !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{output:?}"
+        );
+    };
+    refusal(&folder.file(), &database.url(), "there is no database").await;
+    refusal(&folder.file(), "sqlite::memory:", "in memory").await;
+    fs::write(database.file(), "Notes.\n".repeat(999)).unwrap();
+    refusal(&folder.file(), &database.url(), "not a database").await;
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 0);
+
+    fs::remove_file(database.file()).unwrap();
+    drop(database.serve());
+    refusal(&database.file(), &database.url(), "exists already").await;
+    let config = database.0.path().join("brickpong.toml");
+    fs::write(&config, format!("database = {:?}", database.url())).unwrap();
+    assert!(back_up(&folder.file(), &["--config", config.to_str().unwrap()]).await.status.success());
+    assert_eq!(folder.matches().await, 0);
+}
