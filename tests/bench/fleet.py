@@ -56,14 +56,17 @@ class Postgres:
         stack.callback(self._run, "pg_ctl", "stop", "--mode=immediate")
         self.pid = int(Path(self.folder, "data/postmaster.pid").read_text().split()[0])
 
-    def _run(self, program: str, *arguments: str) -> str:
+    def _run(self, program: str, *arguments: str, text: str | None = None) -> str:
         installed = max(Path("/usr/lib/postgresql").glob(f"*/bin/{program}"), default=program)
         env = {"PATH": os.environ["PATH"], "PGDATA": f"{self.folder}/data"}
         command = [*rig.ON_SERVER_CORE, installed, *arguments]
-        return subprocess.check_output(command, cwd=self.folder, env=env, text=True, **POSTGRES_USER)
+        return subprocess.check_output(command, cwd=self.folder, env=env, input=text, text=True, **POSTGRES_USER)
 
     def column(self, sql: str) -> list[str]:
         return self._run("psql", self.url, "--no-psqlrc", "--tuples-only", "--no-align", "-c", sql).split()
+
+    def script(self, sql: str) -> None:
+        self._run("psql", self.url, "--no-psqlrc", "--set=ON_ERROR_STOP=1", text=sql)
 
     def cpu_seconds(self) -> float:
         """Of the server and all its children, those that have ended included."""
@@ -159,7 +162,7 @@ def wait_for_results(nodes: list[Node]) -> None:
         return not any(node.gauge(f"brickpong_{name}") for node in nodes for name in ["players", "store_queued"])
 
     wait_until("the players have gone", settled)
-    # A replay is made before its match is queued.
+    # A room ends its match a moment after its last player has gone.
     time.sleep(2)
     wait_until("the results are written", settled)
 
