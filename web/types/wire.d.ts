@@ -1,7 +1,15 @@
 // Generated from docs/schemas/protocol.json by `npm run wire-types` in tests/.
 
 export type Protocol =
-  ClientMessage | ServerMessage | NewRoom | CreatedRoom | RoomListing | ModeListing | MatchPage | BestScore;
+  | ClientMessage
+  | ServerMessage
+  | NewRoom
+  | CreatedRoom
+  | RoomListing
+  | ModeListing
+  | MatchPage
+  | BestScore
+  | Profile;
 export type ClientMessage =
   | ({
       type: 'join';
@@ -596,8 +604,37 @@ export interface MatchRecord {
   won?: boolean | null;
 }
 export interface BestScore {
+  against?: Opponent[];
   ended_at_ms: number;
   id: string;
   name: string;
+  player?: PlayerId | null;
   score: number;
+}
+export interface Opponent {
+  bot?: Strength | null;
+  name: string;
+}
+export interface Profile {
+  name?: string | null;
+  player: PlayerId;
+  recent: RecentMatch[];
+  totals: ModeTotals[];
+}
+export interface RecentMatch {
+  ended_at_ms: number;
+  id: string;
+  mode: string;
+  points: number;
+  rank?: number | null;
+  won: boolean;
+}
+export interface ModeTotals {
+  best_score?: number | null;
+  matches: number;
+  misses: number;
+  mode: string;
+  save_rate?: number | null;
+  saves: number;
+  wins: number;
 }

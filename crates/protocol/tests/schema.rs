@@ -2,7 +2,9 @@
 
 mod generated;
 
-use brickpong_protocol::api::{BestScore, CreatedRoom, MatchPage, ModeListing, NewRoom, RoomListing};
+use brickpong_protocol::api::{
+    BestScore, CreatedRoom, MatchPage, ModeListing, NewRoom, Profile, RoomListing,
+};
 use brickpong_protocol::{ClientMessage, ServerMessage};
 use schemars::JsonSchema;
 
@@ -19,6 +21,7 @@ enum Protocol {
     ModeListing(ModeListing),
     MatchPage(MatchPage),
     BestScore(BestScore),
+    Profile(Profile),
 }
 
 #[test]
