@@ -1,30 +1,25 @@
 import assert from 'node:assert/strict';
-import { LEFT_END, RIGHT_END, holdKey, inPlay, ownSeat, paddleRestsAt, pressReady } from './support/page.mjs';
-import { PHONE, browserTest } from './support/rig.mjs';
+import {
+  LEFT_END,
+  RIGHT_END,
+  holdKey,
+  inPlay,
+  ownSeat,
+  paddleRestsAt,
+  playAlone,
+  pointAt,
+} from './support/page.mjs';
+import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
-
-/** The point of the window that is this far across the court's floor. */
-async function pointAt(page, share) {
-  const { x, y, width, height } = await page.locator('#court').boundingBox();
-  return { x: x + width * (0.016 + 0.968 * share), y: y + height * 0.8 };
-}
-
-async function playAlone({ server, open, peer }, options) {
-  const room = await server.createRoom({ mode: 'endless' });
-  const page = await open(`?room=${room}`, { name: 'Ada', ...options });
-  const watcher = await peer({ room, spectate: true });
-  await pressReady(page);
-  await inPlay(page);
-  return { page, watcher };
-}
 
 browserTest(
   'from each of the four seats, the own paddle is at the bottom and left is left',
   async ({ server, open, peer }) => {
-    const room = await server.createRoom({ mode: 'endless' });
+    const hosted = await server.createHostedRoom({ mode: 'endless' });
+    const { room } = hosted;
     const players = [];
     for (let seat = 0; seat < 4; seat++) players.push(await peer({ room }));
-    const watcher = await peer({ room, spectate: true });
+    const watcher = await peer({ ...hosted, spectate: true });
     for (const player of players) player.send({ type: 'ready' });
 
     for (const [seat, player] of players.entries()) {
@@ -47,41 +42,6 @@ browserTest(
     }
   },
 );
-
-browserTest('on a phone the newest finger drags the paddle, upright and sideways', async (rig) => {
-  const { page, watcher } = await playAlone(rig, { device: PHONE });
-  const screen = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => screen.send('Input.dispatchTouchEvent', { type, touchPoints });
-  const fits = () =>
-    page.$eval('#court', (court) => {
-      const { left, top, right, bottom, width } = court.getBoundingClientRect();
-      return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && width > 360;
-    });
-
-  assert.ok(await fits());
-  await touch('touchStart', { ...(await pointAt(page, 0.25)), y: 780 });
-  await paddleRestsAt(page, watcher, 0.25);
-  await touch('touchMove', { ...(await pointAt(page, 0.6)), y: 760 });
-  await paddleRestsAt(page, watcher, 0.6);
-
-  // The newest finger steers, and the one that was resting takes over when that lifts.
-  const resting = { ...(await pointAt(page, 0.6)), y: 760, id: 0 };
-  const second = { ...(await pointAt(page, 0.8)), id: 1 };
-  await touch('touchStart', resting, second);
-  await touch('touchMove', { ...resting, x: resting.x - 30 }, second);
-  await paddleRestsAt(page, watcher, 0.8);
-  await touch('touchEnd', second);
-  await touch('touchMove', resting);
-  await paddleRestsAt(page, watcher, 0.6);
-  await touch('touchEnd');
-
-  // Beside the court, the paddle moves as far as the finger does.
-  await page.setViewportSize({ width: 844, height: 390 });
-  await until(fits);
-  await touch('touchStart', await pointAt(page, -0.1));
-  await touch('touchMove', await pointAt(page, -0.4));
-  await paddleRestsAt(page, watcher, 0.3);
-});
 
 browserTest('a gamepad steers by its stick and by its cross', async (rig) => {
   const script = () => {

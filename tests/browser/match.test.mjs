@@ -46,10 +46,10 @@ browserTest('two players go from an invite link through a match to a rematch', a
   const written = (score) => String(score).replace('-', '−');
   assert.deepEqual(Object.fromEntries(seenByAda), { Ada: written(scores[0]), Bo: written(scores[1]) });
   assert.deepEqual(seenByBo, seenByAda);
-  await sees(bo, `#ranks .seat-${winners[0]}`, '1 win');
+  await sees(bo, `#ranks .winner.seat-${winners[0]}`);
 
   await button(ada, 'Rematch').click();
-  await sees(bo, '#ranks .seat-0', 'ready');
+  await sees(bo, '#next-players .seat-0', 'Ready ✓');
   await button(bo, 'Rematch').click();
   await inPlay(ada);
   await sees(ada, '#results #series', 'match 2');

@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import { LAN_HOST } from './support/browsers.mjs';
-import { LEFT_END, button, holdKey, inPlay, pressReady, ranking, sees } from './support/page.mjs';
+import {
+  LEFT_END,
+  button,
+  holdKey,
+  inPlay,
+  pressAndConfirm,
+  pressReady,
+  ranking,
+  sees,
+} from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
@@ -18,7 +27,7 @@ browserTest(
     const guest = await open(`?room=${room}`, { name: 'Bo' });
     await sees(guest, '#seats li', 'Ada');
     assert.equal(await guest.locator('#seats button, .start:visible').count(), 0);
-    await button(host, 'Kick Bo').click();
+    await pressAndConfirm(host, 'Kick Bo', 'Kick');
     await sees(guest, '#failure', 'The host sent you out');
     await guest.close();
 

@@ -6,6 +6,7 @@ import { browserTest } from './support/rig.mjs';
 
 /** Keeps the state that the first socket was in at each moment that the notice appeared. */
 function recordNotices() {
+  if (!location.host) return;
   const sockets = [];
   window.notices = [];
   window.WebSocket = class extends WebSocket {

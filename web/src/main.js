@@ -1,6 +1,6 @@
 // The router. The URL decides which activity runs, so reloading, going back and sharing a link all work.
 
-/** @import { Activity } from '../types/client' */
+/** @import { Activity, RoomRequest } from '../types/client' */
 
 import { messageOf } from './api.js';
 import { roomCode } from './format.js';
@@ -38,9 +38,9 @@ function beginLazy(loading, open) {
   );
 }
 
-/** @param {{ room?: string, mode?: string | null, spectate?: boolean }} request */
+/** @param {RoomRequest} request */
 function enter(request) {
-  begin(() => new RoomController({ ...request, name: playerName() }));
+  begin(() => new RoomController(request));
 }
 
 function route() {

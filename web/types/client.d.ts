@@ -1,4 +1,16 @@
-import type { Batch, Grid, Snapshot, Update, Welcome } from './wire';
+import type {
+  Batch,
+  ClientMessage,
+  Grid,
+  Join,
+  Spectator,
+  RoomState,
+  Snapshot,
+  Strength,
+  TallyRow,
+  Update,
+  Welcome,
+} from './wire';
 
 /** What a paddle is asked to do, in the arena's own axes: the fields of an `input` message. */
 export type Steering = { direction: number } | { target: number };
@@ -19,8 +31,8 @@ export interface SceneSource {
   pong(tick: number | null, sentAt: number, now: number): void;
   /** The match has started or resumed, or has paused or ended. It starts out not running. */
   setRunning(running: boolean, now: number): void;
-  /** Called on each change, also before the match starts. */
-  steer(steering: Steering, now: number): void;
+  /** Called on each change, also before the match starts. With null, no input is sent. */
+  steer(steering: Steering | null, now: number): void;
   /** Called once for each display frame, but not in a hidden tab. Null until the first keyframe. */
   frame(now: number): Scene | null;
 }
@@ -37,6 +49,41 @@ export type MatchSetup = Pick<Welcome, 'arena' | 'rules' | 'physics_hz' | 'seat'
 
 /** The person or bot in a seat, as the scoreboard shows them. Null for an empty seat. */
 export type Occupant = { name: string; bot?: unknown; away?: boolean } | null;
+
+/** Which room to enter, and as what. With no `room` it is quick play. */
+export type RoomRequest = Pick<Join, 'room' | 'mode' | 'spectate' | 'host_key'>;
+
+export type Send = (message: ClientMessage) => void;
+
+/** Someone in a room, seated or not, or a bot. */
+export interface Person extends Partial<Pick<Spectator, 'player' | 'away'>> {
+  /** The room's number for them. A bot has none. */
+  id?: number | null;
+  name: string;
+  /** The name to show: no two in a room are the same. */
+  label: string;
+  bot?: Strength | null;
+  ready?: boolean;
+  wins?: number;
+}
+
+/** A room as one client sees it. A person is one object, in whichever of its fields they appear. */
+export interface RoomView {
+  welcome: Welcome;
+  room: RoomState;
+  people: Person[];
+  seats: (Person | null)[];
+  /** Those who want a seat, in order of turn. */
+  queue: Person[];
+  /** Those who do not. */
+  watchers: Person[];
+  tally: (TallyRow & { label: string })[];
+  self: Person | null;
+  host: Person | null;
+  hosting: boolean;
+  /** In the lobby or on the results screen. */
+  gathering: boolean;
+}
 
 /** The controller of one route: the front page, a room, a replay. The router runs one at a time. */
 export interface Activity {

@@ -8,6 +8,15 @@ export const sees = (page, selector, text) => page.locator(selector, { hasText: 
 
 export const pressReady = (page) => button(page, 'I’m ready').click();
 
+/** Presses a button, and then the one that confirms it. */
+export async function pressAndConfirm(page, name, confirmation) {
+  await button(page, name).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: confirmation }).click();
+}
+
+/** The names in a list, in order. */
+export const namesIn = (page, selector) => page.locator(`${selector} .name`).allTextContents();
+
 /** Waits for a match to be on the screen and past its countdown. */
 export async function inPlay(page) {
   await sees(page, '#match');
@@ -66,4 +75,20 @@ export async function holdKey(page, key, watcher, share) {
   await page.keyboard.down(key);
   await paddleRestsAt(page, watcher, share);
   await page.keyboard.up(key);
+}
+
+/** The point of the window that is this far across the court's floor. */
+export async function pointAt(page, share) {
+  const { x, y, width, height } = await page.locator('#court').boundingBox();
+  return { x: x + width * (0.016 + 0.968 * share), y: y + height * 0.8 };
+}
+
+/** Starts a match that never ends, with one page in it, and a watcher who knows what the server does. */
+export async function playAlone({ server, open, peer }, options) {
+  const room = await server.createRoom({ mode: 'endless' });
+  const page = await open(`?room=${room}`, { name: 'Ada', ...options });
+  const watcher = await peer({ room, spectate: true });
+  await pressReady(page);
+  await inPlay(page);
+  return { page, watcher };
 }

@@ -32,10 +32,9 @@ export function browserTest(title, body) {
     async function open(address, { name, device = LAPTOP, script, expectedError } = {}) {
       const context = keep(await browser.newContext(device));
       context.setDefaultTimeout(PATIENCE_MS);
-      context.on('console', (message) => {
-        if (message.type() === 'error' && !expectedError?.test(message.text())) errors.push(message.text());
-      });
-      context.on('weberror', (thrown) => errors.push(thrown.error().stack));
+      const report = (error) => expectedError?.test(error) || errors.push(error);
+      context.on('console', (message) => message.type() === 'error' && report(message.text()));
+      context.on('weberror', (thrown) => report(thrown.error().stack));
       context.on('dialog', (dialog) => (errors.push(`a dialog: ${dialog.message()}`), dialog.dismiss()));
       if (name)
         await context.addInitScript(

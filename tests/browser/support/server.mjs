@@ -43,6 +43,11 @@ export class Server {
 
   /** Gives the room's code. */
   async createRoom(settings) {
+    return (await this.createHostedRoom(settings)).room;
+  }
+
+  /** Gives the `room` and `host_key` of the host's `join`. */
+  async createHostedRoom(settings) {
     const post = {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
@@ -50,6 +55,6 @@ export class Server {
     };
     const answer = await (await fetch(`${this.url}api/rooms`, post)).json();
     if (!answer.code || answer.message) throw new Error(`no room was made: ${answer.message}`);
-    return answer.code;
+    return { room: answer.code, host_key: answer.host_key };
   }
 }

@@ -145,7 +145,9 @@ export class Connection {
     if (message.type === 'welcome') {
       this.#welcomed = true;
       this.#retries = 0;
-      this.#join = { ...this.#join, room: message.room, token: message.token, mode: null };
+      const { room, token } = message;
+      // The token carries the host's role from here, unless that is handed on.
+      this.#join = { ...this.#join, room, token, mode: null, host_key: token ? null : this.#join.host_key };
     }
     if (message.type === 'pong') {
       const sentAt = this.#pings.get(message.id);

@@ -1,5 +1,5 @@
 /** @import { Scene, SceneSource, Steering } from '../../types/client' */
-/** @import { ClientMessage, GameOver, Join, RoomState, ServerMessage, Welcome } from '../../types/wire' */
+/** @import { ClientMessage, GameOver, Join, Spectator, RoomState, ServerMessage, TallyRow, Welcome } from '../../types/wire' */
 /** @import { Failure, Endpoint } from './connection.js' */
 
 import { Connection } from './connection.js';
@@ -10,6 +10,9 @@ import { Predictor } from './predict/predictor.js';
 const PING_WEIGHT = 0.25;
 /** The silence after which the link counts as stalled. A pong is due every 500 ms in any phase. */
 const STALL_MS = { match: 1000, elsewhere: 3000 };
+
+/** @type {(a: Welcome, b: Welcome) => boolean} */
+const samePaddle = (a, b) => a.seat === b.seat && a.arena.size === b.arena.size;
 
 /** The client's state of one room, kept up to date from the server's messages. It does not touch the DOM. */
 export class Session {
@@ -23,6 +26,10 @@ export class Session {
   welcome = null;
   /** @type {RoomState | null} */
   room = null;
+  /** Everyone with no seat, in order of turn. @type {Spectator[]} */
+  queue = [];
+  /** @type {TallyRow[]} */
+  tally = [];
   /** When the room's phase ends by itself, on the endpoint's clock. @type {number | null} */
   phaseEndsAt = null;
   /** @type {GameOver | null} */
@@ -38,8 +45,8 @@ export class Session {
   /** The scene to show until the first batch, after joining in a pause. @type {Scene | null} */
   #still = null;
   #running = false;
-  /** @type {Steering} */
-  #steering = { direction: 0 };
+  /** Null until the player steers in this seat, since any input ends the bot's help on dropping in. @type {Steering | null} */
+  #steering;
 
   /**
    * @param {Endpoint} endpoint
@@ -50,6 +57,8 @@ export class Session {
   constructor(endpoint, join, onChange) {
     this.#clock = endpoint.clock;
     this.#onChange = onChange;
+    // A key that was down before a reload is down no longer.
+    this.#steering = join.token ? { direction: 0 } : null;
     this.#connection = new Connection(endpoint, join, {
       message: (message) => this.#receive(message),
       pong: (tick, sentAt) => {
@@ -101,6 +110,7 @@ export class Session {
   #receive(message) {
     switch (message.type) {
       case 'welcome':
+        if (this.welcome && !samePaddle(this.welcome, message)) this.#steering = null;
         this.status = 'joined';
         this.welcome = message;
         this.#still = null;
@@ -115,6 +125,12 @@ export class Session {
         this.phaseEndsAt = message.ends_in_ms == null ? null : this.#now + message.ends_in_ms;
         if (message.phase !== 'results') this.result = null;
         this.#setRunning(message.phase === 'playing');
+        break;
+      case 'queue':
+        this.queue = message.people;
+        break;
+      case 'tally':
+        this.tally = message.rows;
         break;
       case 'batch':
         this.#source?.batch(message, this.#now);

@@ -1,201 +1,222 @@
-/** @import { Activity, Scene } from '../../types/client' */
-/** @import { Join, RoomState, ServerMessage, Welcome } from '../../types/wire' */
+/** @import { Activity, RoomRequest, RoomView, Send } from '../../types/client' */
+/** @import { GameOver, Reaction, ServerMessage, Welcome } from '../../types/wire' */
 
 import { absoluteUrl } from '../api.js';
+import { setPlayerName } from '../identity.js';
 import { Session } from '../net/session.js';
-import { loadItem, saveItem } from '../storage.js';
-import { byId, setText, setVisible, showScreen, speak, toast } from '../ui/dom.js';
+import { byId, setVisible, showScreen, toast } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
 import { showResults } from '../ui/results.js';
-import { showRoom, showRoomClock } from '../ui/room.js';
+import { showStartTimer } from '../ui/room/actions.js';
+import { showRoom } from '../ui/room/panel.js';
+import { offerReactions, reactionText, showBubble } from '../ui/room/reactions.js';
+import { changeNotice } from '../ui/room/status.js';
+import { viewOf } from '../ui/room/view.js';
 import { askBeforeLeaving, showRoomAddress } from './address-bar.js';
-import { Controls } from './controls.js';
-import { MatchPresenter, court } from './presenter.js';
+import { Credentials } from './credentials.js';
+import { LiveMatch } from './live-match.js';
 import { playTune } from './sound.js';
 import { keepAwake } from './wake-lock.js';
 
 /** How long the court stays on the screen after a match ends. */
 const RESULTS_DELAY_MS = 1400;
-const SLOW_PING_MS = 150;
-
-/** @typedef {Omit<Join, 'protocol'>} Request */
+const HARMLESS_ERRORS = ['bad_message', 'not_host', 'not_seated'];
 
 /**
- * Runs the page while it is in a room, as a player or a spectator. It owns the session and the controls, and shows
+ * Runs the page while it is in a room: in a seat, in the queue or as a big screen. It owns the session, and shows
  * the screen for the room's phase.
  * @implements {Activity}
  */
 export class RoomController {
-  #request;
+  #spectating;
+  #credentials;
   #session;
+  #match;
+  /** @type {RoomView | null} */
+  #view = null;
   #listening = new AbortController();
-  /** @type {MatchPresenter | null} */
-  #presenter = null;
-  /** @type {Controls | null} */
-  #controls = null;
-  /** @type {Scene | null} */
-  #scene = null;
   /** Quick play is ready at once, and shows no lobby unless others keep it waiting. */
   #autoReady;
-  /** A batch of the present match has come. */
-  #hasBatch = false;
-  /** The room's count of finished matches when the presenter was made. */
-  #matches = -1;
   #resultsTimer = 0;
-  #count = 0;
 
-  /** @param {Request} request */
+  /** @param {RoomRequest} request */
   constructor(request) {
-    this.#request = request;
+    this.#spectating = !!request.spectate;
     this.#autoReady = !request.room && !request.spectate;
-    const token =
-      request.room && !request.spectate ? loadItem(`token.${request.room}`, 'sessionStorage') : null;
-    this.#session = this.#connect({ ...request, token });
-    document.body.dataset.role = request.spectate ? 'spectator' : 'player';
-    document.addEventListener('visibilitychange', () => this.#sendPresence(), {
-      signal: this.#listening.signal,
-    });
+    this.#credentials = new Credentials(request);
+    this.#session = this.#connect();
+    this.#match = new LiveMatch(this.#session);
+    offerReactions(this.#send);
+    const { signal } = this.#listening;
+    document.addEventListener('visibilitychange', () => this.#visibilityChanged(), { signal });
     this.#show();
   }
 
   close() {
-    const { status, welcome } = this.#session;
-    if (status === 'joined') saveItem(`token.${welcome?.room}`, null, 'sessionStorage');
+    if (this.#session.status === 'joined') this.#credentials.forgetToken();
     this.#session.leave();
     this.#listening.abort();
-    this.#controls?.close();
+    this.#match.close();
     clearTimeout(this.#resultsTimer);
     setVisible(byId('reconnecting'), false);
     keepAwake(false);
   }
 
   interceptBack() {
-    const { welcome, failure } = this.#session;
-    if (failure || welcome?.seat == null) return false;
-    askBeforeLeaving(`?room=${welcome.room}`, 'You will give up your seat.');
+    const view = this.#view;
+    if (!view || this.#session.failure || (this.#spectating && !view.hosting)) return false;
+    const seat = view.welcome.seat == null ? 'your place' : 'your seat';
+    const loss = this.#spectating ? 'the host’s role' : seat;
+    askBeforeLeaving(this.#addressOf(view.welcome), `You will give up ${loss}.`);
     return true;
   }
 
   /** @param {number} now */
   frame(now) {
-    const session = this.#session;
-    const seconds =
-      session.phaseEndsAt == null ? null : Math.max(1, Math.ceil((session.phaseEndsAt - now) / 1000));
-    showRoomClock(seconds);
-    this.#controls?.poll(now);
-    const scene = session.frame();
-    if (byId('match').hidden) return;
-
-    if (this.#hasBatch) this.#scene = scene ?? (this.#scene && { ...this.#scene, events: [] });
-    if (this.#scene) this.#presenter?.show(this.#scene, now);
-    else this.#presenter?.showEmpty(now);
-
-    const count = session.room?.phase === 'countdown' ? (seconds ?? 0) : 0;
-    if (count !== this.#count) {
-      playTune(count ? 'count' : 'start');
-      speak(String(count || 'Go'));
-      setText(byId('count'), String((this.#count = count)));
-    }
-    const ping = byId('ping');
-    setText(ping, session.roundTrip == null ? '' : `ping ${Math.round(session.roundTrip)} ms`);
-    ping.classList.toggle('slow', (session.roundTrip ?? 0) > SLOW_PING_MS);
+    const { phaseEndsAt } = this.#session;
+    const seconds = phaseEndsAt == null ? null : Math.max(1, Math.ceil((phaseEndsAt - now) / 1000));
+    showStartTimer(this.#view?.gathering ? seconds : null);
+    this.#match.frame(now, seconds);
   }
 
-  /** @param {Request} request */
-  #connect(request) {
+  /** @type {Send} */
+  #send = (message) => {
+    // Or this tab would take the role back the next time that it joined afresh.
+    if (message.type === 'make_host') this.#credentials.forgetHostKey();
+    this.#session.send(message);
+  };
+
+  #connect() {
     const endpoint = { url: absoluteUrl('ws').replace(/^http/, 'ws'), WebSocket, clock: window };
-    return new Session(endpoint, request, (message) => this.#changed(message));
+    return new Session(endpoint, this.#credentials.join, (message) => this.#changed(message));
   }
 
-  /** @param {ServerMessage} [message] */
+  #joinAgain() {
+    this.#match.close();
+    this.#view = null;
+    this.#session = this.#connect();
+    this.#match = new LiveMatch(this.#session);
+  }
+
+  /** @param {Welcome} welcome */
+  #addressOf({ room }) {
+    return `?${this.#spectating ? 'watch' : 'room'}=${room}`;
+  }
+
+  /** @param {ServerMessage} [message] Absent for a change of the session's status. */
   #changed(message) {
-    const { failure, welcome } = this.#session;
     switch (message?.type) {
       case 'batch':
       case 'still':
-        this.#hasBatch = true;
+        this.#match.hasBatch = true;
         return;
       case 'welcome':
-        this.#welcomed(message);
+        return this.#welcomed(message);
+      case 'reaction':
+        return this.#showReaction(message.reaction, message.id);
+      case 'ignored':
+        return toast(message.reason);
+      case 'error':
+        if (HARMLESS_ERRORS.includes(message.code)) toast(message.message);
         return;
       case 'room':
-        this.#roomChanged(message);
+      case 'queue':
+      case 'tally':
+        this.#updateView();
         break;
       case 'game_over':
-        if (!this.#hasBatch || byId('match').hidden) break;
-        this.#presenter?.announce({ text: message.reason, headline: true });
-        playTune(welcome?.seat == null || message.winners.includes(welcome.seat) ? 'won' : 'lost');
-        this.#resultsTimer = setTimeout(() => {
-          this.#resultsTimer = 0;
-          this.#show();
-        }, RESULTS_DELAY_MS);
+        this.#matchEnded(message);
         break;
-      case 'error':
-        if (['bad_message', 'not_host', 'not_seated'].includes(message.code)) toast(message.message);
-        return;
     }
-    if (failure?.code === 'bad_token') {
-      saveItem(`token.${welcome?.room ?? this.#request.room}`, null, 'sessionStorage');
-      // The token was left from an earlier session, so join again without it.
-      if (!welcome) this.#session = this.#connect(this.#request);
+    if (this.#session.failure?.code === 'bad_token' && this.#credentials.forgetRefused()) {
+      // A phone that slept through its grace period goes back into a hosted room by itself, as a newcomer.
+      if (!this.#view || this.#view.host) this.#joinAgain();
     }
     this.#show();
   }
 
   /** @param {Welcome} welcome */
   #welcomed(welcome) {
-    const { room, seat, token, arena } = welcome;
-    showRoomAddress(`?${seat == null ? 'watch' : 'room'}=${room}`);
-    document.title = `${room} · brickpong`;
-    if (token) saveItem(`token.${room}`, token, 'sessionStorage');
+    showRoomAddress(this.#addressOf(welcome));
+    document.title = `${welcome.room} · brickpong`;
+    this.#credentials.welcomed(welcome.room, welcome.token);
     if (this.#autoReady) this.#session.send({ type: 'ready' });
     this.#sendPresence();
-    if (seat == null) return;
-    this.#controls ??= new Controls(byId('match'), {
-      seat,
-      size: arena.size,
-      unit: arena.unit,
-      position: () => this.#scene?.players[seat]?.paddle.position ?? arena.size / 2,
-      shareAt: (clientX) => court.shareAt(clientX),
-      steer: (steering) => this.#session.steer(steering),
-    });
   }
 
-  /** @param {RoomState} room */
-  #roomChanged({ phase, seats, matches }) {
-    const { welcome } = this.#session;
-    if (!welcome) return;
-    if (phase !== 'lobby' || seats[welcome.seat ?? 0]?.ready) this.#autoReady = false;
-    // The count also tells of a match that began while the connection was down.
-    const another = phase === 'lobby' || phase === 'countdown' || matches !== this.#matches;
-    if (!this.#presenter || (another && phase !== 'results')) {
-      this.#matches = matches;
-      this.#hasBatch = false;
-      this.#scene = null;
-      this.#presenter = new MatchPresenter(welcome);
+  #updateView() {
+    const { welcome, room, queue, tally } = this.#session;
+    if (!welcome || !room) return;
+    const view = viewOf({ welcome, room, queue, tally });
+    const notice = this.#view && changeNotice(this.#view, view);
+    if (notice) toast(notice);
+    const [was, is] = [this.#view?.self?.name, view.self?.name];
+    if (was && is && was !== is) setPlayerName(is);
+    this.#view = view;
+    if (room.phase !== 'lobby' || view.self?.ready) this.#autoReady = false;
+    this.#match.update(view);
+  }
+
+  /**
+   * A rotation sends the result again, and so does a rejoin.
+   * @param {GameOver} result
+   */
+  #matchEnded({ reason, winners }) {
+    const { hasBatch, presenter, seat } = this.#match;
+    if (!hasBatch || this.#resultsTimer || byId('match').hidden) return;
+    presenter?.announce({ text: reason, headline: true });
+    playTune(seat == null || winners.includes(seat) ? 'won' : 'lost');
+    this.#resultsTimer = setTimeout(() => {
+      this.#resultsTimer = 0;
+      this.#show();
+    }, RESULTS_DELAY_MS);
+  }
+
+  /** @type {(reaction: Reaction, id: number) => void} */
+  #showReaction(reaction, id) {
+    const name = this.#view?.people.find((person) => person.id === id)?.label;
+    const text = name && reactionText(reaction, name);
+    if (!text) return;
+    // Nothing may cover a player's court.
+    const playing = this.#view?.room.phase === 'playing' && this.#match.seat != null;
+    if (playing) this.#match.presenter?.announce({ text });
+    else showBubble(reaction, name);
+  }
+
+  #visibilityChanged() {
+    // A phone may cut off a hidden tab's network for longer than the connection keeps trying.
+    if (!document.hidden && this.#session.failure?.code === 'unreachable') {
+      this.#joinAgain();
+      this.#show();
     }
-    this.#presenter.occupants = seats;
+    this.#sendPresence();
   }
 
   #sendPresence() {
-    if (this.#session.welcome?.seat != null) this.#session.send({ type: 'away', away: document.hidden });
-    keepAwake(!document.hidden && this.#session.status !== 'failed');
+    const { status, welcome } = this.#session;
+    const hasPlace = welcome?.seat != null || welcome?.id != null;
+    if (status === 'joined' && hasPlace) this.#session.send({ type: 'away', away: document.hidden });
+    keepAwake(!document.hidden && status !== 'failed');
   }
 
   #show() {
-    const session = this.#session;
-    const { status, failure, welcome, room, result } = session;
-    setVisible(byId('reconnecting'), status === 'reconnecting' || session.stalled);
+    const { status, stalled, failure, result } = this.#session;
+    const view = this.#view;
+    setVisible(byId('reconnecting'), status === 'reconnecting' || stalled);
     if (failure) {
       keepAwake(false);
-      showFailure(failure, welcome?.room ?? this.#request.room, !!this.#request.spectate);
-    } else if (!welcome || !room || this.#autoReady) {
+      showFailure(failure, this.#credentials.room, this.#spectating);
+    } else if (!view || this.#autoReady) {
       showScreen('waiting');
     } else {
-      showRoom(session, welcome, room);
-      if (room.phase === 'lobby') showScreen('lobby');
-      else if (room.phase !== 'results') showScreen('match');
-      else if (result && !this.#resultsTimer) showResults(result, welcome, room, this.#scene && court);
+      const { phase } = view.room;
+      // The court keeps the layout that it was played in until the results replace it.
+      const seat = phase === 'results' ? this.#match.seat : view.welcome.seat;
+      document.body.dataset.role = seat != null ? 'player' : this.#spectating ? 'spectator' : 'queued';
+      showRoom(view, this.#send, this.#spectating);
+      if (phase === 'lobby') showScreen('lobby');
+      else if (phase !== 'results') showScreen('match');
+      else if (result && !this.#resultsTimer) showResults(result, view, this.#match.ending);
     }
   }
 }

@@ -1,6 +1,6 @@
 // The buttons that every screen shares, and the keys and gamepad buttons that stand for buttons.
 
-import { byId, setVisible } from '../ui/dom.js';
+import { allOf, byId, setVisible } from '../ui/dom.js';
 import { openHelp } from '../ui/help.js';
 import { gamepads } from './controls.js';
 import { isMuted, setMuted, unlockAudio } from './sound.js';
@@ -22,8 +22,7 @@ let padHeld = [];
  * @param {string} selector
  */
 function clickVisible(selector) {
-  const buttons = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector));
-  [...buttons].find((button) => button.offsetParent)?.click();
+  [...allOf(selector)].find((button) => button.offsetParent)?.click();
 }
 
 export function installShortcuts() {
@@ -47,7 +46,9 @@ export function installShortcuts() {
       : document.documentElement.requestFullscreen()
     ).catch(() => {});
 
-  addEventListener('keydown', ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+  addEventListener('keydown', ({ key, repeat, ctrlKey, metaKey, altKey, target }) => {
+    // These letters are also typed in names.
+    if (target instanceof HTMLInputElement && target.type === 'text') return;
     const selector = KEY_BUTTONS[key?.toLowerCase()];
     if (selector && !(repeat || ctrlKey || metaKey || altKey)) clickVisible(selector);
   });

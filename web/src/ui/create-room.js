@@ -1,5 +1,6 @@
 // The dialog that creates a room.
 
+/** @import { RoomRequest } from '../../types/client' */
 /** @import { ModeListing } from '../../types/wire' */
 
 import { fetchModes, messageOf, requestJson } from '../api.js';
@@ -10,7 +11,7 @@ import { defaultFirst, modeSummary } from './modes.js';
 const dialog = byId('create-dialog', HTMLDialogElement);
 const form = byId('create-form', HTMLFormElement);
 
-/** @param {(request: { room: string }) => void} enter Called with the new room, unless the dialog was closed first. */
+/** @param {(request: RoomRequest) => void} enter Called with the new room, unless the dialog was closed first. */
 export async function openCreateRoom(enter) {
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -27,7 +28,7 @@ export async function openCreateRoom(enter) {
   }
 }
 
-/** @type {(choices: FormData, enter: (request: { room: string }) => void) => Promise<void>} */
+/** @type {(choices: FormData, enter: (request: RoomRequest) => void) => Promise<void>} */
 async function create(choices, enter) {
   const [bots, button] = [choices.get('bots'), byId('create', HTMLButtonElement)];
   const settings = {
@@ -38,8 +39,8 @@ async function create(choices, enter) {
   };
   button.disabled = true;
   try {
-    const { code } = await requestJson('rooms', { method: 'POST', body: settings });
-    if (dialog.open) enter({ room: code });
+    const { code, host_key } = await requestJson('rooms', { method: 'POST', body: settings });
+    if (dialog.open) enter({ room: code, host_key, spectate: choices.get('screen') === 'big' });
   } catch (error) {
     setText(byId('create-error'), messageOf(error));
   }

@@ -14,6 +14,11 @@ export function byId(id, type) {
   return /** @type {T} */ (element);
 }
 
+/** @param {string} selector */
+export function allOf(selector) {
+  return /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector));
+}
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -57,6 +62,20 @@ export function setVisible(element, visible) {
  */
 export function seatMark(seat) {
   return make('i', `mark seat-${seat}`);
+}
+
+/**
+ * A line drawing in the colour of the text.
+ * @param {string} outline An SVG path in a square of 24.
+ */
+export function icon(outline) {
+  const [svg, path] = ['svg', 'path'].map((tag) =>
+    document.createElementNS('http://www.w3.org/2000/svg', tag),
+  );
+  svg.setAttribute('viewBox', '0 0 24 24');
+  path.setAttribute('d', outline);
+  svg.append(path);
+  return svg;
 }
 
 export function closeDialogs() {

@@ -12,6 +12,7 @@ const ADVICE = {
   spectators_full: ['No place left to watch from', 'again', 'play'],
   bad_token: ['Your seat was given up', 'again', 'play'],
   kicked: ['The host sent you out', 'play'],
+  room_locked: ['That room is locked', 'again', 'play'],
   replaced: ['Playing in another tab', 'back'],
   room_closed: ['The room has closed', 'play'],
   room_crashed: ['The room broke down', 'play'],

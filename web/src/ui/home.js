@@ -1,4 +1,4 @@
-/** @import { Activity } from '../../types/client' */
+/** @import { Activity, RoomRequest } from '../../types/client' */
 /** @import { RoomListing } from '../../types/wire' */
 
 import { requestJson } from '../api.js';
@@ -38,7 +38,7 @@ export class HomeScreen {
   #demoAt = 0;
 
   /**
-   * @param {(request: { room?: string }) => void} enter Joins a room, or with none starts quick play.
+   * @param {(request: RoomRequest) => void} enter Joins a room, or with none starts quick play.
    * @param {string | null} invitedTo The code in the link that led here.
    */
   constructor(enter, invitedTo) {

@@ -33,8 +33,11 @@ function gauge(label, className) {
 
 /** @param {number} seat */
 function scoreRow(seat) {
-  const [name, note, points] = [make('bdi', 'name'), make('small', ''), make('b', 'points')];
-  return { element: make('li', `seat-${seat}`, seatMark(seat), name, note, points), name, note, points };
+  const [name, points] = [make('bdi', 'name'), make('b', 'points')];
+  // A small screen leaves out the note, and keeps the standing.
+  const [note, standing] = [make('span', 'note'), make('span', 'standing')];
+  const element = make('li', `seat-${seat}`, seatMark(seat), name, make('small', '', note, standing), points);
+  return { element, name, note, standing, points };
 }
 
 /** The scores, clocks, gauges and targets beside the court. It writes to the page only what has changed. */
@@ -70,6 +73,7 @@ export class Hud {
     mount('meters', [...meters, ...this.#targets]);
     mount('scores', this.#rows);
     setText(byId('mode-name'), setup.rules.name);
+    byId('match').classList.toggle('team-mode', setup.rules.team);
   }
 
   /** @type {(scene: Scene, occupants: Occupant[]) => void} */
@@ -115,7 +119,7 @@ export class Hud {
     );
     if (moved >= 0) this.#lastMoved = moved;
     this.#counts = targets.map(({ count }) => count);
-    // A small screen has room for two: the one that is being worked on, and the first that are not yet met.
+    // A small screen has room for one or two: the one that is being worked on, and the first that are not yet met.
     const open = targets.flatMap(({ done }, index) => (done ? [] : [index]));
     const featured = [
       ...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1]),
@@ -124,6 +128,7 @@ export class Hud {
       const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };
       const reading = goal ? `${formatScore(count)} / ${formatScore(goal)}` : '–';
       target.show(done ? 'Done' : reading, done && 'done', done ? 1 : count / (goal || 1));
+      target.element.classList.toggle('second', index === featured[1]);
       target.element.classList.toggle('minor', !featured.includes(index));
     });
   }
@@ -133,18 +138,13 @@ export class Hud {
     const { rules, seat: ownSeat } = this.#setup;
     const scores = players.flatMap((player) => (player ? [player.score] : []));
     const best = Math.max(...scores);
-    this.#rows.forEach(({ element, name, note, points }, seat) => {
+    this.#rows.forEach(({ element, name, note, standing, points }, seat) => {
       const [player, occupant] = [players[seat], occupants[seat]];
       setVisible(element, player);
       if (!player) return;
       const { lives, out, shield } = player.standing;
-      const notes = [
-        seat === ownSeat && 'you',
-        !!occupant?.bot && 'bot',
-        occupant?.away && 'away',
-        out ? 'out' : lives != null && hearts(lives),
-        shield && 'shield',
-      ];
+      const notes = [seat === ownSeat && 'you', !!occupant?.bot && 'bot', shield && 'shield'];
+      setText(standing, out ? 'out' : occupant?.away ? 'away' : lives == null ? '' : hearts(lives));
       setText(name, occupant?.name ?? '');
       setText(note, notes.filter(Boolean).join(' · '));
       setText(points, rules.team ? '' : formatScore(player.score));

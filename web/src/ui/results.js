@@ -1,10 +1,17 @@
-/** @import { GameOver, RoomState, Stats, Welcome } from '../../types/wire' */
+/** @import { RoomView } from '../../types/client' */
+/** @import { GameOver } from '../../types/wire' */
 /** @import { Court } from '../draw/court.js' */
+/** @import { Standing } from './standings.js' */
 
 import { counted, formatScore, formatTime, isolated } from '../format.js';
 import { byId, fill, make, seatMark, setText, setVisible, showScreen, speak } from './dom.js';
+import { standingsOf } from './standings.js';
 
-const STATS = /** @type {const} */ (['saves', 'goals', 'bricks']);
+const STATS = /** @type {const} */ ([
+  ['saves', 'save'],
+  ['goals', 'goal'],
+  ['bricks', 'brick'],
+]);
 
 /**
  * Who won, as the player in `ownSeat` would put it.
@@ -18,52 +25,67 @@ export function verdict({ won, winners, names }, ownSeat) {
 
 /**
  * @param {GameOver} result
- * @param {Welcome} welcome
- * @param {RoomState} room
- * @param {Court | null} court As the match left it, if this page saw that.
+ * @param {RoomView} view Its seats may already be those of the next match.
+ * @param {{ court: Court, ids: (number | null | undefined)[] } | null} ending The court and who had each seat as
+ *   the match ended, if this page saw that.
  */
-export function showResults(result, welcome, room, court) {
-  const { names, scores, stats, winners } = result;
-  const title = verdict(result, welcome.seat);
+export function showResults(result, view, ending) {
+  const { welcome, room, people, self } = view;
+  const standings = standingsOf(result, people, ending?.ids ?? []);
+  const finishers = standings.filter(({ stats }) => stats);
+  const names = result.names.map(
+    (_, seat) => finishers.find(({ stay }) => stay.seat === seat)?.label ?? null,
+  );
+  const title = verdict({ ...result, names }, finishers.find(({ person }) => person === self)?.stay.seat);
   setText(byId('verdict'), title);
   setText(byId('reason'), result.reason);
   const length = formatTime(result.ticks / welcome.physics_hz);
   setText(byId('series'), `${welcome.rules.name} · match ${room.matches} · ${length}`);
   byId('watch-replay', HTMLAnchorElement).href = `?replay=${encodeURIComponent(result.id)}`;
+  fill(
+    byId('ranks'),
+    standings.map((standing) => resultRow(standing, result, view)),
+  );
 
-  const ranked = stats
-    .flatMap((each, seat) => (each ? [{ seat, ...each }] : []))
-    .sort((a, b) => a.rank - b.rank);
-  /** @type {(row: Stats, stat: keyof Stats) => boolean} */
-  const isBest = (row, stat) => row[stat] > 0 && ranked.every((other) => other[stat] <= row[stat]);
-  const rows = ranked.map((row) => {
-    const { seat, rank } = row;
-    // Whoever has the seat now may be someone else.
-    const occupant = room.seats[seat]?.name === names[seat] ? room.seats[seat] : null;
-    const notes = [
-      occupant?.ready && !occupant.bot ? 'ready ✓' : occupant && seat === welcome.seat && 'you',
-      occupant ? counted(occupant.wins, 'win') : 'left',
-    ];
-    const who = [
-      seatMark(seat),
-      make('bdi', 'name', names[seat]),
-      make('small', '', notes.filter(Boolean).join(' · ')),
-    ];
-    return make(
-      'tr',
-      `seat-${seat}${winners.includes(seat) ? ' winner' : ''}`,
-      make('td', 'rank', String(rank)),
-      make('th', { scope: 'row' }, make('div', 'who', ...who)),
-      ...STATS.map((stat) => make('td', isBest(row, stat) ? 'best' : '', String(row[stat]))),
-      make('td', 'points', formatScore(scores[seat])),
-    );
-  });
-  fill(byId('ranks'), rows);
-
+  const { winners, id } = result;
   const screen = byId('results');
-  if (!screen.hidden) return;
+  if (!screen.hidden && screen.dataset.match === id) return;
+  screen.dataset.match = id;
   screen.className = `split ${winners.length > 1 ? 'shared' : winners.map((seat) => `seat-${seat}`)}`;
-  setVisible(byId('poster'), court?.drawPoster(byId('poster-canvas', HTMLCanvasElement)));
+  setVisible(byId('poster'), ending?.court.drawPoster(byId('poster-canvas', HTMLCanvasElement)));
   showScreen('results');
   speak(`${title} ${result.reason}`);
+}
+
+/** @type {(standing: Standing, result: GameOver, view: RoomView) => HTMLElement} */
+function resultRow({ stay, label, person, stats, points }, result, { self, welcome }) {
+  /** @type {(ticks?: number) => string} */
+  const at = (ticks = 0) => formatTime(ticks / welcome.physics_hz);
+  const notes = [
+    person === self && 'you',
+    stay.bot && 'bot',
+    stay.from && `joined at ${at(stay.from)}`,
+    stay.left ? `left at ${at(stay.to)}` : stay.from && `earned ${formatScore(stay.points ?? 0)}`,
+  ];
+  // A narrow screen has no room for the columns, and shows this line instead.
+  const inBrief = stats ? STATS.map(([stat, noun]) => counted(stats[stat], noun)) : [];
+  const who = [
+    make('bdi', 'name', label),
+    make('small', '', notes.filter(Boolean).join(' · ')),
+    make('small', 'in-brief', inBrief.join(' · ')),
+  ];
+  const cells = STATS.map(([stat]) => {
+    const value = stats?.[stat];
+    const best = value && result.stats.every((other) => (other?.[stat] ?? 0) <= value);
+    return make('td', best ? 'stat best' : 'stat', String(value ?? (stat === 'saves' ? stay.saves : '–')));
+  });
+  const outcome = !stats ? 'left' : result.winners.includes(stay.seat) ? 'winner' : '';
+  return make(
+    'tr',
+    `seat-${stay.seat} ${outcome}`,
+    make('td', 'rank', String(stats?.rank ?? '–')),
+    make('th', { scope: 'row' }, make('div', 'who', seatMark(stay.seat), make('div', 'grow', ...who))),
+    ...cells,
+    make('td', 'points', formatScore(points)),
+  );
 }

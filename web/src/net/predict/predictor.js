@@ -23,7 +23,7 @@ export class Predictor {
   #smoother;
   #events;
   #inputs = new Inputs();
-  /** @type {Steering} */
+  /** @type {Steering | null} */
   #steering = { direction: 0 };
   /** From the newest batch, as far as it has been needed. @type {Forecast | null} */
   #forecast = null;
@@ -58,7 +58,8 @@ export class Predictor {
     this.#events.confirmed(batch.updates, batch.tick);
     this.#forecast = new Forecast(this.#welcome, view);
     // Nothing is smoothed that was not on the screen a moment ago, as in a hidden tab.
-    if (old && this.#drawn >= view.tick) this.#smoother.correct(old, this.#predictAt(this.#forecast, this.#drawn));
+    if (old && this.#drawn >= view.tick)
+      this.#smoother.correct(old, this.#predictAt(this.#forecast, this.#drawn));
     else this.#smoother = new ErrorSmoother(this.#welcome.arena.size);
 
     if (!view.live) this.#clock.stop();
@@ -75,10 +76,10 @@ export class Predictor {
     this.#clock.stop();
   }
 
-  /** @type {(steering: Steering, now: number) => void} */
+  /** @type {(steering: Steering | null, now: number) => void} */
   steer(steering, now) {
-    this.#steering = 'target' in steering ? { target: Math.round(steering.target) } : steering;
-    if (!this.#clock.running) return;
+    this.#steering = steering && 'target' in steering ? { target: Math.round(steering.target) } : steering;
+    if (!this.#steering || !this.#clock.running) return;
     // The first step of which no part has been drawn.
     const tick = Math.max(Math.floor(this.#clock.tickAt(now)), Math.ceil(this.#drawn)) + 1;
     this.#send(this.#inputs.add(this.#steering, tick, now));
@@ -104,7 +105,8 @@ export class Predictor {
     }
     const player = this.#view.snapshot.players[this.#seat];
     if (player && inputs.applied && inputs.settled) {
-      if (nextVelocity(this.#welcome, player, inputs.applied) !== player.paddle.velocity) inputs.applied = null;
+      if (nextVelocity(this.#welcome, player, inputs.applied) !== player.paddle.velocity)
+        inputs.applied = null;
     }
   }
 

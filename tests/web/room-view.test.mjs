@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { changeNotice, turnLine, waitingLine } from '../../web/src/ui/room/status.js';
+import { viewOf } from '../../web/src/ui/room/view.js';
+import { standingsOf } from '../../web/src/ui/standings.js';
+
+const person = (id, name, more) => ({ id, name, player: `p${id}`, wants_seat: true, ...more });
+const labels = (people) => people.map((each) => each?.label ?? null);
+const plain = (text) => text.replace(/[\u2068\u2069]/g, '');
+
+/** The room as the person with this id sees it. */
+function seenBy(id, { seats, queue = [], tally = [], mode = 'arena', ...room }) {
+  const seat = seats.findIndex((occupant) => occupant?.id === id);
+  const welcome = { id, seat: seat < 0 ? null : seat, rules: { name: mode } };
+  return viewOf({ welcome, room: { phase: 'lobby', host_id: 1, seats, ...room }, queue, tally });
+}
+
+test('equal names keep their numbers when their owners change places', () => {
+  const [first, second, bot] = [person(1, 'Ada'), person(2, 'ada'), { name: 'Ada', bot: 'easy' }];
+  const tally = [person(null, 'Ada'), second, first];
+  const before = seenBy(1, { seats: [bot, first, null, null], queue: [second], tally });
+  const after = seenBy(2, { seats: [second, bot, null, null], queue: [first], tally });
+  assert.deepEqual(labels([...before.seats, ...before.queue]), ['Ada 3', 'Ada', null, null, 'ada 2']);
+  assert.deepEqual(labels([...after.seats, ...after.queue]), ['ada 2', 'Ada 3', null, null, 'Ada']);
+  assert.deepEqual(labels(after.tally), ['Ada 4', 'ada 2', 'Ada']);
+});
+
+test('someone whom both `room` and a stale `queue` list is shown once', () => {
+  const ada = person(1, 'Ada');
+  const view = seenBy(1, { seats: [ada], queue: [ada] });
+  assert.deepEqual([labels(view.people), view.queue], [['Ada'], []]);
+});
+
+test('a big screen with no name may be the host', () => {
+  const room = { seats: [person(2, 'Bo')], queue: [person(1, '', { wants_seat: false })] };
+  assert.deepEqual([seenBy(1, room).hosting, seenBy(2, room).hosting], [true, false]);
+  assert.equal(seenBy(2, room).host.label, 'Spectator');
+});
+
+test('a room from a server that numbers nobody still has a host', () => {
+  const room = { phase: 'lobby', host: 1, seats: [{ name: 'Bo' }, { name: 'Ada' }] };
+  const view = viewOf({ welcome: { seat: 1 }, room, queue: [], tally: [] });
+  assert.deepEqual([view.hosting, view.self.label, view.host.label], [true, 'Ada', 'Ada']);
+});
+
+test('everyone is told who is awaited, and where they stand', () => {
+  const room = {
+    seats: [person(1, 'Ada'), person(2, 'Bo'), person(3, 'Cy')],
+    queue: [person(4, 'Di', { wants_seat: false }), person(5, 'Ed'), person(6, 'Flo')],
+    awaited: [2, 3],
+  };
+  assert.deepEqual(
+    [1, 3].map((id) => plain(waitingLine(seenBy(id, room)))),
+    ['Waiting for Bo and Cy.', 'Waiting for you and Bo.'],
+  );
+  assert.deepEqual(
+    [1, 4, 5, 6].map((id) => turnLine(seenBy(id, room))),
+    ['', 'You are watching', 'You are next in the queue', 'You are number 2 in the queue'],
+  );
+});
+
+test('a person is told of a change that concerns them, and of no other', () => {
+  const [ada, bo] = [person(1, 'Ada'), person(2, 'Bo')];
+  const [together, apart] = [{ seats: [ada, bo] }, { seats: [ada], queue: [bo] }];
+  const told = (before, after) => [1, 2].map((id) => changeNotice(seenBy(id, before), seenBy(id, after)));
+  assert.deepEqual(told(apart, together), [null, 'Your turn: you have a seat.']);
+  assert.deepEqual(told(together, apart), [null, null]);
+  assert.deepEqual(told({ ...together, awaited: [2] }, { ...apart, phase: 'countdown' }), [
+    null,
+    'The others have started without you.',
+  ]);
+  assert.deepEqual(told(together, { ...together, host_id: 2 }), [null, 'You are the host now.']);
+  assert.deepEqual(told(together, { ...together, mode: 'rush' }), [null, 'The mode is now rush.']);
+});
+
+const RESULT = {
+  names: ['Ada', 'Ada', null, null],
+  scores: [10, 30, 0, 0],
+  stats: [{ rank: 2 }, { rank: 1 }, null, null],
+};
+const summary = (standings) => standings.map(({ label, points, person }) => [label, points, person?.id]);
+
+test('the results list every stay, with what those who left had earned', () => {
+  const participants = [
+    { name: 'Ada', player: 'p1', seat: 0, points: 10 },
+    { name: 'Ada', player: 'gone', seat: 1, points: 18, left: true },
+    { name: 'Volley', player: null, seat: 1, points: 1, left: true, bot: true },
+    { name: 'Ada', player: 'p3', seat: 1, points: 11 },
+  ];
+  const { people } = seenBy(1, { seats: [person(3, 'Ada')], queue: [person(1, 'Ada')] });
+  assert.deepEqual(summary(standingsOf({ ...RESULT, participants }, people, [])), [
+    ['Ada 2', 30, 3],
+    ['Ada', 10, 1],
+    ['Ada 3', 18, undefined],
+    ['Volley', 1, undefined],
+  ]);
+});
+
+test('two tabs with one key and one name are told apart by the seats that they had', () => {
+  const participants = [0, 1].map((seat) => ({ name: 'Ada', player: 'same', seat }));
+  const { people } = seenBy(1, { seats: [1, 2].map((id) => person(id, 'Ada', { player: 'same' })) });
+  assert.deepEqual(summary(standingsOf({ ...RESULT, participants }, people, [2, 1])), [
+    ['Ada', 30, 1],
+    ['Ada 2', 10, 2],
+  ]);
+});
+
+test('a result with no participants is shown by its seats', () => {
+  assert.deepEqual(summary(standingsOf({ ...RESULT, participants: [] }, [], [])), [
+    ['Ada 2', 30, undefined],
+    ['Ada', 10, undefined],
+  ]);
+});

@@ -1,0 +1,81 @@
+/** @import { RoomRequest } from '../../types/client' */
+/** @import { Join } from '../../types/wire' */
+
+import { playerKey, playerName } from '../identity.js';
+import { loadItem, saveItem } from '../storage.js';
+
+/**
+ * What a tab shows to get into one room. The token and the host key are in session storage, so they outlast a
+ * reload or a discarded tab, and a second tab is a second person.
+ */
+export class Credentials {
+  #request;
+  /** @type {string | null} */
+  #token;
+  #tokenName;
+
+  /** @param {RoomRequest} request */
+  constructor(request) {
+    const { room, spectate, host_key } = request;
+    this.#request = { ...request, host_key: host_key ?? load(`host-key.${room}`) };
+    this.#tokenName = spectate ? 'watch-token' : 'token';
+    this.#token = load(`${this.#tokenName}.${room}`);
+    if (host_key) save(`host-key.${room}`, host_key);
+  }
+
+  /** Quick play has none until it is welcomed. */
+  get room() {
+    return this.#request.room;
+  }
+
+  /**
+   * The fields of the next `join`. A token carries the host's role, so the host key goes only without one.
+   * @returns {Omit<Join, 'protocol'>}
+   */
+  get join() {
+    const [{ spectate, host_key }, token] = [this.#request, this.#token];
+    const name = spectate ? '' : playerName();
+    return {
+      ...this.#request,
+      name,
+      key: playerKey(),
+      queue: true,
+      token,
+      host_key: token ? null : host_key,
+    };
+  }
+
+  /** @type {(room: string, token?: string | null) => void} */
+  welcomed(room, token = null) {
+    Object.assign(this.#request, { room, mode: null });
+    this.#setToken(token);
+  }
+
+  /** Forgets the secret that a `bad_token` was about. False if there was none, so the next join would be the same. */
+  forgetRefused() {
+    if (this.#token) this.forgetToken();
+    else if (this.#request.host_key) this.forgetHostKey();
+    else return false;
+    return true;
+  }
+
+  forgetToken() {
+    this.#setToken(null);
+  }
+
+  forgetHostKey() {
+    this.#request.host_key = null;
+    save(`host-key.${this.room}`, null);
+  }
+
+  /** @param {string | null} token */
+  #setToken(token) {
+    this.#token = token;
+    save(`${this.#tokenName}.${this.room}`, token);
+  }
+}
+
+/** @type {(item: string) => string | null} */
+const load = (item) => loadItem(item, 'sessionStorage');
+/** @type {(item: string, value: string | null) => void} */
+const save = (item, value) => saveItem(item, value, 'sessionStorage');

@@ -1,0 +1,106 @@
+/** @import { RoomView, Scene } from '../../types/client' */
+/** @import { Welcome } from '../../types/wire' */
+/** @import { Session } from '../net/session.js' */
+
+import { byId, setText } from '../ui/dom.js';
+import { Controls } from './controls.js';
+import { Overlays } from './overlays.js';
+import { MatchPresenter, court } from './presenter.js';
+
+const SLOW_PING_MS = 150;
+
+/** The match screen of a session: it draws the session's scenes, and sends it the player's steering. */
+export class LiveMatch {
+  /** A batch of the present match has come. */
+  hasBatch = false;
+  /** @type {MatchPresenter | null} */
+  presenter = null;
+  #session;
+  #overlays = new Overlays();
+  /** @type {Controls | null} */
+  #controls = null;
+  /** @type {Scene | null} */
+  #scene = null;
+  /** The room as of the last message before the results. @type {RoomView | null} */
+  #view = null;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+  }
+
+  /** The court and who had each seat as the latest match ended. Null if this page did not see that match. */
+  get ending() {
+    const view = this.#view;
+    if (!view || !this.#scene || view.room.matches + 1 !== this.#session.room?.matches) return null;
+    return { court, ids: view.seats.map((occupant) => occupant?.id) };
+  }
+
+  /** The seat that the match is seen from. On the results screen, a rotation may have moved the player since. */
+  get seat() {
+    return this.#view?.welcome.seat;
+  }
+
+  /** @param {RoomView} view */
+  update(view) {
+    const { welcome, room, seats } = view;
+    this.#overlays.update(view);
+    if (room.phase === 'results') return;
+    const before = this.#view;
+    this.#view = view;
+    const moved = welcome.seat !== before?.welcome.seat || welcome.rules.name !== before?.welcome.rules.name;
+    if (moved) this.#takeControls(welcome);
+    // The count also tells of a match that began while the connection was down.
+    const unstarted = room.phase === 'lobby' || room.phase === 'countdown';
+    if (!this.presenter || moved || unstarted || room.matches !== before?.room.matches) {
+      this.hasBatch = false;
+      this.#scene = null;
+      this.presenter = new MatchPresenter(welcome);
+    }
+    this.presenter.occupants = seats.map((occupant) => occupant && { ...occupant, name: occupant.label });
+  }
+
+  /** @type {(now: number, secondsLeft: number | null) => void} */
+  frame(now, secondsLeft) {
+    const session = this.#session;
+    this.#controls?.poll(now);
+    const scene = session.frame();
+    if (byId('match').hidden) return;
+
+    if (this.hasBatch) this.#scene = scene ?? (this.#scene && { ...this.#scene, events: [] });
+    if (this.#scene) this.presenter?.show(this.#scene, now);
+    else this.presenter?.showEmpty(now);
+    this.#overlays.frame(now, secondsLeft, this.#paddleShare);
+
+    const ping = byId('ping');
+    setText(ping, session.roundTrip == null ? '' : `ping ${Math.round(session.roundTrip)} ms`);
+    ping.classList.toggle('slow', (session.roundTrip ?? 0) > SLOW_PING_MS);
+  }
+
+  close() {
+    this.#controls?.close();
+    this.#overlays.hide();
+  }
+
+  /** Where the own paddle is, as a share of its wall. */
+  get #paddleShare() {
+    const welcome = this.#view?.welcome;
+    const player = welcome?.seat != null && this.#scene?.players[welcome.seat];
+    return player ? player.paddle.position / welcome.arena.size : 0.5;
+  }
+
+  /** @param {Welcome} welcome */
+  #takeControls({ seat, arena: { size, unit } }) {
+    this.#controls?.close();
+    this.#controls = null;
+    if (seat == null) return;
+    this.#controls = new Controls(byId('match'), {
+      seat,
+      size,
+      unit,
+      position: () => this.#paddleShare * size,
+      shareAt: (clientX) => court.shareAt(clientX),
+      steer: (steering) => this.#session.steer(steering),
+    });
+  }
+}

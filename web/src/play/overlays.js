@@ -1,0 +1,71 @@
+/** @import { RoomView } from '../../types/client' */
+
+import { rightward } from '../draw/camera.js';
+import { formatTime } from '../format.js';
+import { byId, closeDialogs, fill, seatMark, setText, setVisible, speak } from '../ui/dom.js';
+import { playTune } from './sound.js';
+
+/** The end of a pause is counted down from here. */
+const COUNT_FROM_SECONDS = 3;
+/** As long as the server has a bot mind the paddle of someone who drops in. */
+const POINTER_MS = 3000;
+
+/** What lies over the court of a live match: the countdown, the pause, and the pointer to a newcomer's paddle. */
+export class Overlays {
+  /** @type {RoomView | null} */
+  #view = null;
+  #count = 0;
+  #pointUntil = 0;
+
+  /** @param {RoomView} view */
+  update(view) {
+    const { welcome, room } = view;
+    const before = this.#view;
+    this.#view = view;
+    const seated = welcome.seat != null;
+    if (seated && room.phase === 'playing' && before?.room.phase !== 'playing') closeDialogs();
+    if (seated && room.phase === 'playing' && before?.welcome.seat !== welcome.seat) {
+      closeDialogs();
+      this.#pointUntil = performance.now() + POINTER_MS;
+      speak('You guard the bottom wall.');
+    }
+    fill(byId('own-mark'), [welcome.seat != null && seatMark(welcome.seat)]);
+    setText(byId('aim'), room.phase === 'paused' ? 'Play resumes.' : welcome.rules.description);
+    const why = room.waiting ? 'Waiting for the players to come back.' : 'The host has stopped the clock.';
+    setText(byId('paused-why'), why);
+  }
+
+  /**
+   * @param {number} now
+   * @param {number | null} seconds Until the phase ends by itself.
+   * @param {number} paddle The own paddle's position, as a share of its wall.
+   */
+  frame(now, seconds, paddle) {
+    if (!this.#view) return;
+    const { room, welcome } = this.#view;
+    const resuming = room.phase === 'paused' && seconds != null && seconds <= COUNT_FROM_SECONDS;
+    const count = room.phase === 'countdown' || resuming ? (seconds ?? 0) : 0;
+    setVisible(byId('countdown'), count);
+    byId('countdown').classList.toggle('veil', resuming);
+    setVisible(byId('paused'), room.phase === 'paused' && !resuming);
+    const limited = room.phase === 'paused' && seconds != null;
+    setText(byId('pause-limit'), limited ? `Resumes within ${formatTime(seconds)}` : '');
+    if (count !== this.#count) {
+      // A player must see the count, and have the controls when it ends.
+      if (!this.#count && welcome.seat != null) closeDialogs();
+      playTune(count ? 'count' : 'start');
+      speak(String(count || 'Go'));
+      setText(byId('count'), String((this.#count = count)));
+    }
+
+    const pointer = byId('paddle-pointer');
+    const pointing = now < this.#pointUntil && room.phase === 'playing' && welcome.seat != null;
+    setVisible(pointer, pointing);
+    if (pointing)
+      pointer.style.setProperty('--at', String(0.5 + (paddle - 0.5) * rightward(welcome.seat ?? 0)));
+  }
+
+  hide() {
+    for (const id of ['countdown', 'paused', 'paddle-pointer']) setVisible(byId(id), false);
+  }
+}

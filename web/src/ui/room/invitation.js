@@ -1,0 +1,26 @@
+// The room's code, link and QR code, wherever the page shows them.
+
+import { absoluteUrl } from '../../api.js';
+import { copyButton } from '../clipboard.js';
+import { allOf, byId, fill, make, setText, setVisible } from '../dom.js';
+
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+const link = byId('invite-link', HTMLInputElement);
+copyButton(byId('copy-invite'), () => link.value);
+link.onfocus = () => link.select();
+
+/** @param {string} code */
+export function showInvitation(code) {
+  const invite = absoluteUrl(`?room=${code}`);
+  if (link.value === invite) return;
+  link.value = invite;
+  const letters = () => [...code].map((letter) => make('b', '', letter));
+  for (const place of allOf('.code')) fill(place, letters());
+  for (const image of allOf('.invite-qr'))
+    image.setAttribute('src', `api/qr?text=${encodeURIComponent(invite)}`);
+  setText(byId('join-address'), absoluteUrl('./').replace(/^\w+:\/\/|\/$/g, ''));
+  byId('big-screen', HTMLAnchorElement).href = `?watch=${code}`;
+  byId('play-too', HTMLAnchorElement).href = `?room=${code}`;
+  setVisible(byId('local-only'), LOOPBACK.test(location.hostname));
+}
