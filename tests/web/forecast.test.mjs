@@ -24,7 +24,7 @@ function isUnforeseeable(update, sameTick, { snapshot }) {
     case 'remove':
       return !bounces.some(({ seat }) => !snapshot.players[seat]);
     default:
-      return ['power_up', 'spawn', 'cell', 'level'].includes(update.type);
+      return ['power_up', 'spawn', 'cell'].includes(update.type);
   }
 }
 
@@ -43,6 +43,12 @@ for (const { welcome, hex, turns } of rallies) {
 
     for (const turn of turns) {
       const batch = decodeBatch(bytesOf(turn));
+      if (batch.updates.some(({ type }) => type === 'level')) {
+        // The new board comes only with the batch's keyframe.
+        view.apply(batch);
+        forecast = new Forecast(welcome, view);
+        continue;
+      }
       for (const update of batch.updates) if (update.tick === view.tick) view.update(update);
       while (view.tick < batch.tick) {
         turn.steerings.forEach((steering, seat) => forecast.steer(seat, steering));

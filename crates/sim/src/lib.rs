@@ -23,6 +23,7 @@ mod setup;
 mod snapshot;
 mod text;
 mod units;
+mod version;
 mod world;
 
 pub use checker::{Checker, Violation};
@@ -32,9 +33,10 @@ pub use mode::{Mode, ModeFault, ModeFaults};
 pub use outcome::{EndCause, Outcome, Stats};
 pub use rules_sheet::{Arena, CellKind, CellRole, Motion, RulesSheet};
 pub use save::RestoreError;
-pub use setup::{PHYSICS_HZ, SIM_VERSION, Setup};
+pub use setup::{PHYSICS_HZ, Setup};
 pub use snapshot::{Ball, BallTraits, Course, Grid, Meters, Paddle, Player, Progress, Snapshot, Standing};
 #[doc(hidden)]
 pub use text::{BadText, decode_text};
 pub use units::{BallId, SEATS, Seat, Tick, UNIT};
+pub use version::{SIM_VERSION, SIM_VERSIONS};
 pub use world::World;

@@ -6,6 +6,7 @@ use crate::physics::{BotState, Physics, PhysicsEvent, PhysicsState};
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::units::LONGEST_MATCH_SECONDS;
+use crate::version::Version;
 use crate::{
     BallId, Command, EndCause, Grid, Mode, Motion, Outcome, PHYSICS_HZ, Player, Seat, Setup, Snapshot,
     Steering, Tick, Update,
@@ -34,11 +35,13 @@ impl World {
     /// A board with nobody seated.
     ///
     /// # Panics
-    /// If the tick rate is outside [`PHYSICS_HZ`].
-    pub fn new(Setup { mode, physics_hz, seed, start }: Setup) -> World {
+    /// If the tick rate is outside [`PHYSICS_HZ`], or the version outside [`SIM_VERSIONS`](crate::SIM_VERSIONS).
+    pub fn new(Setup { mode, physics_hz, seed, start, sim_version }: Setup) -> World {
         assert!(PHYSICS_HZ.contains(&physics_hz), "{physics_hz} Hz is outside {PHYSICS_HZ:?}");
+        let version = Version::numbered(sim_version).expect("the version is within SIM_VERSIONS");
         let cells = usize::from(mode.arena.cells).pow(2);
         let mut state = PhysicsState {
+            version,
             physics_hz,
             start,
             elapsed: 0,
@@ -145,6 +148,11 @@ impl World {
 
     pub fn physics_hz(&self) -> u16 {
         self.state.physics_hz
+    }
+
+    /// The version that this match was set up with, which a restored match keeps.
+    pub fn sim_version(&self) -> u32 {
+        self.state.version as u32
     }
 
     pub fn is_over(&self) -> bool {

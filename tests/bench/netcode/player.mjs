@@ -1,5 +1,5 @@
 import { WebSocket } from 'ws';
-import { fromSide } from '../../../web/src/net/predict/geometry.js';
+import { inSeatSpace } from '../../../web/src/net/predict/geometry.js';
 import { Session } from '../../../web/src/net/session.js';
 import { View } from '../../../web/src/net/view.js';
 
@@ -73,7 +73,7 @@ export class Player {
     }
 
     const coming = scene.balls.flatMap((ball) => {
-      const { y, vy } = fromSide(ball.course, seat, arena.size);
+      const { y, vy } = inSeatSpace(ball.course, seat, arena.size);
       const ticks = Math.max(0, y - arena.paddle_depth) / -vy;
       const velocity = seat % 2 ? ball.course.vx : ball.course.vy;
       return vy < 0 ? { id: ball.id, ticks, place: along(ball) + velocity * ticks } : [];

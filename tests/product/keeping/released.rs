@@ -104,10 +104,12 @@ async fn reopen(folder: PathBuf) {
 
         let file = fs::read(folder.join(format!("{mode}.replay"))).unwrap();
         assert_eq!(server.endpoint.get(&format!("/api/matches/{id}/replay")).await.unwrap().body, file);
-        let verdict = replay_command(&file).await;
-        let says_why_not =
-            String::from_utf8_lossy(&verdict.stderr).contains("only that version can verify it");
-        assert!(verdict.status.success() || says_why_not, "{verdict:?}");
+    }
+    for path in fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.extension().is_some_and(|extension| extension == "replay") {
+            let verdict = replay_command(&fs::read(&path).unwrap()).await;
+            assert!(verdict.status.success(), "{}: {verdict:?}", path.display());
+        }
     }
     join_all(memory.rooms.into_iter().map(|room| resume(&server, room))).await;
 }

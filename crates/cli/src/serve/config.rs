@@ -49,7 +49,11 @@ fn read(bytes: &[u8], serve: &Command) -> Result<Defaults, (usize, anyhow::Error
     for (key, value) in table {
         let id = key.get_ref().to_lowercase().replace('-', "_");
         let values = match id.as_str() {
-            "version" if value.as_integer() == Some(FORMAT_VERSION) => continue,
+            "version"
+                if value.as_integer().or_else(|| value.as_str()?.parse().ok()) == Some(FORMAT_VERSION) =>
+            {
+                continue;
+            }
             "version" => {
                 Err(anyhow!("this brickpong reads settings of version {FORMAT_VERSION}, not {value}"))
             }
@@ -117,6 +121,11 @@ mod tests {
             read(text).unwrap(),
             expected.map(|(id, values)| (id.to_owned(), values.into_iter().map(String::from).collect()))
         );
+    }
+
+    #[test]
+    fn the_version_may_be_quoted_as_other_numbers_may() {
+        assert_eq!(read("version = '1'\nmax_rooms = '3'").unwrap()[0].1, ["3"]);
     }
 
     #[test]

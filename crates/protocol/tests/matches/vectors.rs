@@ -47,6 +47,26 @@ map = """
 name = "beyond"
 "#;
 
+/// At 30 Hz a step is longer than the lane is wide, so a ball often meets two things on one tick.
+const LANE: &str = r#"
+arena = { cells = 10 }
+paddle = { depth = 10 }
+power_ups = { chance = 0 }
+[balls]
+radius = 14
+radius_cap = 14
+serve_speed_min = 600
+serve_speed_max = 900
+return_speed_min = 900
+return_speed_max = 900
+speed_cap = 900
+[legend]
+H = { life = 99 }
+[[levels]]
+name = "lane"
+map = ['H#H..H#H', '#......#', 'H......H', '...HH...', '...HH...', 'H......H', '#......#', 'H#H..H#H']
+"#;
+
 /// Chases the ball nearest to the wall, off centre by a changing amount so that the ends are hit too.
 fn steering(snapshot: &Snapshot, seat: Seat, size: i32, turn: u32) -> (Steering, Value) {
     let places = snapshot.balls.iter().map(|ball| {
@@ -98,6 +118,7 @@ fn the_rallies_fixture_is_current() {
         rally(crowded, 30, &Seat::ALL),
         rally(OBSTACLES, 30, &Seat::ALL),
         rally(OBSTACLES, 480, &[Seat::RIGHT, Seat::TOP]),
+        rally(LANE, 30, &Seat::ALL),
     ];
     assert_current("tests/fixtures/rallies.json", &format!("[{}]", rallies.join(",\n")));
 }

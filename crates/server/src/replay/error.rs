@@ -14,8 +14,8 @@ pub enum ReplayError {
     #[error("it is damaged: {0}")]
     Damaged(String),
     #[error(
-        "simulation version {0} made it, and this is version {SIM_VERSION}. It still plays in the browser, but \
-         only that version can verify it"
+        "simulation version {0} made it, and this brickpong has versions 1 to {SIM_VERSION}. It still plays in the \
+         browser, but only a later brickpong can verify it"
     )]
     OtherSimulation(u32),
     #[error("played again, the match does not give the recorded {0}")]

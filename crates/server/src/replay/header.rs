@@ -3,7 +3,7 @@
 use super::error::ReplayError;
 use crate::room::{Entry, Journal, RecordedMatch};
 use brickpong_protocol::{GameOver, Seat, Strength, Tick};
-use brickpong_sim::{Mode, PHYSICS_HZ, SIM_VERSION, Setup};
+use brickpong_sim::{Mode, PHYSICS_HZ, SIM_VERSIONS, Setup};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -36,14 +36,14 @@ pub(super) struct RosterEntry {
 
 impl HeaderV1 {
     pub(super) fn of(recorded: &RecordedMatch) -> HeaderV1 {
-        let Setup { mode, physics_hz, seed, start, .. } = &recorded.setup;
+        let Setup { mode, physics_hz, seed, start, sim_version, .. } = &recorded.setup;
         HeaderV1 {
             physics_hz: *physics_hz,
             arena: json!(mode.arena()),
             rules: json!(mode.rules_sheet(*physics_hz)),
             result: json!(recorded.result),
             roster: roster(&recorded.journal),
-            sim_version: SIM_VERSION,
+            sim_version: *sim_version,
             mode: mode.contents().to_owned(),
             seed: seed.to_string(),
             start: *start,
@@ -53,7 +53,7 @@ impl HeaderV1 {
 
     /// What the match was played with.
     pub(super) fn setup(&self) -> Result<Setup, ReplayError> {
-        if self.sim_version != SIM_VERSION {
+        if !SIM_VERSIONS.contains(&self.sim_version) {
             return Err(ReplayError::OtherSimulation(self.sim_version));
         }
         if !PHYSICS_HZ.contains(&self.physics_hz) {
@@ -61,7 +61,9 @@ impl HeaderV1 {
         }
         let mode = Arc::new(Mode::from_contents(&self.mode).map_err(ReplayError::damaged)?);
         let seed = self.seed.parse().map_err(|_| ReplayError::damaged("its seed is not a number"))?;
-        Ok(Setup::new(mode, self.physics_hz, seed, self.start))
+        let mut setup = Setup::new(mode, self.physics_hz, seed, self.start);
+        setup.sim_version = self.sim_version;
+        Ok(setup)
     }
 
     pub(super) fn game_over(&self) -> Result<GameOver, ReplayError> {

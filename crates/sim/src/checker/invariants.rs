@@ -1,6 +1,6 @@
 //! The checker: it rebuilds a match from its updates, and compares that with the match's state.
 
-use super::track::{Track, check_hit, has_bounced};
+use super::track::{Track, check_hit, may_have_met_cell};
 use super::violation::{Violation, ViolationKind, require};
 use crate::board::quarter_turned;
 use crate::geometry::{Disc, vector};
@@ -72,7 +72,8 @@ impl Checker {
                 Event::Spawn { id, .. } => self.tracks.push(Track::new(id, tick)),
                 Event::Remove { id } => self.tracks.retain(|track| track.id != id),
                 Event::Ball { id, x, y, vx, vy } => {
-                    self.track(id)?.turn(tick, vector(x, y), vector(vx, vy), has_bounced(id, updates))?;
+                    let met_cell = may_have_met_cell(world, id, vector(x, y), updates);
+                    self.track(id)?.turn(tick, vector(x, y), vector(vx, vy), met_cell)?;
                 }
                 Event::Traits { id, traits } => self.track(id)?.phasing = traits.phasing_until.is_some(),
                 Event::Bounce { id, seat, surface } => self.bounce(world, id, seat, surface)?,

@@ -1,7 +1,7 @@
 //! One ball, followed through its updates.
 
 use super::violation::{ViolationKind, require};
-use crate::geometry::{Vector, vector};
+use crate::geometry::{Disc, Vector, vector};
 use crate::{BallId, Event, SEATS, Seat, Tick, Update, World};
 
 /// One ball's state, rebuilt from its updates.
@@ -31,7 +31,7 @@ impl Track {
         tick: Tick,
         centre: Vector,
         velocity: Vector,
-        at_edge: bool,
+        met_cell: bool,
     ) -> Result<(), ViolationKind> {
         require(
             self.centre.replace(centre).is_none_or(|led_to| led_to == centre),
@@ -41,7 +41,7 @@ impl Track {
         if (old.x.abs(), old.y.abs()) != (velocity.x.abs(), velocity.y.abs()) {
             self.progress = tick;
         }
-        if !at_edge {
+        if met_cell {
             (self.paddle, self.pinned) = (None, [false; SEATS]);
         }
         Ok(())
@@ -77,6 +77,19 @@ pub(super) fn check_hit(
     require(face != Vector::default() && !covered, ViolationKind::Sideways(id))
 }
 
-pub(super) fn has_bounced(ball: BallId, updates: &[Update]) -> bool {
+/// Whether a ball that has turned here may have done so off a cell. A wall or gate cell emits no update, so it is
+/// inferred: nothing else explains the turn, or one lies within a step and may have turned the ball a second time.
+pub(super) fn may_have_met_cell(world: &World, id: BallId, centre: Vector, updates: &[Update]) -> bool {
+    let board = world.board();
+    let radius = world.state.ball_index(id).map_or(0, |index| world.state.balls[index].disc.radius);
+    let reach = Disc { centre, velocity: Vector::default(), radius: radius + world.motion.speed_cap };
+    let is_obstacle = |square| board.cell(square).is_some() && board.is_solid(square, true);
+    !has_bounced(id, updates)
+        || board
+            .squares_near(centre, reach.radius)
+            .any(|square| is_obstacle(square) && reach.overlaps(board.rect(square)))
+}
+
+fn has_bounced(ball: BallId, updates: &[Update]) -> bool {
     updates.iter().any(|update| matches!(update.event, Event::Bounce { id, .. } if id == ball))
 }

@@ -1,8 +1,9 @@
 //! A ball against bricks, gates and walls.
 
+use super::reflection::reflect;
 use crate::board::{Board, Square};
-use crate::geometry::{Disc, Vector, vector};
-use std::cmp::Ordering;
+use crate::geometry::{Disc, Vector};
+use crate::version::Version;
 
 pub(crate) struct Rebound {
     pub velocity: Vector,
@@ -11,9 +12,16 @@ pub(crate) struct Rebound {
 }
 
 /// Turns a ball whose next step is blocked. `reverse` is the velocity that undoes its last step.
-pub(crate) fn rebound(board: Board, ball: Disc, phasing: bool, reverse: Vector) -> Option<Rebound> {
+pub(crate) fn rebound(
+    board: Board,
+    ball: Disc,
+    phasing: bool,
+    reverse: Vector,
+    version: Version,
+) -> Option<Rebound> {
     let first = obstacle(board, ball, phasing)?;
-    let reflected = reflect(board, ball, phasing, first);
+    let is_covered = |inwards: Vector| board.is_solid(first - inwards, phasing);
+    let reflected = reflect(ball, board.rect(first), is_covered, version);
     Some(match obstacle(board, ball.moving(reflected), phasing) {
         None => Rebound { velocity: reflected, struck: [Some(first), None] },
         Some(second) => {
@@ -46,22 +54,6 @@ fn obstacle(board: Board, ball: Disc, phasing: bool) -> Option<Square> {
         }
     }
     None
-}
-
-/// Reverses the part of the velocity that does most to close the gap, so the gap can only widen.
-fn reflect(board: Board, ball: Disc, phasing: bool, square: Square) -> Vector {
-    let gap = board.rect(square).gap_from(ball.centre);
-    // A face that a neighbour covers is a seam, and cannot be struck.
-    let closing = |gap: Vector| {
-        let covered = board.is_solid(square - vector(gap.x.signum(), gap.y.signum()), phasing);
-        if covered { 0 } else { gap.dot(ball.velocity) }
-    };
-    let Vector { x, y } = ball.velocity;
-    match closing(vector(gap.x, 0)).cmp(&closing(vector(0, gap.y))) {
-        Ordering::Greater => vector(-x, y),
-        Ordering::Less => vector(x, -y),
-        Ordering::Equal => vector(-x, -y),
-    }
 }
 
 /// Whether the step that `before` takes brings it onto a square that it was not on.

@@ -5,3 +5,4 @@
 
 pub(crate) mod cells;
 pub(crate) mod paddle;
+mod reflection;

@@ -3,7 +3,8 @@
 use super::context::Physics;
 use super::state::BallState;
 use crate::geometry::{Angle, Disc, Vector, vector};
-use crate::{BallId, Course, Event, Seat, Tick};
+use crate::version::Version;
+use crate::{Arena, BallId, Course, Event, Seat, Tick};
 
 /// From 11 to 53 degrees off straight.
 const SERVE_ANGLE: (i32, i32) = (96, 512);
@@ -13,26 +14,34 @@ const DIAGONAL_ANGLE: (i32, i32) = (200, 680);
 const TRIES: usize = 32;
 
 impl Physics<'_> {
-    /// Puts a permanent ball in play from in front of this seat's paddle.
+    /// Puts a permanent ball in play from in front of this seat's paddle, or from as near as there is room.
     pub(crate) fn serve(&mut self, seat: Seat, brought_by: Option<Seat>) {
         let (arena, radius, space) = (self.mode.arena, self.mode.ball.radius, self.seat_space(seat));
-        let mut along =
-            self.state.player(seat).map_or(arena.size / 2, |player| player.collider(space).position);
-        let mut disc;
-        let mut tries = 0;
-        loop {
-            let speed = self.serve_speed();
-            let random = &mut self.state.random;
-            let angle = Angle(random.sign() * random.between(SERVE_ANGLE.0, SERVE_ANGLE.1));
-            let centre = vector(along, arena.paddle_depth + radius);
-            disc = space.disc(Disc { centre, velocity: angle.velocity(speed), radius });
-            tries += 1;
-            if tries == TRIES || self.board().is_path_clear(disc, false) {
+        let paddle = self.state.player(seat).map_or(arena.size / 2, |player| player.collider(space).position);
+        let mut ball = self.random_serve(paddle);
+        for _ in 1..TRIES {
+            if self.board().is_path_clear(space.disc(ball), false) {
                 break;
             }
-            along = self.state.random.between(radius, arena.size - radius);
+            let along = self.state.random.between(radius, arena.size - radius);
+            ball = self.random_serve(along);
         }
-        self.spawn(disc, brought_by, brought_by, None);
+        if self.state.version >= Version::V2 && !self.board().is_path_clear(space.disc(ball), false) {
+            ball = serve_from_wall(arena, paddle, ball);
+        }
+        self.spawn(space.disc(ball), brought_by, brought_by, None);
+    }
+
+    /// A ball on a paddle's face at this place along the wall, in the seat's space.
+    fn random_serve(&mut self, along: i32) -> Disc {
+        let (speed, radius) = (self.serve_speed(), self.mode.ball.radius);
+        let random = &mut self.state.random;
+        let angle = Angle(random.sign() * random.between(SERVE_ANGLE.0, SERVE_ANGLE.1));
+        Disc {
+            centre: vector(along, self.mode.arena.paddle_depth + radius),
+            velocity: angle.velocity(speed),
+            radius,
+        }
     }
 
     /// Puts a temporary ball in play at the first of these places that has room for one.
@@ -135,4 +144,14 @@ impl Physics<'_> {
             }
         }
     }
+}
+
+/// A serve whose first step is clear on every board. Cells may begin just beyond a ball that lies on a paddle's
+/// face, so this one starts at the wall and gains at most half the paddle's depth. It keeps the speed of `blocked`.
+fn serve_from_wall(arena: Arena, along: i32, blocked: Disc) -> Disc {
+    let Disc { velocity, radius, .. } = blocked;
+    let outwards = velocity.y.min(arena.paddle_depth / 2);
+    let sideways = (velocity.length_squared() - i64::from(outwards).pow(2)).isqrt() as i32;
+    let centre = vector(along.clamp(radius + sideways, arena.size - radius - sideways), radius);
+    Disc { centre, velocity: vector(sideways * velocity.x.signum(), outwards), radius }
 }

@@ -1,4 +1,4 @@
-//! One tick of every ball: the step, the contacts, and the way out of a loop.
+//! One tick of every ball: the step, and the contacts that follow it.
 
 use super::context::Physics;
 use super::event::PhysicsEvent;
@@ -6,14 +6,8 @@ use super::state::IdleTicks;
 use crate::board::Square;
 use crate::contact::cells;
 use crate::geometry::Disc;
+use crate::version::Version;
 use crate::{CellRole, Event, Seat, Standing, Surface};
-
-/// A ball that has met no brick and no paddle for this long leaves its next bounce at a random angle.
-const NO_CONTACT_SECONDS: u16 = 10;
-/// So does one that paddles have kept from the bricks for this long.
-const NO_BRICK_SECONDS: u16 = 30;
-/// A ball that has reached no brick and no edge of the arena for this long is walled in, and is served again.
-const ENCLOSED_SECONDS: u16 = 20;
 
 impl Physics<'_> {
     pub(crate) fn move_balls(&mut self) {
@@ -48,7 +42,8 @@ impl Physics<'_> {
         self.stop_phasing(index, before);
         let returned_by = if near_paddles { self.meet_paddle(index) } else { None };
         let ball = &self.state.balls[index];
-        let rebound = cells::rebound(self.board(), ball.disc, ball.is_phasing(), -before.velocity);
+        let rebound =
+            cells::rebound(self.board(), ball.disc, ball.is_phasing(), -before.velocity, self.state.version);
         if let Some(rebound) = &rebound {
             self.state.balls[index].disc.velocity = rebound.velocity;
             for square in rebound.struck.into_iter().flatten() {
@@ -118,9 +113,14 @@ impl Physics<'_> {
 
     fn strike(&mut self, index: usize, square: Square, returned_by: Option<Seat>) {
         let board = self.board();
+        // A ball that a paddle has just returned scores at no wall that blocks its way out. It can reach a
+        // neighbour's wall in that one step, and the neighbour's paddle would have had no chance at it.
+        let is_saved = |wall| match self.state.version {
+            Version::V1 => returned_by == Some(wall),
+            Version::V2 => returned_by.is_some(),
+        };
         match (board.wall(square), board.cell(square)) {
-            // A save never costs a point, even if a cell turns the ball straight back.
-            (Some(seat), _) if returned_by != Some(seat) => self.strike_wall(index, seat),
+            (Some(seat), _) if !is_saved(seat) => self.strike_wall(index, seat),
             (_, Some(cell)) if board.role(square) == Some(CellRole::Brick) => self.hit_brick(index, cell),
             _ => {}
         }
@@ -148,39 +148,6 @@ impl Physics<'_> {
         }
         if ball.expires.is_some() && self.state.player(seat).is_none() {
             self.state.balls[index].expires = Some(self.state.tick());
-        }
-    }
-
-    fn break_loop(&mut self, index: usize) {
-        let (ball, hz) = (self.state.balls[index], self.state.physics_hz);
-        if ball.idle.since_brick_or_paddle < NO_CONTACT_SECONDS * hz
-            && ball.idle.since_brick < NO_BRICK_SECONDS * hz
-        {
-            return;
-        }
-        let speed = ball.disc.velocity.length().min(self.motion.speed_cap);
-        let disc = ball.disc.moving(self.random_velocity(speed, ball.disc.velocity));
-        if self.board().is_path_clear(disc, ball.is_phasing()) {
-            let ball = &mut self.state.balls[index];
-            ball.disc = disc;
-            ball.idle =
-                IdleTicks { since_brick_or_edge: ball.idle.since_brick_or_edge, ..IdleTicks::default() };
-        }
-    }
-
-    /// Removes temporary balls whose time is up, and serves again those that are walled in.
-    pub(crate) fn expire_balls(&mut self) {
-        let (tick, enclosed) = (self.state.tick(), ENCLOSED_SECONDS * self.state.physics_hz);
-        for index in (0..self.state.balls.len()).rev() {
-            let ball = &self.state.balls[index];
-            if ball.expires.is_some_and(|expires| expires <= tick) {
-                self.remove_unless_last(index);
-            } else if ball.expires.is_none() && ball.idle.since_brick_or_edge >= enclosed {
-                let brought_by = ball.brought_by;
-                self.remove(index);
-                let seat = brought_by.unwrap_or_else(|| Seat::ALL[self.state.random.below(4) as usize]);
-                self.serve(seat, brought_by);
-            }
         }
     }
 }

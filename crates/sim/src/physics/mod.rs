@@ -5,6 +5,7 @@ mod cells;
 mod context;
 mod event;
 mod flight;
+mod loops;
 mod players;
 mod power_ups;
 mod state;

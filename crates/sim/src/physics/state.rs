@@ -4,12 +4,14 @@ use crate::contact::paddle::PaddleCollider;
 use crate::geometry::Disc;
 use crate::random::Random;
 use crate::seat_space::SeatSpace;
+use crate::version::Version;
 use crate::{
     Ball, BallId, BallTraits, Course, Grid, Paddle, SEATS, Seat, Standing, Steering, Strength, Tick,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PhysicsState {
+    pub version: Version,
     pub physics_hz: u16,
     pub start: Tick,
     /// Ticks played.

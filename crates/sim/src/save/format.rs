@@ -1,22 +1,32 @@
-//! The envelope of a saved match: a format number, the state in postcard form, and a checksum of both.
+//! The envelope of a saved match: a format number, a body in postcard form, and a checksum of both.
+//!
+//! | format | body |
+//! |---|---|
+//! | 1 | The state, as `v1` lays it out. The match is of simulation version 1. |
+//! | 2 | The simulation version, and then the same. |
+//!
+//! A hash covers these bytes and replays record it, so each simulation version is always saved in one format.
 
 use super::v1;
 use super::validate::validate;
-use crate::{Mode, World};
+use crate::version::Version;
+use crate::{Mode, SIM_VERSION, World};
 use std::sync::Arc;
 
-const FORMAT: u8 = 1;
+const NEWEST_FORMAT: u8 = 2;
 
 /// Why saved bytes cannot be resumed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RestoreError {
-    #[error("the match was saved in format {0}, and this version reads format {FORMAT}")]
+    #[error("the match was saved in format {0}, and this version reads formats 1 to {NEWEST_FORMAT}")]
     Format(u8),
     #[error("the saved match is damaged or cut short")]
     Damaged,
     #[error("the saved match does not fit its mode, in {0}")]
     Invalid(&'static str),
+    #[error("the match needs simulation version {0}, and the newest here is {SIM_VERSION}")]
+    Simulation(u32),
 }
 
 impl World {
@@ -34,25 +44,40 @@ impl World {
 
     pub(super) fn encode(&self) -> Vec<u8> {
         let buffer = Vec::with_capacity(4 * self.state.grid.life.len() + 512);
-        postcard::to_extend(&(FORMAT, v1::save(&self.state, &self.rules)), buffer)
-            .expect("plain data can be encoded")
+        let saved = v1::save(&self.state, &self.rules);
+        let encoded = match self.state.version {
+            Version::V1 => postcard::to_extend(&(1u8, saved), buffer),
+            Version::V2 => postcard::to_extend(&(2u8, self.sim_version(), saved), buffer),
+        };
+        encoded.expect("plain data can be encoded")
     }
 
-    /// Resumes a saved match at its exact tick. Whatever the bytes, a world that this returns can be played.
+    /// Resumes a saved match at its exact tick, by the simulation version that it began with.
+    /// Whatever the bytes, a world that this returns can be played.
     pub fn restore(mode: Arc<Mode>, bytes: &[u8]) -> Result<World, RestoreError> {
-        let (body, sum) = bytes.split_last_chunk().ok_or(RestoreError::Damaged)?;
-        let saved = match body.split_first() {
-            Some((&FORMAT, saved)) if checksum(body) == u64::from_le_bytes(*sum) => saved,
-            Some((&FORMAT, _)) | None => return Err(RestoreError::Damaged),
-            Some((&format, _)) => return Err(RestoreError::Format(format)),
-        };
-        let Ok((saved, [])) = postcard::take_from_bytes(saved) else { return Err(RestoreError::Damaged) };
-        let (state, rules) = v1::restore(saved);
+        let (version, body) = open(bytes)?;
+        let Ok((saved, [])) = postcard::take_from_bytes(body) else { return Err(RestoreError::Damaged) };
+        let (state, rules) = v1::restore(saved, version);
         validate(&mode, &state)
             .and_then(|()| rules.validate(&mode, &state))
             .map_err(RestoreError::Invalid)?;
         Ok(World::assemble(mode, state, rules))
     }
+}
+
+/// Checks the envelope, and gives the match's version and its encoded state.
+fn open(bytes: &[u8]) -> Result<(Version, &[u8]), RestoreError> {
+    let (contents, sum) = bytes.split_last_chunk().ok_or(RestoreError::Damaged)?;
+    let (&format, body) = contents.split_first().ok_or(RestoreError::Damaged)?;
+    let (number, state) = match format {
+        1..=NEWEST_FORMAT if checksum(contents) != u64::from_le_bytes(*sum) => {
+            return Err(RestoreError::Damaged);
+        }
+        1 => (1, body),
+        2 => postcard::take_from_bytes(body).map_err(|_| RestoreError::Damaged)?,
+        _ => return Err(RestoreError::Format(format)),
+    };
+    Ok((Version::numbered(number).ok_or(RestoreError::Simulation(number))?, state))
 }
 
 /// FNV-1a.

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// Each built-in mode, some way into a match.
 static WORLDS: LazyLock<Vec<World>> = LazyLock::new(|| {
     let played = |mode| {
-        let mut world = World::new(Setup { mode: Arc::new(mode), physics_hz: 30, seed: 1, start: Tick(9) });
+        let mut world = World::new(Setup::new(Arc::new(mode), 30, 1, Tick(9)));
         for seat in [Seat::RIGHT, Seat::TOP, Seat::LEFT] {
             world.apply(Command::Join { seat, bot: Some(Strength::Hard) }, &mut Vec::new());
         }
@@ -31,6 +31,14 @@ fn another_format_is_named() {
     let mut bytes = WORLDS[0].save();
     bytes[0] = 200;
     assert_eq!(restore(&WORLDS[0], &bytes).err(), Some(RestoreError::Format(200)));
+}
+
+#[test]
+fn a_later_simulation_is_named() {
+    let mut bytes = WORLDS[0].encode();
+    bytes[1] = 99;
+    bytes.extend(checksum(&bytes).to_le_bytes());
+    assert_eq!(restore(&WORLDS[0], &bytes).err(), Some(RestoreError::Simulation(99)));
 }
 
 #[test]

@@ -117,6 +117,21 @@ fn a_ball_crushed_against_a_wall() {
 }
 
 #[test]
+fn a_ball_that_a_wall_cell_sends_back_as_it_bounces_is_not_crushed() {
+    for (column, expected) in [(16, None), (15, Some(ViolationKind::Crushed(ID)))] {
+        let mut scenario = Scenario::new(&[(8, 8, '#')], &[SEAT]);
+        scenario.ball((861.0, 450.0), (60, 60), None);
+        scenario.edit(|world| {
+            let (grid, near) = (&mut world.state.grid, usize::from(cell(column, 9)));
+            (grid.life[near], grid.kind[near]) = (1, grid.kind[usize::from(cell(8, 8))]);
+        });
+        let goal = bounce(Seat::RIGHT, Surface::Goal);
+        assert_eq!(scenario.forge(&goal, Some(vector(128, -128))), None);
+        assert_eq!(scenario.forge(&goal, Some(vector(-128, -128))), expected);
+    }
+}
+
+#[test]
 fn a_ball_along_a_wall_or_in_a_loop() {
     assert_eq!(open_scenario().forge(&[], Some(vector(0, 640))), Some(ViolationKind::AlongWall(ID)));
     let mut scenario = open_scenario();

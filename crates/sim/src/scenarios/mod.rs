@@ -10,6 +10,7 @@ mod faults;
 mod power_ups;
 mod scoring;
 mod seats;
+mod tight_boards;
 
 use crate::geometry::{Disc, vector};
 use crate::physics::BallState;
@@ -64,7 +65,7 @@ impl Scenario {
 
     fn of(mode: &str, physics_hz: u16, seed: u64, seats: &[Seat]) -> Scenario {
         let mode = Arc::new(Mode::parse(mode.as_bytes(), "scenario.toml").unwrap());
-        let world = World::new(Setup { mode, physics_hz, seed, start: Tick(0) });
+        let world = World::new(Setup::new(mode, physics_hz, seed, Tick(0)));
         let mut scenario = Scenario { checker: Checker::new(&world), world, log: Vec::new(), checked: 0 };
         for &seat in seats {
             scenario.apply(Command::Join { seat, bot: None });

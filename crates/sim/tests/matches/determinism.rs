@@ -1,11 +1,11 @@
 //! The same causes give the same match: twice over, across a save, and from one version to the next.
 
 use super::*;
-use brickpong_sim::SIM_VERSION;
+use brickpong_sim::SIM_VERSIONS;
 
 /// The hash at the end. With `reload`, the match goes through its saved bytes that often, in ticks.
-fn final_hash(mode: &Arc<Mode>, seed: u64, reload: Option<u32>) -> u64 {
-    let (mut world, mut crowd) = (with_bots(mode, 120, seed, [Strength::Normal; 4]), crowd(5));
+fn final_hash(version: u32, mode: &Arc<Mode>, seed: u64, reload: Option<u32>) -> u64 {
+    let (mut world, mut crowd) = (in_version(version, mode, 120, seed, [Strength::Normal; 4]), crowd(5));
     let mut updates = Vec::new();
     while !world.is_over() {
         crowd(&mut world, &mut updates);
@@ -24,16 +24,20 @@ fn final_hash(mode: &Arc<Mode>, seed: u64, reload: Option<u32>) -> u64 {
 #[test]
 fn the_same_seed_and_commands_give_the_same_hash_also_across_saves() {
     for mode in Mode::built_in().into_iter().map(Arc::new) {
-        let hash = final_hash(&mode, 1, None);
-        assert_eq!(final_hash(&mode, 1, None), hash, "{}", mode.name());
-        assert_eq!(final_hash(&mode, 1, Some(7)), hash, "{}", mode.name());
-        assert_ne!(final_hash(&mode, 2, None), hash, "{}", mode.name());
+        let hash = final_hash(SIM_VERSION, &mode, 1, None);
+        assert_eq!(final_hash(SIM_VERSION, &mode, 1, None), hash, "{}", mode.name());
+        assert_eq!(final_hash(SIM_VERSION, &mode, 1, Some(7)), hash, "{}", mode.name());
+        assert_ne!(final_hash(SIM_VERSION, &mode, 2, None), hash, "{}", mode.name());
     }
 }
 
-/// Replays are verified by the version that made them. If this fails, raise `SIM_VERSION` and pin both anew.
+/// A replay is verified by the version that made it, so a pinned hash never changes. If this fails, put the
+/// change behind a new version and pin that too.
 #[test]
-fn behaviour_changes_only_with_the_version() {
-    let mode = Mode::parse(b"[power_ups]\nwide = {}\nshield = {}", "pinned.toml").unwrap();
-    assert_eq!((SIM_VERSION, final_hash(&Arc::new(mode), 1, None)), (1, 11_401_817_142_048_644_692));
+fn each_version_plays_as_it_always_did() {
+    let mode = Arc::new(Mode::parse(b"[power_ups]\nwide = {}\nshield = {}", "pinned.toml").unwrap());
+    for reload in [None, Some(7)] {
+        let hashes: Vec<_> = SIM_VERSIONS.map(|version| final_hash(version, &mode, 1, reload)).collect();
+        assert_eq!(hashes, [11_401_817_142_048_644_692, 9_227_645_380_756_905_481]);
+    }
 }

@@ -38,6 +38,19 @@ fn measures_at_the_ends_of_their_ranges() {
 }
 
 #[test]
+fn a_full_board_that_begins_just_beyond_a_served_ball() {
+    let text = "[board]\nmargin = 1\nfill = 1\n[balls]\nradius = 12\nradius_cap = 12";
+    let mode = Arc::new(Mode::parse(text.as_bytes(), "tight-board.toml").unwrap());
+    for (physics_hz, matches) in [(30, 20), (120, 5), (480, 1)] {
+        for seed in 0..matches {
+            let label = format!("{physics_hz} Hz, seed {seed}");
+            let world = with_bots(&mode, physics_hz, seed, [Strength::Normal; 4]);
+            assert_eq!(play_out(world, &label, |_, _| {}).cause, EndCause::BoardCleared, "{label}");
+        }
+    }
+}
+
+#[test]
 fn a_board_is_cleared_even_if_nobody_moves() {
     for seed in 0..12 {
         let mut world = World::new(Setup::new(classic(), 60, seed, Tick(0)));

@@ -1,12 +1,15 @@
 //! Whole matches, through the crate's public surface.
 
 mod allocation;
+mod corners;
 mod determinism;
 mod fairness;
 mod invariants;
 mod resuming;
 
-use brickpong_sim::{Checker, Command, Mode, Outcome, Seat, Setup, Steering, Strength, Tick, Update, World};
+use brickpong_sim::{
+    Checker, Command, Mode, Outcome, SIM_VERSION, Seat, Setup, Steering, Strength, Tick, Update, World,
+};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use std::sync::Arc;
@@ -18,7 +21,13 @@ fn classic() -> Arc<Mode> {
 }
 
 fn with_bots(mode: &Arc<Mode>, physics_hz: u16, seed: u64, bots: [Strength; 4]) -> World {
-    let mut world = World::new(Setup::new(mode.clone(), physics_hz, seed, Tick(77)));
+    in_version(SIM_VERSION, mode, physics_hz, seed, bots)
+}
+
+fn in_version(sim_version: u32, mode: &Arc<Mode>, physics_hz: u16, seed: u64, bots: [Strength; 4]) -> World {
+    let mut setup = Setup::new(mode.clone(), physics_hz, seed, Tick(77));
+    setup.sim_version = sim_version;
+    let mut world = World::new(setup);
     for (seat, strength) in Seat::ALL.into_iter().zip(bots) {
         world.apply(Command::Join { seat, bot: Some(strength) }, &mut Vec::new());
     }

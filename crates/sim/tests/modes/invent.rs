@@ -1,7 +1,7 @@
 //! Random valid modes. The values come from the schema, so a new key is covered as soon as it exists.
 
 use brickpong_sim::Mode;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 use serde_json::{Value, json};
 
@@ -18,13 +18,27 @@ pub(crate) fn leaves(schema: &Value) -> Vec<(Vec<&str>, &Value)> {
     inner.map(|(key, (path, schema))| ([vec![key.as_str()], path].concat(), schema)).collect()
 }
 
+fn parse(file: &Value) -> Option<Mode> {
+    Mode::parse(file.to_string().as_bytes(), "random.json").ok()
+}
+
+/// The file with this value at this path, if that loads.
+fn with(file: &Value, path: &[&str], value: Value) -> Option<Value> {
+    let mut changed = file.clone();
+    *path.iter().fold(&mut changed, |table, key| &mut table[key]) = value;
+    parse(&changed).map(|_| changed)
+}
+
 /// Random changes to an empty file, each kept if the file still loads.
 pub(crate) fn mode(random: &mut impl Rng) -> Mode {
-    let parse = |file: &Value| Mode::parse(file.to_string().as_bytes(), "random.json");
-    let schema = Mode::json_schema();
-    let leaves = leaves(&schema);
-    let mut file = json!({ "targets": [] });
-    for _ in 0..random.random_range(5..120) {
+    let (schema, mut file) = (Mode::json_schema(), json!({ "targets": [] }));
+    let changes = random.random_range(5..120);
+    change(&mut file, &leaves(&schema), changes, random);
+    parse(&file).unwrap()
+}
+
+fn change(file: &mut Value, leaves: &[(Vec<&str>, &Value)], changes: u32, random: &mut impl Rng) {
+    for _ in 0..changes {
         let mut changed = file.clone();
         match random.random_range(0..12) {
             0 => add_levels(&mut changed, random),
@@ -35,11 +49,83 @@ pub(crate) fn mode(random: &mut impl Rng) -> Mode {
                 *path.iter().fold(&mut changed, |table, key| &mut table[key]) = value;
             }
         }
-        if parse(&changed).is_ok() {
-            file = changed;
+        if parse(&changed).is_some() {
+            *file = changed;
+        }
+    }
+}
+
+/// A mode whose sizes and speeds are all as far towards one end of their ranges as the other keys allow. So it
+/// meets the limits that keys set on each other, such as a ball that only just fits between paddle and bricks.
+pub(crate) fn extreme_mode(random: &mut impl Rng) -> Mode {
+    let (schema, mut file) = (Mode::json_schema(), json!({ "targets": [] }));
+    let leaves = leaves(&schema);
+    // Speeds hold each other back, so without this they would seldom all reach one end.
+    if let Some(speed) = *[Some(100), Some(900), Some(900), None].choose(random).unwrap() {
+        let keys =
+            ["serve_speed_min", "serve_speed_max", "return_speed_min", "return_speed_max", "speed_cap"];
+        file["balls"] = keys.into_iter().map(|key| (key, speed)).collect();
+    }
+    let measures = ["arena", "paddle", "balls", "board", "power_ups"];
+    let mut keys: Vec<_> = leaves.iter().filter(|(path, _)| measures.contains(&path[0])).collect();
+    keys.shuffle(random);
+    for (path, schema) in keys {
+        if !random.random_ratio(1, 5) {
+            push_to_limit(&mut file, path, schema, random.random());
+        }
+    }
+    if random.random() {
+        add_widest_map(&mut file, random);
+    }
+    let (others, changes) =
+        (leaves.iter().filter(|(path, _)| !measures.contains(&path[0])), random.random_range(0..12));
+    change(&mut file, &others.cloned().collect::<Vec<_>>(), changes, random);
+    if !random.random_ratio(1, 4) {
+        for (path, up) in
+            [(["board", "margin"], false), (["balls", "radius"], true), (["paddle", "depth"], true)]
+        {
+            push_to_limit(&mut file, &path, &schema["properties"][path[0]]["properties"][path[1]], up);
         }
     }
     parse(&file).unwrap()
+}
+
+/// Bisects for the highest or lowest value of this key with which the file loads, to the last digit.
+fn push_to_limit(file: &mut Value, path: &[&str], schema: &Value, up: bool) {
+    let scale = if schema["type"].to_string().contains("integer") { 1.0 } else { 1000.0 };
+    let steps = |value: &Value| value.as_f64().map(|number| (number * scale).round() as i64);
+    let contents: Value = serde_json::from_str(parse(file).unwrap().contents()).unwrap();
+    let end = steps(&schema[if up { "maximum" } else { "minimum" }]).unwrap();
+    let mut good =
+        steps(path.iter().fold(&contents, |table, key| &table[key])).or(steps(&schema["default"])).unwrap();
+    let (mut next, mut bad) = (end, end);
+    while next != good {
+        match with(file, path, (next as f64 / scale).into()) {
+            Some(changed) => (*file, good) = (changed, next),
+            None => bad = next,
+        }
+        next = good + (bad - good) / 2;
+    }
+}
+
+/// The largest map that loads, dense and with a border that is mostly one symbol. It leaves the narrowest lane.
+fn add_widest_map(file: &mut Value, random: &mut impl Rng) {
+    file["targets"] = json!([{ "id": "time", "type": "survive", "seconds": random.random_range(60..400) }]);
+    file["legend"] = json!({ "G": { "gate": "time" }, "H": { "life": 99 } });
+    let border = *['#', '#', 'G', 'H', '1'].choose(random).unwrap();
+    let inside: Vec<char> = ["1#..", "#.", "1H#.", "1", "#1"].choose(random).unwrap().chars().collect();
+    let gaps = *[0.0, 0.1, 0.5].choose(random).unwrap();
+    let map = |size: usize| {
+        let mut symbol = |x: usize, y: usize| {
+            let is_border = x.min(y) == 0 || x.max(y) == size - 1;
+            if is_border && !random.random_bool(gaps) { border } else { *inside.choose(random).unwrap() }
+        };
+        let rows: Vec<String> = (0..size).map(|y| (0..size).map(|x| symbol(x, y)).collect()).collect();
+        with(file, &["levels"], json!([{ "map": rows }]))
+    };
+    if let Some(changed) = (1..=30).rev().find_map(map) {
+        *file = changed;
+    }
 }
 
 /// Often at an end of its range, where faults live.

@@ -17,6 +17,11 @@ fn random_modes_keep_every_invariant() {
 }
 
 #[test]
+fn modes_at_the_limits_of_their_keys_keep_every_invariant() {
+    play_each(invent::cases(100), invent::extreme_mode);
+}
+
+#[test]
 fn the_built_in_modes_keep_every_invariant_as_players_come_and_go() {
     let modes = Mode::built_in();
     play_each(invent::cases(40), |random| modes.choose(random).unwrap().clone());

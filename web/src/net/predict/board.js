@@ -1,14 +1,14 @@
 /** @import { Arena, CellKind, Grid } from '../../../types/wire' */
 /** @import { Disc, Point, Rect } from './geometry.js' */
 
-import { gap, overlaps, path, squared } from './geometry.js';
+import { closingAtFirstTouch, gap, overlaps, path, squared } from './geometry.js';
 
 /**
  * A column and a row. Those beyond the grid are the arena's walls.
  * @typedef {Point} Square
  */
 
-/** A ball against bricks, gates and walls: the copy of the server's `contact/cells.rs`. */
+/** A ball against bricks, gates and walls: the copy of the server's `contact/cells.rs` and `reflection.rs`. */
 export class Board {
   #arena;
   #kinds;
@@ -100,11 +100,12 @@ export class Board {
   rebound(ball, phasing, before) {
     const first = this.#obstacle(ball, phasing);
     if (!first) return [];
-    const { x, y } = gap(this.rect(first), ball);
-    const across = this.#isSolid({ x: first.x - Math.sign(x), y: first.y }, phasing) ? 0 : x * ball.vx;
-    const down = this.#isSolid({ x: first.x, y: first.y - Math.sign(y) }, phasing) ? 0 : y * ball.vy;
-    if (across >= down) ball.vx = -ball.vx;
-    if (down >= across) ball.vy = -ball.vy;
+    // A face that a neighbour covers is a seam, and cannot be struck.
+    const seamX = this.#isSolid({ x: first.x - Math.sign(ball.vx), y: first.y }, phasing);
+    const seamY = this.#isSolid({ x: first.x, y: first.y - Math.sign(ball.vy) }, phasing);
+    const closing = seamX || seamY ? Number(seamY) - Number(seamX) : closingAtFirstTouch(this.rect(first), ball);
+    if (closing >= 0) ball.vx = -ball.vx;
+    if (closing <= 0) ball.vy = -ball.vy;
 
     const second = this.#obstacle(ball, phasing);
     if (!second) return [first];

@@ -13,25 +13,25 @@ import { nextVelocity, touch } from './paddle.js';
 export class Forecast {
   /** The bounces and hits foreseen, until someone takes them. @type {Update[]} */
   events = [];
-  #setting;
+  #setup;
   #board;
   /** By seat. @type {Steering[]} */
   #steerings;
 
   /**
-   * @param {MatchSetup} setting
+   * @param {MatchSetup} setup
    * @param {View} view
    */
-  constructor(setting, { tick, snapshot, grid }) {
+  constructor(setup, { tick, snapshot, grid }) {
     this.tick = tick;
     this.snapshot = copySnapshot(snapshot);
     this.grid = { life: [...grid.life], kind: [...grid.kind] };
-    this.#setting = setting;
-    this.#board = new Board(setting.arena, setting.rules.kinds, this.grid);
+    this.#setup = setup;
+    this.#board = new Board(setup.arena, setup.rules.kinds, this.grid);
     // Until told otherwise, a paddle at full speed keeps going, and any other is on its last step.
     this.#steerings = snapshot.players.map((player) => {
       const { position, velocity } = player?.paddle ?? { position: 0, velocity: 0 };
-      const atFullSpeed = Math.abs(velocity) === setting.rules.motion.paddle_speed;
+      const atFullSpeed = Math.abs(velocity) === setup.rules.motion.paddle_speed;
       return atFullSpeed ? { direction: Math.sign(velocity) } : { target: position + velocity };
     });
   }
@@ -43,7 +43,7 @@ export class Forecast {
   steer(seat, steering) {
     const player = this.snapshot.players[seat];
     this.#steerings[seat] = steering;
-    if (player) player.paddle.velocity = nextVelocity(this.#setting, player, steering);
+    if (player) player.paddle.velocity = nextVelocity(this.#setup, player, steering);
   }
 
   step() {
@@ -57,7 +57,7 @@ export class Forecast {
   #findContacts(ball) {
     const { x, y, vx, vy } = ball.course;
     const { radius, phasing_until: until } = ball.traits;
-    const { size, paddle_depth: depth } = this.#setting.arena;
+    const { size, paddle_depth: depth } = this.#setup.arena;
     const reach = radius + stride(ball.course);
     const nearEdge = Math.min(x, y, size - x, size - y) <= depth + reach;
     if (!nearEdge && until == null && this.#board.isOpenAround(ball.course, reach)) return;
@@ -70,7 +70,7 @@ export class Forecast {
     for (const square of this.#board.rebound(disc, ball.traits.phasing_until != null, before)) {
       const seat = this.#board.wall(square);
       if (seat < 0) this.#strikeCell(ball, square);
-      else if (seat !== hit?.seat) this.#strikeWall(ball, seat);
+      else if (!hit) this.#strikeWall(ball, seat);
     }
     ball.course.vx = disc.vx;
     ball.course.vy = disc.vy;
@@ -92,7 +92,7 @@ export class Forecast {
   #meetPaddle(ball, disc) {
     const touches = this.snapshot.players.flatMap((player, seat) => {
       if (!player || player.standing.out) return [];
-      return touch(this.#setting, seat, player, disc, ball.owner === seat) ?? [];
+      return touch(this.#setup, seat, player, disc, ball.owner === seat) ?? [];
     });
     // In a corner the ball may touch two. A save comes first, then the nearer wall.
     touches.sort(({ arrives: a }, { arrives: b }) => Number(a.vy >= 0) - Number(b.vy >= 0) || a.y - b.y || a.x - b.x);

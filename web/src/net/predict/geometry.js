@@ -1,4 +1,4 @@
-// The server's integer geometry. Every number here stays exact in a double.
+// The server's integer geometry. Every result is exact.
 
 /**
  * @typedef {{ x: number, y: number }} Point
@@ -50,10 +50,24 @@ export function path(disc) {
 export const willOverlap = (rect, disc) => path(disc).some((place) => overlaps(rect, place, disc.radius));
 
 /**
+ * Positive if x closes the gap faster than y where the ball first touches the box, negative if slower, else 0.
+ * The server's `contact/reflection.rs` derives it. The products are too large for a double.
+ * @type {(rect: Rect, disc: Disc) => number}
+ */
+export function closingAtFirstTouch({ left, top, right, bottom }, { x, y, vx, vy, radius }) {
+  const cross = vx * ((vy > 0 ? top : bottom) - y) - vy * ((vx > 0 ? left : right) - x);
+  const offset = signedSquare(cross * Math.sign(vx * vy)) * BigInt(vx * vx + vy * vy);
+  return Number(signedSquare(radius * (vx * vx - vy * vy)) - offset);
+}
+
+/** @type {(value: number) => bigint} */
+const signedSquare = (value) => BigInt(value) * BigInt(Math.abs(value));
+
+/**
  * A ball as a seat sees it, with x along the wall and y away from it. The same call turns it back.
  * @type {(disc: Disc, seat: number, size: number) => Disc}
  */
-export function fromSide({ x, y, vx, vy, radius }, seat, size) {
+export function inSeatSpace({ x, y, vx, vy, radius }, seat, size) {
   if (seat === 0) return { x: size - y, y: size - x, vx: -vy, vy: -vx, radius };
   if (seat === 1) return { x: size - x, y, vx: -vx, vy, radius };
   if (seat === 2) return { x: y, y: x, vx: vy, vy: vx, radius };

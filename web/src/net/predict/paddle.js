@@ -4,7 +4,7 @@
 /** @import { Player } from '../../../types/wire' */
 /** @import { Disc } from './geometry.js' */
 
-import { clamp, fromSide, gap, overlaps, scale, willOverlap } from './geometry.js';
+import { clamp, inSeatSpace, gap, overlaps, scale, willOverlap } from './geometry.js';
 
 // Angles from straight, as 1024 times the tangent of their half.
 const RIGHT_ANGLE = 1024;
@@ -24,7 +24,7 @@ export function nextVelocity({ arena: { size }, rules }, { paddle, standing }, s
 }
 
 /**
- * If this seat's paddle strikes the ball now: the ball as it `arrives`, in the seat's frame, and as it `leaves`.
+ * If this seat's paddle strikes the ball now: the ball as it `arrives`, in the seat's space, and as it `leaves`.
  * @param {MatchSetup} setup
  * @param {number} seat
  * @param {Player} player
@@ -33,7 +33,7 @@ export function nextVelocity({ arena: { size }, rules }, { paddle, standing }, s
  */
 export function touch({ arena, rules: { motion } }, seat, { paddle, standing }, disc, owned) {
   const { size, paddle_depth: depth } = arena;
-  const ball = fromSide(disc, seat, size);
+  const ball = inSeatSpace(disc, seat, size);
   const position = seat < 2 ? size - paddle.position : paddle.position;
   const velocity = seat < 2 ? -paddle.velocity : paddle.velocity;
   const half = standing.length >> 1;
@@ -46,13 +46,13 @@ export function touch({ arena, rules: { motion } }, seat, { paddle, standing }, 
   }
 
   const offset = ball.x - position;
-  const slant = clamp(scale(Math.abs(offset), WIDEST, half + ball.radius), NARROWEST, WIDEST);
+  const angle = clamp(scale(Math.abs(offset), WIDEST, half + ball.radius), NARROWEST, WIDEST);
   const corner = 2 * depth + ball.radius;
   const rightwards = ball.x < corner || (ball.x <= size - corner && (offset || ball.vx) > 0);
   const pushed = Math.ceil(Math.sqrt(ball.vx ** 2 + ball.vy ** 2)) + scale(Math.abs(velocity), motion.paddle_push, 1000);
   const speed = Math.min(clamp(pushed, motion.return_speed_min, motion.return_speed_max), motion.speed_cap);
-  const whole = RIGHT_ANGLE ** 2 + slant ** 2;
-  const along = Math.max(1, scale(speed, 2 * slant * RIGHT_ANGLE, whole));
-  const away = Math.max(1, scale(speed, RIGHT_ANGLE ** 2 - slant ** 2, whole));
-  return { seat, arrives: ball, leaves: fromSide({ ...ball, vx: rightwards ? along : -along, vy: away }, seat, size) };
+  const whole = RIGHT_ANGLE ** 2 + angle ** 2;
+  const along = Math.max(1, scale(speed, 2 * angle * RIGHT_ANGLE, whole));
+  const away = Math.max(1, scale(speed, RIGHT_ANGLE ** 2 - angle ** 2, whole));
+  return { seat, arrives: ball, leaves: inSeatSpace({ ...ball, vx: rightwards ? along : -along, vy: away }, seat, size) };
 }

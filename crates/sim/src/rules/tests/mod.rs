@@ -30,7 +30,7 @@ struct Game {
 impl Game {
     fn new(file: &str, seats: &[Seat]) -> Game {
         let mode = Mode::parse(file.as_bytes(), "test.toml").unwrap_or_else(|faults| panic!("{faults}"));
-        let world = World::new(Setup { mode: mode.into(), physics_hz: HZ, seed: 1, start: Tick(1000) });
+        let world = World::new(Setup::new(mode.into(), HZ, 1, Tick(1000)));
         let mut game = Game { world, updates: Vec::new() };
         seats.iter().for_each(|&seat| game.join(seat));
         game

@@ -1,4 +1,4 @@
-//! Format 1 of a match's state.
+//! The first layout of a match's state, which formats 1 and 2 hold.
 
 mod layout;
 mod restore;

@@ -1,4 +1,4 @@
-//! From format 1 to the live types. A live field that the format lacks gets its starting value here.
+//! From the stored types to the live ones. A live field that is not stored gets its starting value here.
 
 use super::layout as v1;
 use crate::geometry::{Disc, vector};
@@ -6,15 +6,17 @@ use crate::mode::IndexSet;
 use crate::physics::{BallState, BotState, IdleTicks, PhysicsState, PlayerState};
 use crate::random::Random;
 use crate::rules::state::{Backlog, Finale, Levels, Lives, Rules, Scores, StoredLevel, Targets, Timer};
+use crate::version::Version;
 use crate::{BallId, EndCause, Grid, Paddle, Progress, Seat, Standing, Stats, Steering, Strength, Tick};
 
 /// The result is not yet validated.
-pub(crate) fn restore(saved: v1::Match) -> (PhysicsState, Rules) {
-    (physics(saved.physics), rules(saved.rules))
+pub(crate) fn restore(saved: v1::Match, version: Version) -> (PhysicsState, Rules) {
+    (physics(saved.physics, version), rules(saved.rules))
 }
 
-fn physics(saved: v1::Physics) -> PhysicsState {
+fn physics(saved: v1::Physics, version: Version) -> PhysicsState {
     PhysicsState {
+        version,
         physics_hz: saved.physics_hz,
         start: Tick(saved.start),
         elapsed: saved.elapsed,

@@ -1,4 +1,4 @@
-//! From the live types to format 1.
+//! From the live types to the stored ones.
 
 use super::layout as v1;
 use crate::physics::{BallState, BotState, PhysicsState, PlayerState};
