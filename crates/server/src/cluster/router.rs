@@ -17,6 +17,7 @@ use brickpong_store::{Cluster, Location};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use tokio::time::error::Elapsed;
 use tokio::time::{sleep, timeout};
 use tracing::debug;
 
@@ -160,12 +161,12 @@ impl JoinRouter {
         if fills_own_rooms || !cluster.is_connected() {
             return self.join_here(join, any).await;
         }
-        if let Some(answer) = self.try_here(join, vacancy.clone()).await {
+        if let Some(answer) = self.try_vacancy(join, vacancy.clone(), began).await {
             return answer;
         }
         let turn = timeout(SEARCH_WAIT, self.searching.lock()).await;
         // The search before this one may have opened a room.
-        if let Some(answer) = self.try_here(join, vacancy).await {
+        if let Some(answer) = self.try_vacancy(join, vacancy, began).await {
             return answer;
         }
         // Held until the new room is open. If the search fails, a room of one's own beats a refusal.
@@ -185,9 +186,19 @@ impl JoinRouter {
                 return Ok(place);
             }
         }
-        let silent =
-            |_| Refusal::new(ErrorCode::Unavailable, "No room can be opened while the database is silent.");
-        timeout(time_to_open, self.join_here(join, any)).await.map_err(silent)?
+        timeout(time_to_open, self.join_here(join, any)).await.map_err(database_is_silent)?
+    }
+
+    /// A room that has a free seat may still be waiting for the database to grant its code.
+    async fn try_vacancy(
+        &self,
+        join: &JoinRequest,
+        vacancy: Destination,
+        began: Instant,
+    ) -> Option<Result<Placement, Refusal>> {
+        let answer =
+            timeout(DATABASE_WAIT.saturating_sub(began.elapsed()), self.try_here(join, vacancy)).await;
+        answer.unwrap_or_else(|elapsed| Some(Err(database_is_silent(elapsed))))
     }
 
     async fn join_here(&self, join: &JoinRequest, destination: Destination) -> Result<Placement, Refusal> {
@@ -223,4 +234,8 @@ async fn locate(cluster: &Cluster, code: RoomCode) -> Option<Location> {
         None if cluster.is_connected() => cluster.locate(code).await.ok(),
         None => peers::locate(cluster, code).await,
     }
+}
+
+fn database_is_silent(_: Elapsed) -> Refusal {
+    Refusal::new(ErrorCode::Unavailable, "No room can be opened while the database is silent.")
 }
