@@ -3,5 +3,5 @@
 mod replay_maker;
 mod result;
 
-pub(crate) use replay_maker::ReplayMaker;
+pub(crate) use replay_maker::{NoReplayYet, ReplayMaker};
 pub(crate) use result::store_result;

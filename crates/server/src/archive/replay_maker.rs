@@ -13,6 +13,17 @@ use tracing::{debug, error};
 const SAVED_AT_ONCE_BYTES: usize = 4 << 20;
 const WAIT_FOR_WORKER: Duration = Duration::from_secs(10);
 
+/// Why a replay cannot be given now.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NoReplayYet {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("Too many replays are being made. Try again in a moment.")]
+    Busy,
+    #[error("A server of another version has yet to make this replay. Try again in a moment.")]
+    OtherVersion,
+}
+
 /// [`run`](Self::run) works through the jobs on one thread. A replay that is asked for before its turn is made
 /// for that request.
 #[derive(Clone)]
@@ -47,8 +58,7 @@ impl ReplayMaker {
     }
 
     /// `None` if there is no such match, or it has no replay.
-    pub(crate) async fn replay(&self, id: &str) -> Result<Option<Vec<u8>>, StoreError> {
-        let busy = |cause: &str| StoreError::Unavailable(cause.to_owned());
+    pub(crate) async fn replay(&self, id: &str) -> Result<Option<Vec<u8>>, NoReplayYet> {
         let mut worker = None;
         loop {
             let file = match self.history.replay(id).await? {
@@ -60,12 +70,10 @@ impl ReplayMaker {
                         // Read again afterwards, so that those who wait hold no memory.
                         drop(job);
                         let waited = timeout(WAIT_FOR_WORKER, self.workers.clone().acquire_owned()).await;
-                        worker = waited.map_err(|_| busy("too many replays are being made"))?.ok();
+                        worker = waited.map_err(|_| NoReplayYet::Busy)?.ok();
                         continue;
                     }
-                    make(*job, worker)
-                        .await
-                        .ok_or_else(|| busy("a newer node has yet to make this replay"))?
+                    make(*job, worker).await.ok_or(NoReplayYet::OtherVersion)?
                 }
             };
             return Ok(Some(file).filter(|file| !file.is_empty()));

@@ -3,7 +3,7 @@
 use super::failure::Failure;
 use super::lookup::look_again;
 use super::paging::Paging;
-use crate::archive::ReplayMaker;
+use crate::archive::{NoReplayYet, ReplayMaker};
 use crate::modes::Modes;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
@@ -60,6 +60,15 @@ async fn replay(
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.replay\"")),
     ];
     Ok((headers, replay))
+}
+
+impl From<NoReplayYet> for Failure {
+    fn from(cause: NoReplayYet) -> Failure {
+        match cause {
+            NoReplayYet::Store(error) => error.into(),
+            cause => Failure::new(ErrorCode::Unavailable, cause.to_string()),
+        }
+    }
 }
 
 fn match_id(Path(id): Path<String>) -> Result<String, Failure> {

@@ -1,6 +1,6 @@
 //! Looking for what another node may be just about to store.
 
-use brickpong_store::{History, StoreError};
+use brickpong_store::History;
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
@@ -10,10 +10,10 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
 
 /// In a cluster, players hear of a match's end a moment before the other nodes can read it. So `look` is repeated
 /// for about a second while it finds nothing.
-pub(super) async fn look_again<T, F: Future<Output = Result<Option<T>, StoreError>>>(
+pub(super) async fn look_again<T, E, F: Future<Output = Result<Option<T>, E>>>(
     history: &History,
     look: impl Fn() -> F,
-) -> Result<Option<T>, StoreError> {
+) -> Result<Option<T>, E> {
     let began = Instant::now();
     loop {
         let found = look().await?;

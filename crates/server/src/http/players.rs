@@ -44,7 +44,10 @@ async fn forget(
     State((history, _)): Records,
     KeyHolder(player): KeyHolder,
 ) -> Result<Json<ForgottenPlayer>, Failure> {
-    look_again(&history, || async { Ok(history.forget(player).await?.then_some(())) }).await?;
+    look_again(&history, || async {
+        history.forget(player).await.map(|was_stored| was_stored.then_some(()))
+    })
+    .await?;
     Ok(Json(ForgottenPlayer::builder().player(player).build()))
 }
 
@@ -54,7 +57,7 @@ async fn public_profile(
 ) -> Result<Json<Profile>, Failure> {
     let player = player_id(id?)?;
     let known = || async {
-        Ok(Some(history.profile(player, Audience::Public).await?).filter(|found| found.name.is_some()))
+        history.profile(player, Audience::Public).await.map(|found| found.name.is_some().then_some(found))
     };
     look_again(&history, known).await?.map(Json).ok_or_else(no_such_player)
 }

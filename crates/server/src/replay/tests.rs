@@ -98,11 +98,44 @@ fn a_file_is_read_to_its_end_however_long_but_no_part_may_be_huge() {
 }
 
 #[test]
-fn a_source_is_the_start_of_its_replay_behind_a_version() {
-    let recorded = finished();
-    let source = source(&recorded);
-    assert!(unpack(&write(&recorded).unwrap()).starts_with(source.strip_prefix(b"BPRS\x01").unwrap()));
-    assert_eq!(make(b"BPRS\x02", &recorded.result), Err(ReplayError::NewerFormat(2)));
+fn a_version_1_source_gives_the_replay_that_the_release_made() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/stored/0.1.0/stint.replay");
+    let released = std::fs::read(path).unwrap();
+    let (parts, batches) = (unpack(&released), read(&released).batches);
+    let header_and_journal =
+        &parts[..parts.len() - batches.iter().map(|batch| 4 + batch.len()).sum::<usize>()];
+    let result = verify_replay(&released).unwrap();
+    let made = make(&[b"BPRS\x01", header_and_journal].concat(), &result).unwrap();
+    assert_eq!(read(&made).batches, batches);
+    assert_eq!(make(b"BPRS\x02", &result), Err(ReplayError::NewerFormat(2)));
+    assert_eq!(verify_replay(&made), Ok(result));
+}
+
+/// `BUSY_SECONDS` says how long it lasts. No match outlasts 1800.
+#[test]
+fn the_busiest_match_has_a_replay_that_verifies() {
+    let seconds = std::env::var("BUSY_SECONDS").unwrap_or("10".to_owned());
+    let mode = format!(
+        "name = 'busy'
+        team = true
+        targets = [{{ type = 'survive', seconds = {seconds} }}]
+        board = {{ life_min = 99, life_max = 99 }}
+        finale = {{ after_seconds = 1, brick_life = 99, extra_balls = 7 }}
+        arrivals = {{ chance = 1, life_min = 99, life_max = 99 }}
+        [balls]
+        serve_speed_min = 900
+        serve_speed_max = 900
+        return_speed_min = 900
+        return_speed_max = 900
+        speed_cap = 900
+        count_cap = 32"
+    );
+    let recorded = Rig::playing(&mode, 4).finish();
+    let file = write(&recorded).unwrap();
+    let unpacked =
+        std::io::copy(&mut flate2::read::GzDecoder::new(&file[5..]), &mut std::io::sink()).unwrap();
+    println!("{} ticks take {} bytes, and {unpacked} unpacked", recorded.result.outcome.ticks, file.len());
+    assert_eq!(verify_replay(&file), Ok(recorded.result));
 }
 
 #[test]

@@ -14,12 +14,12 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{Notify, watch};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
-/// With [`REQUEST_TIMEOUT`], a list is refused within 3 s. Past it, a list lacks the matches that have just ended.
-const WAIT_FOR_WRITES: Duration = Duration::from_millis(800);
-/// For work that is known to have reached the database, and may be long.
-const EDIT_TIMEOUT: Duration = Duration::from_secs(60);
+/// Past this, a list lacks the matches that have just ended.
+const WAIT_FOR_WRITES: Duration = Duration::from_millis(1500);
+/// For that wait and the list's query together.
+const LIST_TIMEOUT: Duration = Duration::from_millis(2800);
 /// Finds the jobs that another node has left.
 const BETWEEN_LOOKS_FOR_JOBS: Duration = Duration::from_secs(10);
 
@@ -105,10 +105,10 @@ impl History {
 
     /// A replay that cannot be saved keeps its job, and holds up no other.
     pub async fn save_replays(&self, made: &[MadeReplay]) -> Result<(), StoreError> {
-        let outcome = replays::save(&mut self.editors.connect(EDIT_TIMEOUT).await?, made).await;
+        let outcome = replays::save(&mut self.editors.connect(replays::TRANSFER_TIMEOUT).await?, made).await;
         if outcome.is_err() && made.len() > 1 {
             for one in made.chunks(1) {
-                replays::save(&mut self.editors.connect(EDIT_TIMEOUT).await?, one).await.ok();
+                replays::save(&mut self.editors.connect(replays::TRANSFER_TIMEOUT).await?, one).await.ok();
             }
         }
         outcome
@@ -119,12 +119,12 @@ impl History {
         if due.is_empty() {
             return Ok(Vec::new());
         }
-        replays::claim(&mut self.editors.connect(EDIT_TIMEOUT).await?, due, now_ms()).await
+        replays::claim(&mut self.editors.connect(replays::TRANSFER_TIMEOUT).await?, due, now_ms()).await
     }
 
     /// Waits until the matches queued so far are written, or have failed to be.
     async fn reader_after_writes(&self) -> Result<Connection, StoreError> {
-        let newest = self.queue.lock().newest_untried_match();
+        let (began, newest) = (Instant::now(), self.queue.lock().newest_untried_match());
         if let Some(id) = newest {
             let mut status = self.status.clone();
             let written = async {
@@ -135,6 +135,6 @@ impl History {
             };
             timeout(WAIT_FOR_WRITES, written).await.ok();
         }
-        self.readers.connect(REQUEST_TIMEOUT).await
+        self.readers.connect(LIST_TIMEOUT.saturating_sub(began.elapsed()).min(REQUEST_TIMEOUT)).await
     }
 }

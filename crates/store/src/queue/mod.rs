@@ -1,9 +1,11 @@
 //! The writes that wait for the database, and how they are cut into batches. No IO.
 
 mod batch;
+mod batching;
 mod change;
 mod handover;
 pub(crate) mod journal;
+mod owned_room;
 mod queued_match;
 mod schedule;
 #[cfg(test)]

@@ -84,6 +84,15 @@ fn a_result_waits_one_batch_for_the_checkpoint_that_follows_it() {
 }
 
 #[test]
+fn a_batch_loses_the_writes_of_a_room_that_was_handed_over_meanwhile() {
+    let mut queue = ended(2, 0);
+    let (mut batch, _) = queue.take_batch(Lane::New);
+    queue.lose(lease(0));
+    queue.fence(&mut batch);
+    assert_eq!((batch.len(), batch.rooms[0].0, batch.matches[0].lease), (2, lease(1), lease(1)));
+}
+
+#[test]
 fn a_new_setup_waits_for_its_checkpoint() {
     let mut queue = WriteQueue::default();
     queue.own(lease(1), 0);

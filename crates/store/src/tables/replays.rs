@@ -5,7 +5,10 @@ use crate::database::{Bulk, Connection};
 use crate::error::StoreError;
 use crate::finished_match::{MadeReplay, Replay, ReplayJob};
 use crate::stored::RecordV1;
+use std::time::Duration;
 
+pub(crate) const TRANSFER_TIMEOUT: Duration = Duration::from_secs(60);
+const SHORT_REPLAY_BYTES: i64 = 512 << 10;
 const JOBS_AT_ONCE: i64 = 128;
 /// The jobs taken at once end with the one that passes this.
 const BYTES_AT_ONCE: i64 = 4 << 20;
@@ -15,14 +18,38 @@ const CLAIM_MS: i64 = 60_000;
 /// A job that no node is working on, and when it became due.
 pub(crate) struct DueJob(String, i64);
 
+/// A long replay gets more time than the connection was given, once the database has shown that it answers.
 pub(crate) async fn read(connection: &mut Connection, id: &str) -> Result<Option<Replay>, StoreError> {
-    let sql = "SELECT CASE WHEN match_id IS NOT NULL THEN record END, coalesce(replay_jobs.source, replay)
+    let sql = "SELECT CASE WHEN match_id IS NOT NULL THEN record END,
+                   CASE WHEN coalesce(length(replay_jobs.source), length(replay)) <= $2
+                       THEN coalesce(replay_jobs.source, replay) END
                FROM matches LEFT JOIN replay_jobs ON match_id = id WHERE id = $1";
-    match connection.fetch(sql, &[Text(id)]).await?.pop() {
-        None => Ok(None),
-        Some((None, file)) => Ok(Some(Replay::Ready(file))),
-        Some((Some(record_json), input)) => Ok(Some(Replay::Pending(Box::new(job(record_json, input)?)))),
+    let mut row = connection.fetch(sql, &[Text(id), Int(SHORT_REPLAY_BYTES)]).await?.pop();
+    if let Some((_, None)) = row {
+        connection.allow(TRANSFER_TIMEOUT);
+        if connection.is_postgres() {
+            begin_transfer(connection).await?;
+        }
+        row = connection.fetch(sql, &[Text(id), Int(i64::MAX)]).await?.pop();
     }
+    match row {
+        None | Some((_, None)) => Ok(None),
+        Some((None, Some(file))) => Ok(Some(Replay::Ready(file))),
+        Some((Some(record_json), Some(input))) => {
+            Ok(Some(Replay::Pending(Box::new(job(record_json, input)?))))
+        }
+    }
+}
+
+/// Begins a transaction that has time to carry the longest replay to or from a distant database.
+async fn begin_transfer(connection: &mut Connection) -> Result<(), StoreError> {
+    connection.begin().await?;
+    if connection.is_postgres() {
+        let sql = "SELECT set_config('idle_in_transaction_session_timeout', $1, TRUE),
+                          set_config('statement_timeout', $1, TRUE)";
+        connection.execute(sql, &[Text(&TRANSFER_TIMEOUT.as_millis().to_string())]).await?;
+    }
+    Ok(())
 }
 
 pub(crate) fn job(record_json: String, input: Vec<u8>) -> Result<ReplayJob, StoreError> {
@@ -72,15 +99,9 @@ pub(crate) async fn save(connection: &mut Connection, made: &[MadeReplay]) -> Re
     let replays =
         Bulk::over(made).text(|made| &made.id).text(|made| &made.record_json).bytes(|made| &made.file).sql(
             "WITH made (match_id, made_for, file) AS ({rows})
-         UPDATE matches SET replay = file FROM made WHERE id = match_id AND record = made_for RETURNING id",
+             UPDATE matches SET replay = file FROM made WHERE id = match_id AND record = made_for RETURNING id",
         );
-    connection.begin().await?;
-    if connection.is_postgres() {
-        // The longest replay takes a while to reach a distant database.
-        let sql = "SELECT set_config('idle_in_transaction_session_timeout', '60s', TRUE),
-                          set_config('statement_timeout', '60s', TRUE)";
-        connection.execute(sql, &[]).await?;
-    }
+    begin_transfer(connection).await?;
     let saved: Vec<(String,)> = connection.fetch_bulk(&replays).await?;
     let done = Bulk::over(saved).text(|(id,)| id).sql("DELETE FROM replay_jobs WHERE match_id IN ({rows})");
     connection.fetch_bulk::<()>(&done).await?;

@@ -19,6 +19,8 @@ pub(crate) struct LeaseRenewer {
 pub(super) struct ClusterView {
     /// The rooms that this node believed were its own, and are not. Nothing may be written for them.
     pub(super) lost: Vec<Lease>,
+    /// How many rooms it still has.
+    pub(super) owned: usize,
     /// Some room has no owner, and this node takes new ones.
     pub(super) may_adopt: bool,
     pub(super) peers: Vec<String>,
@@ -41,6 +43,7 @@ impl LeaseRenewer {
             tracing::warn!("another node advertises this node's address; give each its own --advertise");
         }
         let mut owned = ownership::owned_by(connection, self.node.id).await?;
+        let believed = running.len();
         running.retain(|lease| !owned.remove(lease));
         // What remains was claimed or adopted by a commit whose answer was lost, and nobody is running it.
         ownership::disown(connection, owned).await?;
@@ -51,6 +54,7 @@ impl LeaseRenewer {
         }
         let has_orphans = renewal.has_orphans || !evicted.is_empty();
         Ok(ClusterView {
+            owned: believed - running.len(),
             lost: running,
             may_adopt: has_orphans && !self.draining.load(Relaxed),
             peers: renewal.peers,

@@ -1,6 +1,7 @@
 //! Decides when the writer runs, and on which lane.
 
-use super::writer::{Committed, Failed, Job, Writer};
+use super::transaction::Job;
+use super::writer::{Committed, Failed, Writer};
 use crate::error::StoreError;
 use crate::queue::Lane;
 use std::sync::Arc;

@@ -1,20 +1,19 @@
 //! Writes one batch as one transaction.
 
-use super::adopter::Adopter;
-use super::claims::{self, Claim, Claims};
-use super::lease_renewer::LeaseRenewer;
+use super::claims;
 use super::matches_written::MatchesWritten;
+use super::membership::Membership;
+use super::transaction::{Job, Transaction};
 use crate::database::{Connection, Database};
 use crate::error::StoreError;
-use crate::queue::{Batch, Lane, WriteQueue};
+use crate::queue::{Lane, WriteQueue};
 use crate::room::{Lease, Notice, SavedRoom};
 use crate::status::WriterStatus;
-use crate::tables::{batches, directory, nodes, ownership, replays, rooms};
+use crate::tables::{batches, replays, rooms};
 use parking_lot::Mutex;
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::watch;
 
 /// Shorter than a lease, so that a node whose connection has gone silent makes another in time.
 const POSTGRES_TIMEOUT: Duration = Duration::from_secs(4);
@@ -29,39 +28,6 @@ pub(crate) struct Writer {
     pub(crate) matches_written: MatchesWritten,
     /// `None` on SQLite.
     pub(crate) membership: Option<Membership>,
-}
-
-/// What a node of a cluster does in each transaction besides its writes.
-pub(crate) struct Membership {
-    pub(crate) renewer: LeaseRenewer,
-    pub(crate) adopter: Adopter,
-    pub(crate) claims: Claims,
-    pub(crate) notices: mpsc::UnboundedSender<Notice>,
-    /// Kept between transactions, which saves the pool's round trips.
-    pub(crate) connection: Option<Connection>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Job {
-    /// A batch of this lane. With a new one, the node also claims and adopts rooms.
-    Write(Lane),
-    /// A batch of this lane, and if that is all that waits, the node gives up its rooms.
-    Drain(Lane),
-    /// The node gives up its rooms, and writes nothing.
-    Leave,
-}
-
-/// A transaction's contents and its results, which count only once it has committed.
-#[derive(Default)]
-struct Transaction {
-    batch: Batch,
-    claims: Vec<Claim>,
-    leaves: bool,
-    /// It got as far as its batch, which may therefore be the cause of a failure.
-    was_tried: bool,
-    granted: HashSet<Lease>,
-    adopted: Vec<SavedRoom>,
-    again_in: Option<Duration>,
 }
 
 pub(super) struct Committed {
@@ -184,31 +150,10 @@ impl Writer {
             batches::save(connection, &transaction.batch).await?;
             return connection.commit().await;
         };
-        let running = self.queue.lock().leases();
-        let owned = running.len();
-        let view = membership.renewer.renew(connection, running).await?;
-        for &lost in &view.lost {
-            if self.queue.lock().lose(lost) {
-                membership.notices.send(Notice::Lost(lost)).ok();
-            }
-        }
-        let lost: HashSet<Lease> = view.lost.into_iter().collect();
-        transaction.batch.retain(|lease| !lost.contains(lease));
-
+        let view = membership.before_batch(connection, &self.queue, &mut transaction.batch).await?;
         transaction.was_tried = true;
         batches::save(connection, &transaction.batch).await?;
-        directory::relist(connection, &transaction.batch.rooms).await?;
-        let node = &membership.renewer.node;
-        let new_rooms = transaction.claims.iter().map(|claim| &claim.room).collect();
-        transaction.granted = ownership::claim(connection, node, new_rooms).await?;
-        if transaction.leaves {
-            nodes::remove(connection, node.id).await?;
-        } else if !view.may_adopt {
-            membership.adopter.reset();
-        } else if job == Job::Write(Lane::New) {
-            let (adopted, again_in) = membership.adopter.adopt(connection, node, owned - lost.len()).await?;
-            (transaction.adopted, transaction.again_in) = (adopted, transaction.again_in.or(Some(again_in)));
-        }
+        membership.after_batch(connection, transaction, job, &view).await?;
         connection.commit().await?;
         self.status
             .send_modify(|status| (status.peers, status.round_trip) = (view.peers, connection.round_trip()));

@@ -36,8 +36,9 @@ async fn a_replay_is_made_after_its_match_is_stored_and_after_a_restart(backend:
     store_all(&store, [finished("b", 2)]).await;
     assert_eq!(store.history().next_replay_jobs().await, [pending_replay(&store, "b").await]);
 
-    store.history().save_replays(&[job.done(b"replay".into())]).await.unwrap();
-    assert_eq!(store.history().replay("a").await, Ok(Some(Replay::Ready(b"replay".into()))));
+    let long_replay = b"replay".repeat(1 << 20);
+    store.history().save_replays(&[job.done(long_replay.clone())]).await.unwrap();
+    assert!(store.history().replay("a").await == Ok(Some(Replay::Ready(long_replay))));
     assert_eq!(backend.rows_in("replay_jobs").await, 1);
 }
 
