@@ -125,9 +125,9 @@ def listening(command: list, port: int) -> Iterator[Server]:
 
 
 @contextmanager
-def brickpong(binary: str) -> Iterator[Server]:
+def brickpong(binary: str, *flags: str) -> Iterator[Server]:
     port = free_port()
-    with listening([binary, "serve", "--listen", f"127.0.0.1:{port}"], port) as server:
+    with listening([binary, "serve", "--listen", f"127.0.0.1:{port}", *flags], port) as server:
         server.get("/healthz")
         yield server
 

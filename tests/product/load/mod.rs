@@ -1,6 +1,7 @@
 //! `brickpong load`, against servers that are sound, full, frozen, restarted or lying.
 
 mod front;
+mod soak;
 mod tester;
 
 use crate::support::{Server, brickpong, eventually};
