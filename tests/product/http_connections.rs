@@ -19,6 +19,17 @@ async fn an_idle_connection_outlasts_the_time_for_a_request_but_half_a_request_d
 }
 
 #[tokio::test]
+async fn only_a_trusted_proxy_may_connect_long_before_its_first_request() {
+    let times = ["--handshake-timeout=1s", "--join-timeout=2s"];
+    let (open, proxied) =
+        (Server::start(&times), Server::start(&[times[0], times[1], "--trusted-proxy=127.0.0.1"]));
+    let (stranger, mut proxy) = (RawConnection::open(&open).await, RawConnection::open(&proxied).await);
+    proxied.endpoint.connect().await.unwrap().ending().await;
+    assert_eq!(stranger.rest().await, b"");
+    assert!(proxy.ask(PROBE).await.starts_with("http/1.1 200"));
+}
+
+#[tokio::test]
 async fn an_idle_connection_is_closed_in_the_end() {
     let server = Server::start(&["--idle-timeout", "200ms", "--handshake-timeout", "1h"]);
     let mut idle = RawConnection::open(&server).await;

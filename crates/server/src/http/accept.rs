@@ -55,15 +55,22 @@ impl Acceptor {
     }
 
     fn admit(&self, stream: TcpStream, remote: IpAddr, routes: &Router) {
+        let is_from_proxy = self.proxies.contains(remote);
         // A proxy's connections are many clients', so they count only in all.
-        let address =
-            Address(if self.proxies.contains(remote) { Ipv4Addr::LOCALHOST.into() } else { remote });
+        let address = Address(if is_from_proxy { Ipv4Addr::LOCALHOST.into() } else { remote });
         match self.quota.acquire(address) {
             Ok(_permit) => {
                 let (routes, keep_alive) = (routes.clone(), self.keep_alive.acquire(address).ok());
                 tokio::spawn(
-                    HttpConnection { remote, routes, timeouts: self.timeouts, keep_alive, _permit }
-                        .serve(stream),
+                    HttpConnection {
+                        remote,
+                        is_from_proxy,
+                        routes,
+                        timeouts: self.timeouts,
+                        keep_alive,
+                        _permit,
+                    }
+                    .serve(stream),
                 );
             }
             Err(refusal) => turn_away(stream, &refusal),

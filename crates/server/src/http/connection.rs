@@ -26,7 +26,7 @@ const HEAD_BYTES: usize = 16 << 10;
 /// hyper has one time-out for both of these, and they need to be far apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Timeouts {
-    /// For a request's head: from the connection's start for the first, and from its first byte for the rest.
+    /// For a request's head: from its first byte, or for a stranger's first request from the connection's start.
     pub(crate) request: Duration,
     /// From an answer to the next request.
     pub(crate) idle: Duration,
@@ -43,6 +43,8 @@ pub(super) struct ConnectionInfo {
 
 pub(super) struct HttpConnection {
     pub(super) remote: IpAddr,
+    /// A balancer may connect long before it has a request to send.
+    pub(super) is_from_proxy: bool,
     pub(super) routes: Router,
     pub(super) timeouts: Timeouts,
     /// Without this, the first answer says that it is the last.
@@ -54,7 +56,7 @@ impl HttpConnection {
     /// Returns when the connection has closed, or has become a WebSocket.
     pub(super) async fn serve(self, stream: TcpStream) {
         let info = ConnectionInfo { remote: self.remote, abort: CancellationToken::new() };
-        let (phase, phases) = watch::channel(Phase::Receiving);
+        let (phase, phases) = watch::channel(if self.is_from_proxy { Phase::Idle } else { Phase::Receiving });
         let io = TokioIo::new(PhasedStream::new(stream, phase.clone()));
         let service = service_fn(|request| self.answer(request, info.clone(), &phase));
         let mut builder = http1::Builder::new();
