@@ -103,6 +103,38 @@ async fn rooms_are_limited_in_all_and_by_who_opens_them() {
 }
 
 #[tokio::test]
+async fn an_address_holds_so_many_rooms_and_may_open_another_when_one_closes() {
+    let server = Server::start(&[["--max-rooms-per-address", "2"], BEHIND_PROXY].concat());
+    let (holder, room) = (server.via_proxy("192.0.2.1"), new_room("classic", false));
+    let code = holder.create_room(&room).await.unwrap();
+    let _in_quick_play = holder.join(Join::new("Ada")).await.unwrap();
+    assert_eq!(refusal(holder.create_room(&room).await), ErrorCode::TooManyRooms);
+    server.via_proxy("192.0.2.2").create_room(&room).await.unwrap();
+
+    holder.join(join(code, "Bo")).await.unwrap().leave().await.unwrap();
+    eventually("a room is free", async || holder.create_room(&room).await.ok()).await;
+}
+
+#[tokio::test]
+async fn an_address_holds_so_many_seats_whether_or_not_it_is_connected_to_them() {
+    let server = Server::start(&[["--max-seats-per-address", "2"], BEHIND_PROXY].concat());
+    let (code, [mut host]) = server.room_with("classic", ["Host"]).await;
+    let holder = server.via_proxy("192.0.2.1");
+    let mut tokens = Vec::new();
+    for name in ["Ada", "Bo"] {
+        tokens.extend(holder.join(join(code, name)).await.unwrap().rejoin_message());
+    }
+    host.room_where(|room| room.seats.iter().flatten().filter(|seat| seat.away).count() == 2).await;
+    for another in [join(code, "Cy"), Join::new("Cy")] {
+        assert_eq!(refusal(holder.join(another).await), ErrorCode::TooManyConnections);
+    }
+    server.via_proxy("192.0.2.2").join(Join::new("Di")).await.unwrap();
+
+    holder.join(tokens.remove(0)).await.unwrap().leave().await.unwrap();
+    eventually("a seat is free", async || holder.join(join(code, "Cy")).await.ok()).await;
+}
+
+#[tokio::test]
 async fn after_too_many_wrong_codes_a_right_one_tells_nothing_but_a_token_still_works() {
     let server = Server::start(&[&["--max-wrong-codes", "2"][..], &BEHIND_PROXY].concat());
     let (code, [ada]) = server.room_with("classic", ["Ada"]).await;
