@@ -6,7 +6,7 @@ use crate::support::Server;
 #[tokio::test]
 async fn a_host_who_toggles_cannot_flood_the_others() {
     let server = Server::start(&[]);
-    let options = "--players 9 --per-room 3 --duration 20s";
+    let options = "--players 9 --per-room 3 --ramp 1s --duration 20s";
     let calm = Tester::start(&server.url(), options);
     let toggled = Tester::start(&server.url(), &format!("{options} --misbehave 34% --misbehaviour toggle"));
     let (calm, toggled) = tokio::join!(calm.ended(), toggled.ended());
@@ -15,6 +15,7 @@ async fn a_host_who_toggles_cannot_flood_the_others() {
     assert!(
         toggled.figure("/misbehaving/misdeeds") > 1000.0 && toggled.figure("/misbehaving/reconnects") == 0.0
     );
+    assert!(toggled.report.pointer("/misbehaving/errors_by_cause/not_host").is_none(), "{}", toggled.said);
     let (usual, peak) =
         (calm.figure("/players/bytes_per_player"), toggled.figure("/players/peak_bytes_per_player"));
     assert!(peak <= 4.0 * usual, "{peak} bytes a second, where {usual} is usual");

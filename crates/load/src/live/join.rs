@@ -10,6 +10,7 @@ use brickpong_protocol::api::NewRoom;
 use brickpong_protocol::{ErrorCode, Join, RoomCode};
 use std::io::ErrorKind;
 use std::time::Duration;
+use tokio::sync::MutexGuard;
 use tokio::time::{Instant, sleep, timeout_at};
 
 /// Retries start this far apart, and spread to a quarter of the time waited so far.
@@ -91,28 +92,34 @@ async fn try_once(run: &RunState, client: &ClientPlan, rejoin: Option<&Join>) ->
         *room.lock().await = joined.welcome().map(|welcome| welcome.room);
         return Ok(joined);
     }
-    let code = room_of(run, client).await?;
+    let (code, known) = room_of(run, client).await?;
+    // A client that toggles must be the host, so the others wait until it is in.
+    let held = (client.misbehaviour == Some(Misbehaviour::Toggle)).then_some(known);
     join.room = Some(code.to_string());
     let joined = server.join(join).await;
+    drop(held);
     if matches!(&joined, Err(Error::Refused(refusal)) if refusal.code == ErrorCode::RoomNotFound) {
         room.lock().await.take_if(|known| *known == code);
     }
     joined
 }
 
-/// The first player to arrive opens the room. Spectators wait for that.
-async fn room_of(run: &RunState, client: &ClientPlan) -> Result<RoomCode, Error> {
+/// The room's code, and the lock on it. The first player to arrive opens the room, and spectators wait for that.
+async fn room_of<'a>(
+    run: &'a RunState,
+    client: &ClientPlan,
+) -> Result<(RoomCode, MutexGuard<'a, Option<RoomCode>>), Error> {
     loop {
         let mut known = run.rooms[client.room_index].lock().await;
-        if let Some(code) = *known {
-            return Ok(code);
-        }
-        if client.cohort != Cohort::Spectators {
+        if known.is_none() && client.cohort != Cohort::Spectators {
             let mut room = NewRoom::default();
             room.mode.clone_from(&run.plan.mode);
             room.public = Some(run.plan.public);
             room.seed = Some(run.plan.seed.wrapping_add(client.room_index as u64 * SEEDS_PER_ROOM));
-            return Ok(*known.insert(run.server.create_room(&room).await?));
+            *known = Some(run.server.create_room(&room).await?);
+        }
+        if let Some(code) = *known {
+            return Ok((code, known));
         }
         drop(known);
         sleep(SHORTEST_RETRY).await;
