@@ -17,7 +17,7 @@ spec:
     metadata:
       labels: { app: brickpong }
     spec:
-      terminationGracePeriodSeconds: 15
+      terminationGracePeriodSeconds: 20
       # Or the Service below would put BRICKPONG_PORT and the like among the server's settings.
       enableServiceLinks: false
       automountServiceAccountToken: false
