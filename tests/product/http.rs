@@ -85,8 +85,11 @@ async fn a_room_needs_no_body_and_a_seed_fixes_its_board() {
         start_match(&mut players).await;
         players[0].batch().await.grid.unwrap()
     };
-    let (random, one, again) =
-        tokio::join!(first_grid(""), first_grid(r#"{"seed":5}"#), first_grid(r#"{"mode":"Arena","seed":5}"#));
+    let (random, one, again) = tokio::join!(
+        first_grid(""),
+        first_grid(r#"{"seed":5}"#),
+        first_grid(r#"{"mode":"Arena","seed":5.0}"#)
+    );
     assert!(one == again && one != random);
     assert_eq!(server.endpoint.rooms().await.unwrap(), []);
 }
