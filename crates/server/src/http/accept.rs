@@ -60,18 +60,11 @@ impl Acceptor {
         let address = Address(if is_from_proxy { Ipv4Addr::LOCALHOST.into() } else { remote });
         match self.quota.acquire(address) {
             Ok(_permit) => {
-                let (routes, keep_alive) = (routes.clone(), self.keep_alive.acquire(address).ok());
-                tokio::spawn(
-                    HttpConnection {
-                        remote,
-                        is_from_proxy,
-                        routes,
-                        timeouts: self.timeouts,
-                        keep_alive,
-                        _permit,
-                    }
-                    .serve(stream),
-                );
+                let (routes, timeouts) = (routes.clone(), self.timeouts);
+                let keep_alive = self.keep_alive.acquire(address).ok();
+                let connection =
+                    HttpConnection { remote, is_from_proxy, routes, timeouts, keep_alive, _permit };
+                tokio::spawn(connection.serve(stream));
             }
             Err(refusal) => turn_away(stream, &refusal),
         }
