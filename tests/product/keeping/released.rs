@@ -7,9 +7,12 @@ use crate::support::{Expect, Server, join, new_room, start_match};
 use brickpong_client::Client;
 use brickpong_protocol::api::{BestScore, MatchPage};
 use brickpong_protocol::{ClientMessage, Join, Phase};
+use flate2::read::GzDecoder;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const CONFIG: &str =
@@ -123,8 +126,19 @@ async fn resume(server: &Server, LeftRoom { rejoin, phase, tick, ends_soon }: Le
     player.send(&ClientMessage::Ready).await.unwrap();
     assert!(player.batch().await.tick.0 >= tick);
     if ends_soon {
-        assert_kept(&server.endpoint, &player.game_over().await).await;
+        let result = player.game_over().await;
+        assert_kept(&server.endpoint, &result).await;
+        let replay = server.endpoint.get(&format!("/api/matches/{}/replay", result.id)).await.unwrap();
+        let header = replay_header(&replay.body);
+        assert_eq!(header["roster"][0]["tick"], header["start"], "the replay does not begin with the match");
     }
+}
+
+fn replay_header(file: &[u8]) -> Value {
+    let mut parts = GzDecoder::new(&file[5..]);
+    let mut length = [0; 4];
+    parts.read_exact(&mut length).unwrap();
+    serde_json::from_reader(parts.take(u32::from_le_bytes(length).into())).unwrap()
 }
 
 #[tokio::test]
