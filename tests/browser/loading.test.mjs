@@ -4,7 +4,8 @@ import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 import { startNextNode, startReleasedNode } from './support/versions.mjs';
 
-const NOT_FOUND = /status of 404/;
+/** How Chromium and Firefox log a request for a chunk that a node lacks. */
+const NOT_FOUND = /status of 404|Loading module from .*\/chunks\//;
 
 /** A proxy that sends each request for a file to the next of `nodes`. The nodes of a cluster share all else. */
 async function startBalancer({ server, proxy, open }, nodes) {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { button, sees } from './support/page.mjs';
-import { browserTest } from './support/rig.mjs';
+import { button, namesIn, sees } from './support/page.mjs';
+import { playMatch } from './support/records.mjs';
+import { PHONE, browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
 const picture = (page) => page.$eval('#court canvas', (floor) => floor.toDataURL());
@@ -21,7 +22,10 @@ browserTest(
     await page.getByRole('link', { name: 'Replays and best scores' }).click();
     await page.getByRole('radio', { name: 'short' }).check();
     await sees(page, '#best li', 'Ada');
-    await page.locator('#matches li', { hasText: 'Ada' }).getByRole('link').click();
+    await page
+      .locator('#matches')
+      .getByRole('link', { name: /^Replay/ })
+      .click();
 
     await sees(page, '#ending', reason);
     const shown = await page.locator('#scores .points').allTextContents();
@@ -48,6 +52,10 @@ browserTest(
     await sees(page, '#ending');
     await page.clock.pauseAt(Date.now() + 600_000);
     await slider.fill('1');
+    await until(async () => {
+      await page.clock.runFor(20);
+      return (await page.locator('#replay-time').textContent()).startsWith('0:01');
+    });
     await page.locator('#speed').dispatchEvent('click');
     for (const wanted of [3, 3]) {
       await page.locator('#toggle').dispatchEvent('click');
@@ -58,5 +66,28 @@ browserTest(
         `one second at double speed, then a pause, led from 1 s to ${seconds} s`,
       );
     }
+  },
+);
+
+browserTest(
+  'on the narrowest phone a tap seeks, the slider has marks, and names are those of the moment',
+  async (rig) => {
+    const people = [{ name: 'Ada', renames: 'Bo' }, { name: 'Bo' }];
+    const { id } = await playMatch(rig, { people, mode: 'eventful' });
+    const page = await rig.open(`?replay=${id}&t=99`, {
+      device: { ...PHONE, viewport: { width: 320, height: 568 } },
+    });
+    await sees(page, '#ending');
+    const names = async () => (await namesIn(page, '#scores')).slice(0, 2).join();
+    assert.equal(await names(), 'Bo,Bo 2');
+
+    for (const kind of ['goal', 'power-up']) await sees(page, `#highlights .${kind}`);
+
+    const { x, y, width, height } = await page.locator('#highlights').boundingBox();
+    await page.touchscreen.tap(x + width * 0.1, y + height / 2);
+    await sees(page, '#replay-time', '0:00 / 0:06');
+    await until(async () => (await names()) === 'Ada,Bo');
+    await button(page, 'Play').tap();
+    await sees(page, '#ending');
   },
 );

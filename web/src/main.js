@@ -46,19 +46,28 @@ function enter(request) {
 function route() {
   const query = new URLSearchParams(location.search);
   const [room, watch] = ['room', 'watch'].map((key) => roomCode(query.get(key) ?? ''));
-  const replay = query.get('replay');
   // An invited person with no stored name or token is asked for a name first.
   if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) enter({ room });
   else if (watch) enter({ room: watch, spectate: true });
-  else if (replay)
-    beginLazy(
-      import('./replay/screen.js'),
-      ({ ReplayScreen }) => new ReplayScreen(replay, Number(query.get('t')) || 0),
-    );
   else if (query.has('play')) enter({ mode: query.get('play') || null });
-  else if (query.has('history'))
-    beginLazy(import('./ui/history.js'), ({ HistoryScreen }) => new HistoryScreen());
-  else begin(() => new HomeScreen(enter, room || null));
+  else if (!routeToRecords(query)) begin(() => new HomeScreen(enter, room || null));
+}
+
+/**
+ * False if the URL names none of these screens.
+ * @param {URLSearchParams} query
+ */
+function routeToRecords(query) {
+  const [replay, seconds, player] = [query.get('replay'), Number(query.get('t')) || 0, query.get('player')];
+  const key = new URLSearchParams(location.hash.slice(1)).get('key');
+  if (key != null) beginLazy(import('./records/key-import.js'), (screen) => screen.openKeyImport(key));
+  else if (replay)
+    beginLazy(import('./replay/screen.js'), (screen) => new screen.ReplayScreen(replay, seconds));
+  else if (player) beginLazy(import('./records/profile.js'), (screen) => screen.openPublicProfile(player));
+  else if (query.has('me')) beginLazy(import('./records/profile.js'), (screen) => screen.openOwnProfile());
+  else if (query.has('history')) beginLazy(import('./records/history.js'), (screen) => screen.openHistory());
+  else return false;
+  return true;
 }
 
 /** @param {MouseEvent} event */

@@ -17,7 +17,7 @@ const END_TOLERANCE_SECONDS = 0.01;
  * @typedef {Omit<Highlight, 'tick'> & { seconds: number }} SliderMark
  */
 
-/** The slider, with its marks for goals and power-ups, and the buttons of the replay viewer. */
+/** The bar under a replay: its buttons, and a slider with marks for goals and power-ups. */
 export class ReplayControls {
   #length;
   #time = make('span', { id: 'replay-time' });
@@ -60,10 +60,12 @@ export class ReplayControls {
     );
     this.element = make(
       'div',
-      { id: 'replay-controls', role: 'group', ariaLabel: 'Replay' },
+      { id: 'replay-controls', className: 'dark', role: 'group', ariaLabel: 'Replay' },
+      this.#toggle,
       make('div', { id: 'replay-caption' }, this.#time, legend),
       make('div', { id: 'timeline' }, track, slider),
-      make('div', { id: 'replay-buttons' }, this.#toggle, this.#speed, share),
+      this.#speed,
+      share,
     );
   }
 

@@ -1,6 +1,7 @@
 /** @import { Replay } from './file.js' */
 
 import { absoluteUrl } from '../api.js';
+import { distinctNames } from '../names.js';
 import { MatchPresenter } from '../play/presenter.js';
 import { byId, make, setVisible, showScreen } from '../ui/dom.js';
 import { verdict } from '../ui/results.js';
@@ -44,11 +45,11 @@ export class ReplayViewer {
     this.#ending = make(
       'div',
       { id: 'ending', className: 'overlay veil', role: 'status', hidden: true },
-      make('h2', '', verdict(replay.result)),
+      make('h2', '', verdict({ ...replay.result, names: distinctNames(replay.result.names) })),
       make('p', '', replay.result.reason),
       make('a', { className: 'button primary', href: '?play' }, 'Play a match'),
     );
-    byId('foot').append(this.#controls.element);
+    byId('match').after(this.#controls.element);
     byId('court').append(this.#ending);
     for (const overlay of ['countdown', 'paused']) setVisible(byId(overlay), false);
     addEventListener('keydown', (event) => this.#press(event), { signal: this.#listening.signal });

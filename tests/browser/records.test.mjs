@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { assertFitsPhones, longestName } from './support/layout.mjs';
+import { button, namesIn, sees } from './support/page.mjs';
+import { KEYS, holding, playMatch } from './support/records.mjs';
+import { browserTest } from './support/rig.mjs';
+
+const link = (page, name) => page.getByRole('link', { name, exact: true });
+const figuresIn = (page, selector) => page.locator(`${selector} dd`).allTextContents();
+
+browserTest(
+  'a private match played on the page is in My matches, and nowhere public',
+  async ({ server, open }) => {
+    const page = await open('?me', { name: 'Ada' });
+    await sees(page, '#me', 'once you have finished one');
+    await page.goto(`${server.url}?room=${await server.createRoom({ mode: 'short', bots: true })}`);
+    await button(page, 'I’m ready').click();
+    await sees(page, '#results');
+
+    await page.goto(server.url);
+    await link(page, 'My matches').click();
+    await sees(page, '#matches .own', 'Ada');
+    assert.equal(await page.locator('#form li').count(), 1);
+    assert.equal((await figuresIn(page, '#totals'))[0], '1');
+    await link(page, 'All matches').click();
+    await sees(page, '#history', 'No public match has finished yet');
+    await page.goBack();
+    await page
+      .locator('#matches')
+      .getByRole('link', { name: /^Replay/ })
+      .click();
+    await sees(page, '#scores', 'Ada');
+  },
+);
+
+browserTest('the history names everyone who played, filters by mode and leads to profiles', async (rig) => {
+  await Promise.all([
+    playMatch(rig, {
+      people: [
+        { name: 'Ada', key: KEYS[0] },
+        { name: 'Ada', key: KEYS[1] },
+        { name: 'Cy', leaves: true },
+      ],
+    }),
+    playMatch(rig, { people: [{ name: 'Ada', key: KEYS[0] }], public: false }),
+  ]);
+  const page = await rig.open('?history');
+  await sees(page, '#matches .left', 'Cy');
+  assert.deepEqual(await namesIn(page, '#matches .line-up a'), ['Ada', 'Ada 2']);
+
+  await page.getByRole('radio', { name: 'arena' }).check();
+  await sees(page, '#history', 'No public match of arena');
+  await page.getByRole('radio', { name: 'short' }).check();
+  await page.reload();
+  await sees(page, '#best li', /against .*Cy.* bots?/);
+  assert.ok(await page.getByRole('radio', { name: 'short' }).isChecked());
+
+  await page.locator('#matches .line-up a').first().click();
+  await sees(page, '#profile #matches .own', 'Ada');
+  assert.equal((await figuresIn(page, '.overall'))[0], '1');
+  assert.equal(await page.locator('#matches > li').count(), 1);
+});
+
+browserTest('every screen of the records fits a phone, with the longest names', async (rig) => {
+  const people = [0, 1, 2].map((index) => ({
+    name: longestName(index),
+    key: KEYS[index],
+    leaves: index === 2,
+  }));
+  const matches = await Promise.all([playMatch(rig, { people }), playMatch(rig, { people, mode: 'shift' })]);
+  const page = await rig.open('?history&mode=short', { script: holding(KEYS[0]) });
+  await sees(page, '#best .points');
+  await sees(page, '#matches .left');
+  await assertFitsPhones(page, 'the history');
+
+  await link(page, 'My matches').click();
+  await button(page, 'Use on another device').click();
+  await sees(page, '#matches .own');
+  await assertFitsPhones(page, 'My matches');
+
+  await page.goto(`${rig.server.url}#key=${KEYS[1]}`);
+  await button(page, 'Replace my key').waitFor();
+  await assertFitsPhones(page, 'the question about a key');
+
+  for (const { id } of matches) {
+    await page.goto(`${rig.server.url}?replay=${id}&t=99`);
+    await sees(page, '#ending');
+    await assertFitsPhones(page, 'a replay');
+  }
+});

@@ -1,0 +1,24 @@
+import { make } from '../ui/dom.js';
+
+/** The mode that the URL asks for. Empty for all modes. */
+export const chosenMode = () => new URLSearchParams(location.search).get('mode') ?? '';
+
+/**
+ * Radio buttons for all modes or one. The choice is kept in the URL, so it survives a reload and a visit to a
+ * replay.
+ * @param {string[]} modes
+ * @param {(mode: string) => void} onChange
+ */
+export function modeFilter(modes, onChange) {
+  const chosen = chosenMode();
+  const choices = [...new Set(['', ...modes, chosen])].map((mode) => {
+    const onchange = () => {
+      const others = location.search.replace(/&mode=[^&]*/, '');
+      history.replaceState(history.state, '', mode ? `${others}&mode=${encodeURIComponent(mode)}` : others);
+      onChange(mode);
+    };
+    const input = make('input', { type: 'radio', name: 'mode-filter', checked: mode === chosen, onchange });
+    return make('label', 'mode', input, mode || 'All');
+  });
+  return make('div', { className: 'choices', role: 'radiogroup', ariaLabel: 'Mode' }, ...choices);
+}

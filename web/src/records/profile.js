@@ -1,0 +1,109 @@
+/** @import { Profile } from '../../types/wire' */
+/** @import { MatchSource } from './match-list.js' */
+
+import { messageOf, requestJson } from '../api.js';
+import { playerKey, playerName } from '../identity.js';
+import { fill, make } from '../ui/dom.js';
+import { accountPanel } from './account.js';
+import { formChart } from './form-chart.js';
+import { matchList } from './match-list.js';
+import { chosenMode, modeFilter } from './mode-filter.js';
+import { panel, showPage } from './page.js';
+import { overallTotals, totalsByMode } from './totals.js';
+
+const GUEST_NOTE =
+  'This browser does not let the page store anything, so you play as a guest and no match is kept under your name. ' +
+  'Allow site data for this page to start a record.';
+
+/** Shows the player's own profile and matches, private ones too, and what they can do with their key. */
+export function openOwnProfile() {
+  const key = playerKey();
+  const body = make('div', 'column');
+  if (key) {
+    load(body, 'me', key, (profile) => {
+      const publicLink = make(
+        'a',
+        { className: 'button', href: `?player=${profile.player}` },
+        'Public profile',
+      );
+      const heading = header(profile.name ?? (playerName() || 'You'), hasPlayed(profile) && publicLink);
+      const empty = 'None of these matches is kept any more.';
+      const content = hasPlayed(profile)
+        ? records(profile, { path: 'me/matches', key, empty })
+        : playPrompt('Your matches will be here, with their replays, once you have finished one.');
+      return [heading, content, accountPanel(key)];
+    });
+  } else {
+    fill(body, [header('You are a guest'), playPrompt(GUEST_NOTE)]);
+  }
+  return showPage('me', 'My matches', body);
+}
+
+/**
+ * Shows what anyone may see of a player.
+ * @param {string} player The public id.
+ */
+export function openPublicProfile(player) {
+  const path = `players/${encodeURIComponent(player)}`;
+  const body = make('div', 'column');
+  load(body, path, null, (profile) => [
+    header(profile.name ?? 'A player'),
+    hasPlayed(profile)
+      ? records(profile, { path: `${path}/matches`, empty: 'No public match is kept.' })
+      : make('p', 'lead', 'They have finished no public match.'),
+  ]);
+  return showPage('profile', 'Profile', body);
+}
+
+/** @type {(body: HTMLElement, path: string, key: string | null, render: (profile: Profile) => Node[]) => void} */
+function load(body, path, key, render) {
+  fill(body, [make('p', 'none', 'Loading…')]);
+  requestJson(path, { key }).then(
+    (profile) => fill(body, render(profile)),
+    (error) => {
+      const retry = make('button', { onclick: () => load(body, path, key, render) }, 'Try again');
+      const why = make('p', { role: 'alert' }, messageOf(error));
+      fill(body, [header('No profile to show'), why, make('div', '', retry)]);
+    },
+  );
+}
+
+/**
+ * Totals outlive matches, and a match that they left is in no total.
+ * @param {Profile} profile
+ */
+const hasPlayed = ({ totals, recent }) => totals.length + recent.length > 0;
+
+/** @type {(title: string, action?: HTMLElement | false) => HTMLElement} */
+const header = (title, action) => make('header', '', make('h1', '', make('bdi', '', title)), action);
+
+/** @param {string} text */
+const playPrompt = (text) =>
+  make(
+    'div',
+    'prompt',
+    make('p', 'lead', text),
+    make('a', { className: 'button primary', href: '?play' }, 'Play a match'),
+  );
+
+/** @type {(profile: Profile, source: Omit<MatchSource, 'mode'>) => HTMLElement} */
+function records({ player, totals, recent }, source) {
+  const matches = make('div', '');
+  /** @param {string} mode */
+  const showMatches = (mode) => fill(matches, [matchList({ ...source, player, mode })]);
+  showMatches(chosenMode());
+  const modes = totals.map(({ mode }) => mode);
+  const figures = make(
+    'div',
+    'column',
+    overallTotals(totals),
+    recent.length > 0 && panel('Recent form', formChart(recent)),
+    totals.length > 0 && panel('By mode', totalsByMode(totals)),
+  );
+  const list = panel(
+    'Matches',
+    (modes.length > 1 || !!chosenMode()) && modeFilter(modes, showMatches),
+    matches,
+  );
+  return make('div', 'columns', figures, make('div', 'wide', list));
+}
