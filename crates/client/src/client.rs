@@ -91,7 +91,8 @@ impl Client {
         let welcome = self.welcome()?;
         let mut join = self.join.clone().unwrap_or_else(|| Join::new(""));
         join.room = Some(welcome.room.to_string());
-        join.token = welcome.token.clone();
+        // The token keeps the role. The host key would take it back from whoever has been handed it.
+        (join.token, join.host_key) = (welcome.token.clone(), None);
         // Someone who waits in a room's queue has no seat either, but has a token.
         join.spectate = welcome.seat.is_none() && (join.spectate || join.token.is_none());
         Some(join)

@@ -11,25 +11,26 @@ const MODE: &[u8] = b"name = 'sprint'\n[timer]\nseconds = 2\non_expire = 'end'\n
 
 /// Restores a room, plays on, and restores what it then saves.
 pub fn checkpoint(state: &[u8], journal: &[u8]) {
-    static FIXED: LazyLock<(RoomSetup, RoomConfig)> = LazyLock::new(|| {
+    static FIXED: LazyLock<(RoomSetup, Arc<RoomConfig>)> = LazyLock::new(|| {
         let mode = Arc::new(Mode::parse(MODE, "sprint.toml").expect("the mode is valid"));
         let setup = RoomSetup {
             seed: 7,
             match_ids: MatchIds([7; 16]),
             ..RoomSetup::new(RoomKind::Created, mode, 120)
         };
-        (setup, RoomConfig::default())
+        (setup, Arc::default())
     });
     let (setup, config) = &*FIXED;
     let start = Instant::now();
-    let restore = |saved| Room::restore(RoomCode::from_entropy(0), setup.clone(), saved, *config, start);
+    let restore =
+        |saved| Room::restore(RoomCode::from_entropy(0), setup.clone(), saved, config.clone(), start);
     let Ok(mut room) = restore((state, journal.to_vec())) else { return };
     let later = start + Duration::from_secs(10);
-    room.update(later);
+    room.handle_timeout(later);
     for _ in 0..60 {
         room.step(later);
     }
-    assert_eq!(restore((&room.save(), Vec::new())).err(), None);
+    assert_eq!(restore((&room.save(later), Vec::new())).err(), None);
 }
 
 /// Verifies a replay that has these bytes under its compression, which a fuzzer would seldom get past.

@@ -34,8 +34,12 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = span)]
     pub(crate) seat_grace: Duration,
 
+    /// How long a created room, and its host's token, outlast a lost connection
+    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]
+    pub(crate) room_grace: Duration,
+
     /// How long a created room waits for its first player
-    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = span)]
+    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]
     pub(crate) unused_room_timeout: Duration,
 
     /// Open WebSockets, and as many plain HTTP connections
@@ -62,6 +66,14 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_rooms: u32,
 
+    /// Open rooms that one address opened
+    #[arg(long, value_name = "N", default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_rooms_per_address: u32,
+
+    /// Seats and places in queues that one address holds, connected or not
+    #[arg(long, value_name = "N", default_value_t = 512, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_seats_per_address: u32,
+
     /// Rooms opened a minute by one address
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_new_rooms: u32,
@@ -70,7 +82,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_wrong_codes: u32,
 
-    /// Spectators in one room
+    /// People without a seat in one room, its queue included
     #[arg(long, value_name = "N", default_value_t = 128)]
     pub(crate) max_spectators: u32,
 
@@ -97,6 +109,12 @@ pub(crate) const CATCH_UP: Duration = Duration::from_millis(250);
 pub(crate) const HELD_INPUTS: usize = 128;
 /// A match's journal. Past this its replay starts again from the state of that moment.
 pub(crate) const JOURNAL_BYTES: usize = 2 << 20;
+/// Stays in one match's result. Past this the shortest that has ended is left out.
+pub(crate) const STAYS: usize = 128;
+/// Rows of a room's tally. Past this the lowest of someone who has left is dropped.
+pub(crate) const TALLY_ROWS: usize = 64;
+/// Keys that one room refuses. Past this the one that was kicked first is let in again.
+pub(crate) const KICKED_KEYS: usize = 256;
 /// Rooms in one answer of `/api/rooms`.
 pub(crate) const LISTED_ROOMS: usize = 200;
 

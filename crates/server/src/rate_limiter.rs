@@ -13,8 +13,11 @@ pub(crate) struct Rate {
 }
 
 impl Rate {
-    pub(crate) fn per_second(uses: u32, burst_seconds: u64) -> Rate {
-        Rate { cost: Duration::from_secs(1) / uses, burst: Duration::from_secs(burst_seconds) }
+    pub(crate) const fn per_second(uses: u32, burst_seconds: u64) -> Rate {
+        Rate {
+            cost: Duration::from_nanos(1_000_000_000 / uses as u64),
+            burst: Duration::from_secs(burst_seconds),
+        }
     }
 
     pub(crate) fn per_minute(uses: u32) -> Rate {
@@ -40,6 +43,16 @@ impl TokenBucket {
             self.0 = full_at;
         }
         allowed
+    }
+
+    /// Takes these whether or not it has them. It is then empty for longer.
+    pub(crate) fn borrow(&mut self, rate: Rate, tokens: u32, now: Instant) {
+        self.0 = self.0.max(now) + rate.cost * tokens;
+    }
+
+    /// When there is next one to take, which may be now.
+    pub(crate) fn next_token(&self, rate: Rate, now: Instant) -> Instant {
+        now + (self.0 + rate.cost).saturating_duration_since(now + rate.burst)
     }
 }
 

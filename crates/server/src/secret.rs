@@ -1,9 +1,9 @@
-//! What must not be guessed: seat tokens and match ids.
+//! What must not be guessed: tokens, host keys and match ids.
 
 use sha2::{Digest, Sha256};
 use std::fmt;
 
-/// Takes a seat back. Only its holder and its `welcome` ever see it.
+/// Takes a place in a room back, or as a host key, the host's role. Only its holder is ever told it.
 #[derive(Clone)]
 pub(crate) struct Token(String);
 

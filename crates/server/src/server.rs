@@ -90,8 +90,8 @@ impl Server {
         let spawner = GameSpawner { schedule, outputs: Arc::new(outputs), tasks: tasks.clone() };
 
         // The room manager.
-        let factory =
-            RoomFactory { config: RoomConfig::new(&limits, broadcast_hz), physics_hz, modes: modes.clone() };
+        let config = Arc::new(RoomConfig::new(&limits, broadcast_hz, modes.clone()));
+        let factory = RoomFactory { config, physics_hz };
         let mut manager =
             Manager::new(factory, spawner, NewRoomLimiter::new(&limits, lateness), stopping.clone());
         saved.into_iter().for_each(|room| manager.restore(room));
@@ -99,13 +99,15 @@ impl Server {
         background.spawn(manager.run(requests, reported, notices));
 
         // Sessions, and routing between nodes.
+        let seats = Quota::seats(limits.max_seats_per_address);
         let reader = JoinReader {
+            seats: seats.clone(),
             modes: modes.clone(),
             guesses: GuessLimiter::new(limits.max_wrong_codes),
             timeout: limits.join_timeout,
             stopping: stopping.clone(),
         };
-        let pongo = Arc::new(PongoSessions { rooms: rooms.clone(), modes: modes.clone() });
+        let pongo = Arc::new(PongoSessions { rooms: rooms.clone(), modes: modes.clone(), seats });
         let (cluster, relays) = (store.cluster().cloned(), RelayCount::default());
         let peer_secret = cluster.as_ref().map(|cluster| Arc::<str>::from(cluster.peer_secret()));
         let (dialer, count_relays) = (Dialer::new(peer_secret.clone().unwrap_or_default()), relays.reader());
@@ -234,7 +236,9 @@ fn sampler(
 mod tests {
     use super::*;
     use crate::game::{Link, Outgoing};
-    use crate::room::Credential;
+    use crate::manager::Destination;
+    use crate::room::{ClientKind, SeatRequest};
+    use crate::secret::Token;
     use brickpong_client::Endpoint;
     use brickpong_protocol::{ClientMessage, ErrorCode, Join, Refusal, ServerMessage};
 
@@ -267,7 +271,10 @@ mod tests {
         elsewhere.mode = Some("classic".to_owned());
         let mut spared = endpoint.join(elsewhere).await.unwrap();
 
-        rooms.connect(doomed.welcome().unwrap().room, Credential::Spectator, Arc::new(Bomb)).await.unwrap();
+        let (room, token) = (doomed.welcome().unwrap().room, Token::random());
+        let request = SeatRequest::new(String::new(), &token, ClientKind::Seated, Duration::from_mins(1));
+        rooms.reserve(Destination::Code(room), request).await.unwrap();
+        rooms.connect(room, token.into(), Arc::new(Bomb)).await.unwrap();
 
         let closed = doomed.closed().await;
         assert_eq!((closed.refusal.unwrap().code, closed.code), (ErrorCode::RoomCrashed, Some(1011)));

@@ -8,7 +8,7 @@ use crate::rules::Rules;
 use crate::units::LONGEST_MATCH_SECONDS;
 use crate::version::Version;
 use crate::{
-    BallId, Command, EndCause, Grid, Mode, Motion, Outcome, PHYSICS_HZ, Player, Seat, Setup, Snapshot,
+    BallId, Command, EndCause, Grid, Mode, Motion, Outcome, PHYSICS_HZ, Player, Seat, Setup, Snapshot, Stats,
     Steering, Tick, Update,
 };
 use std::collections::VecDeque;
@@ -174,6 +174,11 @@ impl World {
             meters: self.rules.meters(&self.mode, &self.state),
             targets: self.rules.targets(),
         }
+    }
+
+    /// The counts of the seat's player so far, with no rank yet. `None` for an empty seat.
+    pub fn stats(&self, seat: Seat) -> Option<Stats> {
+        self.state.player(seat).map(|_| self.rules.scores.stats(seat))
     }
 
     pub fn grid(&self) -> &Grid {

@@ -2,6 +2,7 @@
 
 mod deploy;
 mod distance;
+mod evening;
 mod failures;
 mod handoff;
 mod joining;

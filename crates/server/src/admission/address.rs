@@ -1,6 +1,7 @@
 //! Which address a client's use counts against.
 
 use ipnet::IpNet;
+use sha2::{Digest, Sha256};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
@@ -16,6 +17,12 @@ impl Address {
             IpAddr::V6(ip) => Some(Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into()),
             ip => Some(ip),
         }
+    }
+
+    /// A hash that may be stored, because tens of thousands of addresses share each one.
+    pub(crate) fn short_hash(self) -> Option<u16> {
+        let digest = Sha256::digest(self.counted()?.to_string());
+        Some(u16::from_le_bytes([digest[0], digest[1]]))
     }
 }
 

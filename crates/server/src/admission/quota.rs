@@ -37,6 +37,19 @@ impl Quota {
         Quota { things: "connections", code, most, most_per_address, counts: Arc::default() }
     }
 
+    /// Rooms are limited in all by the manager, which also counts those that it has restored.
+    pub(super) fn rooms(most_per_address: u32) -> Quota {
+        Quota {
+            things: "open rooms",
+            code: ErrorCode::TooManyRooms,
+            ..Quota::connections(u32::MAX, most_per_address)
+        }
+    }
+
+    pub(crate) fn seats(most_per_address: u32) -> Quota {
+        Quota { things: "held seats", ..Quota::connections(u32::MAX, most_per_address) }
+    }
+
     pub(crate) fn acquire(&self, address: Address) -> Result<Permit, Refusal> {
         let refuse = |holder, most| {
             Err(Refusal::new(self.code, format!("{holder} has its limit of {most} {}.", self.things)))

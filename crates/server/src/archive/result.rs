@@ -11,7 +11,7 @@ use tracing::info;
 /// left is kept, but not listed.
 pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch) {
     let replay_source = replay::source(&recorded);
-    let RecordedMatch { setup, public, bots, result, .. } = recorded;
+    let RecordedMatch { setup, public, source, bots, result, .. } = recorded;
     let (mode, cause) = (setup.mode.name(), result.outcome.cause);
     let seconds = f64::from(result.outcome.ticks) / f64::from(setup.physics_hz);
     let public = public && result.names.iter().any(Option::is_some);
@@ -22,6 +22,6 @@ pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch)
         .bots(bots)
         .result(result)
         .build();
-    store.finish_match(lease, FinishedMatch { record, public, source: None, replay_source });
+    store.finish_match(lease, FinishedMatch { record, public, source, replay_source });
     info!(room = %lease.code, mode, seconds, ?cause, "match finished");
 }

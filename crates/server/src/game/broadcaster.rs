@@ -1,7 +1,7 @@
 //! Gets a room's messages to its clients, and decides who needs a keyframe.
 
 use super::link::{Frames, Link, Outgoing};
-use crate::room::{Action, ConnectionId, Match, RecordedMatch};
+use crate::room::{ConnectionId, Match};
 use brickpong_protocol::{Batch, Refusal, ServerMessage};
 use std::sync::Arc;
 
@@ -65,16 +65,10 @@ impl Broadcaster {
         }
     }
 
-    /// Carries out what a room has asked. A finished match is not for the clients, and is handed back.
-    pub(super) fn deliver(&mut self, action: Action) -> Option<Box<RecordedMatch>> {
-        match action {
-            Action::Send(id, message) => self.send(&message, |recipient| recipient.id == id),
-            Action::Announce(message) => self.send(&message, |_| true),
-            Action::LastBatch(batch) => self.send_last(batch),
-            Action::Dismiss(id, reason) => self.remove(id)?.close(reason),
-            Action::Finished(play) => return Some(play),
+    pub(super) fn dismiss(&mut self, id: ConnectionId, reason: Option<Refusal>) {
+        if let Some(link) = self.remove(id) {
+            link.close(reason);
         }
-        None
     }
 
     /// Sends one batch to everyone who is not behind.
@@ -96,7 +90,7 @@ impl Broadcaster {
         self.send_batch();
     }
 
-    fn send_last(&mut self, batch: Box<Batch>) {
+    pub(super) fn send_last(&mut self, batch: Box<Batch>) {
         self.message = ServerMessage::Batch(batch);
         for recipient in &mut self.recipients {
             recipient.is_done = false;
@@ -129,11 +123,16 @@ impl Broadcaster {
         }
     }
 
-    fn send(&mut self, message: &ServerMessage, to: impl Fn(&Recipient) -> bool) {
+    /// Sends a message that is not a batch to the connections that `to` picks.
+    pub(super) fn send(&mut self, message: &ServerMessage, to: impl Fn(ConnectionId) -> bool) {
         // Buffers of its own, or a room of binary clients would keep a JSON one for life.
         let mut frames = Frames::default();
         let mut outgoing = Outgoing::new(message, &mut frames);
-        for recipient in self.recipients.iter().filter(|recipient| to(recipient)) {
+        for recipient in self.recipients.iter_mut().filter(|recipient| to(recipient.id)) {
+            // A `welcome` resets the client's view.
+            if matches!(message, ServerMessage::Welcome(_)) {
+                recipient.needs = Need::Keyframe;
+            }
             self.traffic.bytes += recipient.link.send(&mut outgoing) as u64;
         }
     }

@@ -63,6 +63,8 @@ pub(super) struct GameLoop {
 pub(super) enum Output {
     /// Given before any client hears that the match is over, and before any checkpoint says so.
     Finished(Box<RecordedMatch>),
+    /// The room's new setup, to be stored with the next checkpoint.
+    Setup(Vec<u8>),
     /// The room's seats or phase may have changed.
     Listing(RoomListing),
     /// The state to store, and the figures gathered since the last one.
@@ -107,23 +109,27 @@ impl GameLoop {
         let connection = ConnectionId(self.connections);
         self.room.connect(connection, credential, now)?;
         self.broadcaster.add(connection, link);
+        self.room_deadline = self.room.deadline();
         Ok(connection)
     }
 
     pub(super) fn receive(&mut self, from: ConnectionId, message: ClientMessage, now: Instant) {
-        self.room.receive(from, message, now);
+        if self.room.receive(from, message, now) {
+            self.room_deadline = self.room.deadline();
+        }
     }
 
     /// `deliberate` if the client closed the connection in good order.
     pub(super) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
         self.broadcaster.remove(connection);
         self.room.disconnect(connection, deliberate, now);
+        self.room_deadline = self.room.deadline();
     }
 
     /// Plays the ticks that are due. Returns whether it also sent a batch.
     pub(super) fn handle_timeout(&mut self, now: Instant) -> bool {
         if self.room_deadline.is_some_and(|deadline| deadline <= now) {
-            self.room.update(now);
+            self.room.handle_timeout(now);
             self.room_deadline = self.room.deadline();
         }
         let Some(pacer) = self.pacer.as_mut().filter(|pacer| pacer.next() <= now) else { return false };
@@ -148,9 +154,17 @@ impl GameLoop {
 
     pub(super) fn poll_output(&mut self, now: Instant) -> Option<Output> {
         while let Some(action) = self.room.next_action() {
-            self.room_changed |= matches!(action, Action::Announce(ServerMessage::Room(_)));
-            if let Some(finished) = self.broadcaster.deliver(action) {
-                return Some(Output::Finished(finished));
+            match action {
+                Action::Send(to, message) => self.broadcaster.send(&message, |id| id == to),
+                Action::Multicast(to, message) => self.broadcaster.send(&message, |id| to.contains(&id)),
+                Action::Announce(message) => {
+                    self.room_changed |= matches!(message, ServerMessage::Room(_));
+                    self.broadcaster.send(&message, |_| true);
+                }
+                Action::LastBatch(batch) => self.broadcaster.send_last(batch),
+                Action::Dismiss(id, reason) => self.broadcaster.dismiss(id, reason),
+                Action::Finished(recorded) => return Some(Output::Finished(recorded)),
+                Action::SetupChanged => return Some(Output::Setup(self.room.setup().save())),
             }
         }
         if take(&mut self.room_changed) {

@@ -22,6 +22,7 @@ impl Outputs {
     pub(super) fn accept(&self, output: Output, room: RoomId, lease: Lease, longest_tick: &mut Duration) {
         match output {
             Output::Finished(finished) => store_result(&self.store, lease, *finished),
+            Output::Setup(setup) => self.store.replace_setup(lease, setup),
             Output::Listing(listing) => {
                 self.report(Report::Listing { room, listing, answers_promise: false })
             }

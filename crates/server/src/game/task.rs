@@ -3,7 +3,7 @@
 use super::game_loop::GameLoop;
 use super::mailbox::{Connecting, Mail, Report, Reserving, RoomConnection, RoomId};
 use super::outputs::Outputs;
-use brickpong_protocol::Phase;
+use brickpong_protocol::{Phase, SEATS};
 use brickpong_store::Lease;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -80,7 +80,9 @@ impl GameTask {
             _ = reply.send(self.game.reserve(request, now).map(|()| self.id.code));
             return;
         }
-        let is_kept = self.game.room().phase() != Phase::Results && self.game.reserve(request, now).is_ok();
+        let room = self.game.room().listing();
+        let is_open = room.phase != Phase::Results && usize::from(room.players) < SEATS;
+        let is_kept = is_open && self.game.reserve(request, now).is_ok();
         let listing = self.game.room().listing();
         self.outputs.report(Report::Listing { room: self.id, listing, answers_promise: true });
         if is_kept {

@@ -7,6 +7,7 @@ use crate::limits::LISTED_ROOMS;
 use crate::manager::Rooms;
 use crate::modes::Modes;
 use crate::room::{RoomKind, RoomSetup};
+use crate::secret::Token;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::routing::{get, post};
@@ -60,12 +61,15 @@ async fn create(
     let asked: NewRoom = json_body::read(&body)?;
     let usual =
         RoomSetup::new(RoomKind::Created, opener.modes.named(asked.mode.as_deref())?, opener.physics_hz);
+    let host_key = Token::random();
     let setup = RoomSetup {
+        host_key: Some(host_key.hash()),
         public: asked.public.unwrap_or(usual.public),
         seed: asked.seed.unwrap_or(usual.seed),
         fills_with_bots: asked.bots.unwrap_or(usual.fills_with_bots),
         strength: asked.strength.unwrap_or(usual.strength),
         ..usual
     };
-    Ok(Json(CreatedRoom::builder().code(opener.rooms.create(setup, address).await?).build()))
+    let code = opener.rooms.create(setup, address).await?;
+    Ok(Json(CreatedRoom::builder().code(code).host_key(host_key.reveal()).build()))
 }

@@ -1,6 +1,5 @@
 //! Making rooms, new or from what was stored.
 
-use crate::modes::Modes;
 use crate::room::{RestoreError, Room, RoomConfig, RoomKind, RoomSetup};
 use brickpong_protocol::RoomCode;
 use brickpong_sim::Mode;
@@ -9,9 +8,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub(crate) struct RoomFactory {
-    pub(crate) config: RoomConfig,
+    pub(crate) config: Arc<RoomConfig>,
     pub(crate) physics_hz: u16,
-    pub(crate) modes: Modes,
 }
 
 impl RoomFactory {
@@ -20,11 +18,11 @@ impl RoomFactory {
     }
 
     pub(super) fn open(&self, code: RoomCode, setup: RoomSetup, now: Instant) -> Room {
-        Room::new(code, setup, self.config, now)
+        Room::new(code, setup, self.config.clone(), now)
     }
 
     pub(super) fn restore(&self, saved: SavedRoom, now: Instant) -> Result<Room, RestoreError> {
-        let setup = RoomSetup::restore(&saved.setup, &self.modes)?;
-        Room::restore(saved.lease.code, setup, (&saved.state, saved.journal), self.config, now)
+        let setup = RoomSetup::restore(&saved.setup, &self.config.modes)?;
+        Room::restore(saved.lease.code, setup, (&saved.state, saved.journal), self.config.clone(), now)
     }
 }

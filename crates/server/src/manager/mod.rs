@@ -3,6 +3,7 @@
 mod directory;
 mod factory;
 mod handle;
+mod room_codes;
 mod task;
 
 pub(crate) use factory::RoomFactory;

@@ -3,7 +3,8 @@
 use super::directory::{Directory, Entry};
 use super::factory::RoomFactory;
 use super::handle::{Destination, Request};
-use crate::admission::{Address, NewRoomLimiter};
+use super::room_codes;
+use crate::admission::{Address, NewRoomLimiter, Permit};
 use crate::game::{GameSpawner, Mail, Mailbox, Reply, Report, RoomId, RoomOrigin};
 use crate::refusals::{no_such_room, restarting};
 use crate::room::{Room, RoomSetup};
@@ -15,13 +16,19 @@ use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 use tracing::error;
 
+struct OpenRoom {
+    mailbox: Mailbox,
+    /// Counts the room against the address that opened it. A restored room counts against none.
+    _permit: Option<Permit>,
+}
+
 pub(crate) struct Manager {
     factory: RoomFactory,
     spawner: GameSpawner,
     limiter: NewRoomLimiter,
     /// Once this is cancelled, every request for a room is refused.
     stopping: CancellationToken,
-    directory: Directory<Mailbox>,
+    directory: Directory<OpenRoom>,
     rooms_run: u64,
     /// Told once the last room is saved.
     stopped: Option<oneshot::Sender<()>>,
@@ -70,7 +77,7 @@ impl Manager {
         let lease = saved.lease;
         self.disown(lease.code);
         match self.factory.restore(saved, Instant::now()) {
-            Ok(room) => self.spawn(room, RoomOrigin::Restored(lease)),
+            Ok(room) => self.spawn(room, RoomOrigin::Restored(lease), None),
             Err(cause) => {
                 error!(room = %lease.code, %cause, "a saved room cannot be restored, and is left as it is")
             }
@@ -106,15 +113,15 @@ impl Manager {
                 Err(refusal) => _ = connecting.reply.send(Err(refusal)),
             },
             Request::Create(setup, by, reply) => match self.allow_new_room(by) {
-                Ok(()) => self.open(*setup, Some(reply)),
+                Ok(permit) => self.open(*setup, Some(reply), permit),
                 Err(refusal) => _ = reply.send(Err(refusal)),
             },
             Request::List(reply) => _ = reply.send(self.directory.listings()),
             Request::Count(reply) => _ = reply.send(self.directory.population()),
             Request::Stop(reply) => {
                 self.stopped = Some(reply);
-                for mailbox in self.directory.handles() {
-                    _ = mailbox.send(Mail::Save);
+                for room in self.directory.handles() {
+                    _ = room.mailbox.send(Mail::Save);
                 }
             }
         }
@@ -123,18 +130,23 @@ impl Manager {
     fn find(&mut self, destination: Destination) -> Result<Mailbox, Refusal> {
         self.check_running()?;
         match destination {
-            Destination::Code(code) => self.directory.handle(code).cloned().ok_or_else(|| no_such_room(code)),
+            Destination::Code(code) => {
+                self.directory.handle(code).map(|room| room.mailbox.clone()).ok_or_else(|| no_such_room(code))
+            }
             Destination::Vacancy(kind, mode) => {
                 let none =
                     || Refusal::new(ErrorCode::RoomNotFound, "No room on this server has a free seat.");
-                self.directory.promise_seat(kind, mode.name()).cloned().ok_or_else(none)
+                self.directory
+                    .promise_seat(kind, mode.name())
+                    .map(|room| room.mailbox.clone())
+                    .ok_or_else(none)
             }
             Destination::Any(kind, mode, by) => loop {
-                if let Some(mailbox) = self.directory.promise_seat(kind, mode.name()) {
-                    return Ok(mailbox.clone());
+                if let Some(room) = self.directory.promise_seat(kind, mode.name()) {
+                    return Ok(room.mailbox.clone());
                 }
-                self.allow_new_room(by)?;
-                self.open(self.factory.usual_setup(kind, mode.clone()), None);
+                let permit = self.allow_new_room(by)?;
+                self.open(self.factory.usual_setup(kind, mode.clone()), None, permit);
             },
         }
     }
@@ -143,32 +155,33 @@ impl Manager {
         if self.stopping.is_cancelled() { Err(restarting()) } else { Ok(()) }
     }
 
-    fn allow_new_room(&mut self, by: Address) -> Result<(), Refusal> {
+    fn allow_new_room(&mut self, by: Address) -> Result<Permit, Refusal> {
         self.check_running()?;
         self.limiter.allow(by, self.directory.population().rooms as usize, Instant::now())
     }
 
-    fn open(&mut self, setup: RoomSetup, reply: Option<Reply<RoomCode>>) {
+    fn open(&mut self, setup: RoomSetup, reply: Option<Reply<RoomCode>>, permit: Permit) {
         let code = loop {
             let code = RoomCode::from_entropy(rand::random());
-            if self.directory.handle(code).is_none() {
+            if self.directory.handle(code).is_none() && !room_codes::is_rude(code) {
                 break code;
             }
         };
-        self.spawn(self.factory.open(code, setup, Instant::now()), RoomOrigin::New(reply));
+        self.spawn(self.factory.open(code, setup, Instant::now()), RoomOrigin::New(reply), Some(permit));
     }
 
-    fn spawn(&mut self, room: Room, origin: RoomOrigin) {
+    fn spawn(&mut self, room: Room, origin: RoomOrigin, permit: Option<Permit>) {
         self.rooms_run += 1;
         let (listing, number) = (room.listing(), self.rooms_run);
         let RoomSetup { kind, public, .. } = *room.setup();
-        let handle = self.spawner.spawn(RoomId { code: listing.code, number }, room, origin);
+        let mailbox = self.spawner.spawn(RoomId { code: listing.code, number }, room, origin);
+        let handle = OpenRoom { mailbox, _permit: permit };
         self.directory.insert(Entry { handle, number, kind, public, listing, promised: 0 });
     }
 
     fn disown(&mut self, code: RoomCode) {
         if let Some(entry) = self.directory.remove(code) {
-            _ = entry.handle.send(Mail::Disown);
+            _ = entry.handle.mailbox.send(Mail::Disown);
         }
     }
 }

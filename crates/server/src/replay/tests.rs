@@ -174,6 +174,7 @@ fn a_journal_is_bounded_and_its_replay_still_verifies() {
     let mut longest = 0;
     for round in 0..JOURNAL_BYTES / 4 {
         rig.say(0, ClientMessage::Away { away: round % 2 == 0 });
+        rig.wait(1000);
         while rig.room.next_action().is_some() {}
         longest = longest.max(rig.room.current_match().unwrap().journal().bytes().len());
     }

@@ -1,12 +1,13 @@
 //! What a room asks of whoever drives it.
 
 use super::live_match::RecordedMatch;
-use super::seats::ConnectionId;
+use super::person::ConnectionId;
 use brickpong_protocol::{Batch, Refusal, ServerMessage};
 
 /// To be carried out in the order given.
 pub(crate) enum Action {
     Send(ConnectionId, ServerMessage),
+    Multicast(Vec<ConnectionId>, ServerMessage),
     /// To everyone.
     Announce(ServerMessage),
     /// The keyframe that ends a match. Nobody may miss it.
@@ -15,4 +16,6 @@ pub(crate) enum Action {
     Dismiss(ConnectionId, Option<Refusal>),
     /// A match to store. It comes before any action that tells a client of the end.
     Finished(Box<RecordedMatch>),
+    /// The room's setup must be stored again, with the next checkpoint.
+    SetupChanged,
 }

@@ -1,48 +1,85 @@
-//! Getting a seat, connecting to it, and going out of a room.
+//! Getting a place in a room, connecting to it, and losing it.
 
 use super::action::Action;
-use super::seats::{ConnectionId, Person, Presence};
+use super::person::{ClientKind, ConnectionId, Identity, Person, Presence};
 use super::state::{PhaseState, Room};
+use crate::admission::Permit;
 use crate::secret::{Token, TokenHash};
-use brickpong_protocol::{ErrorCode, Phase, Refusal, Seat, ServerMessage, Still, Welcome, clean_name};
+use brickpong_protocol::{ErrorCode, PersonId, PlayerId, Refusal, SEATS, Seat, clean_name};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Asks for any seat, on behalf of whoever will show the token. It needs no connection.
+/// Asks for a place, on behalf of whoever will show the token. It needs no connection.
 #[derive(Clone)]
 pub(crate) struct SeatRequest {
     pub(crate) name: String,
+    pub(crate) player: Option<PlayerId>,
     pub(crate) token: TokenHash,
-    /// Whether the seat outlasts a lost connection. It does not for a client that is never told its token.
-    pub(crate) resumable: bool,
-    /// How long the seat waits for its first connection.
+    pub(crate) host_key: Option<TokenHash>,
+    pub(crate) client: ClientKind,
+    /// False for a spectator.
+    pub(crate) wants_seat: bool,
+    /// How long the place waits for its first connection.
     pub(crate) hold: Duration,
+    /// A short hash of the address, by which the history is shared out.
+    pub(crate) source: Option<u16>,
+    /// Kept for as long as the place is.
+    pub(crate) permit: Option<Arc<Permit>>,
 }
 
-/// What a connection shows to be let into a room.
+/// What a connection shows to take the place that is reserved or held for it.
 #[derive(Clone)]
-pub(crate) enum Credential {
-    /// For the seat that is reserved or held for it.
-    Token(Token),
-    Spectator,
+pub(crate) struct Credential {
+    pub(crate) token: Token,
+    pub(crate) player: Option<PlayerId>,
+    pub(crate) host_key: Option<TokenHash>,
+    /// The client knows of queues, whether or not it did when it first came.
+    pub(crate) can_queue: bool,
+}
+
+impl SeatRequest {
+    /// A guest who wants a seat.
+    pub(crate) fn new(name: String, token: &Token, client: ClientKind, hold: Duration) -> SeatRequest {
+        let (player, host_key, source, permit) = Default::default();
+        SeatRequest {
+            name,
+            player,
+            token: token.hash(),
+            host_key,
+            client,
+            wants_seat: true,
+            hold,
+            source,
+            permit,
+        }
+    }
+}
+
+impl From<Token> for Credential {
+    fn from(token: Token) -> Credential {
+        Credential { token, player: None, host_key: None, can_queue: false }
+    }
 }
 
 impl Room {
-    /// Sets a seat aside. The others hear of it with the room's next change.
+    /// Sets a seat aside, or else a place in the queue. The others hear of it when its person connects.
     pub(crate) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
-        let full = || Refusal::new(ErrorCode::RoomFull, "All four seats are taken. You can still watch.");
-        let seat = self.seats.seat_for_person().ok_or_else(full)?;
-        self.seats.arrivals = self.seats.arrivals.wrapping_add(1);
-        self.seats.place(seat).person = Some(Person {
-            number: self.seats.arrivals,
-            name: clean_name(&request.name).unwrap_or_else(|| format!("Player {}", seat.index() + 1)),
-            token: request.token,
-            resumable: request.resumable,
-            presence: Presence::Reserved { held_until: now + request.hold },
-            ready: false,
-            away: false,
-            wins: 0,
-        });
-        self.update(now);
+        let SeatRequest { player, token, client, wants_seat, source, .. } = request;
+        let is_host = self.check_keys(player, request.host_key)?;
+        if self.settings.locked && !is_host {
+            return Err(Refusal::new(ErrorCode::RoomLocked, "The host has locked this room."));
+        }
+        let may_sit = wants_seat && (client != ClientKind::Queueing || self.lets_people_sit());
+        let seat = self.free_seat().filter(|_| may_sit);
+        if seat.is_none() {
+            self.check_room_to_stand(&request, is_host)?;
+        }
+        let id = self.people.next_id();
+        let name = clean_name(&request.name).or_else(|| wants_seat.then(|| default_name(id, seat)));
+        let identity = Identity { id, name: name.unwrap_or_default(), player, token, client, source };
+        let person = Person::new(identity, Presence::Reserved { held_until: now + request.hold }, now);
+        self.people.add(Person { seat, wants_seat, _permit: request.permit, ..person });
+        self.handle_timeout(now);
         Ok(())
     }
 
@@ -52,93 +89,113 @@ impl Room {
         credential: Credential,
         now: Instant,
     ) -> Result<(), Refusal> {
-        let (seat, token) = match credential {
-            Credential::Token(token) => (Some(self.take_seat(connection, &token)?), Some(token)),
-            Credential::Spectator => self.admit_spectator(connection).map(|()| (None, None))?,
-        };
-        let welcome = Welcome::builder()
-            .room(self.code)
-            .maybe_seat(seat)
-            .maybe_token(token.map(Token::reveal))
-            .physics_hz(self.setup.physics_hz)
-            .broadcast_hz(self.config.broadcast_hz)
-            .arena(self.setup.mode.arena())
-            .rules(self.setup.mode.rules_sheet(self.setup.physics_hz))
-            .build();
-        self.actions.push_back(Action::Send(connection, ServerMessage::Welcome(Box::new(welcome))));
-
-        self.changed = true;
-        self.update(now);
-        self.actions.extend(self.what_was_missed().map(|message| Action::Send(connection, message)));
-        Ok(())
-    }
-
-    /// What is on the others' screens, and will not be sent again.
-    fn what_was_missed(&self) -> Option<ServerMessage> {
-        match &self.stage {
-            PhaseState::BetweenMatches { result, .. } => result.clone().map(ServerMessage::GameOver),
-            PhaseState::Match { play, .. } if self.phase() == Phase::Paused => {
-                let world = play.world();
-                let still = Still::builder()
-                    .tick(world.tick())
-                    .grid(world.grid().clone())
-                    .snapshot(world.snapshot())
-                    .build();
-                Some(ServerMessage::Still(Box::new(still)))
-            }
-            _ => None,
+        let is_host = self.check_keys(credential.player, credential.host_key)?;
+        let (hash, is_in_match) = (credential.token.hash(), self.current_match().is_some());
+        let gone = || Refusal::new(ErrorCode::BadToken, "That seat is no longer held for you.");
+        let person = self.people.iter_mut().find(|person| person.identity.token == hash).ok_or_else(gone)?;
+        if credential.can_queue {
+            person.identity.client = ClientKind::Queueing;
         }
+        if is_in_match && !person.has_arrived() {
+            person.drop_in(now);
+        }
+        if let Some(older) = person.connection() {
+            let reason =
+                Refusal::new(ErrorCode::Replaced, "Your seat is now played from another tab or device.");
+            self.actions.push_back(Action::Dismiss(older, Some(reason)));
+        }
+        (person.presence, person.away) = (Presence::Connected(connection), false);
+        (person.shown_token, person.welcomed_to) = (Some(credential.token), None);
+        if let (PhaseState::Match { current, .. }, Some(seat)) = (&mut self.phase, person.seat) {
+            current.forget_inputs(seat);
+        }
+        if is_host {
+            self.settings.host = Some(person.id());
+        }
+        self.commit_arrival(now);
+        Ok(())
     }
 
     /// The connection has ended without a `leave`. `deliberate` if it was closed in good order.
     pub(crate) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
         // A page that reloads in mid-match may close in good order too.
-        let holds_seat = !deliberate || !matches!(self.stage, PhaseState::BetweenMatches { .. });
-        match self.seats.person_at(connection) {
-            Some((_, person)) if holds_seat && person.resumable => {
-                person.presence = Presence::Lost { held_until: now + self.config.seat_grace };
-                self.changed = true;
+        let is_held = !deliberate || !self.is_between_matches();
+        let Some(person) = self.people.on(connection) else { return };
+        let (id, room_grace_ends) = (person.id(), now + self.config.room_grace);
+        if person.identity.client != ClientKind::Tokenless {
+            self.kept_until = room_grace_ends;
+        }
+        if self.settings.host == Some(id) {
+            self.host_held_until = person.can_queue().then_some(room_grace_ends);
+        }
+        if is_held && person.identity.client != ClientKind::Tokenless {
+            (person.presence, person.shown_token) =
+                (Presence::Lost { held_until: now + self.config.seat_grace }, None);
+        } else {
+            self.people.remove(id);
+        }
+        self.commit_arrival(now);
+    }
+
+    /// Gives up the places whose time has run out. A host loses the seat, but keeps the role and a turn.
+    pub(super) fn expire(&mut self, now: Instant) {
+        let expired = self.people.iter().filter(|person| person.expiry().is_some_and(|at| at <= now));
+        for id in expired.map(Person::id).collect::<Vec<_>>() {
+            let host_held_until =
+                self.host_held_until.filter(|until| self.settings.host == Some(id) && now < *until);
+            match (
+                self.people.get_mut(id).filter(|person| person.is_lost() && person.can_queue()),
+                host_held_until,
+            ) {
+                (Some(host), Some(held_until)) => {
+                    (host.seat, host.ready, host.presence) = (None, false, Presence::Lost { held_until });
+                }
+                _ => _ = self.people.remove(id),
             }
-            _ => self.remove(connection),
+            self.throttle.changed = true;
         }
-        self.update(now);
-    }
-
-    pub(super) fn remove(&mut self, connection: ConnectionId) {
-        if let Some((seat, _)) = self.seats.person_at(connection) {
-            self.seats.place(seat).person = None;
-            self.changed = true;
-        } else if let Some(index) = self.spectators.iter().position(|spectator| *spectator == connection) {
-            self.spectators.swap_remove(index);
-            self.changed = true;
+        for person in self.people.iter_mut() {
+            self.throttle.changed |= person.minded_until.take_if(|until| *until <= now).is_some();
         }
     }
 
-    fn take_seat(&mut self, connection: ConnectionId, token: &Token) -> Result<Seat, Refusal> {
-        let hash = token.hash();
-        let gone = || Refusal::new(ErrorCode::BadToken, "That seat is no longer held for you.");
-        let (seat, person) =
-            self.seats.people_mut().find(|(_, person)| person.token == hash).ok_or_else(gone)?;
-        person.away = false;
-        if let Presence::Connected(older) =
-            std::mem::replace(&mut person.presence, Presence::Connected(connection))
-        {
-            let reason =
-                Refusal::new(ErrorCode::Replaced, "Your seat is now played from another tab or device.");
-            self.actions.push_back(Action::Dismiss(older, Some(reason)));
+    /// Returns whether the host key is shown. It lets in even a player who was kicked.
+    fn check_keys(&self, player: Option<PlayerId>, host_key: Option<TokenHash>) -> Result<bool, Refusal> {
+        if host_key.is_some() && host_key != self.setup.host_key {
+            Err(Refusal::new(ErrorCode::BadToken, "That is not this room's host key."))
+        } else if host_key.is_none() && player.is_some_and(|player| self.settings.kicked.contains(&player)) {
+            Err(kicked())
+        } else {
+            Ok(host_key.is_some())
         }
-        if let PhaseState::Match { play, .. } = &mut self.stage {
-            play.forget_inputs(seat);
-        }
-        Ok(seat)
     }
 
-    fn admit_spectator(&mut self, connection: ConnectionId) -> Result<(), Refusal> {
-        if self.spectators.len() >= self.config.max_spectators as usize {
-            let cause = format!("This room has its limit of {} spectators.", self.config.max_spectators);
-            return Err(Refusal::new(ErrorCode::SpectatorsFull, cause));
+    fn check_room_to_stand(&self, request: &SeatRequest, is_host: bool) -> Result<(), Refusal> {
+        let limit = self.config.max_spectators as usize;
+        // A crowd must not keep the host out.
+        let is_full = self.people.unseated().count() >= limit + if is_host { SEATS } else { 0 };
+        if request.wants_seat && request.client != ClientKind::Queueing {
+            Err(Refusal::new(ErrorCode::RoomFull, "All four seats are taken. You can still watch."))
+        } else if request.wants_seat && is_full {
+            Err(Refusal::new(
+                ErrorCode::RoomFull,
+                format!("No seat is free, and the queue has its limit of {limit}."),
+            ))
+        } else if is_full {
+            Err(Refusal::new(
+                ErrorCode::SpectatorsFull,
+                format!("This room has its limit of {limit} spectators."),
+            ))
+        } else {
+            Ok(())
         }
-        self.spectators.push(connection);
-        Ok(())
     }
+}
+
+pub(super) fn default_name(id: PersonId, seat: Option<Seat>) -> String {
+    format!("Player {}", seat.map_or(id.0 as usize, |seat| seat.index() + 1))
+}
+
+pub(super) fn kicked() -> Refusal {
+    Refusal::new(ErrorCode::Kicked, "The host has removed you from the room.")
 }

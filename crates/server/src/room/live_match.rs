@@ -2,27 +2,10 @@
 
 use super::inputs::{HeldInput, HeldInputs};
 use super::journal::{Entry, Journal};
+use super::stays::{Controller, SeatTotals, Stay, Stays};
 use crate::limits::JOURNAL_BYTES;
-use brickpong_protocol::{Batch, Event, GameOver, SEATS, Seat, Steering, Strength, Tick, Update};
+use brickpong_protocol::{Batch, Event, GameOver, PersonId, SEATS, Seat, Steering, Tick, Update};
 use brickpong_sim::{Command, Setup, World};
-
-/// Who plays a seat.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Controller {
-    Bot(Strength),
-    Person { number: u32, minder: Option<Strength> },
-}
-
-impl Controller {
-    fn bot(self) -> Option<Strength> {
-        match self {
-            Controller::Bot(strength) => Some(strength),
-            Controller::Person { .. } => None,
-        }
-    }
-}
-
-pub(super) type Lineup = [Option<(Controller, String)>; SEATS];
 
 pub(crate) struct Match {
     world: World,
@@ -32,8 +15,9 @@ pub(crate) struct Match {
     /// What each paddle was last told, so that a repeat costs the journal nothing.
     steering: [Option<Steering>; SEATS],
     pub(super) setup: Setup,
-    pub(super) lineup: Lineup,
+    pub(super) stays: Stays,
     pub(super) journal: Journal,
+    pub(super) source: Option<u16>,
 }
 
 /// A finished match, with all that is needed to store it and to play it again.
@@ -43,21 +27,31 @@ pub(crate) struct RecordedMatch {
     pub(crate) hash: u64,
     /// Whether its room is listed.
     pub(crate) public: bool,
+    /// A short hash of its first person's address, by which the history is shared out.
+    pub(crate) source: Option<u16>,
     pub(crate) bots: [bool; SEATS],
     pub(crate) result: GameOver,
+    /// Who each of the result's participants was in the room. `None` for a bot.
+    pub(crate) people: Vec<Option<PersonId>>,
 }
 
 impl Match {
-    pub(super) fn new(setup: Setup) -> Match {
+    pub(super) fn new(setup: Setup, source: Option<u16>) -> Match {
         let (world, journal) = (World::new(setup.clone()), Journal::new(setup.start));
-        Match::resume(setup, world, Lineup::default(), Some(journal))
+        Match { source, ..Match::resume(setup, world, Stays::default(), Some(journal)) }
     }
 
     /// With no journal that leads to this world, the replay will begin here.
-    pub(super) fn resume(setup: Setup, world: World, lineup: Lineup, journal: Option<Journal>) -> Match {
-        let journal = journal.unwrap_or_else(|| journal_from(&setup, &world, &lineup));
+    pub(super) fn resume(setup: Setup, world: World, stays: Stays, journal: Option<Journal>) -> Match {
+        let journal = journal.unwrap_or_else(|| journal_from(&setup, &world, &stays));
         let (updates, inputs, steering) = Default::default();
-        Match { world, updates, inputs, steering, setup, lineup, journal }
+        Match { world, updates, inputs, steering, setup, stays, journal, source: None }
+    }
+
+    /// Whether each seat that is taken has one stay, and no other has any.
+    pub(super) fn is_consistent(&self) -> bool {
+        let stays = |seat| self.stays.all_current().filter(|stay| stay.seat == seat).count();
+        Seat::ALL.into_iter().all(|seat| stays(seat) == usize::from(self.world.stats(seat).is_some()))
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -96,34 +90,81 @@ impl Match {
 
     /// Puts this controller in the seat, under this name, or empties the seat.
     pub(super) fn assign(&mut self, seat: Seat, next: Option<(Controller, &str)>) {
-        let current = self.lineup[seat.index()].as_ref().map(|(controller, _)| *controller);
-        if current == next.map(|(controller, _)| controller) {
-            return;
+        let current = self.stays.current(seat).map(|stay| stay.controller);
+        match (current, next) {
+            (Some(current), Some((next, name))) if current.is_same_occupant(next) => {
+                self.continue_stay(seat, next, name)
+            }
+            _ => {
+                self.end_stay(seat);
+                if let Some((controller, name)) = next {
+                    self.begin_stay(seat, controller, name);
+                }
+            }
         }
+    }
+
+    fn begin_stay(&mut self, seat: Seat, controller: Controller, name: &str) {
+        let (from, bot) = (self.elapsed(), controller.bot());
         self.steering[seat.index()] = None;
-        let stays = matches!((current, next), (Some(Controller::Person { number: old, .. }), Some((Controller::Person { number: new, .. }, _))) if old == new);
-        if !stays && current.is_some() {
-            self.inputs.forget(seat);
-            self.lineup[seat.index()] = None;
-            self.command(Command::Leave { seat });
+        let stay = Stay {
+            seat,
+            controller,
+            name: name.to_owned(),
+            from,
+            grant: 0,
+            minded: 0,
+            counted_to: from,
+            left: None,
+        };
+        self.stays.begin(stay);
+        self.journal.record(self.world.tick(), &Entry::Name { seat, name, bot });
+        self.command(Command::Join { seat, bot });
+        let grant = self.totals(seat).score;
+        self.stays.current(seat).expect("it has just begun").grant = grant;
+        if let Some(minder) = controller.minder() {
+            self.command(Command::Mind { seat, bot: Some(minder) });
         }
-        let Some((controller, name)) = next else { return };
-        self.lineup[seat.index()] = Some((controller, name.to_owned()));
-        if !stays {
+    }
+
+    fn continue_stay(&mut self, seat: Seat, controller: Controller, name: &str) {
+        let elapsed = self.elapsed();
+        let Some(stay) = self.stays.current(seat) else { return };
+        if stay.name != name {
+            name.clone_into(&mut stay.name);
             self.journal.record(self.world.tick(), &Entry::Name { seat, name, bot: controller.bot() });
-            self.command(Command::Join { seat, bot: controller.bot() });
         }
-        if let Controller::Person { minder, .. } = controller
-            && (stays || minder.is_some())
-        {
-            self.command(Command::Mind { seat, bot: minder });
+        if stay.controller != controller {
+            stay.count_to(elapsed);
+            stay.controller = controller;
+            self.steering[seat.index()] = None;
+            self.command(Command::Mind { seat, bot: controller.minder() });
         }
+    }
+
+    fn end_stay(&mut self, seat: Seat) {
+        let (elapsed, totals) = (self.elapsed(), self.totals(seat));
+        let Some(stay) = self.stays.current(seat) else { return };
+        stay.count_to(elapsed);
+        stay.left = Some(totals);
+        self.inputs.forget(seat);
+        self.command(Command::Leave { seat });
+    }
+
+    fn elapsed(&self) -> u32 {
+        self.world.tick().0.saturating_sub(self.setup.start.0)
+    }
+
+    fn totals(&self, seat: Seat) -> SeatTotals {
+        let score = self.world.snapshot().players[seat.index()].map_or(0, |player| player.score);
+        let stats = self.world.stats(seat).unwrap_or_default();
+        SeatTotals { score, saves: stats.saves, misses: stats.misses }
     }
 
     /// Ends the match, because no person is left to play it.
     pub(super) fn abandon(&mut self) {
         for seat in Seat::ALL {
-            self.assign(seat, None);
+            self.end_stay(seat);
         }
         self.step();
     }
@@ -142,19 +183,34 @@ impl Match {
         self.updates.iter().any(|update| matches!(update.event, Event::Level { .. }))
     }
 
-    pub(super) fn finish(self, id: String, public: bool) -> RecordedMatch {
+    pub(super) fn finish(mut self, id: String, public: bool) -> RecordedMatch {
         let outcome = self.world.outcome().expect("only a match that is over is finished");
+        let (mut names, mut bots) = ([const { None }; SEATS], [false; SEATS]);
+        for stay in self.stays.0.iter_mut().filter(|stay| stay.left.is_none()) {
+            stay.count_to(outcome.ticks);
+            names[stay.seat.index()] = Some(stay.name.clone());
+            bots[stay.seat.index()] = stay.controller.bot().is_some();
+        }
+        let participant = |stay: &Stay| stay.participant(stay.left.unwrap_or_else(|| self.totals(stay.seat)));
+        let participants = self.stays.0.iter().map(participant).collect();
+        let person = |stay: &Stay| match stay.controller {
+            Controller::Person { id, .. } => Some(id),
+            Controller::Bot(_) => None,
+        };
         RecordedMatch {
-            setup: self.setup,
-            journal: self.journal,
-            hash: self.world.hash(),
-            public,
-            bots: self.lineup.each_ref().map(|seat| matches!(seat, Some((Controller::Bot(_), _)))),
+            people: self.stays.0.iter().map(person).collect(),
             result: GameOver::builder()
                 .id(id)
-                .names(self.lineup.map(|seat| seat.map(|(_, name)| name)))
+                .names(names)
+                .participants(participants)
                 .outcome(outcome)
                 .build(),
+            hash: self.world.hash(),
+            setup: self.setup,
+            journal: self.journal,
+            source: self.source,
+            public,
+            bots,
         }
     }
 
@@ -162,18 +218,16 @@ impl Match {
         self.journal.record(self.world.tick(), &Entry::Command(command));
         self.world.apply(command, &mut self.updates);
         if self.journal.bytes().len() > JOURNAL_BYTES {
-            self.journal = journal_from(&self.setup, &self.world, &self.lineup);
+            self.journal = journal_from(&self.setup, &self.world, &self.stays);
         }
     }
 }
 
-fn journal_from(setup: &Setup, world: &World, lineup: &Lineup) -> Journal {
+fn journal_from(setup: &Setup, world: &World, stays: &Stays) -> Journal {
     let mut journal = Journal::new(setup.start);
     journal.record(world.tick(), &Entry::State(&world.save()));
-    for (seat, occupant) in Seat::ALL.into_iter().zip(lineup) {
-        if let Some((controller, name)) = occupant {
-            journal.record(world.tick(), &Entry::Name { seat, name, bot: controller.bot() });
-        }
+    for Stay { seat, name, controller, .. } in stays.all_current() {
+        journal.record(world.tick(), &Entry::Name { seat: *seat, name, bot: controller.bot() });
     }
     journal
 }

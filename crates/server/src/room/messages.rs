@@ -1,135 +1,100 @@
-//! What each client message does, and who may send it.
+//! What each client message does. Those that only the host may send are in `hosting.rs`.
 
 use super::action::Action;
-use super::seats::{ConnectionId, Person, Presence};
+use super::objection::Objection;
+use super::person::{ConnectionId, Person};
 use super::setup::RoomKind;
 use super::state::{PhaseState, Room};
-use brickpong_protocol::{ClientMessage, ErrorCode, Input, Refusal, Seat, ServerMessage, Strength};
+use super::throttle::REACTIONS;
+use brickpong_protocol::{ClientMessage, ErrorCode, PersonId, Reaction, Refusal, ServerMessage, clean_name};
+use std::mem::replace;
 use std::time::Instant;
 
 impl Room {
-    pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) {
-        if let Err(refusal) = self.handle(connection, message, now) {
-            self.actions.push_back(Action::Send(connection, ServerMessage::Error(refusal)));
+    /// Returns whether the message changed the room, and so perhaps its deadline.
+    pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) -> bool {
+        let Some(id) = self.people.on(connection).map(|person| person.id()) else { return false };
+        let was_changed = replace(&mut self.throttle.changed, false);
+        if let Err(objection) = self.handle(id, connection, message, now) {
+            self.actions.push_back(Action::Send(connection, objection.into()));
         }
-        if self.changed {
-            self.update(now);
+        let has_changed = self.throttle.changed;
+        self.throttle.changed |= was_changed;
+        if has_changed {
+            self.commit_change(id, now);
         }
-    }
-
-    /// Of the people who are here, the one who came first. So a host who reloads gets the role back.
-    pub(super) fn host(&self) -> Option<Seat> {
-        let first = self.seats.people().min_by_key(|(_, person)| (person.is_lost(), person.number));
-        first.map(|(seat, _)| seat).filter(|_| self.setup.kind == RoomKind::Created)
+        has_changed
     }
 
     fn handle(
         &mut self,
+        id: PersonId,
         connection: ConnectionId,
         message: ClientMessage,
         now: Instant,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Objection> {
+        let is_between_matches = self.is_between_matches();
+        let (person, changed) =
+            (self.people.get_mut(id).expect("it is connected"), &mut self.throttle.changed);
+        let watching = || Refusal::new(ErrorCode::NotSeated, "Only a player with a seat may do that.");
         match message {
-            ClientMessage::Input(input) => self.steer(connection, input)?,
+            ClientMessage::Input(input) => {
+                let (seat, steering) = (person.seat.ok_or_else(watching)?, input.steering()?);
+                *changed |= person.minded_until.take().is_some();
+                // Held through a pause too, or a key that is let go in one would stay down.
+                if let PhaseState::Match { current, .. } = &mut self.phase {
+                    current.steer(seat, input.seq, steering, input.tick);
+                }
+            }
             ClientMessage::Ping { id } => {
-                let tick = self.running_match().map(|play| play.world().tick());
+                let tick = self.running_match().map(|running| running.world().tick());
                 self.actions.push_back(Action::Send(connection, ServerMessage::Pong { id, tick }));
             }
-            ClientMessage::Ready => self.set_ready(connection, true)?,
-            ClientMessage::Unready => self.set_ready(connection, false)?,
+            ClientMessage::Ready | ClientMessage::Unready => {
+                person.seat.ok_or_else(watching)?;
+                let ready = message == ClientMessage::Ready;
+                *changed |= is_between_matches && replace(&mut person.ready, ready) != ready;
+            }
             ClientMessage::Away { away } => {
-                self.changed |= std::mem::replace(&mut self.player(connection)?.1.away, away) != away;
+                if !person.can_queue() {
+                    person.seat.ok_or_else(watching)?;
+                }
+                *changed |= replace(&mut person.away, away) != away;
+            }
+            ClientMessage::Rename { name } => {
+                let name = clean_name(&name)
+                    .ok_or_else(|| Objection::bad("A name needs a character that shows."))?;
+                *changed |= replace(&mut person.identity.name, name) != person.identity.name;
+                self.tally.rename(&person.identity);
+            }
+            ClientMessage::React { reaction: Reaction::Unknown } => {
+                return Err(Objection::bad("This server does not know that reaction."));
+            }
+            ClientMessage::React { reaction } => {
+                if person.reactions.take(REACTIONS, now) {
+                    let message = ServerMessage::Reaction { id, reaction };
+                    self.actions.push_back(Action::Multicast(self.people.queueing_connections(), message));
+                }
+            }
+            ClientMessage::Sit => self.sit(id),
+            ClientMessage::Stand => {
+                let is_other_player = |other: &Person| other.wants_seat && other.id() != id;
+                if self.setup.kind != RoomKind::Created && !self.people.iter().any(is_other_player) {
+                    return Err(Objection::ignored("Quick play ends with its last player."));
+                }
+                self.stand(id);
             }
             ClientMessage::Leave => {
-                self.remove(connection);
+                *changed = true;
+                self.people.remove(id);
                 self.actions.push_back(Action::Dismiss(connection, None));
             }
-            ClientMessage::Start => {
-                self.require_host(connection)?;
-                if matches!(self.stage, PhaseState::BetweenMatches { .. }) {
-                    self.count_down(now);
-                }
+            ClientMessage::Join(_) => return Err(Objection::bad("This connection is in a room already.")),
+            ClientMessage::Unknown => {
+                return Err(Objection::bad("This server does not know that type of message."));
             }
-            ClientMessage::Pause { paused: wanted } => {
-                self.require_host(connection)?;
-                if let PhaseState::Match { paused, .. } = &mut self.stage {
-                    self.changed |= std::mem::replace(paused, wanted) != wanted;
-                }
-            }
-            ClientMessage::AddBot { seat, strength } => {
-                self.require_host(connection)?;
-                let seat = seat.or(self.seats.empty_seat()).ok_or_else(|| bad("No seat is empty."))?;
-                self.set_bot(seat, Some(strength.unwrap_or(self.setup.strength)))?;
-            }
-            ClientMessage::RemoveBot { seat } => {
-                self.require_host(connection)?;
-                self.set_bot(seat, None)?;
-            }
-            ClientMessage::Kick { seat } => {
-                self.require_host(connection)?;
-                self.kick(seat)?;
-            }
-            ClientMessage::Join(_) => return Err(bad("This connection is in a room already.")),
-            _ => return Err(bad("This server does not know that type of message.")),
+            for_the_host => self.handle_host(id, for_the_host, now)?,
         }
         Ok(())
     }
-
-    fn steer(&mut self, connection: ConnectionId, input: Input) -> Result<(), Refusal> {
-        let (seat, _) = self.player(connection)?;
-        let steering = input.steering()?;
-        // Held through a pause too, or a key that is let go in one would stay down.
-        if let PhaseState::Match { play, .. } = &mut self.stage {
-            play.steer(seat, input.seq, steering, input.tick);
-        }
-        Ok(())
-    }
-
-    fn set_ready(&mut self, connection: ConnectionId, ready: bool) -> Result<(), Refusal> {
-        let gathering = matches!(self.stage, PhaseState::BetweenMatches { .. });
-        let (_, person) = self.player(connection)?;
-        if gathering {
-            self.changed |= std::mem::replace(&mut person.ready, ready) != ready;
-        }
-        Ok(())
-    }
-
-    fn set_bot(&mut self, seat: Seat, bot: Option<Strength>) -> Result<(), Refusal> {
-        let place = self.seats.place(seat);
-        if place.person.is_some() {
-            return Err(bad("A person has that seat."));
-        }
-        self.changed |= std::mem::replace(&mut place.bot, bot) != bot;
-        Ok(())
-    }
-
-    fn kick(&mut self, seat: Seat) -> Result<(), Refusal> {
-        if Some(seat) == self.host() {
-            return Err(bad("The host leaves, and is not kicked."));
-        }
-        let person = self.seats.place(seat).person.take().ok_or_else(|| bad("No person has that seat."))?;
-        if let Presence::Connected(connection) = person.presence {
-            let reason = Refusal::new(ErrorCode::Kicked, "The host has removed you from the room.");
-            self.actions.push_back(Action::Dismiss(connection, Some(reason)));
-        }
-        self.changed = true;
-        Ok(())
-    }
-
-    fn player(&mut self, connection: ConnectionId) -> Result<(Seat, &mut Person), Refusal> {
-        let watching = || Refusal::new(ErrorCode::NotSeated, "Only a player with a seat may do that.");
-        self.seats.person_at(connection).ok_or_else(watching)
-    }
-
-    fn require_host(&mut self, connection: ConnectionId) -> Result<(), Refusal> {
-        let host = self.host();
-        match self.seats.person_at(connection) {
-            Some((seat, _)) if Some(seat) == host => Ok(()),
-            _ => Err(Refusal::new(ErrorCode::NotHost, "Only the room's host may do that.")),
-        }
-    }
-}
-
-fn bad(cause: &str) -> Refusal {
-    Refusal::new(ErrorCode::BadMessage, cause)
 }

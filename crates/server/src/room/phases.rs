@@ -2,83 +2,136 @@
 
 use super::action::Action;
 use super::live_match::Match;
-use super::seats::Presence;
+use super::pause::{self, Pause};
+use super::person::{Person, Presence};
 use super::setup::RoomKind;
 use super::state::{PhaseState, Room};
-use brickpong_protocol::{Seat, ServerMessage};
+use brickpong_protocol::{PersonId, ServerMessage};
 use brickpong_sim::Setup;
 use std::time::{Duration, Instant};
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// With the countdown, under the 10 s within which a quick-play room starts.
 const QUICK_PLAY_WAIT: Duration = Duration::from_millis(6500);
+/// In a created room, from the first `ready` until those who are not ready are left out.
+const LOBBY_WAIT: Duration = Duration::from_secs(60);
+const REMATCH_WAIT: Duration = Duration::from_secs(30);
 
 impl Room {
-    /// Acts on the time and on what has just changed, and announces the result.
-    pub(crate) fn update(&mut self, now: Instant) {
+    /// Plays one physics tick, if a match is running.
+    pub(crate) fn step(&mut self, now: Instant) {
+        let Some(running) = self.running_match() else { return };
+        running.step();
+        if running.world().is_over() {
+            self.handle_timeout(now);
+        }
+    }
+
+    /// Acts on the time, and on what has just changed. It announces nothing.
+    pub(super) fn advance(&mut self, now: Instant) {
         self.stop_waiting(now);
-        self.changed |= self.seats.expire(now);
-        let deserted = !self.seats.people().any(|(_, person)| person.has_arrived());
+        self.expire(now);
+        self.fill_seats(now);
+        let has_players = self.has_players();
+        if let PhaseState::Match { current, pause } = &mut self.phase {
+            if pause.ends_at().is_some_and(|at| at <= now) {
+                pause.end(now);
+                self.throttle.changed = true;
+            }
+            if !has_players {
+                current.abandon();
+            }
+            if current.world().is_over() {
+                self.finish_match(now);
+            }
+        }
         if self.waits_until.is_none() {
-            self.start_when_due(deserted, now);
+            self.start_when_due(now);
         }
-        self.seat_players(deserted);
-        if self.current_match().is_some_and(|play| play.world().is_over()) {
-            self.finish_match();
-        }
+        self.keep_a_host();
         self.plan_closing(now);
-        if std::mem::take(&mut self.changed) {
-            self.actions.push_back(Action::Announce(ServerMessage::Room(Box::new(self.state(now)))));
+    }
+
+    pub(super) fn has_players(&self) -> bool {
+        self.people.seated().any(Person::has_arrived)
+    }
+
+    /// The seated people whom those who are ready wait for.
+    pub(super) fn awaited(&self) -> Vec<PersonId> {
+        let unready = self.present().filter(|person| !person.ready).map(Person::id);
+        if self.is_between_matches() && self.present().any(|person| person.ready) {
+            unready.collect()
+        } else {
+            Vec::new()
         }
+    }
+
+    fn present(&self) -> impl Iterator<Item = &Person> {
+        self.people.seated().filter(|person| !person.is_lost())
     }
 
     pub(super) fn count_down(&mut self, now: Instant) {
         self.enter(PhaseState::Countdown { until: now + COUNTDOWN });
     }
 
-    fn enter(&mut self, stage: PhaseState) -> PhaseState {
-        self.changed = true;
-        std::mem::replace(&mut self.stage, stage)
+    fn enter(&mut self, phase: PhaseState) -> PhaseState {
+        self.throttle.changed = true;
+        std::mem::replace(&mut self.phase, phase)
     }
 
+    /// A restored room waits for those who have a seat, and for nobody else.
     fn stop_waiting(&mut self, now: Instant) {
         let Some(until) = self.waits_until else { return };
-        if now < until && self.seats.people().any(|(_, person)| person.presence == Presence::Awaited) {
+        let is_reconnecting = |person: &Person| person.presence == Presence::Reconnecting;
+        if now < until && self.people.seated().any(is_reconnecting) {
             return;
         }
-        for (_, person) in self.seats.people_mut().filter(|(_, person)| person.presence == Presence::Awaited)
-        {
+        for person in self.people.iter_mut().filter(|person| is_reconnecting(person)) {
             person.presence = Presence::Lost { held_until: now + self.config.seat_grace };
         }
         self.waits_until = None;
-        self.changed = true;
+        self.throttle.changed = true;
     }
 
-    fn start_when_due(&mut self, deserted: bool, now: Instant) {
-        let present = || self.seats.people().filter(|(_, person)| !person.is_lost());
-        let any_ready = present().any(|(_, person)| person.ready);
-        let all_ready = any_ready && present().all(|(_, person)| person.ready);
-        match &mut self.stage {
-            PhaseState::BetweenMatches { starts_by, .. } if deserted => *starts_by = None,
-            PhaseState::BetweenMatches { result: None, .. } if self.setup.kind == RoomKind::Instant => {
+    fn start_when_due(&mut self, now: Instant) {
+        let (has_players, awaited, kind) = (self.has_players(), self.awaited(), self.setup.kind);
+        let any_ready = self.present().any(|person| person.ready);
+        match &mut self.phase {
+            PhaseState::BetweenMatches { result: None, .. } if has_players && kind == RoomKind::Instant => {
                 self.start_match()
             }
-            PhaseState::BetweenMatches { starts_by, .. }
-                if all_ready || starts_by.is_some_and(|by| by <= now) =>
-            {
-                self.count_down(now);
-            }
+            PhaseState::BetweenMatches { .. } if any_ready && awaited.is_empty() => self.count_down(now),
             PhaseState::BetweenMatches { result, starts_by } => {
-                if self.setup.kind != RoomKind::Created && (result.is_none() || any_ready) {
-                    starts_by.get_or_insert(now + QUICK_PLAY_WAIT);
+                let wait = match (kind, result) {
+                    (RoomKind::Created, None) => any_ready.then_some(LOBBY_WAIT),
+                    (RoomKind::Created, Some(_)) => any_ready.then_some(REMATCH_WAIT),
+                    (_, None) => has_players.then_some(QUICK_PLAY_WAIT),
+                    (_, Some(_)) => {
+                        (any_ready || has_players && starts_by.is_some()).then_some(QUICK_PLAY_WAIT)
+                    }
+                };
+                *starts_by = wait.map(|wait| starts_by.unwrap_or(now + wait));
+                if starts_by.is_some_and(|by| by <= now) {
+                    self.start_without(if kind == RoomKind::Created { &awaited } else { &[] }, now);
                 }
             }
-            PhaseState::Countdown { .. } if deserted => {
-                _ = self.enter(PhaseState::BetweenMatches { result: None, starts_by: None })
+            PhaseState::Countdown { .. } if !has_players => {
+                self.enter(PhaseState::BetweenMatches { result: None, starts_by: None });
             }
             PhaseState::Countdown { until } if *until <= now => self.start_match(),
             PhaseState::Countdown { .. } | PhaseState::Match { .. } => {}
         }
+    }
+
+    /// Those who kept the others waiting give their seats to the queue, if their clients know of one.
+    fn start_without(&mut self, awaited: &[PersonId], now: Instant) {
+        for &id in awaited {
+            if self.people.get(id).is_some_and(Person::can_queue) {
+                self.stand(id);
+            }
+        }
+        self.fill_seats(now);
+        self.count_down(now);
     }
 
     /// The setup of the match in progress, or of the next.
@@ -92,57 +145,52 @@ impl Room {
     }
 
     fn start_match(&mut self) {
-        let play = Match::new(self.match_setup());
-        self.enter(PhaseState::Match { play: Box::new(play), paused: false });
-        for (_, person) in self.seats.people_mut() {
+        let source = self.people.seated().next().and_then(|person| person.identity.source);
+        let current = Box::new(Match::new(self.match_setup(), source));
+        self.enter(PhaseState::Match { current, pause: Pause::new(pause::ALLOWANCE) });
+        for person in self.people.iter_mut() {
             person.ready = false;
         }
     }
 
-    /// Brings the match into line with the seats. A paused one is left exactly as it is, until it resumes.
-    fn seat_players(&mut self, deserted: bool) {
-        let PhaseState::Match { play, paused } = &mut self.stage else { return };
-        if deserted {
-            play.abandon();
-        } else if !*paused && self.waits_until.is_none() {
-            for seat in Seat::ALL {
-                play.assign(seat, self.seats.controller(seat, self.setup.strength));
+    fn finish_match(&mut self, now: Instant) {
+        let lobby = PhaseState::BetweenMatches { result: None, starts_by: None };
+        let PhaseState::Match { mut current, .. } = self.enter(lobby) else { return };
+        let mut last = Box::default();
+        current.take_batch(true, &mut last);
+        self.next_start = current.world().tick();
+        let recorded = current.finish(self.setup.match_ids.nth(self.matches), self.setup.public);
+        self.matches = self.matches.wrapping_add(1);
+        for (id, stay) in recorded.people.iter().zip(&recorded.result.participants) {
+            let wins = match id {
+                Some(id) => self.people.get_mut(*id).map(|person| &mut person.wins),
+                None => Some(&mut self.bots.wins[stay.seat.index()]),
+            };
+            if let Some(wins) =
+                wins.filter(|_| !stay.left && recorded.result.outcome.winners.contains(&stay.seat))
+            {
+                *wins = wins.saturating_add(1);
             }
         }
-    }
-
-    fn finish_match(&mut self) {
-        let PhaseState::Match { mut play, .. } =
-            self.enter(PhaseState::BetweenMatches { result: None, starts_by: None })
-        else {
-            return;
-        };
-        let mut last = Box::default();
-        play.take_batch(true, &mut last);
-        self.next_start = play.world().tick();
-        let finished = play.finish(self.setup.match_ids.nth(self.matches), self.setup.public);
-        self.matches = self.matches.wrapping_add(1);
-        for &seat in &finished.result.outcome.winners {
-            self.seats.count_win(seat);
-        }
-        let result = Box::new(finished.result.clone());
-        self.stage = PhaseState::BetweenMatches { result: Some(result.clone()), starts_by: None };
+        self.tally.add(&recorded, &self.people);
+        self.rotate(&recorded, now);
+        let result = Box::new(recorded.result.clone());
+        self.phase = PhaseState::BetweenMatches { result: Some(result.clone()), starts_by: None };
         self.actions.extend([
-            Action::Finished(Box::new(finished)),
+            Action::Finished(Box::new(recorded)),
             Action::LastBatch(last),
             Action::Announce(ServerMessage::GameOver(result)),
         ]);
     }
 
-    /// A created room's code may have been handed round, so it outlasts its players a little, and stays open
-    /// for a big screen that shows the code.
+    /// A created room's code may have been handed round, so it outlasts its people, and stays open for a big
+    /// screen that shows the code. Any other ends with its last player.
     fn plan_closing(&mut self, now: Instant) {
-        let deserted = self.seats.people().next().is_none();
-        let created = self.setup.kind == RoomKind::Created;
-        if !deserted || (created && !self.spectators.is_empty()) {
+        let is_created = self.setup.kind == RoomKind::Created;
+        if self.people.iter().any(|person| is_created || person.wants_seat) {
             self.closes_at = None;
-        } else if created {
-            self.closes_at.get_or_insert(now + self.config.seat_grace);
+        } else if is_created {
+            self.closes_at.get_or_insert(self.kept_until.max(now + self.config.seat_grace));
         } else {
             self.closes_at = Some(now);
         }

@@ -1,10 +1,11 @@
 //! A room for tests to drive, with no socket and no sleep.
 
 use super::*;
-use crate::modes::Modes;
 use crate::secret::{MatchIds, Token};
-use brickpong_protocol::{Batch, Phase, RoomCode, ServerMessage, Tick};
-use brickpong_protocol::{ClientMessage, ErrorCode, Event, Input, Seat, Steering};
+use brickpong_protocol::{
+    Batch, ClientMessage, ErrorCode, Event, Input, PersonId, Phase, PlayerId, RoomCode, RoomState, Seat,
+    ServerMessage, Steering, Tick,
+};
 use brickpong_sim::Mode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,13 +13,15 @@ use std::time::{Duration, Instant};
 /// Two seconds long, with bots.
 pub(crate) const SPRINT: &str =
     "name = 'sprint'\n[timer]\nseconds = 2\non_expire = 'end'\n[bots]\nfill = true";
+pub(super) const NO_BOTS: &str = "name = 'plain'";
 
 pub(crate) fn setup(kind: RoomKind, mode: &str) -> RoomSetup {
     let mode = Arc::new(Mode::parse(mode.as_bytes(), "test.toml").unwrap());
-    RoomSetup { seed: 7, match_ids: MatchIds([7; 16]), ..RoomSetup::new(kind, mode, 120) }
+    let host_key = Some(host_key().hash());
+    RoomSetup { seed: 7, match_ids: MatchIds([7; 16]), host_key, ..RoomSetup::new(kind, mode, 120) }
 }
 
-/// A room, a clock, and everything that the room has asked for.
+/// A room, a clock, and everything that the room has asked for. Clients are known by their connection's number.
 pub(crate) struct Rig {
     pub(crate) room: Room,
     pub(super) now: Instant,
@@ -28,66 +31,120 @@ pub(crate) struct Rig {
 impl Rig {
     pub(crate) fn new(kind: RoomKind, mode: &str) -> Rig {
         let now = Instant::now();
-        let room = Room::new(RoomCode::from_entropy(0), setup(kind, mode), RoomConfig::default(), now);
+        let room = Room::new(RoomCode::from_entropy(0), setup(kind, mode), Arc::default(), now);
         Rig { room, now, actions: Vec::new() }
     }
 
-    /// Peers 0, 1… are seated in this order, and the match has begun.
+    /// Clients 0, 1… are seated in this order, and the match has begun.
     pub(crate) fn playing(mode: &str, people: u64) -> Rig {
         let mut rig = Rig::new(RoomKind::Created, mode);
-        for peer in 0..people {
-            rig.sit(peer).unwrap();
+        for client in 0..people {
+            rig.sit(client).unwrap();
         }
-        rig.say(0, ClientMessage::Start);
-        rig.wait(3000);
-        assert_eq!(rig.room.phase(), Phase::Playing);
+        rig.start(0);
         rig
     }
 
-    pub(super) fn reserve(&mut self, peer: u64, name: &str, resumable: bool) -> Result<(), ErrorCode> {
-        let (name, token, hold) = (name.to_owned(), token_of(peer).hash(), Duration::from_secs(10));
-        self.room
-            .reserve(SeatRequest { name, token, resumable, hold }, self.now)
-            .map_err(|refusal| refusal.code)
+    /// A created room that players 0, 1… have come to, each with a key of their own.
+    pub(super) fn evening(mode: &str, people: u64) -> Rig {
+        let mut rig = Rig::new(RoomKind::Created, mode);
+        for client in 0..people {
+            rig.enter(client, player(client)).unwrap();
+        }
+        rig.wait(10_000);
+        rig
     }
 
-    pub(super) fn connect(&mut self, peer: u64, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
-        let joined = self.room.connect(ConnectionId(peer), credential, self.now);
-        joined.map_err(|refusal| refusal.code)?;
-        Ok(self.room.seats.person_at(ConnectionId(peer)).map(|(seat, _)| seat))
+    pub(super) fn start(&mut self, host: u64) {
+        assert_eq!(self.say(host, ClientMessage::Start), None);
+        self.wait(3000);
+        assert_eq!(self.room.phase(), Phase::Playing);
     }
 
-    pub(crate) fn sit(&mut self, peer: u64) -> Result<Option<Seat>, ErrorCode> {
-        self.reserve(peer, &format!("P{peer}"), true)?;
-        self.sit_again(peer, peer)
+    pub(super) fn reserve(&mut self, request: SeatRequest) -> Result<(), ErrorCode> {
+        self.room.reserve(request, self.now).map_err(|refusal| refusal.code)
     }
 
-    pub(super) fn sit_again(&mut self, peer: u64, as_peer: u64) -> Result<Option<Seat>, ErrorCode> {
-        self.connect(peer, Credential::Token(token_of(as_peer)))
+    pub(super) fn connect(&mut self, client: u64, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
+        self.room.connect(ConnectionId(client), credential, self.now).map_err(|refusal| refusal.code)?;
+        Ok(self.seat_of(client))
+    }
+
+    /// Reserves and connects, as a session does.
+    pub(super) fn enter(&mut self, client: u64, request: SeatRequest) -> Result<Option<Seat>, ErrorCode> {
+        let SeatRequest { player, host_key, .. } = request;
+        self.reserve(SeatRequest { token: token_of(client).hash(), ..request })?;
+        self.connect(client, Credential { player, host_key, ..token_of(client).into() })
+    }
+
+    /// As a guest whose client knows of no queue.
+    pub(crate) fn sit(&mut self, client: u64) -> Result<Option<Seat>, ErrorCode> {
+        self.enter(client, guest(client))
+    }
+
+    pub(super) fn sit_again(&mut self, client: u64, as_client: u64) -> Result<Option<Seat>, ErrorCode> {
+        self.connect(client, token_of(as_client).into())
+    }
+
+    pub(super) fn watch(&mut self, client: u64) -> Result<Option<Seat>, ErrorCode> {
+        self.enter(client, SeatRequest { wants_seat: false, ..tokenless(client) })
+    }
+
+    pub(super) fn lose(&mut self, client: u64) {
+        self.room.disconnect(ConnectionId(client), false, self.now);
+    }
+
+    pub(super) fn seat_of(&mut self, client: u64) -> Option<Seat> {
+        self.room.people.on(ConnectionId(client))?.seat
+    }
+
+    pub(super) fn id_of(&mut self, client: u64) -> PersonId {
+        self.room.people.on(ConnectionId(client)).unwrap().id()
     }
 
     /// Gives the error that the message drew.
-    pub(crate) fn say(&mut self, peer: u64, message: ClientMessage) -> Option<ErrorCode> {
+    pub(crate) fn say(&mut self, client: u64, message: ClientMessage) -> Option<ErrorCode> {
         self.actions.extend(self.room.actions.drain(..));
-        self.room.receive(ConnectionId(peer), message, self.now);
+        self.room.receive(ConnectionId(client), message, self.now);
         self.room.actions.iter().find_map(|action| match action {
             Action::Send(_, ServerMessage::Error(refusal)) => Some(refusal.code),
             _ => None,
         })
     }
 
-    pub(crate) fn steer(&mut self, peer: u64, seq: u32, steering: Steering, tick: Option<Tick>) {
-        assert_eq!(self.say(peer, ClientMessage::Input(Input::new(seq, steering, tick))), None);
+    /// Whether the message was answered by `ignored`.
+    pub(super) fn is_ignored(&mut self, client: u64, message: ClientMessage) -> bool {
+        assert_eq!(self.say(client, message), None);
+        self.room
+            .actions
+            .iter()
+            .any(|action| matches!(action, Action::Send(_, ServerMessage::Ignored { .. })))
     }
 
-    /// As the game task would, it updates the room only if the room's own deadline has come.
-    pub(super) fn wait(&mut self, ms: u64) {
+    /// All that this client has been sent since any was last asked.
+    pub(super) fn heard_by(&mut self, client: u64) -> Vec<ServerMessage> {
+        let heard =
+            self.actions.drain(..).chain(self.room.actions.drain(..)).filter_map(|action| match action {
+                Action::Send(to, message) if to.0 == client => Some(message),
+                Action::Multicast(to, message) if to.contains(&ConnectionId(client)) => Some(message),
+                Action::Announce(message) => Some(message),
+                _ => None,
+            });
+        heard.collect()
+    }
+
+    pub(crate) fn steer(&mut self, client: u64, seq: u32, steering: Steering, tick: Option<Tick>) {
+        assert_eq!(self.say(client, ClientMessage::Input(Input::new(seq, steering, tick))), None);
+    }
+
+    /// Wakes the room at its own deadlines only, as the game loop does. No tick is played.
+    pub(crate) fn wait(&mut self, ms: u64) {
         let until = self.now + Duration::from_millis(ms);
         while let Some(deadline) = self.room.deadline().filter(|deadline| *deadline <= until)
             && !self.room.is_closed(self.now)
         {
             self.now = deadline;
-            self.room.update(deadline);
+            self.room.handle_timeout(deadline);
         }
         self.now = until;
     }
@@ -103,37 +160,41 @@ impl Rig {
             self.step(1);
         }
         self.actions.extend(self.room.actions.drain(..));
-        let mut finished = self.actions.drain(..).filter_map(|action| match action {
-            Action::Finished(play) => Some(*play),
-            _ => None,
-        });
-        finished.next_back().unwrap()
+        let index = self.actions.iter().rposition(|action| matches!(action, Action::Finished(_))).unwrap();
+        let Action::Finished(recorded) = self.actions.remove(index) else { unreachable!() };
+        *recorded
     }
 
     pub(super) fn dismissals(&mut self) -> Vec<(u64, Option<ErrorCode>)> {
         self.actions.extend(self.room.actions.drain(..));
         let dismissals = self.actions.iter().filter_map(|action| match action {
-            Action::Dismiss(peer, reason) => Some((peer.0, reason.as_ref().map(|reason| reason.code))),
+            Action::Dismiss(client, reason) => Some((client.0, reason.as_ref().map(|reason| reason.code))),
             _ => None,
         });
         dismissals.collect()
     }
 
-    pub(super) fn names(&self) -> [Option<String>; 4] {
-        self.room.state(self.now).seats.map(|seat| seat.map(|occupant| occupant.name))
+    pub(super) fn state(&self) -> RoomState {
+        self.room.state(self.now)
+    }
+
+    /// By seat, with "" for an empty one.
+    pub(super) fn names(&self) -> [String; 4] {
+        self.state().seats.map(|seat| seat.map(|occupant| occupant.name).unwrap_or_default())
+    }
+
+    pub(super) fn queue(&self) -> Vec<String> {
+        self.room.people.queue().into_iter().map(|spectator| spectator.name).collect()
     }
 
     pub(super) fn restart(&mut self) {
-        let setup = RoomSetup::restore(&self.room.setup.save(), &Modes::new(Vec::new())).unwrap();
-        let journal = self.room.current_match().map_or(Vec::new(), |play| play.journal().bytes().to_vec());
-        self.room = Room::restore(
-            self.room.code,
-            setup,
-            (&self.room.save(), journal),
-            RoomConfig::default(),
-            self.now,
-        )
-        .unwrap();
+        let config = self.room.config.clone();
+        let setup = RoomSetup::restore(&self.room.setup.save(), &config.modes).unwrap();
+        let journal =
+            self.room.current_match().map_or(Vec::new(), |current| current.journal().bytes().to_vec());
+        self.room =
+            Room::restore(self.room.code, setup, (&self.room.save(self.now), journal), config, self.now)
+                .unwrap();
     }
 
     pub(super) fn acks(&mut self) -> Vec<(u32, u32)> {
@@ -147,6 +208,31 @@ impl Rig {
     }
 }
 
-pub(super) fn token_of(peer: u64) -> Token {
-    format!("token {peer}").into()
+pub(super) fn token_of(client: u64) -> Token {
+    format!("token {client}").into()
+}
+
+pub(crate) fn host_key() -> Token {
+    "host key".to_owned().into()
+}
+
+pub(crate) fn player_id(number: u64) -> PlayerId {
+    [number as u8; 12].into()
+}
+
+pub(super) fn guest(client: u64) -> SeatRequest {
+    SeatRequest::new(format!("P{client}"), &token_of(client), ClientKind::Seated, Duration::from_secs(10))
+}
+
+pub(super) fn tokenless(client: u64) -> SeatRequest {
+    SeatRequest { name: String::new(), client: ClientKind::Tokenless, ..guest(client) }
+}
+
+pub(super) fn player(number: u64) -> SeatRequest {
+    SeatRequest { player: Some(player_id(number)), client: ClientKind::Queueing, ..guest(number) }
+}
+
+pub(super) fn big_screen() -> SeatRequest {
+    let host_key = Some(host_key().hash());
+    SeatRequest { client: ClientKind::Queueing, wants_seat: false, host_key, ..tokenless(0) }
 }

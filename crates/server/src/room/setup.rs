@@ -1,35 +1,40 @@
-//! What is fixed for a room's whole life.
+//! What a room is opened with.
 
 use crate::limits::Limits;
-use crate::secret::MatchIds;
+use crate::modes::Modes;
+use crate::secret::{MatchIds, TokenHash};
 use brickpong_protocol::Strength;
 use brickpong_sim::Mode;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// What the server sets for all its rooms. It is not stored.
-#[derive(Clone, Copy)]
 pub(crate) struct RoomConfig {
     pub(crate) broadcast_hz: u16,
     pub(crate) seat_grace: Duration,
+    pub(crate) room_grace: Duration,
     pub(crate) unused_room_timeout: Duration,
     pub(crate) max_spectators: u32,
+    /// Those that a host may change to.
+    pub(crate) modes: Modes,
 }
 
 impl RoomConfig {
-    pub(crate) fn new(limits: &Limits, broadcast_hz: u16) -> RoomConfig {
-        let Limits { seat_grace, unused_room_timeout, max_spectators, .. } = *limits;
-        RoomConfig { broadcast_hz, seat_grace, unused_room_timeout, max_spectators }
+    pub(crate) fn new(limits: &Limits, broadcast_hz: u16, modes: Modes) -> RoomConfig {
+        let Limits { seat_grace, room_grace, unused_room_timeout, max_spectators, .. } = *limits;
+        RoomConfig { broadcast_hz, seat_grace, room_grace, unused_room_timeout, max_spectators, modes }
     }
 }
 
 #[cfg(any(test, fuzzing))]
 impl Default for RoomConfig {
     fn default() -> RoomConfig {
-        RoomConfig::new(&Limits::default(), 30)
+        static MODES: std::sync::LazyLock<Modes> = std::sync::LazyLock::new(|| Modes::new(Vec::new()));
+        RoomConfig::new(&Limits::default(), 30, MODES.clone())
     }
 }
 
+/// Stored apart from the room's state, because a mode is large. Only the mode ever changes.
 #[derive(Clone)]
 pub(crate) struct RoomSetup {
     pub(crate) kind: RoomKind,
@@ -42,6 +47,7 @@ pub(crate) struct RoomSetup {
     /// Of those bots, and of the ones that mind paddles.
     pub(crate) strength: Strength,
     pub(crate) match_ids: MatchIds,
+    pub(crate) host_key: Option<TokenHash>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +70,7 @@ impl RoomSetup {
             fills_with_bots: mode.fills_with_bots(),
             strength: mode.bot_strength(),
             match_ids: MatchIds(rand::random()),
+            host_key: None,
             mode,
         }
     }

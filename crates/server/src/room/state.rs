@@ -1,12 +1,19 @@
 //! A room's state, and what can be read from it.
 
 use super::action::Action;
+use super::bots::Bots;
 use super::live_match::Match;
-use super::seats::{ConnectionId, Seats};
+use super::pause::Pause;
+use super::people::People;
+use super::person::Person;
 use super::setup::{RoomConfig, RoomKind, RoomSetup};
+use super::tally::Tally;
+use super::throttle::Throttle;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{GameOver, Phase, RoomCode, RoomState, Tick};
+use brickpong_protocol::{GameOver, PersonId, Phase, PlayerId, RoomCode, Rotation, Tick};
+use brickpong_sim::Mode;
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Instant;
 
 pub(super) enum PhaseState {
@@ -19,49 +26,73 @@ pub(super) enum PhaseState {
         until: Instant,
     },
     Match {
-        play: Box<Match>,
-        paused: bool,
+        current: Box<Match>,
+        pause: Pause,
     },
 }
 
-/// Seats, phases and the match. It alone decides who gets a seat.
+/// What the host decides.
+#[derive(Default)]
+pub(super) struct HostSettings {
+    /// Whose role it is. While they are away, someone else acts for them.
+    pub(super) host: Option<PersonId>,
+    pub(super) locked: bool,
+    pub(super) rotation: Rotation,
+    pub(super) drop_in: bool,
+    /// Oldest first.
+    pub(super) kicked: Vec<PlayerId>,
+}
+
+/// People, seats, phases and the match. It alone decides who gets a seat.
 ///
 /// Drive it with `reserve`, `connect`, `receive` and `disconnect`; with `step` on each physics tick; and with
-/// `update` at its `deadline`. After each, take `next_action` until there is none.
+/// `handle_timeout` at its `deadline`. After each, take `next_action` until there is none.
 pub(crate) struct Room {
     pub(super) code: RoomCode,
     pub(super) setup: RoomSetup,
-    pub(super) config: RoomConfig,
-    pub(super) seats: Seats,
-    pub(super) spectators: Vec<ConnectionId>,
-    pub(super) stage: PhaseState,
+    pub(super) config: Arc<RoomConfig>,
+    pub(super) people: People,
+    pub(super) bots: Bots,
+    pub(super) settings: HostSettings,
+    pub(super) tally: Tally,
+    pub(super) phase: PhaseState,
     pub(super) matches: u32,
     /// Where the next match's ticks begin.
     pub(super) next_start: Tick,
+    /// The mode that the host has chosen, until it is announced.
+    pub(super) next_mode: Option<Arc<Mode>>,
     /// After a restore, until when the room waits for its players.
     pub(super) waits_until: Option<Instant>,
+    /// Until when the token of a host whose connection is lost stays good.
+    pub(super) host_held_until: Option<Instant>,
+    /// A created room does not close before this, because someone went without `leave` and may be back.
+    pub(super) kept_until: Instant,
     /// Set while the room is deserted.
     pub(super) closes_at: Option<Instant>,
-    /// Something in [`Room::state`] has changed since it was last announced.
-    pub(super) changed: bool,
+    pub(super) throttle: Throttle,
     pub(super) actions: VecDeque<Action>,
 }
 
 impl Room {
-    pub(crate) fn new(code: RoomCode, setup: RoomSetup, config: RoomConfig, now: Instant) -> Room {
+    pub(crate) fn new(code: RoomCode, setup: RoomSetup, config: Arc<RoomConfig>, now: Instant) -> Room {
         Room {
             code,
-            seats: Seats::new(setup.fills_with_bots.then_some(setup.strength)),
-            setup,
-            config,
-            spectators: Vec::new(),
-            stage: PhaseState::BetweenMatches { result: None, starts_by: None },
+            people: People::default(),
+            bots: Bots::new(setup.fills_with_bots.then_some(setup.strength)),
+            settings: HostSettings { drop_in: setup.kind != RoomKind::Created, ..HostSettings::default() },
+            tally: Tally::default(),
+            phase: PhaseState::BetweenMatches { result: None, starts_by: None },
             matches: 0,
             next_start: Tick(0),
+            next_mode: None,
             waits_until: None,
+            host_held_until: None,
+            kept_until: now,
             closes_at: Some(now + config.unused_room_timeout),
-            changed: false,
+            throttle: Throttle::new(now),
             actions: VecDeque::new(),
+            setup,
+            config,
         }
     }
 
@@ -74,44 +105,46 @@ impl Room {
         self.matches
     }
 
+    /// Whether a change waits to be announced.
+    #[cfg(test)]
+    pub(crate) fn is_throttled(&self) -> bool {
+        self.throttle.deadline().is_some()
+    }
+
     pub(crate) fn phase(&self) -> Phase {
-        match self.stage {
+        match &self.phase {
             PhaseState::BetweenMatches { result: None, .. } => Phase::Lobby,
             PhaseState::BetweenMatches { result: Some(_), .. } => Phase::Results,
             PhaseState::Countdown { .. } => Phase::Countdown,
-            PhaseState::Match { paused: false, .. } if self.waits_until.is_none() => Phase::Playing,
+            PhaseState::Match { pause, .. } if pause.ends_at().or(self.waits_until).is_none() => {
+                Phase::Playing
+            }
             PhaseState::Match { .. } => Phase::Paused,
         }
     }
 
     /// The match, running or paused.
     pub(crate) fn current_match(&self) -> Option<&Match> {
-        match &self.stage {
-            PhaseState::Match { play, .. } => Some(play),
+        match &self.phase {
+            PhaseState::Match { current, .. } => Some(current),
             _ => None,
         }
     }
 
     /// The match, if it is running.
     pub(crate) fn running_match(&mut self) -> Option<&mut Match> {
-        match &mut self.stage {
-            PhaseState::Match { play, paused: false } if self.waits_until.is_none() => Some(play),
+        match &mut self.phase {
+            PhaseState::Match { current, pause } if pause.ends_at().or(self.waits_until).is_none() => {
+                Some(current)
+            }
             _ => None,
         }
     }
 
-    /// Plays one physics tick, if a match is running.
-    pub(crate) fn step(&mut self, now: Instant) {
-        let Some(play) = self.running_match() else { return };
-        play.step();
-        if play.world().is_over() {
-            self.update(now);
-        }
-    }
-
-    /// When [`Room::update`] next has something to do.
+    /// When [`Room::handle_timeout`] next has something to do.
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        [self.stage_deadline(), self.seats.next_expiry(), self.closes_at].into_iter().flatten().min()
+        let people = self.people.iter().flat_map(|person: &Person| [person.expiry(), person.minded_until]);
+        people.chain([self.phase_deadline(), self.throttle.deadline(), self.closes_at]).flatten().min()
     }
 
     /// Whether the room has been deserted for long enough to end.
@@ -133,32 +166,22 @@ impl Room {
             .code(self.code)
             .mode(self.setup.mode.name().to_owned())
             .phase(self.phase())
-            .players(self.seats.people().count() as u8)
-            .spectators(self.spectators.len() as u32)
+            .players(self.people.seated().count() as u8)
+            .spectators(self.people.spectators())
             .quick_play(self.setup.kind == RoomKind::QuickPlay)
             .build()
     }
 
-    pub(super) fn state(&self, now: Instant) -> RoomState {
-        RoomState::builder()
-            .phase(self.phase())
-            .public(self.setup.public)
-            .maybe_host(self.host())
-            .seats(self.seats.occupants())
-            .spectators(self.spectators.len() as u32)
-            .matches(self.matches)
-            .maybe_ends_in_ms(
-                self.stage_deadline().map(|at| at.saturating_duration_since(now).as_millis() as u32),
-            )
-            .waiting(self.waits_until.is_some() && self.current_match().is_some())
-            .build()
+    pub(super) fn is_between_matches(&self) -> bool {
+        matches!(self.phase, PhaseState::BetweenMatches { .. })
     }
 
-    fn stage_deadline(&self) -> Option<Instant> {
-        self.waits_until.or(match self.stage {
-            PhaseState::BetweenMatches { starts_by, .. } => starts_by,
-            PhaseState::Countdown { until } => Some(until),
-            PhaseState::Match { .. } => None,
+    /// When the phase ends by itself.
+    pub(super) fn phase_deadline(&self) -> Option<Instant> {
+        self.waits_until.or(match &self.phase {
+            PhaseState::BetweenMatches { starts_by, .. } => *starts_by,
+            PhaseState::Countdown { until } => Some(*until),
+            PhaseState::Match { pause, .. } => pause.ends_at(),
         })
     }
 }

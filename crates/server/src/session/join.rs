@@ -2,15 +2,15 @@
 
 use super::forward::decode;
 use super::link::SocketLink;
-use crate::admission::{Address, GuessLimiter};
+use crate::admission::{Address, GuessLimiter, Quota};
 use crate::game::{Link, RoomConnection};
 use crate::manager::{Destination, Rooms};
 use crate::modes::Modes;
 use crate::refusals::restarting;
-use crate::room::{Credential, RoomKind, SeatRequest};
+use crate::room::{ClientKind, Credential, RoomKind, SeatRequest};
 use crate::secret::Token;
 use crate::socket::{CloseReason, Outbox, Socket};
-use brickpong_protocol::{ClientMessage, ErrorCode, Join, PROTOCOL_VERSION, Refusal, RoomCode};
+use brickpong_protocol::{ClientMessage, ErrorCode, Join, PROTOCOL_VERSION, PlayerKey, Refusal, RoomCode};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
@@ -19,6 +19,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) struct JoinReader {
     pub(crate) modes: Modes,
     pub(crate) guesses: GuessLimiter,
+    pub(crate) seats: Quota,
     pub(crate) timeout: Duration,
     pub(crate) stopping: CancellationToken,
 }
@@ -29,8 +30,8 @@ pub(crate) struct JoinRequest {
     pub(crate) address: Address,
     pub(crate) destination: Destination,
     credential: Credential,
-    /// Set if the client has no seat yet, and wants one.
-    new_seat: Option<SeatRequest>,
+    /// Set if the client has no place in the room yet.
+    new_place: Option<SeatRequest>,
     link: Arc<dyn Link>,
 }
 
@@ -63,36 +64,58 @@ impl JoinReader {
             let cause = format!("This server speaks protocol {PROTOCOL_VERSION}, not {}.", join.protocol);
             return Err(Refusal::new(ErrorCode::UnsupportedProtocol, cause));
         }
-        let (credential, new_seat) = match join.token.clone().filter(|token| !token.is_empty()) {
-            _ if join.spectate => (Credential::Spectator, None),
-            Some(token) => (Credential::Token(token.into()), None),
-            None => {
-                let (token, name) = (Token::random(), join.name.clone());
-                let request = SeatRequest { name, token: token.hash(), resumable: true, hold: self.timeout };
-                (Credential::Token(token), Some(request))
-            }
-        };
-        let destination = match join.room.as_deref().filter(|code| !code.trim().is_empty()) {
-            Some(code) => {
+        let (credential, new_place) = self.identify(&join, address)?;
+        let destination = match (join.room.as_deref().filter(|code| !code.trim().is_empty()), &new_place) {
+            (Some(code), _) => {
                 // One prankster at a LAN party must not keep the others from taking their seats back.
-                if join.spectate || new_seat.is_some() {
+                if new_place.is_some() {
                     self.guesses.allow(address, Instant::now())?;
                 }
                 let code = code.parse::<RoomCode>();
                 Destination::Code(code.map_err(|bad| Refusal::new(ErrorCode::RoomNotFound, bad.to_string()))?)
             }
-            None if new_seat.is_some() => {
+            (None, Some(SeatRequest { wants_seat: true, host_key: None, .. })) => {
                 Destination::Any(RoomKind::QuickPlay, self.modes.named(join.mode.as_deref())?, address)
             }
-            None => {
+            (None, _) => {
                 return Err(Refusal::new(
                     ErrorCode::BadMessage,
-                    "A token or a spectator needs a room's code.",
+                    "A token, a host key or a spectator needs a room's code.",
                 ));
             }
         };
         let link = Arc::new(SocketLink { outbox, format: join.format });
-        Ok(JoinRequest { message: join, address, destination, credential, new_seat, link })
+        Ok(JoinRequest { message: join, address, destination, credential, new_place, link })
+    }
+
+    /// What the client shows the room, and the place that it asks for if it has none there.
+    fn identify(&self, join: &Join, address: Address) -> Result<(Credential, Option<SeatRequest>), Refusal> {
+        let secret = |text: &Option<String>| text.clone().filter(|text| !text.is_empty()).map(Token::from);
+        let key = join.key.as_deref().map(str::parse::<PlayerKey>).transpose();
+        let player = key
+            .map_err(|bad| Refusal::new(ErrorCode::BadMessage, bad.to_string()))?
+            .map(|key| key.player_id());
+        let host_key = secret(&join.host_key).map(|key| key.hash());
+        let can_queue = join.queue.unwrap_or(player.is_some() || host_key.is_some());
+        // A spectator who cannot queue was never given a token, so one that it shows is a seat's.
+        if let Some(token) = secret(&join.token).filter(|_| can_queue || !join.spectate) {
+            return Ok((Credential { token, player, host_key, can_queue }, None));
+        }
+        let client = match (can_queue, join.spectate) {
+            (true, _) => ClientKind::Queueing,
+            (false, false) => ClientKind::Seated,
+            (false, true) => ClientKind::Tokenless,
+        };
+        let token = Token::random();
+        let request = SeatRequest {
+            player,
+            host_key,
+            wants_seat: !join.spectate,
+            source: address.short_hash(),
+            permit: Some(Arc::new(self.seats.acquire(address)?)),
+            ..SeatRequest::new(join.name.clone(), &token, client, self.timeout)
+        };
+        Ok((Credential { token, player, host_key, can_queue }, Some(request)))
     }
 
     /// What to tell a client whose join was refused. A wrong code or token counts against its address.
@@ -103,19 +126,19 @@ impl JoinReader {
 
 impl JoinRequest {
     pub(crate) fn wants_new_seat(&self) -> bool {
-        self.new_seat.is_some()
+        self.new_place.is_some()
     }
 
-    /// Reserves a seat, unless the client has one or wants none, and then connects to the room.
+    /// Reserves a place, unless the client has one, and then connects to the room.
     pub(crate) async fn enter(
         &self,
         rooms: &Rooms,
         destination: Destination,
     ) -> Result<RoomConnection, Refusal> {
-        let room = match (&self.new_seat, destination) {
+        let room = match (&self.new_place, destination) {
             (Some(request), destination) => rooms.reserve(destination, request.clone()).await?,
             (None, Destination::Code(room)) => room,
-            (None, _) => unreachable!("only a new seat is looked for without a code"),
+            (None, _) => unreachable!("only a new place is looked for without a code"),
         };
         rooms.connect(room, self.credential.clone(), self.link.clone()).await
     }

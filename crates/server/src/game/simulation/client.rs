@@ -2,7 +2,10 @@
 
 use crate::game::link::{Link, Outgoing};
 use crate::room::ConnectionId;
-use brickpong_protocol::{Format, GameOver, Refusal, RoomState, Seat, ServerMessage, View, Welcome, binary};
+use brickpong_protocol::{
+    ErrorCode, Format, GameOver, PersonId, Refusal, RoomState, Seat, ServerMessage, Spectator, TallyRow,
+    View, Welcome, binary,
+};
 use parking_lot::Mutex;
 use std::io::Cursor;
 use std::sync::Arc;
@@ -27,6 +30,8 @@ struct Heard {
     welcome: Option<(Welcome, View)>,
     room: Option<RoomState>,
     result: Option<GameOver>,
+    queue: Option<Vec<Spectator>>,
+    tally: Option<Vec<TallyRow>>,
     stalled: bool,
     loses_next: bool,
     closed: bool,
@@ -65,10 +70,21 @@ impl Client {
         self.wire.heard.lock().welcome.as_ref()?.0.seat
     }
 
+    pub(super) fn id(&self) -> PersonId {
+        self.wire.heard.lock().welcome.as_ref().unwrap().0.id.unwrap()
+    }
+
+    /// `None` for a client that knows of no queue.
+    pub(super) fn lists(&self) -> Option<(Vec<Spectator>, Vec<TallyRow>)> {
+        let heard = self.wire.heard.lock();
+        heard.queue.clone().zip(heard.tally.clone())
+    }
+
     pub(super) fn token(&self) -> Option<String> {
         self.wire.heard.lock().welcome.as_ref()?.0.token.clone()
     }
 
+    /// Not live from a `welcome` until the next keyframe.
     pub(super) fn view(&self) -> View {
         self.wire.heard.lock().welcome.as_ref().unwrap().1.clone()
     }
@@ -97,6 +113,12 @@ impl Link for Wire {
             ServerMessage::Welcome(welcome) => heard.welcome = Some((*welcome.clone(), View::new(&welcome))),
             ServerMessage::Room(room) => heard.room = Some(*room),
             ServerMessage::GameOver(result) => heard.result = Some(*result),
+            ServerMessage::Queue { people } => heard.queue = Some(people),
+            ServerMessage::Tally { rows } => heard.tally = Some(rows),
+            ServerMessage::Error(refusal) => {
+                let known = [ErrorCode::BadMessage, ErrorCode::NotHost, ErrorCode::NotSeated];
+                assert!(known.contains(&refusal.code), "a released client would take {refusal:?} as fatal");
+            }
             ServerMessage::Batch(batch) => {
                 let (_, view) = heard.welcome.as_mut().expect("the welcome comes first");
                 view.apply(&batch).unwrap_or_else(|mismatch| panic!("{mismatch}"));

@@ -6,35 +6,38 @@ use crate::game::game_loop::{GameLoop, Output, Schedule};
 use crate::modes::Modes;
 use crate::room::rig::setup;
 use crate::room::{ConnectionId, Room, RoomConfig, RoomKind, RoomSetup};
-use brickpong_protocol::{ClientMessage, ErrorCode, Phase, Refusal, RoomCode, Tick};
+use brickpong_protocol::{ClientMessage, ErrorCode, GameOver, Phase, Refusal, RoomCode, Tick};
 use brickpong_sim::Mode;
 use brickpong_store::Checkpoint;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use std::collections::HashSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-const SHORT_MODES: [&str; 3] = [
-    "[timer]\nseconds = 4\non_expire = 'end'",
-    "[timer]\nseconds = 9\non_expire = 'end'\n[bots]\nfill = true",
-    "team = true\n[timer]\nseconds = 3\n[lives]\ncount = 3",
+pub(super) const SHORT_MODES: [(&str, &str); 3] = [
+    ("bare", "[timer]\nseconds = 4\non_expire = 'end'"),
+    ("filled", "[timer]\nseconds = 9\non_expire = 'end'\n[bots]\nfill = true"),
+    ("team", "team = true\n[timer]\nseconds = 3\n[lives]\ncount = 3"),
 ];
 
-static MODES: LazyLock<Modes> = LazyLock::new(|| Modes::new(Vec::new()));
+static MODES: LazyLock<Modes> = LazyLock::new(|| {
+    let parse = |(name, text): (&str, &str)| Mode::parse(text.as_bytes(), &format!("{name}.toml")).unwrap();
+    Modes::new(SHORT_MODES.map(parse).into())
+});
 
 pub(super) struct Run {
     pub(super) random: Xoshiro256PlusPlus,
     pub(super) now: Instant,
-    pub(super) config: RoomConfig,
+    pub(super) config: Arc<RoomConfig>,
     schedule: Schedule,
     pub(super) game: GameLoop,
     pacing: PacingChecker,
+    stored_setup: Vec<u8>,
     /// What the store would hold: the state and the journal.
     pub(super) stored: (Vec<u8>, Vec<u8>),
-    /// The ids of the matches that the store was given.
-    pub(super) finished: HashSet<String>,
+    /// The matches that the store was given.
+    pub(super) results: Vec<GameOver>,
     pub(super) clients: Vec<Client>,
 }
 
@@ -44,28 +47,30 @@ impl Run {
         let kind = *[RoomKind::Created, RoomKind::Created, RoomKind::QuickPlay, RoomKind::Instant]
             .choose(&mut random)
             .unwrap();
-        let mut setup = setup(kind, SHORT_MODES.choose(&mut random).unwrap());
+        let mut setup = setup(kind, SHORT_MODES.choose(&mut random).unwrap().1);
         if random.random_ratio(1, 10) {
             setup.mode = MODES.named(Some(Mode::built_in().choose(&mut random).unwrap().name())).unwrap();
         }
         (setup.seed, setup.physics_hz) = (seed, *[30, 60, 120, 120, 240].choose(&mut random).unwrap());
-        let config = RoomConfig {
+        let config = Arc::new(RoomConfig {
+            modes: MODES.clone(),
             seat_grace: Duration::from_secs(random.random_range(1..12)),
             broadcast_hz: *[20, 30, 30, 60].choose(&mut random).unwrap(),
             ..RoomConfig::default()
-        };
+        });
         let (now, keyframe_every) = (Instant::now(), *[1, 7, 30, 30, 30, 1000].choose(&mut random).unwrap());
         let schedule = Schedule { epoch: now, broadcast_hz: config.broadcast_hz, keyframe_every };
         Run {
+            stored_setup: setup.save(),
+            results: Vec::new(),
             pacing: PacingChecker::new(setup.physics_hz, config.broadcast_hz),
             game: GameLoop::new(
-                Room::new(RoomCode::from_entropy(seed), setup, config, now),
+                Room::new(RoomCode::from_entropy(seed), setup, config.clone(), now),
                 schedule,
                 seed,
                 now,
             ),
             stored: Default::default(),
-            finished: HashSet::new(),
             clients: Vec::new(),
             random,
             now,
@@ -123,9 +128,14 @@ impl Run {
             match output {
                 Output::Finished(recorded) => {
                     self.check_results_are_stored();
-                    assert!(self.finished.insert(recorded.result.id.clone()), "a match finished twice");
+                    assert!(
+                        self.results.iter().all(|earlier| earlier.id != recorded.result.id),
+                        "a match finished twice"
+                    );
+                    self.results.push(recorded.result.clone());
                     ended = Some(recorded);
                 }
+                Output::Setup(setup) => self.stored_setup = setup,
                 Output::Listing(listing) => assert_eq!(listing, self.room().listing()),
                 Output::Checkpoint(output) => self.store(output.0),
             }
@@ -142,7 +152,7 @@ impl Run {
     fn store(&mut self, checkpoint: Checkpoint) {
         assert_eq!(
             self.room().matches_finished() as usize,
-            self.finished.len(),
+            self.results.len(),
             "a checkpoint overtook a result"
         );
         assert!(checkpoint.journal_offset as usize <= self.stored.1.len());
@@ -158,9 +168,10 @@ impl Run {
     /// Starts again from what is stored, as after a crash.
     pub(super) fn restore(&mut self) {
         self.game.dismiss_all(&Refusal::new(ErrorCode::Restarting, ""));
-        let setup = RoomSetup::restore(&self.room().setup().save(), &MODES).unwrap();
+        let setup = RoomSetup::restore(&self.stored_setup, &MODES).unwrap();
         let saved = (&self.stored.0[..], self.stored.1.clone());
-        let room = Room::restore(self.room().listing().code, setup, saved, self.config, self.now).unwrap();
+        let room =
+            Room::restore(self.room().listing().code, setup, saved, self.config.clone(), self.now).unwrap();
         self.game = GameLoop::new(room, self.schedule, self.random.random(), self.now);
         self.pacing.follow(None, self.now);
         self.take_outputs();

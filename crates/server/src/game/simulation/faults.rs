@@ -2,9 +2,10 @@
 
 use super::client::Client;
 use super::driver::Run;
-use crate::room::{Credential, SeatRequest};
+use crate::room::rig::{host_key, player_id};
+use crate::room::{ClientKind, Credential, RoomKind, SeatRequest};
 use crate::secret::Token;
-use brickpong_protocol::{ClientMessage, ErrorCode, Format, Input, Phase, Seat, Steering, Strength, Tick};
+use brickpong_protocol::{ClientMessage, ErrorCode, Format, Phase, Seat};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::time::Duration;
@@ -16,7 +17,7 @@ impl Run {
         if self.random.random_bool(10.0 / hz) {
             self.steer();
         }
-        if self.random.random_bool(2.0 / hz) {
+        if self.random.random_bool(4.0 / hz) {
             self.someone_says(ClientMessage::Ready);
         }
         if self.random.random_bool(faults_a_second / hz) {
@@ -25,61 +26,66 @@ impl Run {
     }
 
     fn fault(&mut self) {
-        let (seat, coin) = (*Seat::ALL.choose(&mut self.random).unwrap(), self.random.random_bool(0.4));
-        match self.random.random_range(0..25) {
-            0..4 => self.arrive(),
-            4 => _ = self.enter(Credential::Spectator),
-            5..9 => self.use_a_token(),
-            9..12 => self.drop_someone(coin),
-            12..15 => self.clients.choose(&mut self.random).iter().for_each(|client| client.stall(coin)),
-            15 => self.someone_says(ClientMessage::Leave),
-            16 => self.someone_says(ClientMessage::Away { away: coin }),
-            17 => self.someone_says(ClientMessage::Pause { paused: coin }),
-            18 => self.someone_says(if coin { ClientMessage::Unready } else { ClientMessage::Start }),
-            19 => self.someone_says(ClientMessage::AddBot {
-                seat: Some(seat),
-                strength: coin.then_some(Strength::Hard),
-            }),
-            20 => self.someone_says(ClientMessage::RemoveBot { seat }),
-            21 => {
-                self.someone_says(ClientMessage::Kick { seat });
-                self.clients
-                    .iter_mut()
-                    .filter(|client| client.seat() == Some(seat))
-                    .for_each(|client| client.held_until = None);
-            }
-            22 => {
+        let coin = self.random.random_bool(0.4);
+        match self.random.random_range(0..40) {
+            0..6 => self.arrive(true),
+            6 => self.arrive(false),
+            7..11 => self.use_a_token(),
+            11..14 => self.drop_someone(coin),
+            14..17 => self.clients.choose(&mut self.random).iter().for_each(|client| client.stall(coin)),
+            17 => self.someone_says(ClientMessage::Leave),
+            18 => self.kick(),
+            19 => {
                 let span = Duration::from_millis(self.random.random_range(10..if coin { 250 } else { 3000 }));
                 self.freeze(span);
             }
-            _ => self.restart(coin),
+            20 | 21 => self.restart(coin),
+            22 => (0..20).for_each(|_| self.say_anything(None)),
+            _ => self.say_anything(None),
         }
     }
 
-    pub(super) fn arrive(&mut self) {
-        let full = self.room().listing().players == 4;
-        let token = Token::from(format!("{:032x}", self.random.random::<u128>()));
-        let (name, hold) = (format!("P{}", self.clients.len()), Duration::from_secs(10));
-        let reserved =
-            self.game.reserve(SeatRequest { name, token: token.hash(), resumable: true, hold }, self.now);
+    /// Few keys are in use, so one is often in two seats, or has been kicked.
+    pub(super) fn arrive(&mut self, wants_seat: bool) {
+        let (token, can_queue) =
+            (Token::from(format!("{:032x}", self.random.random::<u128>())), self.random.random_bool(0.7));
+        let client = match (can_queue, wants_seat) {
+            (true, _) => ClientKind::Queueing,
+            (false, true) => ClientKind::Seated,
+            (false, false) => ClientKind::Tokenless,
+        };
+        let player = self.random.random_bool(0.6).then(|| player_id(self.random.random_range(0..8)));
+        let is_host = self.room().setup().kind == RoomKind::Created && self.random.random_ratio(1, 8);
+        let host_key = is_host.then(|| host_key().hash());
+        let usual =
+            SeatRequest::new(format!("P{}", self.clients.len()), &token, client, Duration::from_secs(10));
+        let is_shut_out = wants_seat && !can_queue && self.room().listing().players == 4;
+        let reserved = self.game.reserve(SeatRequest { player, host_key, wants_seat, ..usual }, self.now);
         self.take_outputs();
-        assert_eq!(reserved.err().map(|refusal| refusal.code), full.then_some(ErrorCode::RoomFull));
-        assert_eq!(self.enter(Credential::Token(token)).err(), full.then_some(ErrorCode::BadToken));
+        match reserved.map_err(|refusal| refusal.code) {
+            Ok(()) => {
+                assert!(self.enter(Credential { token, player, host_key, can_queue }).is_ok() && !is_shut_out)
+            }
+            Err(ErrorCode::Kicked) => assert!(player.is_some() && !is_host),
+            Err(ErrorCode::RoomLocked) => assert!(!is_host),
+            Err(code) => assert!(code == ErrorCode::RoomFull && is_shut_out, "{code}"),
+        }
     }
 
     /// Any token ever given out: a live one, a held one, or a dead one.
     fn use_a_token(&mut self) {
         let Some(holder) = self.clients.choose(&mut self.random) else { return };
-        let (Some(token), seat) = (holder.token(), holder.seat()) else { return };
+        let Some(token) = holder.token() else { return };
         let must_work = holder.is_open() || holder.held_until.is_some_and(|until| self.now < until);
-        match self.enter(Credential::Token(token.clone().into())) {
-            Ok(taken) => assert_eq!(taken, seat),
-            Err(code) => assert!(code == ErrorCode::BadToken && !must_work, "a held seat was lost"),
+        let fixed_seat = holder.seat().filter(|_| must_work && holder.lists().is_none());
+        match self.enter(Token::from(token.clone()).into()) {
+            Ok(seat) => {
+                assert!(fixed_seat.is_none() || seat == fixed_seat, "a client that cannot queue was moved")
+            }
+            Err(code) => assert!(code == ErrorCode::BadToken && !must_work, "a held place was lost"),
         }
-        self.clients
-            .iter_mut()
-            .filter(|client| client.token().as_ref() == Some(&token))
-            .for_each(|client| client.held_until = None);
+        let holders = self.clients.iter_mut().filter(|client| client.token().as_ref() == Some(&token));
+        holders.for_each(|client| client.held_until = None);
     }
 
     fn enter(&mut self, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
@@ -93,7 +99,7 @@ impl Run {
     }
 
     fn drop_someone(&mut self, deliberate: bool) {
-        let Some(&connection) = self.open_connections().choose(&mut self.random) else { return };
+        let Some(connection) = self.any_connection() else { return };
         let is_held = !deliberate || !matches!(self.room().phase(), Phase::Lobby | Phase::Results);
         let client = self
             .clients
@@ -106,46 +112,30 @@ impl Run {
         self.take_outputs();
     }
 
-    /// An orderly restart keeps the exact state. A crash goes back to the last checkpoint.
+    /// An orderly restart keeps the exact state. A crash goes back to the last checkpoint, and so loses a change
+    /// that was yet to be announced.
     fn restart(&mut self, orderly: bool) {
+        let was_throttled = self.room().is_throttled();
         if orderly {
             self.game.save();
             self.take_outputs();
         }
-        let state =
-            |run: &Run| run.room().current_match().map(|play| (play.world().tick(), play.world().hash()));
+        let state = |run: &Run| {
+            run.room().current_match().map(|current| (current.world().tick(), current.world().hash()))
+        };
         let (before, holders) = (state(self), self.clients.iter().filter(|client| client.is_open()));
         let tokens: Vec<_> = holders.filter_map(Client::token).collect();
         self.restore();
         let lost_ticks = before.zip(state(self)).map_or(0, |((before, _), (after, _))| before - after);
         assert!(lost_ticks <= 2 * i64::from(self.physics_hz()), "a crash lost {lost_ticks} ticks");
-        assert!(!orderly || state(self) == before, "a restart changed the match");
+        assert!(!orderly || was_throttled || state(self) == before, "a restart changed the match");
+        if was_throttled && !orderly {
+            self.clients.iter_mut().for_each(|client| client.held_until = None);
+        }
         for token in tokens {
             if self.random.random_ratio(9, 10) {
-                self.enter(Credential::Token(token.into())).unwrap();
+                assert!(self.enter(Token::from(token).into()).is_ok() || was_throttled && !orderly);
             }
-        }
-    }
-
-    fn steer(&mut self) {
-        let steering = [
-            Steering::Stop,
-            Steering::Lower,
-            Steering::Raise,
-            Steering::Target(self.random.random_range(-9999..300_000)),
-        ];
-        let steering = *steering.choose(&mut self.random).unwrap();
-        let now = self.room().current_match().map_or(0, |play| play.world().tick().0);
-        let tick = self
-            .random
-            .random_bool(0.5)
-            .then(|| Tick((now + self.random.random_range(0..40)).saturating_sub(10)));
-        self.someone_says(ClientMessage::Input(Input::new(now, steering, tick)));
-    }
-
-    fn someone_says(&mut self, message: ClientMessage) {
-        if let Some(&connection) = self.open_connections().choose(&mut self.random) {
-            self.say(connection, message);
         }
     }
 }

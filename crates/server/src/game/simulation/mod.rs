@@ -7,5 +7,7 @@ mod client;
 mod driver;
 mod faults;
 mod invariants;
+mod messages;
 mod pacing;
+mod rerun;
 mod runs;

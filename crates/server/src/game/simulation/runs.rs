@@ -1,16 +1,21 @@
 //! A run: faults for a while, and then a demand for progress.
 
 use super::driver::Run;
+use crate::room::ConnectionId;
 use brickpong_protocol::{ClientMessage, Phase};
 use rand::RngExt;
 use std::time::Duration;
 
 const SECONDS_OF_FAULTS: u32 = 25;
+/// The lobby's wait and the countdown.
+const LONGEST_START: Duration = Duration::from_secs(64);
+/// With its pauses.
+const LONGEST_MATCH: Duration = Duration::from_mins(34);
 
 impl Run {
     fn run(mut self) {
-        self.arrive();
-        let faults_a_second = self.random.random_range(0.3..6.0);
+        self.arrive(true);
+        let faults_a_second = self.random.random_range(0.3..9.0);
         for _ in 0..SECONDS_OF_FAULTS * self.physics_hz() {
             self.behave(faults_a_second);
             self.advance(Duration::from_secs(1) / self.physics_hz());
@@ -19,34 +24,55 @@ impl Run {
                     self.clients.iter().all(|client| !client.is_open() || client.seat().is_none())
                 );
             }
-            self.check_seats();
+            self.check_room();
         }
-
         self.clients.iter().for_each(|client| client.stall(false));
-        self.arrive();
-        let before = self.finished.len();
-        self.demand("a match finishes", |run| {
-            if run.room().phase() != Phase::Playing {
-                for connection in run.open_connections() {
-                    run.say(connection, ClientMessage::Pause { paused: false });
-                    run.say(connection, ClientMessage::Ready);
-                }
-            }
-            run.finished.len() > before || run.room().listing().players == 0
-        });
+        self.demand_a_match();
         for connection in self.open_connections() {
             self.say(connection, ClientMessage::Leave);
         }
-        self.demand("the room closes", |run| run.game.is_closed(run.now));
+        self.demand("the room closes", LONGEST_MATCH, None, |run| run.game.is_closed(run.now));
     }
 
-    /// Plays on with no faults until this holds, which it must before the longest match would end.
-    fn demand(&mut self, what: &str, mut holds: impl FnMut(&mut Run) -> bool) {
-        let deadline = self.now + Duration::from_mins(32);
+    /// One person says `ready` once, and gets a whole match while all the others do their worst.
+    fn demand_a_match(&mut self) {
+        let is_between_matches = |run: &Run| matches!(run.room().phase(), Phase::Lobby | Phase::Results);
+        let seated =
+            |run: &Run| run.clients.iter().position(|client| client.is_open() && client.seat().is_some());
+        self.demand("the room comes to rest", LONGEST_MATCH * 2, None, |run| {
+            run.someone_says(ClientMessage::Sit);
+            run.someone_says(ClientMessage::Away { away: false });
+            if seated(run).is_none() {
+                run.arrive(true);
+            }
+            run.game.is_closed(run.now) || is_between_matches(run) && seated(run).is_some()
+        });
+        let Some(index) = seated(self).filter(|_| !self.game.is_closed(self.now)) else { return };
+        let (keen, before) = (self.clients[index].connection, self.results.len());
+        self.say(keen, ClientMessage::Ready);
+        self.demand("a match starts", LONGEST_START, Some(keen), |run| run.room().current_match().is_some());
+        let seat = self.clients[index].seat().expect("whoever is ready keeps the seat");
+        self.demand("it finishes", LONGEST_MATCH, Some(keen), |run| run.results.len() > before);
+        let stays = &self.results[before].participants;
+        assert!(stays.iter().any(|stay| stay.seat == seat && !stay.bot && stay.from == 0 && !stay.left));
+    }
+
+    /// Plays on until this holds. With someone who is `keen`, all the others say whatever they like.
+    fn demand(
+        &mut self,
+        what: &str,
+        within: Duration,
+        keen: Option<ConnectionId>,
+        mut holds: impl FnMut(&mut Run) -> bool,
+    ) {
+        let deadline = self.now + within;
         while !holds(self) {
             assert!(self.now < deadline, "no progress: {what}");
+            if keen.is_some() {
+                self.say_anything(keen);
+            }
             self.advance(Duration::from_millis(250));
-            self.check_seats();
+            self.check_room();
         }
     }
 }
@@ -67,9 +93,9 @@ fn whole_rooms_keep_their_invariants() {
 #[should_panic(expected = "a client's view differs from the world")]
 fn a_batch_that_is_lost_without_a_word_is_caught() {
     let mut run = Run::new(0);
-    run.arrive();
+    run.arrive(true);
     run.say(run.clients[0].connection, ClientMessage::Ready);
-    run.demand("the match starts", |run| {
+    run.demand("the match starts", LONGEST_START, None, |run| {
         run.room().phase() == Phase::Playing && run.clients[0].view().is_live()
     });
     run.clients[0].lose_next_message();

@@ -2,11 +2,11 @@
 
 use super::translator::Translator;
 use super::wire;
-use crate::admission::Address;
+use crate::admission::{Address, Quota};
 use crate::game::{Link, Outgoing, RoomConnection};
 use crate::manager::{Destination, Rooms};
 use crate::modes::Modes;
-use crate::room::{Credential, RoomKind, SeatRequest};
+use crate::room::{ClientKind, RoomKind, SeatRequest};
 use crate::secret::Token;
 use crate::session::forward;
 use crate::socket::{Frame, Outbox, Socket};
@@ -22,6 +22,7 @@ const RESERVATION: Duration = Duration::from_secs(10);
 pub(crate) struct PongoSessions {
     pub(crate) rooms: Rooms,
     pub(crate) modes: Modes,
+    pub(crate) seats: Quota,
 }
 
 impl PongoSessions {
@@ -37,11 +38,14 @@ impl PongoSessions {
     async fn enter(&self, address: Address, outbox: Arc<Outbox>) -> Result<RoomConnection, Refusal> {
         let destination = Destination::Any(RoomKind::Instant, self.modes.named(Some(MODE))?, address);
         let token = Token::random();
-        let request =
-            SeatRequest { name: String::new(), token: token.hash(), resumable: false, hold: RESERVATION };
+        let request = SeatRequest {
+            source: address.short_hash(),
+            permit: Some(Arc::new(self.seats.acquire(address)?)),
+            ..SeatRequest::new(String::new(), &token, ClientKind::Tokenless, RESERVATION)
+        };
         let room = self.rooms.reserve(destination, request).await?;
         let link = Arc::new(PongoLink { outbox, translator: Mutex::default() });
-        self.rooms.connect(room, Credential::Token(token), link).await
+        self.rooms.connect(room, token.into(), link).await
     }
 }
 

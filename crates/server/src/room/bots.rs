@@ -1,0 +1,36 @@
+//! The bots that play whichever seats no person does.
+
+use brickpong_protocol::{Occupant, SEATS, Seat, Strength};
+
+const NAMES: [&str; SEATS] = ["Ricochet", "Mortar", "Volley", "Rubble"];
+
+/// By seat.
+pub(super) struct Bots {
+    pub(super) strengths: [Option<Strength>; SEATS],
+    pub(super) wins: [u32; SEATS],
+}
+
+impl Bots {
+    pub(super) fn new(strength: Option<Strength>) -> Bots {
+        Bots { strengths: [strength; SEATS], wins: [0; SEATS] }
+    }
+
+    /// The strength and name of this seat's bot.
+    pub(super) fn at(&self, seat: Seat) -> Option<(Strength, &'static str)> {
+        self.strengths[seat.index()].map(|strength| (strength, NAMES[seat.index()]))
+    }
+
+    pub(super) fn occupant(&self, seat: Seat) -> Option<Occupant> {
+        let (strength, name) = self.at(seat)?;
+        let wins = self.wins[seat.index()];
+        Some(
+            Occupant::builder()
+                .name(name.to_owned())
+                .bot(strength)
+                .ready(true)
+                .away(false)
+                .wins(wins)
+                .build(),
+        )
+    }
+}

@@ -1,0 +1,171 @@
+//! Who the host is, and what the host's messages do.
+
+use super::action::Action;
+use super::joining::kicked;
+use super::objection::Objection;
+use super::pause::Pause;
+use super::person::Person;
+use super::setup::RoomKind;
+use super::state::{PhaseState, Room};
+use super::throttle::CHANGES;
+use crate::limits::KICKED_KEYS;
+use brickpong_protocol::{ClientMessage, ErrorCode, PersonId, Refusal, Rotation, Seat, Strength};
+use std::mem::replace;
+use std::sync::Arc;
+use std::time::Instant;
+
+impl Room {
+    /// The host, or while the host is away, whichever player came first. So a host who reloads gets the role back.
+    pub(super) fn acting_host(&self) -> Option<&Person> {
+        let host = self.people.get(self.settings.host?)?;
+        let deputies = self.people.iter().filter(|person| person.wants_seat && person.is_available());
+        Some(if host.is_available() {
+            host
+        } else {
+            deputies.min_by_key(|person| person.id()).unwrap_or(host)
+        })
+    }
+
+    /// When a created room's host has gone, the role goes for good to whichever player came first.
+    pub(super) fn keep_a_host(&mut self) {
+        if self.setup.kind == RoomKind::Created
+            && self.settings.host.and_then(|id| self.people.get(id)).is_none()
+        {
+            self.settings.host = self.people.iter().filter(|person| person.wants_seat).map(Person::id).min();
+        }
+    }
+
+    pub(super) fn handle_host(
+        &mut self,
+        from: PersonId,
+        message: ClientMessage,
+        now: Instant,
+    ) -> Result<(), Objection> {
+        if self.acting_host().map(Person::id) != Some(from) {
+            return Err(Refusal::new(ErrorCode::NotHost, "Only the room's host may do that.").into());
+        }
+        let settings = &mut self.settings;
+        let has_changed = match message {
+            ClientMessage::Start => self.start(now)?,
+            ClientMessage::Pause { paused: true } => self.begin_pause(from, now)?,
+            ClientMessage::Pause { paused: false } => self.change_pause(|pause| pause.end(now))?,
+            ClientMessage::Resume => self.change_pause(|pause| pause.count_down(now))?,
+            ClientMessage::AddBot { seat, strength } => {
+                let seat = seat.or(self.empty_seat()).ok_or_else(|| Objection::bad("No seat is empty."))?;
+                self.set_bot(seat, Some(strength.unwrap_or(self.setup.strength)))?
+            }
+            ClientMessage::RemoveBot { seat } => self.set_bot(seat, None)?,
+            ClientMessage::Kick { seat } => {
+                let person =
+                    self.people.in_seat(seat).ok_or_else(|| Objection::bad("No person has that seat."))?;
+                self.kick(person.id(), from)?
+            }
+            ClientMessage::KickPerson { id } => self.kick(id, from)?,
+            ClientMessage::MakeHost { id } => self.make_host(id)?,
+            ClientMessage::SetMode { mode } => self.choose_mode(&mode, from, now)?,
+            ClientMessage::SetRotation { rotation: Rotation::Unknown } => {
+                return Err(Objection::bad("A rotation is none, winner_stays or everyone."));
+            }
+            ClientMessage::SetRotation { rotation } => replace(&mut settings.rotation, rotation) != rotation,
+            ClientMessage::SetDropIn { allowed } => replace(&mut settings.drop_in, allowed) != allowed,
+            ClientMessage::Lock { locked } => replace(&mut settings.locked, locked) != locked,
+            _ => return Err(Objection::bad("This server does not know that type of message.")),
+        };
+        self.throttle.changed |= has_changed;
+        Ok(())
+    }
+
+    // Each of these returns whether it changed anything.
+
+    fn start(&mut self, now: Instant) -> Result<bool, Objection> {
+        if !self.is_between_matches() {
+            return Err(Objection::ignored("A match has started already."));
+        }
+        if !self.has_players() {
+            return Err(Objection::ignored("A match needs a person in a seat."));
+        }
+        self.count_down(now);
+        Ok(true)
+    }
+
+    fn begin_pause(&mut self, by: PersonId, now: Instant) -> Result<bool, Objection> {
+        if matches!(&self.phase, PhaseState::Match { pause, .. } if !pause.is_allowed(now)) {
+            return Err(Objection::ignored("This match has had all of its three minutes of pause."));
+        }
+        // A new phase cannot wait to be announced, so it must not begin.
+        if self.people.get(by).is_some_and(|host| host.changes.next_token(CHANGES, now) > now) {
+            return Err(Objection::ignored("That is too many changes at once. Try again in a moment."));
+        }
+        self.change_pause(|pause| pause.begin(now))
+    }
+
+    fn change_pause(&mut self, change: impl FnOnce(&mut Pause)) -> Result<bool, Objection> {
+        let PhaseState::Match { pause, .. } = &mut self.phase else {
+            return Err(Objection::ignored("No match is being played."));
+        };
+        let before = pause.ends_at();
+        change(pause);
+        Ok(pause.ends_at() != before)
+    }
+
+    fn set_bot(&mut self, seat: Seat, bot: Option<Strength>) -> Result<bool, Objection> {
+        if self.people.in_seat(seat).is_some() {
+            return Err(Objection::bad("A person has that seat."));
+        }
+        Ok(replace(&mut self.bots.strengths[seat.index()], bot) != bot)
+    }
+
+    /// Every tab that has the same key goes too, unless that key is also a host's.
+    fn kick(&mut self, id: PersonId, by: PersonId) -> Result<bool, Objection> {
+        let target =
+            self.people.get(id).ok_or_else(|| Objection::ignored("That person has left already."))?;
+        if id == by {
+            return Err(Objection::bad("The host leaves, and is not kicked."));
+        }
+        // A deputy may still free the seat of a host who has no claim to outlast it.
+        if self.settings.host == Some(id) && target.can_queue() {
+            return Err(Objection::ignored("That is the room's own host, who is only away."));
+        }
+        let hosts_keys = [Some(by), self.settings.host].map(|host| self.people.get(host?)?.identity.player);
+        let key = target.identity.player.filter(|key| !hosts_keys.contains(&Some(*key)));
+        let sent_away = self
+            .people
+            .iter()
+            .filter(|person| person.id() == id || key.is_some() && person.identity.player == key);
+        for id in sent_away.map(Person::id).collect::<Vec<_>>() {
+            let connection = self.people.remove(id).and_then(|person| person.connection());
+            self.actions.extend(connection.map(|connection| Action::Dismiss(connection, Some(kicked()))));
+        }
+        self.settings.kicked.extend(key);
+        if self.settings.kicked.len() > KICKED_KEYS {
+            self.settings.kicked.remove(0);
+        }
+        Ok(true)
+    }
+
+    fn make_host(&mut self, id: PersonId) -> Result<bool, Objection> {
+        if !self.people.get(id).is_some_and(Person::is_available) {
+            return Err(Objection::ignored("That person is not here now."));
+        }
+        self.host_held_until = None;
+        Ok(self.settings.host.replace(id) != Some(id))
+    }
+
+    fn choose_mode(&mut self, name: &str, by: PersonId, now: Instant) -> Result<bool, Objection> {
+        if !self.is_between_matches() {
+            return Err(Objection::ignored("The mode can be changed only between matches."));
+        }
+        let mode =
+            self.config.modes.named(Some(name)).map_err(|unknown| Objection::Ignored(unknown.message))?;
+        if Arc::ptr_eq(&mode, self.next_mode.as_ref().unwrap_or(&self.setup.mode)) {
+            return Ok(false);
+        }
+        // It costs everyone a `welcome` as well as a `room`.
+        if self.next_mode.replace(mode).is_none()
+            && let Some(host) = self.people.get_mut(by)
+        {
+            host.changes.borrow(CHANGES, 1, now);
+        }
+        Ok(true)
+    }
+}

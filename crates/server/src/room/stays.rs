@@ -1,0 +1,117 @@
+//! Who had each seat of a match, for how long, and what they earned in it.
+
+use crate::limits::STAYS;
+use brickpong_protocol::{Participant, PersonId, PlayerId, Seat, Strength};
+
+/// Who plays a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Controller {
+    Bot(Strength),
+    Person { id: PersonId, player: Option<PlayerId>, minder: Option<Strength> },
+}
+
+impl Controller {
+    pub(super) fn bot(self) -> Option<Strength> {
+        match self {
+            Controller::Bot(strength) => Some(strength),
+            Controller::Person { .. } => None,
+        }
+    }
+
+    pub(super) fn minder(self) -> Option<Strength> {
+        match self {
+            Controller::Bot(_) => None,
+            Controller::Person { minder, .. } => minder,
+        }
+    }
+
+    /// Whether it is the same person, whoever steers, or the same bot.
+    pub(super) fn is_same_occupant(self, other: Controller) -> bool {
+        match (self, other) {
+            (Controller::Person { id, .. }, Controller::Person { id: other, .. }) => id == other,
+            _ => self == other,
+        }
+    }
+}
+
+/// One controller's time in one seat. Its times are ticks since the match began.
+#[derive(Clone)]
+pub(super) struct Stay {
+    pub(super) seat: Seat,
+    pub(super) controller: Controller,
+    pub(super) name: String,
+    pub(super) from: u32,
+    /// The seat's score at `from`.
+    pub(super) grant: i32,
+    /// The ticks in which a bot steered for the person, up to `counted_to`.
+    pub(super) minded: u32,
+    pub(super) counted_to: u32,
+    /// Set if the stay has ended, at `counted_to`.
+    pub(super) left: Option<SeatTotals>,
+}
+
+/// What the world has counted for a seat.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SeatTotals {
+    pub(super) score: i32,
+    pub(super) saves: u32,
+    pub(super) misses: u32,
+}
+
+impl Stay {
+    /// Call this before the controller changes.
+    pub(super) fn count_to(&mut self, elapsed: u32) {
+        if self.controller.minder().is_some() {
+            self.minded = self.minded.saturating_add(elapsed.saturating_sub(self.counted_to));
+        }
+        self.counted_to = elapsed;
+    }
+
+    pub(super) fn participant(&self, totals: SeatTotals) -> Participant {
+        let player = match self.controller {
+            Controller::Person { player, .. } => player,
+            Controller::Bot(_) => None,
+        };
+        Participant::builder()
+            .maybe_player(player)
+            .name(self.name.clone())
+            .seat(self.seat)
+            .bot(self.controller.bot().is_some())
+            .maybe_strength(self.controller.bot())
+            .grant(self.grant)
+            .points(totals.score.saturating_sub(self.grant))
+            .left(self.left.is_some())
+            .from(self.from)
+            .to(self.counted_to)
+            .minded(self.minded)
+            .saves(totals.saves)
+            .misses(totals.misses)
+            .build()
+    }
+}
+
+/// In the order that they began. A seat has at most one that has not ended.
+#[derive(Default)]
+pub(super) struct Stays(pub(super) Vec<Stay>);
+
+impl Stays {
+    pub(super) fn current(&mut self, seat: Seat) -> Option<&mut Stay> {
+        self.0.iter_mut().rfind(|stay| stay.seat == seat && stay.left.is_none())
+    }
+
+    pub(super) fn all_current(&self) -> impl Iterator<Item = &Stay> {
+        self.0.iter().filter(|stay| stay.left.is_none())
+    }
+
+    /// Past the limit, the shortest stay that has ended gives way.
+    pub(super) fn begin(&mut self, stay: Stay) {
+        if self.0.len() >= STAYS {
+            let ended = self.0.iter().enumerate().filter(|(_, stay)| stay.left.is_some());
+            if let Some((index, _)) = ended.min_by_key(|(_, stay)| stay.counted_to.saturating_sub(stay.from))
+            {
+                self.0.remove(index);
+            }
+        }
+        self.0.push(stay);
+    }
+}

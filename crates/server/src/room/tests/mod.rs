@@ -1,0 +1,19 @@
+//! The room's rules.
+
+mod hosting;
+mod inputs;
+mod participants;
+mod phases;
+mod queue;
+mod restoring;
+mod seats;
+mod throttling;
+
+use super::rig::*;
+use super::*;
+use crate::modes::Modes;
+use brickpong_protocol::{
+    ClientMessage, EndCause, ErrorCode, Input, PersonId, Phase, Reaction, Rotation, Seat, ServerMessage,
+    Steering, Strength, Tick,
+};
+use std::time::Duration;

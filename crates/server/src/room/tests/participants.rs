@@ -1,0 +1,81 @@
+use super::*;
+
+#[test]
+fn whoever_leaves_stays_in_the_result_and_a_latecomer_has_earned_no_grant() {
+    let mut rig = Rig::playing("[timer]\nseconds = 40\non_expire = 'end'\n[bots]\nfill = true", 1);
+    rig.enter(1, SeatRequest { client: ClientKind::Seated, ..player(1) }).unwrap();
+    rig.step(3600);
+    let score = |rig: &Rig| rig.room.current_match().unwrap().world().snapshot().players[1].unwrap().score;
+    let earned = score(&rig);
+    rig.say(1, ClientMessage::Leave);
+    rig.sit(2).unwrap();
+    let grant = score(&rig);
+    let result = rig.finish().result;
+    let top: Vec<_> = result.participants.iter().filter(|stay| stay.seat == Seat::TOP && !stay.bot).collect();
+    assert!(earned != 0 && grant != 0);
+    assert_eq!(
+        (&*top[0].name, top[0].player, top[0].points, top[0].left),
+        ("P1", Some(player_id(1)), earned, true)
+    );
+    assert_eq!((top[1].grant, top[1].points, top[1].from), (grant, result.outcome.scores[1] - grant, 3600));
+    let whole = result.participants.iter().filter(|stay| stay.played_whole_match(result.outcome.ticks));
+    assert_eq!(whole.map(|stay| &*stay.name).collect::<Vec<_>>(), ["P0"]);
+}
+
+#[test]
+fn a_bot_may_mind_the_paddle_for_a_tenth_of_a_whole_match() {
+    for (minded, is_whole) in [(24, true), (25, false)] {
+        let mut rig = Rig::playing(SPRINT, 1);
+        rig.say(0, ClientMessage::Away { away: true });
+        rig.step(minded);
+        rig.restart();
+        rig.sit_again(1, 0).unwrap();
+        assert_eq!(rig.finish().result.participants[0].played_whole_match(240), is_whole);
+    }
+}
+
+#[test]
+fn a_name_changes_in_any_phase_but_never_to_nothing() {
+    let mut rig = Rig::evening(SPRINT, 1);
+    let rename = |name: &str| ClientMessage::Rename { name: name.to_owned() };
+    assert_eq!(rig.say(0, rename("\u{2800}")), Some(ErrorCode::BadMessage));
+    rig.start(0);
+    rig.step(10);
+    rig.say(0, rename(" Ada "));
+    let result = rig.finish().result;
+    assert_eq!((result.participants.len(), &*result.participants[0].name), (4, "Ada"));
+    rig.say(0, rename("Bo"));
+    assert_eq!([&rig.names()[0], &rig.room.tally.0[0].name], ["Bo"; 2]);
+}
+
+#[test]
+fn one_key_in_two_seats_or_two_visits_has_one_row_of_the_tally() {
+    let mut rig = Rig::evening(SPRINT, 1);
+    rig.enter(1, player(0)).unwrap();
+    rig.start(0);
+    rig.finish();
+    _ = [0, 1].map(|client| rig.say(client, ClientMessage::Leave));
+    rig.enter(2, player(0)).unwrap();
+    rig.start(2);
+    rig.finish();
+    rig.restart();
+    let rows = rig.room.tally.rows(&rig.room.people);
+    assert_eq!(
+        rows.iter().map(|row| (row.player, row.matches)).collect::<Vec<_>>(),
+        [(Some(player_id(0)), 2)]
+    );
+}
+
+#[test]
+fn a_result_has_a_limit_of_stays_and_keeps_the_long_ones() {
+    let mut rig = Rig::playing(SPRINT, 2);
+    rig.step(100);
+    rig.say(1, ClientMessage::Leave);
+    for client in 2..200 {
+        rig.wait(2000);
+        rig.sit(client).unwrap();
+        rig.say(client, ClientMessage::Leave);
+    }
+    let stays = rig.finish().result.participants;
+    assert_eq!((stays.len(), &*stays[1].name), (crate::limits::STAYS, "P1"));
+}

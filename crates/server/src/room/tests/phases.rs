@@ -1,0 +1,127 @@
+use super::*;
+
+#[test]
+fn a_match_starts_three_seconds_after_everyone_is_ready() {
+    let mut rig = Rig::new(RoomKind::Created, NO_BOTS);
+    _ = (rig.sit(0), rig.sit(1), rig.say(0, ClientMessage::Ready));
+    rig.wait(59_000);
+    assert_eq!(rig.room.phase(), Phase::Lobby);
+    rig.say(1, ClientMessage::Ready);
+    rig.wait(2000);
+    rig.sit(2).unwrap();
+    rig.wait(999);
+    assert_eq!(rig.room.phase(), Phase::Countdown);
+    rig.wait(1);
+    assert_eq!(rig.room.phase(), Phase::Playing);
+}
+
+#[test]
+fn quick_play_has_no_host_and_starts_within_ten_seconds() {
+    let mut rig = Rig::new(RoomKind::QuickPlay, SPRINT);
+    rig.sit(0).unwrap();
+    assert_eq!(rig.say(0, ClientMessage::Start), Some(ErrorCode::NotHost));
+    rig.wait(10_000);
+    rig.sit(1).unwrap();
+    rig.finish();
+    rig.wait(60_000);
+    assert_eq!(rig.room.phase(), Phase::Results);
+    rig.say(1, ClientMessage::Ready);
+    rig.wait(10_000);
+    assert_eq!(rig.room.phase(), Phase::Playing);
+}
+
+#[test]
+fn a_rematch_has_a_new_id_and_seed_later_ticks_and_the_tally() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    rig.say(0, ClientMessage::Ready);
+    let first = rig.finish();
+    assert_eq!(rig.room.phase(), Phase::Results, "a ready in mid-match is ignored");
+    rig.say(0, ClientMessage::Ready);
+    rig.wait(3000);
+    let second = rig.finish();
+    assert_eq!((second.setup.seed, second.setup.start), (8, Tick(240)));
+    assert_ne!(first.result.id, second.result.id);
+    let wins = |seat| {
+        [&first, &second].iter().filter(|play| play.result.outcome.winners.contains(&seat)).count() as u32
+    };
+    assert_eq!(rig.state().seats.map(|seat| seat.unwrap().wins), Seat::ALL.map(wins));
+}
+
+#[test]
+fn a_pause_stops_the_match_and_keeps_a_key_that_is_let_go() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    rig.step(10);
+    rig.say(0, ClientMessage::Pause { paused: true });
+    rig.steer(0, 1, Steering::Stop, None);
+    rig.step(500);
+    rig.say(0, ClientMessage::Pause { paused: false });
+    rig.step(1);
+    assert_eq!(rig.acks(), [(1, 11)]);
+}
+
+#[test]
+fn a_match_that_everyone_leaves_ends_with_a_reason() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    rig.say(0, ClientMessage::Leave);
+    assert_eq!(rig.finish().result.outcome.cause, EndCause::Abandoned);
+}
+
+#[test]
+fn a_deserted_room_closes_and_a_created_one_waits_a_little() {
+    for (kind, ms) in [(RoomKind::QuickPlay, 0), (RoomKind::Created, 30_000)] {
+        let mut rig = Rig::new(kind, SPRINT);
+        assert_eq!(rig.room.deadline(), Some(rig.now + Duration::from_mins(15)));
+        rig.sit(0).unwrap();
+        rig.say(0, ClientMessage::Leave);
+        assert_eq!(rig.room.closes_at, Some(rig.now + Duration::from_millis(ms)));
+    }
+}
+
+#[test]
+fn a_big_screen_keeps_a_created_room_open() {
+    let mut rig = Rig::new(RoomKind::Created, SPRINT);
+    assert_eq!(rig.watch(9), Ok(None));
+    assert_eq!(rig.room.deadline(), None);
+}
+
+#[test]
+fn whoever_keeps_the_others_waiting_is_named_and_then_left_out() {
+    let mut rig = Rig::evening(SPRINT, 5);
+    rig.wait(3_600_000);
+    assert_eq!((rig.state().awaited, rig.state().ends_in_ms), (vec![], None));
+    _ = [0, 1, 3].map(|client| rig.say(client, ClientMessage::Ready));
+    assert_eq!((rig.state().awaited, rig.state().ends_in_ms), (vec![rig.id_of(2)], Some(60_000)));
+    rig.wait(60_000);
+    assert_eq!((rig.room.phase(), rig.queue()), (Phase::Countdown, vec!["P2".to_owned()]));
+    assert_eq!(rig.names(), ["P0", "P1", "P4", "P3"]);
+}
+
+#[test]
+fn a_newcomer_on_the_results_screen_cannot_block_the_rematch() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    rig.finish();
+    rig.sit(1).unwrap();
+    rig.say(0, ClientMessage::Ready);
+    assert_eq!(rig.state().awaited, [rig.id_of(1)]);
+    rig.wait(33_000);
+    assert_eq!((rig.room.phase(), rig.seat_of(1)), (Phase::Playing, Some(Seat::TOP)), "it knows of no queue");
+}
+
+#[test]
+fn a_matchs_pauses_share_three_minutes_through_a_restart() {
+    let mut rig = Rig::playing(NO_BOTS, 1);
+    rig.say(0, ClientMessage::Pause { paused: true });
+    rig.wait(57_000);
+    rig.say(0, ClientMessage::Resume);
+    assert_eq!((rig.room.phase(), rig.state().ends_in_ms), (Phase::Paused, Some(3000)));
+    rig.wait(3000);
+    assert_eq!(rig.room.phase(), Phase::Playing);
+    rig.say(0, ClientMessage::Pause { paused: true });
+    rig.wait(20_000);
+    rig.restart();
+    rig.sit_again(1, 0).unwrap();
+    assert_eq!(rig.state().ends_in_ms, Some(100_000));
+    rig.wait(100_000);
+    assert!(rig.is_ignored(1, ClientMessage::Pause { paused: true }));
+    assert_eq!(rig.room.phase(), Phase::Playing);
+}

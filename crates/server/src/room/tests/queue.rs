@@ -1,0 +1,89 @@
+use super::*;
+
+fn rotating(rotation: Rotation, people: u64) -> Rig {
+    let mut rig = Rig::evening(SPRINT, people);
+    rig.say(0, ClientMessage::SetRotation { rotation });
+    rig
+}
+
+#[test]
+fn a_fifth_person_queues_unless_the_client_knows_of_no_queue() {
+    let mut rig = Rig::evening(SPRINT, 6);
+    assert_eq!(rig.sit(6), Err(ErrorCode::RoomFull));
+    assert_eq!(rig.queue(), ["P4", "P5"]);
+    rig.heard_by(4);
+    rig.say(1, ClientMessage::Stand);
+    assert!(
+        matches!(&rig.heard_by(4)[0], ServerMessage::Welcome(welcome) if welcome.seat == Some(Seat::TOP))
+    );
+    _ = [2, 3].map(|client| rig.say(client, ClientMessage::Leave));
+    assert_eq!(rig.names(), ["P0", "P4", "P5", "Rubble"], "whoever stood up is passed over");
+    rig.say(1, ClientMessage::Sit);
+    assert_eq!(rig.seat_of(1), Some(Seat::BOTTOM));
+}
+
+#[test]
+fn a_place_in_the_queue_outlasts_a_reload_and_a_restart() {
+    let mut rig = Rig::evening(SPRINT, 6);
+    rig.lose(4);
+    rig.restart();
+    _ = [5, 4].map(|client| rig.sit_again(client, client).unwrap());
+    assert_eq!(rig.queue(), ["P4", "P5"]);
+}
+
+#[test]
+fn with_everyone_in_turn_all_play_equally_often() {
+    let mut rig = rotating(Rotation::Everyone, 7);
+    for _ in 0..7 {
+        rig.start(0);
+        rig.finish();
+    }
+    assert_eq!(rig.room.tally.0.iter().map(|row| row.matches).collect::<Vec<_>>(), [4; 7]);
+}
+
+#[test]
+fn the_winner_stays_however_long_the_queue() {
+    let mut rig = rotating(Rotation::WinnerStays, 9);
+    rig.start(0);
+    let result = rig.finish().result;
+    let stayed: Vec<_> = (0..4).filter_map(|client| rig.seat_of(client)).collect();
+    assert!(stayed.len() == 1 && result.outcome.winners.contains(&stayed[0]), "{stayed:?}");
+    assert_eq!(rig.queue()[..2], ["P7", "P8"]);
+}
+
+#[test]
+fn nobody_is_rotated_out_by_default_or_with_a_client_that_knows_of_no_queue() {
+    let mut released = Rig::playing(SPRINT, 4);
+    released.say(0, ClientMessage::SetRotation { rotation: Rotation::Everyone });
+    released.enter(4, player(4)).unwrap();
+    let mut unrotated = Rig::evening(SPRINT, 5);
+    unrotated.start(0);
+    for mut rig in [released, unrotated] {
+        rig.finish();
+        assert_eq!(rig.queue(), ["P4"]);
+    }
+}
+
+#[test]
+fn a_latecomer_waits_for_the_next_match() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    assert_eq!(rig.enter(1, player(1)), Ok(None));
+    assert!(rig.finish().result.participants.iter().all(|stay| stay.player.is_none()));
+    assert_eq!(rig.seat_of(1), Some(Seat::TOP));
+}
+
+#[test]
+fn with_drop_in_a_bot_steers_for_three_seconds_or_until_the_first_input() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    rig.say(0, ClientMessage::SetDropIn { allowed: true });
+    _ = [1, 2].map(|client| rig.enter(client, player(client)).unwrap());
+    rig.step(10);
+    rig.steer(1, 1, Steering::Stop, None);
+    rig.step(20);
+    rig.wait(3000);
+    let stays = rig.finish().result.participants;
+    assert_eq!(
+        stays.iter().filter(|stay| stay.player.is_some()).map(|stay| stay.minded).collect::<Vec<_>>(),
+        [10, 30]
+    );
+}

@@ -1,0 +1,103 @@
+use super::*;
+
+#[test]
+fn a_bot_gives_its_seat_up_and_takes_it_again() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    assert_eq!(rig.sit(1), Ok(Some(Seat::TOP)));
+    assert_eq!(rig.names(), ["P0", "P1", "Volley", "Rubble"]);
+    rig.say(1, ClientMessage::Leave);
+    let finished = rig.finish();
+    assert_eq!(finished.result.names.map(Option::unwrap), ["P0", "Mortar", "Volley", "Rubble"]);
+    assert_eq!(finished.bots, [false, true, true, true]);
+}
+
+#[test]
+fn a_seat_is_reserved_for_a_token_before_any_connection_and_for_a_time() {
+    let mut rig = Rig::playing(NO_BOTS, 2);
+    _ = [2, 3].map(|client| rig.reserve(guest(client)).unwrap());
+    assert_eq!(rig.sit(4), Err(ErrorCode::RoomFull));
+    let playing =
+        |rig: &Rig| rig.room.current_match().unwrap().world().snapshot().players.iter().flatten().count();
+    assert_eq!(playing(&rig), 2, "a reservation puts no paddle on the court");
+    rig.wait(9_999);
+    assert_eq!((rig.sit_again(2, 2), playing(&rig)), (Ok(Some(Seat::LEFT)), 3));
+    rig.wait(1);
+    assert_eq!((rig.sit_again(3, 3), rig.sit(4)), (Err(ErrorCode::BadToken), Ok(Some(Seat::BOTTOM))));
+}
+
+#[test]
+fn a_lost_seat_is_held_for_the_grace_and_no_longer() {
+    let mut rig = Rig::playing(NO_BOTS, 4);
+    for client in [1, 2] {
+        rig.room.disconnect(ConnectionId(client), true, rig.now);
+    }
+    rig.wait(29_999);
+    assert_eq!(rig.sit(4), Err(ErrorCode::RoomFull));
+    assert_eq!(rig.sit_again(5, 1), Ok(Some(Seat::TOP)));
+    rig.wait(1);
+    assert_eq!(rig.sit_again(6, 2), Err(ErrorCode::BadToken));
+    assert_eq!(rig.sit(4), Ok(Some(Seat::LEFT)));
+}
+
+#[test]
+fn in_the_lobby_an_orderly_close_frees_the_seat_and_a_drop_does_not_block_the_start() {
+    let mut rig = Rig::new(RoomKind::Created, NO_BOTS);
+    _ = [0, 1, 2].map(|client| rig.sit(client));
+    rig.say(0, ClientMessage::Ready);
+    rig.room.disconnect(ConnectionId(1), true, rig.now);
+    rig.lose(2);
+    assert_eq!((rig.names(), rig.room.phase()), (["P0", "", "P2", ""].map(String::from), Phase::Countdown));
+}
+
+#[test]
+fn a_seat_with_no_token_is_neither_held_nor_saved() {
+    let mut rig = Rig::new(RoomKind::Instant, NO_BOTS);
+    rig.sit(0).unwrap();
+    for client in [1, 2] {
+        rig.enter(client, tokenless(client)).unwrap();
+    }
+    rig.lose(1);
+    assert_eq!(
+        (rig.names(), rig.room.phase()),
+        (["P0", "", "Player 3", ""].map(String::from), Phase::Playing)
+    );
+    rig.restart();
+    assert_eq!(rig.names(), ["P0", "", "", ""]);
+}
+
+#[test]
+fn a_bot_minds_the_paddle_of_a_player_who_is_away_and_gives_it_back() {
+    let mut rig = Rig::playing(NO_BOTS, 1);
+    let positions = |rig: &mut Rig| {
+        let seen = (0..20).map(|_| {
+            rig.step(60);
+            rig.room.current_match().unwrap().world().snapshot().players[0].unwrap().paddle.position
+        });
+        seen.collect::<std::collections::BTreeSet<_>>().len()
+    };
+    assert_eq!(positions(&mut rig), 1);
+    rig.say(0, ClientMessage::Away { away: true });
+    assert!(positions(&mut rig) > 1);
+    rig.say(0, ClientMessage::Away { away: false });
+    assert_eq!(positions(&mut rig), 1);
+}
+
+#[test]
+fn the_newer_holder_of_a_token_takes_the_seat() {
+    let mut rig = Rig::playing(NO_BOTS, 1);
+    assert_eq!(rig.sit_again(1, 0), Ok(Some(Seat::RIGHT)));
+    assert_eq!(rig.dismissals(), [(0, Some(ErrorCode::Replaced))]);
+    rig.lose(0);
+    assert_eq!(rig.say(0, ClientMessage::Pause { paused: true }), Some(ErrorCode::NotHost));
+    assert_eq!(rig.say(1, ClientMessage::Pause { paused: true }), None);
+}
+
+#[test]
+fn spectators_are_limited_and_cannot_play() {
+    let mut rig = Rig::playing(NO_BOTS, 1);
+    let admitted = (1..200).filter(|&client| rig.watch(client).is_ok()).count();
+    assert_eq!((admitted, rig.watch(200)), (128, Err(ErrorCode::SpectatorsFull)));
+    for message in [ClientMessage::Ready, ClientMessage::Input(Input::new(1, Steering::Raise, None))] {
+        assert_eq!(rig.say(1, message), Some(ErrorCode::NotSeated));
+    }
+}
