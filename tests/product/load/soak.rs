@@ -1,7 +1,10 @@
 //! A small share of `tests/bench/soak`: the misbehaviours that are aimed at other players, or at the server as a whole.
 
+use super::front::Front;
 use super::tester::Tester;
-use crate::support::Server;
+use crate::support::{Server, eventually};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 #[tokio::test]
 async fn a_host_who_toggles_cannot_flood_the_others() {
@@ -23,14 +26,29 @@ async fn a_host_who_toggles_cannot_flood_the_others() {
 
 #[tokio::test]
 async fn floods_meet_their_limits_and_the_others_play_on() {
-    let limits = "--trusted-proxy 127.0.0.1 --max-heavy-requests 20 --max-rooms-per-address 5";
-    let server = Server::start(&limits.split(' ').collect::<Vec<_>>());
-    let options =
-        "--players 12 --mode sprint --misbehave 25% --misbehaviour download,qr,hoard --duration 12s";
-    let ended = Tester::start(&server.url(), options).ended().await.with(0, "Passed.");
+    /// A replay that is being sent, and the refusals of a heavy request and of a room.
+    const SIGNS: [&str; 3] = [".replay", "429 Too Many", "too_many_rooms"];
+    static SEEN: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
+    fn count_signs(bytes: &mut [u8]) {
+        let text = String::from_utf8_lossy(bytes);
+        for (sign, seen) in SIGNS.iter().zip(&SEEN) {
+            seen.fetch_add(text.matches(*sign).count(), Relaxed);
+        }
+    }
+    let server =
+        Server::start(&["--trusted-proxy=127.0.0.1", "--max-heavy-requests=5", "--max-rooms-per-address=5"]);
+    let front = Front::start(server.address, None, count_signs).await;
+    let options = "--players 12 --mode sprint --misbehave 25% --misbehaviour download,qr,hoard --duration 1h";
+    let mut tester = Tester::start(&format!("http://{}", front.address), options);
+    tester.says("measuring").await;
+    // A flood asks again only when it has counted its last answer, and two floods share a sign.
+    let all_seen = || SEEN.iter().all(|seen| seen.load(Relaxed) >= 3);
+    eventually("every flood has met its limit", async || all_seen().then_some(())).await;
+    assert_eq!(server.metric("rooms").await, 3.0 + 5.0);
+
+    let ended = tester.interrupted().await.with(130, "Interrupted.");
     assert_eq!(["/players/errors", "/players/reconnects"].map(|pointer| ended.figure(pointer)), [0.0; 2]);
     for cause in ["http_429", "too_many_rooms"] {
         assert!(ended.figure(&format!("/misbehaving/errors_by_cause/{cause}")) > 0.0);
     }
-    assert!(ended.figure("/matches/finished") > 0.0 && server.metric("rooms").await <= 3.0 + 5.0);
 }

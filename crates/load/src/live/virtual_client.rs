@@ -236,8 +236,8 @@ impl VirtualClient {
             self.next_input = Some(due + period * (1 + (now - due).div_duration_f64(period) as u32));
             self.steer(client, due).await;
         }
-        if self.next_misdeed.take_if(|due| now >= *due).is_some() {
-            return Box::pin(self.misbehave(client)).await;
+        if let Some(due) = self.next_misdeed.take_if(|due| now >= *due) {
+            return Box::pin(self.misbehave(client, due)).await;
         }
         None
     }
@@ -249,11 +249,13 @@ impl VirtualClient {
         Some(())
     }
 
-    async fn misbehave(&mut self, client: &mut Client) -> Option<Exit> {
+    async fn misbehave(&mut self, client: &mut Client, due: Elapsed) -> Option<Exit> {
         let (misdeed, rest) =
             self.plan.misbehaviour?.misdeed(self.misdeeds_done, self.run.plan.lag, &mut self.rng)?;
         self.misdeeds_done += 1;
         self.run.record(&self.plan, |measured| measured.misdeeds += 1);
+        // Toggling keeps its rate even when the tester runs late.
+        let on_schedule = matches!(misdeed, Misdeed::Say(_));
         // Whatever the server makes of rubbish, the next read will tell.
         match misdeed {
             Misdeed::Drop { away, keeps_token } => return Some(Exit::Dropped { away, keeps_token }),
@@ -267,7 +269,7 @@ impl VirtualClient {
                 }
             }
         }
-        self.next_misdeed = Some(self.run.now() + rest);
+        self.next_misdeed = Some(rest + if on_schedule { due } else { self.run.now() });
         None
     }
 
