@@ -18,12 +18,8 @@ async function startBalancer({ server, proxy, open }, nodes) {
 }
 
 const versionsIn = (page) => page.evaluate(() => [!!window.nextPage, !!window.nextChunk]);
-/** Routes within the page, as a link does, from whatever screen is open. */
-const openHistory = (page) =>
-  page.evaluate(() => {
-    history.pushState(null, '', '?history');
-    dispatchEvent(new PopStateEvent('popstate'));
-  });
+/** Follows a link to the history, from whatever screen is open. */
+const openHistory = (page) => page.$eval('#home a[href="?history"]', (link) => link.click());
 
 browserTest('the front page and a match need no file but the page', async ({ open }) => {
   const page = await open('./', { name: 'Ada' });
