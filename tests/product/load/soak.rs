@@ -27,7 +27,7 @@ async fn a_host_who_toggles_cannot_flood_the_others() {
 #[tokio::test]
 async fn floods_meet_their_limits_and_the_others_play_on() {
     /// A replay that is being sent, and the refusals of a heavy request and of a room.
-    const SIGNS: [&str; 3] = [".replay", "429 Too Many", "too_many_rooms"];
+    const SIGNS: [&str; 3] = ["attachment; filename", "429 Too Many", r#""code":"too_many_rooms""#];
     static SEEN: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
     fn count_signs(bytes: &mut [u8]) {
         let text = String::from_utf8_lossy(bytes);
