@@ -172,13 +172,13 @@ fn a_journal_is_bounded_and_its_replay_still_verifies() {
     let mut rig = Rig::playing(SPRINT, 1);
     rig.step(10);
     let mut longest = 0;
-    for round in 0..JOURNAL_BYTES / 4 {
-        rig.say(0, ClientMessage::Away { away: round % 2 == 0 });
+    for round in 0..JOURNAL_BYTES / 128 {
+        rig.say(0, ClientMessage::Rename { name: ["🧱", "🏓"][round % 2].repeat(32) });
         rig.wait(1000);
         while rig.room.next_action().is_some() {}
         longest = longest.max(rig.room.current_match().unwrap().journal().bytes().len());
     }
-    assert!((JOURNAL_BYTES - 16..=JOURNAL_BYTES).contains(&longest), "{longest}");
+    assert!((JOURNAL_BYTES - 136..=JOURNAL_BYTES).contains(&longest), "{longest}");
     let play = rig.finish();
     assert_eq!(play.journal.origin(), Tick(10));
     assert_eq!(verify_replay(&write(&play).unwrap()), Ok(play.result));

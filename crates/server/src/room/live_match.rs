@@ -140,6 +140,7 @@ impl Match {
             self.steering[seat.index()] = None;
             self.command(Command::Mind { seat, bot: controller.minder() });
         }
+        self.bound_journal();
     }
 
     fn end_stay(&mut self, seat: Seat) {
@@ -217,6 +218,10 @@ impl Match {
     fn command(&mut self, command: Command) {
         self.journal.record(self.world.tick(), &Entry::Command(command));
         self.world.apply(command, &mut self.updates);
+        self.bound_journal();
+    }
+
+    fn bound_journal(&mut self) {
         if self.journal.bytes().len() > JOURNAL_BYTES {
             self.journal = journal_from(&self.setup, &self.world, &self.stays);
         }

@@ -58,8 +58,9 @@ impl Run {
             broadcast_hz: *[20, 30, 30, 60].choose(&mut random).unwrap(),
             ..RoomConfig::default()
         });
-        let (now, keyframe_every) = (Instant::now(), *[1, 7, 30, 30, 30, 1000].choose(&mut random).unwrap());
-        let schedule = Schedule { epoch: now, broadcast_hz: config.broadcast_hz, keyframe_every };
+        let (epoch, keyframe_every) = (Instant::now(), *[1, 7, 30, 30, 30, 1000].choose(&mut random).unwrap());
+        let now = epoch + Duration::from_micros(random.random_range(100_000..200_000));
+        let schedule = Schedule { epoch, broadcast_hz: config.broadcast_hz, keyframe_every };
         Run {
             stored_setup: setup.save(),
             results: Vec::new(),

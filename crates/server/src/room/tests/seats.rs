@@ -88,8 +88,10 @@ fn the_newer_holder_of_a_token_takes_the_seat() {
     assert_eq!(rig.sit_again(1, 0), Ok(Some(Seat::RIGHT)));
     assert_eq!(rig.dismissals(), [(0, Some(ErrorCode::Replaced))]);
     rig.lose(0);
-    assert_eq!(rig.say(0, ClientMessage::Pause { paused: true }), Some(ErrorCode::NotHost));
-    assert_eq!(rig.say(1, ClientMessage::Pause { paused: true }), None);
+    for (client, phase) in [(0, Phase::Playing), (1, Phase::Paused)] {
+        rig.say(client, ClientMessage::Pause { paused: true });
+        assert_eq!(rig.room.phase(), phase);
+    }
 }
 
 #[test]
