@@ -92,7 +92,10 @@ impl Client {
         let mut join = self.join.clone().unwrap_or_else(|| Join::new(""));
         join.room = Some(welcome.room.to_string());
         // The token keeps the role. The host key would take it back from whoever has been handed it.
-        (join.token, join.host_key) = (welcome.token.clone(), None);
+        if join.host_key.take().is_some() {
+            join.queue.get_or_insert(true);
+        }
+        join.token = welcome.token.clone();
         // Someone who waits in a room's queue has no seat either, but has a token.
         join.spectate = welcome.seat.is_none() && (join.spectate || join.token.is_none());
         Some(join)

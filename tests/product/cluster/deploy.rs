@@ -17,8 +17,7 @@ async fn nginx_serves_the_game_under_a_sub_path() {
     let cluster = Cluster::start();
     let nginx = Nginx::before(&cluster.nodes).await;
     let page = nginx.plain.get("/").await.unwrap().text();
-    let files: Vec<_> =
-        page.split('"').filter(|value| value.ends_with(".js") || value.ends_with(".css")).collect();
+    let files: Vec<_> = page.split('"').filter(|value| value.contains("chunks/")).collect();
     assert!(!files.is_empty());
     for file in files {
         assert!(!file.starts_with('/'), "{file} is not relative");

@@ -58,7 +58,8 @@ impl Run {
             broadcast_hz: *[20, 30, 30, 60].choose(&mut random).unwrap(),
             ..RoomConfig::default()
         });
-        let (epoch, keyframe_every) = (Instant::now(), *[1, 7, 30, 30, 30, 1000].choose(&mut random).unwrap());
+        let (epoch, keyframe_every) =
+            (Instant::now(), *[1, 7, 30, 30, 30, 1000].choose(&mut random).unwrap());
         let now = epoch + Duration::from_micros(random.random_range(100_000..200_000));
         let schedule = Schedule { epoch, broadcast_hz: config.broadcast_hz, keyframe_every };
         Run {

@@ -7,6 +7,7 @@ mod phases;
 mod queue;
 mod restoring;
 mod seats;
+mod stored;
 mod throttling;
 
 use super::rig::*;
