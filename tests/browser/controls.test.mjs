@@ -20,6 +20,7 @@ browserTest(
     const players = [];
     for (let seat = 0; seat < 4; seat++) players.push(await peer({ room }));
     const watcher = await peer({ ...hosted, spectate: true });
+    watcher.send({ type: 'set_drop_in', allowed: true });
     for (const player of players) player.send({ type: 'ready' });
 
     for (const [seat, player] of players.entries()) {

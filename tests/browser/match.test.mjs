@@ -47,6 +47,7 @@ browserTest('two players go from an invite link through a match to a rematch', a
   assert.deepEqual(Object.fromEntries(seenByAda), { Ada: written(scores[0]), Bo: written(scores[1]) });
   assert.deepEqual(seenByBo, seenByAda);
   await sees(bo, `#ranks .winner.seat-${winners[0]}`);
+  await sees(bo, '#results .tally li:first-child', '1 win');
 
   await button(ada, 'Rematch').click();
   await sees(bo, '#next-players .seat-0', 'Ready ✓');

@@ -48,7 +48,9 @@ browserTest(
 
 browserTest('a join that fails says why, and offers the next step', async ({ server, open, peer }) => {
   const room = await server.createRoom({ mode: 'endless' });
-  for (let seat = 0; seat < 4; seat++) await peer({ room });
+  const host = await peer({ room });
+  host.send({ type: 'lock', locked: true });
+  await until(() => host.room.locked);
   const page = await open('./');
   async function join(code) {
     await page.getByLabel('Room code').fill(code);
@@ -58,9 +60,12 @@ browserTest('a join that fails says why, and offers the next step', async ({ ser
   await sees(page, '#failure', 'No such room');
   await page.getByRole('link', { name: 'Front page' }).click();
   await join(` ${room.slice(0, 3)} ${room.slice(3)}`.toLowerCase());
-  await sees(page, '#failure', 'That room is full');
-  await page.getByRole('link', { name: 'Watch it' }).click();
-  await sees(page, '#lobby .watching', '1 watching');
+  await sees(page, '#failure', 'That room is locked');
+  host.send({ type: 'lock', locked: false });
+  await until(() => !host.room.locked);
+  await page.getByRole('link', { name: 'Try again' }).click();
+  await button(page, 'Join').first().click();
+  await sees(page, '#seats li', 'you');
 });
 
 browserTest('a name that looks like markup is text on every screen', async ({ server, open }) => {

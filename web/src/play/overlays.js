@@ -15,6 +15,7 @@ export class Overlays {
   /** @type {RoomView | null} */
   #view = null;
   #count = 0;
+  /** Infinite until the first frame that can show the pointer. */
   #pointUntil = 0;
 
   /** @param {RoomView} view */
@@ -26,7 +27,7 @@ export class Overlays {
     if (seated && room.phase === 'playing' && before?.room.phase !== 'playing') closeDialogs();
     if (seated && room.phase === 'playing' && before?.welcome.seat !== welcome.seat) {
       closeDialogs();
-      this.#pointUntil = performance.now() + POINTER_MS;
+      this.#pointUntil = Infinity;
       speak('You guard the bottom wall.');
     }
     fill(byId('own-mark'), [welcome.seat != null && seatMark(welcome.seat)]);
@@ -58,6 +59,7 @@ export class Overlays {
       setText(byId('count'), String((this.#count = count)));
     }
 
+    this.#pointUntil = Math.min(this.#pointUntil, now + POINTER_MS);
     const pointer = byId('paddle-pointer');
     const pointing = now < this.#pointUntil && room.phase === 'playing' && welcome.seat != null;
     setVisible(pointer, pointing);
