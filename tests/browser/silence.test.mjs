@@ -53,7 +53,7 @@ browserTest('a WebSocket that never opens is put down to a proxy, if HTTP works'
   await sees(page, '#failure', 'likely cause is a proxy');
 
   link.close();
-  const probed = page.waitForEvent('requestfailed');
+  const probed = page.waitForEvent('requestfailed', (request) => request.url().endsWith('/api/modes'));
   await page.getByRole('link', { name: 'Try again' }).click();
   await probed;
   assert.equal(await page.locator('#failure-why').textContent(), 'The server does not answer.');
