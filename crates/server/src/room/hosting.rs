@@ -7,7 +7,7 @@ use super::pause::Pause;
 use super::person::Person;
 use super::setup::RoomKind;
 use super::state::{PhaseState, Room};
-use super::throttle::CHANGES;
+use super::throttle::{self, CHANGES};
 use crate::limits::KICKED_KEYS;
 use brickpong_protocol::{ClientMessage, ErrorCode, PersonId, Refusal, Rotation, Seat, Strength};
 use std::mem::replace;
@@ -51,17 +51,17 @@ impl Room {
             ClientMessage::Pause { paused: false } => self.change_pause(|pause| pause.end(now))?,
             ClientMessage::Resume => self.change_pause(|pause| pause.count_down(now))?,
             ClientMessage::AddBot { seat, strength } => {
-                let seat = seat.or(self.empty_seat()).ok_or_else(|| Objection::bad("No seat is empty."))?;
+                let seat = seat.or(self.empty_seat()).ok_or(Objection::Conflict("No seat is empty."))?;
                 self.set_bot(seat, Some(strength.unwrap_or(self.setup.strength)))?
             }
             ClientMessage::RemoveBot { seat } => self.set_bot(seat, None)?,
             ClientMessage::Kick { seat } => {
                 let person =
-                    self.people.in_seat(seat).ok_or_else(|| Objection::bad("No person has that seat."))?;
+                    self.people.in_seat(seat).ok_or(Objection::Conflict("No person has that seat."))?;
                 self.kick(person.id(), from)?
             }
             ClientMessage::KickPerson { id } => self.kick(id, from)?,
-            ClientMessage::MakeHost { id } => self.make_host(id)?,
+            ClientMessage::MakeHost { id } => self.make_host(id, from)?,
             ClientMessage::SetMode { mode } => self.choose_mode(&mode, from, now)?,
             ClientMessage::SetRotation { rotation: Rotation::Unknown } => {
                 return Err(Objection::bad("A rotation is none, winner_stays or everyone."));
@@ -110,7 +110,7 @@ impl Room {
 
     fn set_bot(&mut self, seat: Seat, bot: Option<Strength>) -> Result<bool, Objection> {
         if self.people.in_seat(seat).is_some() {
-            return Err(Objection::bad("A person has that seat."));
+            return Err(Objection::Conflict("A person has that seat."));
         }
         Ok(replace(&mut self.bots.strengths[seat.index()], bot) != bot)
     }
@@ -122,8 +122,8 @@ impl Room {
         if id == by {
             return Err(Objection::bad("The host leaves, and is not kicked."));
         }
-        // A deputy may still free the seat of a host who has no claim to outlast it.
-        if self.settings.host == Some(id) && target.can_queue() {
+        // A deputy may free the seat of a lost host only if no claim would outlast that seat.
+        if self.settings.host == Some(id) && (target.can_queue() || !target.is_lost()) {
             return Err(Objection::ignored("That is the room's own host, who is only away."));
         }
         let hosts_keys = [Some(by), self.settings.host].map(|host| self.people.get(host?)?.identity.player);
@@ -143,7 +143,10 @@ impl Room {
         Ok(true)
     }
 
-    fn make_host(&mut self, id: PersonId) -> Result<bool, Objection> {
+    fn make_host(&mut self, id: PersonId, by: PersonId) -> Result<bool, Objection> {
+        if self.settings.host != Some(by) {
+            return Err(Objection::ignored("Only the room's own host can hand the role on."));
+        }
         if !self.people.get(id).is_some_and(Person::is_available) {
             return Err(Objection::ignored("That person is not here now."));
         }
@@ -164,7 +167,7 @@ impl Room {
         if self.next_mode.replace(mode).is_none()
             && let Some(host) = self.people.get_mut(by)
         {
-            host.changes.borrow(CHANGES, 1, now);
+            throttle::owe(&mut host.changes, now);
         }
         Ok(true)
     }

@@ -5,7 +5,7 @@ use super::person::{ClientKind, ConnectionId, Identity, Person, Presence};
 use super::state::{PhaseState, Room};
 use crate::admission::Permit;
 use crate::secret::{Token, TokenHash};
-use brickpong_protocol::{ErrorCode, PersonId, PlayerId, Refusal, SEATS, Seat, clean_name};
+use brickpong_protocol::{ErrorCode, PersonId, Phase, PlayerId, Refusal, SEATS, Seat, clean_name};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -111,6 +111,7 @@ impl Room {
         }
         if is_host {
             self.settings.host = Some(person.id());
+            self.settings.kicked.retain(|kicked| Some(*kicked) != credential.player);
         }
         self.commit_arrival(now);
         Ok(())
@@ -154,7 +155,12 @@ impl Room {
             }
             self.throttle.changed = true;
         }
-        for person in self.people.iter_mut() {
+        // The time to find one's paddle runs only in play, so it starts again until a pause's end is announced.
+        let was_paused = self.throttle.phase == Phase::Paused;
+        for person in self.people.iter_mut().filter(|person| person.minded_until.is_some()) {
+            if was_paused {
+                person.drop_in(now);
+            }
             self.throttle.changed |= person.minded_until.take_if(|until| *until <= now).is_some();
         }
     }

@@ -13,10 +13,14 @@ use std::time::Instant;
 impl Room {
     /// Returns whether the message changed the room, and so perhaps its deadline.
     pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) -> bool {
-        let Some(id) = self.people.on(connection).map(|person| person.id()) else { return false };
+        let Some((id, can_queue)) =
+            self.people.on(connection).map(|person| (person.id(), person.can_queue()))
+        else {
+            return false;
+        };
         let was_changed = replace(&mut self.throttle.changed, false);
         if let Err(objection) = self.handle(id, connection, message, now) {
-            self.actions.push_back(Action::Send(connection, objection.into()));
+            self.actions.push_back(Action::Send(connection, objection.into_message(can_queue)));
         }
         let has_changed = self.throttle.changed;
         self.throttle.changed |= was_changed;

@@ -8,9 +8,20 @@ pub(super) enum Objection {
     Refused(Refusal),
     /// The message is sound, but cannot be carried out now.
     Ignored(String),
+    /// The same, but version 0.1 answered it with `bad_message`, and its clients still get that.
+    Conflict(&'static str),
 }
 
 impl Objection {
+    pub(super) fn into_message(self, can_queue: bool) -> ServerMessage {
+        match self {
+            Objection::Refused(refusal) => ServerMessage::Error(refusal),
+            Objection::Ignored(reason) => ServerMessage::Ignored { reason },
+            Objection::Conflict(reason) if can_queue => ServerMessage::Ignored { reason: reason.to_owned() },
+            Objection::Conflict(cause) => ServerMessage::Error(Refusal::new(ErrorCode::BadMessage, cause)),
+        }
+    }
+
     pub(super) fn bad(cause: &str) -> Objection {
         Objection::Refused(Refusal::new(ErrorCode::BadMessage, cause))
     }
@@ -23,14 +34,5 @@ impl Objection {
 impl From<Refusal> for Objection {
     fn from(refusal: Refusal) -> Objection {
         Objection::Refused(refusal)
-    }
-}
-
-impl From<Objection> for ServerMessage {
-    fn from(objection: Objection) -> ServerMessage {
-        match objection {
-            Objection::Refused(refusal) => ServerMessage::Error(refusal),
-            Objection::Ignored(reason) => ServerMessage::Ignored { reason },
-        }
     }
 }

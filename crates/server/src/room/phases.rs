@@ -46,6 +46,7 @@ impl Room {
             }
         }
         if self.waits_until.is_none() {
+            self.relieve_the_absent(now);
             self.start_when_due(now);
         }
         self.keep_a_host();

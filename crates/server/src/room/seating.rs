@@ -39,6 +39,21 @@ impl Room {
         }
     }
 
+    /// If nobody with a seat is at the screen, nobody can say `ready`. One of them then gives way to the queue.
+    pub(super) fn relieve_the_absent(&mut self, now: Instant) {
+        let is_stalled = self.is_between_matches()
+            && self.people.waiting().next().is_some()
+            && !self.people.seated().any(Person::is_available);
+        let absent = self
+            .people
+            .seated()
+            .find(|person| is_stalled && person.away && person.can_queue() && !person.ready);
+        if let Some(id) = absent.map(Person::id) {
+            self.people.move_to(id, None);
+            self.fill_seats(now);
+        }
+    }
+
     /// Asking again keeps one's turn.
     pub(super) fn sit(&mut self, id: PersonId) {
         if self.people.get(id).is_some_and(|person| !person.wants_seat)

@@ -5,13 +5,16 @@
 
 use crate::rate_limiter::{Rate, TokenBucket};
 use brickpong_protocol::{Phase, Spectator, TallyRow};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// For each person, and once more for all comings and goings. A `room` message is under a kilobyte.
 pub(super) const CHANGES: Rate = Rate::per_second(1, 6);
 pub(super) const REACTIONS: Rate = Rate::per_second(1, 3);
 /// Rows of the queue and the tally, about 100 bytes each.
 pub(super) const LIST_ROWS: Rate = Rate::per_second(4, 8);
+
+/// Others' changes may wait behind one that is held, so none is held for longer.
+const LONGEST_HOLD: Duration = Duration::from_secs(2);
 
 /// What a room's clients have been told, and what waits.
 pub(super) struct Throttle {
@@ -51,8 +54,15 @@ impl Throttle {
 pub(super) fn pay(bucket: &mut TokenBucket, held_until: &mut Option<Instant>, now: Instant) -> bool {
     let is_paid = bucket.take(CHANGES, now);
     if !is_paid && held_until.is_none() {
-        *held_until = Some(bucket.next_token(CHANGES, now));
-        bucket.borrow(CHANGES, 1, now);
+        *held_until = Some(bucket.next_token(CHANGES, now).min(now + LONGEST_HOLD));
+        owe(bucket, now);
     }
     is_paid
+}
+
+/// Charges one change to a bucket that may be empty. Its debt stays within the longest hold.
+pub(super) fn owe(bucket: &mut TokenBucket, now: Instant) {
+    if bucket.next_token(CHANGES, now) < now + LONGEST_HOLD {
+        bucket.borrow(CHANGES, 1, now);
+    }
 }

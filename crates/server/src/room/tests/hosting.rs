@@ -67,10 +67,12 @@ fn the_host_key_makes_a_host_who_needs_no_seat_and_can_hand_the_role_on() {
 }
 
 #[test]
-fn a_host_whose_tab_is_hidden_has_a_deputy_who_cannot_kick_them() {
+fn a_host_whose_tab_is_hidden_has_a_deputy_who_cannot_take_the_room() {
     let mut rig = Rig::evening(SPRINT, 2);
     rig.say(0, ClientMessage::Away { away: true });
     assert_eq!(rig.state().host, Some(Seat::TOP));
+    let id = rig.id_of(1);
+    assert!(rig.is_ignored(1, ClientMessage::MakeHost { id }));
     assert!(rig.is_ignored(1, ClientMessage::Kick { seat: Seat::RIGHT }));
     rig.say(0, ClientMessage::Away { away: false });
     assert_eq!(rig.state().host, Some(Seat::RIGHT));
@@ -144,9 +146,30 @@ fn what_cannot_be_done_now_is_ignored_and_is_no_error() {
         ClientMessage::Start,
         ClientMessage::Pause { paused: true },
         ClientMessage::Resume,
+        ClientMessage::Kick { seat: Seat::TOP },
+        ClientMessage::AddBot { seat: None, strength: None },
         ClientMessage::KickPerson { id: PersonId(77) },
         ClientMessage::MakeHost { id: PersonId(77) },
     ] {
         assert!(rig.is_ignored(9, message.clone()), "{message:?}");
     }
+}
+
+#[test]
+fn a_released_host_whose_tab_is_hidden_is_not_kicked_either() {
+    let mut rig = Rig::playing(SPRINT, 2);
+    rig.say(0, ClientMessage::Away { away: true });
+    assert!(rig.is_ignored(1, ClientMessage::Kick { seat: Seat::RIGHT }));
+}
+
+#[test]
+fn the_host_key_undoes_a_kick() {
+    let mut rig = Rig::evening(SPRINT, 2);
+    rig.say(0, ClientMessage::Kick { seat: Seat::TOP });
+    rig.enter(2, SeatRequest { host_key: Some(host_key().hash()), ..player(1) }).unwrap();
+    rig.lose(2);
+    assert_eq!(
+        rig.connect(3, Credential { player: Some(player_id(1)), ..token_of(2).into() }),
+        Ok(Some(Seat::TOP))
+    );
 }

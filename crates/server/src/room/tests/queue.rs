@@ -87,3 +87,23 @@ fn with_drop_in_a_bot_steers_for_three_seconds_or_until_the_first_input() {
         [10, 30]
     );
 }
+
+#[test]
+fn four_hidden_tabs_cannot_keep_the_queue_waiting() {
+    let mut rig = Rig::evening(SPRINT, 5);
+    _ = [0, 1, 2, 3].map(|client| rig.say(client, ClientMessage::Away { away: true }));
+    assert_eq!(rig.say(4, ClientMessage::Ready), None);
+    rig.wait(63_000);
+    assert_eq!((rig.room.phase(), rig.seat_of(4)), (Phase::Playing, Some(Seat::RIGHT)));
+}
+
+#[test]
+fn whoever_drops_into_a_pause_has_three_seconds_of_play_to_find_the_paddle() {
+    let mut rig = Rig::playing(SPRINT, 1);
+    _ = [ClientMessage::SetDropIn { allowed: true }, ClientMessage::Pause { paused: true }]
+        .map(|message| rig.say(0, message));
+    rig.enter(1, player(1)).unwrap();
+    rig.wait(20_000);
+    rig.say(0, ClientMessage::Pause { paused: false });
+    assert_eq!(rig.room.deadline(), Some(rig.now + Duration::from_secs(3)));
+}

@@ -76,3 +76,17 @@ fn toggling_a_bot_reaches_the_match_no_faster_than_it_is_announced() {
     let stays = rig.room.current_match().unwrap().stays.0.len();
     assert!((8..=20).contains(&stays), "{stays}");
 }
+
+#[test]
+fn a_long_flood_holds_no_change_for_more_than_two_seconds() {
+    let mut rig = Rig::playing(NO_BOTS, 3);
+    for round in 0..=120 {
+        for (turn, client) in [0, 0, 1 + round % 2, 0].into_iter().enumerate() {
+            let name = format!("{round} {turn}");
+            rig.say(client, ClientMessage::Rename { name });
+        }
+        rig.wait(500);
+    }
+    rig.say(0, ClientMessage::Away { away: true });
+    assert!(rig.room.deadline().is_none_or(|deadline| deadline <= rig.now + Duration::from_secs(2)));
+}
