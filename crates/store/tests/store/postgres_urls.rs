@@ -24,7 +24,10 @@ async fn assert_refused(url: &str, cause: &str) {
 #[tokio::test]
 async fn each_form_of_url_works_or_is_refused_with_its_cause() {
     let postgres = Postgres::start();
-    postgres.execute("CREATE ROLE ada SUPERUSER LOGIN PASSWORD 'a+b &c@/é'").await;
+    // The password is `a+b &c@/é`, hashed once. An unoptimised build can time out on the usual 4,096 rounds.
+    let verifier = "SCRAM-SHA-256$1:YnJpY2twb25n$OuYpttwdd2RjoY9Lpw+6Dh4Sl8qF0enfDc4nTCOZMyg=:\
+                    o10cjbpj6TSrE2UqjSkBVXpnlroYWGwVBj/1YZnmBYk=";
+    postgres.execute(&format!("CREATE ROLE ada SUPERUSER LOGIN PASSWORD '{verifier}'")).await;
     let rules =
         "host all ada 127.0.0.1/32 scram-sha-256\nlocal all all trust\nhost all all 127.0.0.1/32 trust";
     postgres.reconfigure(&[("pg_hba.conf", rules.as_bytes())]);
