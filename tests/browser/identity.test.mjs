@@ -43,8 +43,8 @@ browserTest('a key moves by a link, after a question, and is in no URL that is s
 });
 
 browserTest('a player is forgotten once they confirm, and the others keep the match', async (rig) => {
-  const { id } = await playMatch(rig, { people: PEOPLE });
-  const page = await rig.open('?me', { script: holding(KEYS[0]) });
+  const { id, participants } = await playMatch(rig, { people: PEOPLE });
+  const page = await rig.open('?me', { script: holding(KEYS[0]), expectedError: /status of 404/ });
   await pressAndConfirm(page, 'Forget me', 'Cancel');
   await page.reload();
   await sees(page, '#matches .own', 'Ada');
@@ -52,7 +52,9 @@ browserTest('a player is forgotten once they confirm, and the others keep the ma
   await pressAndConfirm(page, 'Forget me', 'Yes, forget me');
   await sees(page, '#home');
   assert.equal(await keyIn(page), null);
-  await page.goto(`${rig.server.url}?history`);
+  await page.goto(`${rig.server.url}?player=${participants[0].player}`);
+  await sees(page, '#profile', 'asked to be forgotten');
+  await page.getByRole('link', { name: 'See recent matches' }).click();
   await sees(page, '#matches .line-up');
   assert.deepEqual((await namesIn(page, '#matches')).slice(0, 2), ['Anonymous', 'Bo']);
   await page.goto(`${rig.server.url}?replay=${id}`);

@@ -21,6 +21,9 @@ browserTest(
     await sees(page, '#matches .own', 'Ada');
     assert.equal(await page.locator('#form li').count(), 1);
     assert.equal((await figuresIn(page, '#totals'))[0], '1');
+    await link(page, 'Public profile').click();
+    await sees(page, '#profile', 'You have finished no public match');
+    await page.goBack();
     await link(page, 'All matches').click();
     await sees(page, '#history', 'No public match has finished yet');
     await page.goBack();

@@ -12,6 +12,21 @@ const TIMEOUT_MS = 15_000;
  * @property {AbortSignal} [signal] Takes the place of the time limit, for a long download.
  */
 
+/** The server has answered, and said no. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {unknown} error */
+export const isNotFound = (error) => error instanceof Refusal && error.status === 404;
+
 /**
  * Calls the HTTP API. On any failure it throws an error whose message can be shown to the player.
  * @param {string} path Under `api/`.
@@ -26,7 +41,8 @@ export async function request(path, { method, body, key, signal = AbortSignal.ti
   );
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
-  throw new Error(refusal?.message ?? `The server answered with status ${response.status}.`);
+  const { status } = response;
+  throw new Refusal(refusal?.message ?? `The server answered with status ${status}.`, status);
 }
 
 /** @type {(path: string, options?: RequestOptions) => Promise<any>} */

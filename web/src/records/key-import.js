@@ -1,9 +1,9 @@
 /** @import { Profile } from '../../types/wire' */
 
-import { requestJson } from '../api.js';
 import { counted, isolated } from '../format.js';
 import { isKey, replaceKey, setPlayerName, storedKey } from '../identity.js';
 import { fill, make } from '../ui/dom.js';
+import { profileOf } from './own-profile.js';
 import { redirect, showPage } from './page.js';
 import { sum } from './totals.js';
 
@@ -57,12 +57,6 @@ async function offer(body, key) {
     ),
   ]);
 }
-
-/**
- * Null if it cannot be had. The question is then asked with less detail.
- * @type {(key: string | null) => Promise<Profile | null>}
- */
-const profileOf = async (key) => key && requestJson('me', { key }).catch(() => null);
 
 /** @param {Profile | null} profile */
 function describe(profile) {

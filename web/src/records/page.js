@@ -1,7 +1,8 @@
 /** @import { Activity } from '../../types/client' */
 /** @import { Child } from '../ui/dom.js' */
 
-import { make, showScreen } from '../ui/dom.js';
+import { messageOf } from '../api.js';
+import { fill, make, showScreen } from '../ui/dom.js';
 
 const TABS = [
   ['?history', 'All matches'],
@@ -35,6 +36,20 @@ export function showPage(id, title, ...children) {
  * @type {(title: string, ...children: Child[]) => HTMLElement}
  */
 export const panel = (title, ...children) => make('div', 'panel', make('h2', 'caption', title), ...children);
+
+/**
+ * Fills an element with what takes a while to make. If that fails, it gives the cause and offers another try.
+ * @type {(place: HTMLElement, render: () => Promise<Child[]>) => Promise<void>}
+ */
+export async function load(place, render) {
+  fill(place, [make('p', 'none', 'Loading…')]);
+  try {
+    fill(place, await render());
+  } catch (error) {
+    const retry = make('button', { onclick: () => load(place, render) }, 'Try again');
+    fill(place, [make('div', 'prompt', make('p', { role: 'alert' }, messageOf(error)), retry)]);
+  }
+}
 
 /**
  * Goes to another route, and leaves the present one out of the browser's history.

@@ -1,26 +1,30 @@
 /** @import { Profile } from '../../types/wire' */
 /** @import { MatchSource } from './match-list.js' */
 
-import { messageOf, requestJson } from '../api.js';
-import { playerKey, playerName } from '../identity.js';
+import { isNotFound, requestJson } from '../api.js';
+import { playerKey, playerName, storedKey } from '../identity.js';
 import { fill, make } from '../ui/dom.js';
 import { accountPanel } from './account.js';
 import { formChart } from './form-chart.js';
 import { matchList } from './match-list.js';
 import { chosenMode, modeFilter } from './mode-filter.js';
-import { panel, showPage } from './page.js';
+import { profileOf } from './own-profile.js';
+import { load, panel, showPage } from './page.js';
 import { overallTotals, totalsByMode } from './totals.js';
 
 const GUEST_NOTE =
   'This browser does not let the page store anything, so you play as a guest and no match is kept under your name. ' +
   'Allow site data for this page to start a record.';
+const FIRST_MATCH_NOTE = 'Your matches will be here, with their replays, once you have finished one.';
 
 /** Shows the player's own profile and matches, private ones too, and what they can do with their key. */
 export function openOwnProfile() {
   const key = playerKey();
   const body = make('div', 'column');
   if (key) {
-    load(body, 'me', key, (profile) => {
+    load(body, async () => {
+      /** @type {Profile} */
+      const profile = await requestJson('me', { key });
       const publicLink = make(
         'a',
         { className: 'button', href: `?player=${profile.player}` },
@@ -30,7 +34,7 @@ export function openOwnProfile() {
       const empty = 'None of these matches is kept any more.';
       const content = hasPlayed(profile)
         ? records(profile, { path: 'me/matches', key, empty })
-        : playPrompt('Your matches will be here, with their replays, once you have finished one.');
+        : playPrompt(FIRST_MATCH_NOTE);
       return [heading, content, accountPanel(key)];
     });
   } else {
@@ -46,27 +50,35 @@ export function openOwnProfile() {
 export function openPublicProfile(player) {
   const path = `players/${encodeURIComponent(player)}`;
   const body = make('div', 'column');
-  load(body, path, null, (profile) => [
-    header(profile.name ?? 'A player'),
-    hasPlayed(profile)
-      ? records(profile, { path: `${path}/matches`, empty: 'No public match is kept.' })
-      : make('p', 'lead', 'They have finished no public match.'),
-  ]);
+  load(body, async () => {
+    const [profile, own] = await Promise.all([
+      requestJson(path).catch((error) => (isNotFound(error) ? null : Promise.reject(error))),
+      profileOf(storedKey()),
+    ]);
+    const isOwn = own?.player === player;
+    if (!profile) return isOwn ? [header('No profile yet'), playPrompt(FIRST_MATCH_NOTE)] : unknownPlayer();
+    const none = `${isOwn ? 'You have' : 'This player has'} finished no public match.`;
+    return [
+      header(profile.name ?? 'A player'),
+      isOwn && make('p', 'none', 'This is what others see of you. Your private matches are left out.'),
+      hasPlayed(profile)
+        ? records(profile, { path: `${path}/matches`, empty: 'No public match is kept.' })
+        : make('p', 'lead', none),
+    ];
+  });
   return showPage('profile', 'Profile', body);
 }
 
-/** @type {(body: HTMLElement, path: string, key: string | null, render: (profile: Profile) => Node[]) => void} */
-function load(body, path, key, render) {
-  fill(body, [make('p', 'none', 'Loading…')]);
-  requestJson(path, { key }).then(
-    (profile) => fill(body, render(profile)),
-    (error) => {
-      const retry = make('button', { onclick: () => load(body, path, key, render) }, 'Try again');
-      const why = make('p', { role: 'alert' }, messageOf(error));
-      fill(body, [header('No profile to show'), why, make('div', '', retry)]);
-    },
-  );
-}
+/** The server cannot tell a player who was forgotten from one who never was. */
+const unknownPlayer = () => [
+  header('No such player'),
+  make(
+    'p',
+    'lead',
+    'This player has asked to be forgotten, or has not finished a match yet, or the link is incomplete.',
+  ),
+  make('div', '', make('a', { className: 'button', href: '?history' }, 'See recent matches')),
+];
 
 /**
  * Totals outlive matches, and a match that they left is in no total.
