@@ -73,6 +73,62 @@ test('input is played again over each batch, so one that arrives in time is neve
   }
 });
 
+/** Points at `targetAt(now)` before each frame. Gives the inputs after the first, and the paddle on each frame. */
+function point(targetAt, frameMs = 10) {
+  const { predictor, sent, paddleAt } = start();
+  const drawn = [];
+  for (let now = frameMs; now <= 280; now += frameMs) {
+    predictor.steer({ target: targetAt(now) }, now);
+    drawn.push(paddleAt(now));
+  }
+  return { inputs: sent.slice(1), drawn };
+}
+
+test('a pointer that rests, or trembles by less than a position, is sent once', () => {
+  assert.equal(point(() => MIDDLE + 3 * STEP).inputs.length, 1);
+  assert.equal(point((now) => MIDDLE + 3 * STEP + (now % 20) / 40).inputs.length, 1);
+  assert.equal(point(() => MIDDLE).inputs.length, 0);
+});
+
+test('a pointer that outruns the paddle is sent again only when the paddle nears it', () => {
+  const { inputs, drawn } = point((now) => MIDDLE + (now < 100 ? 900 - now : 20) * STEP);
+  assert.deepEqual(inputs.map(({ target }) => (target - MIDDLE) / STEP), [890, 20]);
+  assert.deepEqual(drawn, drawn.map((_, frame) => Math.min(frame, 20) * STEP));
+});
+
+test('targets beyond the end of the wall are one target, until the paddle shrinks', () => {
+  const { predictor, sent, hear } = start([], { target: 0 });
+  hear(11, { type: 'paddle', tick: 10, seat: 3, position: 75 * UNIT, velocity: 0 }, { type: 'ack', tick: 11, seat: 3, seq: 1 });
+  for (let now = 110; now < 170; now += 10) {
+    predictor.steer({ target: (now - 100) * UNIT }, now);
+    predictor.frame(now);
+  }
+  assert.equal(sent.length, 1);
+  const standing = { ...player().standing, length: 100 * UNIT };
+  hear(17, { type: 'standing', tick: 17, seat: 3, standing }, { type: 'paddle', tick: 17, seat: 3, position: 75 * UNIT, velocity: -STEP });
+  predictor.frame(170);
+  assert.deepEqual(sent.slice(1).map(({ target }) => target), [60 * UNIT]);
+});
+
+test('of the targets within one tick only the newest is sent', () => {
+  const { inputs } = point((now) => MIDDLE + now * 10, 2);
+  const ticks = inputs.map(({ tick }) => tick);
+  assert.deepEqual(ticks, [...new Set(ticks)]);
+  assert.ok(ticks.length >= 27);
+  assert.deepEqual(inputs.at(-1), { type: 'input', seq: ticks.length + 1, tick: 38, target: MIDDLE + 2720 });
+});
+
+test('a direction is not repeated, unless a bot has had the paddle since', () => {
+  const { predictor, sent, hear } = start([], { direction: 1 });
+  predictor.steer({ direction: 1 }, 10);
+  hear(11, ...moved(11, 1, STEP));
+  predictor.steer({ direction: 1 }, 110);
+  assert.equal(sent.length, 1);
+  hear(14, { type: 'paddle', tick: 12, seat: 3, position: MIDDLE + 2 * STEP, velocity: 0 });
+  predictor.steer({ direction: 1 }, 140);
+  assert.equal(sent.length, 2);
+});
+
 test('a late input is eased out, and lengthens the lead', () => {
   const { predictor, hear, paddleAt } = start([], { target: MIDDLE + 40 * STEP });
   const drawn = paddleAt(130);

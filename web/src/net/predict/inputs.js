@@ -17,6 +17,11 @@ export class Inputs {
     return !this.#pending.length;
   }
 
+  /** What the server will be following once every input has reached it. Null when that is not known. */
+  get latest() {
+    return this.#pending.at(-1)?.steering ?? this.applied;
+  }
+
   /**
    * Returns the input's message. The server applies inputs in order, so a tick never falls.
    * @param {Steering} steering

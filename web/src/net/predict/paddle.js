@@ -12,16 +12,19 @@ const WIDEST = 640;
 const NARROWEST = 32;
 
 /**
- * A paddle's next step.
- * @type {(setup: MatchSetup, player: Player, steering: Steering) => number}
+ * How far a paddle moves in the next ticks.
+ * @type {(setup: MatchSetup, player: Player, steering: Steering, ticks: number) => number}
  */
-export function nextVelocity({ arena: { size }, rules }, { paddle, standing }, steering) {
+export function travel({ arena: { size }, rules }, { paddle, standing }, steering, ticks) {
   if (standing.out) return 0;
   const goal = 'target' in steering ? steering.target : paddle.position + steering.direction * size;
   const half = standing.length >> 1;
-  const speed = rules.motion.paddle_speed;
-  return clamp(clamp(goal, half, size - half) - paddle.position, -speed, speed);
+  const reach = rules.motion.paddle_speed * ticks;
+  return clamp(clamp(goal, half, size - half) - paddle.position, -reach, reach);
 }
+
+/** @type {(setup: MatchSetup, player: Player, steering: Steering) => number} */
+export const nextVelocity = (setup, player, steering) => travel(setup, player, steering, 1);
 
 /**
  * If this seat's paddle strikes the ball now: the ball as it `arrives`, in the seat's space, and as it `leaves`.

@@ -6,8 +6,11 @@ import { TickClock } from './clock.js';
 import { EventDeduplicator } from './deduplicator.js';
 import { Forecast } from './forecast.js';
 import { Inputs } from './inputs.js';
-import { nextVelocity } from './paddle.js';
+import { nextVelocity, travel } from './paddle.js';
 import { ErrorSmoother } from './smoother.js';
+
+/** A target is sent once it would change the paddle's course within this time, which allows for a few lost frames. */
+const TARGET_HORIZON_SECONDS = 0.1;
 
 /**
  * A player's scenes and inputs. The scene runs ahead of the server by the time that an input takes to get
@@ -25,6 +28,8 @@ export class Predictor {
   #inputs = new Inputs();
   /** @type {Steering | null} */
   #steering = { direction: 0 };
+  /** The steering is a target that has not been sent. */
+  #targetWaits = false;
   /** From the newest batch, as far as it has been needed. @type {Forecast | null} */
   #forecast = null;
   /** The moment of the last frame. */
@@ -63,7 +68,7 @@ export class Predictor {
     else this.#smoother = new ErrorSmoother(this.#welcome.arena.size);
 
     if (!view.live) this.#clock.stop();
-    else if (starts) this.steer(this.#steering, now);
+    else if (starts) this.#sendSteering(now);
   }
 
   /** @type {(tick: number | null, sentAt: number, now: number) => void} */
@@ -79,21 +84,45 @@ export class Predictor {
   /** @type {(steering: Steering | null, now: number) => void} */
   steer(steering, now) {
     this.#steering = steering && 'target' in steering ? { target: Math.round(steering.target) } : steering;
-    if (!this.#steering || !this.#clock.running) return;
-    // The first step of which no part has been drawn.
-    const tick = Math.max(Math.floor(this.#clock.tickAt(now)), Math.ceil(this.#drawn)) + 1;
-    this.#send(this.#inputs.add(this.#steering, tick, now));
+    this.#targetWaits = !!steering && 'target' in steering;
+    if (!steering || 'target' in steering) return;
+    const { latest } = this.#inputs;
+    const repeats = latest && 'direction' in latest && latest.direction === steering.direction;
+    if (!repeats) this.#sendSteering(now);
   }
 
   /** @type {(now: number) => Scene | null} */
   frame(now) {
     const forecast = this.#forecast;
     if (!forecast) return null;
+    if (this.#isTargetDue(forecast, now)) this.#sendSteering(now);
     this.#drawn = this.#view.live ? this.#clock.tickAt(now) : this.#view.tick;
     const snapshot = this.#predictAt(forecast, this.#drawn);
     this.#smoother.apply(snapshot, now);
     this.#events.predicted(forecast.events.splice(0));
     return { ...snapshot, tick: this.#drawn, grid: forecast.grid, events: this.#events.take() };
+  }
+
+  /** @param {number} now */
+  #sendSteering(now) {
+    if (!this.#steering || !this.#clock.running) return;
+    this.#targetWaits = false;
+    // The first step of which no part has been drawn.
+    const tick = Math.max(Math.floor(this.#clock.tickAt(now)), Math.ceil(this.#drawn)) + 1;
+    this.#send(this.#inputs.add(this.#steering, tick, now));
+  }
+
+  /**
+   * A target waits for a frame that begins a step, as only a step's newest input applies. It waits longer while the
+   * paddle would move the same without it: at an end of the wall, or at full speed after a pointer that is far ahead.
+   * @type {(forecast: Forecast, now: number) => boolean}
+   */
+  #isTargetDue({ snapshot }, now) {
+    if (!this.#targetWaits || this.#clock.tickAt(now) <= Math.ceil(this.#drawn)) return false;
+    const [player, sent, wanted] = [snapshot.players[this.#seat], this.#inputs.latest, this.#steering];
+    if (!player || !sent || !wanted) return true;
+    const ticks = Math.ceil(TARGET_HORIZON_SECONDS * this.#welcome.physics_hz);
+    return travel(this.#welcome, player, wanted, ticks) !== travel(this.#welcome, player, sent, ticks);
   }
 
   /** @type {(batch: Batch, now: number) => void} */
