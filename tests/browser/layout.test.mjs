@@ -88,6 +88,9 @@ browserTest('a crowded room fits every phone and television', async ({ server, o
     await assertFitsTelevisions(screen, `${label}, on the big screen`);
   }
   await checkBoth('the results');
+  await host.setViewportSize({ width: 320, height: 568 });
+  const links = await host.locator('#results .links').boundingBox();
+  assert.ok(links.y >= 0 && links.y + links.height <= 568, 'the links need no scrolling');
 
   await button(host, 'Room').click();
   await assertFitsPhones(host, 'the room’s dialog');

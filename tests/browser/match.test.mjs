@@ -15,6 +15,7 @@ browserTest('two players go from an invite link through a match to a rematch', a
 
   const bo = await open(invite);
   await bo.getByLabel('Your name').fill('Bo');
+  assert.equal(await button(bo, 'Join').count(), 1);
   await bo.keyboard.press('Enter');
   await pressReady(bo);
   await sees(ada, '#seats li:has(.set)', 'Bo');
@@ -48,6 +49,11 @@ browserTest('two players go from an invite link through a match to a rematch', a
   assert.deepEqual(seenByBo, seenByAda);
   await sees(bo, `#ranks .winner.seat-${winners[0]}`);
   await sees(bo, '#results .tally li:first-child', '1 win');
+
+  const poster = () => bo.locator('#poster:not([hidden]) canvas').evaluate((canvas) => canvas.toDataURL());
+  const drawn = await poster();
+  await bo.reload();
+  assert.ok((await poster()) === drawn, 'the poster outlasts a reload');
 
   await button(ada, 'Rematch').click();
   await sees(bo, '#next-players .seat-0', 'Ready ✓');
@@ -88,6 +94,9 @@ browserTest(
     const player = await peer({ room, name: 'Ada' });
     const page = await open('./');
     await page.getByRole('link', { name: `Watch room ${room}` }).click();
+    await sees(page, '#join-card .local-only', '--lan');
+    assert.equal(await page.locator('#lobby .watching').textContent(), '', 'it does not count itself');
+    await peer({ room, spectate: true });
     await sees(page, '#lobby .watching', '1 watching');
     assert.equal(await button(page, 'I’m ready').count(), 0);
 

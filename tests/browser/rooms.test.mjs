@@ -64,7 +64,7 @@ browserTest('a join that fails says why, and offers the next step', async ({ ser
   host.send({ type: 'lock', locked: false });
   await until(() => !host.room.locked);
   await page.getByRole('link', { name: 'Try again' }).click();
-  await button(page, 'Join').first().click();
+  await button(page, 'Join').click();
   await sees(page, '#seats li', 'you');
 });
 

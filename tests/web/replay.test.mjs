@@ -5,7 +5,7 @@ import { Playback } from '../../web/src/net/playback.js';
 import { readReplay } from '../../web/src/replay/file.js';
 import { Highlights } from '../../web/src/replay/highlights.js';
 import { Playhead, lengthOf } from '../../web/src/replay/playhead.js';
-import { BrickMarks } from '../../web/src/replay/segment.js';
+import { BrickMarks } from '../../web/src/draw/brick-marks.js';
 import { bytesOf, real, welcome } from './fixture.mjs';
 
 const batches = real.map(({ json }) => json);
@@ -31,7 +31,7 @@ function replayFile({ version = 1, journal = Buffer.from('journal'), frames = re
 const pictureOf = ({ balls, players, meters, grid }) => structuredClone({ balls, players, meters, grid });
 
 function marksOf(updates) {
-  const marks = new BrickMarks(new Uint8Array(welcome.arena.cells ** 2));
+  const marks = new BrickMarks(welcome.arena.cells);
   for (const update of updates) marks.record(update);
   return marks.asUpdates();
 }

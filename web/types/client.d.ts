@@ -47,6 +47,19 @@ export interface Clock {
 /** The fixed parameters of a match, and the seat from which it is seen. */
 export type MatchSetup = Pick<Welcome, 'arena' | 'rules' | 'physics_hz' | 'seat'>;
 
+/** A match as this tab last drew it. */
+export interface SeenMatch {
+  room: string;
+  /** How many matches the room had finished before it. */
+  matches: number;
+  setup: MatchSetup;
+  /** The person in each seat. */
+  ids: (number | null | undefined)[];
+  grid: Grid;
+  /** Updates that leave its marks on an empty floor. */
+  past: Update[];
+}
+
 /** The person or bot in a seat, as the scoreboard shows them. Null for an empty seat. */
 export type Occupant = { name: string; bot?: unknown; away?: boolean } | null;
 

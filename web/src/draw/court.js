@@ -3,6 +3,7 @@
 
 import { POWER_UP_NAMES, hearts, isolated, signed } from '../format.js';
 import { Balls } from './balls.js';
+import { BrickMarks } from './brick-marks.js';
 import { BOTTOM, Camera, WALL_SHARE } from './camera.js';
 import { contextOf } from './canvas.js';
 import { Effects } from './effects.js';
@@ -23,6 +24,7 @@ export const prefersReducedMotion = matchMedia('(prefers-reduced-motion: reduce)
 export class Court {
   /** By seat. @type {(string | null | undefined)[]} */
   names = [];
+  marks = new BrickMarks(0);
   #floorCanvas = document.createElement('canvas');
   #ctx = contextOf(document.createElement('canvas'));
   #floor = new Floor(this.#floorCanvas);
@@ -53,10 +55,9 @@ export class Court {
   reset(setup, past = []) {
     this.#setup = setup;
     this.#camera = null;
-    this.#floor.clearMarks();
+    this.marks = new BrickMarks(setup.arena.cells, past);
     this.#balls.clear();
     this.#effects.clear();
-    for (const event of past) this.#mark(event);
   }
 
   /**
@@ -68,20 +69,9 @@ export class Court {
     return ((clientX - left) / width - WALL_SHARE) / (1 - 2 * WALL_SHARE);
   }
 
-  /**
-   * Draws the floor with its marks at full opacity. False if there is nothing to show.
-   * @param {HTMLCanvasElement} canvas
-   */
-  drawPoster(canvas) {
-    if (!this.#camera) return false;
-    canvas.width = canvas.height = this.#camera.pixels;
-    this.#floor.drawPoster(contextOf(canvas), this.#camera);
-    return true;
-  }
-
   /** @type {(scene: Scene, now: number) => void} */
   draw(scene, now) {
-    for (const event of scene.events) this.#mark(event);
+    for (const event of scene.events) this.marks.record(event);
     const setup = this.#setup;
     const camera = setup && this.#fitCamera(setup);
     if (!camera) return;
@@ -92,7 +82,7 @@ export class Court {
     this.#effects.reducedMotion = reducedMotion;
     for (const event of scene.events) this.#addEffects(event, scene, camera);
 
-    this.#floor.draw(camera, scene.grid, setup.rules.kinds);
+    this.#floor.draw(camera, scene.grid, setup.rules.kinds, this.marks);
     ctx.clearRect(0, 0, camera.pixels, camera.pixels);
     scene.players.forEach((player, seat) => {
       const name = this.names[seat];
@@ -120,13 +110,6 @@ export class Court {
       this.#effects.clear();
     }
     return this.#camera;
-  }
-
-  /** @param {Update} event */
-  #mark(event) {
-    if (event.type === 'level') this.#floor.clearMarks();
-    if (event.type === 'score' && event.cell != null && event.seat != null)
-      this.#floor.mark(event.cell, event.seat);
   }
 
   /** @type {(event: Update, scene: Scene, camera: Camera) => void} */

@@ -1,4 +1,5 @@
 /** @import { CellKind, Grid } from '../../types/wire' */
+/** @import { BrickMarks } from './brick-marks.js' */
 /** @import { Exit } from './exits.js' */
 /** @import { Camera } from './camera.js' */
 
@@ -15,13 +16,16 @@ export class Floor {
   /** As of the last `draw`. @type {Exit[]} */
   exits = [];
   #ctx;
-  /** The seat that last broke a brick in each cell. @type {Map<number, number>} */
-  #marks = new Map();
+  #markLook;
   /** What each cell shows, so that only a change is painted. @type {number[]} */
   #painted = [];
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {{ opacity: number, size: number }} [markLook] The size is a share of a cell.
+   */
+  constructor(canvas, markLook = { opacity: 0.17, size: 0.84 }) {
+    this.#markLook = markLook;
     this.#ctx = contextOf(canvas);
   }
 
@@ -30,29 +34,8 @@ export class Floor {
     this.#painted = [];
   }
 
-  /** @type {(cell: number, seat: number) => void} */
-  mark(cell, seat) {
-    this.#marks.set(cell, seat);
-  }
-
-  clearMarks() {
-    this.#marks.clear();
-  }
-
-  /** @type {(ctx: CanvasRenderingContext2D, camera: Camera) => void} */
-  drawPoster(ctx, camera) {
-    ctx.drawImage(this.#ctx.canvas, 0, 0);
-    for (const [cell, seat] of this.#marks) {
-      const [left, top, width, height] = camera.cellBox(cell);
-      ctx.fillStyle = PAPER;
-      ctx.fillRect(left, top, width, height);
-      ctx.fillStyle = seatColour(seat);
-      fillSeatShape(ctx, seat, left + width / 2, top + height / 2, width * 0.46);
-    }
-  }
-
-  /** @type {(camera: Camera, grid: Grid, kinds: CellKind[]) => void} */
-  draw(camera, grid, kinds) {
+  /** @type {(camera: Camera, grid: Grid, kinds: CellKind[], marks: BrickMarks) => void} */
+  draw(camera, grid, kinds, marks) {
     const ctx = this.#ctx;
     if (!this.#painted.length) {
       ctx.fillStyle = PAPER;
@@ -62,7 +45,7 @@ export class Floor {
     for (let cell = 0; cell < camera.arena.cells ** 2; cell++) {
       const life = grid.life[cell] ?? 0;
       const kind = kinds[grid.kind[cell]] ?? PLAIN;
-      const mark = this.#marks.get(cell) ?? NO_MARK;
+      const mark = marks.seatAt(cell) ?? NO_MARK;
       if (kind.role === 'exit') this.exits.push({ cell, label: kind.label ?? '' });
       const look = (life << 16) | (grid.kind[cell] << 8) | mark;
       if (look === this.#painted[cell]) continue;
@@ -84,9 +67,9 @@ export class Floor {
         circle(ctx, x, y, camera.dot * 1.6);
         ctx.fill();
       } else {
-        ctx.globalAlpha = 0.17;
+        ctx.globalAlpha = this.#markLook.opacity;
         ctx.fillStyle = seatColour(mark);
-        fillSeatShape(ctx, mark, x, y, width * 0.42);
+        fillSeatShape(ctx, mark, x, y, (width * this.#markLook.size) / 2);
       }
       ctx.restore();
     }

@@ -1,4 +1,4 @@
-/** @import { RoomView, Scene } from '../../types/client' */
+/** @import { RoomView, Scene, SeenMatch } from '../../types/client' */
 /** @import { Welcome } from '../../types/wire' */
 /** @import { Session } from '../net/session.js' */
 
@@ -6,6 +6,7 @@ import { byId, setText } from '../ui/dom.js';
 import { Controls } from './controls.js';
 import { Overlays } from './overlays.js';
 import { MatchPresenter, court } from './presenter.js';
+import { loadSeenMatch, saveSeenMatch } from './seen-match.js';
 
 const SLOW_PING_MS = 150;
 
@@ -23,17 +24,18 @@ export class LiveMatch {
   #scene = null;
   /** The room as of the last message before the results. @type {RoomView | null} */
   #view = null;
+  #listening = new AbortController();
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
+    // A page is hidden before it is reloaded or discarded.
+    document.addEventListener('visibilitychange', () => this.#save(), { signal: this.#listening.signal });
   }
 
-  /** The court and who had each seat as the latest match ended. Null if this page did not see that match. */
+  /** The match that has just ended. Null if this tab did not see it. */
   get ending() {
-    const view = this.#view;
-    if (!view || !this.#scene || view.room.matches + 1 !== this.#session.room?.matches) return null;
-    return { court, ids: view.seats.map((occupant) => occupant?.id) };
+    return this.#seenAfter((this.#session.room?.matches ?? 0) - 1);
   }
 
   /** The seat that the match is seen from. On the results screen, a rotation may have moved the player since. */
@@ -47,6 +49,7 @@ export class LiveMatch {
     this.#overlays.update(view);
     if (room.phase === 'results') return;
     const before = this.#view;
+    const past = this.#seenAfter(room.matches)?.past;
     this.#view = view;
     const moved = welcome.seat !== before?.welcome.seat || welcome.rules.name !== before?.welcome.rules.name;
     if (moved) this.#takeControls(welcome);
@@ -55,7 +58,7 @@ export class LiveMatch {
     if (!this.presenter || moved || unstarted || room.matches !== before?.room.matches) {
       this.hasBatch = false;
       this.#scene = null;
-      this.presenter = new MatchPresenter(welcome);
+      this.presenter = new MatchPresenter(welcome, unstarted ? [] : past);
     }
     this.presenter.occupants = seats.map((occupant) => occupant && { ...occupant, name: occupant.label });
   }
@@ -78,8 +81,39 @@ export class LiveMatch {
   }
 
   close() {
+    this.#save();
+    this.#listening.abort();
     this.#controls?.close();
     this.#overlays.hide();
+  }
+
+  /** @returns {SeenMatch | null} */
+  get #seen() {
+    if (!this.#view || !this.#scene) return null;
+    const { room, seats, welcome } = this.#view;
+    const { arena, rules, physics_hz, seat } = welcome;
+    return {
+      room: welcome.room,
+      matches: room.matches,
+      setup: { arena, rules, physics_hz, seat },
+      ids: seats.map((occupant) => occupant?.id),
+      grid: this.#scene.grid,
+      past: court.marks.asUpdates(),
+    };
+  }
+
+  /**
+   * What this tab has seen of the room's match after so many others.
+   * @param {number} matches
+   */
+  #seenAfter(matches) {
+    const seen = this.#seen ?? loadSeenMatch();
+    return seen?.room === this.#session.welcome?.room && seen?.matches === matches ? seen : null;
+  }
+
+  #save() {
+    const seen = this.#seen;
+    if (seen) saveSeenMatch(seen);
   }
 
   /** Where the own paddle is, as a share of its wall. */

@@ -5,10 +5,11 @@
 /** @import { Highlight } from './highlights.js' */
 /** @import { Segment } from './segment.js' */
 
+import { BrickMarks } from '../draw/brick-marks.js';
 import { decodeBatch } from '../net/binary.js';
 import { Highlights } from './highlights.js';
 import { PartReader } from './parts.js';
-import { BrickMarks, packFrames } from './segment.js';
+import { packFrames } from './segment.js';
 
 const MAGIC = 'BPRP';
 const VERSION = 1;
@@ -55,7 +56,7 @@ export async function readReplay(file, options = {}) {
 /** @type {(parts: PartReader, header: Header, options: ReadOptions) => Promise<Omit<Replay, keyof Header>>} */
 async function readBatches(parts, { arena, physics_hz, result }, { onProgress }) {
   const highlights = new Highlights(result.ticks);
-  const marks = new BrickMarks(new Uint8Array(arena.cells ** 2));
+  const marks = new BrickMarks(arena.cells);
   /** @type {Segment[]} */
   const segments = [];
   /** The segment being collected. @type {{ from: number, marks: BrickMarks } | null} */

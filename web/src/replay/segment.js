@@ -1,4 +1,4 @@
-/** @import { Update } from '../../types/wire' */
+/** @import { BrickMarks } from '../draw/brick-marks.js' */
 
 /**
  * A few seconds of a replay, from one keyframe to another, both included. It is kept compressed, so a whole
@@ -11,39 +11,6 @@
  * @property {Uint32Array} lengths Of each encoded batch.
  * @property {ArrayBuffer} packed
  */
-
-/** For each cell, the seat that last broke a brick there, which the floor shows. A keyframe lacks these. */
-export class BrickMarks {
-  /** One more than the seat, or 0. */
-  #cells;
-
-  /** @param {Uint8Array} cells */
-  constructor(cells) {
-    this.#cells = cells;
-  }
-
-  /** @param {Update} update */
-  record(update) {
-    if (update.type === 'level') this.#cells.fill(0);
-    if (update.type === 'score' && update.cell != null && update.seat != null) {
-      this.#cells[update.cell] = update.seat + 1;
-    }
-  }
-
-  copy() {
-    return new BrickMarks(this.#cells.slice());
-  }
-
-  /**
-   * Updates that leave these marks on an empty floor.
-   * @returns {Update[]}
-   */
-  asUpdates() {
-    return [...this.#cells].flatMap((mark, cell) =>
-      mark ? { type: 'score', tick: 0, seat: mark - 1, cell, cause: 'brick', points: 0, total: 0 } : [],
-    );
-  }
-}
 
 /**
  * @param {Uint8Array[]} frames Encoded batches.

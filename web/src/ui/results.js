@@ -1,8 +1,8 @@
-/** @import { RoomView } from '../../types/client' */
+/** @import { RoomView, SeenMatch } from '../../types/client' */
 /** @import { GameOver } from '../../types/wire' */
-/** @import { Court } from '../draw/court.js' */
 /** @import { Standing } from './standings.js' */
 
+import { drawPoster } from '../draw/poster.js';
 import { counted, formatScore, formatTime, isolated } from '../format.js';
 import { byId, fill, make, seatMark, setText, setVisible, showScreen, speak } from './dom.js';
 import { standingsOf } from './standings.js';
@@ -26,8 +26,7 @@ export function verdict({ won, winners, names }, ownSeat) {
 /**
  * @param {GameOver} result
  * @param {RoomView} view Its seats may already be those of the next match.
- * @param {{ court: Court, ids: (number | null | undefined)[] } | null} ending The court and who had each seat as
- *   the match ended, if this page saw that.
+ * @param {SeenMatch | null} ending The match as it ended, if this tab saw that.
  */
 export function showResults(result, view, ending) {
   const { welcome, room, people, self } = view;
@@ -52,7 +51,8 @@ export function showResults(result, view, ending) {
   if (!screen.hidden && screen.dataset.match === id) return;
   screen.dataset.match = id;
   screen.className = `split ${winners.length > 1 ? 'shared' : winners.map((seat) => `seat-${seat}`)}`;
-  setVisible(byId('poster'), ending?.court.drawPoster(byId('poster-canvas', HTMLCanvasElement)));
+  setVisible(byId('poster'), ending);
+  if (ending) drawPoster(byId('poster-canvas', HTMLCanvasElement), ending);
   showScreen('results');
   speak(`${title} ${result.reason}`);
 }

@@ -3,9 +3,10 @@
 /** @import { RoomView, Send } from '../../../types/client' */
 /** @import { ClientMessage } from '../../../types/wire' */
 
-import { allOf, setText, setVisible } from '../dom.js';
+import { allOf, byId, setText, setVisible } from '../dom.js';
 import { turnLine, waitingLine } from './status.js';
 
+for (const row of allOf('.actions')) row.append(byId('actions', HTMLTemplateElement).content.cloneNode(true));
 const timers = allOf('.starts-in');
 
 /** @type {(view: RoomView, send: Send, spectating: boolean) => void} */
@@ -41,6 +42,7 @@ export function showActions(view, send, spectating) {
   // A room with no host is quick play's, and has no queue to go to.
   const mayStand = (seated && room.host_id != null) || queued;
   offer('.stand', mayStand, { type: 'stand' }, seated ? 'Sit out' : 'Leave the queue');
+  for (const link of allOf('.play-too')) setVisible(link, spectating && !hosting);
 
   for (const line of allOf('.waiting-for')) setText(line, waitingLine(view));
   for (const line of allOf('.turn')) setText(line, spectating ? '' : turnLine(view));

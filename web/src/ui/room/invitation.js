@@ -21,6 +21,8 @@ export function showInvitation(code) {
     image.setAttribute('src', `api/qr?text=${encodeURIComponent(invite)}`);
   setText(byId('join-address'), absoluteUrl('./').replace(/^\w+:\/\/|\/$/g, ''));
   byId('big-screen', HTMLAnchorElement).href = `?watch=${code}`;
-  byId('play-too', HTMLAnchorElement).href = `?room=${code}`;
-  setVisible(byId('local-only'), LOOPBACK.test(location.hostname));
+  for (const button of allOf('.play-too')) button.setAttribute('href', `?room=${code}`);
+  const local = LOOPBACK.test(location.hostname);
+  for (const warning of allOf('.local-only')) setVisible(warning, local);
+  setVisible(byId('join-hint'), !local);
 }

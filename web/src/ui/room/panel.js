@@ -8,7 +8,7 @@ import { showActions } from './actions.js';
 import { showInvitation } from './invitation.js';
 import { showPeople } from './people.js';
 import { showSettings } from './settings.js';
-import { settingsLine } from './status.js';
+import { settingsLine, watchingLine } from './status.js';
 import { showTally } from './tally.js';
 
 const dialog = byId('room-dialog', HTMLDialogElement);
@@ -26,13 +26,11 @@ for (const button of allOf('.open-room')) {
  * @param {boolean} spectating The page was opened to watch, and asks for no seat.
  */
 export function showRoom(view, send, spectating) {
-  const { welcome, room } = view;
+  const { welcome } = view;
   setText(byId('lobby-mode'), welcome.rules.name);
   setText(byId('lobby-aim'), welcome.rules.description);
   setText(byId('privacy'), settingsLine(view));
-  for (const count of allOf('.watching'))
-    setText(count, room.spectators ? `${room.spectators} watching` : '');
-  setVisible(byId('play-too'), spectating && !view.hosting);
+  for (const count of allOf('.watching')) setText(count, watchingLine(view));
   showInvitation(welcome.room);
   showActions(view, send, spectating);
   showPeople(view, send);

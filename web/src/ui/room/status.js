@@ -22,6 +22,15 @@ export function settingsLine({ room }) {
 }
 
 /**
+ * How many others have no seat.
+ * @param {RoomView} view
+ */
+export function watchingLine({ room, welcome }) {
+  const others = room.spectators - Number(welcome.seat == null);
+  return others > 0 ? `${others} watching` : '';
+}
+
+/**
  * Whom or what the next match waits for.
  * @param {RoomView} view
  */
