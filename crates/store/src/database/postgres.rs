@@ -18,6 +18,16 @@ const WRITERS: u32 = 2;
 /// The SQLSTATE with which `pg_hba.conf` turns a connection away.
 const INVALID_AUTHORIZATION: &str = "28000";
 
+const SESSION_SETTINGS: [(&str, &str); 4] = [
+    // A node that freezes inside a transaction must let go of its locks before its lease runs out.
+    ("idle_in_transaction_session_timeout", "3s"),
+    ("statement_timeout", "4s"),
+    // Only retention reads enough rows to be given more processes or a compiler. Nobody waits for it, and requests
+    // need those cores.
+    ("max_parallel_workers_per_gather", "0"),
+    ("jit", "off"),
+];
+
 pub(super) async fn open(url: &str) -> Result<Pools, OpenError> {
     let options = postgres_url::parse(url)?;
     let host = options.get_socket().map_or_else(|| options.get_host().into(), |path| path.to_string_lossy());
@@ -32,9 +42,7 @@ pub(super) async fn open(url: &str) -> Result<Pools, OpenError> {
     connection.close().await.ok();
     prepared?;
 
-    // A node that freezes inside a transaction must let go of its locks before its lease runs out.
-    let options =
-        options.options([("idle_in_transaction_session_timeout", "3s"), ("statement_timeout", "4s")]);
+    let options = options.options(SESSION_SETTINGS);
     let pool = |size| {
         let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE);
         Pool::Postgres(pool.connect_lazy_with(options.clone()))

@@ -1,6 +1,6 @@
 //! Which matches go once there are more than are kept.
 
-use crate::backend::{Backend, Opened};
+use crate::backend::{Backend, Opened, until};
 use crate::samples::{best, between, changed, finished, guest, id_of, listed, player, store_all};
 use brickpong_store::{Audience, FinishedMatch, MatchFilter, Store};
 
@@ -84,4 +84,20 @@ async fn only_the_top_of_a_table_of_scores_is_kept(backend: Backend) {
         (backend.rows_in("scores").await, backend.rows_in("scores WHERE score = 20").await),
         (1000, 600)
     );
+}
+
+#[tokio::test]
+async fn on_postgres_it_takes_one_process_and_no_compiler() {
+    let backend = Backend::postgres();
+    let store = keeping(&backend, 1).await;
+    let sql = "CREATE TABLE frugal AS SELECT WHERE FALSE;
+               CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                   INSERT INTO frugal SELECT
+                   WHERE current_setting('max_parallel_workers_per_gather') = '0' AND current_setting('jit') = 'off';
+                   RETURN NULL;
+               END $$;
+               CREATE TRIGGER note AFTER DELETE ON matches EXECUTE FUNCTION note()";
+    backend.execute(sql).await;
+    store_all(&store, [by("Ada", 1), by("Ada", 2)]).await;
+    until("a match is retired with those settings", async || backend.rows_in("frugal").await > 0).await;
 }
