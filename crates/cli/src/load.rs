@@ -3,12 +3,12 @@
 use crate::signals;
 use anyhow::{Context, bail};
 use brickpong_client::Endpoint;
-use brickpong_load::{Misbehaviour, Plan, Progress, Report, Threshold, Verdict};
+use brickpong_load::{Controls, Misbehaviour, Plan, Progress, Report, Summary, Threshold, Verdict};
 use brickpong_protocol::Format;
 use humantime::parse_duration;
 use indicatif::{ProgressBar, ProgressStyle};
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -16,15 +16,18 @@ use std::time::Duration;
 const THRESHOLD_MISSED: u8 = 99;
 const INTERRUPTED: u8 = 130;
 const BAR_STEPS: u64 = 1000;
+/// The report of a run of about a week.
+const MAX_REPORT_MIB: u64 = 256;
 
 const AFTER_HELP: &str = "\
 Examples:
   brickpong load http://127.0.0.1:8080 --players 1000 --threshold 'gap_p99<50ms' --html report.html
   brickpong load wss://example.com/pong --rooms 50 --spectators 100 --misbehave 10%
+  brickpong load http://127.0.0.1:8080 --controls mixed --compare yesterday.json
   brickpong load http://127.0.0.1:8080 --find-capacity
 
 Exits with 0 if the run passed, 99 if a threshold was missed, 130 if it was interrupted, and 1 if a check was \
-violated, a client could not get in, or a seat or a match was lost.";
+violated, the server stalled, a client could not get in, or a seat or a match was lost.";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
@@ -65,9 +68,12 @@ pub(crate) struct Args {
     /// The form of batches: binary or json
     #[arg(long, default_value = "binary", value_parser = format, help_heading = "Clients")]
     format: Format,
-    /// Inputs a second from each player
-    #[arg(long, value_name = "HZ", default_value_t = 5.0, help_heading = "Clients")]
-    input_rate: f64,
+    /// What players steer with: keys, pointer (a finger or a mouse) or mixed (half of each)
+    #[arg(long, value_name = "KIND", default_value = "keys", help_heading = "Clients")]
+    controls: Controls,
+    /// Inputs a second from each player [default: 5 with keys, and 60 with a pointer]
+    #[arg(long, value_name = "HZ", help_heading = "Clients")]
+    input_rate: Option<f64>,
     /// Decides the boards, the players' aim and when clients misbehave
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Clients")]
     seed: u64,
@@ -84,6 +90,9 @@ pub(crate) struct Args {
     /// How long a client tries to get in, and waits for a batch in a match
     #[arg(long, value_name = "TIME", default_value = "15s", value_parser = time, help_heading = "Times")]
     timeout: Duration,
+    /// A longer wait for a batch is a stall, which fails the run
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = time, help_heading = "Times")]
+    max_gap: Duration,
 
     /// The share of the players that misbehave, such as 10% or 0.1
     #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Misbehaving")]
@@ -122,6 +131,9 @@ pub(crate) struct Args {
     /// Write the report as one page with charts
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     html: Option<PathBuf>,
+    /// Show each figure beside that of an earlier --json report, and mark what changed by more than the noise
+    #[arg(long, value_name = "OLD.json", help_heading = "Results")]
+    compare: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -131,7 +143,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     for path in args.json.iter().chain(&args.html).filter(|path| !is_stdout(path)) {
         check_writable(path).with_context(|| format!("cannot write {}", path.display()))?;
     }
-    let report = tokio::runtime::Runtime::new()?.block_on(test(&args))?;
+    let read =
+        |path: &Path| read_report(path).with_context(|| format!("cannot compare with {}", path.display()));
+    let earlier = args.compare.as_deref().map(read).transpose()?;
+    let mut report = tokio::runtime::Runtime::new()?.block_on(test(&args))?;
+    if let Some(earlier) = &earlier {
+        report.compare_with(earlier);
+    }
 
     // One report that cannot be written does not cost the others.
     let json = args.json.as_ref().map(|path| write(path, &report.to_json()));
@@ -179,6 +197,7 @@ fn plan(args: &Args) -> Plan {
     (plan.per_room, plan.spectators, plan.idle) = (args.per_room, args.spectators, args.idle);
     (plan.quick_play, plan.public, plan.mode) = (args.quick_play, args.public, args.mode.clone());
     (plan.format, plan.input_rate, plan.seed) = (args.format, args.input_rate, args.seed);
+    (plan.controls, plan.max_gap) = (args.controls, args.max_gap);
     (plan.ramp, plan.warmup, plan.timeout) = (args.ramp, args.warmup, args.timeout);
     plan.duration =
         args.duration.or(args.find_capacity.then_some(Duration::from_secs(10))).unwrap_or(plan.duration);
@@ -200,6 +219,14 @@ fn check_writable(path: &Path) -> io::Result<()> {
         Ok(_) => fs::remove_file(path),
         Err(_) => OpenOptions::new().append(true).open(path).map(drop),
     }
+}
+
+fn read_report(path: &Path) -> anyhow::Result<Summary> {
+    let mut json = Vec::new();
+    if File::open(path)?.take(MAX_REPORT_MIB << 20).read_to_end(&mut json)? as u64 == MAX_REPORT_MIB << 20 {
+        bail!("it must be smaller than {MAX_REPORT_MIB} MiB");
+    }
+    Ok(Summary::from_json(&json)?)
 }
 
 fn write(path: &Path, report: &str) -> anyhow::Result<()> {

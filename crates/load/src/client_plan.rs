@@ -1,6 +1,7 @@
 //! Who the clients of a plan are, and when each is due.
 
 use crate::cohort::Cohort;
+use crate::controls::Device;
 use crate::elapsed::Elapsed;
 use crate::{Misbehaviour, Plan};
 use brickpong_protocol::SEATS;
@@ -14,6 +15,8 @@ pub(crate) struct ClientPlan {
     pub(crate) room_index: usize,
     pub(crate) cohort: Cohort,
     pub(crate) misbehaviour: Option<Misbehaviour>,
+    /// `None` for a client that does not play.
+    pub(crate) device: Option<Device>,
     pub(crate) due: Elapsed,
 }
 
@@ -21,9 +24,11 @@ pub(crate) struct ClientPlan {
 pub(crate) fn client_plans(plan: &Plan) -> Vec<ClientPlan> {
     let mut clients = Vec::with_capacity(plan.clients());
     let ramp = plan.ramp_time();
-    let mut enter = |room_index, cohort, misbehaviour| {
+    let mut devices = (0..).map(|player| plan.controls.device(player));
+    let mut enter = |room_index, cohort: Cohort, misbehaviour| {
+        let device = cohort.plays().then(|| devices.next()).flatten();
         let due = ramp.mul_f64(clients.len() as f64 / plan.clients() as f64);
-        clients.push(ClientPlan { id: clients.len(), room_index, cohort, misbehaviour, due });
+        clients.push(ClientPlan { id: clients.len(), room_index, cohort, misbehaviour, device, due });
     };
     (0..plan.idle).for_each(|n| enter(n / plan.per_room, Cohort::Idle, None));
 
@@ -78,6 +83,7 @@ fn share_of(n: usize, places: usize, items: usize) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Controls;
     use std::time::Duration;
 
     fn rooms(clients: &[ClientPlan], cohort: Cohort) -> Vec<usize> {
@@ -114,6 +120,14 @@ mod tests {
             ..Plan::default()
         };
         assert_eq!(playing_rooms(&plan), [vec![toggle, None, None], vec![None; 4], vec![toggle]]);
+    }
+
+    #[test]
+    fn mixed_controls_give_every_other_player_a_pointer() {
+        let plan =
+            Plan { players: 2, per_room: 1, spectators: 2, controls: Controls::Mixed, ..Plan::default() };
+        let devices: Vec<_> = client_plans(&plan).iter().map(|client| client.device).collect();
+        assert_eq!(devices, [Some(Device::Keys), None, Some(Device::Pointer), None]);
     }
 
     #[test]

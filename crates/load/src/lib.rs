@@ -12,6 +12,8 @@ mod aim;
 mod capacity;
 mod client_plan;
 mod cohort;
+mod comparison;
+mod controls;
 mod cross_checker;
 mod elapsed;
 #[cfg(test)]
@@ -21,12 +23,15 @@ mod measurements;
 mod misbehaviour;
 mod plan;
 mod report;
+mod stall_detector;
 mod stream_checker;
 mod threshold;
 mod traffic_meter;
 mod violations;
 mod wait_timer;
 
+pub use comparison::{BadReport, Summary};
+pub use controls::Controls;
 pub use live::{Error, Progress, find_capacity, run};
 pub use misbehaviour::Misbehaviour;
 pub use plan::Plan;

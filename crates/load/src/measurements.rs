@@ -76,6 +76,9 @@ pub(crate) struct Measurements {
     pub(crate) sums: RateSums,
     /// By cause.
     pub(crate) errors: BTreeMap<String, u64>,
+    /// Times that the server owed a client something for longer than the plan allows.
+    pub(crate) stalls: u64,
+    pub(crate) longest_stall: Duration,
     pub(crate) reconnects: u64,
     pub(crate) seats_lost: u64,
     /// Clients that gave up trying to get in.
@@ -128,6 +131,11 @@ impl Measurements {
         *self.errors.entry(cause).or_default() += 1;
     }
 
+    pub(crate) fn stall(&mut self, length: Duration) {
+        self.stalls += 1;
+        self.longest_stall = self.longest_stall.max(length);
+    }
+
     pub(crate) fn error_count(&self) -> u64 {
         self.errors.values().sum()
     }
@@ -153,6 +161,8 @@ impl Measurements {
         for (cause, count) in &other.errors {
             *self.errors.entry(cause.clone()).or_default() += count;
         }
+        self.stalls += other.stalls;
+        self.longest_stall = self.longest_stall.max(other.longest_stall);
         self.reconnects += other.reconnects;
         self.seats_lost += other.seats_lost;
         self.shut_out += other.shut_out;

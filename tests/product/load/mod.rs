@@ -1,7 +1,9 @@
 //! `brickpong load`, against servers that are sound, full, frozen, restarted or lying.
 
+mod comparing;
 mod front;
 mod soak;
+mod stalls;
 mod tester;
 
 use crate::support::{Server, brickpong, eventually};
@@ -109,15 +111,6 @@ async fn those_who_misbehave_are_reported_apart_and_harm_nobody() {
     assert!(ended.figure("/misbehaving/reconnects") >= 2.0 && ended.figure("/misbehaving/errors") >= 2.0);
     assert!(ended.figure("/misbehaving/gap/max_ms") >= 2000.0);
     assert!(server.metric(r#"disconnects_total{cause="lost"}"#).await >= 4.0);
-}
-
-#[tokio::test]
-async fn a_server_that_freezes_for_good_misses_the_threshold() {
-    let server = Server::start(&[]);
-    let mut tester = Tester::start(&server.url(), "--players 4 --duration 9s --threshold gap_p99<2s");
-    tester.says("measuring").await;
-    server.signal("STOP");
-    assert!(tester.ended().await.with(99, "gap_p99<2s was missed").figure("/players/ack/max_ms") > 2000.0);
 }
 
 #[tokio::test]

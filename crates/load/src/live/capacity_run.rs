@@ -1,6 +1,6 @@
 //! Runs the trials of a search for capacity.
 
-use super::preflight::{Error, preflight};
+use super::preflight::{Error, check_server, preflight};
 use super::run::{Progress, run_once};
 use crate::capacity::{Search, Trial};
 use crate::{Plan, Report, Verdict};
@@ -38,9 +38,16 @@ pub async fn find_capacity(
         plan.players = players;
         let mut titled =
             |now: Progress| progress(Progress { line: format!("[{players}] {}", now.line), ..now });
-        let report = run_once(server, &plan, stop, &mut titled).await;
-        // More or fewer players would not mend a server that contradicts itself.
-        if report.violations.count > 0 {
+        let mut report = run_once(server, &plan, stop, &mut titled).await;
+        if report.verdict() != Verdict::Passed
+            && let Some(Err(error)) = stop.run_until_cancelled(check_server(server, &plan)).await
+        {
+            report.fail(format!("After this trial, {error}."));
+            shown = Some(report);
+            break;
+        }
+        // A server that contradicts itself or hangs has not just reached its capacity.
+        if report.violations.count > 0 || (report.stalled() && !report.tester.bottleneck) {
             shown = Some(report);
             break;
         }

@@ -50,7 +50,7 @@ pub(super) async fn preflight(
     Ok(limit - spare)
 }
 
-async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
+pub(super) async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
     let no_server = |cause: String| Error::NoServer { server: server.to_string(), cause };
     let modes = timeout(plan.timeout, server.modes())
         .await

@@ -2,23 +2,24 @@
 
 use super::join::{GaveUp, cause, join_with_retries};
 use super::run_state::RunState;
-use crate::aim::aim;
 use crate::client_plan::ClientPlan;
 use crate::cohort::Cohort;
+use crate::controls::Controller;
 use crate::elapsed::Elapsed;
 use crate::measurements::Wait;
 use crate::misbehaviour::{Misdeed, Rubbish};
+use crate::stall_detector::StallDetector;
 use crate::stream_checker::StreamChecker;
 use crate::traffic_meter::TrafficMeter;
 use crate::wait_timer::WaitTimer;
 use brickpong_client::{Client, Error};
-use brickpong_protocol::{ClientMessage, ErrorCode, Phase, ServerMessage, Steering};
+use brickpong_protocol::{ClientMessage, ErrorCode, Phase, ServerMessage};
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::time::sleep_until;
+use tokio::time::{sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
 /// Keeps a server that welcomes and then closes from being redialled without a pause.
@@ -32,7 +33,10 @@ struct VirtualClient {
     /// This client's own, as waiting on a token takes its lock.
     finished: CancellationToken,
     rng: Xoshiro256PlusPlus,
+    /// `None` for a client that sends no inputs.
+    controller: Option<Controller>,
     timer: WaitTimer,
+    stalls: StallDetector,
     traffic: TrafficMeter,
     checker: StreamChecker,
     /// Whether the run has been told that this client is in, or has given up.
@@ -54,9 +58,13 @@ enum Exit {
 
 /// Returns when the client has left, or has given up trying to get in.
 pub(super) async fn run(run: Arc<RunState>, plan: ClientPlan) {
+    let mut rng = run.rng_for(&plan);
+    let controller = |device| Some(Controller::new(device, run.plan.input_period(device)?, &mut rng));
     let mut client = VirtualClient {
         finished: run.finished.child_token(),
-        rng: run.rng_for(&plan),
+        controller: plan.device.and_then(controller),
+        rng,
+        stalls: StallDetector::new(run.plan.max_gap),
         timer: WaitTimer::default(),
         traffic: TrafficMeter::default(),
         checker: StreamChecker::new(plan.id, plan.cohort.behaves()),
@@ -104,15 +112,14 @@ impl VirtualClient {
             let exit = self.stay_connected(&mut client, arrived).await;
             self.run.set_online(self.plan.cohort, false);
             let pings = self.new_bytes(&client);
-            self.run.record(&self.plan, |measured| measured.sums.bytes += pings);
-            self.checker.disconnected(&mut self.run.cross_checker.lock());
             let now = self.run.now();
+            self.run.record(&self.plan, |measured| {
+                measured.sums.bytes += pings;
+                self.stalls.stop(now, measured);
+            });
+            self.checker.disconnected(&mut self.run.cross_checker.lock());
             (due, rejoin) = match exit {
-                Exit::Finished => {
-                    self.stop_timing();
-                    client.leave().await.ok();
-                    return;
-                }
+                Exit::Finished => return self.leave(client).await,
                 Exit::CutOff { cause } => {
                     self.run.record(&self.plan, |measured| measured.error(cause));
                     (now.max(arrived + SHORTEST_RECONNECT), client.rejoin_message())
@@ -124,6 +131,15 @@ impl VirtualClient {
                 }
             };
             self.timer.interrupt();
+        }
+    }
+
+    /// A server that has only just hung, or that hung while it owed nothing, shows by not answering.
+    async fn leave(&mut self, client: Client) {
+        self.stop_timing();
+        let limit = self.run.plan.time_to_answer_leave();
+        if timeout(limit, client.leave()).await.is_err() {
+            self.run.record(&self.plan, |measured| measured.stall(limit));
         }
     }
 
@@ -165,6 +181,7 @@ impl VirtualClient {
             measured.sums.bytes += bytes;
             measured.sums.peak_bytes = measured.sums.peak_bytes.max(self.traffic.add(bytes, now));
             self.timer.observe(message, now, measured);
+            self.stalls.observe(message, now, measured);
             // A fatal one is counted when the connection ends.
             if let ServerMessage::Error(refusal) = message
                 && matches!(refusal.code, ErrorCode::BadMessage | ErrorCode::NotHost | ErrorCode::NotSeated)
@@ -184,8 +201,8 @@ impl VirtualClient {
         }
         if self.timer.waiting_since().is_none() {
             self.next_input = None;
-        } else if let (None, Some(period)) = (self.next_input, self.run.plan.input_period()) {
-            self.next_input = Some(now + period.mul_f64(self.rng.random()));
+        } else if let (None, Some(controller)) = (self.next_input, &self.controller) {
+            self.next_input = Some(now + controller.period.mul_f64(self.rng.random()));
         }
         if let ServerMessage::Room(room) = message {
             let wanted = Some(room.phase).filter(|phase| matches!(phase, Phase::Lobby | Phase::Results));
@@ -229,12 +246,8 @@ impl VirtualClient {
         if self.silence_deadline().is_some_and(|end| now >= end) {
             return Some(Exit::CutOff { cause: "silent".into() });
         }
-        if let Some((due, period)) =
-            self.next_input.filter(|due| now >= *due).zip(self.run.plan.input_period())
-        {
-            // Only a client that has itself been held up misses a turn.
-            self.next_input = Some(due + period * (1 + (now - due).div_duration_f64(period) as u32));
-            self.steer(client, due).await;
+        if let Some(due) = self.next_input.take_if(|due| now >= *due) {
+            self.steer(client, due, now).await;
         }
         if let Some(due) = self.next_misdeed.take_if(|due| now >= *due) {
             return Box::pin(self.misbehave(client, due)).await;
@@ -242,10 +255,15 @@ impl VirtualClient {
         None
     }
 
-    async fn steer(&mut self, client: &mut Client, due: Elapsed) -> Option<()> {
-        let skew = self.rng.random_range(-1.0..1.0);
-        let target = aim(client.view()?.snapshot(), &client.welcome()?.arena, client.seat()?, skew)?;
-        self.timer.sent(client.steer(Steering::Target(target)).await.ok()?, due);
+    /// Without a paddle it sends nothing, and the next batch sets the alarm again.
+    async fn steer(&mut self, client: &mut Client, due: Elapsed, now: Elapsed) -> Option<()> {
+        let controller = self.controller.as_mut()?;
+        let (steering, rest) =
+            controller.next_input(client.view()?.snapshot(), client.welcome()?, &mut self.rng)?;
+        // Only a client that has itself been held up misses a turn.
+        let missed = (now - due).div_duration_f64(controller.period) as u32;
+        self.next_input = Some(due + rest + controller.period * missed);
+        self.timer.sent(client.steer(steering).await.ok()?, due);
         Some(())
     }
 

@@ -6,16 +6,14 @@ use super::sample::{Sample, seconds};
 use crate::Plan;
 use crate::capacity::Capacity;
 use crate::cohort::Cohort;
+use crate::comparison::{Comparison, REPORT_VERSION, Summary};
 use crate::cross_checker::Matches;
 use crate::measurements::{Measurements, Wait};
 use crate::threshold::{Threshold, ThresholdResult};
 use crate::violations::Violations;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::time::Duration;
-
-/// Rises when a field of the JSON form goes or changes its meaning.
-const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,7 +22,7 @@ pub enum Verdict {
     Passed,
     /// Nothing broke, but a threshold was missed.
     Missed,
-    /// A check was violated, or a client that behaved could not get in, or back in.
+    /// A check was violated, the server stalled, or a client that behaved could not get in, or back in.
     Failed,
     /// The run was stopped early, and nothing had broken by then.
     Interrupted,
@@ -33,11 +31,12 @@ pub enum Verdict {
 /// The outcome of a run. Its figures are read from [`to_json`](Report::to_json), whose shape is versioned.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    version: u32,
+    version: u64,
     pub(super) server: String,
     pub(crate) verdict: Verdict,
     /// A sentence for each reason that the run did not pass.
     pub(crate) failures: Vec<String>,
+    #[serde(serialize_with = "with_input_rate")]
     pub(super) plan: Plan,
     ramp_s: f64,
     pub(super) measured_from_s: Option<f64>,
@@ -49,6 +48,7 @@ pub struct Report {
     pub(crate) violations: Violations,
     pub(crate) tester: TesterHealth,
     pub(crate) capacity: Option<Capacity>,
+    pub(super) comparison: Option<Comparison>,
     pub(super) timeline: Vec<Sample>,
 }
 
@@ -72,7 +72,7 @@ impl Report {
         };
         let measured = data.measured.as_ref().map_or(Duration::ZERO, |span| span.end - span.start);
         Report {
-            version: VERSION,
+            version: REPORT_VERSION,
             server,
             verdict,
             failures: [failures, missed].concat(),
@@ -90,6 +90,7 @@ impl Report {
             matches: data.matches,
             violations: data.violations,
             capacity: None,
+            comparison: None,
             timeline: data.timeline,
         }
     }
@@ -98,9 +99,30 @@ impl Report {
         self.verdict
     }
 
+    /// From now on every form of the report shows each figure beside the earlier run's. The verdict stays.
+    pub fn compare_with(&mut self, earlier: &Summary) {
+        let json = serde_json::to_value(&*self).expect("a report is plain data");
+        self.comparison = Some(Comparison::new(earlier, &Summary::of(&json).expect("it is a report")));
+    }
+
+    /// Whether the server stalled for a client that behaved.
+    pub(crate) fn stalled(&self) -> bool {
+        self.cohorts.iter().any(|(cohort, figures)| cohort.behaves() && figures.stalls > 0)
+    }
+
+    pub(crate) fn fail(&mut self, sentence: String) {
+        self.verdict = Verdict::Failed;
+        self.failures.push(sentence);
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a report is plain data") + "\n"
     }
+}
+
+/// The JSON form always has the rate, asked for or not.
+fn with_input_rate<S: Serializer>(plan: &Plan, out: S) -> Result<S::Ok, S::Error> {
+    Plan { input_rate: Some(plan.mean_input_rate()), ..plan.clone() }.serialize(out)
 }
 
 /// What fails a run whatever its thresholds.
@@ -118,6 +140,12 @@ fn failures(data: &RunData) -> Vec<String> {
                 .push(format!("{} of {clients} clients ({name}) could not get in.{why}", measured.shut_out));
         } else if *cohort == Cohort::Players && measured.times(Wait::Gap).count() == 0 && !data.interrupted {
             sentences.push("No match was played in the measured time.".into());
+        }
+        if measured.stalls > 0 {
+            let (stalls, longest) = (measured.stalls, measured.longest_stall.as_secs_f64());
+            sentences.push(format!(
+                "The server stopped sending batches or answers ({name}). Stalls: {stalls}, the longest {longest:.1} s."
+            ));
         }
         if measured.seats_lost > 0 {
             sentences.push(format!("Seats lost ({name}): {}.{why}", measured.seats_lost));

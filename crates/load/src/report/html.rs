@@ -1,8 +1,8 @@
 //! The report as one page, with no script and no request.
 
 use super::chart::{Axis, chart};
-use super::table::{self, Table, number};
-use super::{Report, Sample, Verdict};
+use super::layout::{Table, number};
+use super::{Report, Sample, Verdict, table};
 use crate::measurements::Wait;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -124,8 +124,10 @@ fn section(table: &Table) -> Markup {
             h2 { (table.title) }
             div { table {
                 tr { @for (column, cell) in table.rows[0].iter().enumerate() { th class=[class(column)] { (cell) } } }
-                @for row in &table.rows[1..] {
-                    tr { @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (cell) } } }
+                @for (index, row) in table.rows.iter().enumerate().skip(1) {
+                    tr class=[table.tones.get(&index)] {
+                        @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (cell) } }
+                    }
                 }
             } }
         }

@@ -1,9 +1,11 @@
 //! What a run found, and the verdict on it, as JSON, text and HTML.
 
 mod chart;
+mod comparison_table;
 mod document;
 mod figures;
 mod html;
+mod layout;
 mod run_data;
 mod sample;
 mod table;

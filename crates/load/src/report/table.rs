@@ -1,36 +1,21 @@
 //! The words and tables that the text and the page both show.
 
 use super::figures::CohortFigures;
-use super::{Report, Verdict};
+use super::layout::{Table, number};
+use super::{Report, Verdict, comparison_table};
 use crate::capacity::{Capacity, LimitedBy};
 use crate::measurements::Wait;
 use std::collections::BTreeSet;
-
-/// The first row is the heading. The first `labels` columns hold words, and the rest numbers.
-pub(super) struct Table {
-    pub(super) title: &'static str,
-    pub(super) labels: usize,
-    pub(super) rows: Vec<Vec<String>>,
-}
-
-impl Table {
-    fn new(title: &'static str, labels: usize, heading: &[&str]) -> Table {
-        Table { title, labels, rows: vec![heading.iter().map(|word| (*word).to_owned()).collect()] }
-    }
-
-    fn has_rows(&self) -> bool {
-        self.rows.len() > 1
-    }
-}
 
 /// What was measured.
 pub(super) fn measurement_tables(report: &Report) -> impl Iterator<Item = Table> {
     [waits(report), counts(report)].into_iter().filter(Table::has_rows)
 }
 
-/// What the verdict rests on.
+/// What the verdict rests on, and the comparison.
 pub(super) fn verdict_tables(report: &Report) -> impl Iterator<Item = Table> {
-    [violations(report), thresholds(report), trials(report)].into_iter().filter(Table::has_rows)
+    let comparison = comparison_table::table(report.comparison.as_ref());
+    [violations(report), thresholds(report), trials(report), comparison].into_iter().filter(Table::has_rows)
 }
 
 pub(super) fn headline(report: &Report) -> &'static str {
@@ -47,11 +32,12 @@ pub(super) fn setting(report: &Report) -> String {
     let plan = &report.plan;
     let mode = plan.mode.as_deref().unwrap_or("default");
     let format = format!("{:?}", plan.format).to_lowercase();
+    let controls = format!("{:?}", plan.controls).to_lowercase();
     format!(
-        "{}, {} clients, {mode} mode, {format} batches, {} inputs a second, {:.1} s measured",
+        "{}, {} clients, {mode} mode, {format} batches, {} inputs a second ({controls}), {:.1} s measured",
         report.server,
         plan.clients(),
-        plan.input_rate,
+        plan.mean_input_rate(),
         report.measured_s
     )
 }
@@ -76,11 +62,8 @@ pub(super) fn remarks(report: &Report) -> Vec<String> {
         _ if tester.lag_p99_ms.is_none() => "The run ended before the measured time.".into(),
         _ => format!("The tester kept up ({health})."),
     });
+    remarks.extend(report.comparison.iter().flat_map(comparison_table::remarks));
     remarks
-}
-
-pub(super) fn number(value: Option<f64>) -> String {
-    value.map_or("-".into(), |value| format!("{value:.*}", usize::from(value < 1000.0)))
 }
 
 fn capacity(capacity: &Capacity) -> String {
@@ -129,6 +112,7 @@ fn counts(report: &Report) -> Table {
     row("batches a second", &|figures| number(figures.batch_rate));
     row("bytes a second, each", &|figures| number(figures.bytes_per_player));
     row("bytes a second, at most", &|figures| number(figures.peak_bytes_per_player));
+    row("stalls", &|figures| figures.stalls.to_string());
     row("reconnects", &|figures| figures.reconnects.to_string());
     row("seats lost", &|figures| figures.seats_lost.to_string());
     row("could not get in", &|figures| figures.shut_out.to_string());

@@ -1,9 +1,9 @@
 use super::*;
-use crate::Plan;
 use crate::cohort::Cohort;
 use crate::fixtures::ms;
 use crate::measurements::{Measurements, TESTER_LIMIT, TimeHistogram, Wait};
 use crate::violations::Check;
+use crate::{Plan, Summary};
 use serde_json::{Value, json};
 
 /// Four players who saw gaps of 2 ms for ten seconds, held to `gap_p99<50ms`, after this change.
@@ -42,6 +42,7 @@ fn a_clean_run_passes_and_its_json_has_the_promised_shape() {
         ("/version", json!(1)),
         ("/verdict", json!("passed")),
         ("/failures", json!([])),
+        ("/plan/input_rate", json!(5.0)),
         ("/measured_s", json!(10.0)),
         ("/thresholds/0", json!({"threshold": "gap_p99<50ms", "value": 2.0, "unit": "ms", "met": true})),
         ("/players/gap/p99_ms", json!(2.0)),
@@ -58,7 +59,8 @@ fn a_clean_run_passes_and_its_json_has_the_promised_shape() {
 
 #[test]
 fn each_failure_fails_the_run_even_if_it_was_interrupted() {
-    let failures: [fn(&mut RunData); 5] = [
+    let failures: [fn(&mut RunData); 6] = [
+        |data| measured_by(data, Cohort::Players).stall(ms(2500)),
         |data| violation(data, "?"),
         |data| measured_by(data, Cohort::Players).shut_out = 1,
         |data| measured_by(data, Cohort::Spectators).shut_out = 1,
@@ -93,6 +95,7 @@ fn what_happens_to_those_who_misbehave_is_reported_apart() {
         let theirs = measured_by(data, Cohort::Misbehaving);
         theirs.times_mut(Wait::Gap).record(ms(9000));
         (theirs.seats_lost, theirs.shut_out) = (1, 1);
+        theirs.stall(ms(9000));
     });
     assert_eq!(report.verdict, Verdict::Passed);
     assert_eq!(report.cohorts[&Cohort::Misbehaving].seats_lost, 1);
@@ -121,6 +124,20 @@ fn a_servers_words_stay_text() {
     let report = report(|data| violation(data, &"<script>\u{1b}[2J".repeat(9000)));
     assert!(report.to_html().contains("&lt;script&gt;") && !report.to_html().contains("<script"));
     assert!(!report.to_text().contains('\u{1b}'));
+}
+
+#[test]
+fn a_comparison_marks_the_text_and_the_page_and_leaves_the_verdict() {
+    let mut earlier = report(slow);
+    earlier.plan.mode = Some("<script>\u{1b}".into());
+    let mut report = report(|_| {});
+    report.compare_with(&Summary::from_json(earlier.to_json().as_bytes()).unwrap());
+    let (text, page) = (report.to_text(), report.to_html());
+    let row = text.lines().find(|line| line.contains("gap p99, ms")).unwrap();
+    assert!(row.split_whitespace().skip(4).eq(["80.1", "2.0", "-97.5%", "±1.0", "better"]), "{row}");
+    assert!(page.contains(r#"<tr class="good"><td>players</td><td>gap p99, ms</td>"#));
+    assert!(page.contains("mode was &lt;script&gt;") && !text.contains('\u{1b}'));
+    assert_eq!(report.verdict, Verdict::Passed);
 }
 
 #[test]

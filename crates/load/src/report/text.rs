@@ -1,7 +1,8 @@
 //! The report for a terminal.
 
 use super::Report;
-use super::table::{self, Table};
+use super::layout::Table;
+use super::table;
 
 impl Report {
     /// The summary for a terminal.
