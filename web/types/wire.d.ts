@@ -313,6 +313,7 @@ export type ErrorCode =
   | 'room_locked';
 
 export interface Join {
+  compact?: boolean;
   format?: 'json' | 'binary';
   host_key?: string | null;
   key?: string | null;

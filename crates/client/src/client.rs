@@ -238,7 +238,14 @@ impl Client {
                 view.apply(batch).map_err(Error::Mismatch)?;
             }
             ServerMessage::Welcome(welcome) => {
-                self.welcomed = Some(((**welcome).clone(), View::new(welcome)))
+                self.welcomed = Some((
+                    (**welcome).clone(),
+                    if self.join.as_ref().is_some_and(|join| join.compact) {
+                        View::compact(welcome)
+                    } else {
+                        View::new(welcome)
+                    },
+                ))
             }
             ServerMessage::Room(room) => self.room = Some((**room).clone()),
             ServerMessage::Error(refusal) => self.refusal = Some(refusal.clone()),

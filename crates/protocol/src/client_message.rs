@@ -113,6 +113,10 @@ pub struct Join {
     pub spectate: bool,
     #[serde(default)]
     pub format: Format,
+    /// With the binary format, for a player: each batch has only the last `paddle` update of each seat, and only the
+    /// player's own newest `ack`. The view at the end of a batch stays exact.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compact: bool,
     /// The player's secret: 32 hexadecimal digits that the client makes and keeps. Without one, a guest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
@@ -136,6 +140,7 @@ impl Join {
             mode: None,
             spectate: false,
             format: Format::Json,
+            compact: false,
             key: None,
             host_key: None,
             queue: None,

@@ -32,13 +32,19 @@ pub struct View {
     grid: Grid,
     team: bool,
     live: bool,
+    paddles_may_jump: bool,
 }
 
 impl View {
     /// Empty, until the first keyframe.
     pub fn new(welcome: &Welcome) -> View {
         let (snapshot, grid) = Default::default();
-        View { tick: Tick(0), snapshot, grid, team: welcome.rules.team, live: false }
+        View { tick: Tick(0), snapshot, grid, team: welcome.rules.team, live: false, paddles_may_jump: false }
+    }
+
+    /// The same, for a client that joined with `compact`. Its batches leave out how a paddle got to where it is.
+    pub fn compact(welcome: &Welcome) -> View {
+        View { paddles_may_jump: true, ..View::new(welcome) }
     }
 
     pub fn tick(&self) -> Tick {
@@ -156,7 +162,8 @@ impl View {
                 let old =
                     std::mem::replace(&mut player.paddle, paddle_after(Paddle { position, velocity }, age));
                 let then = paddle_after(old, age.wrapping_neg());
-                return Some(Continuity::of(old == UNPLACED_PADDLE || then.position == position));
+                let follows = old == UNPLACED_PADDLE || then.position == position;
+                return Some(Continuity::of(follows || self.paddles_may_jump));
             }
             Event::Spawn { id, owner, traits } => {
                 self.snapshot.balls.push(Ball { id, course: UNPLACED_BALL, owner, traits });

@@ -11,15 +11,20 @@ const SKIPPED: u64 = 2;
 /// Appends the batch to `out`.
 pub fn encode(batch: &Batch, out: &mut Vec<u8>) {
     let mut out = Writer(out);
+    write_head(batch, &mut out);
+    for update in &batch.updates {
+        update::write(update, batch.tick, &mut out);
+    }
+}
+
+/// All but the updates.
+pub(super) fn write_head(batch: &Batch, out: &mut Writer) {
     let keyframe = batch.snapshot.as_ref().zip(batch.grid.as_ref());
     let flags = if keyframe.is_some() { KEYFRAME } else { 0 } | if batch.skipped { SKIPPED } else { 0 };
     out.unsigned(u64::from(batch.tick.0) << 2 | flags);
     if let Some((snapshot, grid)) = keyframe {
         out.section(|out| snapshot::write(snapshot, out));
         out.section(|out| grid::write(grid, out));
-    }
-    for update in &batch.updates {
-        update::write(update, batch.tick, &mut out);
     }
 }
 

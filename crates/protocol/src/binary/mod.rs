@@ -2,10 +2,12 @@
 
 mod batch;
 mod bytes;
+mod compact;
 mod error;
 mod grid;
 mod snapshot;
 mod update;
 
 pub use batch::{decode, encode};
+pub use compact::{encode_ack, encode_compact};
 pub use error::DecodeError;
