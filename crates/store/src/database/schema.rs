@@ -14,6 +14,7 @@ pub(super) const SQLITE: Steps = &[
 pub(super) const POSTGRES: Steps = &[
     ("rooms and matches", include_str!("../../migrations/postgres/0001_rooms_and_matches.sql")),
     ("players", include_str!("../../migrations/postgres/0002_players.sql")),
+    ("links", include_str!("../../migrations/postgres/0004_links.sql")),
 ];
 
 pub(super) fn migrator(steps: Steps) -> Migrator {

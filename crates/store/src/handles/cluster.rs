@@ -25,6 +25,7 @@ const HANDOVER_TIMEOUT: Duration = Duration::from_secs(4);
 pub struct Cluster {
     pub(super) node: Node,
     pub(super) peer_secret: Arc<str>,
+    pub(super) link_secret: Arc<str>,
     pub(super) pool: Pool,
     pub(super) queue: Arc<Mutex<WriteQueue>>,
     pub(super) status: watch::Sender<WriterStatus>,
@@ -56,6 +57,22 @@ impl Cluster {
     /// What the nodes show each other.
     pub fn peer_secret(&self) -> &str {
         &self.peer_secret
+    }
+
+    /// What the key of the nodes' links is made from. It must never be sent.
+    pub fn link_secret(&self) -> &str {
+        &self.link_secret
+    }
+
+    /// Where the other nodes reach this one.
+    pub fn address(&self) -> &str {
+        &self.node.address
+    }
+
+    /// Whether the database says that this node is of version 0.1.0. Without the database it is false.
+    pub async fn lacks_link(&self, node: &str) -> bool {
+        let asking = async { nodes::lacks_link(&mut self.pool.connect(REQUEST_TIMEOUT).await?, node).await };
+        self.is_connected() && asking.await.unwrap_or(false)
     }
 
     /// The addresses of a few other nodes, as the database last gave them.

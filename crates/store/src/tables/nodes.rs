@@ -40,8 +40,8 @@ pub(crate) async fn renew(
     rooms: usize,
     draining: bool,
 ) -> Result<Renewal, StoreError> {
-    let sql = "INSERT INTO nodes AS node (id, address, draining, rooms, seen, steady_since)
-               VALUES ($1, $2, $3, $4, now(), now())
+    let sql = "INSERT INTO nodes AS node (id, address, draining, rooms, seen, steady_since, has_link)
+               VALUES ($1, $2, $3, $4, now(), now(), TRUE)
                ON CONFLICT (id) DO UPDATE SET draining = $3, rooms = $4, seen = now(), steady_since =
                    CASE WHEN node.seen > now() - $5 * interval '1 ms' THEN node.steady_since ELSE now() END
                RETURNING
@@ -96,10 +96,18 @@ pub(crate) async fn exists(connection: &mut Connection, id: i64) -> Result<bool,
     Ok(!connection.fetch::<()>("SELECT FROM nodes WHERE id = $1", &[Int(id)]).await?.is_empty())
 }
 
-/// The secret that nodes show each other. The first node ever started chooses it.
-pub(crate) async fn peer_secret(connection: &mut Connection) -> Result<String, StoreError> {
-    let offer = format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
-    let sql = "INSERT INTO cluster (peer_secret) VALUES ($1)
-               ON CONFLICT (singleton) DO UPDATE SET singleton = TRUE RETURNING peer_secret";
-    Ok(connection.fetch(sql, &[Text(&offer)]).await?.pop().map_or(offer, |(secret,)| secret))
+/// Whether a node of version 0.1.0 has this address, and no later one does.
+pub(crate) async fn lacks_link(connection: &mut Connection, address: &str) -> Result<bool, StoreError> {
+    let sql = "SELECT FROM nodes WHERE address = $1 HAVING NOT bool_or(has_link)";
+    Ok(!connection.fetch::<()>(sql, &[Text(address)]).await?.is_empty())
+}
+
+/// The secret that nodes show each other, and the one of their links. The first node to need each chooses it.
+pub(crate) async fn secrets(connection: &mut Connection) -> Result<(String, String), StoreError> {
+    let offer = || format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
+    let (peer, link) = (offer(), offer());
+    let sql = "INSERT INTO cluster (peer_secret, link_secret) VALUES ($1, $2)
+               ON CONFLICT (singleton) DO UPDATE SET link_secret = coalesce(cluster.link_secret, $2)
+               RETURNING peer_secret, link_secret";
+    Ok(connection.fetch(sql, &[Text(&peer), Text(&link)]).await?.pop().unwrap_or((peer, link)))
 }
