@@ -2,7 +2,10 @@
 
 // What the layers are built from.
 mod admission;
+mod decode;
+mod io_choice;
 mod limits;
+mod link;
 mod metrics;
 mod modes;
 mod rate_limiter;
@@ -18,13 +21,16 @@ mod room;
 mod archive;
 mod replay;
 
-// The game loop, and the task that drives it.
+// The game loop.
 mod game;
+
+// The threads that run game tasks and their clients' sockets.
+mod worker;
 
 // The room manager.
 mod manager;
 
-// A client's conversation with a room.
+// How a client gets into a room.
 mod session;
 
 // Routing between nodes.

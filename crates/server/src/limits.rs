@@ -95,6 +95,8 @@ pub(crate) struct Limits {
 pub(crate) const SEND_BUFFER_BYTES: usize = 16 << 10;
 /// What the server holds beyond that, for the messages that are never skipped.
 pub(crate) const OUTBOX_BYTES: usize = 64 << 10;
+/// What may wait to be written to another node. Past this the link ends, and its clients join again.
+pub(crate) const LINK_QUEUE_BYTES: usize = 64 << 20;
 /// What the kernel may hold of an HTTP answer, beyond what is on the network.
 #[cfg(target_os = "linux")]
 pub(crate) const UNSENT_KERNEL_BYTES: u32 = 64 << 10;

@@ -9,3 +9,7 @@ pub(crate) fn restarting() -> Refusal {
 pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
     Refusal::new(ErrorCode::RoomNotFound, format!("No room has the code {code}. It may have closed."))
 }
+
+pub(crate) fn owner_is_silent() -> Refusal {
+    Refusal::new(ErrorCode::Unavailable, "The room's server has stopped answering. Join again.")
+}

@@ -2,8 +2,8 @@
 
 use crate::admission::{GuessLimiter, NewRoomLimiter, OriginPolicy, Quota, TickLateness, TrustedProxies};
 use crate::archive::ReplayMaker;
-use crate::cluster::{Dialer, JoinRouter, RelayCount, watch_for_cut_off};
-use crate::game::{GameSpawner, Outputs, Schedule};
+use crate::cluster::{Host, JoinRouter, Links, Relays, watch_for_cut_off};
+use crate::game::Schedule;
 use crate::http::rooms::RoomOpener;
 use crate::http::{self, Acceptor, ApiLimits, Timeouts, Upgrader};
 use crate::manager::{Manager, RoomFactory, Rooms};
@@ -14,6 +14,7 @@ use crate::session::JoinReader;
 use crate::session::pongo::PongoSessions;
 use crate::settings::Settings;
 use crate::socket::SocketConfig;
+use crate::worker::{GameSpawner, Outputs, Workers};
 use axum::Router;
 use brickpong_sim::Mode;
 use brickpong_store::{OpenError, Options, Store};
@@ -40,6 +41,8 @@ pub struct Server {
     origins: OriginPolicy,
     api_limits: ApiLimits,
     rooms: Rooms,
+    workers: Workers,
+    relays: Option<Arc<Relays>>,
     store: Store,
     /// The game tasks and the connection tasks.
     tasks: TaskTracker,
@@ -50,7 +53,19 @@ pub struct Server {
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct StartError(OpenError);
+pub struct StartError(Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error(transparent)]
+    Database(OpenError),
+    #[error(
+        "io_uring cannot be used here: {0}. It needs Linux 6.1, and containers often forbid it. Give --io auto or --io portable"
+    )]
+    NoUring(std::io::Error),
+    #[error("the workers cannot be started: {0}. Give fewer --workers, or --io portable")]
+    NoWorkers(std::io::Error),
+}
 
 /// Why the rooms could not be saved as the server stopped. They resume from their last checkpoints.
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +75,7 @@ pub struct StopError(String);
 impl StartError {
     /// Whether another running server has the same SQLite file.
     pub fn is_database_in_use(&self) -> bool {
-        matches!(self.0, OpenError::InUse { .. })
+        matches!(self.0, Cause::Database(OpenError::InUse { .. }))
     }
 }
 
@@ -72,10 +87,13 @@ impl Server {
         database: &str,
         address: SocketAddr,
     ) -> Result<Server, StartError> {
+        let (backend, why_not_uring) = settings.io.resolve().map_err(Cause::NoUring).map_err(StartError)?;
         let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
         let options = Options { url: database.to_owned(), advertise, keep_matches: settings.keep_matches };
-        let (store, saved, notices) = Store::open(options).await.map_err(StartError)?;
+        let (store, saved, notices) =
+            Store::open(options).await.map_err(Cause::Database).map_err(StartError)?;
         info!(%address, saved_rooms = saved.len(), "started");
+        info!(io = %backend, why_not_uring = why_not_uring.map(tracing::field::display), "IO path chosen");
         let Settings { limits, physics_hz, broadcast_hz, .. } = settings;
         let (modes, epoch) = (Modes::new(modes), Instant::now());
         let (tasks, stopping, mut background) =
@@ -87,7 +105,11 @@ impl Server {
         let outputs =
             Outputs { store: store.clone(), reports, metrics: games.clone(), lateness: lateness.clone() };
         let schedule = Schedule { epoch, broadcast_hz, keyframe_every: settings.keyframe_every() };
-        let spawner = GameSpawner { schedule, outputs: Arc::new(outputs), tasks: tasks.clone() };
+        let workers = Workers::start(settings.workers(), backend, epoch, &outputs)
+            .map_err(Cause::NoWorkers)
+            .map_err(StartError)?;
+        let spawner =
+            GameSpawner { schedule, workers: workers.clone(), store: store.clone(), tasks: tasks.clone() };
 
         // The room manager.
         let config = Arc::new(RoomConfig::new(&limits, broadcast_hz, modes.clone()));
@@ -99,7 +121,9 @@ impl Server {
         background.spawn(manager.run(requests, reported, notices));
 
         // Sessions, and routing between nodes.
-        let seats = Quota::seats(limits.max_seats_per_address);
+        let connection_quota =
+            || Quota::connections(limits.max_connections, limits.max_connections_per_address);
+        let (sockets, seats) = (connection_quota(), Quota::seats(limits.max_seats_per_address));
         let reader = JoinReader {
             seats: seats.clone(),
             modes: modes.clone(),
@@ -108,10 +132,14 @@ impl Server {
             stopping: stopping.clone(),
         };
         let pongo = Arc::new(PongoSessions { rooms: rooms.clone(), modes: modes.clone(), seats });
-        let (cluster, relays) = (store.cluster().cloned(), RelayCount::default());
+        let cluster = store.cluster().cloned();
         let peer_secret = cluster.as_ref().map(|cluster| Arc::<str>::from(cluster.peer_secret()));
-        let (dialer, count_relays) = (Dialer::new(peer_secret.clone().unwrap_or_default()), relays.reader());
-        let router = Arc::new(JoinRouter::new(reader, rooms.clone(), cluster.clone(), dialer, relays));
+        let host = Arc::new(Host { reader, rooms: rooms.clone(), connections: sockets.clone() });
+        let relays = cluster.clone().map(|cluster| {
+            let links = Links::new(cluster.address(), cluster.link_secret(), workers.clone(), host.clone());
+            Arc::new(Relays::new(cluster, links))
+        });
+        let router = Arc::new(JoinRouter::new(host, relays.clone()));
         if let Some(cluster) = cluster.clone() {
             background.spawn(watch_for_cut_off(cluster));
         }
@@ -121,9 +149,7 @@ impl Server {
         background.spawn(replays.clone().run());
 
         // HTTP.
-        let connection_quota =
-            || Quota::connections(limits.max_connections, limits.max_connections_per_address);
-        let (sockets, disconnects) = (connection_quota(), DisconnectCounter::default());
+        let disconnects = DisconnectCounter::default();
         let config = Arc::new(SocketConfig {
             max_message_bytes: limits.max_message_bytes,
             max_message_rate: limits.max_message_rate,
@@ -143,13 +169,14 @@ impl Server {
             .merge(http::sockets::client_routes(upgrader.clone(), router.clone()))
             .merge(http::sockets::peer_routes(upgrader.clone(), router, peer_secret))
             .merge(http::sockets::pongo_routes(upgrader, pongo))
+            .merge(http::link::routes(relays.clone(), connection_quota(), stopping.clone()))
             .merge(http::peers::routes(cluster.clone()))
             .merge(http::rooms::routes(opener, cluster))
             .merge(http::history::routes(history.clone(), replays, modes.clone()))
             .merge(http::players::routes(history, modes))
             .merge(http::qr::routes())
             .merge(http::probes::routes(stopping.clone()));
-        let sample = Box::new(sampler(sockets, count_relays, tasks.clone(), store.clone()));
+        let sample = Box::new(sampler(sockets, relays.clone(), tasks.clone(), store.clone()));
         let metrics_routes =
             http::probes::metrics_routes(Exporter { games, disconnects, sample }, rooms.clone());
         let acceptor = Acceptor {
@@ -170,6 +197,8 @@ impl Server {
             origins,
             api_limits,
             rooms,
+            workers,
+            relays,
             store,
             tasks,
             stopping,
@@ -201,8 +230,15 @@ impl Server {
             warn!("some rooms were not saved in time, and will resume from their last checkpoints");
         }
         self.tasks.close();
-        let (released, _) =
-            tokio::join!(self.store.release(), timeout(TIME_TO_CLOSE_SOCKETS, self.tasks.wait()));
+        let closing = async {
+            self.workers.stop().await;
+            // Only now do the links have the last frames of the rooms that were saved.
+            if let Some(relays) = &self.relays {
+                relays.links.close().await;
+            }
+            self.tasks.wait().await;
+        };
+        let (released, _) = tokio::join!(self.store.release(), timeout(TIME_TO_CLOSE_SOCKETS, closing));
         released.map_err(|cause| StopError(cause.to_string()))
     }
 }
@@ -210,15 +246,18 @@ impl Server {
 /// Reads the figures that the parts keep for themselves.
 fn sampler(
     sockets: Quota,
-    relays: impl Fn() -> usize,
+    relays: Option<Arc<Relays>>,
     tasks: TaskTracker,
     store: Store,
 ) -> impl Fn() -> Vec<Sample> {
     move || {
         let health = store.health();
+        let (relayed, links) =
+            relays.as_ref().map_or((0, 0), |relays| (relays.count(), relays.links.count()));
         vec![
             Sample::Gauge("connections", "Open WebSockets", sockets.held().into()),
-            Sample::Gauge("relays", "Clients relayed to a room on another node", relays() as i64),
+            Sample::Gauge("relays", "Clients relayed to a room on another node", relayed as i64),
+            Sample::Gauge("links", "Links to other nodes", links as i64),
             Sample::Gauge("tasks", "Game tasks and connection tasks", tasks.len() as i64),
             Sample::Gauge(
                 "store_up",
@@ -235,26 +274,30 @@ fn sampler(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Link, Outgoing};
+    use crate::admission::Address;
+    use crate::link::LinkSender;
     use crate::manager::Destination;
     use crate::room::{ClientKind, SeatRequest};
     use crate::secret::Token;
+    use crate::worker::{Arrival, Dialect, Route, Translator};
     use brickpong_client::Endpoint;
     use brickpong_protocol::{ClientMessage, ErrorCode, Join, Refusal, ServerMessage};
 
     /// Panics inside the game task of whichever room it joins.
     struct Bomb;
 
-    impl Link for Bomb {
-        fn is_behind(&self) -> bool {
-            false
+    impl Translator for Bomb {
+        fn decode(&self, _: &[u8]) -> Result<ClientMessage, Refusal> {
+            unreachable!("it sends nothing")
         }
 
-        fn send(&self, _: &mut Outgoing) -> usize {
+        fn encode(&mut self, _: &ServerMessage) -> Vec<Vec<u8>> {
             panic!("the test's own fault")
         }
 
-        fn close(&self, _: Option<Refusal>) {}
+        fn is_last(&self, _: &ServerMessage) -> bool {
+            false
+        }
     }
 
     #[tokio::test]
@@ -262,7 +305,9 @@ mod tests {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
         let server =
-            Server::open(Settings::from_flags(&[]), Vec::new(), "sqlite::memory:", address).await.unwrap();
+            Server::open(Settings::from_flags(&["--workers", "1"]), Vec::new(), "sqlite::memory:", address)
+                .await
+                .unwrap();
         let rooms = server.rooms.clone();
         tokio::spawn(server.run(listener, None, std::future::pending()));
         let endpoint: Endpoint = format!("http://{address}").parse().unwrap();
@@ -274,7 +319,13 @@ mod tests {
         let (room, token) = (doomed.welcome().unwrap().room, Token::random());
         let request = SeatRequest::new(String::new(), &token, ClientKind::Seated, Duration::from_mins(1));
         rooms.reserve(Destination::Code(room), request).await.unwrap();
-        rooms.connect(room, token.into(), Arc::new(Bomb)).await.unwrap();
+        let ((link, _queue), permit) =
+            (LinkSender::channel(), Quota::seats(1).acquire(Address(address.ip())).unwrap());
+        let arrival = Arrival {
+            route: Route::Stream(link, 0, Arc::new(permit)),
+            dialect: Dialect::Foreign(|| Box::new(Bomb)),
+        };
+        rooms.connect(room, token.into(), arrival).await.unwrap();
 
         let closed = doomed.closed().await;
         assert_eq!((closed.refusal.unwrap().code, closed.code), (ErrorCode::RoomCrashed, Some(1011)));

@@ -1,11 +1,14 @@
 //! What an operator can set, as command-line flags.
 
 use crate::admission::AllowedOrigin;
+use crate::io_choice::IoChoice;
 use crate::limits::Limits;
 use brickpong_sim::PHYSICS_HZ;
 use clap::value_parser;
 use ipnet::IpNet;
 use std::net::IpAddr;
+
+const MOST_WORKERS: u16 = 1024;
 
 /// The flags of `brickpong serve` that concern the server itself. Flatten this into a clap command.
 #[derive(Clone, Debug, clap::Args)]
@@ -23,6 +26,14 @@ pub struct Settings {
     /// Batches from one keyframe to the next; 1 is every batch [default: a second's worth]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     keyframe_every: Option<u32>,
+
+    /// How sockets are read and written
+    #[arg(long, value_name = "PATH", default_value = "auto")]
+    pub(crate) io: IoChoice,
+
+    /// Threads that run rooms and their sockets [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MOST_WORKERS)))]
+    workers: Option<u16>,
 
     /// Another site whose pages may use this server, such as https://example.com, or * for any
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
@@ -47,6 +58,12 @@ pub struct Settings {
 impl Settings {
     pub(crate) fn keyframe_every(&self) -> u32 {
         self.keyframe_every.unwrap_or(self.broadcast_hz.into())
+    }
+
+    pub(crate) fn workers(&self) -> u16 {
+        let cores =
+            || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_WORKERS.into()));
+        self.workers.unwrap_or_else(|| cores() as u16)
     }
 
     #[cfg(test)]

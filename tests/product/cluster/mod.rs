@@ -6,6 +6,7 @@ mod evening;
 mod failures;
 mod handoff;
 mod joining;
+mod links;
 mod nginx;
 #[path = "../../../crates/store/tests/store/postgres.rs"]
 mod postgres;

@@ -30,7 +30,8 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Unless the flags say otherwise: a free port, a new database, and the modes in `tests/modes`.
+    /// Unless the flags say otherwise: a free port, a new database, the modes in `tests/modes`, and the IO
+    /// path that `TEST_IO` names.
     pub(crate) fn start(flags: &[&str]) -> Server {
         Server::launch(brickpong().arg("serve").args(flags))
     }
@@ -44,6 +45,7 @@ impl Server {
             .env("BRICKPONG_MODES", Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/modes"))
             // Tests share the machine, and only one of them is about a server that runs late.
             .env("BRICKPONG_MAX_TICK_LATENESS", "1h")
+            .env("BRICKPONG_IO", std::env::var("TEST_IO").unwrap_or("auto".to_owned()))
             .stdout(Stdio::piped())
             .stderr(File::create(folder.path().join("log")).unwrap())
             .spawn()

@@ -106,7 +106,7 @@ export class Connection {
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => {
       this.#everOpened = true;
-      this.send({ type: 'join', protocol: PROTOCOL, format: 'binary', ...this.#join });
+      this.send({ type: 'join', protocol: PROTOCOL, format: 'binary', compact: true, ...this.#join });
     };
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = ({ code }) => this.#lost(code);

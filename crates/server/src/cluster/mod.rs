@@ -4,14 +4,18 @@
 
 mod arrival_rate;
 mod cut_off;
-mod dialer;
+mod host;
+mod links;
 mod peers;
-mod relay;
+mod relays;
+mod released;
 mod replies;
 mod router;
 
 pub(crate) use cut_off::watch_for_cut_off;
-pub(crate) use dialer::{CLIENT_HEADER, Dialer};
-pub(crate) use relay::RelayCount;
+pub(crate) use host::Host;
+pub(crate) use links::{LINK_PATH, Links};
+pub(crate) use relays::Relays;
+pub(crate) use released::CLIENT_HEADER;
 pub(crate) use replies::{HandoverReply, RoomReply};
 pub(crate) use router::{JoinRouter, Via};

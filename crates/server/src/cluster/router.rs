@@ -1,16 +1,17 @@
 //! Takes each join to the node that should have it. Outside a cluster that is always this one.
 
 use super::arrival_rate::ArrivalRate;
-use super::dialer::Dialer;
+use super::host::Host;
 use super::peers;
-use super::relay::{Relay, RelayCount};
+use super::relays::{Relayed, Relays};
 use crate::admission::Address;
-use crate::game::RoomConnection;
-use crate::manager::{Destination, Rooms};
+
+use crate::manager::Destination;
 use crate::refusals::no_such_room;
 use crate::room::RoomKind;
-use crate::session::{JoinReader, JoinRequest, decode, forward};
-use crate::socket::{CloseReason, Socket};
+use crate::session::JoinRequest;
+use crate::socket::{Loan, Socket};
+use crate::worker::Route;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
 use brickpong_store::{Cluster, Location};
@@ -32,11 +33,9 @@ const SEARCH_WAIT: Duration = Duration::from_millis(1200);
 const DATABASE_WAIT: Duration = Duration::from_millis(2700);
 
 pub(crate) struct JoinRouter {
-    reader: JoinReader,
-    rooms: Rooms,
-    cluster: Option<Cluster>,
-    dialer: Dialer,
-    relays: RelayCount,
+    host: Arc<Host>,
+    /// Only in a cluster.
+    relays: Option<Arc<Relays>>,
     arrivals: Mutex<ArrivalRate>,
     /// A search holds a database connection while it waits its turn, so this node makes one at a time.
     searching: tokio::sync::Mutex<()>,
@@ -46,75 +45,70 @@ pub(crate) struct JoinRouter {
 #[derive(Clone, Copy)]
 pub(crate) enum Via {
     Client,
-    /// Another node, which relays a client.
+    /// A node of version 0.1.0, which relays a client.
     Node,
 }
 
-/// Where a join has ended up.
-enum Placement {
-    Here(RoomConnection),
-    Elsewhere(Box<Relay>),
-}
+/// Where a join has ended up: `None` for a room on this node.
+type Placement = Option<Relayed>;
 
 impl JoinRouter {
-    pub(crate) fn new(
-        reader: JoinReader,
-        rooms: Rooms,
-        cluster: Option<Cluster>,
-        dialer: Dialer,
-        relays: RelayCount,
-    ) -> JoinRouter {
+    pub(crate) fn new(host: Arc<Host>, relays: Option<Arc<Relays>>) -> JoinRouter {
         let (arrivals, searching) = Default::default();
-        JoinRouter { reader, rooms, cluster, dialer, relays, arrivals, searching }
+        JoinRouter { host, relays, arrivals, searching }
     }
 
-    /// Reads the socket's `join`, and then carries its messages to that room until it closes.
-    pub(crate) async fn serve(self: Arc<Self>, mut socket: Box<Socket>, address: Address, via: Via) {
+    /// Reads the socket's `join`, and lends the socket to whichever worker gets the client, until it closes.
+    pub(crate) async fn serve(self: Arc<Self>, socket: Box<Socket>, address: Address, via: Via) {
         // Boxed, so that the task does not carry the join's state for life.
-        let reason = match Box::pin(self.admit(&mut socket, address, via)).await {
-            Ok(Placement::Here(room)) => forward(&mut socket, room, decode).await,
-            Ok(Placement::Elsewhere(relay)) => Box::pin(relay.run(&mut socket, &self.reader.stopping)).await,
-            Err(reason) => reason,
-        };
-        socket.finish(reason).await;
+        if let Some((loan, _placement)) = Box::pin(self.admit(socket, address, via)).await {
+            loan.finish().await;
+        }
     }
 
-    async fn admit(&self, socket: &mut Socket, address: Address, via: Via) -> Result<Placement, CloseReason> {
-        let message = self.reader.read(socket).await?;
-        let placed = match (self.reader.interpret(message, address, socket.outbox.clone()), via) {
+    /// `None` if the socket has been served to its end here.
+    async fn admit(&self, mut socket: Box<Socket>, address: Address, via: Via) -> Option<(Loan, Placement)> {
+        let reader = &self.host.reader;
+        let message = match reader.read(&mut socket).await {
+            Ok(message) => message,
+            Err(reason) => {
+                socket.finish(reason).await;
+                return None;
+            }
+        };
+        let loan = Loan::new(socket);
+        let placed = match (reader.interpret(message, address, Route::Socket(loan.offer())), via) {
             (Ok(join), Via::Client) => self.place(&join).await,
-            (Ok(join), Via::Node) => self.place_here(&join).await,
+            (Ok(join), Via::Node) => self.host.place(&join).await.map(|()| None),
             (Err(refusal), _) => Err(refusal),
         };
-        placed.map_err(|refusal| match via {
-            Via::Client => socket.refuse(self.reader.count_refusal(address, refusal)),
+        // A try that was given up as too slow may have succeeded after all.
+        let Some(mut socket) = loan.withdraw() else { return Some((loan, placed.ok().flatten())) };
+        let reason = match (placed, via) {
+            (Ok(mut placement), _) => {
+                let relay = placement.as_mut().and_then(|relayed| relayed.relay.take());
+                relay.expect("a worker has any other socket").run(&mut socket, &reader.stopping).await
+            }
+            (Err(refusal), Via::Client) => socket.refuse(reader.count_refusal(address, refusal)),
             // The room may only have moved. The other node counts what it tells the client.
-            Via::Node => socket.refuse(refusal),
-        })
+            (Err(refusal), Via::Node) => socket.refuse(refusal),
+        };
+        socket.finish(reason).await;
+        None
     }
 
     /// Looks on every node.
     async fn place(&self, join: &JoinRequest) -> Result<Placement, Refusal> {
-        match (join.destination.clone(), &self.cluster) {
-            (Destination::Code(code), Some(cluster)) => self.follow(cluster, join, code).await,
-            (Destination::Any(kind, mode, _), Some(cluster)) => {
-                self.matchmake(cluster, join, kind, mode).await
-            }
+        match (join.destination.clone(), &self.relays) {
+            (Destination::Code(code), Some(relays)) => self.follow(relays, join, code).await,
+            (Destination::Any(kind, mode, _), Some(relays)) => self.matchmake(relays, join, kind, mode).await,
             (destination, _) => self.join_here(join, destination).await,
-        }
-    }
-
-    /// For a client that another node relays. It is never relayed on, and opens no room.
-    async fn place_here(&self, join: &JoinRequest) -> Result<Placement, Refusal> {
-        match join.destination.clone() {
-            Destination::Any(kind, mode, _) => self.join_here(join, Destination::Vacancy(kind, mode)).await,
-            destination => self.join_here(join, destination).await,
         }
     }
 
     async fn follow(
         &self,
-        cluster: &Cluster,
+        relays: &Relays,
         join: &JoinRequest,
         code: RoomCode,
     ) -> Result<Placement, Refusal> {
@@ -123,10 +117,10 @@ impl JoinRouter {
             if let Some(answer) = self.try_here(join, Destination::Code(code)).await {
                 return answer;
             }
-            match locate(cluster, code).await {
+            match locate(&relays.cluster, code).await {
                 Some(Location::Nowhere) => return Err(no_such_room(code)),
                 Some(Location::Here | Location::Moving) => {}
-                Some(Location::Node(node)) => match self.try_node(join, &node).await {
+                Some(Location::Node(node)) => match try_node(relays, join, &node).await {
                     Some(answer) => return answer,
                     None => debug!(room = %code, node, "a room's node did not take a join"),
                 },
@@ -149,7 +143,7 @@ impl JoinRouter {
     /// A seat on this node, else one on another, else a new room here.
     async fn matchmake(
         &self,
-        cluster: &Cluster,
+        relays: &Relays,
         join: &JoinRequest,
         kind: RoomKind,
         mode: Arc<Mode>,
@@ -158,7 +152,7 @@ impl JoinRouter {
             (Destination::Vacancy(kind, mode.clone()), Destination::Any(kind, mode.clone(), join.address));
         let began = Instant::now();
         let fills_own_rooms = self.arrivals.lock().arrive(mode.name(), began);
-        if fills_own_rooms || !cluster.is_connected() {
+        if fills_own_rooms || !relays.cluster.is_connected() {
             return self.join_here(join, any).await;
         }
         if let Some(answer) = self.try_vacancy(join, vacancy.clone(), began).await {
@@ -172,7 +166,7 @@ impl JoinRouter {
         // Held until the new room is open. If the search fails, a room of one's own beats a refusal.
         let mut search = None;
         if turn.is_ok() {
-            let searching = cluster.vacancies_elsewhere(mode.name());
+            let searching = relays.cluster.vacancies_elsewhere(mode.name());
             search = timeout(SEARCH_WAIT.saturating_sub(began.elapsed()), searching)
                 .await
                 .ok()
@@ -181,7 +175,7 @@ impl JoinRouter {
         let time_to_open = DATABASE_WAIT.saturating_sub(began.elapsed());
         for node in search.iter().flat_map(|search| &search.nodes) {
             if began.elapsed() < HANDOFF_WAIT
-                && let Some(Ok(place)) = self.try_node(join, node).await
+                && let Some(Ok(place)) = try_node(relays, join, node).await
             {
                 return Ok(place);
             }
@@ -202,7 +196,7 @@ impl JoinRouter {
     }
 
     async fn join_here(&self, join: &JoinRequest, destination: Destination) -> Result<Placement, Refusal> {
-        join.enter(&self.rooms, destination).await.map(Placement::Here)
+        join.enter(&self.host.rooms, destination).await.map(|()| None)
     }
 
     /// `None` if this node has no such room.
@@ -216,14 +210,13 @@ impl JoinRouter {
             answer => Some(answer),
         }
     }
+}
 
-    /// `None` if that node has no such room, is stopping, or cannot be reached.
-    async fn try_node(&self, join: &JoinRequest, node: &str) -> Option<Result<Placement, Refusal>> {
-        let owner = self.dialer.dial(node, join.address).await?;
-        match Relay::join(owner, &join.message, join.wants_new_seat(), self.relays.clone()).await? {
-            Err(refusal) if matches!(refusal.code, ErrorCode::RoomNotFound | ErrorCode::Restarting) => None,
-            answer => Some(answer.map(|relay| Placement::Elsewhere(Box::new(relay)))),
-        }
+/// `None` if that node has no such room, is stopping, or cannot be reached.
+async fn try_node(relays: &Relays, join: &JoinRequest, node: &str) -> Option<Result<Placement, Refusal>> {
+    match relays.join(node, join).await? {
+        Err(refusal) if matches!(refusal.code, ErrorCode::RoomNotFound | ErrorCode::Restarting) => None,
+        answer => Some(answer.map(Some)),
     }
 }
 

@@ -2,15 +2,16 @@
 
 use super::broadcaster::{Broadcaster, Traffic};
 use super::checkpointer::Checkpointer;
-use super::link::Link;
+
 use super::pacer::{Pacer, Timing};
 use super::ticker::Ticker;
+use super::transport::Transport;
 use crate::room::{Action, ConnectionId, Credential, RecordedMatch, Room, SeatRequest};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{ClientMessage, Phase, Refusal, ServerMessage};
 use brickpong_store::Checkpoint;
 use std::mem::take;
-use std::sync::Arc;
+
 use std::time::Instant;
 
 /// When a server's rooms tick and send keyframes.
@@ -27,7 +28,7 @@ pub(crate) struct Schedule {
 /// To drive it, repeat these steps:
 ///
 /// 1. Call [`poll_output`] until it gives `None`, and act on each output before asking for the next. Frames go
-///    out through each connection's [`Link`], here and in step 3.
+///    out through the [`Transport`], here and in step 3.
 /// 2. Stop if [`is_closed`]. Otherwise wait for mail, or until [`deadline`].
 /// 3. Hand the mail to [`reserve`], [`connect`], [`receive`] or [`disconnect`]. At the deadline, call
 ///    [`handle_timeout`].
@@ -44,7 +45,7 @@ pub(crate) struct Schedule {
 /// [`handle_timeout`]: GameLoop::handle_timeout
 /// [`save`]: GameLoop::save
 /// [`dismiss_all`]: GameLoop::dismiss_all
-pub(super) struct GameLoop {
+pub(crate) struct GameLoop {
     room: Room,
     broadcaster: Broadcaster,
     checkpointer: Checkpointer,
@@ -55,25 +56,31 @@ pub(super) struct GameLoop {
     timing: Timing,
     /// Kept here because it changes far less often than the loop wakes.
     room_deadline: Option<Instant>,
-    connections: u64,
+
     room_changed: bool,
     checkpoint_due: bool,
 }
 
-pub(super) enum Output {
+pub(crate) enum Output {
     /// Given before any client hears that the match is over, and before any checkpoint says so.
     Finished(Box<RecordedMatch>),
     /// The room's new setup, to be stored with the next checkpoint.
     Setup(Vec<u8>),
     /// The room's seats or phase may have changed.
     Listing(RoomListing),
-    /// The state to store, and the figures gathered since the last one.
-    Checkpoint(Box<(Checkpoint, Timing, Traffic)>),
+    Checkpoint(Box<Progress>),
+}
+
+/// The state to store, and the figures gathered since the last one.
+pub(crate) struct Progress {
+    pub(crate) checkpoint: Checkpoint,
+    pub(crate) timing: Timing,
+    pub(crate) traffic: Traffic,
 }
 
 impl GameLoop {
     /// `number` spreads rooms over the broadcast period.
-    pub(super) fn new(room: Room, schedule: Schedule, number: u64, now: Instant) -> GameLoop {
+    pub(crate) fn new(room: Room, schedule: Schedule, number: u64, now: Instant) -> GameLoop {
         GameLoop {
             room_deadline: room.deadline(),
             room,
@@ -83,51 +90,54 @@ impl GameLoop {
             ticker_origin: Ticker::origin(schedule.epoch, number, schedule.broadcast_hz),
             broadcast_hz: schedule.broadcast_hz,
             timing: Timing::default(),
-            connections: 0,
+
             room_changed: false,
             checkpoint_due: false,
         }
     }
 
-    pub(super) fn room(&self) -> &Room {
+    pub(crate) fn room(&self) -> &Room {
         &self.room
     }
 
-    pub(super) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
+    pub(crate) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
         self.room.reserve(request, now)?;
         self.room_changed = true;
         Ok(())
     }
 
-    pub(super) fn connect(
+    /// The id may be used again once the connection has been disconnected or closed.
+    pub(crate) fn connect(
         &mut self,
+        connection: ConnectionId,
         credential: Credential,
-        link: Arc<dyn Link>,
         now: Instant,
-    ) -> Result<ConnectionId, Refusal> {
-        self.connections += 1;
-        let connection = ConnectionId(self.connections);
+    ) -> Result<(), Refusal> {
         self.room.connect(connection, credential, now)?;
-        self.broadcaster.add(connection, link);
+        self.broadcaster.add(connection);
         self.room_deadline = self.room.deadline();
-        Ok(connection)
+        Ok(())
     }
 
-    pub(super) fn receive(&mut self, from: ConnectionId, message: ClientMessage, now: Instant) {
+    pub(crate) fn receive(&mut self, from: ConnectionId, message: ClientMessage, now: Instant) {
         if self.room.receive(from, message, now) {
             self.room_deadline = self.room.deadline();
         }
     }
 
     /// `deliberate` if the client closed the connection in good order.
-    pub(super) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
+    pub(crate) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
         self.broadcaster.remove(connection);
         self.room.disconnect(connection, deliberate, now);
         self.room_deadline = self.room.deadline();
     }
 
+    pub(crate) fn will_broadcast(&self, now: Instant) -> bool {
+        self.pacer.as_ref().is_some_and(|pacer| pacer.next_broadcast() <= now)
+    }
+
     /// Plays the ticks that are due. Returns whether it also sent a batch.
-    pub(super) fn handle_timeout(&mut self, now: Instant) -> bool {
+    pub(crate) fn handle_timeout(&mut self, now: Instant, out: &mut impl Transport) -> bool {
         if self.room_deadline.is_some_and(|deadline| deadline <= now) {
             self.room.handle_timeout(now);
             self.room_deadline = self.room.deadline();
@@ -137,32 +147,32 @@ impl GameLoop {
         for _ in 0..due.steps {
             self.room.step(now);
         }
-        let has_broadcast = due.broadcast && self.broadcast();
+        let has_broadcast = due.broadcast && self.broadcast(out);
         self.checkpoint_due |= has_broadcast && self.checkpointer.is_due(now);
         has_broadcast
     }
 
     /// Brings the clients up to the newest tick, and asks for a checkpoint of that tick.
-    pub(super) fn save(&mut self) {
-        self.broadcast();
+    pub(crate) fn save(&mut self, out: &mut impl Transport) {
+        self.broadcast(out);
         self.checkpoint_due = true;
     }
 
-    pub(super) fn dismiss_all(&mut self, reason: &Refusal) {
-        self.broadcaster.dismiss_all(reason);
+    pub(crate) fn dismiss_all(&mut self, reason: &Refusal, out: &mut impl Transport) {
+        self.broadcaster.dismiss_all(reason, out);
     }
 
-    pub(super) fn poll_output(&mut self, now: Instant) -> Option<Output> {
+    pub(crate) fn poll_output(&mut self, now: Instant, out: &mut impl Transport) -> Option<Output> {
         while let Some(action) = self.room.next_action() {
             match action {
-                Action::Send(to, message) => self.broadcaster.send(&message, |id| id == to),
-                Action::Multicast(to, message) => self.broadcaster.send(&message, |id| to.contains(&id)),
+                Action::Send(to, message) => self.broadcaster.send(&message, |id| id == to, out),
+                Action::Multicast(to, message) => self.broadcaster.send(&message, |id| to.contains(&id), out),
                 Action::Announce(message) => {
                     self.room_changed |= matches!(message, ServerMessage::Room(_));
-                    self.broadcaster.send(&message, |_| true);
+                    self.broadcaster.send(&message, |_| true, out);
                 }
-                Action::LastBatch(batch) => self.broadcaster.send_last(batch),
-                Action::Dismiss(id, reason) => self.broadcaster.dismiss(id, reason),
+                Action::LastBatch(batch) => self.broadcaster.send_last(batch, out),
+                Action::Dismiss(id, reason) => self.broadcaster.dismiss(id, reason, out),
                 Action::Finished(recorded) => return Some(Output::Finished(recorded)),
                 Action::SetupChanged => return Some(Output::Setup(self.room.setup().save())),
             }
@@ -175,26 +185,23 @@ impl GameLoop {
         }
         take(&mut self.checkpoint_due).then(|| {
             let checkpoint = self.checkpointer.checkpoint(&self.room, now);
-            Output::Checkpoint(Box::new((
-                checkpoint,
-                take(&mut self.timing),
-                take(&mut self.broadcaster.traffic),
-            )))
+            let (timing, traffic) = (take(&mut self.timing), take(&mut self.broadcaster.traffic));
+            Output::Checkpoint(Box::new(Progress { checkpoint, timing, traffic }))
         })
     }
 
     /// When [`GameLoop::handle_timeout`] next has something to do.
-    pub(super) fn deadline(&self) -> Option<Instant> {
+    pub(crate) fn deadline(&self) -> Option<Instant> {
         [self.pacer.as_ref().map(Pacer::next), self.room_deadline].into_iter().flatten().min()
     }
 
     /// Whether the room has been deserted for long enough to end.
-    pub(super) fn is_closed(&self, now: Instant) -> bool {
+    pub(crate) fn is_closed(&self, now: Instant) -> bool {
         self.room.is_closed(now)
     }
 
-    fn broadcast(&mut self) -> bool {
-        self.room.running_match().map(|running| self.broadcaster.broadcast(running)).is_some()
+    fn broadcast(&mut self, out: &mut impl Transport) -> bool {
+        self.room.running_match().map(|running| self.broadcaster.broadcast(running, out)).is_some()
     }
 
     fn start_or_stop_ticking(&mut self, now: Instant) {

@@ -1,20 +1,16 @@
-//! The game loop, and the task that drives one for each room.
+//! The game loop: a room with its tickers, and no IO.
 
 mod broadcaster;
 mod checkpointer;
+mod encoder;
 mod game_loop;
-mod link;
-mod mailbox;
-mod outputs;
 mod pacer;
 #[cfg(test)]
 mod simulation;
-mod spawner;
-mod task;
 mod ticker;
+mod transport;
 
-pub(crate) use game_loop::Schedule;
-pub(crate) use link::{Link, Outgoing};
-pub(crate) use mailbox::{Connecting, Mail, Mailbox, Reply, Report, Reserving, RoomConnection, RoomId};
-pub(crate) use outputs::Outputs;
-pub(crate) use spawner::{GameSpawner, RoomOrigin};
+pub(crate) use encoder::{Encoder, Encoding};
+pub(crate) use game_loop::{GameLoop, Output, Progress, Schedule};
+pub(crate) use ticker::Ticker;
+pub(crate) use transport::Transport;

@@ -18,11 +18,11 @@ pub(super) struct Due {
 
 /// Gathered in the room and reported now and then, so that no tick touches what other cores use.
 #[derive(Default)]
-pub(super) struct Timing {
-    pub(super) wakings: u32,
-    pub(super) steps: u64,
-    pub(super) total_lateness: Duration,
-    pub(super) worst_lateness: Duration,
+pub(crate) struct Timing {
+    pub(crate) wakings: u32,
+    pub(crate) steps: u64,
+    pub(crate) total_lateness: Duration,
+    pub(crate) worst_lateness: Duration,
 }
 
 impl Pacer {
@@ -36,6 +36,10 @@ impl Pacer {
 
     pub(super) fn next(&self) -> Instant {
         self.physics.next().min(self.broadcast.next())
+    }
+
+    pub(super) fn next_broadcast(&self) -> Instant {
+        self.broadcast.next()
     }
 
     pub(super) fn take_due(&mut self, now: Instant, timing: &mut Timing) -> Due {

@@ -9,7 +9,7 @@ const NANOS: u128 = 1_000_000_000;
 const OFFSETS: u64 = 4;
 
 /// Fires at `origin + n / hz`, so it never drifts.
-pub(super) struct Ticker {
+pub(crate) struct Ticker {
     origin: Instant,
     hz: u128,
     fired: u128,
@@ -23,18 +23,18 @@ impl Ticker {
     }
 
     /// First fires after `now`.
-    pub(super) fn new(origin: Instant, hz: u16, now: Instant) -> Ticker {
+    pub(crate) fn new(origin: Instant, hz: u16, now: Instant) -> Ticker {
         let mut ticker = Ticker { origin, hz: hz.into(), fired: 0, next: now };
         ticker.take_due(now);
         ticker
     }
 
-    pub(super) fn next(&self) -> Instant {
+    pub(crate) fn next(&self) -> Instant {
         self.next
     }
 
     /// How many times it has fired since this was last asked.
-    pub(super) fn take_due(&mut self, now: Instant) -> u64 {
+    pub(crate) fn take_due(&mut self, now: Instant) -> u64 {
         if now < self.next {
             return 0;
         }

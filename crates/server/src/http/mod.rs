@@ -11,6 +11,7 @@ mod failure;
 mod handshake;
 pub(crate) mod history;
 mod json_body;
+pub(crate) mod link;
 mod lookup;
 mod middleware;
 mod old_assets;

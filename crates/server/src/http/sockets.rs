@@ -1,4 +1,4 @@
-//! The routes that are WebSockets: `/ws` for clients, `/peer` for other nodes, and PonGo's `/subscribe`.
+//! The routes that are WebSockets: `/ws` for clients, `/peer` for nodes of version 0.1.0, and PonGo's `/subscribe`.
 
 use super::bearer::{not_a_node, require_node};
 use super::caller::Caller;

@@ -1,7 +1,7 @@
 //! From an HTTP request to a [`Socket`].
 //!
-//! axum's own WebSocket hides the TCP stream, and a room needs that stream to write a shared frame to it
-//! without waking the connection's task.
+//! axum's own WebSocket hides the TCP stream, and a worker needs that stream to read and write it along with
+//! all its others.
 
 use super::failure::Failure;
 use super::handshake;
@@ -11,8 +11,10 @@ use crate::refusals::restarting;
 use crate::socket::{ErrorFrame, Socket, SocketConfig};
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
+use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use std::sync::Arc;
+use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -44,14 +46,14 @@ impl Upgrader {
         let (config, quota) = (self.config.clone(), self.quota.clone());
         // Boxed, so that the task does not carry the handshake's state for life.
         let opening = Box::pin(async move {
-            let parts = upgraded.await.ok()?.downcast::<TokioIo<PhasedStream>>().ok()?;
-            let stream = parts.io.into_inner().into_inner();
-            let mut socket = Socket::new(config, stream, parts.read_buf.to_vec(), error_frame).await;
+            let (stream, early) = take_stream(upgraded).await?;
+            let mut socket = Socket::new(config, stream, early, error_frame);
             match quota.acquire(address) {
                 Ok(permit) => Some((Box::new(socket), permit)),
                 // After the upgrade, because a page cannot see why one failed.
                 Err(refusal) => {
-                    socket.finish(socket.refuse(refusal)).await;
+                    let reason = socket.refuse(refusal);
+                    socket.finish(reason).await;
                     None
                 }
             }
@@ -63,4 +65,10 @@ impl Upgrader {
         });
         Ok(answer)
     }
+}
+
+/// Once the answer has been sent: the stream, and what was read from it after the request.
+pub(super) async fn take_stream(upgraded: OnUpgrade) -> Option<(TcpStream, Vec<u8>)> {
+    let parts = upgraded.await.ok()?.downcast::<TokioIo<PhasedStream>>().ok()?;
+    Some((parts.io.into_inner().into_inner(), parts.read_buf.to_vec()))
 }

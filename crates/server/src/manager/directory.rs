@@ -1,8 +1,8 @@
 //! The open rooms, indexed so that no question costs more with more of them.
 
-use crate::game::RoomId;
 use crate::limits::LISTED_ROOMS;
 use crate::room::RoomKind;
+use crate::worker::RoomId;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{Phase, RoomCode, SEATS};
 use std::collections::{BTreeSet, HashMap};

@@ -2,8 +2,9 @@
 
 use super::directory::Population;
 use crate::admission::Address;
-use crate::game::{Connecting, Link, Reply, Reserving, RoomConnection};
+
 use crate::room::{Credential, RoomKind, RoomSetup, SeatRequest};
+use crate::worker::{Arrival, Connecting, Reply, Reserving};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
@@ -52,17 +53,17 @@ impl Rooms {
         .await
     }
 
-    /// From now on the room sends its messages to `link`, starting with the `welcome`.
+    /// Hands the client to the room's worker. Its first message from there is the `welcome`.
     pub(crate) async fn connect(
         &self,
         room: RoomCode,
         credential: Credential,
-        link: Arc<dyn Link>,
-    ) -> Result<RoomConnection, Refusal> {
+        arrival: Arrival,
+    ) -> Result<(), Refusal> {
         self.retry(|reply| {
             Request::Connect(
                 room,
-                Box::new(Connecting { credential: credential.clone(), link: link.clone(), reply }),
+                Box::new(Connecting { credential: credential.clone(), arrival: arrival.clone(), reply }),
             )
         })
         .await

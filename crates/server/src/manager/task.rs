@@ -5,9 +5,9 @@ use super::factory::RoomFactory;
 use super::handle::{Destination, Request};
 use super::room_codes;
 use crate::admission::{Address, NewRoomLimiter, Permit};
-use crate::game::{GameSpawner, Mail, Mailbox, Reply, Report, RoomId, RoomOrigin};
 use crate::refusals::{no_such_room, restarting};
 use crate::room::{Room, RoomSetup};
+use crate::worker::{GameSpawner, Mail, Mailbox, Reply, Report, RoomId, RoomOrigin};
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_store::{Notice, SavedRoom};
 use std::time::Instant;
@@ -105,11 +105,11 @@ impl Manager {
     fn handle_request(&mut self, request: Request) {
         match request {
             Request::Reserve(destination, reserving) => match self.find(destination) {
-                Ok(mailbox) => _ = mailbox.send(Mail::Reserve(reserving)),
+                Ok(mailbox) => mailbox.send(Mail::Reserve(reserving)),
                 Err(refusal) => _ = reserving.reply.send(Err(refusal)),
             },
             Request::Connect(code, connecting) => match self.find(Destination::Code(code)) {
-                Ok(mailbox) => _ = mailbox.send(Mail::Connect(connecting, mailbox.clone())),
+                Ok(mailbox) => mailbox.send(Mail::Connect(connecting)),
                 Err(refusal) => _ = connecting.reply.send(Err(refusal)),
             },
             Request::Create(setup, by, reply) => match self.allow_new_room(by) {
@@ -121,7 +121,7 @@ impl Manager {
             Request::Stop(reply) => {
                 self.stopped = Some(reply);
                 for room in self.directory.handles() {
-                    _ = room.mailbox.send(Mail::Save);
+                    room.mailbox.send(Mail::Save);
                 }
             }
         }
@@ -181,7 +181,7 @@ impl Manager {
 
     fn disown(&mut self, code: RoomCode) {
         if let Some(entry) = self.directory.remove(code) {
-            _ = entry.handle.mailbox.send(Mail::Disown);
+            entry.handle.mailbox.send(Mail::Disown);
         }
     }
 }

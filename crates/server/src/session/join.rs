@@ -1,16 +1,18 @@
 //! The first message of a session: reading it, and carrying it out on this node.
 
-use super::forward::decode;
-use super::link::SocketLink;
 use crate::admission::{Address, GuessLimiter, Quota};
-use crate::game::{Link, RoomConnection};
+use crate::decode::decode;
+use crate::game::Encoding;
 use crate::manager::{Destination, Rooms};
 use crate::modes::Modes;
 use crate::refusals::restarting;
 use crate::room::{ClientKind, Credential, RoomKind, SeatRequest};
 use crate::secret::Token;
-use crate::socket::{CloseReason, Outbox, Socket};
-use brickpong_protocol::{ClientMessage, ErrorCode, Join, PROTOCOL_VERSION, PlayerKey, Refusal, RoomCode};
+use crate::socket::{CloseReason, Frame, Offer, Socket};
+use crate::worker::{Arrival, Dialect, Route};
+use brickpong_protocol::{
+    ClientMessage, ErrorCode, Join, PROTOCOL_VERSION, PlayerKey, Refusal, RoomCode, ServerMessage,
+};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
@@ -32,7 +34,11 @@ pub(crate) struct JoinRequest {
     credential: Credential,
     /// Set if the client has no place in the room yet.
     new_place: Option<SeatRequest>,
-    link: Arc<dyn Link>,
+    arrival: Arrival,
+}
+
+pub(crate) fn error_frame(refusal: Refusal) -> Frame {
+    Frame::json(&ServerMessage::Error(refusal))
 }
 
 impl JoinReader {
@@ -58,7 +64,7 @@ impl JoinReader {
         &self,
         join: Join,
         address: Address,
-        outbox: Arc<Outbox>,
+        route: Route,
     ) -> Result<JoinRequest, Refusal> {
         if join.protocol != PROTOCOL_VERSION {
             let cause = format!("This server speaks protocol {PROTOCOL_VERSION}, not {}.", join.protocol);
@@ -84,8 +90,8 @@ impl JoinReader {
                 ));
             }
         };
-        let link = Arc::new(SocketLink { outbox, format: join.format });
-        Ok(JoinRequest { message: join, address, destination, credential, new_place, link })
+        let arrival = Arrival { route, dialect: Dialect::Native(Encoding::of(&join)) };
+        Ok(JoinRequest { message: join, address, destination, credential, new_place, arrival })
     }
 
     /// What the client shows the room, and the place that it asks for if it has none there.
@@ -129,17 +135,18 @@ impl JoinRequest {
         self.new_place.is_some()
     }
 
+    /// `None` if another node has it.
+    pub(crate) fn socket(&self) -> Option<Offer> {
+        if let Route::Socket(offer) = &self.arrival.route { Some(offer.clone()) } else { None }
+    }
+
     /// Reserves a place, unless the client has one, and then connects to the room.
-    pub(crate) async fn enter(
-        &self,
-        rooms: &Rooms,
-        destination: Destination,
-    ) -> Result<RoomConnection, Refusal> {
+    pub(crate) async fn enter(&self, rooms: &Rooms, destination: Destination) -> Result<(), Refusal> {
         let room = match (&self.new_place, destination) {
             (Some(request), destination) => rooms.reserve(destination, request.clone()).await?,
             (None, Destination::Code(room)) => room,
             (None, _) => unreachable!("only a new place is looked for without a code"),
         };
-        rooms.connect(room, self.credential.clone(), self.link.clone()).await
+        rooms.connect(room, self.credential.clone(), self.arrival.clone()).await
     }
 }

@@ -1,62 +1,60 @@
-//! WebSocket frames, made once and written to many sockets.
+//! The WebSocket frames that the server sends.
 
 use serde::Serialize;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
-const LONGEST_HEADER: usize = 10;
+/// A whole frame.
+pub(crate) struct Frame(Vec<u8>);
 
-/// A whole frame. Its buffer can be filled again without allocating.
-#[derive(Default)]
-pub(crate) struct Frame {
-    buffer: Vec<u8>,
-    start: usize,
+/// One message's bytes: a body that many clients may share, and then a tail that is one client's own.
+#[derive(Clone, Copy)]
+pub(crate) struct Payload<'a> {
+    pub(crate) is_binary: bool,
+    pub(crate) body: &'a [u8],
+    pub(crate) tail: &'a [u8],
 }
 
 impl Frame {
     pub(crate) fn json(message: &impl Serialize) -> Frame {
-        let mut frame = Frame::default();
-        frame.fill_json(message);
-        frame
+        let mut frame = Vec::new();
+        Payload::text(&serde_json::to_vec(message).expect("it is plain data")).write_frame(&mut frame);
+        Frame(frame)
     }
 
     pub(super) fn control(kind: Control, payload: &[u8]) -> Frame {
-        let mut frame = Frame::default();
-        frame.fill(OpCode::Control(kind), |out| out.extend(payload));
-        frame
-    }
-
-    pub(crate) fn fill_json(&mut self, message: &impl Serialize) {
-        self.fill(OpCode::Data(Data::Text), |out| {
-            serde_json::to_writer(out, message).expect("it is plain data")
-        });
-    }
-
-    pub(crate) fn fill_text(&mut self, text: &str) {
-        self.fill(OpCode::Data(Data::Text), |out| out.extend_from_slice(text.as_bytes()));
-    }
-
-    pub(crate) fn fill_binary(&mut self, payload: impl FnOnce(&mut Vec<u8>)) {
-        self.fill(OpCode::Data(Data::Binary), payload);
-    }
-
-    fn fill(&mut self, opcode: OpCode, payload: impl FnOnce(&mut Vec<u8>)) {
-        self.buffer.clear();
-        self.buffer.resize(LONGEST_HEADER, 0);
-        payload(&mut self.buffer);
-        let header = FrameHeader { is_final: true, opcode, mask: None, ..FrameHeader::default() };
-        let length = (self.buffer.len() - LONGEST_HEADER) as u64;
-        self.start = LONGEST_HEADER - header.len(length);
-        header.format(length, &mut &mut self.buffer[self.start..LONGEST_HEADER]).expect("the header fits");
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.start = self.buffer.len();
+        let mut frame = Vec::new();
+        write_header(OpCode::Control(kind), payload.len(), &mut frame);
+        frame.extend(payload);
+        Frame(frame)
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        &self.buffer[self.start..]
+        &self.0
     }
+}
+
+impl Payload<'_> {
+    pub(crate) fn text(body: &[u8]) -> Payload<'_> {
+        Payload { is_binary: false, body, tail: &[] }
+    }
+
+    /// With its header.
+    pub(crate) fn frame_bytes(&self) -> usize {
+        let length = self.body.len() + self.tail.len();
+        FrameHeader::default().len(length as u64) + length
+    }
+
+    pub(super) fn write_frame(&self, out: &mut Vec<u8>) {
+        let kind = if self.is_binary { Data::Binary } else { Data::Text };
+        write_header(OpCode::Data(kind), self.body.len() + self.tail.len(), out);
+        out.extend_from_slice(self.body);
+        out.extend_from_slice(self.tail);
+    }
+}
+
+fn write_header(opcode: OpCode, length: usize, out: &mut Vec<u8>) {
+    FrameHeader { opcode, ..FrameHeader::default() }.format(length as u64, out).expect("a vector grows");
 }
 
 #[cfg(test)]
@@ -65,15 +63,17 @@ mod tests {
 
     #[test]
     fn each_length_gets_its_shortest_header() {
-        let mut frame = Frame::default();
         let headers: [(usize, &[u8]); 3] = [
             (65_536, &[0x82, 127, 0, 0, 0, 0, 0, 1, 0, 0]),
             (126, &[0x82, 126, 0, 126]),
             (125, &[0x82, 125]),
         ];
         for (length, header) in headers {
-            frame.fill_binary(|out| out.extend(vec![7; length]));
-            assert_eq!(frame.bytes(), [header, &vec![7; length]].concat());
+            let (bytes, mut frame) = (vec![7; length], Vec::new());
+            let payload = Payload { is_binary: true, body: &bytes[3..], tail: &bytes[..3] };
+            payload.write_frame(&mut frame);
+            assert_eq!(frame, [header, &bytes].concat());
+            assert_eq!(frame.len(), payload.frame_bytes());
         }
     }
 }

@@ -1,28 +1,23 @@
 //! A client that decodes the real frames and keeps a checked view.
 
-use crate::game::link::{Link, Outgoing};
+use crate::game::encoder::{Encoder, Encoding};
+use crate::game::transport::Transport;
 use crate::room::ConnectionId;
+use crate::socket::Payload;
 use brickpong_protocol::{
-    ErrorCode, Format, GameOver, PersonId, Refusal, RoomState, Seat, ServerMessage, Spectator, TallyRow,
-    View, Welcome, binary,
+    ErrorCode, GameOver, Join, PersonId, Refusal, RoomState, Seat, ServerMessage, Spectator, TallyRow, View,
+    Welcome, binary,
 };
-use parking_lot::Mutex;
-use std::io::Cursor;
-use std::sync::Arc;
+use std::cell::RefCell;
 use std::time::Instant;
-use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 pub(super) struct Client {
     pub(super) connection: ConnectionId,
     /// Until when its token must take its seat back, if that is certain.
     pub(super) held_until: Option<Instant>,
-    wire: Arc<Wire>,
-}
-
-struct Wire {
-    format: Format,
-    heard: Mutex<Heard>,
+    encoding: Encoding,
+    is_compact: bool,
+    heard: RefCell<Heard>,
 }
 
 #[derive(Default)]
@@ -38,79 +33,73 @@ struct Heard {
 }
 
 impl Client {
-    pub(super) fn new(format: Format) -> Client {
-        Client {
-            connection: ConnectionId(0),
-            held_until: None,
-            wire: Arc::new(Wire { format, heard: Mutex::default() }),
-        }
+    pub(super) fn new(connection: ConnectionId, join: &Join) -> Client {
+        let (encoding, is_compact) = (Encoding::of(join), join.compact);
+        Client { connection, held_until: None, encoding, is_compact, heard: RefCell::default() }
     }
 
-    pub(super) fn link(&self) -> Arc<dyn Link> {
-        self.wire.clone()
+    pub(super) fn close(&self) {
+        self.heard.borrow_mut().closed = true;
     }
 
     pub(super) fn is_open(&self) -> bool {
-        !self.wire.heard.lock().closed
+        !self.heard.borrow().closed
     }
 
     pub(super) fn is_stalled(&self) -> bool {
-        self.wire.is_behind()
+        self.heard.borrow().stalled
     }
 
     pub(super) fn stall(&self, stalled: bool) {
-        self.wire.heard.lock().stalled = stalled;
+        self.heard.borrow_mut().stalled = stalled;
     }
 
     pub(super) fn lose_next_message(&self) {
-        self.wire.heard.lock().loses_next = true;
+        self.heard.borrow_mut().loses_next = true;
     }
 
     pub(super) fn seat(&self) -> Option<Seat> {
-        self.wire.heard.lock().welcome.as_ref()?.0.seat
+        self.heard.borrow().welcome.as_ref()?.0.seat
     }
 
     pub(super) fn id(&self) -> PersonId {
-        self.wire.heard.lock().welcome.as_ref().unwrap().0.id.unwrap()
+        self.heard.borrow().welcome.as_ref().unwrap().0.id.unwrap()
     }
 
     /// `None` for a client that knows of no queue.
     pub(super) fn lists(&self) -> Option<(Vec<Spectator>, Vec<TallyRow>)> {
-        let heard = self.wire.heard.lock();
+        let heard = self.heard.borrow();
         heard.queue.clone().zip(heard.tally.clone())
     }
 
     pub(super) fn token(&self) -> Option<String> {
-        self.wire.heard.lock().welcome.as_ref()?.0.token.clone()
+        self.heard.borrow().welcome.as_ref()?.0.token.clone()
     }
 
     /// Not live from a `welcome` until the next keyframe.
     pub(super) fn view(&self) -> View {
-        self.wire.heard.lock().welcome.as_ref().unwrap().1.clone()
+        self.heard.borrow().welcome.as_ref().unwrap().1.clone()
     }
 
     pub(super) fn room(&self) -> RoomState {
-        self.wire.heard.lock().room.clone().unwrap()
+        self.heard.borrow().room.clone().unwrap()
     }
 
     pub(super) fn result(&self) -> Option<GameOver> {
-        self.wire.heard.lock().result.clone()
-    }
-}
-
-impl Link for Wire {
-    fn is_behind(&self) -> bool {
-        self.heard.lock().stalled
+        self.heard.borrow().result.clone()
     }
 
-    fn send(&self, outgoing: &mut Outgoing) -> usize {
-        let mut heard = self.heard.lock();
+    fn hear(&self, payload: Payload) {
+        let mut heard = self.heard.borrow_mut();
         assert!(!heard.closed, "a message came after the close");
         if std::mem::take(&mut heard.loses_next) {
-            return 0;
+            return;
         }
-        match decode(outgoing.frame(self.format)) {
-            ServerMessage::Welcome(welcome) => heard.welcome = Some((*welcome.clone(), View::new(&welcome))),
+        match decode(payload) {
+            ServerMessage::Welcome(welcome) => {
+                let view = if self.is_compact { View::compact(&welcome) } else { View::new(&welcome) };
+                heard.welcome = Some((*welcome, view));
+            }
             ServerMessage::Room(room) => heard.room = Some(*room),
             ServerMessage::GameOver(result) => heard.result = Some(*result),
             ServerMessage::Queue { people } => heard.queue = Some(people),
@@ -125,21 +114,35 @@ impl Link for Wire {
             }
             _ => {}
         }
-        0
-    }
-
-    fn close(&self, _: Option<Refusal>) {
-        self.heard.lock().closed = true;
     }
 }
 
-fn decode(frame: &[u8]) -> ServerMessage {
-    let mut cursor = Cursor::new(frame);
-    let (header, length) = FrameHeader::parse(&mut cursor).unwrap().unwrap();
-    let payload = &frame[cursor.position() as usize..];
-    assert_eq!(payload.len() as u64, length);
-    match header.opcode {
-        OpCode::Data(Data::Binary) => ServerMessage::Batch(Box::new(binary::decode(payload).unwrap())),
-        _ => serde_json::from_slice(payload).unwrap(),
+/// A connection's id is its client's index.
+impl Transport for Vec<Client> {
+    fn is_behind(&self, to: ConnectionId) -> bool {
+        self[to.0 as usize].is_stalled()
+    }
+
+    fn send(&mut self, message: &ServerMessage, to: impl Iterator<Item = ConnectionId>) -> usize {
+        let mut encoder = Encoder::default();
+        let mut outgoing = encoder.begin(message);
+        for to in to {
+            let client = &mut self[to.0 as usize];
+            let payload = outgoing.payload(&mut client.encoding);
+            client.hear(payload);
+        }
+        0
+    }
+
+    fn close(&mut self, to: ConnectionId, _: Option<Refusal>) {
+        self[to.0 as usize].close();
+    }
+}
+
+fn decode(Payload { is_binary, body, tail }: Payload) -> ServerMessage {
+    if is_binary {
+        ServerMessage::Batch(Box::new(binary::decode(&[body, tail].concat()).unwrap()))
+    } else {
+        serde_json::from_slice(body).unwrap()
     }
 }

@@ -109,7 +109,7 @@ impl Run {
     }
 
     fn wake(&mut self) {
-        let has_broadcast = self.game.handle_timeout(self.now);
+        let has_broadcast = self.game.handle_timeout(self.now, &mut self.clients);
         if has_broadcast {
             self.check_views();
         }
@@ -126,7 +126,7 @@ impl Run {
 
     pub(super) fn take_outputs(&mut self) {
         let mut ended = None;
-        while let Some(output) = self.game.poll_output(self.now) {
+        while let Some(output) = self.game.poll_output(self.now, &mut self.clients) {
             match output {
                 Output::Finished(recorded) => {
                     self.check_results_are_stored();
@@ -139,7 +139,7 @@ impl Run {
                 }
                 Output::Setup(setup) => self.stored_setup = setup,
                 Output::Listing(listing) => assert_eq!(listing, self.room().listing()),
-                Output::Checkpoint(output) => self.store(output.0),
+                Output::Checkpoint(progress) => self.store(progress.checkpoint),
             }
         }
         if let Some(recorded) = ended {
@@ -169,7 +169,7 @@ impl Run {
 
     /// Starts again from what is stored, as after a crash.
     pub(super) fn restore(&mut self) {
-        self.game.dismiss_all(&Refusal::new(ErrorCode::Restarting, ""));
+        self.game.dismiss_all(&Refusal::new(ErrorCode::Restarting, ""), &mut self.clients);
         let setup = RoomSetup::restore(&self.stored_setup, &MODES).unwrap();
         let saved = (&self.stored.0[..], self.stored.1.clone());
         let room =

@@ -3,9 +3,9 @@
 use super::client::Client;
 use super::driver::Run;
 use crate::room::rig::{host_key, player_id};
-use crate::room::{ClientKind, Credential, RoomKind, SeatRequest};
+use crate::room::{ClientKind, ConnectionId, Credential, RoomKind, SeatRequest};
 use crate::secret::Token;
-use brickpong_protocol::{ClientMessage, ErrorCode, Format, Phase, Seat};
+use brickpong_protocol::{ClientMessage, ErrorCode, Format, Join, Phase, Seat};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::time::Duration;
@@ -89,11 +89,13 @@ impl Run {
     }
 
     fn enter(&mut self, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
-        let mut client =
-            Client::new(if self.random.random_ratio(1, 5) { Format::Json } else { Format::Binary });
-        client.connection =
-            self.game.connect(credential, client.link(), self.now).map_err(|refusal| refusal.code)?;
-        self.clients.push(client);
+        let (connection, mut join) = (ConnectionId(self.clients.len() as u64), Join::new(""));
+        (join.format, join.compact) = match self.random.random_range(0..5) {
+            0 => (Format::Json, false),
+            other => (Format::Binary, other > 2),
+        };
+        self.game.connect(connection, credential, self.now).map_err(|refusal| refusal.code)?;
+        self.clients.push(Client::new(connection, &join));
         self.take_outputs();
         Ok(self.clients.last().and_then(Client::seat))
     }
@@ -107,7 +109,7 @@ impl Run {
             .find(|client| client.is_open() && client.connection == connection)
             .unwrap();
         client.held_until = is_held.then_some(self.now + self.config.seat_grace);
-        client.link().close(None);
+        client.close();
         self.game.disconnect(connection, deliberate, self.now);
         self.take_outputs();
     }
@@ -117,7 +119,7 @@ impl Run {
     fn restart(&mut self, orderly: bool) {
         let was_throttled = self.room().is_throttled();
         if orderly {
-            self.game.save();
+            self.game.save(&mut self.clients);
             self.take_outputs();
         }
         let state = |run: &Run| {

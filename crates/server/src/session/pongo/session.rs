@@ -3,15 +3,15 @@
 use super::translator::Translator;
 use super::wire;
 use crate::admission::{Address, Quota};
-use crate::game::{Link, Outgoing, RoomConnection};
+use crate::decode::decode;
 use crate::manager::{Destination, Rooms};
 use crate::modes::Modes;
 use crate::room::{ClientKind, RoomKind, SeatRequest};
 use crate::secret::Token;
-use crate::session::forward;
-use crate::socket::{Frame, Outbox, Socket};
+use crate::socket::{Frame, Loan, Offer, Socket};
+use crate::worker::{self, Arrival, Dialect, Route};
 use brickpong_protocol::{ClientMessage, Input, Refusal, ServerMessage};
-use parking_lot::Mutex;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,16 +26,20 @@ pub(crate) struct PongoSessions {
 }
 
 impl PongoSessions {
-    pub(crate) async fn serve(self: Arc<Self>, mut socket: Box<Socket>, address: Address) {
-        let reason = match Box::pin(self.enter(address, socket.outbox.clone())).await {
-            Ok(room) => forward::forward(&mut socket, room, decode).await,
-            Err(refusal) => socket.refuse(refusal),
-        };
-        socket.finish(reason).await;
+    pub(crate) async fn serve(self: Arc<Self>, socket: Box<Socket>, address: Address) {
+        let loan = Loan::new(socket);
+        let entered = Box::pin(self.enter(address, loan.offer())).await;
+        match entered.err().zip(loan.withdraw()) {
+            Some((refusal, mut socket)) => {
+                let reason = socket.refuse(refusal);
+                Box::pin(socket.finish(reason)).await;
+            }
+            None => loan.finish().await,
+        }
     }
 
     /// Connecting is joining. The format has no tokens, so a seat lasts as long as its connection.
-    async fn enter(&self, address: Address, outbox: Arc<Outbox>) -> Result<RoomConnection, Refusal> {
+    async fn enter(&self, address: Address, socket: Offer) -> Result<(), Refusal> {
         let destination = Destination::Any(RoomKind::Instant, self.modes.named(Some(MODE))?, address);
         let token = Token::random();
         let request = SeatRequest {
@@ -44,8 +48,8 @@ impl PongoSessions {
             ..SeatRequest::new(String::new(), &token, ClientKind::Tokenless, RESERVATION)
         };
         let room = self.rooms.reserve(destination, request).await?;
-        let link = Arc::new(PongoLink { outbox, translator: Mutex::default() });
-        self.rooms.connect(room, token.into(), link).await
+        let dialect = Dialect::Foreign(|| Box::new(Pongo(None)));
+        self.rooms.connect(room, token.into(), Arrival { route: Route::Socket(socket), dialect }).await
     }
 }
 
@@ -53,40 +57,24 @@ pub(crate) fn error_frame(refusal: Refusal) -> Frame {
     Frame::json(&wire::Message::Error(refusal))
 }
 
-fn decode(message: &[u8]) -> Result<ClientMessage, Refusal> {
-    let message: wire::DirectionMessage = forward::decode(message)?;
-    Ok(ClientMessage::Input(Input::new(0, message.steering(), None)))
-}
+/// Its translator is set by the room's `welcome`.
+struct Pongo(Option<Translator>);
 
-struct PongoLink {
-    outbox: Arc<Outbox>,
-    /// Set by the room's `welcome`.
-    translator: Mutex<Option<Translator>>,
-}
-
-impl Link for PongoLink {
-    fn is_behind(&self) -> bool {
-        self.outbox.is_behind()
+impl worker::Translator for Pongo {
+    fn decode(&self, message: &[u8]) -> Result<ClientMessage, Refusal> {
+        let message: wire::DirectionMessage = decode(message)?;
+        Ok(ClientMessage::Input(Input::new(0, message.steering(), None)))
     }
 
-    fn send(&self, outgoing: &mut Outgoing) -> usize {
-        let mut translator = self.translator.lock();
-        if let ServerMessage::Welcome(welcome) = outgoing.message {
-            *translator = Some(Translator::new(welcome));
+    fn encode(&mut self, message: &ServerMessage) -> Vec<Vec<u8>> {
+        if let ServerMessage::Welcome(welcome) = message {
+            self.0 = Some(Translator::new(welcome));
         }
-        let mut bytes = 0;
-        for message in translator.iter_mut().flat_map(|translator| translator.translate(outgoing.message)) {
-            let frame = Frame::json(&message);
-            self.outbox.send(frame.bytes());
-            bytes += frame.bytes().len();
-        }
-        if matches!(outgoing.message, ServerMessage::GameOver(_)) {
-            self.outbox.close(None);
-        }
-        bytes
+        let messages = self.0.iter_mut().flat_map(|translator| translator.translate(message));
+        messages.map(|message| serde_json::to_vec(&message).expect("it is plain data")).collect()
     }
 
-    fn close(&self, reason: Option<Refusal>) {
-        self.outbox.close(reason);
+    fn is_last(&self, message: &ServerMessage) -> bool {
+        matches!(message, ServerMessage::GameOver(_))
     }
 }

@@ -1,13 +1,14 @@
 //! Carries one client's messages to the node that has its room, and back. It reads none but the first.
 
 use super::dialer::PeerSocket;
-use crate::refusals::restarting;
-use crate::socket::{CloseReason, Frame, Outbox, Socket};
-use brickpong_protocol::{ClientMessage, ErrorCode, Join, Refusal, ServerMessage};
+use crate::refusals::{owner_is_silent, restarting};
+use crate::socket::{CloseReason, Payload, Socket};
+use brickpong_protocol::{ClientMessage, Join, Refusal, ServerMessage};
+use futures_util::future::Either;
 use futures_util::{SinkExt, StreamExt};
 use std::future::poll_fn;
 use std::pin::pin;
-use std::sync::Arc;
+
 use std::task::Poll;
 use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
@@ -23,36 +24,20 @@ const OWNER_TIMEOUT: Duration = Duration::from_secs(3);
 const BEAT: Duration = Duration::from_secs(2);
 const MOST_SILENT_BEATS: u8 = 3;
 
-/// Counts the clients of this node whose room is on another: each relay holds a clone.
-#[derive(Clone, Default)]
-pub(crate) struct RelayCount(Arc<()>);
-
-impl RelayCount {
-    /// A way to read the count that does not add to it.
-    pub(crate) fn reader(&self) -> impl Fn() -> usize + use<> {
-        let count = Arc::downgrade(&self.0);
-        move || count.strong_count().saturating_sub(1)
-    }
-}
-
-pub(super) struct Relay {
+pub(in crate::cluster) struct Relay {
     owner: PeerSocket,
     /// The owner's `welcome`, until it is passed on.
     welcome: Option<Message>,
-    /// Filled again for each message.
-    frame: Frame,
-    _counted: RelayCount,
 }
 
 impl Relay {
     /// `None` if the owner gives no answer.
-    pub(super) async fn join(
+    pub(in crate::cluster) async fn join(
         owner: PeerSocket,
         join: &Join,
         wants_new_seat: bool,
-        counted: RelayCount,
     ) -> Option<Result<Relay, Refusal>> {
-        let mut relay = Relay { owner, welcome: None, frame: Frame::default(), _counted: counted };
+        let mut relay = Relay { owner, welcome: None };
         relay.send(json(&ClientMessage::Join(join.clone()))).await?;
         let Ok(answer) = timeout(OWNER_TIMEOUT, relay.owner.next()).await else {
             // Should the owner get to the join after all, it must not hold a seat whose token nobody has.
@@ -69,13 +54,12 @@ impl Relay {
         Some(Ok(relay))
     }
 
-    pub(super) async fn run(
+    pub(in crate::cluster) async fn run(
         mut self: Box<Relay>,
         client: &mut Socket,
         stopping: &CancellationToken,
     ) -> CloseReason {
-        let outbox = client.outbox.clone();
-        if let Some(reason) = self.welcome.take().and_then(|welcome| self.pass_on(welcome, &outbox)) {
+        if let Some(reason) = self.welcome.take().and_then(|welcome| pass_on(welcome, client)) {
             return reason;
         }
         let mut stopping = pin!(stopping.cancelled());
@@ -83,26 +67,28 @@ impl Relay {
         beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut silent_beats = 0;
         loop {
-            // While the client is behind, the owner is not read. `client.next()` wakes this task as it catches up.
-            let from_owner =
-                poll_fn(|cx| if outbox.is_behind() { Poll::Pending } else { self.owner.poll_next_unpin(cx) });
+            // While the client is behind, the owner is not read. Polling the client wakes this task as it catches up.
+            let next = poll_fn(|cx| match client.poll_next(cx) {
+                Poll::Pending if !client.is_behind() => self.owner.poll_next_unpin(cx).map(Either::Right),
+                from_client => from_client.map(Either::Left),
+            });
             let is_alive = tokio::select! {
                 biased;
-                message = client.next() => match message {
-                    Ok(message) => self.send(Message::Binary(message)).await.is_some(),
-                    Err(reason) => return Box::pin(self.hang_up(reason)).await,
-                },
-                message = from_owner => {
-                    silent_beats = 0;
-                    let Some(Ok(message)) = message else { break };
-                    match self.pass_on(message, &outbox) {
-                        Some(reason) => return reason,
-                        None => true,
+                next = next => match next {
+                    Either::Left(Ok(message)) => self.send(Message::binary(message)).await.is_some(),
+                    Either::Left(Err(reason)) => return self.hang_up(reason).await,
+                    Either::Right(Some(Ok(message))) => {
+                        silent_beats = 0;
+                        match pass_on(message, client) {
+                            Some(reason) => return reason,
+                            None => true,
+                        }
                     }
-                }
+                    Either::Right(_) => false,
+                },
                 () = &mut stopping => return client.refuse(restarting()),
                 _ = beats.tick() => {
-                    silent_beats = if outbox.is_behind() { 0 } else { silent_beats + 1 };
+                    silent_beats = if client.is_behind() { 0 } else { silent_beats + 1 };
                     silent_beats <= 1
                         || (silent_beats <= MOST_SILENT_BEATS && self.send(Message::Ping(Bytes::new())).await.is_some())
                 }
@@ -111,28 +97,13 @@ impl Relay {
                 break;
             }
         }
-        client.refuse(Refusal::new(
-            ErrorCode::Unavailable,
-            "The room's server has stopped answering. Join again.",
-        ))
+        client.refuse(owner_is_silent())
     }
 
     /// `None` if the owner has stopped reading. A broken link is left for the reading side to find, after the
     /// owner's last messages.
     async fn send(&mut self, message: Message) -> Option<()> {
         timeout(OWNER_TIMEOUT, self.owner.send(message)).await.ok().map(drop)
-    }
-
-    /// Gives the reason, if the message is a close frame.
-    fn pass_on(&mut self, message: Message, client: &Outbox) -> Option<CloseReason> {
-        match message {
-            Message::Text(text) => self.frame.fill_text(&text),
-            Message::Binary(bytes) => self.frame.fill_binary(|out| out.extend_from_slice(&bytes)),
-            Message::Close(frame) => return Some(reason_of(frame)),
-            Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => return None,
-        }
-        client.send(self.frame.bytes());
-        None
     }
 
     /// The room treats a client that closed its connection differently from one that lost it.
@@ -143,6 +114,17 @@ impl Relay {
         }
         reason
     }
+}
+
+/// Gives the reason, if the message is a close frame.
+fn pass_on(message: Message, client: &mut Socket) -> Option<CloseReason> {
+    match message {
+        Message::Text(text) => client.send_payload(Payload::text(text.as_bytes())),
+        Message::Binary(body) => client.send_payload(Payload { is_binary: true, body: &body, tail: &[] }),
+        Message::Close(frame) => return Some(reason_of(frame)),
+        Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => {}
+    }
+    None
 }
 
 /// A close frame's reason is the code of the error before it, if there was one.

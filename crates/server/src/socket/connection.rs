@@ -1,0 +1,153 @@
+//! A WebSocket's state, with no IO and no clock: what it has read, its limits, its pings and its outbox.
+
+use super::close::CloseReason;
+use super::frame::Frame;
+use super::heartbeat::{Beat, Heartbeat};
+use super::outbox::{ErrorFrame, Outbox, too_slow};
+use super::reader::{Item, Reader};
+use crate::metrics::DisconnectCounter;
+use crate::rate_limiter::{Rate, TokenBucket};
+use brickpong_protocol::{ErrorCode, Refusal};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control};
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+/// What is the same for all of a server's sockets.
+pub(crate) struct SocketConfig {
+    pub(crate) max_message_bytes: u32,
+    pub(crate) max_message_rate: u32,
+    pub(crate) ping_timeout: Duration,
+    /// How long a client that has stopped reading may still learn why it was closed.
+    pub(crate) stalled_linger: Duration,
+    /// Pings are laid on a grid that starts here, so that many share one wake-up.
+    pub(crate) epoch: Instant,
+    pub(crate) disconnects: DisconnectCounter,
+}
+
+/// Whatever ends it closes its outbox, with the reason.
+pub(crate) struct Connection {
+    pub(crate) outbox: Outbox,
+    pub(super) config: Arc<SocketConfig>,
+    reader: Reader,
+    heartbeat: Heartbeat,
+    allowance: TokenBucket,
+    /// Of fragments, since the last whole message.
+    uncounted_bytes: usize,
+}
+
+impl Connection {
+    /// `early` is what was read from the stream along with the handshake.
+    pub(super) fn new(
+        config: Arc<SocketConfig>,
+        early: Vec<u8>,
+        error_frame: ErrorFrame,
+        now: Instant,
+    ) -> Connection {
+        Connection {
+            outbox: Outbox::new(error_frame),
+            reader: Reader::new(config.max_message_bytes as usize, early),
+            heartbeat: Heartbeat::new(config.epoch, config.ping_timeout, now),
+            allowance: TokenBucket::full(now),
+            uncounted_bytes: 0,
+            config,
+        }
+    }
+
+    /// Keeps received bytes for a later [`Connection::next`].
+    pub(super) fn hold(&mut self, bytes: &[u8]) {
+        self.reader.hold(bytes);
+    }
+
+    /// Reads on in `input`, and puts the next text or binary message in `message`. False if there is none.
+    pub(crate) fn next(&mut self, input: &mut &[u8], message: &mut Vec<u8>, now: Instant) -> bool {
+        while self.outbox.closed().is_none()
+            && let Some(item) = self.reader.next(input, message)
+        {
+            match item {
+                Item::Fragment(bytes) => self.count_fragment(bytes, now),
+                Item::Fault(error) => self.fail(&error),
+                _ if !self.count_message(now) => {}
+                Item::Data => {
+                    self.uncounted_bytes = 0;
+                    self.heartbeat.message(now);
+                    return true;
+                }
+                Item::Pong => self.heartbeat.pong(now),
+                Item::Other(control) => self.answer(control),
+            }
+        }
+        false
+    }
+
+    /// The stream has ended or failed.
+    pub(crate) fn lose(&mut self) {
+        self.outbox.close_as(CloseReason::Lost, None);
+    }
+
+    fn answer(&mut self, control: Message) {
+        match control {
+            Message::Ping(payload) => self.outbox.send(Frame::control(Control::Pong, &payload).bytes()),
+            Message::Close(frame) => {
+                // The answer echoes the code. The library has made it 1002, if it was one that may not be sent.
+                let code = frame.map_or(CloseCode::Normal, |frame| frame.code);
+                let reason = CloseReason::Closed { normally: code == CloseCode::Normal };
+                self.outbox.close_with_code(code.into(), reason, None);
+            }
+            _ => {}
+        }
+    }
+
+    /// Ends the connection with the close code that RFC 6455 gives for this fault.
+    fn fail(&mut self, error: &Error) {
+        let code = match error {
+            Error::Capacity(_) => {
+                let cause = format!("A message may be {} bytes at most.", self.config.max_message_bytes);
+                self.outbox.close(Some(Refusal::new(ErrorCode::MessageTooLarge, cause)));
+                return;
+            }
+            Error::Utf8(_) => CloseCode::Invalid,
+            _ => CloseCode::Protocol,
+        };
+        let refusal =
+            Refusal::new(ErrorCode::BadMessage, format!("That is not a valid WebSocket frame: {error}."));
+        self.outbox.close_with_code(code.into(), CloseReason::Refused(refusal.code), Some(refusal));
+    }
+
+    /// Returns whether it is within the rate.
+    fn count_message(&mut self, now: Instant) -> bool {
+        let rate = self.config.max_message_rate;
+        let is_allowed = self.allowance.take(Rate::per_second(rate, 3), now);
+        if !is_allowed {
+            let cause = format!("A client may send {rate} messages a second at most.");
+            self.outbox.close(Some(Refusal::new(ErrorCode::RateLimited, cause)));
+        }
+        is_allowed
+    }
+
+    /// Empty fragments can go on for ever without making a message, so each message's worth of them counts as one.
+    fn count_fragment(&mut self, bytes: usize, now: Instant) {
+        self.uncounted_bytes += bytes;
+        if let Some(rest) = self.uncounted_bytes.checked_sub(self.config.max_message_bytes as usize) {
+            self.uncounted_bytes = rest;
+            self.count_message(now);
+        }
+    }
+
+    /// When to call [`Connection::beat`]. It only ever gets later.
+    pub(crate) fn next_beat(&self) -> Instant {
+        self.heartbeat.deadline()
+    }
+
+    /// Pings, or gives the connection up, if it is time to.
+    pub(crate) fn beat(&mut self, now: Instant) {
+        let refusal = match self.heartbeat.beat(now) {
+            Beat::NotDue => return,
+            Beat::Ping => return self.outbox.send(Frame::control(Control::Ping, &[]).bytes()),
+            Beat::NotReading => too_slow(),
+            Beat::Silent if self.outbox.is_behind() => too_slow(),
+            Beat::Silent => Refusal::new(ErrorCode::TimedOut, "Pings have gone unanswered."),
+        };
+        self.outbox.close(Some(refusal));
+    }
+}

@@ -1,0 +1,141 @@
+//! One client of a worker. Its socket or its room may be on another node, but not both.
+
+use super::lanes::{Lanes, Stream};
+use crate::admission::Permit;
+use crate::decode::decode_client_message;
+use crate::game::Encoding;
+use crate::link::{ToEdge, ToOwner};
+use crate::socket::{CloseReason, Connection, Lender, Payload};
+use crate::worker::arrival::{Dialect, Translator};
+use brickpong_protocol::{ClientMessage, Refusal, ServerMessage};
+use std::sync::Arc;
+use std::time::Instant;
+
+pub(super) struct Client {
+    pub(super) endpoint: Endpoint,
+    pub(super) place: Place,
+    /// It is in the list of those to flush.
+    pub(super) is_pending: bool,
+}
+
+/// Where its messages come from, and its frames go.
+pub(super) enum Endpoint {
+    Socket {
+        connection: Connection,
+        lender: Lender,
+        beat_at: Instant,
+    },
+    /// `closed` says whether the client closed its connection in good order.
+    Stream {
+        stream: Stream,
+        is_behind: bool,
+        closed: Option<bool>,
+        _permit: Arc<Permit>,
+    },
+}
+
+/// Where its room is.
+pub(super) enum Place {
+    /// The game task's key is gone once the room has sent the client away.
+    Here {
+        task: Option<usize>,
+        codec: Codec,
+    },
+    Elsewhere(Stream),
+}
+
+pub(super) enum Codec {
+    Native(Encoding),
+    Foreign(Box<dyn Translator>),
+}
+
+impl Codec {
+    pub(super) fn new(dialect: Dialect) -> Codec {
+        match dialect {
+            Dialect::Native(encoding) => Codec::Native(encoding),
+            Dialect::Foreign(translator) => Codec::Foreign(translator()),
+        }
+    }
+}
+
+impl Client {
+    /// Puts it in the list of those to flush, if it should be there.
+    pub(super) fn mark(&mut self, key: usize, pending: &mut Vec<usize>) {
+        if !self.is_pending && self.endpoint.needs_flush() {
+            self.is_pending = true;
+            pending.push(key);
+        }
+    }
+
+    /// Gives the message and its game task, if it is for a room on this worker.
+    pub(super) fn route(&mut self, bytes: &[u8], lanes: &mut Lanes) -> Option<(usize, ClientMessage)> {
+        let (task, decoded) = match &self.place {
+            Place::Here { task, codec: Codec::Native(_) } => ((*task)?, decode_client_message(bytes)),
+            Place::Here { task, codec: Codec::Foreign(translator) } => ((*task)?, translator.decode(bytes)),
+            &Place::Elsewhere(stream) => {
+                lanes.tell_owner(stream, &ToOwner::Message { stream: stream.id, bytes });
+                return None;
+            }
+        };
+        decoded.map(|message| (task, message)).map_err(|refusal| self.endpoint.warn(refusal, lanes)).ok()
+    }
+}
+
+impl Endpoint {
+    pub(super) fn is_behind(&self) -> bool {
+        match self {
+            Endpoint::Socket { connection, .. } => connection.outbox.is_behind(),
+            Endpoint::Stream { is_behind, .. } => *is_behind,
+        }
+    }
+
+    /// Once the connection has ended: whether the client closed it in good order.
+    pub(super) fn ending(&self) -> Option<bool> {
+        match self {
+            Endpoint::Socket { connection, .. } => {
+                connection.outbox.closed().map(|reason| reason == CloseReason::Closed { normally: true })
+            }
+            Endpoint::Stream { closed, .. } => *closed,
+        }
+    }
+
+    pub(super) fn needs_flush(&self) -> bool {
+        self.ending().is_some()
+            || matches!(self, Endpoint::Socket { connection, .. } if !connection.outbox.unsent().is_empty())
+    }
+
+    /// Gives the number of bytes that the client is sent.
+    pub(super) fn send(&mut self, payload: Payload, lanes: &mut Lanes) -> usize {
+        match self {
+            Endpoint::Socket { connection, .. } => connection.outbox.send_payload(payload),
+            Endpoint::Stream { stream, closed: None, .. } => lanes.send_to_edge(*stream, payload),
+            Endpoint::Stream { .. } => {}
+        }
+        payload.frame_bytes()
+    }
+
+    fn warn(&mut self, refusal: Refusal, lanes: &mut Lanes) {
+        match self {
+            Endpoint::Socket { connection, .. } => connection.outbox.warn(refusal),
+            Endpoint::Stream { .. } => {
+                _ = self.send(Payload::text(&json(&ServerMessage::Error(refusal))), lanes)
+            }
+        }
+    }
+
+    pub(super) fn close(&mut self, refusal: Option<Refusal>, lanes: &mut Lanes) {
+        match self {
+            Endpoint::Socket { connection, .. } => _ = connection.outbox.close(refusal),
+            Endpoint::Stream { stream, closed: closed @ None, .. } => {
+                let refusal = refusal.as_ref().map(json);
+                lanes.tell_edge(*stream, &ToEdge::Close { stream: stream.id, refusal: refusal.as_deref() });
+                *closed = Some(false);
+            }
+            Endpoint::Stream { .. } => {}
+        }
+    }
+}
+
+fn json(message: &impl serde::Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).expect("it is plain data")
+}

@@ -1,0 +1,100 @@
+//! Taking in what has come from sockets and from other nodes.
+
+use super::client::Endpoint;
+use super::input::Input;
+use super::lanes::Role;
+use super::table::Clients;
+use crate::link::{LaneNumber, LinkId, ToEdge, ToOwner, read_all};
+use crate::socket::Payload;
+use brickpong_io::Driver;
+
+use std::time::Instant;
+
+impl Clients {
+    /// Hands the driver the sockets that have come, and reads what was sent along with their joins.
+    pub(in crate::worker) fn start_new_sockets(
+        &mut self,
+        driver: &mut dyn Driver,
+        now: Instant,
+        inputs: &mut Vec<Input>,
+    ) {
+        for (key, stream) in std::mem::take(&mut self.new_sockets) {
+            driver.add(key, stream);
+            self.read(key, &[], now, inputs);
+        }
+    }
+
+    /// Returns whether anything came.
+    pub(in crate::worker) fn read_sockets(
+        &mut self,
+        driver: &mut dyn Driver,
+        now: Instant,
+        inputs: &mut Vec<Input>,
+    ) -> bool {
+        let mut any = false;
+        driver.receive(&mut |key, bytes| {
+            any = true;
+            if let ([], Endpoint::Socket { connection, .. }) = (bytes, &mut self.clients[key].endpoint) {
+                connection.lose();
+            }
+            self.read(key, bytes, now, inputs);
+        });
+        any
+    }
+
+    fn read(&mut self, key: usize, mut received: &[u8], now: Instant, inputs: &mut Vec<Input>) {
+        let client = &mut self.clients[key];
+        while let Endpoint::Socket { connection, .. } = &mut client.endpoint
+            && connection.next(&mut received, &mut self.message, now)
+        {
+            inputs.extend(
+                client.route(&self.message, &mut self.lanes).map(|routed| Input::message(key, routed)),
+            );
+        }
+        self.mark(key);
+    }
+
+    pub(in crate::worker) fn read_from_edge(
+        &mut self,
+        link: LinkId,
+        records: &[u8],
+        inputs: &mut Vec<Input>,
+    ) {
+        let Some(lane) = self.lanes.find((link, Role::Owner, self.lane)) else { return };
+        for record in read_all(records) {
+            let (ToOwner::Message { stream, .. }
+            | ToOwner::Behind { stream, .. }
+            | ToOwner::Closed { stream, .. }) = record;
+            let Some(key) = self.lanes.client(lane, stream) else { continue };
+            let client = &mut self.clients[key];
+            let Endpoint::Stream { is_behind, closed: closed @ None, .. } = &mut client.endpoint else {
+                continue;
+            };
+            match record {
+                ToOwner::Message { bytes, .. } => inputs
+                    .extend(client.route(bytes, &mut self.lanes).map(|routed| Input::message(key, routed))),
+                ToOwner::Behind { is_behind: now, .. } => *is_behind = now,
+                ToOwner::Closed { deliberate, .. } => *closed = Some(deliberate),
+            }
+            self.mark(key);
+        }
+    }
+
+    pub(in crate::worker) fn read_from_owner(&mut self, link: LinkId, lane: LaneNumber, records: &[u8]) {
+        let Some(lane) = self.lanes.find((link, Role::Edge, lane)) else { return };
+        let mut payload = Payload::text(&[]);
+        for record in read_all(records) {
+            match record {
+                ToEdge::Body { is_binary, bytes } => (payload.is_binary, payload.body) = (is_binary, bytes),
+                ToEdge::Send { stream, tail } if let Some(key) = self.lanes.client(lane, stream) => {
+                    self.clients[key].endpoint.send(Payload { tail, ..payload }, &mut self.lanes);
+                    self.mark(key);
+                }
+                ToEdge::Close { stream, refusal } if let Some(key) = self.lanes.client(lane, stream) => {
+                    self.end(key, refusal.and_then(|refusal| serde_json::from_slice(refusal).ok()));
+                }
+                ToEdge::Send { .. } | ToEdge::Close { .. } => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The clients that a worker has: their arrival, their pings and their end.
+
+use super::client::{Client, Codec, Endpoint, Place};
+use super::lanes::{Lanes, Role};
+use crate::game::Encoder;
+use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId};
+use crate::refusals::owner_is_silent;
+use crate::room::ConnectionId;
+use crate::socket::Borrowed;
+use crate::worker::arrival::{Arrival, Route};
+use brickpong_protocol::Refusal;
+use slab::Slab;
+use std::collections::BTreeSet;
+use std::net::TcpStream;
+use std::time::Instant;
+
+/// A client's key is its [`ConnectionId`], and its socket's key in the driver.
+pub(in crate::worker) struct Clients {
+    /// This worker's.
+    pub(super) lane: LaneNumber,
+    pub(super) clients: Slab<Client>,
+    pub(super) lanes: Lanes,
+    pub(super) encoder: Encoder,
+    /// The one that is being read.
+    pub(super) message: Vec<u8>,
+    /// Those that have something to write, or have ended.
+    pub(super) pending: Vec<usize>,
+    /// Sockets that the driver is yet to get.
+    pub(super) new_sockets: Vec<(usize, TcpStream)>,
+    pub(super) beats: BTreeSet<(Instant, usize)>,
+}
+
+impl Clients {
+    pub(in crate::worker) fn new(lane: LaneNumber) -> Clients {
+        let (clients, lanes, encoder, message, pending, new_sockets, beats) = Default::default();
+        Clients { lane, clients, lanes, encoder, message, pending, new_sockets, beats }
+    }
+
+    /// Takes the client in, if it is still there and `connect` accepts it under the id that it is given.
+    pub(in crate::worker) fn admit(
+        &mut self,
+        arrival: Arrival,
+        task: usize,
+        connect: impl FnOnce(ConnectionId) -> bool,
+    ) {
+        let key = self.clients.vacant_key();
+        let place = Place::Here { task: Some(task), codec: Codec::new(arrival.dialect) };
+        let connect = || connect(ConnectionId(key as u64));
+        match arrival.route {
+            Route::Socket(offer) => {
+                if let Some(socket) = offer.take_if(connect) {
+                    self.add_socket(socket, place);
+                }
+            }
+            Route::Stream(link, id, _permit) => {
+                if !link.has_ended() && connect() {
+                    link.send(&Packet::Accepted { stream: id, lane: self.lane });
+                    let stream = self.lanes.open(link, Role::Owner, self.lane, id, key);
+                    let endpoint = Endpoint::Stream { stream, is_behind: false, closed: None, _permit };
+                    self.clients.insert(Client { endpoint, place, is_pending: false });
+                }
+            }
+        }
+    }
+
+    pub(in crate::worker) fn relay(
+        &mut self,
+        socket: Borrowed,
+        link: LinkSender,
+        lane: LaneNumber,
+        id: StreamId,
+    ) {
+        let stream = self.lanes.open(link, Role::Edge, lane, id, self.clients.vacant_key());
+        self.add_socket(socket, Place::Elsewhere(stream));
+    }
+
+    fn add_socket(&mut self, Borrowed { stream, connection, lender }: Borrowed, place: Place) {
+        let beat_at = connection.next_beat();
+        let endpoint = Endpoint::Socket { connection, lender, beat_at };
+        let key = self.clients.insert(Client { endpoint, place, is_pending: false });
+        self.beats.insert((beat_at, key));
+        self.new_sockets.push((key, stream));
+    }
+
+    pub(in crate::worker) fn lose_link(&mut self, link: LinkId) {
+        for key in self.lanes.clients_on(link) {
+            self.end(key, Some(owner_is_silent()));
+        }
+    }
+
+    pub(in crate::worker) fn end_all(&mut self, refusal: &Refusal) {
+        for key in self.clients.iter().map(|(key, _)| key).collect::<Vec<_>>() {
+            self.end(key, Some(refusal.clone()));
+        }
+    }
+
+    pub(super) fn end(&mut self, key: usize, refusal: Option<Refusal>) {
+        self.clients[key].endpoint.close(refusal, &mut self.lanes);
+        self.mark(key);
+    }
+
+    pub(in crate::worker) fn next_beat(&self) -> Option<Instant> {
+        self.beats.first().map(|&(at, _)| at)
+    }
+
+    /// Pings the sockets that are due, and gives up those that have not answered.
+    pub(in crate::worker) fn beat(&mut self, now: Instant) {
+        while self.next_beat().is_some_and(|at| at <= now)
+            && let Some((_, key)) = self.beats.pop_first()
+        {
+            if let Endpoint::Socket { connection, beat_at, .. } = &mut self.clients[key].endpoint {
+                connection.beat(now);
+                *beat_at = connection.next_beat();
+                if connection.outbox.closed().is_none() {
+                    self.beats.insert((*beat_at, key));
+                }
+            }
+            self.mark(key);
+        }
+    }
+
+    pub(super) fn mark(&mut self, key: usize) {
+        self.clients[key].mark(key, &mut self.pending);
+    }
+}

@@ -1,0 +1,62 @@
+//! What other tasks can ask of a game task, and what it reports.
+
+use super::arrival::Arrival;
+use crate::room::{Credential, SeatRequest};
+use brickpong_protocol::api::RoomListing;
+use brickpong_protocol::{Refusal, RoomCode};
+use tokio::sync::oneshot;
+
+/// Where an answer goes. If this is dropped with no answer, the request may be tried again.
+pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
+
+pub(crate) enum Mail {
+    Reserve(Box<Reserving>),
+    Connect(Box<Connecting>),
+    /// The server is stopping: save the room and send everyone away.
+    Save,
+    /// Another node has the room now.
+    Disown,
+}
+
+pub(crate) struct Reserving {
+    pub(crate) request: SeatRequest,
+    /// Quick play chose this room, and counts the seat as taken until a [`Report`] says that it was answered.
+    pub(crate) is_promised: bool,
+    pub(crate) reply: Reply<RoomCode>,
+}
+
+pub(crate) struct Connecting {
+    pub(crate) credential: Credential,
+    pub(crate) arrival: Arrival,
+    pub(crate) reply: Reply<()>,
+}
+
+impl Mail {
+    /// Answers mail that waits for an answer.
+    pub(super) fn refuse(self, refusal: Refusal) {
+        match self {
+            Mail::Reserve(reserving) => _ = reserving.reply.send(Err(refusal)),
+            Mail::Connect(connecting) => _ = connecting.reply.send(Err(refusal)),
+            Mail::Save | Mail::Disown => {}
+        }
+    }
+}
+
+/// One task's run of a room. A room that moves away and comes back has a new number.
+#[derive(Clone, Copy)]
+pub(crate) struct RoomId {
+    pub(crate) code: RoomCode,
+    pub(crate) number: u64,
+}
+
+/// From a game task to whoever spawned it.
+pub(crate) enum Report {
+    Listing {
+        room: RoomId,
+        listing: RoomListing,
+        /// A promised seat is now counted in the listing, or was refused.
+        answers_promise: bool,
+    },
+    /// Sent before the task's unread mail is dropped, so that whoever tries again is not sent back to it.
+    Gone(RoomId),
+}

@@ -1,0 +1,107 @@
+//! Starting the workers, and choosing the one for a room or a relayed client.
+
+use super::clients::Clients;
+use super::inbox::{Inbox, InboxSender};
+use super::mail::RoomId;
+use super::order::Order;
+use super::outputs::{Outlet, Outputs};
+use super::scheduler::Scheduler;
+use super::thread::Worker;
+use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
+use crate::socket::Borrowed;
+use brickpong_io::Backend;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, mpsc};
+use std::time::Instant;
+use std::{io, process, thread};
+use tokio::sync::oneshot;
+
+/// The way to the workers. They stop when its last clone is dropped.
+#[derive(Clone)]
+pub(crate) struct Workers(Arc<[Handle]>);
+
+struct Handle(InboxSender<Order>);
+
+impl Workers {
+    /// `epoch` is the origin of the rooms' tickers.
+    pub(crate) fn start(
+        count: u16,
+        backend: Backend,
+        epoch: Instant,
+        outputs: &Outputs,
+    ) -> io::Result<Workers> {
+        (0..count)
+            .map(|number| start(number, backend, epoch, outputs.clone()))
+            .collect::<io::Result<_>>()
+            .map(Workers)
+    }
+
+    /// Rooms go to the workers in turn. Also gives the room's number among that worker's.
+    pub(super) fn of_room(&self, room: RoomId) -> (&InboxSender<Order>, u64) {
+        let count = self.0.len() as u64;
+        (&self.0[(room.number % count) as usize].0, room.number / count)
+    }
+
+    /// On the owner it is the lane's own worker. On the edge, one worker has all of a lane, and so all of a room.
+    fn of_lane(&self, lane: LaneNumber) -> &InboxSender<Order> {
+        &self.0[usize::from(lane) % self.0.len()].0
+    }
+
+    pub(crate) fn relay(&self, socket: Borrowed, link: LinkSender, lane: LaneNumber, stream: StreamId) {
+        self.of_lane(lane).send(Order::Relay(Box::new(socket), link, lane, stream));
+    }
+
+    pub(crate) fn pass_from_owner(&self, link: LinkId, lane: LaneNumber, records: &[u8]) {
+        self.of_lane(lane).send_urgently(Order::FromOwner(link, lane, records.to_vec()));
+    }
+
+    /// Inputs count only from the next tick, so they wake nobody who is ticking.
+    pub(crate) fn pass_from_edge(&self, link: LinkId, lane: LaneNumber, records: &[u8]) {
+        self.of_lane(lane).send(Order::FromEdge(link, records.to_vec()));
+    }
+
+    pub(crate) fn lose_link(&self, link: LinkId) {
+        self.0.iter().for_each(|worker| worker.0.send(Order::LinkEnded(link)));
+    }
+
+    /// Returns when every client has been sent away.
+    pub(crate) async fn stop(&self) {
+        for stopped in self.0.iter().map(Handle::stop).collect::<Vec<_>>() {
+            _ = stopped.await;
+        }
+    }
+}
+
+impl Handle {
+    fn stop(&self) -> oneshot::Receiver<()> {
+        let (sender, stopped) = oneshot::channel();
+        self.0.send_urgently(Order::Stop(sender));
+        stopped
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        drop(self.stop());
+    }
+}
+
+fn start(number: u16, backend: Backend, epoch: Instant, outputs: Outputs) -> io::Result<Handle> {
+    let (report, started) = mpsc::channel();
+    thread::Builder::new().name(format!("worker-{number}")).spawn(move || {
+        // A ring belongs to the thread that made it.
+        let driver = match backend.open() {
+            Ok(driver) => driver,
+            Err(error) => return drop(report.send(Err(error))),
+        };
+        let (sender, inbox) = Inbox::new(&*driver);
+        _ = report.send(Ok(Handle(sender)));
+        let worker =
+            Worker::new(driver, inbox, Scheduler::new(Outlet::new(outputs)), Clients::new(number), epoch);
+        // Otherwise its rooms would keep their leases and never tick again. This way they resume from checkpoints.
+        if catch_unwind(AssertUnwindSafe(|| worker.run())).is_err() {
+            process::abort();
+        }
+    })?;
+    started.recv().map_err(io::Error::other)?
+}

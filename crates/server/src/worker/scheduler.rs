@@ -1,0 +1,113 @@
+//! A worker's game tasks, and when each is next due. A panic in one ends that room alone.
+
+use super::clients::{Clients, Input, InputKind};
+use super::mail::{Mail, Report, RoomId};
+use super::outputs::Outlet;
+use super::task::{Exit, GameTask};
+use brickpong_protocol::Refusal;
+use slab::Slab;
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+pub(super) struct Scheduler {
+    /// The deadlines lie side by side, so that a tick touches no room that is not due.
+    tasks: Slab<(Option<Instant>, Box<GameTask>)>,
+    by_number: HashMap<u64, Stage>,
+    pub(super) outlet: Outlet,
+}
+
+enum Stage {
+    /// It waits for its lease, and so does its mail.
+    Opening(Vec<Mail>),
+    Running(usize),
+}
+
+impl Scheduler {
+    pub(super) fn new(outlet: Outlet) -> Scheduler {
+        Scheduler { tasks: Slab::new(), by_number: HashMap::new(), outlet }
+    }
+
+    pub(super) fn expect(&mut self, room: RoomId) {
+        self.by_number.insert(room.number, Stage::Opening(Vec::new()));
+    }
+
+    pub(super) fn start(&mut self, task: Box<GameTask>, now: Instant, clients: &mut Clients) {
+        let room = task.id;
+        let key = self.tasks.insert((None, task));
+        let stage = self.by_number.insert(room.number, Stage::Running(key));
+        self.run(key, now, clients, |_, _, _| None);
+        if let Some(Stage::Opening(held)) = stage {
+            held.into_iter().for_each(|mail| self.deliver(room, mail, now, clients));
+        }
+    }
+
+    pub(super) fn abandon(&mut self, room: RoomId, refusal: Option<Refusal>) {
+        self.outlet.report(Report::Gone(room));
+        if let (Some(Stage::Opening(held)), Some(refusal)) = (self.by_number.remove(&room.number), refusal) {
+            held.into_iter().for_each(|mail| mail.refuse(refusal.clone()));
+        }
+    }
+
+    pub(super) fn deliver(&mut self, room: RoomId, mail: Mail, now: Instant, clients: &mut Clients) {
+        match self.by_number.get_mut(&room.number) {
+            Some(Stage::Opening(held)) => held.push(mail),
+            Some(&mut Stage::Running(key)) => self
+                .run(key, now, clients, |task, clients, outlet| task.read(mail, key, now, clients, outlet)),
+            None => {}
+        }
+    }
+
+    pub(super) fn apply(&mut self, inputs: &mut Vec<Input>, now: Instant, clients: &mut Clients) {
+        for Input { task, from, kind } in inputs.drain(..) {
+            self.run(task, now, clients, |task, _, _| {
+                match kind {
+                    InputKind::Message(message) => task.game.receive(from, message, now),
+                    InputKind::Disconnect { deliberate } => task.game.disconnect(from, deliberate, now),
+                }
+                None
+            });
+        }
+    }
+
+    pub(super) fn tick(&mut self, now: Instant, clients: &mut Clients) {
+        for key in 0..self.tasks.capacity() {
+            if self
+                .tasks
+                .get(key)
+                .is_some_and(|(deadline, _)| deadline.is_some_and(|deadline| deadline <= now))
+            {
+                self.run(key, now, clients, |task, clients, _| {
+                    task.handle_timeout(now, clients);
+                    None
+                });
+            }
+        }
+    }
+
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.tasks.iter().filter_map(|(_, (deadline, _))| *deadline).min()
+    }
+
+    /// Does nothing if the task has ended.
+    fn run(
+        &mut self,
+        key: usize,
+        now: Instant,
+        clients: &mut Clients,
+        step: impl FnOnce(&mut GameTask, &mut Clients, &Outlet) -> Option<Exit>,
+    ) {
+        let Some((deadline, task)) = self.tasks.get_mut(key) else { return };
+        let exit = catch_unwind(AssertUnwindSafe(|| {
+            let exit =
+                step(task, clients, &self.outlet).or(task.drain_outputs(now, clients, &mut self.outlet));
+            *deadline = task.game.deadline();
+            exit
+        }));
+        if let Some(exit) = exit.unwrap_or(Some(Exit::Panicked)) {
+            let (_, task) = self.tasks.remove(key);
+            self.by_number.remove(&task.id.number);
+            task.end(exit, clients, &mut self.outlet);
+        }
+    }
+}

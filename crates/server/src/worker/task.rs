@@ -1,0 +1,142 @@
+//! A game task: one room's [`GameLoop`], from its lease to its end. Its worker runs it.
+
+use super::clients::Clients;
+use super::mail::{Connecting, Mail, Report, Reserving, RoomId};
+use super::outputs::Outlet;
+use crate::game::GameLoop;
+use crate::room::Room;
+use brickpong_protocol::{ErrorCode, Phase, Refusal, SEATS};
+use brickpong_store::Lease;
+use std::time::{Duration, Instant};
+use tokio_util::task::task_tracker::TaskTrackerToken;
+use tracing::{debug, error, info, warn};
+
+pub(super) struct GameTask {
+    pub(super) game: GameLoop,
+    pub(super) id: RoomId,
+    lease: Lease,
+    /// Since the last checkpoint.
+    longest_tick: Duration,
+    _counted: TaskTrackerToken,
+}
+
+pub(super) enum Exit {
+    Deserted,
+    Saved,
+    Disowned,
+    Panicked,
+}
+
+impl GameTask {
+    pub(super) fn new(game: GameLoop, id: RoomId, lease: Lease, counted: TaskTrackerToken) -> GameTask {
+        GameTask { game, id, lease, longest_tick: Duration::ZERO, _counted: counted }
+    }
+
+    /// `now` is the start of the worker's tick, which all its rooms share.
+    pub(super) fn handle_timeout(&mut self, now: Instant, clients: &mut Clients) {
+        // Reading the clock costs a good part of a tick, so only those that end in a broadcast are timed.
+        let began = self.game.will_broadcast(now).then(Instant::now);
+        self.game.handle_timeout(now, clients);
+        if let Some(began) = began {
+            self.longest_tick = self.longest_tick.max(began.elapsed());
+        }
+    }
+
+    /// `key` is the worker's for this task.
+    pub(super) fn read(
+        &mut self,
+        mail: Mail,
+        key: usize,
+        now: Instant,
+        clients: &mut Clients,
+        outlet: &Outlet,
+    ) -> Option<Exit> {
+        match mail {
+            Mail::Reserve(reserving) => self.reserve(*reserving, now, outlet),
+            Mail::Connect(connecting) => {
+                let Connecting { credential, arrival, reply } = *connecting;
+                clients.admit(arrival, key, |id| {
+                    let answer = self.game.connect(id, credential, now);
+                    let is_accepted = answer.is_ok();
+                    _ = reply.send(answer);
+                    is_accepted
+                });
+            }
+            Mail::Save => {
+                self.game.save(clients);
+                return Some(Exit::Saved);
+            }
+            Mail::Disown => return Some(Exit::Disowned),
+        }
+        None
+    }
+
+    /// A promise that the room can no longer keep gets no answer, so that quick play looks again.
+    fn reserve(
+        &mut self,
+        Reserving { request, is_promised, reply }: Reserving,
+        now: Instant,
+        outlet: &Outlet,
+    ) {
+        if !is_promised {
+            _ = reply.send(self.game.reserve(request, now).map(|()| self.id.code));
+            return;
+        }
+        let room = self.game.room().listing();
+        let is_open = room.phase != Phase::Results && usize::from(room.players) < SEATS;
+        let is_kept = is_open && self.game.reserve(request, now).is_ok();
+        let listing = self.game.room().listing();
+        outlet.report(Report::Listing { room: self.id, listing, answers_promise: true });
+        if is_kept {
+            _ = reply.send(Ok(self.id.code));
+        }
+    }
+
+    /// Follows each of the calls above.
+    pub(super) fn drain_outputs(
+        &mut self,
+        now: Instant,
+        clients: &mut Clients,
+        outlet: &mut Outlet,
+    ) -> Option<Exit> {
+        while let Some(output) = self.game.poll_output(now, clients) {
+            outlet.accept(output, self.id, self.lease, &mut self.longest_tick);
+        }
+        self.game.is_closed(now).then_some(Exit::Deserted)
+    }
+
+    pub(super) fn end(mut self, exit: Exit, clients: &mut Clients, outlet: &mut Outlet) {
+        let room = self.id.code;
+        let (code, cause) = match exit {
+            Exit::Saved => {
+                log_state(self.lease, self.game.room(), "room saved");
+                (ErrorCode::Restarting, "The server is restarting. Your seat is saved.")
+            }
+            Exit::Disowned => {
+                warn!(%room, "room lost to another node");
+                (ErrorCode::Restarting, "The room has moved to another server. Your seat is saved.")
+            }
+            Exit::Deserted => {
+                debug!(%room, "room closed");
+                (ErrorCode::RoomClosed, "The room has closed, because its players have left.")
+            }
+            Exit::Panicked => {
+                error!(%room, "room crashed");
+                (ErrorCode::RoomCrashed, "A fault in the server has ended this room.")
+            }
+        };
+        self.game.dismiss_all(&Refusal::new(code, cause), clients);
+        outlet.end_room(self.id, matches!(exit, Exit::Deserted | Exit::Panicked).then_some(self.lease));
+    }
+}
+
+/// The two sides of a restart or a handoff log the same tick and hash.
+pub(super) fn log_state(lease: Lease, room: &Room, what: &str) {
+    match room.current_match().map(|current| current.world()) {
+        Some(world) => {
+            let hash = format_args!("{:016x}", world.hash());
+            info!(room = %lease.code, epoch = lease.epoch, tick = world.tick().0, %hash, "{what}");
+        }
+        None => debug!(room = %lease.code, epoch = lease.epoch, "{what}"),
+    }
+}
