@@ -84,20 +84,23 @@ class Postgres:
 class Node(rig.Server):
     """A server that keeps its port and its log when it is started again."""
 
-    def __init__(self, stack: ExitStack, binary: str, database: str) -> None:
+    def __init__(self, stack: ExitStack, binary: str, database: str, *flags: str) -> None:
         super().__init__(0, rig.free_port())
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "modes").mkdir()
         (folder / "modes/short.toml").write_text(SHORT_MODE_FILE)
         self.stack, self.log = stack, folder / "log"
-        self.command = [*rig.ON_SERVER_CORE, binary, "serve", "--listen", f"127.0.0.1:{self.port}"]
-        self.command += ["--database", database, "--modes", folder / "modes", "--log-format", "json"]
+        # These two may be changed for the next start.
+        self.binary, self.flags = binary, list(flags)
+        self.settings = ["--listen", f"127.0.0.1:{self.port}", "--database", database]
+        self.settings += ["--modes", folder / "modes", "--log-format", "json"]
         self.start()
 
     def start(self) -> None:
         env = {name: value for name, value in os.environ.items() if not name.startswith("BRICKPONG_")}
         with self.log.open("a") as log:
-            started = rig.running(self.command, env=env, stdout=subprocess.PIPE, stderr=log)
+            command = [*rig.ON_SERVER_CORE, self.binary, "serve", *self.settings, *self.flags]
+            started = rig.running(command, env=env, stdout=subprocess.PIPE, stderr=log)
             self.process = self.stack.enter_context(started)
         self.pid = self.process.pid
         if not self.process.stdout.readline():

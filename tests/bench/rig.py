@@ -12,13 +12,13 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "brickpong-bench"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "brickpong/bench"
 ON_SERVER_CORE = ["taskset", "-c", "0"]
 ON_CLIENT_CORE = ["taskset", "-c", "1"]
 
@@ -31,6 +31,22 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("binary", type=os.path.abspath, help="a release build of brickpong")
     return parser
+
+
+def play_arguments(description: str | None) -> argparse.ArgumentParser:
+    """For a benchmark in which `brickpong load` plays. See `server_flags` and `tester_flags`."""
+    parser = arguments(description)
+    parser.add_argument("--controls", choices=["keys", "pointer", "mixed"], default="keys")
+    parser.add_argument("--io", choices=["auto", "uring", "portable"], help="the server's default if absent")
+    return parser
+
+
+def server_flags(args: argparse.Namespace) -> list[str]:
+    return ["--io", args.io] if args.io else []
+
+
+def tester_flags(args: argparse.Namespace) -> list[str]:
+    return ["--controls", args.controls]
 
 
 def show(row: dict) -> None:
@@ -181,9 +197,9 @@ class Cost:
     report: dict
 
 
-def cost(binary: str, seconds: int, *options: object) -> Cost:
+def cost(binary: str, seconds: int, *options: object, flags: Sequence[str] = ()) -> Cost:
     """What one run of the tester costs a fresh server, and the tester itself, in the measured time."""
-    with brickpong(binary) as server:
+    with brickpong(binary, *flags) as server:
         empty_kib = resident_kib(server.pid)
         with tester(binary, server, "--duration", seconds + 1.5, *options) as load:
             readings = list(load.readings())

@@ -1,6 +1,6 @@
 // What `probe` does, in Colyseus's own protocol: holds clients against a loopback server and reports their cost.
 //
-// load.mjs PORT CLIENTS SECONDS SERVER_PID
+// load.mjs PORT CLIENTS SECONDS SERVER_PID INPUT_HZ
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import WebSocket from 'ws';
@@ -9,9 +9,11 @@ const JOIN_ROOM = 10;
 const ROOM_DATA = 13;
 /** The message "d" with -1, 0, 1 and 0, in MessagePack. */
 const INPUTS = [0xff, 0, 1, 0].map((direction) => Buffer.from([ROOM_DATA, 0xa1, 100, direction]));
-const INPUT_PERIOD_MS = 200;
+/** Up to this rate an input waits for the next frame, as in `probe`. */
+const SLOW_INPUT_HZ = 10;
 
-const [port, clients, seconds, pid] = process.argv.slice(2).map(Number);
+const [port, clients, seconds, pid, inputHz] = process.argv.slice(2).map(Number);
+const inputPeriodMs = 1000 / inputHz;
 const seen = { measuring: false, frames: 0, bytes: 0, failed: 0, gaps: /** @type {number[]} */ ([]) };
 
 /** @returns {number} */
@@ -33,18 +35,21 @@ async function join(turn) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/${room.processId}/${room.roomId}?sessionId=${seat.sessionId}`);
   let joined = false;
   let lastFrame = 0;
-  let nextInput = performance.now() + Math.random() * INPUT_PERIOD_MS;
+  let nextInput = performance.now() + Math.random() * inputPeriodMs;
+  const sendInput = () => {
+    nextInput += inputPeriodMs;
+    socket.send(INPUTS[turn++ % INPUTS.length]);
+    if (inputHz > SLOW_INPUT_HZ) setTimeout(sendInput, nextInput - performance.now());
+  };
   socket.on('message', (message) => {
     const now = performance.now();
     if (!joined && (message[0] & 31) === JOIN_ROOM) {
       joined = true;
       socket.send(Buffer.from([JOIN_ROOM]));
+      if (inputHz > SLOW_INPUT_HZ) sendInput();
       return;
     }
-    if (now >= nextInput) {
-      nextInput += INPUT_PERIOD_MS;
-      socket.send(INPUTS[turn++ % INPUTS.length]);
-    }
+    if (inputHz <= SLOW_INPUT_HZ && now >= nextInput) sendInput();
     if (seen.measuring) {
       seen.frames++;
       seen.bytes += message.length + 2;

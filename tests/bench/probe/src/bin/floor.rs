@@ -1,7 +1,7 @@
-//! The least a WebSocket room server can cost: no game, one 64-byte frame to each of four clients per broadcast.
+//! The least a room server can cost on tokio: no game, one 64-byte frame to each of four clients per broadcast.
 //!
 //! floor PORT HZ MODE [PHYSICS_HZ]
-//!   raw     the room task writes one shared frame straight to each socket (the limit)
+//!   raw     the room task writes one shared frame straight to each socket
 //!   direct  the room task owns the write halves of axum's sockets, 1 KiB read buffer
 //!   stock   a channel and a task per connection, with the library's default buffers
 
@@ -9,17 +9,11 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::serve::ListenerExt;
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt, stream::SplitSink};
+use probe::{FRAME, upgrade_reply};
 use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream, tcp::OwnedWriteHalf};
 use tokio::sync::mpsc;
-
-/// A binary WebSocket frame of 64 bytes.
-const FRAME: [u8; 66] = {
-    let mut frame = [7; 66];
-    (frame[0], frame[1]) = (0x82, 64);
-    frame
-};
 
 enum Seat {
     Raw(OwnedWriteHalf),
@@ -54,13 +48,7 @@ async fn raw_seat(mut tcp: TcpStream, seats: mpsc::UnboundedSender<Seat>) -> Opt
     tcp.set_nodelay(true).ok()?;
     let mut buf = [0; 512];
     let read = tcp.read(&mut buf).await.ok()?;
-    let key =
-        str::from_utf8(&buf[..read]).ok()?.lines().find_map(|l| l.strip_prefix("Sec-WebSocket-Key: "))?;
-    let accept = tungstenite::handshake::derive_accept_key(key.as_bytes());
-    let reply = format!(
-        "HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: {accept}\r\n\r\n"
-    );
-    tcp.write_all(reply.as_bytes()).await.ok()?;
+    tcp.write_all(upgrade_reply(&buf[..read])?.as_bytes()).await.ok()?;
     let (mut reader, writer) = tcp.into_split();
     seats.send(Seat::Raw(writer)).ok()?;
     while reader.read(&mut buf).await.ok()? > 0 {}

@@ -3,10 +3,14 @@
 //!
 //! probe PORT PATH CLIENTS SECONDS SERVER_PID [INPUT_HZ INPUT_JSON...]
 //! HELLO holds text messages to send on connecting, one a line; SETTLE the seconds to wait before measuring.
+//! In an input, SEQ becomes its number, and TARGET a point that sweeps to and fro along the wall.
 
 use std::time::{Duration, Instant};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
+
+/// Up to this rate an input waits for the next frame, which spares the probe a timer.
+const SLOW_INPUT_HZ: f64 = 10.0;
 
 #[derive(Default)]
 struct Seen {
@@ -32,6 +36,11 @@ fn whole_frame(buf: &[u8]) -> Option<(usize, usize)> {
         n => (2, n as usize),
     };
     (buf.len() >= head + len).then_some((head, len))
+}
+
+/// A finger that never rests: 200 pixels to each side of the middle, and back in about 3 s. A pixel is 256 units.
+fn target(client: usize, seconds: f64) -> i64 {
+    256 * (450.0 + 200.0 * (client as f64 + 2.0 * seconds).sin()) as i64
 }
 
 async fn client(
@@ -93,10 +102,16 @@ async fn client(
             sent += 1;
             next_input += period;
             let text = inputs[sent % inputs.len()].replace("SEQ", &(sent - n).to_string());
+            let text = text.replace("TARGET", &target(n, sent as f64 / hz).to_string());
             drop(tcp.write_all(&client_frame(1, text.as_bytes())).await);
         }
         buf.reserve(2048);
-        if !matches!(tcp.read_buf(&mut buf).await, Ok(1..)) {
+        let input_due = async { tokio::time::sleep_until(next_input.into()).await };
+        let read = tokio::select! {
+            read = tcp.read_buf(&mut buf) => read,
+            () = input_due, if hz > SLOW_INPUT_HZ => continue,
+        };
+        if !matches!(read, Ok(1..)) {
             seen.lost = true;
             return Some(seen);
         }
