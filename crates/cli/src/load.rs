@@ -68,6 +68,9 @@ pub(crate) struct Args {
     /// The form of batches: binary or json
     #[arg(long, default_value = "binary", value_parser = format, help_heading = "Clients")]
     format: Format,
+    /// Players take every update, as the first release's clients do, and do not ask for compact batches
+    #[arg(long, help_heading = "Clients")]
+    no_compact: bool,
     /// What players steer with: keys, pointer (a finger or a mouse) or mixed (half of each)
     #[arg(long, value_name = "KIND", default_value = "keys", help_heading = "Clients")]
     controls: Controls,
@@ -197,7 +200,7 @@ fn plan(args: &Args) -> Plan {
     (plan.per_room, plan.spectators, plan.idle) = (args.per_room, args.spectators, args.idle);
     (plan.quick_play, plan.public, plan.mode) = (args.quick_play, args.public, args.mode.clone());
     (plan.format, plan.input_rate, plan.seed) = (args.format, args.input_rate, args.seed);
-    (plan.controls, plan.max_gap) = (args.controls, args.max_gap);
+    (plan.controls, plan.compact, plan.max_gap) = (args.controls, !args.no_compact, args.max_gap);
     (plan.ramp, plan.warmup, plan.timeout) = (args.ramp, args.warmup, args.timeout);
     plan.duration =
         args.duration.or(args.find_capacity.then_some(Duration::from_secs(10))).unwrap_or(plan.duration);

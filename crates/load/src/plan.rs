@@ -32,6 +32,8 @@ pub struct Plan {
     /// The server's default if absent.
     pub mode: Option<String>,
     pub format: Format,
+    /// Players ask for compact batches, as the page does.
+    pub compact: bool,
     pub controls: Controls,
     /// Inputs a second from each player. If absent, what is usual for their controls.
     pub input_rate: Option<f64>,
@@ -74,6 +76,7 @@ impl Default for Plan {
             public: false,
             mode: None,
             format: Format::Binary,
+            compact: true,
             controls: Controls::Keys,
             input_rate: None,
             seed: 1,

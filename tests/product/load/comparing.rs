@@ -14,7 +14,7 @@ async fn pointers_send_more_than_keys_and_a_comparison_marks_their_bytes() {
         let tester = Tester::start(&server.url(), &options);
         async { tester.ended().await.with(0, "Against the earlier run") }
     };
-    let (keys, mixed, pointer) = tokio::join!(run("keys"), run("mixed"), run("pointer"));
+    let (keys, mixed, pointer) = tokio::join!(run("keys"), run("mixed"), run("pointer --no-compact"));
     let acks = [&keys, &mixed, &pointer].map(|ended| ended.figure("/players/ack/count"));
     assert!(0.0 < acks[0] && acks[0] < acks[1] && acks[1] < acks[2], "{acks:?}");
 

@@ -80,8 +80,9 @@ fn cautions(before: &Summary, now: &Summary) -> Vec<String> {
         .collect();
     let cautions = [
         (!differences.is_empty()).then(|| format!("The plans differ: {}.", differences.join("; "))),
-        (!before.plan.contains_key("controls"))
-            .then(|| "The earlier tester had no --controls: each of its inputs was a target.".into()),
+        (!before.plan.contains_key("controls")).then(|| {
+            "The earlier tester had no --controls: it sent only targets, and took no compact batches.".into()
+        }),
         (before.verdict != "passed")
             .then(|| format!("The earlier run's verdict was {:.20}.", before.verdict)),
         before.tester.bottleneck.then(|| "In the earlier run the tester was the bottleneck.".into()),

@@ -7,7 +7,7 @@ use crate::cohort::Cohort;
 use crate::measurements::TESTER_LIMIT;
 use brickpong_client::{Client, Error};
 use brickpong_protocol::api::NewRoom;
-use brickpong_protocol::{ErrorCode, Join, RoomCode};
+use brickpong_protocol::{ErrorCode, Format, Join, RoomCode};
 use std::io::ErrorKind;
 use std::time::Duration;
 use tokio::sync::MutexGuard;
@@ -85,6 +85,7 @@ async fn try_once(run: &RunState, client: &ClientPlan, rejoin: Option<&Join>) ->
     let mut join = Join::new(format!("load-{}", client.id));
     join.format = run.plan.format;
     join.spectate = client.cohort == Cohort::Spectators;
+    join.compact = run.plan.compact && join.format == Format::Binary && !join.spectate;
     let room = &run.rooms[client.room_index];
     if run.plan.quick_play && client.cohort.plays() {
         join.mode.clone_from(&run.plan.mode);
