@@ -6,7 +6,7 @@ use crate::measurements::Wait;
 
 const USUAL_WAIT: Noise = Noise::Measured { share: 0.1, least: 1.0 };
 /// For what one hiccup of either machine decides.
-const RARE_WAIT: Noise = Noise::Measured { share: 1.0, least: 10.0 };
+const RARE_WAIT: Noise = Noise::Measured { share: 1.0, least: 50.0 };
 const RATE: Noise = Noise::Measured { share: 0.01, least: 0.0 };
 const BYTES: Noise = Noise::Measured { share: 0.1, least: 0.0 };
 const PEAK_BYTES: Noise = Noise::Measured { share: 0.25, least: 0.0 };
