@@ -40,7 +40,10 @@ impl Evening {
         for number in 0..7 {
             players.push(at.join(player(code, number)).await.unwrap());
         }
-        assert_eq!(players.iter().filter_map(Client::seat).collect::<Vec<_>>(), Seat::ALL);
+        assert_eq!(
+            players.iter().filter_map(Client::seat).collect::<Vec<_>>(),
+            [Seat::RIGHT, Seat::LEFT, Seat::TOP, Seat::BOTTOM]
+        );
         assert_eq!(refusal(at.join(join(code, "Released")).await), ErrorCode::RoomFull);
 
         let mut screen = spectate(code);
@@ -77,7 +80,7 @@ impl Evening {
         let id = self.screen.welcome().unwrap().id;
         let room = self.screen.room_where(|room| room.host_id == id).await;
         assert_eq!((&*room.mode, room.rotation), ("sprint", Rotation::Everyone));
-        assert_eq!(room.seats.map(|seat| seat.unwrap().name), ["P4", "P5", "P2", "P3"]);
+        assert_eq!(room.seats.map(|seat| seat.unwrap().name), ["P4", "P2", "P5", "P3"]);
 
         self.screen.send(&ClientMessage::Start).await.unwrap();
         let rows = tally_where(&mut self.screen, |rows| rows.len() == 6).await;

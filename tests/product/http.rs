@@ -70,7 +70,7 @@ async fn a_qr_code_of_a_secret_is_posted_and_is_not_cached() {
 async fn the_hosts_modes_are_offered_beside_the_built_in_ones() {
     let server = Server::start(&[]);
     let modes = server.endpoint.modes().await.unwrap();
-    for name in ["classic", "arena", "survival", "rush", "vault", "sprint"] {
+    for name in ["classic", "arena", "duel", "doubles", "survival", "rush", "vault", "sprint"] {
         assert_eq!(modes.iter().find(|mode| mode.name == name).unwrap().default, name == "arena");
     }
 }

@@ -18,10 +18,10 @@ async fn a_key_gives_an_id_that_everyone_sees_and_goes_nowhere_itself() {
     assert_eq!(players.each_ref().map(|player| player.welcome().unwrap().player), [None, id]);
 
     start_match(&mut players).await;
-    assert_eq!(players[0].room().unwrap().seats[1].as_ref().unwrap().player, id);
+    assert_eq!(players[0].room().unwrap().seats[2].as_ref().unwrap().player, id);
     players[1].send(&ClientMessage::Rename { name: "Ada L".to_owned() }).await.unwrap();
     let result = players[0].game_over().await;
-    assert_eq!((result.participants[1].player, &*result.participants[1].name), (id, "Ada L"));
+    assert_eq!((result.participants[2].player, &*result.participants[2].name), (id, "Ada L"));
     assert_kept(&server.endpoint, &result).await;
 
     let replay = server.endpoint.get(&format!("/api/matches/{}/replay", result.id)).await.unwrap().body;

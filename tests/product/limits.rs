@@ -22,7 +22,7 @@ async fn a_message_may_be_so_large() {
     assert_eq!(bo.error().await, ErrorCode::BadMessage);
     bo.send_text("x".repeat(4097)).await.unwrap();
     assert_eq!(bo.ending().await, (Some(ErrorCode::MessageTooLarge), Some(1009)));
-    ada.room_where(|room| room.seats[1].as_ref().is_some_and(|seat| seat.away)).await;
+    ada.room_where(|room| room.seats[2].as_ref().is_some_and(|seat| seat.away)).await;
     assert_eq!(server.endpoint.post("/api/rooms", " ".repeat(4097)).await.unwrap().status, 413);
 }
 

@@ -18,6 +18,7 @@ mod mode_tools;
 mod neighbours;
 mod pongo;
 mod rooms;
+mod seated_programs;
 mod signals;
 mod slow_clients;
 mod support;

@@ -64,7 +64,7 @@ fn simulate_reports_each_match_of_a_file() {
         json_of("simulate --mode quick.toml --matches 2 --seed 41 --players 2 --strength Hard --json");
     let last = &output["matches"][1];
     let told = ["seed", "seconds", "reason", "scores"].map(|key| &last[key]);
-    assert_eq!(json!(told), json!([42, 2.0, "Every target has been met.", [7, 7, 0, 0]]));
+    assert_eq!(json!(told), json!([42, 2.0, "Every target has been met.", [7, 0, 7, 0]]));
     assert_eq!(last["hash"].as_str().unwrap().len(), 16);
     let summary = ["matches", "strength", "team_win_rate"].map(|key| &output["summary"][key]);
     assert_eq!(json!(summary), json!([2, "hard", 1.0]));
@@ -82,13 +82,29 @@ fn simulate_gives_a_seed_the_same_match_in_any_run() {
 }
 
 #[test]
+fn simulate_seats_whoever_is_named_and_follows_them_round_the_table() {
+    let output = json_of(
+        "simulate --mode doubles --matches 2 --seat 3=Good --seat 1=none --seat 2=easy --rotate --json",
+    );
+    let tables = [0, 1].map(|index| &output["matches"][index]["players"]);
+    assert_eq!(json!(tables), json!([["easy", "good", "normal", null], ["normal", null, "easy", "good"]]));
+    let seats = output["summary"]["seats"].as_array().unwrap();
+    let told: Vec<_> = seats.iter().map(|seat| json!([seat["seat"], seat["who"]])).collect();
+    assert_eq!(json!(told), json!([[0, "normal"], [2, "easy"], [3, "good"]]));
+    let wins = [0, 1, 2].map(|index| seats[index]["wins"].as_f64().unwrap());
+    assert_eq!((wins[0], wins[1] + wins[2]), (wins[2], 2.0));
+}
+
+#[test]
 fn simulate_shows_a_summary_and_no_progress_bar_off_a_terminal() {
     let run = run("simulate --mode quick.toml --matches 3 --players 1");
     let expected = "quick: 3 matches, 1 normal bot, 120 Hz\n\n\
                     length     median 2 s, 80% from 2 to 2 s, all from 2 to 2 s\n\
                     score      median 7, 80% from 7 to 7, all from 7 to 7\n\
                     wins       team 100.0%\n\
-                    endings    targets met 100.0%\n\n   \
+                    endings    targets met 100.0%\n\n\
+                    seat      wins    95% interval      ahead   misses  player\n\
+                    0 right   100.0%  43.8% to 100.0%   -       0.0%    normal\n\n   \
                     2 to    3 s  ########################################  3\n";
     assert_eq!((run.code, &*run.stdout, &*run.stderr), (Some(0), expected, ""));
 }
@@ -96,10 +112,21 @@ fn simulate_shows_a_summary_and_no_progress_bar_off_a_terminal() {
 #[test]
 fn simulate_refuses_bad_input_and_prints_nothing_else() {
     let refusals = [
-        ("--mode arnea", "neither a file nor a built-in mode (classic, arena, survival, rush, vault)"),
+        (
+            "--mode arnea",
+            "neither a file nor a built-in mode (classic, arena, duel, doubles, survival, rush, vault)",
+        ),
         ("--mode bad.toml", BAD_FAULTS),
         ("--matches 0", "--matches"),
         ("--players 5", "--players"),
+        ("--mode duel --players 3", "`duel` is for 2 at most"),
+        ("--mode duel --seat 0=hard", "seat 0 is not in play in `duel`, which has the seats 3, 1"),
+        ("--seat 4=hard", "a seat is 0 (right)"),
+        ("--seat hard", "write it as N=WHO"),
+        ("--seat 0=expert", "WHO is easy, normal, hard, good, casual, perfect, none or run:COMMAND"),
+        ("--seat 0=run:", "needs a command"),
+        ("--seat 0=easy --seat 0=hard", "names seat 0 twice"),
+        ("--players 1 --seat 0=none", "every seat empty"),
         ("--physics-hz 29", "--physics-hz"),
     ];
     for (flags, cause) in refusals {

@@ -18,6 +18,24 @@ async fn forty_quick_plays_at_once_make_ten_full_rooms() {
 }
 
 #[tokio::test]
+async fn quick_plays_for_a_duel_fill_rooms_of_two_in_which_the_action_works() {
+    let server = Server::start(&[]);
+    let mut duel = Join::new("Ada");
+    (duel.mode, duel.format) = (Some("duel".to_owned()), Format::Binary);
+    let players = patiently(join_all((0..6).map(|_| server.endpoint.join(duel.clone())))).await;
+    let mut players: Vec<_> = players.into_iter().map(Result::unwrap).collect();
+    players.sort_by_key(|player| (player.welcome().unwrap().room, player.seat()));
+    let seats: Vec<_> = players.iter().map(|player| player.seat().unwrap()).collect();
+    assert_eq!(seats, [Seat::TOP, Seat::BOTTOM].repeat(3));
+
+    start_match(&mut players[..2]).await;
+    players[0].act().await.unwrap();
+    while players[1].view().unwrap().extras().swings[1].is_none() {
+        players[1].batch().await;
+    }
+}
+
+#[tokio::test]
 async fn twenty_joins_at_once_seat_four_and_a_seat_that_is_left_is_taken_again() {
     let server = Server::start(&[]);
     let (code, []) = server.room_with("arena", []).await;
@@ -85,7 +103,7 @@ async fn quick_play_joins_a_running_match_in_a_bots_place() {
     let before = first[0].batch().await.tick;
     let mut second = server.endpoint.join(Join::new("Bo")).await.unwrap();
     let room = second.phase(Phase::Playing).await;
-    assert_eq!(room.seats.map(|seat| seat.unwrap().bot.is_some()), [false, false, true, true]);
+    assert_eq!(room.seats.map(|seat| seat.unwrap().bot.is_some()), [false, true, false, true]);
     let keyframe = second.batch().await;
     assert!(keyframe.grid.is_some() && keyframe.tick > before);
 }

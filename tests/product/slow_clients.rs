@@ -70,8 +70,8 @@ async fn a_client_that_reads_again_resumes_from_a_keyframe_and_has_missed_no_lif
 async fn a_half_open_socket_is_found_and_its_seat_is_held_and_then_freed() {
     let server = Server::start(&["--ping-timeout", "3s", "--seat-grace", "1s"]);
     let (_, [mut idle, mut silent]) = server.room_with("classic", ["Idle", "Silent"]).await;
-    idle.room_where(|room| room.seats[1].as_ref().is_some_and(|seat| seat.away)).await;
-    idle.room_where(|room| room.seats[1].is_none()).await;
+    idle.room_where(|room| room.seats[2].as_ref().is_some_and(|seat| seat.away)).await;
+    idle.room_where(|room| room.seats[2].is_none()).await;
     assert_eq!(silent.ending().await, (Some(ErrorCode::TimedOut), Some(1013)));
     assert_eq!(silent.rejoin().await.unwrap_err().refusal().unwrap().code, ErrorCode::BadToken);
 
@@ -103,10 +103,10 @@ async fn a_dropped_player_comes_back_to_the_same_seat_and_the_newer_of_two_tabs_
     let [mut ada, bo] = players;
     let (seat, token) = (bo.seat(), bo.rejoin_message().unwrap());
     drop(bo);
-    ada.room_where(|room| room.seats[1].as_ref().unwrap().away).await;
+    ada.room_where(|room| room.seats[2].as_ref().unwrap().away).await;
 
     let mut older = server.endpoint.join(token.clone()).await.unwrap();
-    ada.room_where(|room| !room.seats[1].as_ref().unwrap().away).await;
+    ada.room_where(|room| !room.seats[2].as_ref().unwrap().away).await;
     let mut newer = server.endpoint.join(token).await.unwrap();
     assert_eq!([older.seat(), newer.seat()], [seat; 2]);
     assert_eq!(older.ending().await, (Some(ErrorCode::Replaced), Some(1008)));

@@ -47,8 +47,10 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Play against a server with many clients, and check and measure it
     Load(Box<load::Args>),
-    /// Play matches between bots, to see how a mode plays
-    #[command(after_help = "Example:\n  brickpong simulate --mode vault --players 1 --matches 1000")]
+    /// Play matches between bots, models of people or your own programs, to see how a mode plays
+    #[command(
+        after_help = "Examples:\n  brickpong simulate --mode vault --players 1 --matches 1000\n  brickpong simulate --mode duel --seat 3=good --seat '1=run:node bot.mjs' --rotate"
+    )]
     Simulate(simulate::Args),
     /// Find the faults in mode files
     #[command(

@@ -166,6 +166,13 @@ impl Client {
         Ok(self.seq)
     }
 
+    /// Presses the action on the next tick, and leaves the steering as it is. Gives the input's `seq`.
+    pub async fn act(&mut self) -> Result<u32, Error> {
+        self.seq += 1;
+        self.send(&ClientMessage::Input(Input::act(self.seq, None))).await?;
+        Ok(self.seq)
+    }
+
     /// Sends any text as one message.
     pub async fn send_text(&mut self, text: impl Into<String>) -> Result<(), Error> {
         self.write(Message::text(text.into())).await

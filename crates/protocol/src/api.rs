@@ -1,6 +1,6 @@
 //! The bodies of the HTTP API. A failure's body is a [`Refusal`](crate::Refusal).
 
-use crate::{GameOver, Phase, PlayerId, RoomCode, Strength};
+use crate::{GameOver, Phase, PlayerId, RoomCode, SEATS, Seat, Strength};
 use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,21 @@ pub struct RoomListing {
     pub spectators: u32,
     /// Quick play opened this room, and fills it.
     pub quick_play: bool,
+    /// The seats that its mode has in play.
+    #[serde(default = "all_seats")]
+    #[builder(default = all_seats())]
+    pub seats: u8,
+}
+
+impl RoomListing {
+    /// The seats that no person has.
+    pub fn free_seats(&self) -> u8 {
+        self.seats.saturating_sub(self.players)
+    }
+}
+
+fn all_seats() -> u8 {
+    SEATS as u8
 }
 
 /// An item of `GET /api/modes`.
@@ -56,6 +71,14 @@ pub struct ModeListing {
     pub bots: bool,
     /// Quick play uses this mode.
     pub default: bool,
+    /// How many seats are in play.
+    #[serde(default = "all_seats")]
+    #[builder(default = all_seats())]
+    pub seats: u8,
+    /// Those seats by side, if the mode names any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub sides: Vec<Vec<Seat>>,
 }
 
 /// A finished match: `GET /api/matches/{id}`.
@@ -67,7 +90,7 @@ pub struct MatchRecord {
     pub ended_at_ms: u64,
     pub seconds: f64,
     /// By seat: whether a bot held it at the end.
-    pub bots: [bool; crate::SEATS],
+    pub bots: [bool; SEATS],
     #[serde(flatten)]
     pub result: GameOver,
 }

@@ -157,7 +157,7 @@ pub enum Format {
     Binary,
 }
 
-/// Steers the paddle until the next input. Give one of `direction` and `target`.
+/// Steers the paddle until the next input. Give one of `direction` and `target`, or neither with `action`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Input {
@@ -173,6 +173,9 @@ pub struct Input {
     /// The first tick on which the paddle should move this way. If absent or past, the next one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tick: Option<Tick>,
+    /// One press of the action, on that same tick.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub action: bool,
 }
 
 impl Input {
@@ -183,7 +186,18 @@ impl Input {
             Steering::Raise => (Some(1), None),
             Steering::Target(position) => (None, Some(f64::from(position))),
         };
-        Input { seq, direction, target, tick }
+        Input { seq, direction, target, tick, action: false }
+    }
+
+    /// Presses the action, and leaves the steering as it is.
+    pub fn act(seq: u32, tick: Option<Tick>) -> Input {
+        Input { seq, direction: None, target: None, tick, action: true }
+    }
+
+    /// As [`steering`](Input::steering), but `None` for an input that only presses the action.
+    pub fn steering_if_any(&self) -> Result<Option<Steering>, Refusal> {
+        let only_acts = self.action && self.direction.is_none() && self.target.is_none();
+        if only_acts { Ok(None) } else { self.steering().map(Some) }
     }
 
     pub fn steering(&self) -> Result<Steering, Refusal> {

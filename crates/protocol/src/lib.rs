@@ -8,6 +8,7 @@ pub mod api;
 pub mod binary;
 mod client_message;
 mod error;
+mod extras;
 mod name;
 mod participant;
 mod people;
@@ -17,9 +18,9 @@ mod server_message;
 mod view;
 
 pub use brickpong_sim::{
-    Arena, Ball, BallId, BallTraits, CellKind, CellRole, Course, EndCause, Event, Grid, Meters, Motion,
-    Outcome, Paddle, Player, PowerUp, Progress, RulesSheet, SEATS, ScoreCause, Seat, Snapshot, Standing,
-    Stats, Steering, Strength, Surface, Tick, Update,
+    Arena, Ball, BallId, BallTraits, CellKind, CellRole, Course, EndCause, Event, Extras, Grid, Meters,
+    Motion, Outcome, Paddle, Pickup, PickupId, PickupKind, Player, PowerUp, Progress, RulesSheet, SEATS,
+    ScoreCause, Seat, Serve, Smash, Snapshot, Standing, Stats, Steering, Strength, Surface, Tick, Update,
 };
 pub use client_message::{ClientMessage, Format, Input, Join, PROTOCOL_VERSION};
 pub use error::{ErrorCode, Refusal};

@@ -1,10 +1,11 @@
 //! What the server sends.
 
 use crate::{
-    Arena, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode, Rotation, RulesSheet,
-    SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
+    Arena, Extras, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode, Rotation,
+    RulesSheet, SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
 };
 use bon::Builder;
+use brickpong_sim::World;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -135,10 +136,24 @@ pub struct Batch {
     pub grid: Option<Grid>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<Snapshot>,
+    /// On a keyframe, unless they are empty.
+    #[serde(default, skip_serializing_if = "Extras::is_empty")]
+    #[builder(default)]
+    pub extras: Extras,
     /// On a keyframe: batches before it were skipped, so do not apply `updates` to the view you hold.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub skipped: bool,
+}
+
+impl Batch {
+    /// Makes this a keyframe of the world as it stands, or with `None` no keyframe.
+    #[doc(hidden)]
+    pub fn set_keyframe(&mut self, world: Option<&World>) {
+        self.snapshot = world.map(World::snapshot);
+        self.grid = world.map(|world| world.grid().clone());
+        self.extras = world.map(World::extras).unwrap_or_default();
+    }
 }
 
 /// A picture to show until play resumes. It is no keyframe: the first batch still is one.
@@ -148,6 +163,9 @@ pub struct Still {
     pub tick: Tick,
     pub grid: Grid,
     pub snapshot: Snapshot,
+    #[serde(default, skip_serializing_if = "Extras::is_empty")]
+    #[builder(default)]
+    pub extras: Extras,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]

@@ -1,8 +1,8 @@
 //! The match as a client rebuilds it from batches, exactly.
 
 use crate::{
-    Ball, BallId, Batch, Course, Event, Grid, Meters, Paddle, Player, Progress, Seat, Snapshot, Tick, Update,
-    Welcome,
+    Ball, BallId, Batch, Course, Event, Extras, Grid, Meters, Paddle, Player, Progress, Seat, Snapshot, Tick,
+    Update, Welcome, extras,
 };
 
 /// A batch that does not follow from the ones before it.
@@ -29,6 +29,7 @@ pub enum Mismatch {
 pub struct View {
     tick: Tick,
     snapshot: Snapshot,
+    extras: Extras,
     grid: Grid,
     team: bool,
     live: bool,
@@ -38,8 +39,16 @@ pub struct View {
 impl View {
     /// Empty, until the first keyframe.
     pub fn new(welcome: &Welcome) -> View {
-        let (snapshot, grid) = Default::default();
-        View { tick: Tick(0), snapshot, grid, team: welcome.rules.team, live: false, paddles_may_jump: false }
+        let (snapshot, extras, grid) = Default::default();
+        View {
+            tick: Tick(0),
+            snapshot,
+            extras,
+            grid,
+            team: welcome.rules.team,
+            live: false,
+            paddles_may_jump: false,
+        }
     }
 
     /// The same, for a client that joined with `compact`. Its batches leave out how a paddle got to where it is.
@@ -53,6 +62,10 @@ impl View {
 
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
+    }
+
+    pub fn extras(&self) -> &Extras {
+        &self.extras
     }
 
     pub fn grid(&self) -> &Grid {
@@ -84,9 +97,10 @@ impl View {
                     // A new level's board comes only in its keyframe.
                     let same_board =
                         !batch.updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
-                    result = result.and(self.compare(snapshot, same_board.then_some(grid)));
+                    result = result.and(self.compare(snapshot, &batch.extras, same_board.then_some(grid)));
                 }
                 self.snapshot.clone_from(snapshot);
+                self.extras.clone_from(&batch.extras);
                 self.grid.clone_from(grid);
             }
             _ if follows => {}
@@ -96,12 +110,13 @@ impl View {
         result
     }
 
-    fn compare(&self, snapshot: &Snapshot, grid: Option<&Grid>) -> Result<(), Mismatch> {
+    fn compare(&self, snapshot: &Snapshot, extras: &Extras, grid: Option<&Grid>) -> Result<(), Mismatch> {
         let parts = [
             ("balls", self.snapshot.balls == snapshot.balls),
             ("players", self.snapshot.players == snapshot.players),
             ("meters", self.snapshot.meters == snapshot.meters),
             ("targets", self.snapshot.targets == snapshot.targets),
+            ("extras", self.extras == *extras),
             ("bricks", grid.is_none_or(|grid| self.grid == *grid)),
         ];
         let differing = parts.into_iter().find(|(_, same)| !same);
@@ -115,8 +130,9 @@ impl View {
         let ticks = tick.0 - self.tick.0;
         self.tick = tick;
         for ball in &mut self.snapshot.balls {
-            ball.course = course_after(ball.course, ticks as i32);
+            ball.course = ball.course.after(ticks as i32);
         }
+        extras::advance(&mut self.extras, ticks as i32);
         for player in self.snapshot.players.iter_mut().flatten() {
             player.paddle = paddle_after(player.paddle, ticks as i32);
         }
@@ -150,11 +166,12 @@ impl View {
     /// `None` if the update's subject is not in the view.
     fn change(&mut self, update: &Update) -> Option<Continuity> {
         let age = (self.tick - update.tick) as i32;
+        extras::change(&mut self.extras, update, age)?;
         match update.event {
             Event::Ball { id, x, y, vx, vy } => {
                 let ball = self.ball(id)?;
-                let old = std::mem::replace(&mut ball.course, course_after(Course { x, y, vx, vy }, age));
-                let then = course_after(old, age.wrapping_neg());
+                let old = std::mem::replace(&mut ball.course, Course { x, y, vx, vy }.after(age));
+                let then = old.after(age.wrapping_neg());
                 return Some(Continuity::of(old == UNPLACED_BALL || (then.x, then.y) == (x, y)));
             }
             Event::Paddle { seat, position, velocity } => {
@@ -227,16 +244,8 @@ impl Continuity {
 }
 
 // Wrapping, because the numbers come off the wire.
-fn moved(position: i32, velocity: i32, ticks: i32) -> i32 {
-    position.wrapping_add(velocity.wrapping_mul(ticks))
-}
-
-fn course_after(course: Course, ticks: i32) -> Course {
-    Course { x: moved(course.x, course.vx, ticks), y: moved(course.y, course.vy, ticks), ..course }
-}
-
 fn paddle_after(paddle: Paddle, ticks: i32) -> Paddle {
-    Paddle { position: moved(paddle.position, paddle.velocity, ticks), ..paddle }
+    Paddle { position: paddle.position.wrapping_add(paddle.velocity.wrapping_mul(ticks)), ..paddle }
 }
 
 fn meters_after(meters: Meters, ticks: u32) -> Meters {

@@ -46,5 +46,7 @@ mod server;
 pub mod fuzz;
 
 pub use replay::{ReplayError, verify_replay};
+#[doc(hidden)]
+pub use room::HeldInputs;
 pub use server::{Server, StartError, StopError};
 pub use settings::Settings;

@@ -46,6 +46,8 @@ impl Modes {
                 .team(mode.is_team())
                 .bots(mode.fills_with_bots())
                 .default(same_name(mode.name(), Mode::DEFAULT))
+                .seats(mode.seats().len() as u8)
+                .sides(mode.named_sides())
                 .build()
         };
         self.0.iter().map(listing).collect()

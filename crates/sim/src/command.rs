@@ -25,6 +25,12 @@ pub enum Command {
         seat: Seat,
         steering: Steering,
     },
+    /// The action: the seat's player swings, if the mode has a smash and the last swing is over.
+    Act {
+        seat: Seat,
+    },
+    /// Ends the match at once. Those who are seated are ranked as usual.
+    Forfeit,
 }
 
 /// What a paddle is asked to do, until it is asked something else.

@@ -1,6 +1,6 @@
 //! What happens in a match, one atomic update at a time.
 
-use crate::{BallId, BallTraits, EndCause, Meters, Seat, Standing, Tick};
+use crate::{BallId, BallTraits, EndCause, Meters, PickupId, PickupKind, Seat, Standing, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,7 @@ pub enum Event {
     /// A player's paddle length, lives or shield has changed, or the player is out.
     Standing { seat: Seat, standing: Standing },
     /// Points won or lost. In a team mode `total` is every player's score, and `seat` may be null.
+    /// Allies each get one, and the earner's comes first.
     Score {
         seat: Option<Seat>,
         points: i32,
@@ -66,6 +67,16 @@ pub enum Event {
     End { cause: EndCause, won: Option<bool> },
     /// This seat's input `seq`, and every one before it, has been applied; it moved the paddle on this tick.
     Ack { seat: Seat, seq: u32 },
+    /// This seat's player has pressed the action. The swing's first tick is the next one.
+    Swing { seat: Seat },
+    /// A new ball stands still until the end of tick `at`, and then has this velocity.
+    Serve { id: BallId, at: Tick, vx: i32, vy: i32 },
+    /// A pickup has dropped towards this seat's wall: its centre at the end of the tick, and its velocity.
+    Pickup { id: PickupId, kind: PickupKind, seat: Seat, x: i32, y: i32, vx: i32, vy: i32 },
+    /// A pickup has been caught, or is lost.
+    PickupEnd { id: PickupId, caught: bool },
+    /// The match would have ended level. The first side to lead wins.
+    SuddenDeath,
     /// An update from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -81,7 +92,7 @@ pub enum Surface {
     Paddle,
     /// The wall behind a player: a miss.
     Goal,
-    /// A wall at no cost: nobody guards it, or the ball is phasing.
+    /// A wall at no cost: nobody guards that part of it, or the ball is phasing or an ally's.
     Wall,
     /// The wall behind a player whose shield absorbed the miss.
     Shield,

@@ -20,13 +20,16 @@ pub struct Outcome {
     pub stats: [Option<Stats>; SEATS],
     /// The match's length.
     pub ticks: u32,
+    /// The mode's sides, if it names any. Allies have one score and one rank.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<Vec<Seat>>,
 }
 
 /// One player's match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Stats {
-    /// 1 is first. Tied players share a rank.
+    /// 1 is first. Tied players share a rank, and so do allies.
     pub rank: u8,
     pub saves: u32,
     pub goals: u32,
@@ -49,7 +52,9 @@ pub enum EndCause {
     TimeLimit,
     /// Every player left.
     Abandoned,
+    /// A player did not come, or left, and those who are still seated have won.
+    Forfeit = 9,
     #[serde(other)]
     #[schemars(skip)]
-    Unknown,
+    Unknown = 8,
 }

@@ -1,5 +1,6 @@
 //! What a client needs to know of a mode, to draw it and to predict it.
 
+use crate::{Seat, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,16 @@ pub struct Arena {
     pub cells: u16,
     /// How far a paddle stands out from its wall.
     pub paddle_depth: i32,
+    /// The length at each end of a wall where no ball scores. The goal lies between.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub corner: i32,
+}
+
+impl Arena {
+    /// Whether this place along a wall is part of its goal.
+    pub fn is_in_goal(self, along: i32) -> bool {
+        (self.corner..=self.size - self.corner).contains(&along)
+    }
 }
 
 /// The numbers that decide a bounce. Speeds are in position units per tick.
@@ -32,6 +43,45 @@ pub struct Motion {
     pub speed_cap: i32,
     /// The share of a paddle's speed that is added to the ball's, in thousandths.
     pub paddle_push: i32,
+    /// The speed that each return adds.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub return_gain: i32,
+}
+
+/// The action's numbers. Speeds are in position units per tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Smash {
+    /// Of a smashed ball.
+    pub speed: i32,
+    /// The ticks that a swing lasts.
+    pub window: u32,
+    /// How far a ball may have got from the paddle and still be smashed.
+    pub reach: i32,
+    /// The ticks after a swing in which the paddle is slow and cannot swing.
+    pub recovery: u32,
+    /// The paddle's speed in those ticks.
+    pub recovery_speed: i32,
+}
+
+/// In each of these, `swing` is the first tick of the player's newest swing.
+impl Smash {
+    pub fn is_swinging(self, swing: Tick, tick: Tick) -> bool {
+        (swing..swing + self.window).contains(&tick)
+    }
+
+    pub fn is_recovering(self, swing: Tick, tick: Tick) -> bool {
+        (swing + self.window..self.ready_at(swing)).contains(&tick)
+    }
+
+    /// The first tick on which the next swing can begin.
+    pub fn ready_at(self, swing: Tick) -> Tick {
+        swing + self.window + self.recovery
+    }
+}
+
+fn is_zero(number: &i32) -> bool {
+    *number == 0
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -51,6 +101,21 @@ pub struct RulesSheet {
     pub levels: Vec<String>,
     /// The names of the author's own scoring events.
     pub events: Vec<String>,
+    /// The seats in play, by side. If absent, all four are in play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<Vec<Seat>>,
+    /// Absent in a mode that has no action.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub smash: Option<Smash>,
+    /// Absent in a mode that has no pickups.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pickup_radius: Option<i32>,
+    /// A ball that scores leaves play, and whoever missed it serves a new one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub serve_after_goal: bool,
+    /// A match that would end level goes on until one side leads.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sudden_death: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -42,6 +42,14 @@ pub struct Course {
     pub vy: i32,
 }
 
+impl Course {
+    /// Where it leads in this many ticks. It wraps, because a client's numbers come off the wire.
+    pub fn after(self, ticks: i32) -> Course {
+        let moved = |position: i32, velocity: i32| position.wrapping_add(velocity.wrapping_mul(ticks));
+        Course { x: moved(self.x, self.vx), y: moved(self.y, self.vy), ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct BallTraits {
     pub radius: i32,
@@ -50,8 +58,13 @@ pub struct BallTraits {
     pub permanent: bool,
     /// It has had the `fast` power-up.
     pub fast: bool,
-    /// Set while the ball is phasing: the first tick on which it may stop.
+    /// Set while the ball is phasing: the first tick on which it may stop. For a smashed ball it is 4294967295.
     pub phasing_until: Option<Tick>,
+}
+
+impl BallTraits {
+    /// The `phasing_until` of a smashed ball, which phases until it is returned or scores.
+    pub const SMASHED: Option<Tick> = Some(Tick(u32::MAX));
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -67,6 +67,11 @@ impl Seat {
         self.0 as usize
     }
 
+    /// The seat that faces this one.
+    pub const fn opposite(self) -> Seat {
+        Seat((self.0 + 2) % 4)
+    }
+
     /// Whether this seat's paddle moves along x. The other two move along y.
     pub const fn moves_along_x(self) -> bool {
         self.0 % 2 == 1

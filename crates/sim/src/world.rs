@@ -2,14 +2,14 @@
 
 use crate::board::Board;
 use crate::bot;
-use crate::physics::{BotState, Physics, PhysicsEvent, PhysicsState};
+use crate::physics::{BotState, MOST_PICKUPS, Physics, PhysicsEvent, PhysicsState};
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::units::LONGEST_MATCH_SECONDS;
 use crate::version::Version;
 use crate::{
-    BallId, Command, EndCause, Grid, Mode, Motion, Outcome, PHYSICS_HZ, Player, Seat, Setup, Snapshot, Stats,
-    Steering, Tick, Update,
+    BallId, Command, EndCause, Extras, Grid, Mode, Motion, Outcome, PHYSICS_HZ, PickupId, Player, Seat,
+    Setup, Smash, Snapshot, Stats, Steering, Tick, Update,
 };
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,13 +18,15 @@ use std::sync::Arc;
 ///
 /// To drive it, [`apply`](World::apply) a `Join` for each player. Then, once a tick, apply that tick's commands
 /// and [`step`](World::step), until [`outcome`](World::outcome) gives the result. Both calls append updates.
-/// Applied in order to any [`snapshot`](World::snapshot), those give every later one.
+/// Applied in order to any [`snapshot`](World::snapshot), those give every later one, and so for the
+/// [`extras`](World::extras).
 ///
 /// It may be [saved](World::save) between any two calls. Stepping does no IO and allocates nothing.
 #[derive(Clone, Debug)]
 pub struct World {
     pub(crate) mode: Arc<Mode>,
     pub(crate) motion: Motion,
+    pub(crate) smash: Option<Smash>,
     pub(crate) state: PhysicsState,
     pub(crate) rules: Rules,
     /// Empty between ticks, and kept for its capacity.
@@ -50,10 +52,13 @@ impl World {
             balls: Vec::new(),
             next_ball: BallId(0),
             players: Default::default(),
+            pickups: Vec::new(),
+            next_pickup: PickupId(0),
         };
         let rules = Rules::start(&mut Physics {
             mode: &mode,
             motion: mode.motion(physics_hz),
+            smash: mode.smash(physics_hz),
             state: &mut state,
             updates: &mut Vec::new(),
             pending: &mut VecDeque::new(),
@@ -64,13 +69,17 @@ impl World {
     /// Reserves all the memory that play will need.
     pub(crate) fn assemble(mode: Arc<Mode>, mut state: PhysicsState, rules: Rules) -> World {
         state.balls.reserve_exact(mode.ball.count_cap.saturating_sub(state.balls.len()));
+        if mode.pickups.is_some() {
+            state.pickups.reserve_exact(MOST_PICKUPS.saturating_sub(state.pickups.len()));
+        }
         let pending = VecDeque::with_capacity(mode.ball.count_cap);
-        World { motion: mode.motion(state.physics_hz), mode, state, rules, pending }
+        let (motion, smash) = (mode.motion(state.physics_hz), mode.smash(state.physics_hz));
+        World { mode, motion, smash, state, rules, pending }
     }
 
     pub(crate) fn physics<'a>(&'a mut self, updates: &'a mut Vec<Update>) -> (Physics<'a>, &'a mut Rules) {
-        let World { mode, motion, state, rules, pending } = self;
-        (Physics { mode, motion: *motion, state, updates, pending }, rules)
+        let World { mode, motion, smash, state, rules, pending } = self;
+        (Physics { mode, motion: *motion, smash: *smash, state, updates, pending }, rules)
     }
 
     pub(crate) fn board(&self) -> Board<'_> {
@@ -83,12 +92,18 @@ impl World {
             return;
         }
         let (mut physics, rules) = self.physics(updates);
-        let (Command::Join { seat, .. }
-        | Command::Leave { seat }
-        | Command::Mind { seat, .. }
-        | Command::Steer { seat, .. }) = command;
+        let seat = match command {
+            Command::Forfeit => return rules.end(&mut physics, EndCause::Forfeit),
+            Command::Join { seat, .. }
+            | Command::Leave { seat }
+            | Command::Mind { seat, .. }
+            | Command::Steer { seat, .. }
+            | Command::Act { seat } => seat,
+        };
         match (command, &mut physics.state.players[seat.index()]) {
-            (Command::Join { bot, .. }, None) => rules.join(&mut physics, seat, bot),
+            (Command::Join { bot, .. }, None) if physics.mode.seats().contains(&seat) => {
+                rules.join(&mut physics, seat, bot)
+            }
             (Command::Leave { .. }, Some(_)) => rules.leave(&mut physics, seat),
             (Command::Mind { bot, .. }, Some(player)) if bot.is_some() || player.bot.is_some() => {
                 (player.bot, player.steering) = (bot.map(BotState::new), Steering::Stop);
@@ -96,6 +111,7 @@ impl World {
             (Command::Steer { steering, .. }, Some(player)) if player.bot.is_none() => {
                 player.steering = steering
             }
+            (Command::Act { .. }, Some(player)) if player.bot.is_none() => physics.swing(seat),
             _ => return,
         }
         physics.drive_paddle(seat);
@@ -110,17 +126,23 @@ impl World {
         physics.state.elapsed += 1;
         physics.move_paddles();
         physics.move_balls();
+        physics.smash_balls();
+        physics.move_pickups();
 
         while let Some(event) = physics.pending.pop_front() {
             if !rules.is_over() {
                 rules.on(&mut physics, event);
             }
-            if let (PhysicsEvent::BrickBroken { ball, cell, .. }, false) = (event, rules.is_over()) {
-                physics.roll_power_up(ball, cell);
+            match event {
+                _ if rules.is_over() => {}
+                PhysicsEvent::BrickBroken { ball, cell, .. } => physics.roll_power_up(ball, cell),
+                PhysicsEvent::Miss { seat, ball, .. } => physics.serve_after_goal(ball, seat),
+                _ => {}
             }
         }
         physics.run_power_ups();
         physics.expire_balls();
+        physics.serve_missing_balls();
 
         for seat in Seat::ALL {
             bot::steer(&mut physics, seat, |board, cell| rules.worth_aiming_at(board, cell));
@@ -174,6 +196,20 @@ impl World {
             meters: self.rules.meters(&self.mode, &self.state),
             targets: self.rules.targets(),
         }
+    }
+
+    pub fn extras(&self) -> Extras {
+        Extras {
+            pickups: self.state.pickups.clone(),
+            serves: self.state.balls.iter().filter_map(|ball| ball.serve()).collect(),
+            swings: self.state.players.map(|player| player?.swing),
+            sudden_death: self.rules.sudden_death.is_some(),
+        }
+    }
+
+    /// Whether this seat's player is ready for the action.
+    pub fn can_act(&self, seat: Seat) -> bool {
+        self.state.can_swing(seat, self.smash)
     }
 
     /// The counts of the seat's player so far, with no rank yet. `None` for an empty seat.

@@ -1,6 +1,8 @@
 //! The command's flags, and its run from the mode to the exit code.
 
-use super::play::{FailedMatch, MatchPlan, MatchReport};
+use super::lineup::{Lineup, SeatChoice};
+use super::play::MatchPlan;
+use super::report::{FailedMatch, MatchReport};
 use super::summary::Summary;
 use crate::check::read_mode;
 use anyhow::{Context, bail};
@@ -15,6 +17,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,12 +30,25 @@ pub(crate) struct Args {
     /// The first match's seed; each further match adds one
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// How many bots play
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=4))]
-    players: u8,
+    /// How many bots play [default: one in each of the mode's seats]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=4))]
+    players: Option<u8>,
     /// How well they play [default: as the mode says]
     #[arg(long, ignore_case = true, value_parser = strengths())]
     strength: Option<Strength>,
+    /// Who plays seat N (0 right, 1 top, 2 left, 3 bottom); may be repeated
+    ///
+    /// WHO is a bot (easy, normal or hard), a model of a person (good, casual or perfect), none, or run:COMMAND.
+    /// That starts a program for each match. It reads the JSON protocol on its standard input, a message to a
+    /// line, and answers each `batch` with one line: an `input`, or `{}`.
+    #[arg(long = "seat", value_name = "N=WHO")]
+    seats: Vec<SeatChoice>,
+    /// Turn the table from match to match, so that the players take the seats evenly
+    #[arg(long)]
+    rotate: bool,
+    /// How long a program may take over one batch
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
+    answer_timeout: Duration,
     /// Physics ticks a second
     #[arg(long, value_name = "HZ", default_value_t = 120, value_parser = tick_rates())]
     physics_hz: u16,
@@ -64,7 +80,9 @@ struct Output<'a> {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mode = Arc::new(find_mode(&args.mode)?);
     let strength = args.strength.unwrap_or(mode.bot_strength());
-    let plan = MatchPlan { mode, players: args.players, strength, physics_hz: args.physics_hz };
+    let lineup = Lineup::new(&mode, args.players, strength, &args.seats)?;
+    let lineup = if args.rotate { lineup.rotating(&mode) } else { lineup };
+    let plan = MatchPlan { mode, lineup, physics_hz: args.physics_hz, patience: args.answer_timeout };
     let (mut matches, mut failures) = (Vec::new(), Vec::new());
     for result in play_all(&plan, &args)? {
         match result {
@@ -73,7 +91,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
 
-    let summary = Summary::of(&plan, &matches);
+    let summary = Summary::of(&plan, strength, &matches);
     let text = summary.as_ref().map(Summary::to_string).unwrap_or_default();
     if args.json {
         let output = Output { matches: &matches, failures: &failures, summary: summary.as_ref() };
@@ -113,5 +131,5 @@ fn play_all(plan: &MatchPlan, args: &Args) -> anyhow::Result<Vec<Result<MatchRep
     let seeds = (0..args.matches).into_par_iter().map(|index| args.seed.wrapping_add(index.into()));
     let results = pool.install(|| seeds.map(|seed| plan.play(seed)).inspect(|_| bar.inc(1)).collect());
     bar.finish_and_clear();
-    Ok(results)
+    results
 }

@@ -1,7 +1,12 @@
-//! `brickpong simulate`: plays matches between bots, and shows how a mode plays.
+//! `brickpong simulate`: plays matches between bots, models of people and programs, and shows how a mode plays.
 
 mod command;
+mod lineup;
 mod play;
+mod program;
+mod report;
+mod room;
+mod seat_summary;
 mod summary;
 mod text;
 

@@ -1,7 +1,9 @@
 //! The figures of a run of matches.
 
-use super::play::{MatchPlan, MatchReport};
-use brickpong_sim::{EndCause, SEATS, Strength};
+use super::play::MatchPlan;
+use super::report::MatchReport;
+use super::seat_summary::{SeatSummary, share_of_win};
+use brickpong_sim::{EndCause, SEATS, Seat, Strength};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -13,7 +15,10 @@ pub(super) struct Summary {
     pub mode: String,
     pub matches: usize,
     pub players: u8,
+    /// Of the bots that `--seat` did not name.
     pub strength: Strength,
+    /// The players changed seats from match to match.
+    pub rotated: bool,
     pub physics_hz: u16,
     pub seconds: Spread,
     /// Over every player of every match.
@@ -22,6 +27,7 @@ pub(super) struct Summary {
     pub team_win_rate: Option<f64>,
     /// Null for an empty seat, and for all in a team. A tie is shared out.
     pub seat_win_rates: [Option<f64>; SEATS],
+    pub seats: Vec<SeatSummary>,
     /// How many matches ended in each way.
     pub causes: BTreeMap<EndCause, usize>,
     /// Over the matches that ended with the board cleared.
@@ -49,31 +55,33 @@ pub(super) struct Bar {
 
 impl Summary {
     /// `None` for no matches.
-    pub(super) fn of(plan: &MatchPlan, matches: &[MatchReport]) -> Option<Summary> {
+    pub(super) fn of(plan: &MatchPlan, strength: Strength, matches: &[MatchReport]) -> Option<Summary> {
         let count = matches.len() as f64;
         let lengths: Vec<f64> = matches.iter().map(|played| played.seconds).collect();
-        let scores = matches.iter().flat_map(|played| plan.seats().map(|seat| played.scores[seat.index()]));
+        let scores = matches.iter().flat_map(|played| played.scores.iter().zip(&played.stats));
+        let scores = scores.filter_map(|(&score, stats)| stats.map(|_| score));
         let team = plan.mode.is_team();
         let team_wins = matches.iter().filter(|played| played.won == Some(true)).count();
-        let mut seat_win_rates = [None; SEATS];
-        for seat in plan.seats().filter(|_| !team) {
-            let won = matches.iter().filter(|played| played.winners.contains(&seat));
-            let wins = won.fold(0.0, |wins, played| wins + 1.0 / played.winners.len() as f64);
-            seat_win_rates[seat.index()] = Some(wins / count);
-        }
+        let seat_win_rates = Seat::ALL.map(|seat| {
+            let is_contested = !team && matches.iter().any(|played| played.stats[seat.index()].is_some());
+            let wins = matches.iter().fold(0.0, |wins, played| wins + share_of_win(&plan.mode, played, seat));
+            is_contested.then_some(wins / count)
+        });
         let mut causes = BTreeMap::new();
         matches.iter().for_each(|played| *causes.entry(played.cause).or_default() += 1);
         Some(Summary {
             mode: plan.mode.name().to_owned(),
             matches: matches.len(),
-            players: plan.players,
-            strength: plan.strength,
+            players: plan.lineup.players().count() as u8,
+            strength,
+            rotated: plan.lineup.rotates(),
             physics_hz: plan.physics_hz,
             histogram: histogram(&lengths),
             seconds: Spread::of(lengths)?,
             scores: Spread::of(scores.map(f64::from).collect())?,
             team_win_rate: team.then_some(team_wins as f64 / count),
             seat_win_rates,
+            seats: SeatSummary::of_each(plan, matches),
             causes,
             last_five_share: Spread::of(matches.iter().filter_map(|played| played.last_five_share).collect()),
         })

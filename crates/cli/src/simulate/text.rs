@@ -1,5 +1,6 @@
 //! A summary as text.
 
+use super::seat_summary::SeatSummary;
 use super::summary::{Spread, Summary};
 use std::cmp::Reverse;
 use std::fmt;
@@ -12,7 +13,10 @@ impl fmt::Display for Summary {
         let Summary { mode, matches, players, physics_hz, .. } = self;
         let (es, s) = (if *matches == 1 { "" } else { "es" }, if *players == 1 { "" } else { "s" });
         let strength = in_words(self.strength);
-        writeln!(f, "{mode}: {matches} match{es}, {players} {strength} bot{s}, {physics_hz} Hz\n")?;
+        let all_bots = self.seats.iter().all(|seat| seat.who == strength);
+        let who = if all_bots { format!("{strength} bot{s}") } else { format!("player{s}") };
+        let rotated = if self.rotated { " who take turns in the seats" } else { "" };
+        writeln!(f, "{mode}: {matches} match{es}, {players} {who}{rotated}, {physics_hz} Hz\n")?;
         writeln!(f, "length     {}", spread(&self.seconds, " s"))?;
         writeln!(f, "score      {}", spread(&self.scores, ""))?;
 
@@ -31,6 +35,14 @@ impl fmt::Display for Summary {
         if let Some(Spread { mean, median, .. }) = self.last_five_share {
             let (mean, median) = (percent(mean), percent(median));
             writeln!(f, "last five  bricks take {mean} of a cleared match (median {median})")?;
+        }
+
+        writeln!(f, "\nseat      wins    95% interval      ahead   misses  player")?;
+        for SeatSummary { seat, who, win_rate, interval: [low, high], ahead, miss_rate, .. } in &self.seats {
+            let (name, wins) = (SEAT_NAMES[seat.index()], percent(*win_rate));
+            let interval = format!("{} to {}", percent(*low), percent(*high));
+            let [ahead, misses] = [ahead, miss_rate].map(|share| share.map_or("-".to_owned(), percent));
+            writeln!(f, "{seat} {name:<6}  {wins:<6}  {interval:<16}  {ahead:<6}  {misses:<6}  {who}")?;
         }
 
         writeln!(f)?;

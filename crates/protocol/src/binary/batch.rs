@@ -2,7 +2,7 @@
 
 use super::bytes::{Reader, Writer};
 use super::error::DecodeError;
-use super::{grid, snapshot, update};
+use super::{extras, grid, snapshot, update};
 use crate::{Batch, Tick};
 
 const KEYFRAME: u64 = 1;
@@ -23,7 +23,10 @@ pub(super) fn write_head(batch: &Batch, out: &mut Writer) {
     let flags = if keyframe.is_some() { KEYFRAME } else { 0 } | if batch.skipped { SKIPPED } else { 0 };
     out.unsigned(u64::from(batch.tick.0) << 2 | flags);
     if let Some((snapshot, grid)) = keyframe {
-        out.section(|out| snapshot::write(snapshot, out));
+        out.section(|out| {
+            snapshot::write(snapshot, out);
+            extras::write(&batch.extras, out);
+        });
         out.section(|out| grid::write(grid, out));
     }
 }
@@ -35,7 +38,9 @@ pub fn decode(frame: &[u8]) -> Result<Batch, DecodeError> {
     let tick = Tick(u32::try_from(head >> 2).map_err(|_| DecodeError("its tick is out of range"))?);
     let mut batch = Batch { tick, skipped: head & SKIPPED != 0, ..Batch::default() };
     if head & KEYFRAME != 0 {
-        batch.snapshot = Some(snapshot::read(&mut input.section()?)?);
+        let mut section = input.section()?;
+        batch.snapshot = Some(snapshot::read(&mut section)?);
+        batch.extras = extras::read(&mut section)?;
         batch.grid = Some(grid::read(&mut input.section()?)?);
     }
     while !input.is_empty() {
@@ -80,6 +85,7 @@ mod tests {
             }),
             snapshot: Some(Snapshot::default()),
             skipped: true,
+            ..Batch::default()
         };
         assert_eq!(decode(&encoded(&batch)), Ok(batch));
     }

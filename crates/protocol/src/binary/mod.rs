@@ -4,6 +4,7 @@ mod batch;
 mod bytes;
 mod compact;
 mod error;
+mod extras;
 mod grid;
 mod snapshot;
 mod update;

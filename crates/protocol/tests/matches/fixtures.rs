@@ -63,6 +63,19 @@ pub(crate) fn extreme_batches() -> Vec<Batch> {
         Event::Level { index: 4 },
         Event::End { cause: EndCause::OutOfLives, won: Some(false) },
         Event::Ack { seat, seq: u32::MAX },
+        Event::Swing { seat },
+        Event::Serve { id, at: last, vx: i32::MIN, vy: 1 },
+        Event::Pickup {
+            id: PickupId(u32::MAX),
+            kind: PickupKind::Narrow,
+            seat,
+            x: 1,
+            y: i32::MAX,
+            vx: 0,
+            vy: -1,
+        },
+        Event::PickupEnd { id: PickupId(0), caught: true },
+        Event::SuddenDeath,
     ];
     let aged = (0..).zip(events).map(|(age, event)| Update { tick: Tick(last.0 - age), event });
     let far = [Tick(0), last].map(|tick| Update { tick, event: Event::Remove { id } });
@@ -78,12 +91,23 @@ pub(crate) fn extreme_batches() -> Vec<Batch> {
         life: [vec![0; 15], vec![1], vec![0; 16], vec![14, 15, 255], vec![0; 45], vec![1, 0]].concat(),
         kind: [vec![0; 80], vec![u8::MAX, 0]].concat(),
     };
+    let mut extras = Extras::default();
+    let kinds = [PickupKind::ExtraBall, PickupKind::Wide, PickupKind::Shield, PickupKind::Narrow];
+    extras.pickups = kinds.map(|kind| Pickup { id: PickupId(u32::MAX), kind, seat, course }).into();
+    extras.serves = vec![Serve { id, at: last, vx: i32::MIN, vy: i32::MAX }];
+    (extras.swings, extras.sudden_death) = ([Some(Tick(0)), None, None, Some(last)], true);
     vec![
         Batch::default(),
         Batch::builder().tick(last).updates(aged.collect()).build(),
         Batch::builder().tick(Tick(1 << 31)).updates(far.into()).build(),
         Batch::builder().tick(Tick(0)).snapshot(Snapshot::default()).grid(Grid::default()).build(),
         Batch::builder().tick(last).updates(vec![]).snapshot(snapshot).grid(grid).skipped(true).build(),
+        Batch::builder()
+            .tick(last)
+            .snapshot(Snapshot::default())
+            .grid(Grid::default())
+            .extras(extras)
+            .build(),
     ]
 }
 

@@ -2,7 +2,8 @@
 
 use crate::stream::{HZ, Stream, encoded};
 use brickpong_protocol::{
-    BallId, Batch, Event, Mismatch, ScoreCause, Seat, ServerMessage, Steering, Tick, Update, View, binary,
+    BallId, Batch, Event, Mismatch, PickupId, ScoreCause, Seat, ServerMessage, Steering, Tick, Update, View,
+    binary,
 };
 use brickpong_sim::{Command, Mode};
 
@@ -30,11 +31,13 @@ fn assert_rebuilds_every_mode(wire: fn(Batch) -> Batch) {
                 _ if tick % 50 == 0 => {
                     stream.apply(Command::Steer { seat, steering: Steering::Target(tick * 7919 % 230_400) });
                 }
+                _ if tick % 70 == 0 => stream.apply(Command::Act { seat }),
                 _ => {}
             }
             let place = (stream.mode.name().to_owned(), tick);
             assert_eq!(view.apply(&wire(stream.batch(1, false))), Ok(()), "{place:?}");
             assert_eq!(*view.snapshot(), stream.world.snapshot(), "{place:?}");
+            assert_eq!(*view.extras(), stream.world.extras(), "{place:?}");
             assert_eq!(view.grid(), stream.world.grid(), "{place:?}");
             if stream.world.is_over() {
                 break;
@@ -84,7 +87,9 @@ fn a_first_batch_that_is_no_keyframe_is_a_mismatch() {
 
 #[test]
 fn an_update_of_nothing_is_a_mismatch() {
-    assert!(matches!(verdict_with(Event::Remove { id: BallId(99) }), Err(Mismatch::UnknownSubject(_))));
+    for event in [Event::Remove { id: BallId(99) }, Event::PickupEnd { id: PickupId(0), caught: true }] {
+        assert!(matches!(verdict_with(event), Err(Mismatch::UnknownSubject(_))), "{event:?}");
+    }
 }
 
 #[test]
@@ -112,5 +117,6 @@ fn each_part_of_a_keyframe_is_compared() {
     assert_differs("players", |batch| batch.snapshot.as_mut().unwrap().players[0] = None);
     assert_differs("meters", |batch| batch.snapshot.as_mut().unwrap().meters.elapsed += 1);
     assert_differs("targets", |batch| batch.snapshot.as_mut().unwrap().targets.clear());
+    assert_differs("extras", |batch| batch.extras.sudden_death = true);
     assert_differs("bricks", |batch| batch.grid.as_mut().unwrap().life[0] = 1);
 }

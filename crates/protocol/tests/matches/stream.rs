@@ -48,12 +48,9 @@ impl Stream {
         }
         let updates = std::mem::take(&mut self.updates);
         let keyframe = keyframe || updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
-        Batch::builder()
-            .tick(self.world.tick())
-            .updates(updates)
-            .maybe_grid(keyframe.then(|| self.world.grid().clone()))
-            .maybe_snapshot(keyframe.then(|| self.world.snapshot()))
-            .build()
+        let mut batch = Batch::builder().tick(self.world.tick()).updates(updates).build();
+        batch.set_keyframe(keyframe.then_some(&self.world));
+        batch
     }
 }
 

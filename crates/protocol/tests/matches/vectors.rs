@@ -67,6 +67,18 @@ name = "lane"
 map = ['H#H..H#H', '#......#', 'H......H', '...HH...', '...HH...', 'H......H', '#......#', 'H#H..H#H']
 "#;
 
+/// Put `sides` before it. Swings come often and last long, so that many meet a ball.
+const TACTICS: &str = r#"
+arena = { corner = 150 }
+paddle = { length = 220, speed = 780, push = 0 }
+balls = { count = 3, return_speed_min = 400, return_speed_max = 700, return_gain = 40, speed_cap = 900 }
+serves = { warning = 0.5 }
+smash = { speed = 900, window = 0.4, recovery = 0.5, recovery_speed = 0.4 }
+board = { margin = 4, life_max = 3 }
+pickups = {}
+power_ups = { chance = 0.6, wide = {}, shield = {}, narrow = {} }
+"#;
+
 /// Chases the ball nearest to the wall, off centre by a changing amount so that the ends are hit too.
 fn steering(snapshot: &Snapshot, seat: Seat, size: i32, turn: u32) -> (Steering, Value) {
     let places = snapshot.balls.iter().map(|ball| {
@@ -103,9 +115,16 @@ fn rally(mode: &str, physics_hz: u16, seats: &[Seat]) -> String {
             stream.apply(Command::Steer { seat, steering });
             json
         });
-        let ticks = u32::from(physics_hz) / STEERINGS_A_SECOND;
-        (!stream.world.is_over())
-            .then(|| json!({ "steerings": steerings, "hex": hex(&stream.batch(ticks, false)) }))
+        let mut told = json!({ "steerings": steerings });
+        if welcome.rules.smash.is_some() {
+            let actions: Vec<_> = seats.iter().filter(|seat| (turn + seat.index() as u32) % 5 < 3).collect();
+            actions.iter().for_each(|&&seat| stream.apply(Command::Act { seat }));
+            told["actions"] = json!(actions);
+        }
+        (!stream.world.is_over()).then(|| {
+            told["hex"] = hex(&stream.batch(u32::from(physics_hz) / STEERINGS_A_SECOND, false)).into();
+            told
+        })
     });
     format!("{{\"welcome\":{},\n\"hex\":\"{first}\",\n\"turns\":{}}}", json!(welcome), lines(turns))
 }
@@ -119,6 +138,8 @@ fn the_rallies_fixture_is_current() {
         rally(OBSTACLES, 30, &Seat::ALL),
         rally(OBSTACLES, 480, &[Seat::RIGHT, Seat::TOP]),
         rally(LANE, 30, &Seat::ALL),
+        rally(&format!("sides = [[3], [1]]{TACTICS}"), 120, &[Seat::TOP, Seat::BOTTOM]),
+        rally(&format!("sides = [[3, 0], [1, 2]]{TACTICS}"), 30, &Seat::ALL),
     ];
     assert_current("tests/fixtures/rallies.json", &format!("[{}]", rallies.join(",\n")));
 }

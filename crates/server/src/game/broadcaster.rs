@@ -104,7 +104,7 @@ impl Broadcaster {
             self.send_batch_to(Need::Resumption, out);
             self.batch().skipped = false;
             self.send_batch_to(Need::Keyframe, out);
-            (self.batch().grid, self.batch().snapshot) = (None, None);
+            self.batch().set_keyframe(None);
         }
         self.send_batch_to(Need::Updates, out);
     }

@@ -12,7 +12,6 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use brickpong_protocol::SEATS;
 use brickpong_protocol::api::{CreatedRoom, NewRoom, RoomListing};
 use brickpong_store::Cluster;
 use serde_json::{Value, json};
@@ -43,7 +42,7 @@ async fn list(State((rooms, cluster)): State<(Rooms, Option<Cluster>)>) -> Json<
     if let Some(cluster) = cluster {
         rooms.extend(cluster.rooms_elsewhere().await.unwrap_or_default());
     }
-    rooms.sort_by_key(|room| usize::from(room.players) >= SEATS);
+    rooms.sort_by_key(|room| room.free_seats() == 0);
     rooms.truncate(LISTED_ROOMS);
     Json(rooms)
 }

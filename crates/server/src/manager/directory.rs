@@ -4,7 +4,7 @@ use crate::limits::LISTED_ROOMS;
 use crate::room::RoomKind;
 use crate::worker::RoomId;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{Phase, RoomCode, SEATS};
+use brickpong_protocol::{Phase, RoomCode};
 use std::collections::{BTreeSet, HashMap};
 
 /// A room's free seats, number and code.
@@ -40,7 +40,7 @@ pub(super) struct Entry<H> {
 
 impl<H> Entry<H> {
     fn free_seats(&self) -> usize {
-        SEATS.saturating_sub(usize::from(self.listing.players) + usize::from(self.promised))
+        self.listing.free_seats().saturating_sub(self.promised).into()
     }
 }
 

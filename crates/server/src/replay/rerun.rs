@@ -36,8 +36,7 @@ pub(super) fn rerun(
             let new_level = batch.updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
             let keyframe = over || new_level || tick >= next_keyframe;
             batch.tick = tick;
-            batch.snapshot = keyframe.then(|| world.snapshot());
-            batch.grid = keyframe.then(|| world.grid().clone());
+            batch.set_keyframe(keyframe.then_some(&world));
             if keyframe {
                 next_keyframe = tick + (SECONDS_A_KEYFRAME * i64::from(setup.physics_hz)) as u32;
             }

@@ -37,7 +37,7 @@ impl Room {
         let is_new_phase = self.phase() != self.throttle.phase;
         let announces = self.throttle.changed && (may_announce || is_new_phase);
         if announces {
-            self.change_mode();
+            self.change_mode(now);
             self.update_lineup();
             (self.throttle.changed, self.throttle.held_until, self.throttle.phase) =
                 (false, None, self.phase());
@@ -57,9 +57,10 @@ impl Room {
         }
     }
 
-    fn change_mode(&mut self) {
+    fn change_mode(&mut self, now: Instant) {
         let Some(mode) = self.next_mode.take() else { return };
         self.setup.mode = mode;
+        self.fit_seats_to_mode(now);
         if let PhaseState::BetweenMatches { result, .. } = &mut self.phase {
             *result = None;
         }
@@ -130,8 +131,11 @@ impl Room {
             PhaseState::BetweenMatches { result, .. } => result.clone().map(ServerMessage::GameOver),
             PhaseState::Match { current, .. } if self.phase() == Phase::Paused => {
                 let world = current.world();
-                let still =
-                    Still::builder().tick(world.tick()).grid(world.grid().clone()).snapshot(world.snapshot());
+                let still = Still::builder()
+                    .tick(world.tick())
+                    .grid(world.grid().clone())
+                    .snapshot(world.snapshot())
+                    .extras(world.extras());
                 Some(ServerMessage::Still(Box::new(still.build())))
             }
             _ => None,
@@ -146,10 +150,12 @@ impl Room {
             .mode(self.setup.mode.name().to_owned())
             .maybe_host(host.and_then(|host| host.seat))
             .maybe_host_id(host.map(Person::id))
-            .seats(
-                Seat::ALL
-                    .map(|seat| self.people.in_seat(seat).map(occupant).or_else(|| self.bots.occupant(seat))),
-            )
+            .seats(Seat::ALL.map(|seat| {
+                self.people
+                    .in_seat(seat)
+                    .map(occupant)
+                    .or_else(|| self.bots.occupant(seat).filter(|_| self.is_in_play(seat)))
+            }))
             .spectators(self.people.spectators())
             .matches(self.matches)
             .maybe_ends_in_ms(

@@ -15,6 +15,11 @@ impl Bots {
         Bots { strengths: [strength; SEATS], wins: [0; SEATS] }
     }
 
+    pub(super) fn swap(&mut self, one: Seat, other: Seat) {
+        self.strengths.swap(one.index(), other.index());
+        self.wins.swap(one.index(), other.index());
+    }
+
     /// The strength and name of this seat's bot.
     pub(super) fn at(&self, seat: Seat) -> Option<(Strength, &'static str)> {
         self.strengths[seat.index()].map(|strength| (strength, NAMES[seat.index()]))

@@ -112,6 +112,9 @@ impl Room {
         if self.people.in_seat(seat).is_some() {
             return Err(Objection::Conflict("A person has that seat."));
         }
+        if !self.is_in_play(seat) {
+            return Err(Objection::Conflict("That seat is not in play in this mode."));
+        }
         Ok(replace(&mut self.bots.strengths[seat.index()], bot) != bot)
     }
 
@@ -162,6 +165,11 @@ impl Room {
             self.config.modes.named(Some(name)).map_err(|unknown| Objection::Ignored(unknown.message))?;
         if Arc::ptr_eq(&mode, self.next_mode.as_ref().unwrap_or(&self.setup.mode)) {
             return Ok(false);
+        }
+        if self.people.seated().filter(|person| !person.can_queue()).count() > mode.seats().len() {
+            return Err(Objection::ignored(
+                "That mode has too few seats for the players who cannot wait in a queue.",
+            ));
         }
         // It costs everyone a `welcome` as well as a `room`.
         if self.next_mode.replace(mode).is_none()

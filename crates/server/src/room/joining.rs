@@ -70,7 +70,7 @@ impl Room {
             return Err(Refusal::new(ErrorCode::RoomLocked, "The host has locked this room."));
         }
         let may_sit = wants_seat && (client != ClientKind::Queueing || self.lets_people_sit());
-        let seat = self.free_seat().filter(|_| may_sit);
+        let seat = if may_sit { self.claim_seat() } else { None };
         if seat.is_none() {
             self.check_room_to_stand(&request, is_host)?;
         }
@@ -181,7 +181,8 @@ impl Room {
         // A crowd must not keep the host out.
         let is_full = self.people.unseated().count() >= limit + if is_host { SEATS } else { 0 };
         if request.wants_seat && request.client != ClientKind::Queueing {
-            Err(Refusal::new(ErrorCode::RoomFull, "All four seats are taken. You can still watch."))
+            let seats = if self.setup.mode.seats().len() == SEATS { "All four" } else { "This mode's" };
+            Err(Refusal::new(ErrorCode::RoomFull, format!("{seats} seats are taken. You can still watch.")))
         } else if request.wants_seat && is_full {
             Err(Refusal::new(
                 ErrorCode::RoomFull,

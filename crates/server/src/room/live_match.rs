@@ -4,7 +4,7 @@ use super::inputs::{HeldInput, HeldInputs};
 use super::journal::{Entry, Journal};
 use super::stays::{Controller, SeatTotals, Stay, Stays};
 use crate::limits::JOURNAL_BYTES;
-use brickpong_protocol::{Batch, Event, GameOver, PersonId, SEATS, Seat, Steering, Tick, Update};
+use brickpong_protocol::{Batch, Event, GameOver, Input, PersonId, Refusal, SEATS, Seat, Steering, Update};
 use brickpong_sim::{Command, Setup, World};
 
 pub(crate) struct Match {
@@ -62,10 +62,8 @@ impl Match {
         &self.journal
     }
 
-    pub(super) fn steer(&mut self, seat: Seat, seq: u32, steering: Steering, tick: Option<Tick>) {
-        let now = self.world.tick();
-        let due = tick.unwrap_or(now).min(now + self.setup.physics_hz.into());
-        self.inputs.push(HeldInput { seat, seq, steering, due });
+    pub(super) fn hold_input(&mut self, seat: Seat, input: Input) -> Result<(), Refusal> {
+        self.inputs.hold(seat, input, &self.world)
     }
 
     pub(super) fn forget_inputs(&mut self, seat: Seat) {
@@ -78,14 +76,18 @@ impl Match {
         }
         let tick = self.world.tick() + 1;
         let due = self.inputs.take_due(tick);
-        for &HeldInput { seat, steering, .. } in due.iter().flatten() {
-            if self.steering[seat.index()].replace(steering) != Some(steering) {
+        for &HeldInput { seat, steering, action, .. } in due.iter().flatten() {
+            if let Some(steering) = steering
+                && self.steering[seat.index()].replace(steering) != Some(steering)
+            {
                 self.command(Command::Steer { seat, steering });
+            }
+            if action && self.world.can_act(seat) {
+                self.command(Command::Act { seat });
             }
         }
         self.world.step(&mut self.updates);
-        let acks = due.iter().flatten().map(|input| Event::Ack { seat: input.seat, seq: input.seq });
-        self.updates.extend(acks.map(|event| Update { tick, event }));
+        self.updates.extend(due.iter().flatten().map(|input| input.ack(tick)));
     }
 
     /// Puts this controller in the seat, under this name, or empties the seat.
@@ -175,8 +177,7 @@ impl Match {
         batch.updates.clear();
         std::mem::swap(&mut batch.updates, &mut self.updates);
         batch.tick = self.world.tick();
-        batch.snapshot = keyframe.then(|| self.world.snapshot());
-        batch.grid = keyframe.then(|| self.world.grid().clone());
+        batch.set_keyframe(keyframe.then_some(&self.world));
     }
 
     /// Whether the next batch must be a keyframe for everyone.

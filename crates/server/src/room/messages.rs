@@ -43,11 +43,12 @@ impl Room {
         let watching = || Refusal::new(ErrorCode::NotSeated, "Only a player with a seat may do that.");
         match message {
             ClientMessage::Input(input) => {
-                let (seat, steering) = (person.seat.ok_or_else(watching)?, input.steering()?);
+                let seat = person.seat.ok_or_else(watching)?;
+                input.steering_if_any()?;
                 *changed |= person.minded_until.take().is_some();
                 // Held through a pause too, or a key that is let go in one would stay down.
                 if let PhaseState::Match { current, .. } = &mut self.phase {
-                    current.steer(seat, input.seq, steering, input.tick);
+                    current.hold_input(seat, input)?;
                 }
             }
             ClientMessage::Ping { id } => {

@@ -17,6 +17,7 @@ mod phases;
 #[cfg(test)]
 pub(crate) mod rig;
 mod saved;
+mod seat_choice;
 mod seating;
 mod setup;
 mod state;
@@ -27,6 +28,7 @@ mod tests;
 mod throttle;
 
 pub(crate) use action::Action;
+pub use inputs::HeldInputs;
 pub(crate) use joining::{Credential, SeatRequest};
 pub(crate) use journal::{DamagedJournal, Entry, Journal};
 pub(crate) use live_match::{Match, RecordedMatch};

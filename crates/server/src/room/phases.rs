@@ -72,6 +72,7 @@ impl Room {
     }
 
     pub(super) fn count_down(&mut self, now: Instant) {
+        self.face_each_other();
         self.enter(PhaseState::Countdown { until: now + COUNTDOWN });
     }
 

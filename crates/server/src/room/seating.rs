@@ -9,18 +9,6 @@ use brickpong_protocol::{PersonId, Rotation, Seat};
 use std::time::Instant;
 
 impl Room {
-    /// A seat with neither a person nor a bot.
-    pub(super) fn empty_seat(&self) -> Option<Seat> {
-        Seat::ALL
-            .into_iter()
-            .find(|&seat| self.people.in_seat(seat).is_none() && self.bots.at(seat).is_none())
-    }
-
-    /// An empty seat, or else a bot's.
-    pub(super) fn free_seat(&self) -> Option<Seat> {
-        self.empty_seat().or_else(|| Seat::ALL.into_iter().find(|&seat| self.people.in_seat(seat).is_none()))
-    }
-
     /// Whether someone who can wait in the queue need not.
     pub(super) fn lets_people_sit(&self) -> bool {
         self.settings.drop_in || self.current_match().is_none()
@@ -30,13 +18,35 @@ impl Room {
     pub(super) fn fill_seats(&mut self, now: Instant) {
         let is_in_match = self.current_match().is_some();
         while self.lets_people_sit()
-            && let Some((id, seat)) = { self.people.waiting().next().map(Person::id) }.zip(self.free_seat())
+            && let Some(id) = { self.people.waiting().next().map(Person::id) }
+            && let Some(seat) = self.claim_seat()
         {
             if let Some(person) = self.people.move_to(id, Some(seat)).filter(|_| is_in_match) {
                 person.drop_in(now);
             }
             self.throttle.changed = true;
         }
+    }
+
+    /// After a change of mode, moves those whose seats are out of play. Whoever can queue gives way to whoever
+    /// cannot, and a later arrival to an earlier one.
+    pub(super) fn fit_seats_to_mode(&mut self, now: Instant) {
+        let mut seated: Vec<_> =
+            self.people.seated().map(|person| (person.can_queue(), person.id())).collect();
+        seated.sort();
+        for &(_, id) in seated.iter().skip(self.setup.mode.seats().len()) {
+            if let Some(person) = self.people.move_to(id, None) {
+                person.identity.client = ClientKind::Queueing;
+            }
+        }
+        for (_, id) in seated {
+            if self.people.get(id).and_then(|person| person.seat).is_some_and(|seat| !self.is_in_play(seat)) {
+                self.set_seat(id, None);
+                let seat = self.claim_seat();
+                self.set_seat(id, seat);
+            }
+        }
+        self.fill_seats(now);
     }
 
     /// If nobody with a seat is at the screen, nobody can say `ready`. One of them then gives way to the queue.
@@ -115,9 +125,11 @@ impl Room {
                     let minder = person.needs_minding().then_some(minder);
                     Some((Controller::Person { id, player, minder }, person.identity.name.clone()))
                 }
-                None => {
-                    self.bots.at(seat).map(|(strength, name)| (Controller::Bot(strength), name.to_owned()))
-                }
+                None => self
+                    .bots
+                    .at(seat)
+                    .filter(|_| self.is_in_play(seat))
+                    .map(|(strength, name)| (Controller::Bot(strength), name.to_owned())),
             });
         let Some(running) = self.running_match() else { return };
         for (seat, next) in Seat::ALL.into_iter().zip(&lineup) {

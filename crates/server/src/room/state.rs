@@ -168,6 +168,7 @@ impl Room {
             .phase(self.phase())
             .players(self.people.seated().count() as u8)
             .spectators(self.people.spectators())
+            .seats(self.setup.mode.seats().len() as u8)
             .quick_play(self.setup.kind == RoomKind::QuickPlay)
             .build()
     }

@@ -5,7 +5,7 @@ use super::mail::{Connecting, Mail, Report, Reserving, RoomId};
 use super::outputs::Outlet;
 use crate::game::GameLoop;
 use crate::room::Room;
-use brickpong_protocol::{ErrorCode, Phase, Refusal, SEATS};
+use brickpong_protocol::{ErrorCode, Phase, Refusal};
 use brickpong_store::Lease;
 use std::time::{Duration, Instant};
 use tokio_util::task::task_tracker::TaskTrackerToken;
@@ -83,7 +83,7 @@ impl GameTask {
             return;
         }
         let room = self.game.room().listing();
-        let is_open = room.phase != Phase::Results && usize::from(room.players) < SEATS;
+        let is_open = room.phase != Phase::Results && room.free_seats() > 0;
         let is_kept = is_open && self.game.reserve(request, now).is_ok();
         let listing = self.game.room().listing();
         outlet.report(Report::Listing { room: self.id, listing, answers_promise: true });

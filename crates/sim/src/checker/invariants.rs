@@ -1,5 +1,7 @@
 //! The checker: it rebuilds a match from its updates, and compares that with the match's state.
 
+use super::extras::ExtrasTrack;
+use super::sides;
 use super::track::{Track, check_hit, may_have_met_cell};
 use super::violation::{Violation, ViolationKind, require};
 use crate::board::quarter_turned;
@@ -7,7 +9,7 @@ use crate::geometry::{Disc, vector};
 use crate::physics::BallState;
 use crate::seat_space::SeatSpace;
 use crate::units::LONGEST_MATCH_SECONDS;
-use crate::{BallId, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
+use crate::{BallId, BallTraits, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
 
 /// No ball keeps one angle for this long without hitting a brick.
 const LOOP_SECONDS: i64 = 90;
@@ -19,6 +21,7 @@ pub struct Checker {
     tracks: Vec<Track>,
     /// Each seated player's paddle, and score.
     players: [Option<(Paddle, i32)>; SEATS],
+    extras: ExtrasTrack,
     asymmetric: bool,
 }
 
@@ -27,9 +30,10 @@ impl Checker {
         let (tick, life) = (world.tick(), &world.grid().life);
         let track = |ball: &BallState| Track {
             centre: Some(ball.disc.centre),
-            velocity: ball.disc.velocity,
+            velocity: ball.velocity(),
             phasing: ball.is_phasing(),
-            ..Track::new(ball.id, tick)
+            smashed: ball.is_smashed(),
+            ..Track::new(ball.id, ball.owner, tick)
         };
         let player = |seat| world.state.player(seat).map(|player| (player.paddle, world.rules.score(seat)));
         let generated = world.state.elapsed == 0 && world.mode.levels[0].drawn.is_none();
@@ -38,6 +42,7 @@ impl Checker {
             tick,
             tracks: world.state.balls.iter().map(track).collect(),
             players: Seat::ALL.map(player),
+            extras: ExtrasTrack::new(world),
             asymmetric: generated && (0..life.len()).any(|cell| life[cell] != turned(cell)),
         }
     }
@@ -46,12 +51,15 @@ impl Checker {
     pub fn check(&mut self, world: &World, updates: &[Update]) -> Result<(), Violation> {
         self.follow(world, updates)
             .and_then(|()| self.check_state(world))
+            .and_then(|()| self.extras.check_state(world))
+            .and_then(|()| sides::check(world))
             .map_err(|kind| Violation { tick: world.tick(), kind })
     }
 
     fn advance_to(&mut self, tick: Tick) {
         let ticks = (tick - self.tick).max(0) as i32;
         self.tick = self.tick.max(tick);
+        self.extras.advance(ticks);
         for track in &mut self.tracks {
             let step = vector(track.velocity.x * ticks, track.velocity.y * ticks);
             track.centre = track.centre.map(|centre| centre + step);
@@ -68,14 +76,17 @@ impl Checker {
     fn follow(&mut self, world: &World, updates: &[Update]) -> Result<(), ViolationKind> {
         for &Update { tick, event } in updates {
             self.advance_to(tick);
+            let paddles = |seat: Seat| self.players[seat.index()].map(|(paddle, _)| paddle.position);
+            self.extras.follow(world, Update { tick, event }, paddles)?;
             match event {
-                Event::Spawn { id, .. } => self.tracks.push(Track::new(id, tick)),
+                Event::Spawn { id, owner, .. } => self.tracks.push(Track::new(id, owner, tick)),
+                Event::Owner { id, owner } => self.track(id)?.owner = owner,
                 Event::Remove { id } => self.tracks.retain(|track| track.id != id),
                 Event::Ball { id, x, y, vx, vy } => {
                     let met_cell = may_have_met_cell(world, id, vector(x, y), updates);
                     self.track(id)?.turn(tick, vector(x, y), vector(vx, vy), met_cell)?;
                 }
-                Event::Traits { id, traits } => self.track(id)?.phasing = traits.phasing_until.is_some(),
+                Event::Traits { id, traits } => self.change_traits(world, id, traits)?,
                 Event::Bounce { id, seat, surface } => self.bounce(world, id, seat, surface)?,
                 Event::Hit { id, cell, .. } => {
                     let track = self.track(id)?;
@@ -112,6 +123,16 @@ impl Checker {
         Ok(())
     }
 
+    fn change_traits(&mut self, world: &World, id: BallId, traits: BallTraits) -> Result<(), ViolationKind> {
+        let track = self.track(id)?;
+        let (was_smashed, owner) = (track.smashed, track.owner);
+        (track.phasing, track.smashed) =
+            (traits.phasing_until.is_some(), traits.phasing_until == BallTraits::SMASHED);
+        let is_new = track.smashed && !was_smashed;
+        let is_earned = owner.is_some_and(|seat| self.extras.is_swinging(world, seat, self.tick));
+        require(!is_new || is_earned, ViolationKind::Smash(id))
+    }
+
     fn bounce(
         &mut self,
         world: &World,
@@ -133,8 +154,10 @@ impl Checker {
             }
             Surface::Goal | Surface::Shield => {
                 let ball = space.point(centre);
+                let is_fair = arena.is_in_goal(ball.x) && world.mode.can_score_on(track.owner, seat);
+                require(is_fair, ViolationKind::UnfairGoal(id))?;
                 let ends = [ball.x, ball.x + space.direction(track.velocity).x];
-                let half = world.mode.paddle.length.min(world.mode.power_ups.wide_length) / 2;
+                let half = world.mode.power_ups.narrow_length / 2;
                 let coming = space.direction(track.velocity).y < 0;
                 if coming && paddle.is_some_and(|paddle| ends.iter().all(|end| (end - paddle).abs() <= half))
                 {
@@ -161,7 +184,7 @@ impl Checker {
 
         for (ball, track) in state.balls.iter().zip(&self.tracks) {
             let (id, Disc { centre, velocity, radius }) = (ball.id, ball.disc);
-            let told = (track.id, track.centre, track.velocity) == (id, Some(centre), velocity);
+            let told = (track.id, track.centre, track.velocity) == (id, Some(centre), ball.velocity());
             require(told, ViolationKind::BallJumped(id))?;
             let inside = |part: i32| (radius..=world.mode.arena.size - radius).contains(&part);
             require(inside(centre.x) && inside(centre.y), ViolationKind::Escaped(id))?;

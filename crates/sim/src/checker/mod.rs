@@ -2,7 +2,9 @@
 //!
 //! The checker follows the updates as a client would, and shares no contact code with the simulation.
 
+mod extras;
 mod invariants;
+mod sides;
 mod track;
 mod violation;
 

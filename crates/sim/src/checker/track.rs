@@ -11,7 +11,9 @@ pub(super) struct Track {
     /// `None` between its spawn and its first course.
     pub centre: Option<Vector>,
     pub velocity: Vector,
+    pub owner: Option<Seat>,
     pub phasing: bool,
+    pub smashed: bool,
     /// When it last changed its angle or hit a brick.
     pub progress: Tick,
     /// The paddle that it last bounced off, if it has met nothing since.
@@ -21,9 +23,19 @@ pub(super) struct Track {
 }
 
 impl Track {
-    pub(super) fn new(id: BallId, tick: Tick) -> Track {
+    pub(super) fn new(id: BallId, owner: Option<Seat>, tick: Tick) -> Track {
         let (centre, velocity) = (None, Vector::default());
-        Track { id, centre, velocity, phasing: false, progress: tick, paddle: None, pinned: [false; SEATS] }
+        Track {
+            id,
+            centre,
+            velocity,
+            owner,
+            phasing: false,
+            smashed: false,
+            progress: tick,
+            paddle: None,
+            pinned: [false; SEATS],
+        }
     }
 
     pub(super) fn turn(

@@ -1,6 +1,6 @@
 //! What the checker can find wrong.
 
-use crate::{BallId, Seat, Tick};
+use crate::{BallId, PickupId, Seat, Tick};
 
 /// An invariant that does not hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,6 +44,24 @@ pub(crate) enum ViolationKind {
     Endless,
     #[error("the generated board favours a seat")]
     AsymmetricBoard,
+    #[error("{0:?} has not waited for its serve, or has not left as announced")]
+    Serve(BallId),
+    #[error("{0:?} has been caught or lost away from its paddle, or has passed through it")]
+    Pickup(PickupId),
+    #[error("seat {0} has swung before it was ready, or has moved too fast while it recovered")]
+    Swing(Seat),
+    #[error("{0:?} has been smashed with no swing")]
+    Smash(BallId),
+    #[error("the pickups, serves, swings or sudden death are not what their updates say")]
+    Extras,
+    #[error("seat {0} is taken, and is not in play")]
+    OutOfPlay(Seat),
+    #[error("seat {0} does not have its side's score")]
+    SideScore(Seat),
+    #[error("{0:?} has scored in a corner, or on an ally")]
+    UnfairGoal(BallId),
+    #[error("sudden death has left a tie, or has gone on with a leader")]
+    SuddenDeath,
 }
 
 pub(super) fn require(holds: bool, kind: ViolationKind) -> Result<(), ViolationKind> {

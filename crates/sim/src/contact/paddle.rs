@@ -56,7 +56,9 @@ impl PaddleCollider {
             _ => offset > 0,
         };
 
-        let pushed = ball.velocity.length() + scale(self.velocity.abs(), motion.paddle_push, THOUSAND as i32);
+        let pushed = ball.velocity.length()
+            + scale(self.velocity.abs(), motion.paddle_push, THOUSAND as i32)
+            + motion.return_gain;
         let speed = pushed.max(motion.return_speed_min).min(motion.return_speed_max).min(motion.speed_cap);
         Angle(if rightwards { angle } else { -angle }).velocity(speed)
     }

@@ -2,9 +2,12 @@
 
 use super::file::{Arrivals, Finale, Lives, Scoring, Timer};
 use super::level::{Kind, Level};
-use super::settings::{BallSettings, BoardSettings, GameClock, PaddleSettings, PowerUpSettings};
+use super::settings::{
+    BallSettings, BoardSettings, GameClock, PaddleSettings, PickupSettings, PowerUpSettings, ServeSettings,
+    SmashSettings,
+};
 use super::target::{BrickFilter, Goal, Target};
-use crate::{Arena, CellRole, Motion, RulesSheet, Strength};
+use crate::{Arena, CellRole, Motion, RulesSheet, Seat, Sides, Smash, Strength};
 
 /// The rules of one kind of match. Every `Mode` has passed the checks, so any of them can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +16,10 @@ pub struct Mode {
     pub(super) description: String,
     pub(super) contents: String,
     pub(super) team: bool,
+    pub(super) sides: Sides,
+    /// The file has the key `sides`.
+    pub(super) names_sides: bool,
+    pub(crate) sudden_death: bool,
     pub(super) fills_with_bots: bool,
     pub(super) bot_strength: Strength,
     pub(crate) arena: Arena,
@@ -20,6 +27,9 @@ pub struct Mode {
     pub(crate) ball: BallSettings,
     pub(crate) board: BoardSettings,
     pub(crate) power_ups: PowerUpSettings,
+    pub(crate) pickups: Option<PickupSettings>,
+    pub(crate) serves: ServeSettings,
+    pub(super) smash: Option<SmashSettings>,
     /// Never empty. Play starts on the first.
     pub(crate) levels: Vec<Level>,
     /// Never empty. The first is the plain brick.
@@ -54,6 +64,30 @@ impl Mode {
         self.team
     }
 
+    pub fn sides(&self) -> &Sides {
+        &self.sides
+    }
+
+    /// The seats in play, in the order to fill them. The first two face each other, if any two do.
+    pub fn seats(&self) -> &[Seat] {
+        self.sides.seating()
+    }
+
+    /// The sides as the mode's file names them. Empty if it does not.
+    pub fn named_sides(&self) -> Vec<Vec<Seat>> {
+        self.sides.iter().filter(|_| self.names_sides).map(Vec::from).collect()
+    }
+
+    /// Whether scores belong to sides, and not to single players or to a team.
+    pub(crate) fn is_played_by_sides(&self) -> bool {
+        self.names_sides && !self.team
+    }
+
+    /// Whether a ball of this owner can score on this seat. In a team, any can.
+    pub(crate) fn can_score_on(&self, owner: Option<Seat>, seat: Seat) -> bool {
+        !(self.is_played_by_sides() && owner.is_some_and(|owner| self.sides.are_allies(owner, seat)))
+    }
+
     /// Whether a room should put bots in its empty seats.
     pub fn fills_with_bots(&self) -> bool {
         self.fills_with_bots
@@ -82,7 +116,16 @@ impl Mode {
             targets: self.targets.iter().map(words).collect(),
             levels: self.levels.iter().map(|level| level.name.clone()).collect(),
             events: self.scoring.own.keys().cloned().collect(),
+            sides: self.named_sides(),
+            smash: self.smash(physics_hz),
+            pickup_radius: self.pickups.map(|pickups| pickups.radius),
+            serve_after_goal: self.serves.after_goal,
+            sudden_death: self.sudden_death,
         }
+    }
+
+    pub(crate) fn smash(&self, physics_hz: u16) -> Option<Smash> {
+        self.smash.map(|smash| smash.per_tick(physics_hz))
     }
 
     pub(crate) fn motion(&self, physics_hz: u16) -> Motion {
@@ -92,6 +135,7 @@ impl Mode {
             return_speed_max: self.ball.return_speed_max.per_tick(physics_hz),
             speed_cap: self.ball.speed_cap.per_tick(physics_hz),
             paddle_push: self.paddle.push,
+            return_gain: self.ball.return_gain.per_tick(physics_hz),
         }
     }
 

@@ -4,9 +4,11 @@ use super::definition::Mode;
 use super::fault::{ModeFault, ModeFaults};
 use super::{build, file, read};
 
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("classic.toml", include_str!("../../modes/classic.toml")),
     ("arena.toml", include_str!("../../modes/arena.toml")),
+    ("duel.toml", include_str!("../../modes/duel.toml")),
+    ("doubles.toml", include_str!("../../modes/doubles.toml")),
     ("survival.toml", include_str!("../../modes/survival.toml")),
     ("rush.toml", include_str!("../../modes/rush.toml")),
     ("vault.toml", include_str!("../../modes/vault.toml")),

@@ -18,6 +18,7 @@ pub use fault::{ModeFault, ModeFaults};
 pub(crate) use file::{Finale, MOST_LEVELS, OnExpire};
 pub(crate) use level::{IndexSet, Kind, Level};
 pub(crate) use settings::{
-    BallSettings, BoardSettings, GameClock, Millis, PaddleSettings, PowerUpSettings, Speed,
+    BallSettings, BoardSettings, GameClock, Millis, PaddleSettings, PickupSettings, PowerUpSettings, Reward,
+    ServeSettings, SmashSettings, Speed,
 };
 pub(crate) use target::{BrickFilter, Goal, Target};

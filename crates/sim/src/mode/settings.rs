@@ -2,8 +2,9 @@
 //!
 //! Lengths are in position units, speeds in position units a second, and shares in thousandths.
 
-use crate::PowerUp;
+use super::file::ByPlayers;
 use crate::units::THOUSAND;
+use crate::{PickupKind, PowerUp, Smash};
 
 /// A span of time in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +49,51 @@ pub(crate) struct BallSettings {
     pub radius_cap: i32,
     /// The most balls in play at once. Never fewer than there are seats.
     pub count_cap: usize,
+    /// The permanent balls in play. `None` if each player brings one.
+    pub count: Option<ByPlayers<4>>,
+    pub return_gain: Speed,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ServeSettings {
+    /// How long a new ball stands still, if it does.
+    pub warning: Option<Millis>,
+    pub after_goal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SmashSettings {
+    pub speed: Speed,
+    pub window: Millis,
+    pub reach: i32,
+    pub recovery: Millis,
+    pub recovery_speed: Speed,
+}
+
+impl SmashSettings {
+    pub(crate) fn per_tick(self, physics_hz: u16) -> Smash {
+        Smash {
+            speed: self.speed.per_tick(physics_hz),
+            window: self.window.ticks(physics_hz),
+            reach: self.reach,
+            recovery: self.recovery.ticks(physics_hz),
+            recovery_speed: self.recovery_speed.per_tick(physics_hz),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PickupSettings {
+    pub speed: Speed,
+    pub radius: i32,
+}
+
+/// How a power-up reaches a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reward {
+    /// At once, to the ball that broke the brick.
+    Instant(PowerUp),
+    Dropped(PickupKind),
 }
 
 /// How a level without a map is filled.
@@ -85,7 +131,7 @@ pub(crate) struct PowerUpSettings {
     /// The chance that a broken brick gives one.
     pub chance: u32,
     /// Only those with a weight above 0, so it may be empty.
-    pub weights: Vec<(PowerUp, u32)>,
+    pub weights: Vec<(Reward, u32)>,
     pub extra_ball_time: Millis,
     pub heavy_mass: u16,
     pub heavy_radius: i32,
@@ -94,6 +140,8 @@ pub(crate) struct PowerUpSettings {
     /// The whole length of a wide paddle.
     pub wide_length: i32,
     pub wide_time: Millis,
+    pub narrow_length: i32,
+    pub narrow_time: Millis,
 }
 
 /// The time of day in the game's story, in minutes since midnight.

@@ -4,7 +4,7 @@ use super::context::Physics;
 use super::state::BallState;
 use crate::geometry::{Angle, Disc, Vector, vector};
 use crate::version::Version;
-use crate::{Arena, BallId, Course, Event, Seat, Tick};
+use crate::{Arena, BallId, Course, Event, Seat, Serve, Tick};
 
 /// From 11 to 53 degrees off straight.
 const SERVE_ANGLE: (i32, i32) = (96, 512);
@@ -14,8 +14,14 @@ const DIAGONAL_ANGLE: (i32, i32) = (200, 680);
 const TRIES: usize = 32;
 
 impl Physics<'_> {
-    /// Puts a permanent ball in play from in front of this seat's paddle, or from as near as there is room.
+    /// Puts a permanent ball in play from this seat.
     pub(crate) fn serve(&mut self, seat: Seat, brought_by: Option<Seat>) {
+        let disc = self.place_serve(seat);
+        self.spawn(disc, brought_by, brought_by, None);
+    }
+
+    /// A ball in front of this seat's paddle, or as near as there is room.
+    pub(super) fn place_serve(&mut self, seat: Seat) -> Disc {
         let (arena, radius, space) = (self.mode.arena, self.mode.ball.radius, self.seat_space(seat));
         let paddle = self.state.player(seat).map_or(arena.size / 2, |player| player.collider(space).position);
         let mut ball = self.random_serve(paddle);
@@ -29,7 +35,7 @@ impl Physics<'_> {
         if self.state.version >= Version::V2 && !self.board().is_path_clear(space.disc(ball), false) {
             ball = serve_from_wall(arena, paddle, ball);
         }
-        self.spawn(space.disc(ball), brought_by, brought_by, None);
+        space.disc(ball)
     }
 
     /// A ball on a paddle's face at this place along the wall, in the seat's space.
@@ -89,6 +95,7 @@ impl Physics<'_> {
             fast: false,
             phasing_until: None,
             expires,
+            served_at: self.mode.serves.warning.map(|warning| self.after(warning)),
             growth_due: 0,
             boosts_due: 0,
             idle: Default::default(),
@@ -97,6 +104,9 @@ impl Physics<'_> {
         self.state.balls.push(ball);
         self.emit(Event::Spawn { id, owner, traits: ball.traits() });
         self.emit_course(self.state.balls.len() - 1);
+        if let Some(Serve { id, at, vx, vy }) = ball.serve() {
+            self.emit(Event::Serve { id, at, vx, vy });
+        }
     }
 
     /// Takes the ball at this index out of play. The last ball stays instead, ownerless and permanent.

@@ -22,18 +22,20 @@ impl Physics<'_> {
         self.serve_all_again();
     }
 
-    /// Takes every ball away and serves one for each player who is in. For use after the board is replaced.
+    /// Takes every ball and pickup away, and serves afresh. For use after the board is replaced.
     pub(crate) fn serve_all_again(&mut self) {
         self.pending.clear();
+        self.lose_pickups();
         let had_balls = !self.state.balls.is_empty();
         while let Some(ball) = self.state.balls.pop() {
             self.emit(Event::Remove { id: ball.id });
         }
         for seat in Seat::ALL {
             if self.state.active(seat).is_some() {
-                self.serve(seat, Some(seat));
+                self.serve_own_ball(seat);
             }
         }
+        self.serve_missing_balls();
         if had_balls && self.state.balls.is_empty() {
             self.serve(Seat::BOTTOM, None);
         }

@@ -3,8 +3,9 @@
 use super::event::PhysicsEvent;
 use super::state::PhysicsState;
 use crate::board::Board;
+use crate::mode::Millis;
 use crate::seat_space::SeatSpace;
-use crate::{Event, Mode, Motion, Seat, Update};
+use crate::{Event, Mode, Motion, Seat, Smash, Tick, Update};
 use std::collections::VecDeque;
 
 /// A match's physical state, borrowed for one step or command. A method that changes what clients see also
@@ -12,6 +13,7 @@ use std::collections::VecDeque;
 pub(crate) struct Physics<'a> {
     pub mode: &'a Mode,
     pub motion: Motion,
+    pub smash: Option<Smash>,
     pub state: &'a mut PhysicsState,
     pub updates: &'a mut Vec<Update>,
     /// This tick's events that the rules have not yet handled, oldest first.
@@ -21,6 +23,10 @@ pub(crate) struct Physics<'a> {
 impl Physics<'_> {
     pub(crate) fn emit(&mut self, event: Event) {
         self.updates.push(Update { tick: self.state.tick(), event });
+    }
+
+    pub(super) fn after(&self, time: Millis) -> Tick {
+        self.state.tick() + time.ticks(self.state.physics_hz)
     }
 
     pub(crate) fn board(&self) -> Board<'_> {

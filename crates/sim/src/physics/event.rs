@@ -9,9 +9,10 @@ pub(crate) enum PhysicsEvent {
     Save {
         seat: Seat,
     },
-    /// A ball has struck a guarded wall, neither phasing nor met by a shield. `owner` is from before that.
+    /// A ball has scored on this seat. `owner` is from before that.
     Miss {
         seat: Seat,
+        ball: BallId,
         owner: Option<Seat>,
     },
     /// A ball has taken a brick's last life. The cell is empty by now, and was of this kind.
@@ -25,6 +26,10 @@ pub(crate) enum PhysicsEvent {
         kind: PowerUp,
         cell: u16,
         owner: Option<Seat>,
+    },
+    /// A paddle has caught a pickup that is no trap.
+    PrizeCaught {
+        seat: Seat,
     },
     ExitReached {
         cell: u16,

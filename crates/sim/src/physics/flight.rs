@@ -7,7 +7,7 @@ use crate::board::Square;
 use crate::contact::cells;
 use crate::geometry::Disc;
 use crate::version::Version;
-use crate::{CellRole, Event, Seat, Standing, Surface};
+use crate::{CellRole, Event, Seat, Surface};
 
 impl Physics<'_> {
     pub(crate) fn move_balls(&mut self) {
@@ -17,7 +17,11 @@ impl Physics<'_> {
     }
 
     fn move_ball(&mut self, index: usize) {
-        let ball = &mut self.state.balls[index];
+        let (tick, ball) = (self.state.tick(), &mut self.state.balls[index]);
+        if ball.served_at.is_some() {
+            ball.turned = ball.served_at.take_if(|at| *at <= tick).is_some();
+            return;
+        }
         let before = ball.disc;
         ball.disc.centre = before.centre + before.velocity;
         let idle = &mut ball.idle;
@@ -105,6 +109,7 @@ impl Physics<'_> {
         let id = ball.id;
         self.emit(Event::Bounce { id, seat, surface: Surface::Paddle });
         self.set_owner(index, Some(seat));
+        self.end_smash(index);
         if seen.velocity.y < 0 {
             self.pending.push_back(PhysicsEvent::Save { seat });
         }
@@ -123,31 +128,6 @@ impl Physics<'_> {
             (Some(seat), _) if !is_saved(seat) => self.strike_wall(index, seat),
             (_, Some(cell)) if board.role(square) == Some(CellRole::Brick) => self.hit_brick(index, cell),
             _ => {}
-        }
-    }
-
-    fn strike_wall(&mut self, index: usize, seat: Seat) {
-        self.state.balls[index].idle.since_brick_or_edge = 0;
-        let ball = self.state.balls[index];
-        let standing = self.state.active(seat).map(|player| player.standing);
-        let surface = match standing {
-            Some(standing) if !ball.is_phasing() && standing.shield => Surface::Shield,
-            Some(_) if !ball.is_phasing() => Surface::Goal,
-            _ => Surface::Wall,
-        };
-        self.emit(Event::Bounce { id: ball.id, seat, surface });
-        match (surface, standing) {
-            (Surface::Goal, _) => self.pending.push_back(PhysicsEvent::Miss { seat, owner: ball.owner }),
-            (Surface::Shield, Some(standing)) => {
-                self.set_standing(seat, Standing { shield: false, ..standing })
-            }
-            _ => {}
-        }
-        if ball.owner == Some(seat) {
-            self.set_owner(index, None);
-        }
-        if ball.expires.is_some() && self.state.player(seat).is_none() {
-            self.state.balls[index].expires = Some(self.state.tick());
         }
     }
 }

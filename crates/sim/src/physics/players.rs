@@ -5,7 +5,6 @@ use super::state::{BotState, PlayerState};
 use crate::{Event, Paddle, Seat, Standing, Steering, Strength};
 
 impl Physics<'_> {
-    /// Seats a player, who brings a ball.
     pub(crate) fn add_player(&mut self, seat: Seat, bot: Option<Strength>, score: i32, lives: Option<u16>) {
         let standing = Standing { length: self.mode.paddle.length, lives, shield: false, out: false };
         let paddle = Paddle { position: self.mode.arena.size / 2, velocity: 0 };
@@ -13,19 +12,14 @@ impl Physics<'_> {
             paddle,
             steering: Steering::Stop,
             standing,
-            wide_until: None,
+            resized_until: None,
+            swing: None,
             bot: bot.map(BotState::new),
         });
         self.emit(Event::Join { seat, score, standing });
         self.emit(Event::Paddle { seat, position: paddle.position, velocity: 0 });
-
-        let balls = &self.state.balls;
-        if balls.len() >= self.mode.ball.count_cap
-            && let Some(spare) = balls.iter().rposition(|ball| ball.brought_by.is_none())
-        {
-            self.remove(spare);
-        }
-        self.serve(seat, Some(seat));
+        self.serve_own_ball(seat);
+        self.deal_balls();
     }
 
     pub(crate) fn remove_player(&mut self, seat: Seat) {
@@ -70,8 +64,9 @@ impl Physics<'_> {
 
     /// Sets the paddle's velocity for its next step, and emits an update if it changed.
     pub(crate) fn drive_paddle(&mut self, seat: Seat) {
+        let speed = self.paddle_speed(seat);
         let Some(player) = &mut self.state.players[seat.index()] else { return };
-        let velocity = player.next_velocity(self.mode.arena.size, self.motion.paddle_speed);
+        let velocity = player.next_velocity(self.mode.arena.size, speed);
         if std::mem::replace(&mut player.paddle.velocity, velocity) != velocity {
             let position = player.paddle.position;
             self.emit(Event::Paddle { seat, position, velocity });

@@ -3,9 +3,9 @@
 use super::context::Physics;
 use super::event::PhysicsEvent;
 use crate::geometry::{Disc, Vector, scale, vector};
-use crate::mode::Millis;
+use crate::mode::{Millis, Reward};
 use crate::units::THOUSAND;
-use crate::{BallId, Event, PowerUp, Seat, Standing, Tick};
+use crate::{BallId, Event, PowerUp, Seat, Standing};
 
 impl Physics<'_> {
     /// Rolls for the ball that broke this cell. What could have no effect is not announced.
@@ -16,9 +16,13 @@ impl Physics<'_> {
             return;
         }
         let mut ticket = self.state.random.below(settings.weights.iter().map(|(_, weight)| weight).sum());
-        for &(kind, weight) in &settings.weights {
+        for &(reward, weight) in &settings.weights {
             if ticket < weight {
-                return self.grant(kind, index, cell);
+                return match (reward, self.state.balls[index].owner) {
+                    (Reward::Instant(kind), _) => self.grant(kind, index, cell),
+                    (Reward::Dropped(kind), Some(seat)) => self.drop_pickup(kind, seat, cell),
+                    (Reward::Dropped(_), None) => {}
+                };
             }
             ticket -= weight;
         }
@@ -26,10 +30,11 @@ impl Physics<'_> {
 
     pub(crate) fn grant(&mut self, kind: PowerUp, index: usize, cell: u16) {
         let (settings, ball) = (&self.mode.power_ups, self.state.balls[index]);
-        let holder = ball.owner.and_then(|seat| Some((seat, self.state.active(seat)?.standing)));
+        let holder = ball.owner.filter(|&seat| self.state.active(seat).is_some());
         let has_effect = match kind {
             PowerUp::ExtraBall => self.state.balls.len() < self.mode.ball.count_cap,
             PowerUp::Wide | PowerUp::Shield => holder.is_some(),
+            PowerUp::Phasing => !ball.is_smashed(),
             _ => true,
         };
         if !has_effect {
@@ -63,29 +68,31 @@ impl Physics<'_> {
                 self.state.balls[index].phasing_until = Some(self.after(settings.phasing_time));
                 self.emit_traits(index);
             }
-            (PowerUp::Wide, Some((seat, _))) => {
-                self.set_length(seat, settings.wide_length, Some(self.after(settings.wide_time)));
+            (PowerUp::Wide, Some(seat)) => {
+                self.resize_paddle(seat, settings.wide_length, Some(settings.wide_time))
             }
-            (PowerUp::Shield, Some((seat, standing))) => {
-                self.set_standing(seat, Standing { shield: true, ..standing });
-            }
+            (PowerUp::Shield, Some(seat)) => self.give_shield(seat),
             _ => {}
         }
     }
 
-    fn after(&self, time: Millis) -> Tick {
-        self.state.tick() + time.ticks(self.state.physics_hz)
+    pub(super) fn give_shield(&mut self, seat: Seat) {
+        if let Some(player) = self.state.active(seat) {
+            self.set_standing(seat, Standing { shield: true, ..player.standing });
+        }
     }
 
-    fn set_length(&mut self, seat: Seat, length: i32, until: Option<Tick>) {
+    /// For this long, or with `None` for good.
+    pub(super) fn resize_paddle(&mut self, seat: Seat, length: i32, time: Option<Millis>) {
+        let until = time.map(|time| self.after(time));
         if let Some(player) = &mut self.state.players[seat.index()] {
-            player.wide_until = until;
+            player.resized_until = until;
             let standing = Standing { length, ..player.standing };
             self.set_standing(seat, standing);
         }
     }
 
-    /// Applies growth and speed-ups that were waiting for room, and narrows paddles whose time is up.
+    /// Applies growth and speed-ups that were waiting for room, and restores paddles whose time is up.
     pub(crate) fn run_power_ups(&mut self) {
         for index in 0..self.state.balls.len() {
             if self.state.balls[index].growth_due > 0 && self.grow(index) {
@@ -96,9 +103,9 @@ impl Physics<'_> {
             }
         }
         for seat in Seat::ALL {
-            let until = self.state.player(seat).and_then(|player| player.wide_until);
+            let until = self.state.player(seat).and_then(|player| player.resized_until);
             if until.is_some_and(|until| until <= self.state.tick()) {
-                self.set_length(seat, self.mode.paddle.length, None);
+                self.resize_paddle(seat, self.mode.paddle.length, None);
             }
         }
     }

@@ -1,13 +1,17 @@
 //! Everything physical in a match, as plain data.
 
 use crate::contact::paddle::PaddleCollider;
-use crate::geometry::Disc;
+use crate::geometry::{Disc, Vector};
 use crate::random::Random;
 use crate::seat_space::SeatSpace;
 use crate::version::Version;
 use crate::{
-    Ball, BallId, BallTraits, Course, Grid, Paddle, SEATS, Seat, Standing, Steering, Strength, Tick,
+    Ball, BallId, BallTraits, Course, Grid, Paddle, Pickup, PickupId, SEATS, Seat, Serve, Smash, Standing,
+    Steering, Strength, Tick,
 };
+
+/// With this many on their way, a brick drops no more.
+pub(crate) const MOST_PICKUPS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PhysicsState {
@@ -22,6 +26,9 @@ pub(crate) struct PhysicsState {
     pub balls: Vec<BallState>,
     pub next_ball: BallId,
     pub players: [Option<PlayerState>; SEATS],
+    /// In order of id.
+    pub pickups: Vec<Pickup>,
+    pub next_pickup: PickupId,
 }
 
 impl PhysicsState {
@@ -43,6 +50,18 @@ impl PhysicsState {
         self.player(seat).filter(|player| !player.standing.out)
     }
 
+    /// The seats whose players are in.
+    pub(crate) fn active_seats(&self) -> impl Iterator<Item = Seat> + Clone {
+        Seat::ALL.into_iter().filter(|&seat| self.active(seat).is_some())
+    }
+
+    /// Whether this seat's player can begin a swing on the next tick.
+    pub(crate) fn can_swing(&self, seat: Seat, smash: Option<Smash>) -> bool {
+        smash.zip(self.active(seat)).is_some_and(|(smash, player)| {
+            player.swing.is_none_or(|swing| smash.ready_at(swing) <= self.tick() + 1)
+        })
+    }
+
     pub(crate) fn ball_index(&self, id: BallId) -> Option<usize> {
         self.balls.iter().position(|ball| ball.id == id)
     }
@@ -60,6 +79,8 @@ pub(crate) struct BallState {
     pub phasing_until: Option<Tick>,
     /// `None` for a permanent ball.
     pub expires: Option<Tick>,
+    /// Set while it waits to be served. `disc` already has the velocity that it will leave with.
+    pub served_at: Option<Tick>,
     /// Radius from `heavy` that it has won, and gains as soon as it has the room.
     pub growth_due: i32,
     /// Speed-ups that it has won, and gains as soon as its way is clear.
@@ -82,8 +103,22 @@ impl BallState {
         self.phasing_until.is_some()
     }
 
+    pub(crate) fn is_smashed(&self) -> bool {
+        self.phasing_until == BallTraits::SMASHED
+    }
+
+    /// Zero while it waits to be served.
+    pub(crate) fn velocity(&self) -> Vector {
+        if self.served_at.is_some() { Vector::default() } else { self.disc.velocity }
+    }
+
+    pub(crate) fn serve(&self) -> Option<Serve> {
+        let Vector { x: vx, y: vy } = self.disc.velocity;
+        self.served_at.map(|at| Serve { id: self.id, at, vx, vy })
+    }
+
     pub(crate) fn course(&self) -> Course {
-        let Disc { centre, velocity, .. } = self.disc;
+        let (centre, velocity) = (self.disc.centre, self.velocity());
         Course { x: centre.x, y: centre.y, vx: velocity.x, vy: velocity.y }
     }
 
@@ -108,7 +143,10 @@ pub(crate) struct PlayerState {
     pub paddle: Paddle,
     pub steering: Steering,
     pub standing: Standing,
-    pub wide_until: Option<Tick>,
+    /// When a wide or narrow paddle returns to its usual length.
+    pub resized_until: Option<Tick>,
+    /// The first tick of the newest swing.
+    pub swing: Option<Tick>,
     pub bot: Option<BotState>,
 }
 
@@ -145,10 +183,12 @@ pub(crate) struct BotState {
     pub plan: Steering,
     /// The ball that the plan is for, and that ball's velocity towards the wall.
     pub chase: Option<(BallId, i32)>,
+    /// When it means to swing at that ball.
+    pub swing_at: Option<Tick>,
 }
 
 impl BotState {
     pub(crate) fn new(strength: Strength) -> BotState {
-        BotState { strength, wait: 0, plan: Steering::Stop, chase: None }
+        BotState { strength, wait: 0, plan: Steering::Stop, chase: None, swing_at: None }
     }
 }

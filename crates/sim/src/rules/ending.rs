@@ -1,4 +1,4 @@
-//! The end of a match: the last payments, the ranks, and the reason in words.
+//! The end of a match: the last payments, the winners, and the reason in words.
 
 use super::state::{Payment, Rules};
 use crate::physics::{Physics, PhysicsState};
@@ -10,7 +10,7 @@ fn is_win(cause: EndCause) -> bool {
 }
 
 impl Rules {
-    /// The world calls this too, for the two endings that every mode has: `TimeLimit` and `Abandoned`.
+    /// The world calls this too, for the endings that every mode has: `TimeLimit`, `Abandoned` and `Forfeit`.
     pub(crate) fn end(&mut self, physics: &mut Physics, cause: EndCause) {
         self.ended = Some(cause);
         self.levels.forget_exit();
@@ -28,16 +28,9 @@ impl Rules {
         if physics.mode.is_team() {
             return self.scores.pay(physics, None, bonus);
         }
-        let winners = Seat::ALL.map(|seat| (self.rank(physics.state, seat) == Some(1)).then_some(seat));
-        winners.into_iter().for_each(|winner| self.scores.pay(physics, winner, bonus));
-    }
-
-    /// By how long a player stayed in, and then by score. `None` for an empty seat.
-    fn rank(&self, state: &PhysicsState, seat: Seat) -> Option<u8> {
-        let sort_key = |seat| (self.lives.endurance(seat), self.score(seat));
-        state
-            .player(seat)
-            .map(|_| 1 + state.seated().filter(|&other| sort_key(other) > sort_key(seat)).count() as u8)
+        for winner in self.leaders(physics.mode, physics.state) {
+            self.scores.pay(physics, Some(winner), bonus);
+        }
     }
 
     pub(crate) fn outcome(&self, mode: &Mode, state: &PhysicsState) -> Option<Outcome> {
@@ -48,18 +41,24 @@ impl Rules {
             EndCause::OutOfLives => self.lives.was_contested(),
             _ => true,
         };
+        let reason = match self.sudden_death {
+            Some(sudden_death) if sudden_death.cause == cause => "Sudden death has settled it.",
+            _ if cause == EndCause::LastStanding && mode.is_played_by_sides() => "Only one side is still in.",
+            _ => reason(cause),
+        };
         Some(Outcome {
-            reason: reason(cause).to_owned(),
+            reason: reason.to_owned(),
             cause,
             scores: Seat::ALL.map(|seat| state.player(seat).map_or(0, |_| self.score(seat))),
             winners: state
                 .seated()
-                .filter(|&seat| has_winners && self.rank(state, seat) == Some(1))
+                .filter(|&seat| has_winners && self.rank(mode, state, seat) == Some(1))
                 .collect(),
             won: mode.is_team().then_some(is_win(cause)),
             stats: Seat::ALL
-                .map(|seat| Some(Stats { rank: self.rank(state, seat)?, ..self.scores.stats(seat) })),
+                .map(|seat| Some(Stats { rank: self.rank(mode, state, seat)?, ..self.scores.stats(seat) })),
             ticks: state.elapsed,
+            sides: mode.named_sides(),
         })
     }
 }
@@ -74,6 +73,7 @@ fn reason(cause: EndCause) -> &'static str {
         EndCause::BacklogFull => "The backlog has reached its cap.",
         EndCause::TimeLimit => "The match has reached the limit of 30 minutes.",
         EndCause::Abandoned => "Every player has left.",
+        EndCause::Forfeit => "The match is decided by forfeit.",
         EndCause::Unknown => "The match is over.",
     }
 }

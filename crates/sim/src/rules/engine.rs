@@ -53,7 +53,7 @@ impl Rules {
     pub(crate) fn on(&mut self, physics: &mut Physics, event: PhysicsEvent) {
         match event {
             PhysicsEvent::Save { seat } => self.scores.save(physics, seat),
-            PhysicsEvent::Miss { seat, owner } => {
+            PhysicsEvent::Miss { seat, owner, .. } => {
                 let rival = owner.filter(|&owner| owner != seat && !physics.mode.is_team());
                 self.scores.miss(physics, seat, rival);
                 self.lose_life_to_miss(physics, seat, rival);
@@ -66,7 +66,8 @@ impl Rules {
                 self.count_broken(physics, kind, owner);
                 self.plan_aim(physics);
             }
-            PhysicsEvent::PowerUp { cell, owner, .. } => self.scores.power_up(physics, owner, cell),
+            PhysicsEvent::PowerUp { cell, owner, .. } => self.scores.power_up(physics, owner, Some(cell)),
+            PhysicsEvent::PrizeCaught { seat } => self.scores.power_up(physics, Some(seat), None),
             PhysicsEvent::ExitReached { kind, owner, .. } => {
                 self.levels.note_exit(physics.mode.kind(kind), owner)
             }
@@ -82,8 +83,10 @@ impl Rules {
             self.meters_changed |= physics.mode.game_clock.is_some();
         }
         self.count_score(physics);
+        let put_off = self.sudden_death.map(|sudden_death| sudden_death.cause);
         // A win on the clock's last tick is a win.
-        let ending = self.targets.victory(physics.mode).or_else(|| self.run_timer(physics));
+        let due = put_off.or_else(|| self.targets.victory(physics.mode)).or_else(|| self.run_timer(physics));
+        let ending = due.and_then(|cause| self.unless_level(physics, cause));
         match ending.or_else(|| self.lives.ending(physics)).or_else(|| self.backlog_ending(physics.mode)) {
             Some(cause) => self.end(physics, cause),
             None => {

@@ -10,7 +10,9 @@ mod finale;
 mod gates;
 mod levels;
 mod lives;
+mod ranks;
 pub(crate) mod state;
+mod sudden_death;
 mod targets;
 #[cfg(test)]
 mod tests;

@@ -67,7 +67,8 @@ impl Rules {
             let Some(best) = physics.state.seated().map(|seat| self.score(seat)).max() else { return };
             let mut leaders = physics.state.seated().filter(|&seat| self.score(seat) == best);
             // A tie for the lead favours no seat.
-            let leader = leaders.next().filter(|_| leaders.next().is_none());
+            let are_allies = |one, other| mode.is_played_by_sides() && mode.sides().are_allies(one, other);
+            let leader = leaders.next().filter(|&first| leaders.all(|other| are_allies(first, other)));
             drop(leaders);
             self.recount(physics, Credit::Owner(leader), |goal, progress| {
                 if let Goal::Score { .. } = goal {

@@ -19,7 +19,9 @@ impl Rules {
 
     pub(super) fn run_timer(&mut self, physics: &mut Physics) -> Option<EndCause> {
         let settings = physics.mode.timer.filter(|_| self.timer.ticks_left(physics.state) == Some(0))?;
-        let has_shield = |seat| physics.state.active(seat).map(|player| player.standing.shield);
+        let shields_count = settings.shield_seconds != Some(0);
+        let has_shield =
+            |seat| physics.state.active(seat).map(|player| shields_count && player.standing.shield);
         let shields = Seat::ALL.map(has_shield);
         let each_alone = settings.on_expire == OnExpire::LoseLife && !physics.mode.is_team();
 
@@ -29,7 +31,7 @@ impl Rules {
         physics.emit(Event::Expiry { shielded });
         if each_alone {
             for seat in Seat::ALL {
-                if !spend_shield(physics, seat) {
+                if !(shields_count && spend_shield(physics, seat)) {
                     self.lose_own_life(physics, seat, None);
                 }
             }

@@ -4,16 +4,18 @@
 //! |---|---|
 //! | 1 | The state, as `v1` lays it out. The match is of simulation version 1. |
 //! | 2 | The simulation version, and then the same. |
+//! | 3 | The simulation version, the same, and then what `v3` adds. |
 //!
-//! A hash covers these bytes and replays record it, so each simulation version is always saved in one format.
+//! A hash covers these bytes and replays record it, so a state is always saved in the oldest format that holds it.
 
 use super::v1;
+use super::v3::Additions;
 use super::validate::validate;
 use crate::version::Version;
 use crate::{Mode, SIM_VERSION, World};
 use std::sync::Arc;
 
-const NEWEST_FORMAT: u8 = 2;
+const NEWEST_FORMAT: u8 = 3;
 
 /// Why saved bytes cannot be resumed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,7 +47,11 @@ impl World {
     pub(super) fn encode(&self) -> Vec<u8> {
         let buffer = Vec::with_capacity(4 * self.state.grid.life.len() + 512);
         let saved = v1::save(&self.state, &self.rules);
+        let additions = Additions::of(&self.state, &self.rules);
         let encoded = match self.state.version {
+            _ if additions != Additions::default() => {
+                postcard::to_extend(&(3u8, self.sim_version(), saved, additions), buffer)
+            }
             Version::V1 => postcard::to_extend(&(1u8, saved), buffer),
             Version::V2 => postcard::to_extend(&(2u8, self.sim_version(), saved), buffer),
         };
@@ -55,9 +61,13 @@ impl World {
     /// Resumes a saved match at its exact tick, by the simulation version that it began with.
     /// Whatever the bytes, a world that this returns can be played.
     pub fn restore(mode: Arc<Mode>, bytes: &[u8]) -> Result<World, RestoreError> {
-        let (version, body) = open(bytes)?;
-        let Ok((saved, [])) = postcard::take_from_bytes(body) else { return Err(RestoreError::Damaged) };
-        let (state, rules) = v1::restore(saved, version);
+        let (format, version, body) = open(bytes)?;
+        let (saved, rest) = postcard::take_from_bytes(body).map_err(|_| RestoreError::Damaged)?;
+        let additions =
+            if format < 3 { Ok((Additions::default(), rest)) } else { postcard::take_from_bytes(rest) };
+        let Ok((additions, [])) = additions else { return Err(RestoreError::Damaged) };
+        let (mut state, mut rules) = v1::restore(saved, version);
+        additions.restore(&mut state, &mut rules).ok_or(RestoreError::Damaged)?;
         validate(&mode, &state)
             .and_then(|()| rules.validate(&mode, &state))
             .map_err(RestoreError::Invalid)?;
@@ -65,8 +75,8 @@ impl World {
     }
 }
 
-/// Checks the envelope, and gives the match's version and its encoded state.
-fn open(bytes: &[u8]) -> Result<(Version, &[u8]), RestoreError> {
+/// Checks the envelope, and gives its format, the match's version and its encoded state.
+fn open(bytes: &[u8]) -> Result<(u8, Version, &[u8]), RestoreError> {
     let (contents, sum) = bytes.split_last_chunk().ok_or(RestoreError::Damaged)?;
     let (&format, body) = contents.split_first().ok_or(RestoreError::Damaged)?;
     let (number, state) = match format {
@@ -74,10 +84,10 @@ fn open(bytes: &[u8]) -> Result<(Version, &[u8]), RestoreError> {
             return Err(RestoreError::Damaged);
         }
         1 => (1, body),
-        2 => postcard::take_from_bytes(body).map_err(|_| RestoreError::Damaged)?,
+        2 | 3 => postcard::take_from_bytes(body).map_err(|_| RestoreError::Damaged)?,
         _ => return Err(RestoreError::Format(format)),
     };
-    Ok((Version::numbered(number).ok_or(RestoreError::Simulation(number))?, state))
+    Ok((format, Version::numbered(number).ok_or(RestoreError::Simulation(number))?, state))
 }
 
 /// FNV-1a.

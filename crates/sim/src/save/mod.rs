@@ -8,6 +8,7 @@ mod format;
 #[cfg(test)]
 mod tests;
 mod v1;
+mod v3;
 mod validate;
 
 pub use format::RestoreError;

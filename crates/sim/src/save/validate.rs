@@ -1,9 +1,10 @@
 //! Checks a restored state, so that no saved bytes can make play panic.
 
-use crate::geometry::Disc;
-use crate::physics::{BallState, PhysicsState, PlayerState};
+use crate::geometry::{Disc, vector};
+use crate::physics::{BallState, MOST_PICKUPS, PhysicsState, PlayerState};
+use crate::seat_space::SeatSpace;
 use crate::units::LONGEST_MATCH_SECONDS;
-use crate::{Mode, PHYSICS_HZ};
+use crate::{Course, Mode, PHYSICS_HZ, Pickup};
 
 /// The error names the part that does not fit the mode.
 pub(super) fn validate(mode: &Mode, state: &PhysicsState) -> Result<(), &'static str> {
@@ -19,6 +20,12 @@ pub(super) fn validate(mode: &Mode, state: &PhysicsState) -> Result<(), &'static
     require(ids.is_sorted_by(|a, b| a < b) && state.next_ball.0 <= u32::MAX / 2, "the balls' ids")?;
     require(state.balls.len() <= mode.ball.count_cap, "the number of balls")?;
     require(state.balls.iter().all(|ball| is_valid_ball(mode, state, ball)), "a ball")?;
+    require(
+        state.pickups.len() <= MOST_PICKUPS && state.next_pickup.0 <= u32::MAX / 2,
+        "the number of pickups",
+    )?;
+    require(state.pickups.iter().all(|pickup| is_valid_pickup(mode, state, pickup)), "a pickup")?;
+    require(state.seated().all(|seat| mode.seats().contains(&seat)), "the seats in play")?;
     require(state.players.iter().flatten().all(|player| is_valid_player(mode, state, player)), "a paddle")
 }
 
@@ -33,9 +40,18 @@ fn is_valid_ball(mode: &Mode, state: &PhysicsState, ball: &BallState) -> bool {
         && [ball.owner, ball.brought_by].into_iter().flatten().all(|seat| state.player(seat).is_some())
 }
 
+fn is_valid_pickup(mode: &Mode, state: &PhysicsState, pickup: &Pickup) -> bool {
+    let (Course { x, y, vx, vy }, space) =
+        (pickup.course, SeatSpace { seat: pickup.seat, size: mode.arena.size });
+    let fall =
+        mode.pickups.map(|settings| space.direction(vector(0, -settings.speed.per_tick(state.physics_hz))));
+    [x, y].iter().all(|part| (0..=mode.arena.size).contains(part)) && fall == Some(vector(vx, vy))
+}
+
 fn is_valid_player(mode: &Mode, state: &PhysicsState, player: &PlayerState) -> bool {
     let speed = mode.motion(state.physics_hz).paddle_speed;
     (0..=mode.arena.size).contains(&player.paddle.position)
         && (-speed..=speed).contains(&player.paddle.velocity)
-        && [mode.paddle.length, mode.power_ups.wide_length].contains(&player.standing.length)
+        && [mode.paddle.length, mode.power_ups.wide_length, mode.power_ups.narrow_length]
+            .contains(&player.standing.length)
 }

@@ -152,3 +152,86 @@ fn a_board_that_favours_a_seat() {
     scenario.edit(|world| world.state.grid.life[usize::from(cell(5, 5))] += 1);
     assert_eq!(scenario.forge(&[], None), Some(ViolationKind::AsymmetricBoard));
 }
+
+/// The bottom seat and a ball in the open, in a mode with sides, a smash, pickups and corners.
+fn tactical_scenario() -> Scenario {
+    let keys = "sides = [[3, 0], [1]]\nsudden_death = true\narena.corner = 150\nsmash = {}\npickups = {}";
+    let mut scenario = Scenario::with_keys(keys, &[], &[SEAT]);
+    scenario.ball((100.0, 100.0), (180, 240), None);
+    scenario
+}
+
+#[test]
+fn a_swing_too_soon_a_fast_recovery_and_a_smash_with_no_swing() {
+    let swing = Event::Swing { seat: SEAT };
+    assert_eq!(tactical_scenario().forge(&[swing, swing], None), Some(ViolationKind::Swing(SEAT)));
+    assert_eq!(tactical_scenario().forge(&[swing], None), Some(ViolationKind::Extras));
+
+    let mut scenario = tactical_scenario();
+    scenario.apply(Command::Act { seat: SEAT });
+    scenario.run(30);
+    scenario.world.state.players[3].as_mut().unwrap().paddle.velocity = 1024;
+    let fast = Event::Paddle { seat: SEAT, position: units(450.0), velocity: 1024 };
+    assert_eq!(scenario.forge(&[fast], None), Some(ViolationKind::Swing(SEAT)));
+
+    let traits = crate::BallTraits { phasing_until: crate::BallTraits::SMASHED, ..Default::default() };
+    assert_eq!(
+        tactical_scenario().forge(&[Event::Traits { id: ID, traits }], None),
+        Some(ViolationKind::Smash(ID))
+    );
+}
+
+#[test]
+fn a_serve_that_leaves_early_or_another_way() {
+    for (at, vx) in [(2, 384), (1, -3000)] {
+        let serve = Event::Serve { id: ID, at: Tick(at), vx, vy: 512 };
+        assert_eq!(
+            tactical_scenario().forge(&[serve], Some(vector(384, 512))),
+            Some(ViolationKind::Serve(ID))
+        );
+    }
+}
+
+#[test]
+fn a_pickup_that_is_caught_from_afar_or_passes_through_a_paddle() {
+    let (id, kind) = (crate::PickupId(0), crate::PickupKind::Wide);
+    let pickup = |y| Event::Pickup { id, kind, seat: SEAT, x: units(450.0), y: units(y), vx: 0, vy: 400 };
+    let caught = [pickup(500.0), Event::PickupEnd { id, caught: true }];
+    assert_eq!(tactical_scenario().forge(&caught, None), Some(ViolationKind::Pickup(id)));
+
+    let mut scenario = tactical_scenario();
+    let course = crate::Course { x: units(450.0), y: units(890.0), vx: 0, vy: 400 };
+    scenario.world.state.pickups.push(crate::Pickup { id, kind, seat: SEAT, course });
+    assert_eq!(scenario.forge(&[pickup(890.0)], None), Some(ViolationKind::Pickup(id)));
+}
+
+#[test]
+fn a_goal_in_a_corner_or_on_an_ally() {
+    let unfair = Some(ViolationKind::UnfairGoal(ID));
+    assert_eq!(tactical_scenario().forge(&bounce(SEAT, Surface::Goal), None), unfair);
+    let mut scenario = tactical_scenario();
+    scenario.edit(|world| world.state.balls[0].disc.centre.x = units(200.0));
+    let allys = [Event::Owner { id: ID, owner: Some(Seat::RIGHT) }, bounce(SEAT, Surface::Goal)[0]];
+    assert_eq!(scenario.forge(&allys, None), unfair);
+}
+
+#[test]
+fn a_player_out_of_play_allies_apart_and_sudden_death_with_a_leader() {
+    let forged = |change: fn(&mut World)| {
+        let mut scenario = tactical_scenario();
+        scenario.edit(change);
+        scenario.forge(&[], None)
+    };
+    let seat_left = |world: &mut World| world.state.players[2] = world.state.players[3];
+    assert_eq!(forged(seat_left), Some(ViolationKind::OutOfPlay(Seat::LEFT)));
+    let part_allies = |world: &mut World| {
+        world.state.players[0] = world.state.players[3];
+        world.rules.scores.by_seat[0] = 1;
+    };
+    assert_eq!(forged(part_allies), Some(ViolationKind::SideScore(Seat::RIGHT)));
+    let play_on = |world: &mut World| {
+        world.rules.sudden_death =
+            Some(crate::rules::state::SuddenDeath { cause: crate::EndCause::TimeUp, since: 0 });
+    };
+    assert_eq!(forged(play_on), Some(ViolationKind::SuddenDeath));
+}

@@ -7,9 +7,13 @@ mod bots;
 mod bounces;
 mod checker;
 mod faults;
+mod pickups;
 mod power_ups;
 mod scoring;
 mod seats;
+mod serves;
+mod sides;
+mod smash;
 mod tight_boards;
 
 use crate::geometry::{Disc, vector};
@@ -48,8 +52,17 @@ impl Scenario {
     }
 
     fn at(physics_hz: u16, cells: &[Cell], seats: &[Seat]) -> Scenario {
-        let mut scenario =
-            Scenario::of(&Scenario::mode_text(&[cells, &[SPARE_BRICK]].concat()), physics_hz, 1, seats);
+        Scenario::with_keys_at(physics_hz, "", cells, seats)
+    }
+
+    /// As [`Scenario::new`], with these lines at the top of the mode file.
+    fn with_keys(keys: &str, cells: &[Cell], seats: &[Seat]) -> Scenario {
+        Scenario::with_keys_at(120, keys, cells, seats)
+    }
+
+    fn with_keys_at(physics_hz: u16, keys: &str, cells: &[Cell], seats: &[Seat]) -> Scenario {
+        let text = Scenario::mode_text(&[cells, &[SPARE_BRICK]].concat());
+        let mut scenario = Scenario::of(&format!("{keys}\n{text}"), physics_hz, 1, seats);
         scenario.edit(|world| world.state.balls.clear());
         scenario
     }
@@ -60,7 +73,9 @@ impl Scenario {
             map[row - 3][column - 3] = sign;
         }
         let map = map.map(String::from_iter).join("\n");
-        format!("[power_ups]\nchance = 0\nwide = {{}}\n[[levels]]\nname = 'scenario'\nmap = '''\n{map}\n'''")
+        format!(
+            "power_ups.chance = 0\npower_ups.wide = {{}}\n[[levels]]\nname = 'scenario'\nmap = '''\n{map}\n'''"
+        )
     }
 
     fn of(mode: &str, physics_hz: u16, seed: u64, seats: &[Seat]) -> Scenario {
@@ -85,7 +100,10 @@ impl Scenario {
         let velocity = vector(vx, vy).scaled(UNIT, self.world.physics_hz().into());
         let disc = Disc { centre: vector(units(x), units(y)) - velocity, velocity, radius: 8 * UNIT };
         let id = self.world.state.next_ball;
-        self.edit(|world| world.physics(&mut Vec::new()).0.spawn(disc, owner, None, None));
+        self.edit(|world| {
+            world.physics(&mut Vec::new()).0.spawn(disc, owner, None, None);
+            world.state.balls.last_mut().unwrap().served_at = None;
+        });
         id
     }
 
@@ -140,6 +158,11 @@ impl Scenario {
             _ => None,
         };
         self.log.iter().filter_map(bounce).collect()
+    }
+
+    /// The ticks of the updates of which this holds.
+    fn ticks_of(&self, holds: impl Fn(Event) -> bool) -> Vec<u32> {
+        self.log.iter().filter(|update| holds(update.event)).map(|update| update.tick.0).collect()
     }
 
     fn hits(&self) -> usize {

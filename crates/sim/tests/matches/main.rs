@@ -60,6 +60,7 @@ fn crowd(seed: u64) -> impl FnMut(&mut World, &mut Vec<Update>) {
             0 if seat != Seat::RIGHT => Command::Leave { seat },
             1 | 2 => Command::Join { seat, bot },
             3 => Command::Mind { seat, bot },
+            40..50 => Command::Act { seat },
             4..40 => {
                 let target = Steering::Target(below(300_000) as i32 - 30_000);
                 Command::Steer {

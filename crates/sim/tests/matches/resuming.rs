@@ -52,6 +52,11 @@ fn every_saved_match_resumes_at_its_tick_and_plays_to_its_end() {
         assert!(play_out(world, &label, |_, _| {}).ticks > 1500, "{label}");
         formats.push(bytes[0]);
     }
-    let current = with_bots(&classic(), 120, 1, [Strength::Normal; 4]).save()[0];
-    assert!(formats.contains(&current), "no match in format {current}: run this test with UPDATE_FIXTURES=1");
+    for mode in Mode::built_in().into_iter().map(Arc::new) {
+        let current = with_bots(&mode, 120, 1, [Strength::Normal; 4]).save()[0];
+        assert!(
+            formats.contains(&current),
+            "no match in format {current}: run this test with UPDATE_FIXTURES=1"
+        );
+    }
 }

@@ -1,6 +1,6 @@
 //! The built-in modes play as `docs/modes.md` says. A change to the bots can upset that.
 
-use brickpong_sim::{Command, EndCause, Mode, Outcome, Seat, Setup, Strength, Tick, World};
+use brickpong_sim::{Command, EndCause, Mode, Outcome, Setup, Strength, Tick, World};
 use std::sync::Arc;
 
 const MATCHES: usize = 100;
@@ -12,7 +12,7 @@ fn outcomes(name: &str, players: usize) -> Vec<Outcome> {
     let play = |seed| {
         let mut world = World::new(Setup::new(mode.clone(), HZ, seed, Tick(0)));
         let mut updates = Vec::new();
-        for &seat in &Seat::ALL[..players] {
+        for &seat in &mode.seats()[..players] {
             world.apply(Command::Join { seat, bot: Some(Strength::Normal) }, &mut updates);
         }
         while !world.is_over() {
@@ -40,6 +40,15 @@ fn arena_lasts_a_minute_or_two_and_ends_with_the_board_cleared() {
     let outcomes = outcomes("arena", 4);
     assert!((60..=150).contains(&median_seconds(&outcomes)), "{} s", median_seconds(&outcomes));
     assert!(percent(&outcomes, |outcome| outcome.cause == EndCause::BoardCleared) >= 80);
+}
+
+#[test]
+fn a_duel_or_a_doubles_match_lasts_about_two_minutes_and_has_one_winning_side() {
+    for (name, players) in [("duel", 2), ("doubles", 4)] {
+        let outcomes = outcomes(name, players);
+        assert!((90..=150).contains(&median_seconds(&outcomes)), "{name}: {} s", median_seconds(&outcomes));
+        assert!(outcomes.iter().all(|outcome| outcome.winners.len() == players / 2));
+    }
 }
 
 #[test]

@@ -220,3 +220,24 @@ fn a_null_legend_entry_defines_no_symbol() {
     let told = faults(r#"{"legend": {"K": null}, "levels": [{"map": "1K"}]}"#);
     assert!(told[0].contains("`K` in row 1, column 2 is not in the legend"), "{told:?}");
 }
+
+#[test]
+fn sides_corners_and_traps_that_make_no_sense() {
+    assert_fault("sides = [[3], [1, 3]]", "m.toml:1: sides: seat 3 is named more than once");
+    assert_fault("sides = [[4]]", "m.toml:1: sides[0][0]: 4 is out of range: it must be from 0 to 3");
+    assert_fault("sides = [[3], []]", "m.toml:1: sides[1]: has 0 items, and must have from 1 to 4");
+    assert_fault("sides = [3]", "m.toml:1: sides[0]: must be a list, not a number");
+    assert_fault("team = true\nsides = [[3], [1]]", "m.toml:2: sides: a team is one side, and `sides` has 2");
+    assert_fault(
+        "team = true\nsudden_death = true",
+        "m.toml:2: sudden_death: a team has one score, so it cannot be level with a rival",
+    );
+    assert_fault(
+        "arena.corner = 301",
+        "m.toml:1: arena.corner: a goal is at least a third of its wall: `arena.corner` is at most 300",
+    );
+    assert_fault(
+        "power_ups.narrow = {}",
+        "m.toml:1: power_ups.narrow: comes only as a pickup, which can be dodged; add `[pickups]`",
+    );
+}

@@ -14,10 +14,13 @@ fn the_built_in_modes_load() {
     let modes = Mode::built_in();
     assert_eq!(
         modes.iter().map(Mode::name).collect::<Vec<_>>(),
-        ["classic", "arena", "survival", "rush", "vault"]
+        ["classic", "arena", "duel", "doubles", "survival", "rush", "vault"]
     );
-    assert_eq!(modes.iter().map(Mode::is_team).collect::<Vec<_>>(), [false, false, false, true, true]);
-    assert!(modes[4].rules_sheet(120).levels.len() >= 5);
+    assert_eq!(
+        modes.iter().map(Mode::is_team).collect::<Vec<_>>(),
+        [false, false, false, false, false, true, true]
+    );
+    assert!(modes[6].rules_sheet(120).levels.len() >= 5);
 }
 
 #[test]

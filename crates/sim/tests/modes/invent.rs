@@ -40,7 +40,8 @@ pub(crate) fn mode(random: &mut impl Rng) -> Mode {
 fn change(file: &mut Value, leaves: &[(Vec<&str>, &Value)], changes: u32, random: &mut impl Rng) {
     for _ in 0..changes {
         let mut changed = file.clone();
-        match random.random_range(0..12) {
+        match random.random_range(0..13) {
+            12 => changed["sides"] = sides(random),
             0 => add_levels(&mut changed, random),
             1 => changed["targets"].as_array_mut().unwrap().push(target(random)),
             _ => {
@@ -66,7 +67,7 @@ pub(crate) fn extreme_mode(random: &mut impl Rng) -> Mode {
             ["serve_speed_min", "serve_speed_max", "return_speed_min", "return_speed_max", "speed_cap"];
         file["balls"] = keys.into_iter().map(|key| (key, speed)).collect();
     }
-    let measures = ["arena", "paddle", "balls", "board", "power_ups"];
+    let measures = ["arena", "paddle", "balls", "board", "power_ups", "pickups", "smash"];
     let mut keys: Vec<_> = leaves.iter().filter(|(path, _)| measures.contains(&path[0])).collect();
     keys.shuffle(random);
     for (path, schema) in keys {
@@ -96,8 +97,9 @@ fn push_to_limit(file: &mut Value, path: &[&str], schema: &Value, up: bool) {
     let steps = |value: &Value| value.as_f64().map(|number| (number * scale).round() as i64);
     let contents: Value = serde_json::from_str(parse(file).unwrap().contents()).unwrap();
     let end = steps(&schema[if up { "maximum" } else { "minimum" }]).unwrap();
-    let mut good =
-        steps(path.iter().fold(&contents, |table, key| &table[key])).or(steps(&schema["default"])).unwrap();
+    let start =
+        [path.iter().fold(&contents, |table, key| &table[key]), &schema["default"], &schema["minimum"]];
+    let mut good = start.into_iter().find_map(steps).unwrap();
     let (mut next, mut bad) = (end, end);
     while next != good {
         match with(file, path, (next as f64 / scale).into()) {
@@ -144,6 +146,13 @@ fn value(schema: &Value, random: &mut impl Rng) -> Option<Value> {
     let share = [0.0, 1.0, random.random(), random.random::<f64>().powi(4)][random.random_range(0..4)];
     let number = least + (most - least) * share;
     Some(if types.contains("integer") { number.round() } else { number }.into())
+}
+
+/// Some of the seats, dealt into up to four sides.
+fn sides(random: &mut impl Rng) -> Value {
+    let side_of = [(); 4].map(|()| random.random_range(0..5));
+    let side = |side| (0..4).filter(|&seat| side_of[seat] == side).collect::<Vec<_>>();
+    (0..4).map(side).filter(|seats| !seats.is_empty()).collect()
 }
 
 fn target(random: &mut impl Rng) -> Value {

@@ -9,3 +9,4 @@ mod generated;
 mod invent;
 mod parser_properties;
 mod play_properties;
+mod skill;

@@ -54,7 +54,7 @@ fn play(mode: &Arc<Mode>, physics_hz: u16, random: &mut impl Rng) -> Result<(), 
     );
     view.apply(&keyframe(&world, Vec::new()))?;
 
-    let seats = Seat::ALL.into_iter().take(random.random_range(1..=4));
+    let seats = mode.seats().iter().copied().take(random.random_range(1..=4));
     let mut commands: Vec<_> =
         seats.map(|seat| Command::Join { seat, bot: Some(Strength::Normal) }).collect();
     for _ in 0..MOST_TICKS {
@@ -89,17 +89,19 @@ fn advance(world: &mut World, commands: &[Command]) -> Vec<Update> {
 }
 
 fn keyframe(world: &World, updates: Vec<Update>) -> Batch {
-    let (grid, snapshot) = (world.grid().clone(), world.snapshot());
-    Batch::builder().tick(world.tick()).updates(updates).grid(grid).snapshot(snapshot).build()
+    let mut batch = Batch::builder().tick(world.tick()).updates(updates).build();
+    batch.set_keyframe(Some(world));
+    batch
 }
 
 fn command(random: &mut impl Rng) -> Command {
     let seat = *Seat::ALL.choose(random).unwrap();
     let bot = *[None, Some(Strength::Easy), Some(Strength::Hard)].choose(random).unwrap();
-    match random.random_range(0..6) {
+    match random.random_range(0..7) {
         0 => Command::Leave { seat },
         1 => Command::Mind { seat, bot },
         2 => Command::Steer { seat, steering: Steering::Target(random.random()) },
+        3 => Command::Act { seat },
         _ => Command::Join { seat, bot },
     }
 }

@@ -13,6 +13,9 @@ pub(crate) struct ListingV1 {
     players: u8,
     spectators: u32,
     quick_play: bool,
+    /// Absent if all four are in play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seats: Option<u8>,
 }
 
 impl ListingV1 {
@@ -24,15 +27,18 @@ impl ListingV1 {
             players: listing.players,
             spectators: listing.spectators,
             quick_play: listing.quick_play,
+            seats: Some(listing.seats).filter(|&seats| usize::from(seats) < SEATS),
         }
     }
 
     /// `None` for what only a later version can read.
     pub(crate) fn read(json: &str) -> Option<RoomListing> {
-        let ListingV1 { code, mode, phase, players, spectators, quick_play } =
+        let ListingV1 { code, mode, phase, players, spectators, quick_play, seats } =
             serde_json::from_str(json).ok()?;
         let listing = RoomListing::builder().code(code.parse().ok()?).mode(mode).phase(named(&phase)?);
-        Some(listing.players(players).spectators(spectators).quick_play(quick_play).build())
+        Some(
+            listing.players(players).spectators(spectators).quick_play(quick_play).maybe_seats(seats).build(),
+        )
     }
 
     pub(crate) fn to_json(&self) -> String {
@@ -41,7 +47,8 @@ impl ListingV1 {
 
     /// The room's mode, while quick play has a seat to fill there.
     pub(crate) fn vacancy(&self) -> Option<&str> {
-        let has_seat = usize::from(self.players) < SEATS && named(&self.phase) != Some(Phase::Results);
+        let has_seat =
+            self.players < self.seats.unwrap_or(SEATS as u8) && named(&self.phase) != Some(Phase::Results);
         (self.quick_play && has_seat).then_some(&self.mode)
     }
 }
@@ -55,5 +62,12 @@ mod tests {
         let json = r#"{"code":"BCDFGH","mode":"arena","phase":"playing","players":3,"spectators":1,"quick_play":true}"#;
         let listing = ListingV1::of(&ListingV1::read(json).unwrap());
         assert_eq!((&*listing.to_json(), listing.vacancy()), (json, Some("arena")));
+    }
+
+    #[test]
+    fn two_players_fill_a_room_of_two_seats() {
+        let json = r#"{"code":"BCDFGH","mode":"duel","phase":"lobby","players":2,"spectators":0,"quick_play":true,"seats":2}"#;
+        let listing = ListingV1::of(&ListingV1::read(json).unwrap());
+        assert_eq!((&*listing.to_json(), listing.vacancy()), (json, None));
     }
 }

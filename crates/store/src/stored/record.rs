@@ -27,6 +27,8 @@ pub(crate) struct RecordV1 {
     pub(crate) ticks: u32,
     #[serde(default)]
     pub(crate) participants: Vec<ParticipantV1>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sides: Vec<Vec<u8>>,
     /// What a later version stored, kept when this one rewrites the record.
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -69,6 +71,7 @@ impl RecordV1 {
         let (result, outcome) = (&record.result, &record.result.outcome);
         let stats =
             |Stats { rank, saves, goals, misses, bricks, .. }| StatsV1 { rank, saves, goals, misses, bricks };
+        let numbers = |seats: &Vec<Seat>| seats.iter().map(|seat| seat.index() as u8).collect();
         RecordV1 {
             mode: record.mode.clone(),
             ended_at_ms: record.ended_at_ms as i64,
@@ -79,11 +82,12 @@ impl RecordV1 {
             reason: outcome.reason.clone(),
             cause: name_of(outcome.cause),
             scores: outcome.scores,
-            winners: outcome.winners.iter().map(|seat| seat.index() as u8).collect(),
+            winners: numbers(&outcome.winners),
             won: outcome.won,
             stats: outcome.stats.map(|seat| seat.map(stats)),
             ticks: outcome.ticks,
             participants: result.participants.iter().map(ParticipantV1::of).collect(),
+            sides: outcome.sides.iter().map(numbers).collect(),
             unknown: Map::new(),
         }
     }
@@ -106,6 +110,7 @@ impl RecordV1 {
             "won": self.won,
             "stats": self.stats,
             "ticks": self.ticks,
+            "sides": self.sides,
         });
         let outcome: Outcome = serde_json::from_value(outcome).map_err(StoreError::unreadable)?;
         let participants = self.participants.iter().map(ParticipantV1::to_live).collect::<Result<_, _>>()?;
@@ -211,16 +216,18 @@ mod tests {
     fn a_record_keeps_every_field_through_the_live_type() {
         assert_eq!(through_live(RELEASED), with(RELEASED, "participants", json!([])));
         assert_eq!(through_live(&with_ada().to_string()), with_ada());
+        let duel = with(&with_ada().to_string(), "sides", json!([[0], [2]]));
+        assert_eq!(through_live(&duel.to_string()), duel);
     }
 
     #[test]
     fn anonymizing_keeps_what_a_later_version_stored() {
         let mut record =
-            RecordV1::read(&with(&with_ada().to_string(), "sides", json!([1, 2])).to_string()).unwrap();
+            RecordV1::read(&with(&with_ada().to_string(), "medals", json!([1, 2])).to_string()).unwrap();
         record.anonymize("0123456789abcdef01234567");
         let json = record.to_json();
         assert!(
-            json.contains(r#""sides":[1,2]"#) && !json.contains("Ada") && !json.contains("0123"),
+            json.contains(r#""medals":[1,2]"#) && !json.contains("Ada") && !json.contains("0123"),
             "{json}"
         );
     }

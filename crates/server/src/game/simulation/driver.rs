@@ -15,10 +15,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-pub(super) const SHORT_MODES: [(&str, &str); 3] = [
+pub(super) const SHORT_MODES: [(&str, &str); 4] = [
     ("bare", "[timer]\nseconds = 4\non_expire = 'end'"),
     ("filled", "[timer]\nseconds = 9\non_expire = 'end'\n[bots]\nfill = true"),
     ("team", "team = true\n[timer]\nseconds = 3\n[lives]\ncount = 3"),
+    (
+        "pair",
+        "sides = [[3], [1]]\ntimer.seconds = 5\nbots.fill = true\nserves = {}\nsmash = {}\npickups = {}",
+    ),
 ];
 
 static MODES: LazyLock<Modes> = LazyLock::new(|| {
@@ -39,6 +43,8 @@ pub(super) struct Run {
     /// The matches that the store was given.
     pub(super) results: Vec<GameOver>,
     pub(super) clients: Vec<Client>,
+    /// A mode of two seats has been asked for, which moves even a client that cannot queue.
+    pub(super) may_have_lost_seats: bool,
 }
 
 impl Run {
@@ -74,6 +80,7 @@ impl Run {
             ),
             stored: Default::default(),
             clients: Vec::new(),
+            may_have_lost_seats: false,
             random,
             now,
             config,

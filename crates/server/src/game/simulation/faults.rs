@@ -59,7 +59,7 @@ impl Run {
         let host_key = is_host.then(|| host_key().hash());
         let usual =
             SeatRequest::new(format!("P{}", self.clients.len()), &token, client, Duration::from_secs(10));
-        let is_shut_out = wants_seat && !can_queue && self.room().listing().players == 4;
+        let is_shut_out = wants_seat && !can_queue && self.room().listing().free_seats() == 0;
         let reserved = self.game.reserve(SeatRequest { player, host_key, wants_seat, ..usual }, self.now);
         self.take_outputs();
         match reserved.map_err(|refusal| refusal.code) {
@@ -77,7 +77,8 @@ impl Run {
         let Some(holder) = self.clients.choose(&mut self.random) else { return };
         let Some(token) = holder.token() else { return };
         let must_work = holder.is_open() || holder.held_until.is_some_and(|until| self.now < until);
-        let fixed_seat = holder.seat().filter(|_| must_work && holder.lists().is_none());
+        let knows_seat = holder.is_open() || !self.may_have_lost_seats;
+        let fixed_seat = holder.seat().filter(|_| must_work && knows_seat && holder.lists().is_none());
         match self.enter(Token::from(token.clone()).into()) {
             Ok(seat) => {
                 assert!(fixed_seat.is_none() || seat == fixed_seat, "a client that cannot queue was moved")

@@ -15,12 +15,12 @@ impl Run {
     /// After a broadcast, everyone who reads sees the world as it is.
     pub(super) fn check_views(&self) {
         let world = self.room().current_match().unwrap().world();
-        let snapshot = world.snapshot();
+        let (snapshot, extras) = (world.snapshot(), world.extras());
         for view in self.open_clients().filter(|client| !client.is_stalled()).map(Client::view) {
-            let seen = (view.tick(), view.snapshot(), view.grid());
+            let seen = (view.tick(), view.snapshot(), view.extras(), view.grid());
             assert_eq!(
                 seen,
-                (world.tick(), &snapshot, world.grid()),
+                (world.tick(), &snapshot, &extras, world.grid()),
                 "a client's view differs from the world"
             );
         }
@@ -61,8 +61,9 @@ impl Run {
             );
             assert_eq!(queue.iter().any(|each| each.id == client.id()), client.seat().is_none());
         }
-        let has_free_seat =
-            room.seats.iter().any(|seat| seat.as_ref().is_none_or(|occupant| occupant.bot.is_some()));
+        let is_free =
+            |seat: &Seat| room.seats[seat.index()].as_ref().is_none_or(|occupant| occupant.bot.is_some());
+        let has_free_seat = self.room().setup().mode.seats().iter().any(is_free);
         let may_sit = room.drop_in || !matches!(room.phase, Phase::Playing | Phase::Paused);
         let is_waiting = queue.iter().any(|each| each.wants_seat && !each.away);
         assert!(!(has_free_seat && may_sit && is_waiting), "someone waits beside a free seat");

@@ -33,6 +33,7 @@ impl Run {
             15 => ClientMessage::React { reaction: Reaction::Clap },
             _ => ClientMessage::Sit,
         };
+        self.may_have_lost_seats |= matches!(&message, ClientMessage::SetMode { mode } if mode == "pair");
         let speaker = if self.random.random_bool(0.5) { self.host() } else { self.any_connection() };
         if let Some(speaker) = speaker.filter(|speaker| Some(*speaker) != but_not) {
             self.say(speaker, message);
@@ -62,7 +63,13 @@ impl Run {
             .random
             .random_bool(0.5)
             .then(|| Tick((now + self.random.random_range(0..40)).saturating_sub(10)));
-        self.someone_says(ClientMessage::Input(Input::new(now, steering, tick)));
+        let mut input = if self.random.random_bool(0.1) {
+            Input::act(now, tick)
+        } else {
+            Input::new(now, steering, tick)
+        };
+        input.action |= self.random.random_bool(0.1);
+        self.someone_says(ClientMessage::Input(input));
     }
 
     pub(super) fn someone_says(&mut self, message: ClientMessage) {

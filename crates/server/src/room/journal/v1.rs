@@ -19,6 +19,8 @@ pub(super) enum Command {
     Leave { seat: u8 },
     Mind { seat: u8, bot: Option<Strength> },
     Steer { seat: u8, steering: Steering },
+    Act { seat: u8 },
+    Forfeit,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,21 +75,23 @@ impl Command {
             live::Command::Steer { seat, steering } => {
                 Command::Steer { seat: number(seat), steering: steering.into() }
             }
+            live::Command::Act { seat } => Command::Act { seat: number(seat) },
+            live::Command::Forfeit => Command::Forfeit,
             other => unreachable!("{other:?} needs a stored form before a room gives it"),
         }
     }
 
     fn into_live(self) -> Option<live::Command> {
-        let (Command::Join { seat, .. }
-        | Command::Leave { seat }
-        | Command::Mind { seat, .. }
-        | Command::Steer { seat, .. }) = self;
-        let seat = seat.try_into().ok()?;
+        let at = |seat: u8| live::Seat::try_from(seat).ok();
         Some(match self {
-            Command::Join { bot, .. } => live::Command::Join { seat, bot: bot.map(Into::into) },
-            Command::Leave { .. } => live::Command::Leave { seat },
-            Command::Mind { bot, .. } => live::Command::Mind { seat, bot: bot.map(Into::into) },
-            Command::Steer { steering, .. } => live::Command::Steer { seat, steering: steering.into() },
+            Command::Join { seat, bot } => live::Command::Join { seat: at(seat)?, bot: bot.map(Into::into) },
+            Command::Leave { seat } => live::Command::Leave { seat: at(seat)? },
+            Command::Mind { seat, bot } => live::Command::Mind { seat: at(seat)?, bot: bot.map(Into::into) },
+            Command::Steer { seat, steering } => {
+                live::Command::Steer { seat: at(seat)?, steering: steering.into() }
+            }
+            Command::Act { seat } => live::Command::Act { seat: at(seat)? },
+            Command::Forfeit => live::Command::Forfeit,
         })
     }
 }

@@ -8,7 +8,7 @@ fn only_the_host_does_host_things() {
         ClientMessage::Start,
         ClientMessage::Pause { paused: true },
         ClientMessage::AddBot { seat: None, strength: None },
-        ClientMessage::RemoveBot { seat: Seat::LEFT },
+        ClientMessage::RemoveBot { seat: Seat::TOP },
         ClientMessage::Kick { seat: Seat::RIGHT },
     ] {
         assert_eq!([1, 2].map(|client| rig.say(client, message.clone())), [Some(ErrorCode::NotHost); 2]);
@@ -19,24 +19,24 @@ fn only_the_host_does_host_things() {
 fn the_role_passes_on_while_the_host_is_lost_and_for_good_when_the_host_leaves() {
     let mut rig = Rig::playing(NO_BOTS, 3);
     rig.lose(0);
-    assert_eq!(rig.state().host, Some(Seat::TOP));
+    assert_eq!(rig.state().host, Some(Seat::LEFT));
     rig.sit_again(3, 0).unwrap();
     assert_eq!(rig.state().host, Some(Seat::RIGHT));
     rig.say(3, ClientMessage::Leave);
     rig.sit(4).unwrap();
-    assert_eq!(rig.state().host, Some(Seat::TOP));
+    assert_eq!(rig.state().host, Some(Seat::LEFT));
 }
 
 #[test]
-fn bots_are_added_and_removed_and_a_person_prefers_an_empty_seat() {
+fn bots_are_added_and_removed_and_none_is_lost_to_a_person_while_a_seat_is_empty() {
     let mut rig = Rig::playing(NO_BOTS, 1);
     for _ in 0..2 {
         rig.say(0, ClientMessage::AddBot { seat: None, strength: Some(Strength::Hard) });
     }
-    assert_eq!(rig.sit(1), Ok(Some(Seat::BOTTOM)));
+    assert_eq!(rig.sit(1), Ok(Some(Seat::LEFT)));
     rig.say(0, ClientMessage::RemoveBot { seat: Seat::TOP });
-    assert_eq!(rig.say(0, ClientMessage::RemoveBot { seat: Seat::BOTTOM }), Some(ErrorCode::BadMessage));
-    assert_eq!(rig.names(), ["P0", "", "Volley", "P1"]);
+    assert_eq!(rig.say(0, ClientMessage::RemoveBot { seat: Seat::LEFT }), Some(ErrorCode::BadMessage));
+    assert_eq!(rig.names(), ["P0", "", "P1", "Rubble"]);
     assert_eq!(
         rig.room.current_match().unwrap().world().snapshot().players.map(|seat| seat.is_some()),
         [true, false, true, true]
@@ -46,7 +46,7 @@ fn bots_are_added_and_removed_and_a_person_prefers_an_empty_seat() {
 #[test]
 fn a_kicked_player_is_told_and_the_token_dies() {
     let mut rig = Rig::playing(NO_BOTS, 2);
-    rig.say(0, ClientMessage::Kick { seat: Seat::TOP });
+    rig.say(0, ClientMessage::Kick { seat: Seat::LEFT });
     assert_eq!(rig.dismissals(), [(1, Some(ErrorCode::Kicked))]);
     assert_eq!(rig.sit_again(2, 1), Err(ErrorCode::BadToken));
 }
@@ -62,7 +62,7 @@ fn the_host_key_makes_a_host_who_needs_no_seat_and_can_hand_the_role_on() {
     rig.say(9, ClientMessage::MakeHost { id });
     assert_eq!(
         (rig.state().host, rig.say(9, ClientMessage::Start)),
-        (Some(Seat::TOP), Some(ErrorCode::NotHost))
+        (Some(Seat::LEFT), Some(ErrorCode::NotHost))
     );
 }
 
@@ -70,7 +70,7 @@ fn the_host_key_makes_a_host_who_needs_no_seat_and_can_hand_the_role_on() {
 fn a_host_whose_tab_is_hidden_has_a_deputy_who_cannot_take_the_room() {
     let mut rig = Rig::evening(SPRINT, 2);
     rig.say(0, ClientMessage::Away { away: true });
-    assert_eq!(rig.state().host, Some(Seat::TOP));
+    assert_eq!(rig.state().host, Some(Seat::LEFT));
     let id = rig.id_of(1);
     assert!(rig.is_ignored(1, ClientMessage::MakeHost { id }));
     assert!(rig.is_ignored(1, ClientMessage::Kick { seat: Seat::RIGHT }));
@@ -84,7 +84,7 @@ fn a_lone_host_keeps_the_room_and_the_role_for_fifteen_minutes() {
     rig.lose(0);
     rig.wait(14 * 60_000);
     assert_eq!(rig.enter(1, player(1)), Ok(Some(Seat::RIGHT)), "the seat was held for the usual time only");
-    assert_eq!((rig.sit_again(2, 0), rig.state().host), (Ok(Some(Seat::TOP)), Some(Seat::TOP)));
+    assert_eq!((rig.sit_again(2, 0), rig.state().host), (Ok(Some(Seat::LEFT)), Some(Seat::LEFT)));
 
     _ = [1, 2].map(|client| rig.lose(client));
     rig.wait(15 * 60_000);
@@ -110,9 +110,9 @@ fn a_kicked_key_stays_out_in_every_tab_and_through_a_restart() {
 fn a_host_who_kicks_their_own_second_tab_keeps_their_key() {
     let mut rig = Rig::evening(SPRINT, 1);
     rig.enter(1, player(0)).unwrap();
-    rig.say(0, ClientMessage::Kick { seat: Seat::TOP });
+    rig.say(0, ClientMessage::Kick { seat: Seat::LEFT });
     assert_eq!(rig.dismissals(), [(1, Some(ErrorCode::Kicked))]);
-    assert_eq!(rig.enter(2, player(0)), Ok(Some(Seat::TOP)));
+    assert_eq!(rig.enter(2, player(0)), Ok(Some(Seat::LEFT)));
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_lock_lets_in_only_tokens_and_the_host_key() {
     rig.say(0, ClientMessage::Lock { locked: true });
     rig.restart();
     assert_eq!([rig.sit(2), rig.watch(2), rig.enter(2, player(2))], [Err(ErrorCode::RoomLocked); 3]);
-    assert_eq!([rig.sit_again(3, 1), rig.enter(4, big_screen())], [Ok(Some(Seat::TOP)), Ok(None)]);
+    assert_eq!([rig.sit_again(3, 1), rig.enter(4, big_screen())], [Ok(Some(Seat::LEFT)), Ok(None)]);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn the_mode_changes_between_matches_with_a_welcome_for_everyone() {
     rig.heard_by(1);
     rig.say(0, set_mode("Vault"));
     let [ServerMessage::Welcome(welcome), ServerMessage::Room(room)] = &rig.heard_by(1)[..] else { panic!() };
-    assert_eq!((welcome.seat, welcome.token.as_deref()), (Some(Seat::TOP), Some("token 1")));
+    assert_eq!((welcome.seat, welcome.token.as_deref()), (Some(Seat::LEFT), Some("token 1")));
     assert_eq!((room.phase, &*room.mode, room.matches), (Phase::Lobby, "vault", 1));
 }
 
@@ -146,7 +146,7 @@ fn what_cannot_be_done_now_is_ignored_and_is_no_error() {
         ClientMessage::Start,
         ClientMessage::Pause { paused: true },
         ClientMessage::Resume,
-        ClientMessage::Kick { seat: Seat::TOP },
+        ClientMessage::Kick { seat: Seat::LEFT },
         ClientMessage::AddBot { seat: None, strength: None },
         ClientMessage::KickPerson { id: PersonId(77) },
         ClientMessage::MakeHost { id: PersonId(77) },
@@ -165,11 +165,11 @@ fn a_released_host_whose_tab_is_hidden_is_not_kicked_either() {
 #[test]
 fn the_host_key_undoes_a_kick() {
     let mut rig = Rig::evening(SPRINT, 2);
-    rig.say(0, ClientMessage::Kick { seat: Seat::TOP });
+    rig.say(0, ClientMessage::Kick { seat: Seat::LEFT });
     rig.enter(2, SeatRequest { host_key: Some(host_key().hash()), ..player(1) }).unwrap();
     rig.lose(2);
     assert_eq!(
         rig.connect(3, Credential { player: Some(player_id(1)), ..token_of(2).into() }),
-        Ok(Some(Seat::TOP))
+        Ok(Some(Seat::LEFT))
     );
 }

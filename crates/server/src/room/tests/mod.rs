@@ -7,6 +7,7 @@ mod phases;
 mod queue;
 mod restoring;
 mod seats;
+mod sides;
 mod stored;
 mod throttling;
 

@@ -4,20 +4,21 @@ use super::*;
 fn whoever_leaves_stays_in_the_result_and_a_latecomer_has_earned_no_grant() {
     let mut rig = Rig::playing("[timer]\nseconds = 40\non_expire = 'end'\n[bots]\nfill = true", 1);
     rig.enter(1, SeatRequest { client: ClientKind::Seated, ..player(1) }).unwrap();
-    rig.step(3600);
-    let score = |rig: &Rig| rig.room.current_match().unwrap().world().snapshot().players[1].unwrap().score;
+    rig.step(3000);
+    let score = |rig: &Rig| rig.room.current_match().unwrap().world().snapshot().players[2].unwrap().score;
     let earned = score(&rig);
     rig.say(1, ClientMessage::Leave);
     rig.sit(2).unwrap();
     let grant = score(&rig);
     let result = rig.finish().result;
-    let top: Vec<_> = result.participants.iter().filter(|stay| stay.seat == Seat::TOP && !stay.bot).collect();
+    let top: Vec<_> =
+        result.participants.iter().filter(|stay| stay.seat == Seat::LEFT && !stay.bot).collect();
     assert!(earned != 0 && grant != 0);
     assert_eq!(
         (&*top[0].name, top[0].player, top[0].points, top[0].left),
         ("P1", Some(player_id(1)), earned, true)
     );
-    assert_eq!((top[1].grant, top[1].points, top[1].from), (grant, result.outcome.scores[1] - grant, 3600));
+    assert_eq!((top[1].grant, top[1].points, top[1].from), (grant, result.outcome.scores[2] - grant, 3000));
     let whole = result.participants.iter().filter(|stay| stay.played_whole_match(result.outcome.ticks));
     assert_eq!(whole.map(|stay| &*stay.name).collect::<Vec<_>>(), ["P0"]);
 }
@@ -77,5 +78,5 @@ fn a_result_has_a_limit_of_stays_and_keeps_the_long_ones() {
         rig.say(client, ClientMessage::Leave);
     }
     let stays = rig.finish().result.participants;
-    assert_eq!((stays.len(), &*stays[1].name), (crate::limits::STAYS, "P1"));
+    assert_eq!((stays.len(), &*stays[2].name), (crate::limits::STAYS, "P1"));
 }

@@ -93,7 +93,7 @@ fn whoever_keeps_the_others_waiting_is_named_and_then_left_out() {
     assert_eq!((rig.state().awaited, rig.state().ends_in_ms), (vec![rig.id_of(2)], Some(60_000)));
     rig.wait(60_000);
     assert_eq!((rig.room.phase(), rig.queue()), (Phase::Countdown, vec!["P2".to_owned()]));
-    assert_eq!(rig.names(), ["P0", "P1", "P4", "P3"]);
+    assert_eq!(rig.names(), ["P0", "P4", "P1", "P3"]);
 }
 
 #[test]
@@ -104,7 +104,11 @@ fn a_newcomer_on_the_results_screen_cannot_block_the_rematch() {
     rig.say(0, ClientMessage::Ready);
     assert_eq!(rig.state().awaited, [rig.id_of(1)]);
     rig.wait(33_000);
-    assert_eq!((rig.room.phase(), rig.seat_of(1)), (Phase::Playing, Some(Seat::TOP)), "it knows of no queue");
+    assert_eq!(
+        (rig.room.phase(), rig.seat_of(1)),
+        (Phase::Playing, Some(Seat::LEFT)),
+        "it knows of no queue"
+    );
 }
 
 #[test]

@@ -14,10 +14,10 @@ fn a_fifth_person_queues_unless_the_client_knows_of_no_queue() {
     rig.heard_by(4);
     rig.say(1, ClientMessage::Stand);
     assert!(
-        matches!(&rig.heard_by(4)[0], ServerMessage::Welcome(welcome) if welcome.seat == Some(Seat::TOP))
+        matches!(&rig.heard_by(4)[0], ServerMessage::Welcome(welcome) if welcome.seat == Some(Seat::LEFT))
     );
     _ = [2, 3].map(|client| rig.say(client, ClientMessage::Leave));
-    assert_eq!(rig.names(), ["P0", "P4", "P5", "Rubble"], "whoever stood up is passed over");
+    assert_eq!(rig.names(), ["P0", "P5", "P4", "Rubble"], "whoever stood up is passed over");
     rig.say(1, ClientMessage::Sit);
     assert_eq!(rig.seat_of(1), Some(Seat::BOTTOM));
 }
@@ -69,7 +69,7 @@ fn a_latecomer_waits_for_the_next_match() {
     let mut rig = Rig::playing(SPRINT, 1);
     assert_eq!(rig.enter(1, player(1)), Ok(None));
     assert!(rig.finish().result.participants.iter().all(|stay| stay.player.is_none()));
-    assert_eq!(rig.seat_of(1), Some(Seat::TOP));
+    assert_eq!(rig.seat_of(1), Some(Seat::LEFT));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn it_waits_five_seconds_at_most_and_then_holds_the_seat() {
     rig.wait(1);
     assert_eq!(rig.room.phase(), Phase::Playing);
     rig.wait(29_999);
-    assert_eq!(rig.sit_again(3, 1), Ok(Some(Seat::TOP)));
+    assert_eq!(rig.sit_again(3, 1), Ok(Some(Seat::LEFT)));
 }
 
 #[test]

@@ -3,8 +3,8 @@ use super::*;
 #[test]
 fn a_bot_gives_its_seat_up_and_takes_it_again() {
     let mut rig = Rig::playing(SPRINT, 1);
-    assert_eq!(rig.sit(1), Ok(Some(Seat::TOP)));
-    assert_eq!(rig.names(), ["P0", "P1", "Volley", "Rubble"]);
+    assert_eq!(rig.sit(1), Ok(Some(Seat::LEFT)));
+    assert_eq!(rig.names(), ["P0", "Mortar", "P1", "Rubble"]);
     rig.say(1, ClientMessage::Leave);
     let finished = rig.finish();
     assert_eq!(finished.result.names.map(Option::unwrap), ["P0", "Mortar", "Volley", "Rubble"]);
@@ -20,7 +20,7 @@ fn a_seat_is_reserved_for_a_token_before_any_connection_and_for_a_time() {
         |rig: &Rig| rig.room.current_match().unwrap().world().snapshot().players.iter().flatten().count();
     assert_eq!(playing(&rig), 2, "a reservation puts no paddle on the court");
     rig.wait(9_999);
-    assert_eq!((rig.sit_again(2, 2), playing(&rig)), (Ok(Some(Seat::LEFT)), 3));
+    assert_eq!((rig.sit_again(2, 2), playing(&rig)), (Ok(Some(Seat::TOP)), 3));
     rig.wait(1);
     assert_eq!((rig.sit_again(3, 3), rig.sit(4)), (Err(ErrorCode::BadToken), Ok(Some(Seat::BOTTOM))));
 }
@@ -33,10 +33,10 @@ fn a_lost_seat_is_held_for_the_grace_and_no_longer() {
     }
     rig.wait(29_999);
     assert_eq!(rig.sit(4), Err(ErrorCode::RoomFull));
-    assert_eq!(rig.sit_again(5, 1), Ok(Some(Seat::TOP)));
+    assert_eq!(rig.sit_again(5, 1), Ok(Some(Seat::LEFT)));
     rig.wait(1);
     assert_eq!(rig.sit_again(6, 2), Err(ErrorCode::BadToken));
-    assert_eq!(rig.sit(4), Ok(Some(Seat::LEFT)));
+    assert_eq!(rig.sit(4), Ok(Some(Seat::TOP)));
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn in_the_lobby_an_orderly_close_frees_the_seat_and_a_drop_does_not_block_the_st
     rig.say(0, ClientMessage::Ready);
     rig.room.disconnect(ConnectionId(1), true, rig.now);
     rig.lose(2);
-    assert_eq!((rig.names(), rig.room.phase()), (["P0", "", "P2", ""].map(String::from), Phase::Countdown));
+    assert_eq!((rig.names(), rig.room.phase()), (["P0", "P2", "", ""].map(String::from), Phase::Countdown));
 }
 
 #[test]

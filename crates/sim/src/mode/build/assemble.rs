@@ -2,7 +2,7 @@
 
 use super::legend::Legends;
 use super::names::Names;
-use super::{map, measures, rules, targets, winnable};
+use super::{map, measures, rules, sides, tactics, targets, winnable};
 use crate::mode::fault::{Diagnostics, is_control};
 use crate::mode::file::{LONGEST_NAME, ModeFile};
 use crate::mode::read::one_line;
@@ -28,6 +28,9 @@ pub(in crate::mode) fn build(mut file: ModeFile, file_name: &str, report: &mut D
         name,
         description: file.description.clone(),
         team: file.team,
+        sides: sides::resolve(&file, report),
+        names_sides: file.sides.is_some(),
+        sudden_death: file.sudden_death == Some(true),
         fills_with_bots: file.bots.fill,
         bot_strength: file.bots.strength,
         arena: measures::arena(&file),
@@ -35,6 +38,9 @@ pub(in crate::mode) fn build(mut file: ModeFile, file_name: &str, report: &mut D
         ball: measures::ball(&file),
         board: measures::board(&file),
         power_ups: measures::power_ups(&file),
+        pickups: tactics::pickups(&file, report),
+        serves: tactics::serves(&file),
+        smash: tactics::smash(&file),
         targets: targets::resolve(&file, &names, report),
         timer: file.timer,
         lives: file.lives,

@@ -2,22 +2,23 @@
 
 use crate::mode::fault::Diagnostics;
 use crate::mode::file::{Decimal, ModeFile};
-use crate::mode::{BallSettings, BoardSettings, Millis, PaddleSettings, PowerUpSettings, Speed};
+use crate::mode::{BallSettings, BoardSettings, Millis, PaddleSettings, PowerUpSettings, Reward, Speed};
 use crate::units::THOUSAND;
-use crate::{Arena, PowerUp, UNIT};
+use crate::{Arena, PickupKind, PowerUp, UNIT};
 
 /// Even, so that a half of any length is exact.
-fn length(units: Decimal) -> i32 {
+pub(super) fn length(units: Decimal) -> i32 {
     ((i64::from(units.0) * i64::from(UNIT / 2) + 500) / 1000 * 2) as i32
 }
 
-fn speed(units: Decimal) -> Speed {
+pub(super) fn speed(units: Decimal) -> Speed {
     Speed(length(units))
 }
 
 pub(super) fn arena(file: &ModeFile) -> Arena {
     let (cell, cells) = (length(file.arena.cell_size), file.arena.cells);
-    Arena { size: cell * i32::from(cells), unit: UNIT, cell, cells, paddle_depth: length(file.paddle.depth) }
+    let (paddle_depth, corner) = (length(file.paddle.depth), file.arena.corner.map_or(0, length));
+    Arena { size: cell * i32::from(cells), unit: UNIT, cell, cells, paddle_depth, corner }
 }
 
 pub(super) fn paddle(file: &ModeFile) -> PaddleSettings {
@@ -37,6 +38,8 @@ pub(super) fn ball(file: &ModeFile) -> BallSettings {
         speed_cap: speed(balls.speed_cap),
         radius_cap: length(balls.radius_cap),
         count_cap: balls.count_cap.into(),
+        count: balls.count,
+        return_gain: Speed(balls.return_gain.map_or(0, length)),
     }
 }
 
@@ -53,14 +56,20 @@ pub(super) fn board(file: &ModeFile) -> BoardSettings {
 
 pub(super) fn power_ups(file: &ModeFile) -> PowerUpSettings {
     let table = file.power_ups;
+    let either = |instant, dropped| match file.pickups {
+        Some(_) => Reward::Dropped(dropped),
+        None => Reward::Instant(instant),
+    };
     let weights = [
-        (PowerUp::ExtraBall, table.extra_ball.weight),
-        (PowerUp::Heavy, table.heavy.weight),
-        (PowerUp::Fast, table.fast.weight),
-        (PowerUp::Phasing, table.phasing.weight),
-        (PowerUp::Wide, table.wide.map_or(0, |wide| wide.weight)),
-        (PowerUp::Shield, table.shield.map_or(0, |shield| shield.weight)),
+        (either(PowerUp::ExtraBall, PickupKind::ExtraBall), table.extra_ball.weight),
+        (Reward::Instant(PowerUp::Heavy), table.heavy.weight),
+        (Reward::Instant(PowerUp::Fast), table.fast.weight),
+        (Reward::Instant(PowerUp::Phasing), table.phasing.weight),
+        (either(PowerUp::Wide, PickupKind::Wide), table.wide.map_or(0, |wide| wide.weight)),
+        (either(PowerUp::Shield, PickupKind::Shield), table.shield.map_or(0, |shield| shield.weight)),
+        (Reward::Dropped(PickupKind::Narrow), table.narrow.map_or(0, |narrow| narrow.weight)),
     ];
+    let narrow_factor = table.narrow.map_or(THOUSAND, |narrow| narrow.factor.0);
     PowerUpSettings {
         chance: table.chance.0,
         weights: weights.into_iter().filter(|&(_, weight)| weight > 0).collect(),
@@ -71,6 +80,8 @@ pub(super) fn power_ups(file: &ModeFile) -> PowerUpSettings {
         phasing_time: Millis(table.phasing.seconds.0),
         wide_length: length(wide_length(file)),
         wide_time: Millis(table.wide.unwrap_or_default().seconds.0),
+        narrow_length: length(Decimal(file.paddle.length.0 * narrow_factor / THOUSAND)),
+        narrow_time: Millis(table.narrow.unwrap_or_default().seconds.0),
     }
 }
 
@@ -117,6 +128,12 @@ pub(super) fn check(file: &ModeFile, report: &mut Diagnostics) {
         let cause =
             format!("a paddle can be {} long, and the most is half a wall: {longest}", wide_length(file));
         report.conflict(&keys, cause);
+    }
+
+    let widest = Decimal(longest.0 * 2 / 3);
+    if arena.corner.is_some_and(|corner| corner > widest) {
+        let cause = format!("a goal is at least a third of its wall: `arena.corner` is at most {widest}");
+        report.conflict(&["arena.corner", "arena.cells", "arena.cell_size"], cause);
     }
 
     if file.arrivals.is_some() || file.levels.iter().any(|level| level.map.is_none()) {

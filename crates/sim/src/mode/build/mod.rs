@@ -7,6 +7,8 @@ mod measures;
 mod names;
 mod routes;
 mod rules;
+mod sides;
+mod tactics;
 mod targets;
 mod winnable;
 

@@ -3,8 +3,8 @@
 use super::routes::{self, Findings};
 use crate::mode::fault::Diagnostics;
 use crate::mode::file::Count;
-use crate::mode::{BrickFilter, Goal, Mode, OnExpire};
-use crate::{CellRole, PowerUp, SEATS};
+use crate::mode::{BrickFilter, Goal, Mode, OnExpire, Reward};
+use crate::{CellRole, PickupKind, PowerUp, SEATS};
 
 /// Whether a faulty value was left out of the boards or targets, so that routes through them would mislead.
 fn has_structural_fault(report: &Diagnostics) -> bool {
@@ -78,7 +78,10 @@ fn check_supply(mode: &Mode, bricks: &BrickFilter, count: Option<u32>, key: &str
 fn check_time(mode: &Mode, seconds: u32, key: &str, report: &mut Diagnostics) {
     let Some(timer) = mode.timer.filter(|_| !report.has_fault_in("timer")) else { return };
     let power_ups = &mode.power_ups;
-    if power_ups.chance > 0 && power_ups.weights.iter().any(|&(kind, _)| kind == PowerUp::Shield) {
+    let shields = [Reward::Instant(PowerUp::Shield), Reward::Dropped(PickupKind::Shield)];
+    let has_shields =
+        power_ups.chance > 0 && power_ups.weights.iter().any(|(kind, _)| shields.contains(kind));
+    if has_shields && timer.shield_seconds != Some(0) {
         return;
     }
     let refills = if timer.per_level { mode.levels.len() as u32 - 1 } else { 0 };

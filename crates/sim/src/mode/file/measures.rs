@@ -1,7 +1,8 @@
 //! The tables that size the arena and what moves in it. Speeds are per second.
 
 use super::limits::MOST_CELLS;
-use super::values::Decimal;
+use super::tactics::Narrow;
+use super::values::{ByPlayers, Decimal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +16,14 @@ pub(crate) struct ArenaTable {
     /// The side of a cell.
     #[schemars(range(min = 30, max = 100))]
     pub cell_size: Decimal,
+    /// The length at each end of a wall where no ball scores. The goal lies between.
+    #[schemars(range(min = 0, max = 1000))]
+    pub corner: Option<Decimal>,
 }
 
 impl Default for ArenaTable {
     fn default() -> ArenaTable {
-        ArenaTable { cells: 18, cell_size: Decimal::whole(50) }
+        ArenaTable { cells: 18, cell_size: Decimal::whole(50), corner: None }
     }
 }
 
@@ -52,7 +56,7 @@ impl Default for PaddleTable {
     }
 }
 
-/// The balls. Each player brings one.
+/// The balls. Unless `count` is set, each player brings one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct BallTable {
@@ -83,6 +87,11 @@ pub(crate) struct BallTable {
     /// The most balls in play at once.
     #[schemars(range(min = 4, max = 32))]
     pub count_cap: u8,
+    /// The permanent balls in play: one number, or a list for one to four players.
+    pub count: Option<ByPlayers<4>>,
+    /// The speed that each return adds.
+    #[schemars(range(min = 0, max = 200))]
+    pub return_gain: Option<Decimal>,
 }
 
 impl Default for BallTable {
@@ -97,6 +106,8 @@ impl Default for BallTable {
             speed_cap: Decimal::whole(600),
             radius_cap: Decimal::whole(20),
             count_cap: 12,
+            count: None,
+            return_gain: None,
         }
     }
 }
@@ -128,7 +139,7 @@ impl Default for BoardTable {
     }
 }
 
-/// What a broken brick may give. `wide` and `shield` come only if they are named.
+/// What a broken brick may give. `wide`, `shield` and `narrow` come only if they are named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct PowerUpTable {
@@ -141,6 +152,7 @@ pub(crate) struct PowerUpTable {
     pub phasing: Phasing,
     pub wide: Option<Wide>,
     pub shield: Option<Shield>,
+    pub narrow: Option<Narrow>,
 }
 
 impl Default for PowerUpTable {
@@ -153,6 +165,7 @@ impl Default for PowerUpTable {
             phasing: Phasing::default(),
             wide: None,
             shield: None,
+            narrow: None,
         }
     }
 }

@@ -6,6 +6,7 @@ mod limits;
 mod measures;
 mod root;
 mod rules;
+mod tactics;
 mod values;
 
 pub(crate) use levels::{LegendEntry, TargetEntry, TargetType};

@@ -4,7 +4,9 @@ use super::levels::{LegendEntry, LevelEntry, TargetEntry};
 use super::limits::{LONGEST_NAME, MOST_LEVELS};
 use super::measures::{ArenaTable, BallTable, BoardTable, PaddleTable, PowerUpTable};
 use super::rules::{Arrivals, Bots, Finale, GameClock, Lives, Scoring, Timer};
-use super::values::MapText;
+use super::tactics::{PickupTable, ServeTable, SmashTable};
+use super::values::{MapText, Side};
+use crate::SEATS;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
@@ -31,11 +33,19 @@ pub(crate) struct ModeFile {
     pub description: String,
     /// The players share one score and one pool of lives, and win or lose together.
     pub team: bool,
+    /// The seats in play, by side, such as `[[3, 0], [1, 2]]`. Allies share a score, and do not score on each other.
+    #[schemars(length(min = 1, max = SEATS))]
+    pub sides: Option<Vec<Side>>,
+    /// A match that would end level goes on until one side leads.
+    pub sudden_death: Option<bool>,
     pub arena: ArenaTable,
     pub paddle: PaddleTable,
     pub balls: BallTable,
     pub board: BoardTable,
     pub power_ups: PowerUpTable,
+    pub pickups: Option<PickupTable>,
+    pub serves: Option<ServeTable>,
+    pub smash: Option<SmashTable>,
     pub bots: Bots,
     pub timer: Option<Timer>,
     pub lives: Option<Lives>,

@@ -26,8 +26,8 @@ pub(crate) struct Timer {
     pub per_level: bool,
     /// `end` ends the match. `lose_life` costs a life and winds the clock again.
     pub on_expire: OnExpire,
-    /// The time that a shield buys when it cancels an expiry. A full clock if left out.
-    #[schemars(range(min = 1, max = 1800))]
+    /// The time that a shield buys when it cancels an expiry. A full clock if left out. With 0 it cancels none.
+    #[schemars(range(min = 0, max = 1800))]
     pub shield_seconds: Option<u32>,
 }
 
@@ -78,7 +78,7 @@ pub(crate) struct Scoring {
     pub concede: Points,
     /// Your paddle returns a ball.
     pub save: Points,
-    /// Your ball gets a power-up.
+    /// Your ball gets a power-up, or you catch one that is no trap.
     pub power_up: Points,
     /// Your ball puts a rival out.
     pub knockout: Points,

@@ -80,6 +80,10 @@ impl<const MOST: u32> JsonSchema for ByPlayers<MOST> {
     }
 }
 
+/// The seats of one side: 0 right, 1 top, 2 left, 3 bottom.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Side(#[schemars(length(min = 1, max = SEATS), inner(range(min = 0, max = 3)))] pub Vec<u8>);
+
 /// A map as one text, or as a list of rows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]

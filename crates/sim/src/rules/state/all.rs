@@ -23,9 +23,18 @@ pub(crate) struct Rules {
     pub finale: Finale,
     /// The levels whose exits bots aim for.
     pub aim_exits: IndexSet,
+    pub sudden_death: Option<SuddenDeath>,
     pub ended: Option<EndCause>,
     /// The meters have changed by more than the passing of time, and no update says so yet. False between ticks.
     pub meters_changed: bool,
+}
+
+/// An ending that waits until one side leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SuddenDeath {
+    pub cause: EndCause,
+    /// The ticks played when it began.
+    pub since: u32,
 }
 
 impl Rules {
@@ -68,6 +77,9 @@ impl Rules {
 
     /// Names the part of a restored state that does not fit the mode. `state` must already be valid.
     pub(crate) fn validate(&self, mode: &Mode, state: &PhysicsState) -> Result<(), &'static str> {
+        if self.sudden_death.is_some_and(|sudden_death| sudden_death.since > state.elapsed) {
+            return Err("sudden death");
+        }
         self.levels.validate(mode, state)?;
         self.targets.validate(mode)
     }

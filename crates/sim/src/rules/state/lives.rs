@@ -9,7 +9,7 @@ pub(crate) struct Lives {
     pub team: Option<u32>,
     /// The ticks played when each seat went out. It stays out, whoever sits there.
     pub out_since: [Option<u32>; SEATS],
-    /// Two or more have been in at once, so there can be a last one in.
+    /// Two or more sides have been in at once, so there can be a last one in.
     pub contested: bool,
 }
 
@@ -40,8 +40,11 @@ impl Lives {
         if physics.mode.is_team() {
             return (self.team == Some(0)).then_some(EndCause::OutOfLives);
         }
-        let still_in = Seat::ALL.into_iter().filter_map(|seat| physics.state.active(seat)).count();
-        self.contested |= physics.state.seated().count() > 1;
+        let (state, sides) = (&*physics.state, physics.mode.sides().iter());
+        let still_in =
+            sides.clone().filter(|side| side.iter().any(|&seat| state.active(seat).is_some())).count();
+        self.contested |=
+            sides.filter(|side| side.iter().any(|&seat| state.player(seat).is_some())).count() > 1;
         match still_in {
             0 => Some(EndCause::OutOfLives),
             1 if self.contested => Some(EndCause::LastStanding),

@@ -9,7 +9,7 @@ mod scores;
 mod targets;
 mod timer;
 
-pub(crate) use all::Rules;
+pub(crate) use all::{Rules, SuddenDeath};
 pub(crate) use backlog::{Backlog, backlog_limits, has_backlog};
 pub(crate) use finale::Finale;
 pub(crate) use levels::{Levels, StoredLevel};

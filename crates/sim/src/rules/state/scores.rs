@@ -1,4 +1,4 @@
-//! Who is paid what. A team has one score, and each of its players shows it.
+//! Who is paid what. A team or a side has one score, and each of its players shows it.
 
 use crate::mode::Kind;
 use crate::physics::{Physics, PhysicsState};
@@ -6,7 +6,7 @@ use crate::{Event, Mode, SEATS, ScoreCause, Seat, Stats};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Scores {
-    /// In a team all four are equal, empty seats' too, so that the score outlasts any player.
+    /// Those of a team or a side are equal, empty seats' too, so that the score outlasts any player.
     pub by_seat: [i32; SEATS],
     pub stats: [Stats; SEATS],
 }
@@ -31,9 +31,9 @@ impl Payment {
 }
 
 impl Scores {
-    /// A newcomer starts on the team's score, or on the average of those seated.
+    /// A newcomer starts on the team's or the side's score, or on the average of those seated.
     pub(crate) fn start_score(&mut self, mode: &Mode, state: &PhysicsState, seat: Seat) -> i32 {
-        if !mode.is_team() {
+        if !mode.is_team() && !mode.is_played_by_sides() {
             let total: i64 = state.seated().map(|each| i64::from(self.by_seat[each.index()])).sum();
             self.by_seat[seat.index()] = (total / state.seated().count().max(1) as i64) as i32;
         }
@@ -50,13 +50,16 @@ impl Scores {
         self.pay(physics, Some(seat), Payment::new(physics.mode.scoring.save.0, ScoreCause::Save));
     }
 
-    /// `rival` owned the ball, and plays against this seat.
+    /// `rival` owned the ball, and plays against this seat. Between two sides, every miss is the other's goal.
     pub(crate) fn miss(&mut self, physics: &mut Physics, seat: Seat, rival: Option<Seat>) {
         count(&mut self.stats[seat.index()].misses);
         self.pay(physics, Some(seat), Payment::new(physics.mode.scoring.concede.0, ScoreCause::Concede));
         if let Some(scorer) = rival {
             count(&mut self.stats[scorer.index()].goals);
-            self.pay(physics, rival, Payment::new(physics.mode.scoring.goal.0, ScoreCause::Goal));
+        }
+        let scorer = rival.or_else(|| first_active(physics.state, physics.mode.sides().only_rival_of(seat)?));
+        if scorer.is_some() {
+            self.pay(physics, scorer, Payment::new(physics.mode.scoring.goal.0, ScoreCause::Goal));
         }
     }
 
@@ -81,36 +84,44 @@ impl Scores {
         );
     }
 
-    pub(crate) fn power_up(&mut self, physics: &mut Physics, owner: Option<Seat>, cell: u16) {
+    pub(crate) fn power_up(&mut self, physics: &mut Physics, owner: Option<Seat>, cell: Option<u16>) {
         let payment = Payment::new(physics.mode.scoring.power_up.0, ScoreCause::PowerUp);
-        self.pay(physics, owner, Payment { cell: Some(cell), ..payment });
+        self.pay(physics, owner, Payment { cell, ..payment });
     }
 
-    /// Pays the team, or else the seat. Without a team, points for no seat are dropped.
+    /// Pays the team, or else the seat's side. Without a team, points for no seat are dropped.
     pub(crate) fn pay(&mut self, physics: &mut Physics, seat: Option<Seat>, payment: Payment) {
-        let Payment { points, cause, event, cell } = payment;
+        let (Payment { points, cause, event, cell }, mode) = (payment, physics.mode);
         let earners = match seat {
             _ if points == 0 => return,
-            _ if physics.mode.is_team() => &mut self.by_seat[..],
-            Some(seat) => &mut self.by_seat[seat.index()..=seat.index()],
+            _ if mode.is_team() => &Seat::ALL,
+            Some(seat) => mode.sides().of(seat),
             None => return,
         };
-        let total = earners[0].saturating_add(points);
-        earners.fill(total);
+        let total = self.by_seat[earners[0].index()].saturating_add(points);
+        earners.iter().for_each(|earner| self.by_seat[earner.index()] = total);
         physics.emit(Event::Score { seat, points, total, cause, event, cell });
+        // A client that knows nothing of sides keeps each seat's score from that seat's own updates.
+        for &ally in earners.iter().filter(|&&each| !mode.is_team() && Some(each) != seat) {
+            if physics.state.player(ally).is_some() {
+                physics.emit(Event::Score { seat: Some(ally), points, total, cause, event, cell: None });
+            }
+        }
     }
 
-    /// Pays the team once, or else each player who is still in.
+    /// Pays the team once, or else each side that is still in.
     pub(crate) fn pay_everyone(&mut self, physics: &mut Physics, payment: Payment) {
         if physics.mode.is_team() {
             return self.pay(physics, None, payment);
         }
-        for seat in Seat::ALL {
-            if physics.state.active(seat).is_some() {
-                self.pay(physics, Some(seat), payment);
-            }
+        for side in physics.mode.sides().iter() {
+            self.pay(physics, first_active(physics.state, side), payment);
         }
     }
+}
+
+fn first_active(state: &PhysicsState, side: &[Seat]) -> Option<Seat> {
+    side.iter().copied().find(|&seat| state.active(seat).is_some())
 }
 
 fn count(tally: &mut u32) {

@@ -62,7 +62,7 @@ impl Game {
     }
 
     fn miss(&mut self, seat: Seat, owner: Option<Seat>) {
-        self.happen(PhysicsEvent::Miss { seat, owner });
+        self.happen(PhysicsEvent::Miss { seat, ball: crate::BallId(0), owner });
     }
 
     /// The cells with this role and label, in order. A plain brick's label is "".

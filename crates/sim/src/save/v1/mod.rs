@@ -1,4 +1,4 @@
-//! The first layout of a match's state, which formats 1 and 2 hold.
+//! The first layout of a match's state, which every format holds.
 
 mod layout;
 mod restore;

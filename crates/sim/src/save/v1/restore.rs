@@ -7,7 +7,9 @@ use crate::physics::{BallState, BotState, IdleTicks, PhysicsState, PlayerState};
 use crate::random::Random;
 use crate::rules::state::{Backlog, Finale, Levels, Lives, Rules, Scores, StoredLevel, Targets, Timer};
 use crate::version::Version;
-use crate::{BallId, EndCause, Grid, Paddle, Progress, Seat, Standing, Stats, Steering, Strength, Tick};
+use crate::{
+    BallId, EndCause, Grid, Paddle, PickupId, Progress, Seat, Standing, Stats, Steering, Strength, Tick,
+};
 
 /// The result is not yet validated.
 pub(crate) fn restore(saved: v1::Match, version: Version) -> (PhysicsState, Rules) {
@@ -25,6 +27,8 @@ fn physics(saved: v1::Physics, version: Version) -> PhysicsState {
         balls: saved.balls.into_iter().map(ball).collect(),
         next_ball: BallId(saved.next_ball),
         players: saved.players.map(|seated| seated.map(player)),
+        pickups: Vec::new(),
+        next_pickup: PickupId(0),
     }
 }
 
@@ -43,6 +47,7 @@ fn ball(saved: v1::Ball) -> BallState {
         fast: saved.fast,
         phasing_until: saved.phasing_until.map(Tick),
         expires: saved.expires.map(Tick),
+        served_at: None,
         growth_due: saved.growth_due,
         boosts_due: saved.boosts_due,
         idle: IdleTicks {
@@ -60,14 +65,21 @@ fn player(saved: v1::Player) -> PlayerState {
         paddle: Paddle { position, velocity },
         steering: steering(saved.steering),
         standing: Standing { length, lives, shield, out },
-        wide_until: saved.wide_until.map(Tick),
+        resized_until: saved.wide_until.map(Tick),
+        swing: None,
         bot: saved.bot.map(bot),
     }
 }
 
 fn bot(saved: v1::Bot) -> BotState {
     let chase = saved.chase.map(|(id, velocity)| (BallId(id), velocity));
-    BotState { strength: strength(saved.strength), wait: saved.wait, plan: steering(saved.plan), chase }
+    BotState {
+        strength: strength(saved.strength),
+        wait: saved.wait,
+        plan: steering(saved.plan),
+        chase,
+        swing_at: None,
+    }
 }
 
 fn rules(saved: v1::Rules) -> Rules {
@@ -83,6 +95,7 @@ fn rules(saved: v1::Rules) -> Rules {
         backlog: Backlog { morale: saved.morale, players: saved.backlog_players },
         finale: Finale { begun: saved.finale_begun, balls_due: saved.finale_balls_due },
         aim_exits: IndexSet(saved.aim_exits),
+        sudden_death: None,
         ended: saved.ended.map(end_cause),
         meters_changed: false,
     }

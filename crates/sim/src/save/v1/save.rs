@@ -55,7 +55,7 @@ fn player(player: PlayerState) -> v1::Player {
         lives: player.standing.lives,
         shield: player.standing.shield,
         out: player.standing.out,
-        wide_until: player.wide_until.map(|tick| tick.0),
+        wide_until: player.resized_until.map(|tick| tick.0),
         bot: player.bot.map(bot),
     }
 }
@@ -129,6 +129,6 @@ fn end_cause(cause: EndCause) -> v1::EndCause {
         EndCause::BacklogFull => v1::EndCause::BacklogFull,
         EndCause::TimeLimit => v1::EndCause::TimeLimit,
         EndCause::Abandoned => v1::EndCause::Abandoned,
-        EndCause::Unknown => v1::EndCause::Unknown,
+        EndCause::Forfeit | EndCause::Unknown => v1::EndCause::Unknown,
     }
 }

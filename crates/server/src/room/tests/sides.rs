@@ -1,0 +1,80 @@
+use super::*;
+
+const DUEL: &str = "sides = [[3], [1]]\ntimer.seconds = 2\nbots.fill = true\nsmash = {}";
+
+fn set_mode(name: &str) -> ClientMessage {
+    ClientMessage::SetMode { mode: name.to_owned() }
+}
+
+#[test]
+fn only_the_seats_in_play_are_filled_by_people_or_bots() {
+    let mut rig = Rig::evening(DUEL, 1);
+    assert_eq!(rig.names(), ["", "Mortar", "", "P0"]);
+    assert!(rig.is_ignored(0, ClientMessage::AddBot { seat: Some(Seat::LEFT), strength: None }));
+    assert_eq!([rig.sit(1), rig.sit(2)], [Ok(Some(Seat::TOP)), Err(ErrorCode::RoomFull)]);
+    assert_eq!((rig.enter(3, player(3)), rig.room.listing().free_seats()), (Ok(None), 0));
+    rig.start(0);
+    rig.restart();
+    _ = [0, 1].map(|client| rig.sit_again(client, client).unwrap());
+    let result = rig.finish().result;
+    assert_eq!(
+        (result.participants.len(), result.outcome.sides),
+        (2, vec![vec![Seat::BOTTOM], vec![Seat::TOP]])
+    );
+}
+
+#[test]
+fn a_second_person_sits_opposite_the_first_and_a_bot_there_moves_over() {
+    let mut rig = Rig::evening(NO_BOTS, 3);
+    _ = [0, 1].map(|client| rig.say(client, ClientMessage::Leave));
+    rig.say(2, ClientMessage::AddBot { seat: Some(Seat::BOTTOM), strength: None });
+    rig.sit(3).unwrap();
+    assert_eq!(rig.names(), ["Ricochet", "P2", "", "P3"]);
+}
+
+#[test]
+fn two_neighbours_face_each_other_from_the_countdown_unless_neither_can_be_moved() {
+    for (request, seat) in [(player as fn(_) -> _, Seat::LEFT), (guest, Seat::TOP)] {
+        let mut rig = Rig::new(RoomKind::Created, SPRINT);
+        _ = [0, 1, 2].map(|client| rig.enter(client, request(client)).unwrap());
+        rig.say(1, ClientMessage::Leave);
+        rig.start(0);
+        assert_eq!([rig.seat_of(0), rig.seat_of(2)], [Some(Seat::RIGHT), Some(seat)]);
+        assert_eq!(rig.finish().result.names[seat.index()].as_deref(), Some("P2"));
+    }
+}
+
+#[test]
+fn a_mode_with_fewer_seats_sends_the_latest_to_the_queue_and_one_with_more_seats_them_again() {
+    let mut rig = Rig::evening(SPRINT, 4);
+    rig.say(0, set_mode("duel"));
+    rig.wait(5000);
+    assert_eq!(rig.names(), ["", "P1", "", "P0"]);
+    assert_eq!(rig.queue(), ["P2", "P3"]);
+    rig.say(0, set_mode("doubles"));
+    rig.wait(5000);
+    assert_eq!(rig.names(), ["P2", "P1", "P3", "P0"]);
+}
+
+#[test]
+fn a_mode_is_refused_if_it_has_no_seat_for_a_client_that_knows_of_no_queue() {
+    let mut rig = Rig::evening(SPRINT, 1);
+    _ = [1, 2, 3].map(|client| rig.sit(client).unwrap());
+    assert!(rig.is_ignored(0, set_mode("duel")));
+}
+
+#[test]
+fn a_press_applies_on_its_tick_keeps_the_steering_and_is_in_the_replay() {
+    let mut rig = Rig::playing(DUEL, 1);
+    rig.steer(0, 1, Steering::Raise, None);
+    for seq in [2, 3] {
+        assert_eq!(rig.say(0, ClientMessage::Input(Input::act(seq, Some(Tick(5 * seq))))), None);
+    }
+    rig.step(20);
+    let world = rig.room.current_match().unwrap().world();
+    assert_eq!(world.extras().swings[3], Some(Tick(10)));
+    assert_eq!(world.snapshot().players[3].unwrap().paddle.position, (450 + 20 * 4) * 256);
+    assert_eq!(rig.acks(), [(1, 1), (2, 10), (3, 15)]);
+    let recorded = rig.finish();
+    assert_eq!(crate::verify_replay(&crate::replay::write(&recorded).unwrap()), Ok(recorded.result));
+}

@@ -1,0 +1,106 @@
+//! A model of a person, for measuring how a mode plays. It is outside the match, and gives it commands.
+
+use crate::bot::{Sight, tactics};
+use crate::mode::Millis;
+use crate::random::Random;
+use crate::seat_space::SeatSpace;
+use crate::{BallId, Command, Seat, Steering, UNIT, Update, World};
+use std::collections::VecDeque;
+
+/// All that tells one modelled person from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ability {
+    /// How long after seeing a thing they act on it. A quarter of it is the standard deviation of their timing.
+    pub reaction_ms: u32,
+    /// The standard deviation of where they put the paddle for a ball, in the units of a mode file.
+    pub error: u32,
+}
+
+impl Ability {
+    pub const GOOD: Ability = Ability { reaction_ms: 160, error: 20 };
+    pub const CASUAL: Ability = Ability { reaction_ms: 240, error: 35 };
+    pub const PERFECT: Ability = Ability { reaction_ms: 0, error: 0 };
+}
+
+/// Follows balls off side walls but not off bricks, and means to take each at the paddle's centre. It goes for a
+/// pickup when it has the time, and swings at half of the balls that it safely can.
+///
+/// Seat it with a `Join` that has no bot, and call [`play`](PersonModel::play) before each step.
+#[derive(Clone, Debug)]
+pub struct PersonModel {
+    seat: Seat,
+    ability: Ability,
+    only_returns: bool,
+    random: Random,
+    attempt: Option<Attempt>,
+    /// One for each tick that it has seen and not yet acted on: where to go, and whether to press.
+    intentions: VecDeque<(i32, bool)>,
+}
+
+/// The mistakes that it will make with one approach of one ball.
+#[derive(Clone, Copy, Debug)]
+struct Attempt {
+    approach: (BallId, i32),
+    misplacement: i32,
+    /// How many ticks before the ball's arrival it will press, if it still means to.
+    lead: Option<i32>,
+}
+
+impl PersonModel {
+    pub fn new(seat: Seat, ability: Ability, seed: u64) -> PersonModel {
+        // Apart from the match's own numbers, and from those of the other seats.
+        let random = Random::new(!seed.wrapping_mul(4).wrapping_add(seat.index() as u64));
+        PersonModel { seat, ability, only_returns: false, random, attempt: None, intentions: VecDeque::new() }
+    }
+
+    /// The same person, with no thought for pickups or the action.
+    pub fn only_returning(self) -> PersonModel {
+        PersonModel { only_returns: true, ..self }
+    }
+
+    pub fn play(&mut self, world: &mut World, updates: &mut Vec<Update>) {
+        let (seat, space) = (self.seat, SeatSpace { seat: self.seat, size: world.mode.arena.size });
+        let delay = Millis(self.ability.reaction_ms).ticks(world.physics_hz()) as usize;
+        let Some(intention) = self.look(world, space, delay as i32) else { return };
+        self.intentions.push_back(intention);
+        if self.intentions.len() >= delay
+            && let Some((place, presses)) = self.intentions.pop_front()
+        {
+            world.apply(Command::Steer { seat, steering: Steering::Target(space.along(place)) }, updates);
+            if presses {
+                world.apply(Command::Act { seat }, updates);
+            }
+        }
+    }
+
+    fn look(&mut self, world: &World, space: SeatSpace, delay: i32) -> Option<(i32, bool)> {
+        let (paddle, paddle_speed) =
+            (world.state.active(self.seat)?.collider(space), world.motion.paddle_speed);
+        let sight = Sight { mode: &world.mode, state: &world.state, space, paddle, paddle_speed };
+        let urgent = sight.most_urgent();
+        let detour = tactics::detour(sight, urgent, 2 * delay, |_| !self.only_returns);
+        let Some(ball) = urgent.filter(|_| detour.is_none()) else {
+            return Some((detour.unwrap_or(space.size / 2), false));
+        };
+
+        let random = &mut self.random;
+        self.attempt.take_if(|attempt| attempt.approach != ball.approach());
+        let attempt = self.attempt.get_or_insert_with(|| {
+            let smash = world.smash.filter(|_| !self.only_returns && random.sign() > 0);
+            Attempt {
+                approach: ball.approach(),
+                misplacement: normal(random, self.ability.error as i32 * UNIT),
+                lead: smash.map(|smash| tactics::swing_lead(smash) + normal(random, delay) / 4),
+            }
+        });
+        let is_time = attempt.lead.take_if(|lead| ball.ticks - delay <= *lead).is_some();
+        let presses =
+            is_time && world.smash.is_some_and(|smash| tactics::is_safe_to_smash(sight, ball, smash));
+        Some((ball.along + attempt.misplacement, presses))
+    }
+}
+
+/// Nearly normal, with this standard deviation: the sum of twelve uniform numbers.
+fn normal(random: &mut Random, deviation: i32) -> i32 {
+    (0..12).map(|_| random.between(-deviation, deviation)).sum::<i32>() / 2
+}
