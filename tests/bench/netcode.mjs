@@ -1,5 +1,5 @@
 // Whether what a player sees is what counts, over a slow link:
-//   node tests/bench/netcode.mjs [--seconds 60] [--rooms 4] [--round-trips 0,100,200] [--jitter 20]
+//   node tests/bench/netcode.mjs [--seconds 60] [--rooms 4] [--round-trips 0,100,200] [--jitter 20] [--mode arena]
 // It exits with 1 if a target is missed at a round trip of 100 ms or less.
 
 import { monitorEventLoopDelay } from 'node:perf_hooks';
@@ -13,7 +13,7 @@ import { Player } from './netcode/player.mjs';
 const FRAME_MS = 1000 / 60;
 const TARGETS = { roundTripMs: 100, correction: 2, falseSavePercent: 1 };
 
-const defaults = { seconds: '60', rooms: '4', 'round-trips': '0,100,200', jitter: '20' };
+const defaults = { seconds: '60', rooms: '4', 'round-trips': '0,100,200', jitter: '20', mode: 'arena' };
 const { values } = parseArgs({
   options: Object.fromEntries(Object.entries(defaults).map(([name, text]) => [name, { type: 'string', default: text }])),
 });
@@ -24,12 +24,14 @@ const rounded = (number) => Number(number?.toFixed(2));
 async function play(server, roundTripMs) {
   const proxy = await startDelayingProxy(new URL(server.url).port, roundTripMs, Number(values.jitter));
   const url = `ws://127.0.0.1:${proxy.address().port}/ws`;
+  const modes = await (await fetch(`${server.url}api/modes`)).json();
+  const seats = modes.find(({ name }) => name === values.mode)?.seats ?? 4;
   const players = [];
   const frames = setInterval(() => players.forEach((player) => player.frame()), FRAME_MS);
   try {
     for (let index = 0; index < Number(values.rooms); index++) {
-      const room = await server.createRoom({ mode: 'arena' });
-      for (let seat = 0; seat < 4; seat++) players.push(new Player(url, room, (index + seat) % 2 === 0));
+      const room = await server.createRoom({ mode: values.mode });
+      for (let seat = 0; seat < seats; seat++) players.push(new Player(url, room, (index + seat) % 2 === 0));
     }
     await until(() => players.every(({ session }) => session.room));
     for (const { session } of players) session.send({ type: 'ready' });
@@ -57,6 +59,7 @@ async function measure(server, roundTripMs) {
   const saves = verdicts.filter(({ surface }) => surface === 'paddle');
   const isMiss = (surface) => surface != null && surface !== 'paddle';
   const falseSaves = saves.filter(({ scored }) => isMiss(scored)).length;
+  const smashes = all((player) => player.smashVerdicts());
   const errors = all((player) => player.errors);
   const correction = percentile(errors, 0.99);
   const falseSavePercent = (100 * falseSaves) / saves.length;
@@ -73,6 +76,8 @@ async function measure(server, roundTripMs) {
     'of which scored as misses, %': rounded(falseSavePercent),
     'of which never came to the wall': saves.filter(({ scored }) => scored == null).length,
     'misses drawn and scored as saves': verdicts.filter((each) => isMiss(each.surface) && each.scored === 'paddle').length,
+    'smashes drawn': smashes.length,
+    'of which the server did not make': smashes.filter((made) => !made).length,
     'longest stall of this process, ms': Math.round(stalls.max / 1e6),
   };
 }

@@ -23,7 +23,8 @@ browserTest(
     watcher.send({ type: 'set_drop_in', allowed: true });
     for (const player of players) player.send({ type: 'ready' });
 
-    for (const [seat, player] of players.entries()) {
+    for (const player of players) {
+      const { seat } = player.welcome;
       player.send({ type: 'leave' });
       await until(() => !watcher.room.seats[seat]);
       const page = await open(`?room=${room}`, { name: 'Ada' });

@@ -21,7 +21,7 @@ browserTest('a person renames, reacts, sits out and comes back', async ({ server
   await sees(page, '#seats li:has-text("you")', 'Ada 2');
   await page.getByLabel('You are shown as').fill('Pam');
   await page.keyboard.press('Enter');
-  await until(() => other.room.seats[1].name === 'Pam');
+  await until(() => other.room.seats[2].name === 'Pam');
   await until(() => page.evaluate(() => localStorage.getItem('brickpong.name') === 'Pam'));
 
   await button(page, 'Good game').click();
@@ -31,7 +31,7 @@ browserTest('a person renames, reacts, sits out and comes back', async ({ server
 
   await button(page, 'Sit out').click();
   await sees(page, '#watchers', 'Pam');
-  await until(() => !other.room.seats[1]);
+  await until(() => !other.room.seats[2]);
   await button(page, 'Take a seat').click();
   await sees(page, '#seats li:has-text("you")', 'Pam');
 
@@ -55,10 +55,10 @@ browserTest(
     });
     await button(page, 'Create a room').click();
     await button(page, 'Create').click();
-    await sees(page, '#seats .seat-1', 'you · host');
+    await sees(page, '#seats .seat-2', 'you · host');
     assert.equal(page.url(), `${rig.server.url}?room=${friend.welcome.room}`);
     await page.reload();
-    await sees(page, '#seats .seat-1', 'you · host');
+    await sees(page, '#seats .seat-2', 'you · host');
 
     await pressAndConfirm(page, 'Make Bo the host', 'Make host');
     await until(() => friend.room.host_id === friend.welcome.id);
@@ -99,7 +99,7 @@ browserTest('a latecomer waits, or with drop-in is shown their paddle while a bo
   host.send({ type: 'set_drop_in', allowed: true });
   await until(() => page.evaluate(() => window.pointed));
   await page.locator('#paddle-pointer').waitFor({ state: 'hidden' });
-  assert.ok(!host.updates.some(({ type, seat }) => type === 'ack' && seat === 1), 'no input ended the help');
+  assert.ok(!host.updates.some(({ type, seat }) => type === 'ack' && seat === 2), 'no input ended the help');
   await holdKey(page, 'ArrowLeft', host, LEFT_END);
 });
 

@@ -115,11 +115,13 @@ browserTest(
       await open('./', phone(5)),
     ];
     assert.ok(BUILT_IN_MODES.length >= 5);
+    const listings = await (await fetch(`${server.url}api/modes`)).json();
     for (const mode of BUILT_IN_MODES) {
+      const { seats } = listings.find(({ name }) => name === mode);
       const hosted = await server.createHostedRoom({ mode, bots: true });
       const { room } = hosted;
       const host = await peer({ ...hosted, name: longestName(1) });
-      for (const number of [2, 3]) await peer({ room, name: longestName(number) });
+      for (let number = 2; number < seats; number++) await peer({ room, name: longestName(number) });
       host.send({ type: 'set_drop_in', allowed: true });
       host.send({ type: 'start' });
       await until(() => host.view.live);
@@ -127,7 +129,8 @@ browserTest(
 
       await player.goto(`${server.url}?room=${room}`);
       // The host has the most buttons.
-      host.send({ type: 'make_host', id: await until(() => host.room.seats[3].id) });
+      const { id } = await until(() => host.room.seats.find((occupant) => occupant?.name === longestName(0)));
+      host.send({ type: 'make_host', id });
       await button(player, 'Resume').waitFor();
       await queued.goto(`${server.url}?room=${room}`);
       await screen.goto(`${server.url}?watch=${room}`);

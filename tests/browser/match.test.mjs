@@ -40,12 +40,12 @@ browserTest('two players go from an invite link through a match to a rematch', a
     "Ada's paddle went to her left",
   );
   assert.ok(
-    speeds(1).some((speed) => speed < 0),
+    speeds(2).some((speed) => speed > 0),
     "Bo's paddle went to his right",
   );
   const { scores, winners } = watcher.game_over;
   const written = (score) => String(score).replace('-', '−');
-  assert.deepEqual(Object.fromEntries(seenByAda), { Ada: written(scores[0]), Bo: written(scores[1]) });
+  assert.deepEqual(Object.fromEntries(seenByAda), { Ada: written(scores[0]), Bo: written(scores[2]) });
   assert.deepEqual(seenByBo, seenByAda);
   await sees(bo, `#ranks .winner.seat-${winners[0]}`);
   await sees(bo, '#results .tally li:first-child', '1 win');

@@ -3,7 +3,7 @@ import { LEFT_END, RIGHT_END, button, holdKey, inPlay, ownSeat, pressReady, sees
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
-/** A match in which the page has the second seat, under a host who can stop the clock. */
+/** A match in which the page has the seat opposite the host, who can stop the clock. */
 async function playSecond({ server, open, peer }, base = './') {
   const room = await server.createRoom({ mode: 'endless' });
   const host = await peer({ room });
@@ -18,21 +18,21 @@ const seatWasKept = (host) => !host.updates.some(({ type }) => type === 'leave')
 
 browserTest('a reload in mid-match keeps the seat and the score', async (rig) => {
   const { host, page } = await playSecond(rig);
-  const scores = () => host.view.snapshot.players.slice(0, 2).map((player) => player?.score);
-  await until(() => scores()[1]);
+  const scores = () => host.view.snapshot.players.map((player) => player?.score);
+  await until(() => scores()[2]);
 
   await page.reload();
   await inPlay(page);
-  assert.equal(await ownSeat(page), 1);
+  assert.equal(await ownSeat(page), 2);
   await holdKey(page, 'ArrowLeft', host, LEFT_END);
   host.send({ type: 'pause', paused: true });
   await until(() => host.room.phase === 'paused');
   const shown = () => page.locator('#scores .own .points').textContent();
-  await until(async () => (await shown()) === String(scores()[1]).replace('-', '−'));
+  await until(async () => (await shown()) === String(scores()[2]).replace('-', '−'));
 
   // In a pause no batch comes, and the page must show the match all the same.
   await page.reload();
-  await until(async () => (await shown()) === String(scores()[1]).replace('-', '−'));
+  await until(async () => (await shown()) === String(scores()[2]).replace('-', '−'));
   host.send({ type: 'pause', paused: false });
   await inPlay(page);
   await holdKey(page, 'ArrowRight', host, RIGHT_END);
@@ -44,7 +44,7 @@ browserTest('after a network drop the page says so, and comes back by itself', a
   const { host, page } = await playSecond(rig, proxy.url);
   proxy.cut();
   await sees(page, '#reconnecting');
-  await until(() => host.room.seats[1].away);
+  await until(() => host.room.seats[2].away);
   proxy.mend();
   await page.locator('#reconnecting').waitFor({ state: 'hidden' });
   await holdKey(page, 'ArrowRight', host, RIGHT_END);
@@ -84,9 +84,9 @@ browserTest('a bot minds the paddle while the tab is hidden, and gives it back',
       document.dispatchEvent(new Event('visibilitychange'));
     }, value);
   await setHidden(true);
-  await until(() => host.room.seats[1].away);
+  await until(() => host.room.seats[2].away);
   await setHidden(false);
-  await until(() => !host.room.seats[1].away);
+  await until(() => !host.room.seats[2].away);
   await holdKey(page, 'ArrowLeft', host, LEFT_END);
 });
 
@@ -102,7 +102,7 @@ browserTest('a second tab with the token takes the seat, and the first is told a
   await sees(page, '#failure', 'Playing in another tab');
   await inPlay(twin);
   await holdKey(twin, 'ArrowRight', host, RIGHT_END);
-  assert.deepEqual([await ownSeat(twin), reconnections], [1, 0]);
+  assert.deepEqual([await ownSeat(twin), reconnections], [2, 0]);
 
   await page.getByRole('link', { name: 'Play here instead' }).click();
   await sees(twin, '#failure', 'Playing in another tab');
@@ -122,5 +122,5 @@ browserTest('Back asks before it gives up the seat, also on a page opened by a l
   await goBack();
   await button(page, 'Leave').click();
   await sees(page, '#home');
-  await until(() => !host.room.seats[1]);
+  await until(() => !host.room.seats[2]);
 });

@@ -14,6 +14,14 @@ test("each seat sees its own wall at the bottom, and the next seat's on the righ
   }
 });
 
+test('a goal is placed though its ball has left the scene', () => {
+  const [positions, camera] = [new EventPositions(), cameraOf(3)];
+  positions.remember({ tick: 48, balls: [{ id: 0, course: { x: 14, y: 96, vx: -3, vy: 2 } }] });
+  const scene = { tick: 60, balls: [] };
+  positions.remember(scene);
+  assert.deepEqual(positions.bounce({ id: 0, seat: 2, surface: 'goal', tick: 50 }, scene, camera), [16, 116]);
+});
+
 test('points stand at the miss that earned them, even when two fall on one tick and the scores come later', () => {
   const [positions, camera] = [new EventPositions(), cameraOf(3)];
   const balls = [

@@ -3,39 +3,50 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { decodeBatch } from '../../web/src/net/binary.js';
 import { Forecast } from '../../web/src/net/predict/forecast.js';
+import { isSmashed } from '../../web/src/net/smash.js';
 import { View } from '../../web/src/net/view.js';
 import { bytesOf } from './fixture.mjs';
 
 const rallies = JSON.parse(readFileSync(new URL('../fixtures/rallies.json', import.meta.url), 'utf8'));
 
+const isSmash = ({ type, traits }) => type === 'traits' && isSmashed(traits);
 const isContact = ({ type }) => type === 'hit' || type === 'bounce';
+const isPickupEnd = ({ type }) => type === 'pickup_end';
+const byId = (a, b) => a.id - b.id;
 
 /** Whether an update comes from chance or from a timer that clients do not see. `view` is from before it. */
-function isUnforeseeable(update, sameTick, { snapshot }) {
+function isUnforeseeable(update, sameTick, { snapshot, extras }) {
   const ball = snapshot.balls.find(({ id }) => id === update.id);
   const bounces = sameTick.filter(({ type, id }) => type === 'bounce' && id === update.id);
   switch (update.type) {
     case 'ball':
-      return Math.abs(update.vx) !== Math.abs(ball?.course.vx) && !bounces.some(({ surface }) => surface === 'paddle');
+      if ([...extras.serves, ...sameTick.filter(isSmash)].some(({ id }) => id === update.id)) return false;
+      return (
+        Math.abs(update.vx) !== Math.abs(ball?.course.vx) &&
+        !bounces.some(({ surface }) => surface === 'paddle')
+      );
     case 'traits':
       return update.traits.radius !== ball?.traits.radius;
     case 'standing':
       return update.standing.length !== snapshot.players[update.seat].standing.length;
     case 'remove':
-      return !bounces.some(({ seat }) => !snapshot.players[seat]);
+      return !bounces.some(({ seat, surface }) => !snapshot.players[seat] || surface === 'goal');
+    case 'pickup_end':
+      return update.caught;
     default:
-      return ['power_up', 'spawn', 'cell'].includes(update.type);
+      return ['power_up', 'pickup', 'spawn', 'cell'].includes(update.type);
   }
 }
 
-const motionOf = ({ snapshot: { balls, players }, grid }) => ({
+const motionOf = ({ snapshot: { balls, players }, grid, extras }) => ({
   balls,
   paddles: players.map((player) => player && [player.paddle.position, player.standing]),
   grid,
+  extras,
 });
 
 for (const { welcome, hex, turns } of rallies) {
-  test(`the forecast is the server's match on every tick: ${welcome.rules.levels[0]}, ${welcome.physics_hz} Hz`, () => {
+  test(`the forecast is the server's match on every tick: ${welcome.rules.sides ? 'sides' : welcome.rules.levels[0]}, ${welcome.physics_hz} Hz`, () => {
     const view = new View(false);
     view.apply(decodeBatch(bytesOf({ hex })));
     let forecast = new Forecast(welcome, view);
@@ -49,7 +60,13 @@ for (const { welcome, hex, turns } of rallies) {
         forecast = new Forecast(welcome, view);
         continue;
       }
-      for (const update of batch.updates) if (update.tick === view.tick) view.update(update);
+      for (const seat of turn.actions ?? []) forecast.act(seat);
+      const commands = batch.updates.filter(({ tick }) => tick === view.tick);
+      assert.deepEqual(
+        forecast.events.splice(0),
+        commands.filter(({ type }) => type === 'swing'),
+      );
+      for (const update of commands) view.update(update);
       while (view.tick < batch.tick) {
         turn.steerings.forEach((steering, seat) => forecast.steer(seat, steering));
         forecast.step();
@@ -57,15 +74,31 @@ for (const { welcome, hex, turns } of rallies) {
         const surprised = updates.some((update) => isUnforeseeable(update, updates, view));
         view.advanceTo(forecast.tick);
         for (const update of updates) view.update(update);
+        const events = forecast.events.splice(0);
+        // A catch is foreseen, though what comes of it is not.
+        const ends = updates.filter(isPickupEnd).sort(byId);
+        assert.deepEqual(events.filter(isPickupEnd).sort(byId), ends, `tick ${view.tick}`);
+        for (const { caught } of ends) compared.add(caught ? 'caught' : 'lost');
+        // So is a goal, though the serve that follows it is not.
+        const contacts = updates.filter(isContact);
+        if (!surprised || updates.some(({ type }) => type === 'serve')) {
+          assert.deepEqual(events.filter(isContact), contacts, `tick ${view.tick}`);
+          for (const { type, surface } of contacts) compared.add(surface ?? type);
+        }
         if (surprised) {
           forecast = new Forecast(welcome, view);
           continue;
         }
-        assert.deepEqual(forecast.events.splice(0), updates.filter(isContact), `tick ${view.tick}`);
         assert.deepEqual(motionOf(forecast), motionOf(view), `tick ${view.tick}`);
-        for (const { type, surface } of updates.filter(isContact)) compared.add(surface ?? type);
+        if (events.some(isSmash)) compared.add('smash');
       }
     }
-    for (const kind of ['paddle', 'goal', 'hit']) assert.ok(compared.has(kind), `no ${kind} was compared`);
+    const kinds = [
+      'paddle',
+      'goal',
+      'hit',
+      ...(welcome.rules.smash ? ['smash', 'wall', 'caught', 'lost'] : []),
+    ];
+    for (const kind of kinds) assert.ok(compared.has(kind), `no ${kind} was compared`);
   });
 }

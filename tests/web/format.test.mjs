@@ -38,9 +38,10 @@ const quiet = {
   meters: { lives: 2, time_left: 101, backlog: 3, backlog_threshold: 3, finale: false, peak: false },
 };
 
-function told(change) {
+function told(change, ruleChange) {
   const scene = { ...quiet, ...change, meters: { ...quiet.meters, ...change.meters } };
-  return announcementsOf(scene, quiet, setup, [{ name: 'Ada' }, { name: 'Bo' }]).map(({ text }) =>
+  const [rules, occupants] = [{ ...setup.rules, ...ruleChange }, [{ name: 'Ada' }, { name: 'Bo' }]];
+  return announcementsOf(scene.events, scene, quiet, { ...setup, rules }, occupants).map(({ text }) =>
     text.replace(/[\u2068\u2069]/g, ''),
   );
 }
@@ -82,6 +83,13 @@ test('a meter is announced when it crosses a line', () => {
 test('a new leader is announced, and a tie is not', () => {
   const scoring = (...scores) => ({ players: scores.map((score) => ({ score, standing: {} })) });
   assert.deepEqual([told(scoring(1, 2)), told(scoring(2, 2))], [['Bo took the lead'], []]);
+  assert.deepEqual(told(scoring(2, 2, 1), { sides: [[0, 1], [2]] }), ['You and Bo took the lead']);
+});
+
+test("between two sides a goal gives the score, the player's own first", () => {
+  const players = [0, 3].map((score) => ({ score, standing: {} }));
+  const events = [{ type: 'score', cause: 'goal', seat: 1 }];
+  assert.equal(told({ players, events }, { sides: [[1], [0]], serve_after_goal: true })[0], 'Goal! 0–3');
 });
 
 test('what is routine, or unknown, is not announced', () => {

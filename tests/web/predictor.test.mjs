@@ -1,49 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { TickClock } from '../../web/src/net/predict/clock.js';
-import { Predictor } from '../../web/src/net/predict/predictor.js';
-import { welcome } from './fixture.mjs';
-
-// At 100 Hz a tick is 10 ms. The fixture's paddle moves 4 units a tick.
-const SETTING = { ...welcome, seat: 3, physics_hz: 100 };
-const UNIT = 256;
-const STEP = 4 * UNIT;
-const MIDDLE = 450 * UNIT;
-
-const player = () => ({
-  score: 0,
-  paddle: { position: MIDDLE, velocity: 0 },
-  standing: { length: 150 * UNIT, lives: null, shield: false, out: false },
-});
-
-const ball = (x, y, vy) => ({
-  id: 7,
-  course: { x: x * UNIT, y: y * UNIT, vx: 1, vy: vy * UNIT },
-  owner: null,
-  traits: { radius: 8 * UNIT, mass: 1, permanent: true, fast: false, phasing_until: null },
-});
-
-/** A match whose tick 0 is heard of at time 0. With no measurement, the scene is 10 ticks ahead. */
-function start(balls = [], steering = null) {
-  const sent = [];
-  const predictor = new Predictor(SETTING, (message) => sent.push(message));
-  if (steering) predictor.steer(steering, 0);
-  predictor.setRunning(true, 0);
-  assert.deepEqual([predictor.frame(0), sent], [null, []]);
-  const snapshot = { balls, players: [null, player(), null, player()], meters: { elapsed: 0, level: 0 }, targets: [] };
-  const cells = Array(324).fill(0);
-  predictor.batch({ tick: 0, updates: [], snapshot, grid: { life: cells, kind: cells } }, 0);
-  const hear = (tick, ...updates) => predictor.batch({ tick, updates }, tick * 10);
-  const paddleAt = (now) => predictor.frame(now).players[3].paddle.position - MIDDLE;
-  return { predictor, sent, hear, paddleAt };
-}
-
-const moved = (tick, seq, velocity) => [
-  { type: 'paddle', tick: tick - 1, seat: 3, position: MIDDLE, velocity },
-  { type: 'ack', tick, seat: 3, seq },
-];
-
-const bounces = ({ events }) => events.filter(({ type }) => type === 'bounce').map(({ seat, surface }) => [seat, surface]);
+import { MIDDLE, STEP, UNIT, ball, bounces, moved, player, start } from './predicted-match.mjs';
 
 test('a key held through the countdown is sent with the first batch', () => {
   assert.deepEqual(start([], { direction: -1 }).sent, [{ type: 'input', seq: 1, tick: 11, direction: -1 }]);

@@ -1,21 +1,27 @@
 // Formats numbers, times and names for display.
 
-/** @import { PowerUp } from '../types/wire' */
+/** @import { PickupKind, PowerUp } from '../types/wire' */
 
-/** @type {Record<PowerUp, string>} */
-export const POWER_UP_NAMES = {
+/** @type {Partial<Record<PowerUp | PickupKind, string>>} */
+const POWER_UP_NAMES = {
   extra_ball: 'Extra ball',
   heavy: 'Heavy ball',
   fast: 'Fast ball',
   phasing: 'Phasing ball',
   wide: 'Wide paddle',
   shield: 'Shield',
+  narrow: 'Narrow paddle',
 };
 
 /** More lives than this are a number, not a row of hearts. */
 const MOST_HEARTS = 5;
 /** The second character keeps it from being drawn as an emoji. */
 const HEART = '♥\ufe0e';
+
+/** @param {PowerUp | PickupKind} kind */
+export function powerUpName(kind) {
+  return POWER_UP_NAMES[kind] ?? 'Power-up';
+}
 
 /** @param {number} lives */
 export function hearts(lives) {
@@ -53,6 +59,14 @@ export function counted(count, one, many = `${one}s`) {
  */
 export function isolated(name) {
   return `\u2068${name}\u2069`;
+}
+
+/**
+ * As in "Ada, Bo and Cy".
+ * @param {string[]} names
+ */
+export function listed(names) {
+  return new Intl.ListFormat('en-GB').format(names);
 }
 
 /** @param {number} ms */

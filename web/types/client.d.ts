@@ -1,8 +1,10 @@
 import type {
   Batch,
   ClientMessage,
+  Extras,
   Grid,
   Join,
+  PickupKind,
   Spectator,
   RoomState,
   Snapshot,
@@ -20,9 +22,17 @@ export interface Scene extends Snapshot {
   /** The moment shown, with a fraction. */
   tick: number;
   grid: Grid;
-  /** What has happened since the scene before, each thing once, for effects, sounds and announcements. */
+  extras: Extras;
+  /** What has happened since the scene before, each thing once. */
   events: Update[];
 }
+
+/** Something to show, sound or announce: an update, or what the page has made of one. */
+export type Cue =
+  | Update
+  | { type: 'smash'; tick: number; id: number; seat: number }
+  | { type: 'catch'; tick: number; seat: number; kind: PickupKind }
+  | { type: 'recovered'; tick: number; seat: number };
 
 /** Turns batches into scenes, and steering into inputs. Every time is in milliseconds on the session's clock. */
 export interface SceneSource {
@@ -33,6 +43,8 @@ export interface SceneSource {
   setRunning(running: boolean, now: number): void;
   /** Called on each change, also before the match starts. With null, no input is sent. */
   steer(steering: Steering | null, now: number): void;
+  /** Called on each press of the action. */
+  act(now: number): void;
   /** Called once for each display frame, but not in a hidden tab. Null until the first keyframe. */
   frame(now: number): Scene | null;
 }

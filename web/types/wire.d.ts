@@ -146,6 +146,8 @@ export type PlayerId = string;
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
 export type Phase = 'lobby' | 'countdown' | 'playing' | 'paused' | 'results';
+export type PickupId = number;
+export type PickupKind = ('extra_ball' | 'wide' | 'shield') | 'narrow';
 export type BallId = number;
 export type Update = {
   tick: Tick;
@@ -262,6 +264,35 @@ export type Update = {
       seq: number;
       type: 'ack';
     }
+  | {
+      seat: Seat;
+      type: 'swing';
+    }
+  | {
+      at: Tick;
+      id: BallId;
+      type: 'serve';
+      vx: number;
+      vy: number;
+    }
+  | {
+      id: PickupId;
+      kind: PickupKind;
+      seat: Seat;
+      type: 'pickup';
+      vx: number;
+      vy: number;
+      x: number;
+      y: number;
+    }
+  | {
+      caught: boolean;
+      id: PickupId;
+      type: 'pickup_end';
+    }
+  | {
+      type: 'sudden_death';
+    }
 );
 export type Surface = never | 'paddle' | 'goal' | 'wall' | 'shield';
 export type ScoreCause =
@@ -280,7 +311,8 @@ export type PowerUp = 'extra_ball' | 'heavy' | 'fast' | 'phasing' | 'wide' | 'sh
 export type EndCause =
   | ('board_cleared' | 'targets_met' | 'time_up' | 'out_of_lives' | 'last_standing' | 'backlog_full')
   | 'time_limit'
-  | 'abandoned';
+  | 'abandoned'
+  | 'forfeit';
 export type ErrorCode =
   | (
       | 'unsupported_protocol'
@@ -326,6 +358,7 @@ export interface Join {
   token?: string | null;
 }
 export interface Input {
+  action?: boolean;
   direction?: number | null;
   seq?: number;
   target?: number | null;
@@ -345,6 +378,7 @@ export interface Welcome {
 export interface Arena {
   cell: number;
   cells: number;
+  corner?: number;
   paddle_depth: number;
   size: number;
   unit: number;
@@ -356,6 +390,11 @@ export interface RulesSheet {
   levels: string[];
   motion: Motion;
   name: string;
+  pickup_radius?: number | null;
+  serve_after_goal?: boolean;
+  sides?: Seat[][];
+  smash?: Smash | null;
+  sudden_death?: boolean;
   targets: string[];
   team: boolean;
 }
@@ -366,9 +405,17 @@ export interface CellKind {
 export interface Motion {
   paddle_push: number;
   paddle_speed: number;
+  return_gain?: number;
   return_speed_max: number;
   return_speed_min: number;
   speed_cap: number;
+}
+export interface Smash {
+  reach: number;
+  recovery: number;
+  recovery_speed: number;
+  speed: number;
+  window: number;
 }
 export interface RoomState {
   awaited?: PersonId[];
@@ -400,11 +447,40 @@ export interface Occupant {
   wins: number;
 }
 export interface Batch {
+  extras?: Extras;
   grid?: Grid | null;
   skipped?: boolean;
   snapshot?: Snapshot | null;
   tick: Tick;
   updates: Update[];
+}
+export interface Extras {
+  pickups: Pickup[];
+  serves: Serve[];
+  sudden_death: boolean;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  swings: (Tick | null)[];
+}
+export interface Pickup {
+  course: Course;
+  id: PickupId;
+  kind: PickupKind;
+  seat: Seat;
+}
+export interface Course {
+  vx: number;
+  vy: number;
+  x: number;
+  y: number;
+}
+export interface Serve {
+  at: Tick;
+  id: BallId;
+  vx: number;
+  vy: number;
 }
 export interface Grid {
   kind: number[];
@@ -425,12 +501,6 @@ export interface Ball {
   id: BallId;
   owner?: Seat | null;
   traits: BallTraits;
-}
-export interface Course {
-  vx: number;
-  vy: number;
-  x: number;
-  y: number;
 }
 export interface BallTraits {
   fast: boolean;
@@ -473,6 +543,7 @@ export interface Progress {
   goal: number;
 }
 export interface Still {
+  extras?: Extras;
   grid: Grid;
   snapshot: Snapshot;
   tick: Tick;
@@ -492,6 +563,7 @@ export interface GameOver {
    * @maxItems 4
    */
   scores: number[];
+  sides?: Seat[][];
   /**
    * @minItems 4
    * @maxItems 4
@@ -559,6 +631,7 @@ export interface RoomListing {
   phase: Phase;
   players: number;
   quick_play: boolean;
+  seats?: number;
   spectators: number;
 }
 export interface ModeListing {
@@ -566,6 +639,8 @@ export interface ModeListing {
   default: boolean;
   description: string;
   name: string;
+  seats?: number;
+  sides?: Seat[][];
   team: boolean;
 }
 export interface MatchPage {
@@ -595,6 +670,7 @@ export interface MatchRecord {
    */
   scores: number[];
   seconds: number;
+  sides?: Seat[][];
   /**
    * @minItems 4
    * @maxItems 4

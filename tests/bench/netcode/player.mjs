@@ -1,12 +1,17 @@
 import { WebSocket } from 'ws';
 import { inSeatSpace } from '../../../web/src/net/predict/geometry.js';
 import { Session } from '../../../web/src/net/session.js';
+import { isSmashed } from '../../../web/src/net/smash.js';
 import { View } from '../../../web/src/net/view.js';
 
 /** A drawn bounce and the server's are the same one if they are this close, in seconds. */
 const SAME_WITHIN = 0.25;
 /** Balls are taken up to this far off centre, in halves of the paddle: so many meet an end, and some miss. */
 const WIDEST_AIM = 1.25;
+/** At every other ball it swings, up to this many seconds before the ball lands: so some swings are too early. */
+const EARLIEST_SWING = 0.25;
+
+const isSmash = (update) => update.type === 'traits' && isSmashed(update.traits);
 
 /** Plays from the scenes of the browser client's own network code, and compares them with what the server did. */
 export class Player {
@@ -19,6 +24,8 @@ export class Player {
   /** Bounces at the own paddle and wall. */
   #drawn = [];
   #scored = [];
+  /** The own smashes that were drawn ahead of the server's data, and all that the server made. */
+  #smashes = { drawn: [], made: [] };
   #session;
   #pointer;
   #view = new View(false);
@@ -26,7 +33,7 @@ export class Player {
   #frames = [];
   #stamps = new Map();
   #steering = '';
-  #chase = { id: -1, aim: 0 };
+  #chase = { id: -1 };
 
   /** With `pointer` it steers to targets, as a mouse does; without, by direction, as keys do. */
   constructor(url, room, pointer) {
@@ -57,6 +64,14 @@ export class Player {
     });
   }
 
+  /** For each drawn smash that the server's data has passed, whether the server made it. */
+  smashVerdicts() {
+    const within = SAME_WITHIN * this.#session.welcome.physics_hz;
+    const { drawn, made } = this.#smashes;
+    const judged = drawn.filter(({ tick }) => tick + within <= this.#view.tick);
+    return judged.map((smash) => made.some(({ id, tick }) => id === smash.id && Math.abs(tick - smash.tick) <= within));
+  }
+
   frame() {
     const scene = this.#session.frame();
     if (!scene || !this.#view.live) return;
@@ -67,8 +82,10 @@ export class Player {
 
     const along = ({ course }) => (seat % 2 ? course.x : course.y);
     for (const event of scene.events) {
-      if (event.type !== 'bounce' || event.seat !== seat || event.tick <= this.#view.tick) continue;
+      if (event.tick <= this.#view.tick) continue;
       const ball = scene.balls.find(({ id }) => id === event.id);
+      if (isSmash(event) && ball?.owner === seat) this.#smashes.drawn.push(event);
+      if (event.type !== 'bounce' || event.seat !== seat) continue;
       this.#drawn.push({ ...event, edge: ball && Math.abs(along(ball) - paddle.position) > standing.length * 0.45 });
     }
 
@@ -79,8 +96,12 @@ export class Player {
       return vy < 0 ? { id: ball.id, ticks, place: along(ball) + velocity * ticks } : [];
     });
     const [ball] = coming.sort((a, b) => a.ticks - b.ticks);
-    if (!ball) return;
-    if (ball.id !== this.#chase.id) this.#chase = { id: ball.id, aim: (2 * Math.random() - 1) * WIDEST_AIM };
+    if (!ball) return void (this.#chase = { id: -1 });
+    if (ball.id !== this.#chase.id) {
+      const swingAt = (2 * Math.random() - 1) * EARLIEST_SWING * physics_hz;
+      this.#chase = { id: ball.id, aim: (2 * Math.random() - 1) * WIDEST_AIM, swingAt };
+    }
+    if (ball.ticks < this.#chase.swingAt) this.#session.act();
     const target = ball.place + (this.#chase.aim * standing.length) / 2;
     const way = target - paddle.position;
     const direction = Math.abs(way) < 8 * arena.unit ? 0 : Math.sign(way);
@@ -100,6 +121,7 @@ export class Player {
       for (const update of message.updates) {
         this.#judgeFramesBefore(update.tick);
         view.update(update);
+        if (isSmash(update)) this.#smashes.made.push(update);
         if (update.seat !== this.#session.welcome.seat) continue;
         if (update.type === 'bounce') this.#scored.push(update);
         if (update.type === 'ack') this.inputs++;
@@ -112,6 +134,7 @@ export class Player {
     // What was drawn past the end of a match was never played.
     this.#frames = [];
     this.#drawn = this.#drawn.filter(({ tick }) => tick <= view.tick);
+    this.#smashes.drawn = this.#smashes.drawn.filter(({ tick }) => tick <= view.tick);
   }
 
   #judgeFramesBefore(tick) {

@@ -84,11 +84,21 @@ export async function pointAt(page, share) {
 }
 
 /** Starts a match that never ends, with one page in it, and a watcher who knows what the server does. */
-export async function playAlone({ server, open, peer }, options) {
-  const room = await server.createRoom({ mode: 'endless' });
+export async function playAlone({ server, open, peer }, { mode = 'endless', ...options } = {}) {
+  const room = await server.createRoom({ mode });
   const page = await open(`?room=${room}`, { name: 'Ada', ...options });
   const watcher = await peer({ room, spectate: true });
   await pressReady(page);
   await inPlay(page);
   return { page, watcher };
+}
+
+/** Waits until the player can swing, presses, and waits for the server to have the swing. */
+export async function swingBy(page, watcher, press) {
+  const swings = () => watcher.updates.filter(({ type }) => type === 'swing').length;
+  await until(() => watcher.view.live);
+  await sees(page, '#smash[data-phase=ready]');
+  const before = swings();
+  await press();
+  await until(() => swings() > before);
 }

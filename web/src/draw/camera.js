@@ -42,6 +42,14 @@ export class Camera {
     return [this.middle + across, this.middle + down];
   }
 
+  /**
+   * The angle of a velocity on the canvas.
+   * @param {{ vx: number, vy: number }} velocity
+   */
+  heading({ vx, vy }) {
+    return Math.atan2(vy, vx) + (this.turns * Math.PI) / 2;
+  }
+
   /** @param {number} cell */
   cellCentre(cell) {
     const { cells, cell: side } = this.arena;

@@ -1,18 +1,22 @@
-/** @import { Scene, MatchSetup } from '../../types/client' */
+/** @import { Cue, Scene, MatchSetup } from '../../types/client' */
 /** @import { Update } from '../../types/wire' */
 
-import { POWER_UP_NAMES, hearts, isolated, signed } from '../format.js';
+import { hearts, isolated } from '../format.js';
+import { swingAt } from '../net/smash.js';
 import { Balls } from './balls.js';
 import { BrickMarks } from './brick-marks.js';
 import { BOTTOM, Camera, WALL_SHARE } from './camera.js';
 import { contextOf } from './canvas.js';
+import { addEffects } from './cue-effects.js';
 import { Effects } from './effects.js';
 import { EventPositions } from './event-positions.js';
 import { drawExits } from './exits.js';
 import { Floor } from './floor.js';
-import { INK, QUEST, STONE, seatColour } from './palette.js';
-import { brickColour } from './tiles.js';
-import { drawName, drawSide } from './walls.js';
+import { drawPaddle } from './paddles.js';
+import { Palette } from './palette.js';
+import { drawPickups } from './pickups.js';
+import { drawServes } from './serves.js';
+import { drawName, drawWall } from './walls.js';
 
 /** More pixels than this cost fill rate and show nothing more. */
 const MOST_PIXELS = 2400;
@@ -31,6 +35,7 @@ export class Court {
   #balls = new Balls();
   #effects = new Effects();
   #positions = new EventPositions();
+  #palette = new Palette({});
   #element;
   #width = 0;
   /** @type {MatchSetup | null} */
@@ -55,6 +60,8 @@ export class Court {
   reset(setup, past = []) {
     this.#setup = setup;
     this.#camera = null;
+    this.#palette = new Palette(setup.rules);
+    this.#positions = new EventPositions();
     this.marks = new BrickMarks(setup.arena.cells, past);
     this.#balls.clear();
     this.#effects.clear();
@@ -69,20 +76,25 @@ export class Court {
     return ((clientX - left) / width - WALL_SHARE) / (1 - 2 * WALL_SHARE);
   }
 
-  /** @type {(scene: Scene, now: number) => void} */
-  draw(scene, now) {
+  /** @type {(scene: Scene, cues: Cue[], now: number) => void} */
+  draw(scene, cues, now) {
     for (const event of scene.events) this.marks.record(event);
     const setup = this.#setup;
     const camera = setup && this.#fitCamera(setup);
     if (!camera) return;
-    const ctx = this.#ctx;
+    const [ctx, palette, positions] = [this.#ctx, this.#palette, this.#positions];
     const reducedMotion = prefersReducedMotion.matches;
     const seconds = scene.tick / setup.physics_hz;
     this.#effects.now = now;
     this.#effects.reducedMotion = reducedMotion;
-    for (const event of scene.events) this.#addEffects(event, scene, camera);
+    for (const cue of cues) {
+      addEffects(this.#effects, cue, { setup, scene, camera, palette, positions });
+      this.#shakeFor(cue);
+      if (cue.type === 'level') this.#balls.clear();
+    }
+    positions.remember(scene);
 
-    this.#floor.draw(camera, scene.grid, setup.rules.kinds, this.marks);
+    this.#floor.draw(camera, scene.grid, setup.rules.kinds, this.marks, palette);
     ctx.clearRect(0, 0, camera.pixels, camera.pixels);
     scene.players.forEach((player, seat) => {
       const name = this.names[seat];
@@ -90,10 +102,17 @@ export class Court {
       if (player && name) drawName(ctx, camera, seat, lives ? `${isolated(name)}  ${hearts(lives)}` : name);
     });
     drawExits(ctx, camera, this.#floor.exits, reducedMotion ? 0 : seconds);
-    scene.players.forEach((player, seat) => drawSide(ctx, camera, seat, player));
+    scene.players.forEach((player, seat) => drawWall(ctx, camera, seat, player, palette.of(seat)));
+    scene.players.forEach((player, seat) => {
+      const swing = swingAt(setup.rules, scene.extras.swings[seat], scene.tick);
+      const look = { colour: palette.of(seat), swing, reach: setup.rules.smash?.reach };
+      if (player && !player.standing.out) drawPaddle(ctx, camera, seat, player, look);
+    });
     this.#effects.draw(ctx);
+    drawPickups(ctx, camera, setup, scene.extras.pickups, reducedMotion ? 0 : seconds * 2);
+    drawServes(ctx, camera, palette, scene, setup.physics_hz);
     // Last, so that nothing ever hides a ball.
-    this.#balls.draw(ctx, camera, scene, seconds, reducedMotion);
+    this.#balls.draw(ctx, camera, palette, scene, seconds, reducedMotion);
   }
 
   /**
@@ -112,58 +131,12 @@ export class Court {
     return this.#camera;
   }
 
-  /** @type {(event: Update, scene: Scene, camera: Camera) => void} */
-  #addEffects(event, scene, camera) {
-    const effects = this.#effects;
-    const ball = 'id' in event ? scene.balls.find(({ id }) => id === event.id) : null;
-    switch (event.type) {
-      case 'hit':
-        if (event.life) effects.flashCell(camera, event.cell);
-        effects.shatter(
-          camera,
-          camera.cellCentre(event.cell),
-          brickColour(event.life || 5),
-          event.life ? 2 : 7,
-        );
-        if (!event.life) effects.shatter(camera, camera.cellCentre(event.cell), seatColour(ball?.owner), 5);
-        break;
-      case 'cell':
-        if (event.life) effects.flashCell(camera, event.cell);
-        else effects.shatter(camera, camera.cellCentre(event.cell), STONE, 6);
-        break;
-      case 'bounce': {
-        const { seat, surface } = event;
-        const at = this.#positions.bounce(event, scene, camera);
-        if (!at) break;
-        effects.ring(camera, at, surface === 'paddle' ? seatColour(seat) : INK, surface === 'wall' ? 20 : 44);
-        if (surface === 'shield') effects.label(camera, at, 'Shielded', seat, 20);
-        if (surface === 'goal') {
-          effects.flashWall(camera, seat, seatColour(seat), 110);
-          effects.shatter(camera, at, seatColour(seat), 12);
-          if (seat === this.#setup?.seat && !effects.reducedMotion) this.#element.animate(SHAKE, 220);
-        }
-        break;
-      }
-      case 'score':
-        if (event.points)
-          effects.label(
-            camera,
-            this.#positions.score(event, scene, camera),
-            signed(event.points),
-            event.seat,
-            22,
-          );
-        break;
-      case 'power_up': {
-        const [x, y] = camera.cellCentre(event.cell);
-        effects.ring(camera, [x, y], seatColour(event.seat), 80);
-        effects.label(camera, [x, y + camera.dot * 32], POWER_UP_NAMES[event.kind] ?? 'Power-up', null, 18);
-        break;
-      }
-      case 'level':
-        this.#balls.clear();
-        for (let seat = 0; seat < 4; seat++) effects.flashWall(camera, seat, QUEST, 450);
-        break;
-    }
+  /**
+   * Shakes the court when the player lets a ball in.
+   * @param {Cue} cue
+   */
+  #shakeFor(cue) {
+    const conceded = cue.type === 'bounce' && cue.surface === 'goal' && cue.seat === this.#setup?.seat;
+    if (conceded && !prefersReducedMotion.matches) this.#element.animate(SHAKE, 220);
   }
 }

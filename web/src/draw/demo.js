@@ -2,6 +2,8 @@
 
 /** @import { Scene, MatchSetup } from '../../types/client' */
 
+import { copyExtras } from '../net/extras.js';
+
 const [CELLS, CELL, DEPTH, LENGTH, RADIUS] = [14, 64, 26, 170, 11];
 const SIZE = CELLS * CELL;
 const SPEED = 3.4;
@@ -42,6 +44,7 @@ export function newDemo() {
     meters,
     targets: [],
     grid: { life, kind: life.map(() => 0) },
+    extras: copyExtras(),
     events: [],
   };
 }

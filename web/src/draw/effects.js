@@ -1,7 +1,7 @@
 /** @import { Camera } from './camera.js' */
 
 import { TURN, circle, fillSeatShape, fillText, textWidth } from './canvas.js';
-import { INK, PALE_SEAT, WHITE, seatColour } from './palette.js';
+import { INK, WHITE, textColourOn } from './palette.js';
 import { atWall } from './walls.js';
 
 /** Past this the oldest are dropped, which bounds the cost of a frame. */
@@ -107,10 +107,10 @@ export class Effects {
   }
 
   /**
-   * A floating label in a seat's colour, or in white.
-   * @type {(camera: Camera, at: [number, number], text: string, seat: number | null | undefined, dots: number) => void}
+   * A floating label, with a seat's shape if it is given one.
+   * @type {(camera: Camera, at: [number, number], text: string, dots: number, colour?: string, seat?: number | null) => void}
    */
-  label({ dot, pixels }, [x, y], text, seat, dots) {
+  label({ dot, pixels }, [x, y], text, dots, colour = WHITE, seat = null) {
     const size = dot * dots;
     const [height, markWidth] = [size * 1.3, seat == null ? 0 : size * 0.8];
     let width = 0;
@@ -120,14 +120,14 @@ export class Effects {
       const left = Math.max(dot * 20, Math.min(x - width / 2, pixels - width - dot * 20));
       const middle = Math.max(y, dot * 70) - (this.reducedMotion ? 0 : dot * 28 * eased(age));
       ctx.globalAlpha = Math.min(1, (1 - age) * 5);
-      ctx.fillStyle = seat == null ? WHITE : seatColour(seat);
+      ctx.fillStyle = colour;
       ctx.strokeStyle = INK;
       ctx.lineWidth = dot * 2.5;
       ctx.beginPath();
       ctx.roundRect(left, middle - height / 2, width, height, size * 0.3);
       ctx.fill();
       ctx.stroke();
-      ctx.fillStyle = seat == null || seat === PALE_SEAT ? INK : WHITE;
+      ctx.fillStyle = textColourOn(colour);
       fillText(ctx, text, left + (width + markWidth) / 2, middle + size * 0.04, size);
       if (seat != null) fillSeatShape(ctx, seat, left + size * 0.58, middle, size * 0.3);
     };

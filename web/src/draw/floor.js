@@ -2,9 +2,10 @@
 /** @import { BrickMarks } from './brick-marks.js' */
 /** @import { Exit } from './exits.js' */
 /** @import { Camera } from './camera.js' */
+/** @import { Palette } from './palette.js' */
 
 import { circle, contextOf, fillSeatShape } from './canvas.js';
-import { PAPER, seatColour } from './palette.js';
+import { PAPER } from './palette.js';
 import { drawTile } from './tiles.js';
 
 /** @type {CellKind} */
@@ -34,8 +35,8 @@ export class Floor {
     this.#painted = [];
   }
 
-  /** @type {(camera: Camera, grid: Grid, kinds: CellKind[], marks: BrickMarks) => void} */
-  draw(camera, grid, kinds, marks) {
+  /** @type {(camera: Camera, grid: Grid, kinds: CellKind[], marks: BrickMarks, palette: Palette) => void} */
+  draw(camera, grid, kinds, marks, palette) {
     const ctx = this.#ctx;
     if (!this.#painted.length) {
       ctx.fillStyle = PAPER;
@@ -68,7 +69,7 @@ export class Floor {
         ctx.fill();
       } else {
         ctx.globalAlpha = this.#markLook.opacity;
-        ctx.fillStyle = seatColour(mark);
+        ctx.fillStyle = palette.of(mark);
         fillSeatShape(ctx, mark, x, y, (width * this.#markLook.size) / 2);
       }
       ctx.restore();

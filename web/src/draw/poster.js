@@ -3,6 +3,7 @@
 import { BrickMarks } from './brick-marks.js';
 import { BOTTOM, Camera } from './camera.js';
 import { Floor } from './floor.js';
+import { Palette } from './palette.js';
 
 const PIXELS = 1000;
 
@@ -13,5 +14,6 @@ const PIXELS = 1000;
 export function drawPoster(canvas, { setup: { arena, rules, seat }, grid, past }) {
   canvas.width = canvas.height = PIXELS;
   const floor = new Floor(canvas, { opacity: 1, size: 0.92 });
-  floor.draw(new Camera(arena, seat ?? BOTTOM, PIXELS), grid, rules.kinds, new BrickMarks(arena.cells, past));
+  const camera = new Camera(arena, seat ?? BOTTOM, PIXELS);
+  floor.draw(camera, grid, rules.kinds, new BrickMarks(arena.cells, past), new Palette(rules));
 }

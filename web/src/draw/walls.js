@@ -1,9 +1,8 @@
 /** @import { Player } from '../../types/wire' */
 /** @import { Camera } from './camera.js' */
 
-import { rightward } from './camera.js';
-import { fillSeatShape, fillText } from './canvas.js';
-import { INK, WHITE, seatColour } from './palette.js';
+import { circle, fillText } from './canvas.js';
+import { INK, WHITE } from './palette.js';
 
 const UNGUARDED = '#55525e';
 /** How far in from its wall a player's name stands, as a share of the court. */
@@ -23,45 +22,49 @@ export function atWall(ctx, camera, seat, draw) {
 }
 
 /**
- * A seat's wall, shield and paddle.
- * @type {(ctx: CanvasRenderingContext2D, camera: Camera, seat: number, player: Player | null) => void}
+ * A seat's wall and shield. Its goal is in the seat's colour, and whatever costs nothing to strike is grey.
+ * @type {(ctx: CanvasRenderingContext2D, camera: Camera, seat: number, player: Player | null, colour: string) => void}
  */
-export function drawSide(ctx, camera, seat, player) {
+export function drawWall(ctx, camera, seat, player, colour) {
   const { reach, wall, dot, scale, arena } = camera;
   const guarded = player && !player.standing.out;
+  const post = reach - (arena.corner ?? 0) * scale;
   atWall(ctx, camera, seat, () => {
     ctx.beginPath();
     ctx.moveTo(-reach - wall, wall);
     ctx.lineTo(-reach, 0);
     ctx.lineTo(reach, 0);
     ctx.lineTo(reach + wall, wall);
-    ctx.fillStyle = guarded ? seatColour(seat) : UNGUARDED;
+    ctx.fillStyle = guarded && !arena.corner ? colour : UNGUARDED;
     ctx.fill();
+    ctx.fillStyle = colour;
+    if (guarded && arena.corner) ctx.fillRect(-post, 0, post * 2, wall);
     ctx.strokeStyle = INK;
     ctx.lineWidth = dot * 2.5;
     ctx.stroke();
     if (!guarded) return;
 
+    if (arena.corner) {
+      ctx.globalAlpha = 0.16;
+      ctx.fillRect(-post, 0, post * 2, -arena.paddle_depth * scale);
+      ctx.globalAlpha = 1;
+    }
     if (player.standing.shield) {
-      const step = reach / Math.ceil(reach / (dot * 30));
+      const step = post / Math.ceil(post / (dot * 30));
       ctx.beginPath();
-      for (let x = step - reach; x < reach; x += step * 2) ctx.ellipse(x, 0, step, dot * 12, 0, Math.PI, 0);
+      for (let x = step - post; x < post; x += step * 2) ctx.ellipse(x, 0, step, dot * 12, 0, Math.PI, 0);
       ctx.globalAlpha = 0.4;
       ctx.fill();
       ctx.globalAlpha = 1;
       ctx.stroke();
     }
-    const x = (player.paddle.position - arena.size / 2) * scale * rightward(seat);
-    const [length, depth] = [player.standing.length * scale, arena.paddle_depth * scale];
-    ctx.beginPath();
-    ctx.roundRect(x - length / 2, -depth, length, depth, [depth * 0.4, depth * 0.4, 0, 0]);
-    ctx.fill();
-    ctx.lineWidth = dot * 3;
-    ctx.stroke();
-    ctx.translate(x, -depth / 2);
-    ctx.rotate(-camera.wallAngle(seat));
+    if (!arena.corner) return;
     ctx.fillStyle = WHITE;
-    fillSeatShape(ctx, seat, 0, 0, depth * 0.3);
+    for (const x of [-post, post]) {
+      circle(ctx, x, wall * 0.3, wall * 0.6);
+      ctx.fill();
+      ctx.stroke();
+    }
   });
 }
 

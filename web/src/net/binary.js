@@ -1,12 +1,13 @@
 // The binary form of a batch, decoded to the shape of the JSON form. docs/protocol.md gives the layout.
 
 /** @import { BallTraits, Batch, Course, Grid, Meters, Player, Progress } from '../../types/wire' */
-/** @import { Snapshot, Update } from '../../types/wire' */
+/** @import { Extras, Snapshot, Update } from '../../types/wire' */
 
 import { Reader } from './reader.js';
 
 const SURFACES = /** @type {const} */ (['paddle', 'goal', 'wall', 'shield']);
 const CAUSES = /** @type {const} */ (['brick', 'goal', 'concede', 'save']);
+const PICKUPS = /** @type {const} */ (['extra_ball', 'wide', 'shield', 'narrow']);
 const OLDER = 7;
 const SPELLED_OUT = 15;
 
@@ -21,7 +22,9 @@ export function decodeBatch(frame) {
   const batch = { tick: Math.floor(head / 4), updates: [] };
   if (head & 2) batch.skipped = true;
   if (head & 1) {
-    batch.snapshot = readSnapshot(new Reader(input.section()));
+    const section = new Reader(input.section());
+    batch.snapshot = readSnapshot(section);
+    if (!section.done) batch.extras = readExtras(section);
     batch.grid = readGrid(new Reader(input.section()));
   }
   while (!input.done) {
@@ -100,6 +103,24 @@ function readSnapshot(input) {
   const seated = input.flags().slice(0, 4);
   const players = seated.map((present) => (present ? readPlayer(input) : null));
   return { balls, players, meters: readMeters(input), targets: readList(input, readProgress) };
+}
+
+/** @type {(input: Reader) => Extras} */
+function readExtras(input) {
+  const pickups = readList(input, () => ({
+    id: input.unsigned(),
+    kind: PICKUPS[input.byte()] ?? 'unknown',
+    seat: input.byte(),
+    course: readCourse(input),
+  }));
+  const serves = readList(input, () => ({
+    id: input.unsigned(),
+    at: input.unsigned(),
+    vx: input.signed(),
+    vy: input.signed(),
+  }));
+  const swings = Array.from({ length: 4 }, () => input.optional());
+  return { pickups, serves, swings, sudden_death: input.flags()[0] };
 }
 
 /**

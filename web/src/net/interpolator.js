@@ -48,6 +48,8 @@ export class Interpolator {
 
   steer() {}
 
+  act() {}
+
   /** @param {number} now */
   frame(now) {
     const ms = now - this.#shownAt;

@@ -1,6 +1,7 @@
 /** @import { Scene } from '../../types/client' */
 /** @import { Batch, Update } from '../../types/wire' */
 
+import { advanceExtras, copyExtras } from './extras.js';
 import { View, advance, copySnapshot } from './view.js';
 
 /** Plays batches that have already come, update by update, so that any moment among them is shown exactly. */
@@ -40,8 +41,10 @@ export class Playback {
       view.finish(batch);
     }
     if (!view.grid.life.length) return null;
-    const snapshot = copySnapshot(view.snapshot);
-    if (view.live) advance(snapshot, Math.max(0, tick - view.tick));
-    return { ...snapshot, tick, grid: view.grid, events };
+    const [snapshot, extras] = [copySnapshot(view.snapshot), copyExtras(view.extras)];
+    const ahead = view.live ? Math.max(0, tick - view.tick) : 0;
+    advance(snapshot, ahead);
+    advanceExtras(extras, ahead);
+    return { ...snapshot, extras, tick, grid: view.grid, events };
   }
 }

@@ -3,6 +3,7 @@
 /** @import { Failure, Endpoint } from './connection.js' */
 
 import { Connection } from './connection.js';
+import { copyExtras } from './extras.js';
 import { Interpolator } from './interpolator.js';
 import { Predictor } from './predict/predictor.js';
 
@@ -86,6 +87,11 @@ export class Session {
     this.#source?.steer(steering, this.#now);
   }
 
+  /** A press of the action. */
+  act() {
+    this.#source?.act(this.#now);
+  }
+
   /** The scene to draw. Call it once for each display frame. */
   frame(now = this.#now) {
     return this.#source?.frame(now) ?? this.#still;
@@ -135,9 +141,11 @@ export class Session {
       case 'batch':
         this.#source?.batch(message, this.#now);
         break;
-      case 'still':
-        this.#still = { ...message.snapshot, tick: message.tick, grid: message.grid, events: [] };
+      case 'still': {
+        const { snapshot, extras, tick, grid } = message;
+        this.#still = { ...snapshot, extras: copyExtras(extras), tick, grid, events: [] };
         break;
+      }
       case 'game_over':
         this.result = message;
         this.#setRunning(false);

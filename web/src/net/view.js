@@ -1,5 +1,7 @@
 /** @import { Batch, Grid, Snapshot, Update } from '../../types/wire' */
 
+import { advanceExtras, copyExtras, updateExtras } from './extras.js';
+
 /** The match at the end of one tick, rebuilt from batches exactly. */
 export class View {
   tick = 0;
@@ -14,6 +16,7 @@ export class View {
   };
   /** @type {Grid} */
   grid = { life: [], kind: [] };
+  extras = copyExtras();
   #team;
 
   /** @param {boolean} team Whether the players share one score. */
@@ -43,6 +46,7 @@ export class View {
     if (batch.snapshot && batch.grid) {
       this.snapshot = copySnapshot(batch.snapshot);
       this.grid = { life: [...batch.grid.life], kind: [...batch.grid.kind] };
+      this.extras = copyExtras(batch.extras);
       this.tick = batch.tick;
     } else if (this.follows(batch)) {
       this.advanceTo(batch.tick);
@@ -56,6 +60,7 @@ export class View {
   advanceTo(tick) {
     if (tick <= this.tick) return;
     advance(this.snapshot, tick - this.tick);
+    advanceExtras(this.extras, tick - this.tick);
     this.tick = tick;
   }
 
@@ -66,6 +71,7 @@ export class View {
     const { snapshot, grid } = this;
     const ball = 'id' in update ? snapshot.balls.find(({ id }) => id === update.id) : null;
     const player = 'seat' in update && update.seat != null ? snapshot.players[update.seat] : null;
+    updateExtras(this.extras, update, age);
     switch (update.type) {
       case 'ball': {
         const { x, y, vx, vy } = update;

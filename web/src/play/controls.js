@@ -1,20 +1,19 @@
 /** @import { Steering } from '../../types/client' */
 
 import { rightward } from '../draw/camera.js';
+import { padDirection } from './gamepads.js';
 
 /** By place on the keyboard, so that any layout works. @type {Record<string, number>} */
 const KEYS = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
 /** A pointer sends no more often than this, whatever the display's rate. */
 const POINTER_MS = 15;
-const STICK_DEAD_ZONE = 0.35;
-const PAD_LEFT = 14;
-const PAD_RIGHT = 15;
 
 /**
  * @typedef {object} Paddle What the controls steer.
  * @property {number} seat
  * @property {number} size The length of its wall.
  * @property {number} unit One unit of a mode file, in the same measure.
+ * @property {boolean} hasAction A second finger is then the action, and does not take the paddle over.
  * @property {() => number} position
  * @property {(clientX: number) => number} shareAt How far across the court a point is, from 0 to 1.
  * @property {(steering: Steering) => void} steer
@@ -30,7 +29,7 @@ export class Controls {
   /** Where a pointer wants the paddle, until that is sent. @type {number | null} */
   #pointedAt = null;
   #pointerSentAt = -Infinity;
-  /** The ids of the fingers that are down, in the order that they landed. The newest steers. @type {number[]} */
+  /** The ids of the fingers that are down, in order of their right to steer. @type {number[]} */
   #fingers = [];
   /** The pointer that `#dragOffset` belongs to. @type {number | null} */
   #dragging = null;
@@ -102,7 +101,11 @@ export class Controls {
   /** @param {PointerEvent} event */
   #land(event) {
     if (onControl(event)) return;
-    if (event.pointerType === 'touch') this.#fingers.push(event.pointerId);
+    if (event.pointerType === 'touch') {
+      if (this.#paddle.hasAction) this.#fingers.push(event.pointerId);
+      else this.#fingers.unshift(event.pointerId);
+      if (event.pointerId !== this.#fingers[0]) return;
+    }
     this.#dragging = null;
     this.#point(event);
   }
@@ -115,7 +118,7 @@ export class Controls {
   /** @param {PointerEvent} event */
   #point(event) {
     if (this.#held.length || onControl(event)) return;
-    if (event.pointerType === 'touch' && event.pointerId !== this.#fingers.at(-1)) return;
+    if (event.pointerType === 'touch' && event.pointerId !== this.#fingers[0]) return;
     const { seat, size, unit, position, shareAt } = this.#paddle;
     const share = shareAt(event.clientX);
     if (event.pointerType === 'mouse') {
@@ -132,20 +135,10 @@ export class Controls {
   }
 }
 
-/** @param {Event} event */
-function onControl({ target }) {
+/**
+ * Whether the event is on a button or a link.
+ * @param {Event} event
+ */
+export function onControl({ target }) {
   return target instanceof Element && target.closest('button, a');
-}
-
-/** The pads that are plugged in. Some browsers offer none on plain http. */
-export function gamepads() {
-  return [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad != null);
-}
-
-function padDirection() {
-  for (const { axes, buttons } of gamepads()) {
-    if (buttons[PAD_LEFT]?.pressed || axes[0] < -STICK_DEAD_ZONE) return -1;
-    if (buttons[PAD_RIGHT]?.pressed || axes[0] > STICK_DEAD_ZONE) return 1;
-  }
-  return 0;
 }

@@ -2,7 +2,12 @@
 /** @import { Welcome } from '../../types/wire' */
 /** @import { Session } from '../net/session.js' */
 
+import { swingAt } from '../net/smash.js';
+import { loadItem, saveItem } from '../storage.js';
 import { byId, setText } from '../ui/dom.js';
+import { showSmashButton, smashButton } from '../ui/smash-button.js';
+import { ActionControls } from './action-controls.js';
+import { Coach } from './coach.js';
 import { Controls } from './controls.js';
 import { Overlays } from './overlays.js';
 import { MatchPresenter, court } from './presenter.js';
@@ -20,6 +25,9 @@ export class LiveMatch {
   #overlays = new Overlays();
   /** @type {Controls | null} */
   #controls = null;
+  #action = new ActionControls(byId('match'), smashButton, () => this.#session.act());
+  /** @type {Coach | null} */
+  #coach = null;
   /** @type {Scene | null} */
   #scene = null;
   /** The room as of the last message before the results. @type {RoomView | null} */
@@ -47,6 +55,7 @@ export class LiveMatch {
   update(view) {
     const { welcome, room, seats } = view;
     this.#overlays.update(view);
+    this.#action.enabled = room.phase === 'playing' && welcome.seat != null && !!welcome.rules.smash;
     if (room.phase === 'results') return;
     const before = this.#view;
     const past = this.#seenAfter(room.matches)?.past;
@@ -59,6 +68,8 @@ export class LiveMatch {
       this.hasBatch = false;
       this.#scene = null;
       this.presenter = new MatchPresenter(welcome, unstarted ? [] : past);
+      const learnt = loadItem('lessons')?.split(' ') ?? [];
+      this.#coach = new Coach(welcome, learnt, (lessons) => saveItem('lessons', lessons.join(' ')));
     }
     this.presenter.occupants = seats.map((occupant) => occupant && { ...occupant, name: occupant.label });
   }
@@ -67,13 +78,16 @@ export class LiveMatch {
   frame(now, secondsLeft) {
     const session = this.#session;
     this.#controls?.poll(now);
+    this.#action.poll();
     const scene = session.frame();
     if (byId('match').hidden) return;
 
     if (this.hasBatch) this.#scene = scene ?? (this.#scene && { ...this.#scene, events: [] });
-    if (this.#scene) this.presenter?.show(this.#scene, now);
-    else this.presenter?.showEmpty(now);
+    const cues = this.#scene ? this.presenter?.show(this.#scene, now) : this.presenter?.showEmpty(now);
+    const lesson = this.#scene && this.#coach?.lesson(this.#scene, cues ?? []);
     this.#overlays.frame(now, secondsLeft, this.#paddleShare);
+    this.#overlays.showLesson(lesson ?? null);
+    showSmashButton(this.#swing);
 
     const ping = byId('ping');
     setText(ping, session.roundTrip == null ? '' : `ping ${Math.round(session.roundTrip)} ms`);
@@ -84,6 +98,7 @@ export class LiveMatch {
     this.#save();
     this.#listening.abort();
     this.#controls?.close();
+    this.#action.close();
     this.#overlays.hide();
   }
 
@@ -116,6 +131,13 @@ export class LiveMatch {
     if (seen) saveSeenMatch(seen);
   }
 
+  /** The own swing. Null if there can be none. */
+  get #swing() {
+    const { rules, seat } = this.#view?.welcome ?? {};
+    if (!rules?.smash || seat == null) return null;
+    return swingAt(rules, this.#scene?.extras.swings[seat], this.#scene?.tick ?? 0);
+  }
+
   /** Where the own paddle is, as a share of its wall. */
   get #paddleShare() {
     const welcome = this.#view?.welcome;
@@ -124,7 +146,7 @@ export class LiveMatch {
   }
 
   /** @param {Welcome} welcome */
-  #takeControls({ seat, arena: { size, unit } }) {
+  #takeControls({ seat, rules, arena: { size, unit } }) {
     this.#controls?.close();
     this.#controls = null;
     if (seat == null) return;
@@ -132,9 +154,13 @@ export class LiveMatch {
       seat,
       size,
       unit,
+      hasAction: !!rules.smash,
       position: () => this.#paddleShare * size,
       shareAt: (clientX) => court.shareAt(clientX),
-      steer: (steering) => this.#session.steer(steering),
+      steer: (steering) => {
+        if (this.#coach) this.#coach.steered = true;
+        this.#session.steer(steering);
+      },
     });
   }
 }

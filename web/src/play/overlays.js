@@ -1,8 +1,9 @@
 /** @import { RoomView } from '../../types/client' */
+/** @import { Lesson } from './coach.js' */
 
 import { rightward } from '../draw/camera.js';
 import { formatTime } from '../format.js';
-import { byId, closeDialogs, fill, seatMark, setText, setVisible, speak } from '../ui/dom.js';
+import { allOf, byId, closeDialogs, fill, seatMark, setText, setVisible, speak } from '../ui/dom.js';
 import { playTune } from './sound.js';
 
 /** The end of a pause is counted down from here. */
@@ -10,11 +11,13 @@ const COUNT_FROM_SECONDS = 3;
 /** As long as the server has a bot mind the paddle of someone who drops in. */
 const POINTER_MS = 3000;
 
-/** What lies over the court of a live match: the countdown, the pause, and the pointer to a newcomer's paddle. */
+/** What lies over the court of a live match: the countdown, the pause, a lesson, and the pointer to a newcomer's paddle. */
 export class Overlays {
   /** @type {RoomView | null} */
   #view = null;
   #count = 0;
+  /** @type {Lesson | null} */
+  #lesson = null;
   /** Infinite until the first frame that can show the pointer. */
   #pointUntil = 0;
 
@@ -67,7 +70,16 @@ export class Overlays {
       pointer.style.setProperty('--at', String(0.5 + (paddle - 0.5) * rightward(welcome.seat ?? 0)));
   }
 
+  /** @param {Lesson | null} due */
+  showLesson(due) {
+    const lesson = this.#view?.room.phase === 'playing' ? due : null;
+    if (lesson === this.#lesson) return;
+    this.#lesson = lesson;
+    for (const line of allOf('#lessons p')) setVisible(line, line.dataset.lesson === lesson);
+  }
+
   hide() {
+    this.showLesson(null);
     for (const id of ['countdown', 'paused', 'paddle-pointer']) setVisible(byId(id), false);
   }
 }

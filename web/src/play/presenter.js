@@ -1,12 +1,14 @@
-/** @import { Occupant, Scene, MatchSetup } from '../../types/client' */
+/** @import { Cue, Occupant, Scene, MatchSetup } from '../../types/client' */
 /** @import { Update } from '../../types/wire' */
 /** @import { Announcement } from '../ui/announcements.js' */
 
 import { Court } from '../draw/court.js';
+import { copyExtras } from '../net/extras.js';
 import { announcementsOf } from '../ui/announcements.js';
 import { byId, fill, make, seatMark, speak } from '../ui/dom.js';
 import { Hud } from '../ui/hud.js';
-import { playEvents, playTune } from './sound.js';
+import { Cues } from './cues.js';
+import { playCues, playTune } from './sound.js';
 
 /** The HUD is updated at most this often, because each change costs a layout. */
 const HUD_INTERVAL_MS = 80;
@@ -22,6 +24,7 @@ export class MatchPresenter {
   occupants = [];
   #setup;
   #hud;
+  #cues;
   #hudUpdatedAt = -Infinity;
   /** @type {Scene | null} */
   #before = null;
@@ -33,19 +36,25 @@ export class MatchPresenter {
   constructor(setup, past) {
     this.#setup = setup;
     this.#hud = new Hud(setup);
+    this.#cues = new Cues(setup);
     court.reset(setup, past);
     fill(byId('feed'), []);
     fill(byId('headlines'), []);
   }
 
-  /** @type {(scene: Scene, now: number) => void} */
+  /**
+   * Returns the cues that it presented.
+   * @type {(scene: Scene, now: number) => Cue[]}
+   */
   show(scene, now) {
-    this.#draw(scene, now);
+    const cues = this.#cues.of(scene);
+    this.#draw(scene, cues, now);
     byId('match').classList.toggle('blank', false);
-    playEvents(scene, this.#setup);
-    for (const announcement of announcementsOf(scene, this.#before, this.#setup, this.occupants))
+    playCues(cues, scene, this.#setup);
+    for (const announcement of announcementsOf(cues, scene, this.#before, this.#setup, this.occupants))
       this.announce(announcement);
     this.#before = scene;
+    return cues;
   }
 
   /**
@@ -62,10 +71,8 @@ export class MatchPresenter {
     };
     const players = this.occupants.map((occupant) => occupant && player);
     const meters = { elapsed: 0, level: 0, finale: false, peak: false };
-    this.#draw(
-      { tick: 0, balls: [], players, meters, targets: [], grid: { life: [], kind: [] }, events: [] },
-      now,
-    );
+    const [grid, extras] = [{ life: [], kind: [] }, copyExtras()];
+    this.#draw({ tick: 0, balls: [], players, meters, targets: [], grid, extras, events: [] }, [], now);
   }
 
   /** @param {Announcement} announcement */
@@ -83,10 +90,10 @@ export class MatchPresenter {
     playTune('headline');
   }
 
-  /** @type {(scene: Scene, now: number) => void} */
-  #draw(scene, now) {
+  /** @type {(scene: Scene, cues: Cue[], now: number) => void} */
+  #draw(scene, cues, now) {
     court.names = this.occupants.map((occupant) => occupant?.name);
-    court.draw(scene, now);
+    court.draw(scene, cues, now);
     if (now - this.#hudUpdatedAt < HUD_INTERVAL_MS && !scene.events.some(({ type }) => type === 'end'))
       return;
     this.#hudUpdatedAt = now;

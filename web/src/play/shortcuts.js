@@ -2,7 +2,7 @@
 
 import { allOf, byId, setVisible } from '../ui/dom.js';
 import { openHelp } from '../ui/help.js';
-import { gamepads } from './controls.js';
+import { gamepads } from './gamepads.js';
 import { isMuted, setMuted, unlockAudio } from './sound.js';
 
 const PAUSE = '.pause, .resume, #toggle';

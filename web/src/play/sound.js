@@ -1,6 +1,6 @@
 // Every sound is synthesised, on a pentatonic scale so that overlapping notes are consonant.
 
-/** @import { Scene, MatchSetup } from '../../types/client' */
+/** @import { Cue, Scene, MatchSetup } from '../../types/client' */
 
 import { loadItem, saveItem } from '../storage.js';
 
@@ -10,11 +10,13 @@ const TUNES = {
   start: [10],
   headline: [7, 10],
   power_up: [10, 12, 14],
+  trap: [4, 2, -1],
   won: [5, 7, 8, 10, 8, 10, 15],
   lost: [5, 4, 2, 0],
 };
 const SCALE = [0, 2, 4, 7, 9];
-/** The most events of one frame that get a sound. */
+const AUDIBLE = ['hit', 'bounce', 'power_up', 'catch', 'swing', 'smash', 'recovered', 'serve'];
+/** The most cues of one frame that get a sound. */
 const MOST_AT_ONCE = 5;
 
 /** @type {AudioContext | undefined} */
@@ -71,25 +73,39 @@ export function playTune(name, volume = 0.2) {
 
 /**
  * What the player does is loud, and what others do is soft. A heavy ball is an octave down.
- * @type {(scene: Scene, setup: MatchSetup) => void}
+ * @type {(cues: Cue[], scene: Scene, setup: MatchSetup) => void}
  */
-export function playEvents({ events, balls }, { seat }) {
-  const audible = events.filter((event) => ['hit', 'bounce', 'power_up'].includes(event.type));
-  for (const event of audible.slice(0, MOST_AT_ONCE)) {
-    const ball = balls.find(({ id }) => 'id' in event && id === event.id);
-    const weight = ball && ball.traits.mass > 1 ? -5 : 0;
-    const own = seat != null && seat === ('seat' in event ? event.seat : ball?.owner);
-    const volume = own ? 0.26 : 0.08;
-    if (event.type === 'power_up') playTune('power_up', volume * 0.7);
-    if (event.type === 'hit') {
-      note(12 - Math.min(event.life, 7) + weight, 'sine', volume, event.life ? 0.09 : 0.3);
-      if (!event.life) note(2 + weight, 'square', volume / 4, 0.08, { slide: 0.4 });
-    }
-    if (event.type === 'bounce') {
-      if (event.surface === 'paddle') note(event.seat + weight + 2, 'triangle', volume * 1.5, 0.14);
-      else if (event.surface === 'goal') note(-2, 'sawtooth', volume * 0.7, 0.32, { slide: 0.35 });
-      else if (event.surface === 'shield') note(8, 'triangle', volume, 0.3, { slide: 2 });
-      else note(weight - 3, 'sine', 0.08, 0.06);
-    }
+export function playCues(cues, { balls }, { seat }) {
+  for (const cue of cues.filter(({ type }) => AUDIBLE.includes(type)).slice(0, MOST_AT_ONCE)) {
+    const ball = balls.find(({ id }) => 'id' in cue && id === cue.id);
+    const own = seat != null && seat === ('seat' in cue ? cue.seat : ball?.owner);
+    playCue(cue, own ? 0.26 : 0.08, ball && ball.traits.mass > 1 ? -5 : 0);
+  }
+}
+
+/** @type {(cue: Cue, volume: number, weight: number) => void} */
+function playCue(cue, volume, weight) {
+  switch (cue.type) {
+    case 'power_up':
+    case 'catch':
+      return playTune(cue.kind === 'narrow' ? 'trap' : 'power_up', volume * 0.7);
+    case 'hit':
+      if (!cue.life) note(2 + weight, 'square', volume / 4, 0.08, { slide: 0.4 });
+      return note(12 - Math.min(cue.life, 7) + weight, 'sine', volume, cue.life ? 0.09 : 0.3);
+    case 'bounce':
+      if (cue.surface === 'paddle') return note(cue.seat + weight + 2, 'triangle', volume * 1.5, 0.14);
+      if (cue.surface === 'goal') return note(-2, 'sawtooth', volume * 0.7, 0.32, { slide: 0.35 });
+      if (cue.surface === 'shield') return note(8, 'triangle', volume, 0.3, { slide: 2 });
+      return note(weight - 3, 'sine', 0.08, 0.06);
+    case 'swing':
+      return note(0, 'sine', volume * 0.6, 0.13, { slide: 3 });
+    case 'smash':
+      // A rival's smash is a warning, so it is never soft.
+      note(-5, 'triangle', 0.2 + volume, 0.22, { slide: 0.4 });
+      return note(13, 'sawtooth', 0.06 + volume / 3, 0.18, { slide: 0.3 });
+    case 'recovered':
+      return note(15, 'sine', volume * 0.4, 0.07);
+    case 'serve':
+      return note(7, 'sine', 0.1, 0.25, { slide: 1.5 });
   }
 }

@@ -15,6 +15,8 @@ export class Highlights {
   /** By kind and slot. @type {Map<string, Highlight>} */
   #kept = new Map();
   #ticksASlot;
+  /** The seat that each pickup under way falls to. @type {Map<number, number>} */
+  #pickups = new Map();
 
   /** @param {number} ticks The length of the match. */
   constructor(ticks) {
@@ -31,6 +33,11 @@ export class Highlights {
     if (update.type === 'bounce' && update.surface === 'goal') this.#keep('goal', update.tick, null);
     if (update.type === 'score' && update.cause === 'goal') this.#keep('goal', update.tick, update.seat);
     if (update.type === 'power_up') this.#keep('power-up', update.tick, update.seat);
+    if (update.type === 'pickup') this.#pickups.set(update.id, update.seat);
+    if (update.type === 'pickup_end') {
+      if (update.caught) this.#keep('power-up', update.tick, this.#pickups.get(update.id));
+      this.#pickups.delete(update.id);
+    }
   }
 
   /** @type {(kind: Highlight['kind'], tick: number, seat: number | null | undefined) => void} */

@@ -5,6 +5,7 @@ import { distinctNames } from '../names.js';
 import { MatchPresenter } from '../play/presenter.js';
 import { byId, make, setVisible, showScreen } from '../ui/dom.js';
 import { verdict } from '../ui/results.js';
+import { colourSides } from '../ui/side-colours.js';
 import { ReplayControls } from './controls.js';
 import { Playhead, lengthOf, secondsAt } from './playhead.js';
 
@@ -49,6 +50,7 @@ export class ReplayViewer {
       make('p', '', replay.result.reason),
       make('a', { className: 'button primary', href: '?play' }, 'Play a match'),
     );
+    colourSides(this.#controls.element, replay.rules);
     byId('match').after(this.#controls.element);
     byId('court').append(this.#ending);
     for (const overlay of ['countdown', 'paused']) setVisible(byId(overlay), false);

@@ -1,9 +1,10 @@
-// Turns a scene's events and changes into lines for the feed.
+// Turns a scene's cues and changes into lines for the feed.
 
-/** @import { Occupant, Scene, MatchSetup } from '../../types/client' */
-/** @import { Snapshot, Update } from '../../types/wire' */
+/** @import { Cue, Occupant, Scene, MatchSetup } from '../../types/client' */
+/** @import { Snapshot } from '../../types/wire' */
 
-import { POWER_UP_NAMES, counted, isolated, signed } from '../format.js';
+import { counted, formatScore, isolated, listed, powerUpName, signed } from '../format.js';
+import { sidesOf } from '../sides.js';
 
 /** @typedef {{ text: string, seat?: number | null, headline?: boolean }} Announcement A headline covers the court. */
 
@@ -26,38 +27,62 @@ const livesLeft = (lives) => ({
 });
 
 /**
- * The seat that is ahead of all others, or -1.
- * @param {Snapshot} snapshot
+ * Absent for a side with nobody in it.
+ * @type {(snapshot: Snapshot, side: number[]) => number | undefined}
  */
-function leaderOf({ players }) {
-  const rivals = players.filter((player) => player != null);
-  if (rivals.length < 2) return -1;
-  return players.findIndex(
-    (player) => player && rivals.every((other) => other === player || other.score < player.score),
-  );
+const scoreOf = ({ players }, side) => side.map((seat) => players[seat]).find(Boolean)?.score;
+
+/**
+ * The side that is ahead of all others.
+ * @type {(snapshot: Snapshot, sides: number[][]) => number[] | undefined}
+ */
+function leaderOf(snapshot, sides) {
+  const [first, second] = sides
+    .flatMap((side) => {
+      const score = scoreOf(snapshot, side);
+      return score == null ? [] : { side, score };
+    })
+    .sort((a, b) => b.score - a.score);
+  return second && first.score > second.score ? first.side : undefined;
 }
 
 /**
+ * @param {Cue[]} cues
  * @param {Scene} scene
  * @param {Snapshot | null} before The scene before it.
  * @param {MatchSetup} setup
  * @param {Occupant[]} occupants
  * @returns {Announcement[]}
  */
-export function announcementsOf(scene, before, { rules, physics_hz, seat: ownSeat }, occupants) {
+export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: ownSeat }, occupants) {
   /** @type {(seat: number) => string} */
   const who = (seat) => (seat === ownSeat ? 'You' : isolated(occupants[seat]?.name ?? 'A player'));
   /** @type {(text: string) => Announcement} */
   const headline = (text) => ({ text, headline: true });
 
-  /** @type {(event: Update) => Announcement | false} */
+  /** The two sides' scores, the player's own first. */
+  function standing() {
+    const sides =
+      ownSeat != null && sidesOf(rules)[1].includes(ownSeat) ? [...sidesOf(rules)].reverse() : sidesOf(rules);
+    return sides.map((side) => formatScore(scoreOf(scene, side) ?? 0)).join('–');
+  }
+
+  /** @type {(event: Cue) => Announcement | false} */
   function describe(event) {
     switch (event.type) {
+      case 'catch':
       case 'power_up': {
         const { seat, kind } = event;
-        return { seat, text: (seat == null ? '' : `${who(seat)}: `) + (POWER_UP_NAMES[kind] ?? 'Power-up') };
+        return { seat, text: (seat == null ? '' : `${who(seat)}: `) + powerUpName(kind) };
       }
       case 'score': {
+        if (
+          event.cause === 'goal' &&
+          event.seat != null &&
+          rules.serve_after_goal &&
+          rules.sides?.length === 2
+        )
+          return { ...headline(`Goal! ${standing()}`), seat: event.seat };
         const name = event.event == null ? BONUS_NAMES[event.cause] : rules.events[event.event];
         return (
           !!name && {
@@ -72,6 +97,8 @@ export function announcementsOf(scene, before, { rules, physics_hz, seat: ownSea
         );
       case 'expiry':
         return headline(event.shielded ? 'Time ran out, but a shield held' : 'Time ran out');
+      case 'sudden_death':
+        return headline('Sudden death!');
       case 'level':
         return headline(`Level: ${rules.levels[event.index]}`);
       case 'join':
@@ -83,15 +110,17 @@ export function announcementsOf(scene, before, { rules, physics_hz, seat: ownSea
     }
   }
 
-  const announcements = scene.events.map(describe);
+  const announcements = cues.map(describe);
   if (before) {
     const [was, is] = [before.meters, scene.meters];
     const warning = LAST_SECONDS * physics_hz;
     /** @type {(meters: Snapshot['meters']) => boolean} */
     const overloaded = ({ backlog, backlog_threshold }) => (backlog ?? 0) > (backlog_threshold ?? Infinity);
-    const leader = leaderOf(scene);
+    const [leader, formerLeader] = [scene, before].map((each) => leaderOf(each, sidesOf(rules)));
+    const leaders = leader?.filter((seat) => scene.players[seat]) ?? [];
     announcements.push(
-      leader >= 0 && leader !== leaderOf(before) && { seat: leader, text: `${who(leader)} took the lead` },
+      !!leader &&
+        leader !== formerLeader && { seat: leaders[0], text: `${listed(leaders.map(who))} took the lead` },
       is.finale && !was.finale && headline('Finale!'),
       is.peak && !was.peak && headline('Peak hour!'),
       overloaded(is) && !overloaded(was) && { text: 'The backlog is sapping morale' },

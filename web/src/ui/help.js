@@ -4,54 +4,69 @@ import { drawBall } from '../draw/balls.js';
 import { BOTTOM, Camera } from '../draw/camera.js';
 import { contextOf } from '../draw/canvas.js';
 import { drawExits } from '../draw/exits.js';
+import { drawPaddle } from '../draw/paddles.js';
+import { Palette } from '../draw/palette.js';
+import { drawPickup } from '../draw/pickups.js';
+import { drawServe } from '../draw/serves.js';
 import { drawTile } from '../draw/tiles.js';
-import { drawSide } from '../draw/walls.js';
+import { drawWall } from '../draw/walls.js';
+import { SMASHED } from '../net/smash.js';
 import { openDialog } from './dialogs.js';
 import { byId } from './dom.js';
 
 const SIDE = 144;
 const BOX = [24, 24, 96, 96];
+const colour = new Palette({}).of(BOTTOM);
 
 /** @typedef {(ctx: CanvasRenderingContext2D) => void} Picture */
 
-/** @type {(traits: object, radius?: number, x?: number, y?: number) => Picture} */
-function ball(traits, radius = 26, x = SIDE / 2, y = SIDE / 2) {
-  return (ctx) => drawBall(ctx, { x, y, radius, heading: -0.8, owner: BOTTOM, traits }, 2.4, 0);
+/** @type {(traits: object, radius?: number, x?: number, y?: number, owner?: number) => Picture} */
+function ball(traits, radius = 26, x = SIDE / 2, y = SIDE / 2, owner = BOTTOM) {
+  return (ctx) => drawBall(ctx, { x, y, radius, heading: -0.8, owner, colour, traits }, 2.4, 0);
 }
 
-/** @param {number} cells */
-function camera(cells) {
-  const arena = { size: 100, unit: 1, cell: 100 / cells, cells, paddle_depth: 24 };
-  return Object.assign(new Camera(arena, BOTTOM, SIDE), { dot: 1.6, wall: 8 });
+function camera(corner = 0) {
+  const arena = { size: 100, unit: 1, cell: 100, cells: 1, paddle_depth: 26, corner };
+  return Object.assign(new Camera(arena, BOTTOM, SIDE), { dot: 1.6, wall: 14, reach: 54, scale: 1.08 });
 }
 
-/** @type {(length: number, shield: boolean) => Picture} */
-function paddle(length, shield) {
-  const player = {
-    score: 0,
-    paddle: { position: 50, velocity: 0 },
-    standing: { length, shield, out: false },
-  };
-  return (ctx) => {
-    ctx.translate(0, -40);
-    drawSide(ctx, camera(1), BOTTOM, player);
-  };
+const PLAYER = {
+  score: 0,
+  paddle: { position: 50, velocity: 0 },
+  standing: { length: 84, shield: false, out: false },
+};
+
+/** @type {(phase?: string) => Picture} */
+function paddle(phase = 'ready') {
+  return (ctx) =>
+    drawPaddle(ctx, camera(), BOTTOM, PLAYER, { colour, swing: { phase, share: 0.5 }, reach: 14 });
 }
+
+/** @type {(kind: string) => Picture[]} */
+const pickup = (kind) => [(ctx) => drawPickup(ctx, kind, SIDE / 2, SIDE / 2, 44, 0)];
 
 /** @type {Record<string, Picture[]>} */
 const PICTURES = {
+  save: [paddle(), ball({}, 16, 84, 70)],
+  smash: [paddle('swinging'), ball({ phasing_until: SMASHED }, 13, 108, 34)],
+  recover: [paddle('recovering')],
+  serve: [
+    (ctx) => drawServe(ctx, { x: 38, y: 106, heading: -0.8, colour, secondsLeft: 0.7 }, 1),
+    ball({}, 15, 38, 106),
+  ],
+  goal: [(ctx) => drawWall(ctx, camera(14), BOTTOM, PLAYER, colour), ball({}, 16, 76, 96)],
   brick: [(ctx) => drawTile(ctx, BOX, 5, { role: 'brick' })],
-  save: [paddle(56, false), ball({}, 16, 84, 70)],
-  goal: [ball({})],
-  extra: [ball({}, 22, 46, 92), ball({}, 22, 98, 52)],
+  allies: [ball({}, 26, 44, 94), ball({}, 26, 100, 50, 0)],
+  wide: pickup('wide'),
+  shield: pickup('shield'),
+  extra_ball: pickup('extra_ball'),
+  narrow: pickup('narrow'),
   heavy: [ball({ mass: 3 }, 42)],
   fast: [ball({ fast: true }, 24, 96, 46)],
   phasing: [ball({ phasing_until: 0 })],
-  wide: [paddle(94, false)],
-  shield: [paddle(40, true)],
   key: [(ctx) => drawTile(ctx, BOX, 1, { role: 'brick', label: 'key' })],
   gate: [(ctx) => drawTile(ctx, BOX, 1, { role: 'gate' })],
-  exit: [(ctx) => drawExits(ctx, camera(1), [{ cell: 0, label: '' }], 0.2)],
+  exit: [(ctx) => drawExits(ctx, camera(), [{ cell: 0, label: '' }], 0.2)],
 };
 
 export function openHelp() {

@@ -8,6 +8,7 @@ import { roomCode } from '../format.js';
 import { playerName, setPlayerName } from '../identity.js';
 import { openCreateRoom } from './create-room.js';
 import { byId, fill, make, setText, setVisible, showScreen } from './dom.js';
+import { offerQuickModes, quickMode } from './quick-modes.js';
 
 const REFRESH_MS = 3000;
 const MOST_ROOMS = 12;
@@ -46,10 +47,11 @@ export class HomeScreen {
     setVisible(byId('invited'), invitedTo);
     setText(byId('invited-to'), invitedTo ?? '');
     setText(byId('play'), invitedTo ? 'Join' : 'Play');
-    onSubmit('play-form', () => enter(invitedTo ? { room: invitedTo } : {}));
+    onSubmit('play-form', () => enter(invitedTo ? { room: invitedTo } : { mode: quickMode() }));
     onSubmit('join-form', () => enter({ room: roomCode(byId('code', HTMLInputElement).value) }));
     byId('open-create').onclick = () => openCreateRoom(enter);
     showScreen('home');
+    offerQuickModes();
     this.#listRooms();
   }
 
@@ -64,7 +66,7 @@ export class HomeScreen {
     if (this.#demo.tick > DEMO_TICKS.last) this.#demo = startDemo();
     this.#demoAt = prefersReducedMotion.matches ? now : Math.max(this.#demoAt, now - 100);
     for (; this.#demoAt < now; this.#demoAt += tickMs) stepDemo(this.#demo);
-    demoCourt.draw(this.#demo, now);
+    demoCourt.draw(this.#demo, this.#demo.events, now);
     this.#demo.events = [];
   }
 
@@ -101,7 +103,7 @@ function onSubmit(id, submit) {
 }
 
 /** @param {RoomListing} room */
-function roomLine({ code, mode, phase, players }) {
+function roomLine({ code, mode, phase, players, seats = 4 }) {
   /** @type {(verb: string, key: string) => HTMLElement} */
   const link = (verb, key) =>
     make(
@@ -118,7 +120,7 @@ function roomLine({ code, mode, phase, players }) {
     'div',
     'grow',
     make('b', 'mode', mode),
-    make('small', '', `${code} · ${players}/4 · ${PHASE_NAMES[phase]}`),
+    make('small', '', `${code} · ${players}/${seats} · ${PHASE_NAMES[phase]}`),
   );
-  return make('li', '', about, link('Watch', 'watch'), players < 4 && link('Join', 'room'));
+  return make('li', '', about, link('Watch', 'watch'), players < seats && link('Join', 'room'));
 }

@@ -1,7 +1,9 @@
 /** @import { Occupant, Scene, MatchSetup } from '../../types/client' */
 
 import { formatScore, formatTime, hearts } from '../format.js';
-import { byId, fill, make, seatMark, setText, setVisible } from './dom.js';
+import { byId, fill, make, setText, setVisible } from './dom.js';
+import { Scoreboard } from './scoreboard.js';
+import { colourSides } from './side-colours.js';
 
 const URGENT_SECONDS = 10;
 
@@ -31,19 +33,10 @@ function gauge(label, className) {
   };
 }
 
-/** @param {number} seat */
-function scoreRow(seat) {
-  const [name, points] = [make('bdi', 'name'), make('b', 'points')];
-  // A small screen leaves out the note, and keeps the standing.
-  const [note, standing] = [make('span', 'note'), make('span', 'standing')];
-  const element = make('li', `seat-${seat}`, seatMark(seat), name, make('small', '', note, standing), points);
-  return { element, name, note, standing, points };
-}
-
 /** The scores, clocks, gauges and targets beside the court. It writes to the page only what has changed. */
 export class Hud {
   #setup;
-  #rows = [0, 1, 2, 3].map(scoreRow);
+  #scoreboard;
   #time = gauge('', 'time');
   #elapsed = gauge('Played', 'elapsed');
   #team = gauge('Team score', 'team');
@@ -71,25 +64,26 @@ export class Hud {
       );
     mount('clocks', [this.#time, this.#elapsed]);
     mount('meters', [...meters, ...this.#targets]);
-    mount('scores', this.#rows);
+    this.#scoreboard = new Scoreboard(setup);
+    colourSides(byId('match'), setup.rules);
     setText(byId('mode-name'), setup.rules.name);
     byId('match').classList.toggle('team-mode', setup.rules.team);
   }
 
   /** @type {(scene: Scene, occupants: Occupant[]) => void} */
   show(scene, occupants) {
-    this.#showScores(scene, occupants);
+    this.#scoreboard.show(scene, occupants);
     const { rules, physics_hz } = this.#setup;
     const { elapsed, time_left, lives, level, game_clock, morale, peak, finale } = scene.meters;
     const { backlog, backlog_threshold, backlog_cap } = scene.meters;
     const played = formatTime(elapsed / physics_hz);
-    const left = time_left == null ? null : Math.ceil(time_left / physics_hz);
+    const { sudden_death } = scene.extras;
+    const left = time_left == null || sudden_death ? null : Math.ceil(time_left / physics_hz);
 
-    setText(this.#time.name, finale ? 'Finale' : left == null ? 'Played' : 'Time left');
-    this.#time.show(
-      left == null ? played : formatTime(left),
-      left != null && left <= URGENT_SECONDS && 'alarm',
-    );
+    const stage = sudden_death ? 'Sudden death' : finale && 'Finale';
+    const urgent = sudden_death || (left != null && left <= URGENT_SECONDS);
+    setText(this.#time.name, stage || (left == null ? 'Played' : 'Time left'));
+    this.#time.show(left == null ? played : formatTime(left), urgent && 'alarm');
     this.#elapsed.show(left != null && played);
     this.#team.show(rules.team && formatScore(scene.players.find(Boolean)?.score ?? 0));
     this.#lives.show(lives != null && hearts(lives), lives === 1 && 'alarm');
@@ -130,27 +124,6 @@ export class Hud {
       target.show(done ? 'Done' : reading, done && 'done', done ? 1 : count / (goal || 1));
       target.element.classList.toggle('second', index === featured[1]);
       target.element.classList.toggle('minor', !featured.includes(index));
-    });
-  }
-
-  /** @type {(scene: Scene, occupants: Occupant[]) => void} */
-  #showScores({ players }, occupants) {
-    const { rules, seat: ownSeat } = this.#setup;
-    const scores = players.flatMap((player) => (player ? [player.score] : []));
-    const best = Math.max(...scores);
-    this.#rows.forEach(({ element, name, note, standing, points }, seat) => {
-      const [player, occupant] = [players[seat], occupants[seat]];
-      setVisible(element, player);
-      if (!player) return;
-      const { lives, out, shield } = player.standing;
-      const notes = [seat === ownSeat && 'you', !!occupant?.bot && 'bot', shield && 'shield'];
-      setText(standing, out ? 'out' : occupant?.away ? 'away' : lives == null ? '' : hearts(lives));
-      setText(name, occupant?.name ?? '');
-      setText(note, notes.filter(Boolean).join(' · '));
-      setText(points, rules.team ? '' : formatScore(player.score));
-      element.classList.toggle('own', seat === ownSeat);
-      element.classList.toggle('out', out);
-      element.classList.toggle('leads', player.score === best && scores.some((other) => other < best));
     });
   }
 }

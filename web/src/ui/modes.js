@@ -11,6 +11,19 @@ export function defaultFirst(modes) {
  * The contents of a mode's card.
  * @param {ModeListing} mode
  */
-export function modeSummary({ name, description, team }) {
-  return [make('b', 'mode', name), team && make('span', 'tag', 'team'), make('small', '', description)];
+export function modeSummary(mode) {
+  const format = matchUp(mode);
+  return [
+    make('b', 'mode', mode.name),
+    format && make('span', 'tag', format),
+    make('small', '', mode.description),
+  ];
+}
+
+/**
+ * Who plays whom, as in "2 v 2". Null where each of four plays alone.
+ * @param {ModeListing} mode
+ */
+export function matchUp({ team, sides }) {
+  return team ? 'team' : sides?.map(({ length }) => length).join(' v ') || null;
 }

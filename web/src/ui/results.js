@@ -3,8 +3,10 @@
 /** @import { Standing } from './standings.js' */
 
 import { drawPoster } from '../draw/poster.js';
-import { counted, formatScore, formatTime, isolated } from '../format.js';
+import { counted, formatScore, formatTime, isolated, listed } from '../format.js';
+import { sideOf } from '../sides.js';
 import { byId, fill, make, seatMark, setText, setVisible, showScreen, speak } from './dom.js';
+import { colourSides } from './side-colours.js';
 import { standingsOf } from './standings.js';
 
 const STATS = /** @type {const} */ ([
@@ -14,13 +16,23 @@ const STATS = /** @type {const} */ ([
 ]);
 
 /**
+ * Whether more than one side has won.
+ * @param {GameOver} result
+ */
+const isShared = (result) => result.winners.some((seat) => !sideOf(result, result.winners[0]).includes(seat));
+
+/**
  * Who won, as the player in `ownSeat` would put it.
  * @type {(result: GameOver, ownSeat?: number | null) => string}
  */
-export function verdict({ won, winners, names }, ownSeat) {
+export function verdict(result, ownSeat) {
+  const { won, winners, names } = result;
   if (won != null) return won ? 'The team wins!' : 'The team loses';
-  if (winners.length !== 1) return winners.length ? 'It’s a tie' : 'Nobody wins';
-  return winners[0] === ownSeat ? 'You win!' : `${isolated(names[winners[0]] ?? '')} wins`;
+  if (!winners.length) return 'Nobody wins';
+  if (isShared(result)) return 'It’s a tie';
+  const others = winners.filter((seat) => seat !== ownSeat).map((seat) => isolated(names[seat] ?? ''));
+  if (others.length < winners.length) return `${listed(['You', ...others])} win!`;
+  return `${listed(others)} ${others.length > 1 ? 'win' : 'wins'}`;
 }
 
 /**
@@ -50,7 +62,8 @@ export function showResults(result, view, ending) {
   const screen = byId('results');
   if (!screen.hidden && screen.dataset.match === id) return;
   screen.dataset.match = id;
-  screen.className = `split ${winners.length > 1 ? 'shared' : winners.map((seat) => `seat-${seat}`)}`;
+  screen.className = `split ${isShared(result) ? 'shared' : winners.length ? `seat-${winners[0]}` : ''}`;
+  colourSides(screen, result);
   setVisible(byId('poster'), ending);
   if (ending) drawPoster(byId('poster-canvas', HTMLCanvasElement), ending);
   showScreen('results');

@@ -81,12 +81,12 @@ export class Board {
   }
 
   /**
-   * Whether a ball that is not phasing overlaps nothing, where it stands and along its next step.
-   * @param {Disc} disc
+   * Whether a ball overlaps nothing solid, where it stands and along its next step.
+   * @type {(disc: Disc, phasing: boolean) => boolean}
    */
-  hasWayFor(disc) {
+  hasWayFor(disc, phasing) {
     return [disc, ...path(disc)].every((place) =>
-      this.solidsNear(place, disc.radius, false).every((square) => !overlaps(this.rect(square), place, disc.radius)),
+      this.solidsNear(place, disc.radius, phasing).every((square) => !overlaps(this.rect(square), place, disc.radius)),
     );
   }
 

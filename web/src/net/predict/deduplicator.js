@@ -1,5 +1,7 @@
 /** @import { Update } from '../../../types/wire' */
 
+import { isSmashed } from '../smash.js';
+
 /** The most events queued for the next frame. A hidden tab draws no frames. */
 const MOST_QUEUED = 256;
 /** A predicted and a confirmed contact of one name are the same event if they are this many seconds apart or less. */
@@ -8,6 +10,9 @@ const SAME_WITHIN = 0.08;
 /** @type {(event: Update) => string | null} */
 function contactName(event) {
   if (event.type === 'hit') return `${event.id} ${event.cell}`;
+  if (event.type === 'swing') return `swing ${event.seat}`;
+  if (event.type === 'traits' && isSmashed(event.traits)) return `smash ${event.id}`;
+  if (event.type === 'pickup_end') return `pickup ${event.id} ${event.caught}`;
   return event.type === 'bounce' ? `${event.id} ${event.seat} ${event.surface}` : null;
 }
 

@@ -34,6 +34,12 @@ export const overlaps = (rect, centre, radius) => squared(gap(rect, centre)) < r
 export const stride = ({ vx, vy }) => Math.max(Math.abs(vx), Math.abs(vy));
 
 /**
+ * Rounded up.
+ * @type {(motion: { vx: number, vy: number }) => number}
+ */
+export const speedOf = ({ vx, vy }) => Math.ceil(Math.sqrt(vx * vx + vy * vy));
+
+/**
  * Places along a ball's next step, up to its end, at most a radius apart.
  * @type {(disc: Disc) => Point[]}
  */

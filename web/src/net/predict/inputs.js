@@ -3,7 +3,7 @@
 /** Two seconds of input at the most that the server admits. Any older will not be acknowledged now. */
 const MOST_PENDING = 240;
 
-/** @typedef {{ seq: number, tick: number, steering: Steering, sentAt: number }} Input */
+/** @typedef {{ seq: number, tick: number, steering: Steering, action: boolean, sentAt: number }} Input */
 
 /** The player's inputs that the server has yet to acknowledge, to be played again over each new batch. */
 export class Inputs {
@@ -25,14 +25,15 @@ export class Inputs {
   /**
    * Returns the input's message. The server applies inputs in order, so a tick never falls.
    * @param {Steering} steering
+   * @param {boolean} action
    * @param {number} earliest
    * @param {number} sentAt
    */
-  add(steering, earliest, sentAt) {
+  add(steering, action, earliest, sentAt) {
     const tick = Math.max(earliest, this.#pending.at(-1)?.tick ?? 0);
     const seq = ++this.#seq;
-    this.#pending = [...this.#pending, { seq, tick, steering, sentAt }].slice(-MOST_PENDING);
-    return { type: /** @type {const} */ ('input'), seq, tick, ...steering };
+    this.#pending = [...this.#pending, { seq, tick, steering, action, sentAt }].slice(-MOST_PENDING);
+    return { type: /** @type {const} */ ('input'), seq, tick, ...steering, ...(action && { action }) };
   }
 
   /**
@@ -53,6 +54,15 @@ export class Inputs {
     let steering = this.applied;
     for (const input of this.#pending) if (input.tick <= tick) steering = input.steering;
     return steering;
+  }
+
+  /**
+   * The tick of the newest action that the server has yet to acknowledge. One that is overdue counts as `earliest`.
+   * @param {number} earliest
+   */
+  actionTick(earliest) {
+    const input = this.#pending.filter(({ action }) => action).at(-1);
+    return input ? Math.max(input.tick, earliest) : null;
   }
 
   clear() {

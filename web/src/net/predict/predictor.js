@@ -1,16 +1,20 @@
 /** @import { Scene, SceneSource, Steering } from '../../../types/client' */
 /** @import { Batch, ClientMessage, Welcome } from '../../../types/wire' */
 
+import { advanceExtras, copyExtras } from '../extras.js';
+import { paddleSpeed, swingAt } from '../smash.js';
 import { View, advance, copySnapshot } from '../view.js';
 import { TickClock } from './clock.js';
 import { EventDeduplicator } from './deduplicator.js';
 import { Forecast } from './forecast.js';
 import { Inputs } from './inputs.js';
-import { nextVelocity, travel } from './paddle.js';
+import { travel } from './paddle.js';
 import { ErrorSmoother } from './smoother.js';
 
 /** A target is sent once it would change the paddle's course within this time, which allows for a few lost frames. */
 const TARGET_HORIZON_SECONDS = 0.1;
+/** A press this long before the recovery ends still counts, as soon as it can. */
+const EARLY_PRESS_MS = 100;
 
 /**
  * A player's scenes and inputs. The scene runs ahead of the server by the time that an input takes to get
@@ -30,6 +34,8 @@ export class Predictor {
   #steering = { direction: 0 };
   /** The steering is a target that has not been sent. */
   #targetWaits = false;
+  /** When the action was pressed, until it is sent. */
+  #pressedAt = -Infinity;
   /** From the newest batch, as far as it has been needed. @type {Forecast | null} */
   #forecast = null;
   /** The moment of the last frame. */
@@ -61,7 +67,11 @@ export class Predictor {
     this.#clock.batch(batch.tick, now);
     this.#settleInputs(batch, now);
     this.#events.confirmed(batch.updates, batch.tick);
-    this.#forecast = new Forecast(this.#welcome, view);
+    this.#forecast = new Forecast(
+      this.#welcome,
+      view,
+      [0, 1, 2, 3].filter((seat) => seat !== this.#seat),
+    );
     // Nothing is smoothed that was not on the screen a moment ago, as in a hidden tab.
     if (old && this.#drawn >= view.tick)
       this.#smoother.correct(old, this.#predictAt(this.#forecast, this.#drawn));
@@ -91,25 +101,56 @@ export class Predictor {
     if (!repeats) this.#sendSteering(now);
   }
 
+  /** @param {number} now */
+  act(now) {
+    this.#pressedAt = now;
+    this.#sendAction(now);
+  }
+
   /** @type {(now: number) => Scene | null} */
   frame(now) {
     const forecast = this.#forecast;
     if (!forecast) return null;
+    this.#sendAction(now);
     if (this.#isTargetDue(forecast, now)) this.#sendSteering(now);
     this.#drawn = this.#view.live ? this.#clock.tickAt(now) : this.#view.tick;
     const snapshot = this.#predictAt(forecast, this.#drawn);
     this.#smoother.apply(snapshot, now);
     this.#events.predicted(forecast.events.splice(0));
-    return { ...snapshot, tick: this.#drawn, grid: forecast.grid, events: this.#events.take() };
+    const extras = copyExtras(forecast.extras);
+    advanceExtras(extras, this.#drawn - forecast.tick);
+    return { ...snapshot, extras, tick: this.#drawn, grid: forecast.grid, events: this.#events.take() };
+  }
+
+  /**
+   * The first step of which no part has been drawn.
+   * @param {number} now
+   */
+  #nextTick(now) {
+    return Math.max(Math.floor(this.#clock.tickAt(now)), Math.ceil(this.#drawn)) + 1;
   }
 
   /** @param {number} now */
-  #sendSteering(now) {
+  #sendAction(now) {
+    const { rules } = this.#welcome;
+    if (now - this.#pressedAt > EARLY_PRESS_MS || !rules.smash || !this.#clock.running) return;
+    const { tick, extras, snapshot } = this.#view;
+    const start = this.#inputs.actionTick(tick + 1) ?? extras.swings[this.#seat];
+    if (
+      snapshot.players[this.#seat]?.standing.out ||
+      swingAt(rules, start, this.#nextTick(now)).phase !== 'ready'
+    )
+      return;
+    this.#pressedAt = -Infinity;
+    this.#steering ??= { direction: 0 };
+    this.#sendSteering(now, true);
+  }
+
+  /** @param {number} now */
+  #sendSteering(now, action = false) {
     if (!this.#steering || !this.#clock.running) return;
     this.#targetWaits = false;
-    // The first step of which no part has been drawn.
-    const tick = Math.max(Math.floor(this.#clock.tickAt(now)), Math.ceil(this.#drawn)) + 1;
-    this.#send(this.#inputs.add(this.#steering, tick, now));
+    this.#send(this.#inputs.add(this.#steering, action, this.#nextTick(now), now));
   }
 
   /**
@@ -121,8 +162,9 @@ export class Predictor {
     if (!this.#targetWaits || this.#clock.tickAt(now) <= Math.ceil(this.#drawn)) return false;
     const [player, sent, wanted] = [snapshot.players[this.#seat], this.#inputs.latest, this.#steering];
     if (!player || !sent || !wanted) return true;
-    const ticks = Math.ceil(TARGET_HORIZON_SECONDS * this.#welcome.physics_hz);
-    return travel(this.#welcome, player, wanted, ticks) !== travel(this.#welcome, player, sent, ticks);
+    const setup = this.#welcome;
+    const reach = setup.rules.motion.paddle_speed * Math.ceil(TARGET_HORIZON_SECONDS * setup.physics_hz);
+    return travel(setup, player, wanted, reach) !== travel(setup, player, sent, reach);
   }
 
   /** @type {(batch: Batch, now: number) => void} */
@@ -132,9 +174,11 @@ export class Predictor {
       const input = update.type === 'ack' && update.seat === this.#seat && inputs.acknowledge(update.seq);
       if (input && update.tick > input.tick) this.#clock.late(update.tick - 1, input.sentAt, now);
     }
-    const player = this.#view.snapshot.players[this.#seat];
+    const { snapshot, extras, tick } = this.#view;
+    const player = snapshot.players[this.#seat];
     if (player && inputs.applied && inputs.settled) {
-      if (nextVelocity(this.#welcome, player, inputs.applied) !== player.paddle.velocity)
+      const speed = paddleSpeed(this.#welcome.rules, extras.swings[this.#seat], tick + 1);
+      if (travel(this.#welcome, player, inputs.applied, speed) !== player.paddle.velocity)
         inputs.applied = null;
     }
   }
@@ -146,7 +190,9 @@ export class Predictor {
    */
   #predictAt(forecast, tick) {
     const until = this.#view.live ? Math.max(tick, forecast.tick) : forecast.tick;
+    const actionTick = this.#inputs.actionTick(this.#view.tick + 1);
     for (;;) {
+      if (actionTick === forecast.tick + 1) forecast.act(this.#seat);
       const steering = this.#inputs.at(forecast.tick + 1);
       if (steering) forecast.steer(this.#seat, steering);
       if (forecast.tick + 1 > until) break;

@@ -3,6 +3,7 @@
 /** @import { RoomView, Send } from '../../../types/client' */
 /** @import { ClientMessage } from '../../../types/wire' */
 
+import { sidesOf } from '../../sides.js';
 import { allOf, byId, setText, setVisible } from '../dom.js';
 import { turnLine, waitingLine } from './status.js';
 
@@ -36,7 +37,8 @@ export function showActions(view, send, spectating) {
   const resumable = hosting && room.phase === 'paused' && !room.waiting;
   offer('.resume', resumable, welcome.id == null ? { type: 'pause', paused: false } : { type: 'resume' });
 
-  const seatFree = (gathering || room.drop_in) && room.seats.some((occupant) => !occupant || occupant.bot);
+  const inPlay = sidesOf(welcome.rules).flatMap((side) => side.map((seat) => room.seats[seat]));
+  const seatFree = (gathering || room.drop_in) && inPlay.some((occupant) => !occupant || occupant.bot);
   const sitLabel = seatFree ? 'Take a seat' : 'Join the queue';
   offer('.sit', !seated && !queued && !spectating, { type: 'sit' }, sitLabel);
   // A room with no host is quick play's, and has no queue to go to.

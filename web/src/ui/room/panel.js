@@ -4,6 +4,7 @@
 
 import { openDialog } from '../dialogs.js';
 import { allOf, byId, setText, setVisible } from '../dom.js';
+import { colourSides } from '../side-colours.js';
 import { showActions } from './actions.js';
 import { showInvitation } from './invitation.js';
 import { showPeople } from './people.js';
@@ -31,6 +32,7 @@ export function showRoom(view, send, spectating) {
   setText(byId('lobby-aim'), welcome.rules.description);
   setText(byId('privacy'), settingsLine(view));
   for (const count of allOf('.watching')) setText(count, watchingLine(view));
+  colourSides(byId('room'), welcome.rules);
   showInvitation(welcome.room);
   showActions(view, send, spectating);
   showPeople(view, send);

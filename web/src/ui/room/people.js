@@ -5,6 +5,7 @@
 /** @import { Child } from '../dom.js' */
 
 import { counted, isolated } from '../../format.js';
+import { sidesOf } from '../../sides.js';
 import { ask } from '../dialogs.js';
 import { allOf, byId, fill, icon, make, seatMark, setVisible } from '../dom.js';
 
@@ -15,10 +16,13 @@ const CROSS = 'M6 6l12 12M18 6L6 18';
 
 /** @type {(view: RoomView, send: Send) => void} */
 export function showPeople(view, send) {
-  const { seats, queue, watchers, hosting, self } = view;
+  const { welcome, queue, watchers, hosting, self } = view;
   fill(
     byId('seats'),
-    seats.map((_, seat) => seatRow(seat, view, send)),
+    sidesOf(welcome.rules).flatMap((side, index) => [
+      index > 0 && !!welcome.rules.sides && make('li', 'versus caption', 'against'),
+      ...side.map((seat) => seatRow(seat, view, send)),
+    ]),
   );
   /** @type {(person: Person, lead: Child) => HTMLElement} */
   const row = (person, lead) =>
@@ -43,7 +47,9 @@ export function showPeople(view, send) {
  * @param {RoomView} view
  */
 function showLineUp(view) {
-  const chips = view.seats.map((occupant, seat) => {
+  const seats = sidesOf(view.welcome.rules).flat();
+  const chips = seats.map((seat) => {
+    const occupant = view.seats[seat];
     if (!occupant) return null;
     const state = !occupant.bot && tag(occupant, view);
     return make('li', `seat-${seat}`, seatMark(seat), make('bdi', 'name', occupant.label), state);

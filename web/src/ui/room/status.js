@@ -3,7 +3,7 @@
 /** @import { RoomView } from '../../../types/client' */
 /** @import { Rotation } from '../../../types/wire' */
 
-import { isolated } from '../../format.js';
+import { isolated, listed } from '../../format.js';
 
 /** @type {Record<Rotation, string | false>} */
 const ROTATION_NAMES = { none: false, winner_stays: 'winner stays', everyone: 'everyone in turn' };
@@ -40,7 +40,7 @@ export function waitingLine({ room, people, self, gathering }) {
   if (awaited.length) {
     const others = awaited.filter((person) => person !== self).map(({ label }) => isolated(label));
     const names = others.length < awaited.length ? ['you', ...others] : others;
-    return `Waiting for ${new Intl.ListFormat('en-GB').format(names)}.`;
+    return `Waiting for ${listed(names)}.`;
   }
   if (room.ends_in_ms != null) return '';
   const anyone = room.seats.some((occupant) => occupant && !occupant.bot);

@@ -1,0 +1,42 @@
+// Which seats are in play, and which are allies. It does not touch the DOM.
+
+import { formatScore } from './format.js';
+
+/** @typedef {{ sides?: number[][] }} Sided A mode's rules or listing, or a match's result. */
+
+const EACH_ALONE = [[0], [1], [2], [3]];
+
+/**
+ * The seats of each side. A seat that is in none is a plain wall.
+ * @param {Sided} sided
+ */
+export function sidesOf({ sides }) {
+  return sides?.length ? sides : EACH_ALONE;
+}
+
+/**
+ * A seat and its allies.
+ * @type {(sided: Sided, seat: number) => number[]}
+ */
+export function sideOf(sided, seat) {
+  return sidesOf(sided).find((side) => side.includes(seat)) ?? [seat];
+}
+
+/**
+ * False for a seat and itself.
+ * @type {(sided: Sided, seat: number, other: number | null | undefined) => boolean}
+ */
+export function areAllies(sided, seat, other) {
+  return other != null && other !== seat && sideOf(sided, seat).includes(other);
+}
+
+/**
+ * The sides' scores from the highest down, as in "5–3". Empty for a mode without sides.
+ * @param {Sided & { scores: number[] }} result
+ */
+export function scoreLine({ sides = [], scores }) {
+  // A seat that is empty at the end has 0, whatever its side has.
+  const totals = sides.map((side) => side.map((seat) => scores[seat]).find(Boolean) ?? 0);
+  totals.sort((a, b) => b - a);
+  return totals.map(formatScore).join('–');
+}
