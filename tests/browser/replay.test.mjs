@@ -78,7 +78,7 @@ browserTest(
       device: { ...PHONE, viewport: { width: 320, height: 568 } },
     });
     await sees(page, '#ending');
-    const names = async () => (await namesIn(page, '#scores')).slice(0, 2).join();
+    const names = async () => (await namesIn(page, '#scores :is(.seat-0, .seat-2)')).join();
     assert.equal(await names(), 'Bo,Bo 2');
 
     for (const kind of ['goal', 'power-up']) await sees(page, `#highlights .${kind}`);
