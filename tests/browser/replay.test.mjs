@@ -73,7 +73,7 @@ browserTest(
   'on the narrowest phone a tap seeks, the slider has marks, and names are those of the moment',
   async (rig) => {
     const people = [{ name: 'Ada', renames: 'Bo' }, { name: 'Bo' }];
-    const { id } = await playMatch(rig, { people, mode: 'eventful' });
+    const { id, ticks } = await playMatch(rig, { people, mode: 'eventful' });
     const page = await rig.open(`?replay=${id}&t=99`, {
       device: { ...PHONE, viewport: { width: 320, height: 568 } },
     });
@@ -85,7 +85,7 @@ browserTest(
 
     const { x, y, width, height } = await page.locator('#highlights').boundingBox();
     await page.touchscreen.tap(x + width * 0.1, y + height / 2);
-    await sees(page, '#replay-time', '0:00 / 0:06');
+    await sees(page, '#replay-time', `0:00 / 0:0${Math.floor(ticks / 120)}`);
     await until(async () => (await names()) === 'Ada,Bo');
     await button(page, 'Play').tap();
     await sees(page, '#ending');
