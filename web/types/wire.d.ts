@@ -9,7 +9,15 @@ export type Protocol =
   | ModeListing
   | MatchPage
   | BestScore
-  | Profile;
+  | Profile
+  | NewTournament
+  | CreatedTournament
+  | Tournament
+  | TableCorrection
+  | MatchRatings
+  | PlayerRatings
+  | Leaderboard
+  | Daily;
 export type ClientMessage =
   | ({
       type: 'join';
@@ -141,10 +149,20 @@ export type ServerMessage =
   | {
       reason: string;
       type: 'ignored';
-    };
+    }
+  | ({
+      type: 'tournament';
+    } & TournamentNews)
+  | ({
+      type: 'reserved';
+    } & Reserved)
+  | ({
+      type: 'searching';
+    } & Searching);
 export type PlayerId = string;
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
+export type ContestKind = 'tournament' | 'ranked' | 'daily';
 export type Phase = 'lobby' | 'countdown' | 'playing' | 'paused' | 'results';
 export type PickupId = number;
 export type PickupKind = ('extra_ball' | 'wide' | 'shield') | 'narrow';
@@ -330,6 +348,8 @@ export type ErrorCode =
       | 'too_many_rooms'
       | 'forbidden_origin'
       | 'not_found'
+      | 'tournament_full'
+      | 'too_many_tournaments'
     )
   | 'bad_message'
   | 'bad_token'
@@ -342,10 +362,16 @@ export type ErrorCode =
   | 'room_closed'
   | 'room_crashed'
   | 'unauthorized'
-  | 'room_locked';
+  | 'room_locked'
+  | 'conflict'
+  | 'entry_closed';
+export type TournamentFormat = 'swiss' | 'knockout';
+export type EntrantStatus = 'active' | 'withdrawn' | 'removed' | 'eliminated';
+export type TournamentPhase = 'entry' | 'running' | 'finished';
 
 export interface Join {
   compact?: boolean;
+  daily?: boolean;
   format?: 'json' | 'binary';
   host_key?: string | null;
   key?: string | null;
@@ -353,9 +379,11 @@ export interface Join {
   name?: string;
   protocol: number;
   queue?: boolean | null;
+  ranked?: boolean;
   room?: string | null;
   spectate?: boolean;
   token?: string | null;
+  tournament?: string | null;
 }
 export interface Input {
   action?: boolean;
@@ -419,6 +447,7 @@ export interface Smash {
 }
 export interface RoomState {
   awaited?: PersonId[];
+  contest?: ContestKind | null;
   drop_in?: boolean;
   ends_in_ms?: number | null;
   host?: Seat | null;
@@ -614,6 +643,74 @@ export interface TallyRow {
   points: number;
   wins: number;
 }
+export interface TournamentNews {
+  break_seconds: number;
+  code: RoomCode;
+  created_at_ms: number;
+  entrants: number;
+  format: TournamentFormat;
+  held: boolean;
+  leaders: StandingsRow[];
+  mode: string;
+  name?: string | null;
+  next_round_in_ms?: number | null;
+  no_show_seconds: number;
+  phase: TournamentPhase;
+  planned_rounds?: number | null;
+  playing: number;
+  revision: number;
+  round: number;
+  table_size: number;
+  you?: OwnEntry | null;
+}
+export interface StandingsRow {
+  buchholz: number;
+  byes: number;
+  lot: number;
+  name: string;
+  played: number;
+  player: PlayerId;
+  points: number;
+  rank: number;
+  score: number;
+  status: EntrantStatus;
+  wins: number;
+}
+export interface OwnEntry {
+  bye: boolean;
+  names: string[];
+  standing: StandingsRow;
+  table?: Table | null;
+}
+export interface Table {
+  corrected: boolean;
+  finished: boolean;
+  id?: string | null;
+  players: PlayerId[];
+  replayed: boolean;
+  results: TableResult[];
+  room?: RoomCode | null;
+  table: number;
+}
+export interface TableResult {
+  advances: boolean;
+  place?: number | null;
+  player: PlayerId;
+  points: number;
+  score: number;
+}
+export interface Reserved {
+  room: RoomCode;
+  token: string;
+}
+export interface Searching {
+  mode: string;
+  provisional: boolean;
+  range: number;
+  rating: number;
+  waited_ms: number;
+  waiting: number;
+}
 export interface NewRoom {
   bots?: boolean | null;
   mode?: string | null;
@@ -639,6 +736,7 @@ export interface ModeListing {
   default: boolean;
   description: string;
   name: string;
+  ranked?: boolean;
   seats?: number;
   sides?: Seat[][];
   team: boolean;
@@ -714,4 +812,108 @@ export interface ModeTotals {
   save_rate?: number | null;
   saves: number;
   wins: number;
+}
+export interface NewTournament {
+  break_seconds?: number | null;
+  format?: TournamentFormat | null;
+  mode?: string | null;
+  name?: string | null;
+  no_show_seconds?: number | null;
+  rounds?: number | null;
+}
+export interface CreatedTournament {
+  code: RoomCode;
+  host_key: string;
+}
+export interface Tournament {
+  break_seconds: number;
+  code: RoomCode;
+  created_at_ms: number;
+  entrants: number;
+  format: TournamentFormat;
+  held: boolean;
+  mode: string;
+  name?: string | null;
+  next_round_in_ms?: number | null;
+  no_show_seconds: number;
+  phase: TournamentPhase;
+  planned_rounds?: number | null;
+  revision: number;
+  round: number;
+  rounds: Round[];
+  standings: StandingsRow[];
+  table_size: number;
+}
+export interface Round {
+  byes: PlayerId[];
+  matches: Table[];
+}
+export interface TableCorrection {
+  places: {
+    [k: string]: number | null;
+  };
+  round: number;
+  table: number;
+}
+export interface MatchRatings {
+  changes: RatingChange[];
+  pending: boolean;
+}
+export interface RatingChange {
+  after: number;
+  before: number;
+  player: PlayerId;
+  provisional: boolean;
+  repeat: boolean;
+  uncertainty: number;
+}
+export interface PlayerRatings {
+  ratings: ModeRating[];
+}
+export interface ModeRating {
+  history: RatingPoint[];
+  matches: number;
+  mode: string;
+  provisional: boolean;
+  rank?: number | null;
+  rating: number;
+  uncertainty: number;
+}
+export interface RatingPoint {
+  after: number;
+  before: number;
+  ended_at_ms: number;
+  id: string;
+  uncertainty: number;
+}
+export interface Leaderboard {
+  mode: string;
+  players: LeaderboardRow[];
+}
+export interface LeaderboardRow {
+  matches: number;
+  name: string;
+  player: PlayerId;
+  provisional: boolean;
+  rank?: number | null;
+  rating: number;
+  uncertainty: number;
+}
+export interface Daily {
+  day: string;
+  ends_in_ms: number;
+  mode: string;
+  pending: boolean;
+  players: number;
+  share?: string | null;
+  streak: number;
+  table: DailyScore[];
+  you?: DailyScore | null;
+}
+export interface DailyScore {
+  id: string;
+  name: string;
+  player: PlayerId;
+  rank: number;
+  score: number;
 }

@@ -79,6 +79,10 @@ pub struct ModeListing {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[builder(default)]
     pub sides: Vec<Vec<Seat>>,
+    /// A `join` with `ranked` may name this mode.
+    #[serde(default)]
+    #[builder(default)]
+    pub ranked: bool,
 }
 
 /// A finished match: `GET /api/matches/{id}`.

@@ -127,6 +127,15 @@ pub struct Join {
     /// If absent, true for a `join` with a `key` or a `host_key`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub queue: Option<bool>,
+    /// A tournament's code. With a `key` this enters it or comes back, and with `spectate` only listens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<String>,
+    /// With a `key`: waits for a ranked match in `mode`, which is `duel` if absent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ranked: bool,
+    /// With a `key`: asks for an attempt at today's board.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub daily: bool,
 }
 
 impl Join {
@@ -144,6 +153,9 @@ impl Join {
             key: None,
             host_key: None,
             queue: None,
+            tournament: None,
+            ranked: false,
+            daily: false,
         }
     }
 }

@@ -61,6 +61,12 @@ pub enum ErrorCode {
     Unauthorized = 26,
     /// The host lets no newcomer in.
     RoomLocked,
+    /// The organiser's request is sound, but the tournament is not in a state for it.
+    Conflict,
+    /// The tournament takes no more entrants, because it has gone too far.
+    EntryClosed,
+    TournamentFull,
+    TooManyTournaments,
     // Its number is as released, for programs that cast a code.
     #[serde(other)]
     #[schemars(skip)]
@@ -77,6 +83,7 @@ impl ErrorCode {
             RoomCrashed => 1011,
             Restarting => 1012,
             TooManyConnections | TooManyRooms | Overloaded | Unavailable | TooSlow | TimedOut => 1013,
+            TooManyTournaments => 1013,
             _ => 1008,
         }
     }

@@ -7,6 +7,7 @@
 pub mod api;
 pub mod binary;
 mod client_message;
+pub mod contest;
 mod error;
 mod extras;
 mod name;

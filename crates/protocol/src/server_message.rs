@@ -1,5 +1,6 @@
 //! What the server sends.
 
+use crate::contest::{ContestKind, Reserved, Searching, TournamentNews};
 use crate::{
     Arena, Extras, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode, Rotation,
     RulesSheet, SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
@@ -35,6 +36,12 @@ pub enum ServerMessage {
     Reaction { id: PersonId, reaction: Reaction },
     /// A host's message cannot be carried out now.
     Ignored { reason: String },
+    /// The answer to a `join` with `tournament`, and again as the tournament changes.
+    Tournament(Box<TournamentNews>),
+    /// A seat is held for the client, in a tournament, a ranked match or the daily board.
+    Reserved(Reserved),
+    /// About once a second, while a `join` with `ranked` waits.
+    Searching(Box<Searching>),
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -95,6 +102,9 @@ pub struct RoomState {
     #[serde(default)]
     #[builder(default)]
     pub awaited: Vec<PersonId>,
+    /// Set in a room that is booked for certain players. It plays one match, and has no host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<ContestKind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -7,6 +7,10 @@ use brickpong_protocol::api::{
     BestScore, CreatedRoom, ForgottenPlayer, MatchPage, MatchRecord, ModeListing, NewRoom, Profile,
     RoomListing,
 };
+use brickpong_protocol::contest::{
+    CreatedTournament, Daily, Hold, Leaderboard, MatchRatings, NewTournament, PlayerRatings, Removal,
+    TableCorrection, TableReplay, Tournament,
+};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
@@ -42,6 +46,36 @@ impl Document {
 
 fn parameter(place: &str, name: &str, kind: &str, description: &str) -> Value {
     json!({ "in": place, "name": name, "required": place == "path", "description": description, "schema": { "type": kind } })
+}
+
+fn add_tournaments(api: &mut Document) {
+    let code = parameter("path", "code", "string", "The tournament's code.");
+    let (new, created) = (api.json::<NewTournament>(), api.json::<CreatedTournament>());
+    api.add("POST /api/tournaments", "Creates a tournament", &[], created)["requestBody"] =
+        json!({ "content": new });
+    api.get::<Tournament>("/api/tournaments/{code}", "Its standings and rounds", &[&code]);
+    api.add(
+        "GET /api/tournaments/{code}/standings.csv",
+        "Its standings",
+        &[&code],
+        json!({ "text/csv": {} }),
+    );
+    for (action, summary, body) in [
+        ("start", "Pairs the first round", None),
+        ("hold", "Keeps the next round waiting, or releases it", Some(api.json::<Hold>())),
+        ("remove", "Removes an entrant for good", Some(api.json::<Removal>())),
+        ("replay", "Has a table of the newest round played again", Some(api.json::<TableReplay>())),
+        ("correct", "Sets a table's places", Some(api.json::<TableCorrection>())),
+        ("finish", "Ends it now", None),
+    ] {
+        let content = api.json::<Tournament>();
+        let operation =
+            api.add(&format!("POST /api/tournaments/{{code}}/{action}"), summary, &[&code], content);
+        operation["security"] = json!([{ "host_key": [] }]);
+        if let Some(body) = body {
+            operation["requestBody"] = json!({ "required": true, "content": body });
+        }
+    }
 }
 
 #[test]
@@ -99,6 +133,23 @@ fn the_published_api_description_is_current() {
     }
     let (new_room, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
     api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": new_room });
+    add_tournaments(&mut api);
+    api.get::<Leaderboard>(
+        "/api/leaderboard",
+        "The highest ratings in a mode, or in `duel`",
+        &[&mode, &limit],
+    );
+    api.get::<PlayerRatings>(
+        "/api/players/{id}/ratings",
+        "A player's ratings, with their history",
+        &[&player],
+    );
+    api.get::<MatchRatings>("/api/matches/{id}/ratings", "What a match did to its players' ratings", &[&id]);
+    let mut day = parameter("query", "day", "string", "A day in UTC. Today if absent.");
+    day["schema"]["format"] = "date".into();
+    let daily = api.json::<Daily>();
+    api.add("GET /api/daily", "The daily board's table, and the key's place in it", &[&day, &limit], daily)
+        ["security"] = json!([{}, { "key": [] }]);
 
     let document = json!({
         "openapi": "3.1.0",
@@ -112,6 +163,7 @@ fn the_published_api_description_is_current() {
             "schemas": api.schemas.take_definitions(true),
             "securitySchemes": {
                 "key": { "type": "http", "scheme": "bearer", "description": "A player's key: 32 hexadecimal digits." },
+                "host_key": { "type": "http", "scheme": "bearer", "description": "The `host_key` of a tournament." },
             },
         },
     });

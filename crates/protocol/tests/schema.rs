@@ -5,6 +5,10 @@ mod generated;
 use brickpong_protocol::api::{
     BestScore, CreatedRoom, MatchPage, ModeListing, NewRoom, Profile, RoomListing,
 };
+use brickpong_protocol::contest::{
+    CreatedTournament, Daily, Leaderboard, MatchRatings, NewTournament, PlayerRatings, TableCorrection,
+    Tournament,
+};
 use brickpong_protocol::{ClientMessage, ServerMessage};
 use schemars::JsonSchema;
 
@@ -22,6 +26,14 @@ enum Protocol {
     MatchPage(MatchPage),
     BestScore(BestScore),
     Profile(Profile),
+    NewTournament(NewTournament),
+    CreatedTournament(CreatedTournament),
+    Tournament(Tournament),
+    TableCorrection(TableCorrection),
+    MatchRatings(MatchRatings),
+    PlayerRatings(PlayerRatings),
+    Leaderboard(Leaderboard),
+    Daily(Daily),
 }
 
 #[test]

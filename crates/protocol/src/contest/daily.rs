@@ -1,0 +1,39 @@
+//! The daily board.
+
+use crate::player::PlayerId;
+use bon::Builder;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// `GET /api/daily`. The last four fields are of the key that the request bears, if any.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Daily {
+    /// `YYYY-MM-DD`, in UTC.
+    pub day: String,
+    pub mode: String,
+    /// 0 for a day that is over.
+    pub ends_in_ms: u32,
+    /// How many have a score.
+    pub players: u32,
+    /// Highest first. Of equal scores, the earlier.
+    pub table: Vec<DailyScore>,
+    /// Days in a row with a score, up to this day or the one before.
+    pub streak: u32,
+    /// An attempt is running, or about to be counted.
+    pub pending: bool,
+    pub you: Option<DailyScore>,
+    /// A line to share, once there is a score.
+    pub share: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct DailyScore {
+    pub rank: u32,
+    pub player: PlayerId,
+    pub name: String,
+    pub score: i32,
+    /// The match's id.
+    pub id: String,
+}

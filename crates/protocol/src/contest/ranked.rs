@@ -1,0 +1,97 @@
+//! Ranked play. A rating starts at 1500, with an uncertainty of 500.
+
+use crate::player::PlayerId;
+use bon::Builder;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The `searching` message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Searching {
+    pub mode: String,
+    pub rating: i32,
+    pub provisional: bool,
+    /// How far from `rating` an opponent may now be.
+    pub range: u32,
+    /// Everyone who waits in this mode, the client included.
+    pub waiting: u32,
+    pub waited_ms: u32,
+}
+
+/// `GET /api/matches/{id}/ratings`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct MatchRatings {
+    /// The match is ranked, and is running or about to be counted.
+    pub pending: bool,
+    /// Best place first. Empty for a match that is not rated.
+    pub changes: Vec<RatingChange>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct RatingChange {
+    pub player: PlayerId,
+    pub before: i32,
+    pub after: i32,
+    pub uncertainty: i32,
+    pub provisional: bool,
+    /// An opponent did not count, because the winner of the two had beaten the other too often of late.
+    pub repeat: bool,
+}
+
+/// `GET /api/players/{id}/ratings`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct PlayerRatings {
+    /// In the order of the modes' names.
+    pub ratings: Vec<ModeRating>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct ModeRating {
+    pub mode: String,
+    pub rating: i32,
+    pub uncertainty: i32,
+    pub matches: u32,
+    pub provisional: bool,
+    /// On the leaderboard. Null while provisional.
+    pub rank: Option<u32>,
+    /// The newest 200, oldest first.
+    pub history: Vec<RatingPoint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct RatingPoint {
+    /// The match's id.
+    pub id: String,
+    pub ended_at_ms: u64,
+    pub before: i32,
+    pub after: i32,
+    pub uncertainty: i32,
+}
+
+/// `GET /api/leaderboard?mode=NAME`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Leaderboard {
+    pub mode: String,
+    /// Highest first, with provisional ratings after all the others.
+    pub players: Vec<LeaderboardRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct LeaderboardRow {
+    /// Null while provisional.
+    pub rank: Option<u32>,
+    pub player: PlayerId,
+    pub name: String,
+    pub rating: i32,
+    pub uncertainty: i32,
+    pub matches: u32,
+    pub provisional: bool,
+}

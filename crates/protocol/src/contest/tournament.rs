@@ -1,0 +1,166 @@
+//! A tournament, as anyone who has its code may see it.
+
+use crate::player::PlayerId;
+use crate::room_code::RoomCode;
+use bon::Builder;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// `GET /api/tournaments/{code}`, and the answer to each of the organiser's routes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Tournament {
+    #[serde(flatten)]
+    pub summary: TournamentSummary,
+    /// Best first. Before the start, in the order of entry.
+    pub standings: Vec<StandingsRow>,
+    pub rounds: Vec<Round>,
+}
+
+/// The `tournament` message: all that an entrant's screen needs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct TournamentNews {
+    #[serde(flatten)]
+    pub summary: TournamentSummary,
+    /// The first ten rows of the standings.
+    pub leaders: Vec<StandingsRow>,
+    /// Tables that have no result yet.
+    pub playing: u32,
+    /// Null for a spectator.
+    pub you: Option<OwnEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct TournamentSummary {
+    pub code: RoomCode,
+    pub name: Option<String>,
+    pub mode: String,
+    pub format: TournamentFormat,
+    pub phase: TournamentPhase,
+    /// Rises with each change.
+    pub revision: u64,
+    /// The people at a full table.
+    pub table_size: u8,
+    pub entrants: u32,
+    /// How many rounds have been paired.
+    pub round: u32,
+    /// Null before the start, unless the organiser set it. For a knockout it is an estimate.
+    pub planned_rounds: Option<u32>,
+    /// The organiser keeps the next round waiting.
+    pub held: bool,
+    /// Set between rounds. During a hold it is the time until the hold lapses.
+    pub next_round_in_ms: Option<u32>,
+    pub no_show_seconds: u32,
+    pub break_seconds: u32,
+    pub created_at_ms: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TournamentFormat {
+    Swiss,
+    Knockout,
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TournamentPhase {
+    Entry,
+    Running,
+    Finished,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct StandingsRow {
+    /// 1 is first. No two share one.
+    pub rank: u32,
+    pub player: PlayerId,
+    pub name: String,
+    /// A multiple of a quarter. In a knockout, the rounds that they have come through.
+    pub points: f64,
+    /// A Swiss's first tie-break: the sum of their opponents' points.
+    pub buchholz: f64,
+    /// The next tie-break: the sum of their scores in matches.
+    pub score: i64,
+    /// The last tie-break, drawn as they entered. The lower goes first.
+    pub lot: u32,
+    /// Matches that they did not forfeit.
+    pub played: u32,
+    pub wins: u32,
+    pub byes: u32,
+    pub status: EntrantStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EntrantStatus {
+    Active,
+    /// They left, or missed two matches in a row. They are not paired until they come back.
+    Withdrawn,
+    /// By the organiser.
+    Removed,
+    /// From a knockout.
+    Eliminated,
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Round {
+    pub matches: Vec<Table>,
+    pub byes: Vec<PlayerId>,
+}
+
+/// One match of a round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Table {
+    /// Its number in the round, from 1.
+    pub table: u16,
+    /// The match's id. Null until it has ended, and for good if the organiser decided the table before that.
+    pub id: Option<String>,
+    pub players: Vec<PlayerId>,
+    /// Where to watch it. Null once it is finished.
+    pub room: Option<RoomCode>,
+    pub finished: bool,
+    /// The organiser set the places.
+    pub corrected: bool,
+    /// This is not its first match.
+    pub replayed: bool,
+    /// In the order of `players`. Empty until it is finished.
+    pub results: Vec<TableResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct TableResult {
+    pub player: PlayerId,
+    /// Among the people at the table; 1 is first. Null for a forfeit.
+    pub place: Option<u8>,
+    pub score: i32,
+    pub points: f64,
+    /// In a knockout: they go on, or have won the final.
+    pub advances: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct OwnEntry {
+    pub standing: StandingsRow,
+    /// They have a bye in the newest round.
+    pub bye: bool,
+    /// Their match in the newest round.
+    pub table: Option<Table>,
+    /// Of that table's `players`.
+    pub names: Vec<String>,
+}
