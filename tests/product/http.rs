@@ -1,8 +1,13 @@
 //! The page, the probes and the API.
 
+use crate::contests::organiser::Organiser;
+use crate::contests::player::Player;
 use crate::support::{Expect, RawConnection, Server, eventually, join, start_match};
+use brickpong_client::Response;
 use brickpong_protocol::api::CreatedRoom;
-use serde_json::Value;
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+use std::collections::HashMap;
 
 #[tokio::test]
 async fn the_page_is_compressed_cacheable_and_under_a_strict_policy() {
@@ -121,6 +126,20 @@ async fn metrics_can_move_to_an_address_of_their_own() {
     );
 }
 
+/// The answer to each of the organiser's routes, in an order in which they all succeed.
+async fn give_every_order(organiser: &Organiser) -> HashMap<&'static str, Response> {
+    let entrants = [Player(0), Player(1)];
+    join_all(entrants.map(|player| player.enter(&organiser.endpoint, organiser.code))).await;
+    let [one, other] = entrants.map(|player| player.id().to_string());
+    let body =
+        json!({ "held": true, "player": one, "round": 1, "table": 1, "places": { &one: 1, &other: 2 } });
+    let mut answers = HashMap::new();
+    for action in ["start", "hold", "replay", "correct", "remove", "finish"] {
+        answers.insert(action, organiser.send(action, &body).await);
+    }
+    answers
+}
+
 #[tokio::test]
 async fn every_route_in_the_openapi_document_answers_as_it_says() {
     let server = Server::start(&[]);
@@ -133,14 +152,18 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
     let id = players[0].game_over().await.id;
     let player = key.parse::<brickpong_protocol::PlayerKey>().unwrap().player_id().to_string();
     let stranger = server.endpoint.clone().with_header("authorization", format!("Bearer {:032x}", 1));
+    let organiser = Organiser::create(&server.endpoint, json!({})).await.unwrap();
+    let mut ordered = give_every_order(&organiser).await;
     let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
     for (path, methods) in document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
             let id = if path.starts_with("/api/players") { &player } else { &id };
-            let path = format!("{}?text=hello", path.replace("{id}", id));
+            let (route, path) = (path, path.replace("{id}", id).replace("{code}", organiser.code.as_str()));
+            let path = format!("{path}?text=hello");
             let answer = match method.as_str() {
                 "get" => endpoint.get(&path).await.unwrap(),
                 "delete" => stranger.delete(&path).await.unwrap(),
+                _ if route.contains("{code}") => ordered.remove(route.rsplit('/').next().unwrap()).unwrap(),
                 _ => server.endpoint.post(&path, r#"{"text":"hello"}"#).await.unwrap(),
             };
             let kind = answer.header("content-type").unwrap().split(';').next().unwrap();

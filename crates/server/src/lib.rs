@@ -33,6 +33,9 @@ mod manager;
 // How a client gets into a room.
 mod session;
 
+// Tournaments, ranked play and the daily board.
+mod contest;
+
 // Routing between nodes.
 mod cluster;
 

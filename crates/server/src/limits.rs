@@ -47,7 +47,7 @@ pub(crate) struct Limits {
     pub(crate) max_connections: u32,
 
     /// The same, from one address
-    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 640, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_connections_per_address: u32,
 
     /// API requests a second from one address. Ten seconds' worth may come at once
@@ -85,6 +85,22 @@ pub(crate) struct Limits {
     /// People without a seat in one room, its queue included
     #[arg(long, value_name = "N", default_value_t = 128)]
     pub(crate) max_spectators: u32,
+
+    /// Tournaments that are not finished
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_tournaments: u32,
+
+    /// The same, created from one address
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_tournaments_per_address: u32,
+
+    /// Tournaments created a minute by one address
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_new_tournaments: u32,
+
+    /// Entries into tournaments a minute from one address
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_entries: u32,
 
     /// While ticks run this late on average, no new room is opened
     #[arg(long, value_name = "TIME", default_value = "40ms", value_parser = span)]

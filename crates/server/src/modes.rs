@@ -5,6 +5,9 @@ use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::{Mode, ModeFaults};
 use std::sync::Arc;
 
+/// The first is the default for ranked play.
+const RANKED: [&str; 2] = ["duel", "arena"];
+
 /// Cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Modes(Arc<[Arc<Mode>]>);
@@ -32,6 +35,17 @@ impl Modes {
         })
     }
 
+    /// The ranked mode of this name, or with none the default.
+    pub(crate) fn ranked(&self, name: Option<&str>) -> Result<Arc<Mode>, Refusal> {
+        let name = name.unwrap_or(RANKED[0]);
+        if !is_ranked(name) {
+            let cause =
+                format!("No ranked mode is named {name:?}. The ranked modes are: {}.", RANKED.join(", "));
+            return Err(Refusal::new(ErrorCode::UnknownMode, cause));
+        }
+        self.named(Some(name))
+    }
+
     /// A stored mode. It is shared with the one on offer if they are the same.
     pub(crate) fn with_contents(&self, contents: &str) -> Result<Arc<Mode>, ModeFaults> {
         let offered = self.0.iter().find(|mode| mode.contents() == contents).cloned();
@@ -45,6 +59,7 @@ impl Modes {
                 .description(mode.description().to_owned())
                 .team(mode.is_team())
                 .bots(mode.fills_with_bots())
+                .ranked(is_ranked(mode.name()))
                 .default(same_name(mode.name(), Mode::DEFAULT))
                 .seats(mode.seats().len() as u8)
                 .sides(mode.named_sides())
@@ -52,6 +67,10 @@ impl Modes {
         };
         self.0.iter().map(listing).collect()
     }
+}
+
+fn is_ranked(name: &str) -> bool {
+    RANKED.iter().any(|ranked| same_name(ranked, name))
 }
 
 fn same_name(one: &str, other: &str) -> bool {

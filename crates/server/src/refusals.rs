@@ -1,6 +1,7 @@
 //! Refusals that more than one layer gives.
 
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
+use brickpong_store::StoreError;
 
 pub(crate) fn restarting() -> Refusal {
     Refusal::new(ErrorCode::Restarting, "The server is restarting. Try again in a moment.")
@@ -12,4 +13,10 @@ pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
 
 pub(crate) fn owner_is_silent() -> Refusal {
     Refusal::new(ErrorCode::Unavailable, "The room's server has stopped answering. Join again.")
+}
+
+/// The cause is logged, and not told.
+pub(crate) fn no_database(cause: StoreError) -> Refusal {
+    tracing::debug!(%cause, "a request to the database failed");
+    Refusal::new(ErrorCode::Unavailable, "The database is out of reach. Try again in a moment.")
 }

@@ -1,8 +1,14 @@
 //! The wiring: it makes each part, hands it what it uses, and starts and stops the whole.
 
-use crate::admission::{GuessLimiter, NewRoomLimiter, OriginPolicy, Quota, TickLateness, TrustedProxies};
+use crate::admission::{
+    GuessLimiter, NewRoomLimiter, OriginPolicy, Quota, RequestLimiter, TickLateness, TrustedProxies,
+};
 use crate::archive::ReplayMaker;
 use crate::cluster::{Host, JoinRouter, Links, Relays, watch_for_cut_off};
+use crate::contest::{
+    Booker, ContestSessions, DailyChallenge, Editor, Founder, Matchmaker, RankedQueue, Referee, Registrar,
+    RegistrarTask,
+};
 use crate::game::Schedule;
 use crate::http::rooms::RoomOpener;
 use crate::http::{self, Acceptor, ApiLimits, Timeouts, Upgrader};
@@ -89,7 +95,8 @@ impl Server {
     ) -> Result<Server, StartError> {
         let (backend, why_not_uring) = settings.io.resolve().map_err(Cause::NoUring).map_err(StartError)?;
         let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
-        let options = Options { url: database.to_owned(), advertise, keep_matches: settings.keep_matches };
+        let Settings { keep_matches, keep_contest_matches, .. } = settings;
+        let options = Options { url: database.to_owned(), advertise, keep_matches, keep_contest_matches };
         let (store, saved, notices) =
             Store::open(options).await.map_err(Cause::Database).map_err(StartError)?;
         info!(%address, saved_rooms = saved.len(), "started");
@@ -120,6 +127,31 @@ impl Server {
         let (rooms, requests) = Rooms::channel();
         background.spawn(manager.run(requests, reported, notices));
 
+        // Tournaments, ranked play and the daily board.
+        let guesses = GuessLimiter::new(limits.max_wrong_codes);
+        let booker = Booker { modes: modes.clone(), physics_hz };
+        let (registrar, ranked, daily) = start_contests(&store, booker, &mut background);
+        let founder = Founder::new(store.tournaments(), modes.clone(), &limits);
+        let contest_routes = http::tournaments::routes(
+            founder,
+            store.tournaments(),
+            registrar.clone(),
+            rooms.clone(),
+            guesses.clone(),
+        )
+        .merge(http::ratings::routes(store.ladder(), modes.clone()))
+        .merge(http::daily::routes(daily.clone()));
+        let contests = ContestSessions {
+            registrar,
+            ranked,
+            daily,
+            modes: modes.clone(),
+            rooms: rooms.clone(),
+            guesses: guesses.clone(),
+            entries: RequestLimiter::per_minute(limits.max_entries, "make", "entries"),
+            stopping: stopping.clone(),
+        };
+
         // Sessions, and routing between nodes.
         let connection_quota =
             || Quota::connections(limits.max_connections, limits.max_connections_per_address);
@@ -127,7 +159,7 @@ impl Server {
         let reader = JoinReader {
             seats: seats.clone(),
             modes: modes.clone(),
-            guesses: GuessLimiter::new(limits.max_wrong_codes),
+            guesses,
             timeout: limits.join_timeout,
             stopping: stopping.clone(),
         };
@@ -139,7 +171,7 @@ impl Server {
             let links = Links::new(cluster.address(), cluster.link_secret(), workers.clone(), host.clone());
             Arc::new(Relays::new(cluster, links))
         });
-        let router = Arc::new(JoinRouter::new(host, relays.clone()));
+        let router = Arc::new(JoinRouter::new(host, relays.clone(), contests));
         if let Some(cluster) = cluster.clone() {
             background.spawn(watch_for_cut_off(cluster));
         }
@@ -174,6 +206,7 @@ impl Server {
             .merge(http::rooms::routes(opener, cluster))
             .merge(http::history::routes(history.clone(), replays, modes.clone()))
             .merge(http::players::routes(history, modes))
+            .merge(contest_routes)
             .merge(http::qr::routes())
             .merge(http::probes::routes(stopping.clone()));
         let sample = Box::new(sampler(sockets, relays.clone(), tasks.clone(), store.clone()));
@@ -241,6 +274,21 @@ impl Server {
         let (released, _) = tokio::join!(self.store.release(), timeout(TIME_TO_CLOSE_SOCKETS, closing));
         released.map_err(|cause| StopError(cause.to_string()))
     }
+}
+
+/// Spawns the tasks that contests need, and gives the ways to them.
+fn start_contests(
+    store: &Store,
+    booker: Booker,
+    background: &mut JoinSet<()>,
+) -> (Registrar, RankedQueue, DailyChallenge) {
+    let editor = Editor { tournaments: store.tournaments(), booker: booker.clone() };
+    let ((registrar, requests), (ranked, arrivals)) = (Registrar::channel(), RankedQueue::channel());
+    background.spawn(RegistrarTask::new(editor.clone()).run(requests));
+    background.spawn(Matchmaker { ladder: store.ladder(), booker: booker.clone() }.run(arrivals));
+    let (bookings, ladder, daily) = (store.bookings(), store.ladder(), store.daily_boards());
+    background.spawn(Referee { bookings, editor, ladder, daily }.run());
+    (registrar, ranked, DailyChallenge { boards: store.daily_boards(), booker })
 }
 
 /// Reads the figures that the parts keep for themselves.

@@ -51,6 +51,10 @@ pub struct Settings {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) keep_matches: u32,
 
+    /// Ranked matches to keep besides, and as many of tournaments
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) keep_contest_matches: u32,
+
     #[command(flatten)]
     pub(crate) limits: Limits,
 }

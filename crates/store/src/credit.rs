@@ -10,6 +10,9 @@ pub(crate) enum Tier {
     /// No person with a key finished it.
     Guests = 1,
     Players = 2,
+    /// This and the next are given when a result is counted, and each has a limit of its own.
+    Ranked = 3,
+    Tournament = 4,
 }
 
 /// One player's part in one match.

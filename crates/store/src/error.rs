@@ -49,6 +49,8 @@ pub enum StoreError {
     BadCursor,
     #[error("The handover is damaged, or from a later version.")]
     BadHandover,
+    #[error("A code that was drawn is in use. Draw another.")]
+    CodeTaken,
     #[error("The database is unavailable: {0}")]
     Unavailable(String),
 }

@@ -1,4 +1,4 @@
-//! Where a brickpong server keeps rooms, matches and players, on SQLite or PostgreSQL. Start at [`Store`].
+//! Where a brickpong server keeps rooms, matches, players and contests, on SQLite or PostgreSQL. Start at [`Store`].
 //!
 //! Each folder imports only from those above it in this list.
 //!
@@ -16,6 +16,7 @@
 //! This crate is a part of the server, and has no interface for other programs.
 #![doc(hidden)]
 
+mod booking;
 mod clock;
 mod credit;
 mod database;
@@ -24,17 +25,26 @@ mod finished_match;
 mod handles;
 mod queue;
 mod room;
+mod saved_tournament;
 mod status;
 mod stored;
 mod tables;
 mod tasks;
 
+pub use booking::{BookedSeat, Booking, Due};
+pub use clock::now_ms;
 pub use database::back_up;
 pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
 pub use finished_match::{FinishedMatch, MadeReplay, Replay, ReplayJob};
-pub use handles::{Cluster, Handover, HandoverAnswer, History, Options, Store};
+pub use handles::{
+    Bookings, Cluster, DailyBoards, Handover, HandoverAnswer, History, Ladder, Options, QueueLock, Store,
+    TournamentEdit, Tournaments,
+};
 pub use room::{Checkpoint, Lease, Location, Notice, SavedRoom};
+pub use saved_tournament::{NamedPlayer, OpenTournaments, SavedTournament, TournamentSetup};
 pub use status::Health;
 pub use stored::ANONYMOUS;
+pub use tables::contests::daily::{DAY_MS, DailyBoard, DailyStanding, DailyTable};
+pub use tables::contests::tickets::Ticket;
 pub use tables::directory::Vacancies;
 pub use tables::history::{Audience, MatchFilter};

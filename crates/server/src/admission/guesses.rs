@@ -24,9 +24,10 @@ impl GuessLimiter {
         Ok(())
     }
 
-    /// Counts a refusal that tells whether a room exists. Past the limit, gives one that does not tell.
+    /// Counts a refusal that tells whether a room or a tournament exists. Past the limit, gives one that does not tell.
     pub(crate) fn count(&self, address: Address, refusal: Refusal, now: Instant) -> Refusal {
-        let was_wrong = matches!(refusal.code, ErrorCode::RoomNotFound | ErrorCode::BadToken);
+        let was_wrong =
+            matches!(refusal.code, ErrorCode::RoomNotFound | ErrorCode::NotFound | ErrorCode::BadToken);
         if was_wrong && address.counted().is_some_and(|ip| !self.0.lock().take(ip, now)) {
             return too_many_guesses();
         }

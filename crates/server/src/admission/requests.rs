@@ -1,4 +1,4 @@
-//! How often one address may use the HTTP API.
+//! How often one address may do something.
 
 use super::address::Address;
 use crate::rate_limiter::{Rate, RateLimiter};
@@ -22,8 +22,12 @@ impl RequestLimiter {
     }
 
     pub(crate) fn heavy(per_minute: u32) -> RequestLimiter {
-        let cause = format!("One address may ask for {per_minute} replays and QR codes a minute at most.");
-        RequestLimiter::new(Rate::per_minute(per_minute), cause)
+        RequestLimiter::per_minute(per_minute, "ask for", "replays and QR codes")
+    }
+
+    pub(crate) fn per_minute(most: u32, verb: &str, things: &str) -> RequestLimiter {
+        let cause = format!("One address may {verb} {most} {things} a minute at most.");
+        RequestLimiter::new(Rate::per_minute(most), cause)
     }
 
     fn new(rate: Rate, cause: String) -> RequestLimiter {

@@ -5,7 +5,7 @@ use super::host::Host;
 use super::peers;
 use super::relays::{Relayed, Relays};
 use crate::admission::Address;
-
+use crate::contest::ContestSessions;
 use crate::manager::Destination;
 use crate::refusals::no_such_room;
 use crate::room::RoomKind;
@@ -36,6 +36,7 @@ pub(crate) struct JoinRouter {
     host: Arc<Host>,
     /// Only in a cluster.
     relays: Option<Arc<Relays>>,
+    contests: ContestSessions,
     arrivals: Mutex<ArrivalRate>,
     /// A search holds a database connection while it waits its turn, so this node makes one at a time.
     searching: tokio::sync::Mutex<()>,
@@ -53,9 +54,9 @@ pub(crate) enum Via {
 type Placement = Option<Relayed>;
 
 impl JoinRouter {
-    pub(crate) fn new(host: Arc<Host>, relays: Option<Arc<Relays>>) -> JoinRouter {
+    pub(crate) fn new(host: Arc<Host>, relays: Option<Arc<Relays>>, contests: ContestSessions) -> JoinRouter {
         let (arrivals, searching) = Default::default();
-        JoinRouter { host, relays, arrivals, searching }
+        JoinRouter { host, relays, contests, arrivals, searching }
     }
 
     /// Reads the socket's `join`, and lends the socket to whichever worker gets the client, until it closes.
@@ -70,6 +71,11 @@ impl JoinRouter {
     async fn admit(&self, mut socket: Box<Socket>, address: Address, via: Via) -> Option<(Loan, Placement)> {
         let reader = &self.host.reader;
         let message = match reader.read(&mut socket).await {
+            Ok(message) if ContestSessions::is_wanted_by(&message) => {
+                let reason = Box::pin(self.contests.serve(&mut socket, message, address)).await;
+                socket.finish(reason).await;
+                return None;
+            }
             Ok(message) => message,
             Err(reason) => {
                 socket.finish(reason).await;

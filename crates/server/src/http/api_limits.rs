@@ -28,7 +28,9 @@ enum Cost {
 impl Cost {
     fn of(path: &str) -> Cost {
         match path.strip_prefix("/api/") {
-            Some(route) if route == "qr" || route.ends_with("/replay") => Cost::Heavy,
+            Some(route) if route == "qr" || route.starts_with("matches/") && route.ends_with("/replay") => {
+                Cost::Heavy
+            }
             Some(_) => Cost::Ordinary,
             None if path == "/rooms/" => Cost::Ordinary,
             None if path == "/metrics" => Cost::Metrics,

@@ -1,7 +1,8 @@
-//! `Authorization: Bearer ...`, by which a player or another node says who it is.
+//! `Authorization: Bearer ...`, by which a player, an organiser or another node says who it is.
 
 use super::failure::Failure;
-use axum::extract::FromRequestParts;
+use crate::secret::{Token, TokenHash};
+use axum::extract::{FromRequestParts, OptionalFromRequestParts};
 use axum::http::HeaderMap;
 use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
@@ -22,6 +23,31 @@ impl<S: Sync> FromRequestParts<S> for KeyHolder {
             None => ("Bearer", "This needs a player's key, as the header `Authorization: Bearer KEY`."),
         };
         Err(([(WWW_AUTHENTICATE, challenge)], Failure::new(ErrorCode::Unauthorized, cause)).into_response())
+    }
+}
+
+/// A request that bears nothing is nobody's, but one with a malformed key is still refused.
+impl<S: Sync> OptionalFromRequestParts<S> for KeyHolder {
+    type Rejection = Response;
+
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Option<KeyHolder>, Response> {
+        if token(&request.headers).is_none() {
+            return Ok(None);
+        }
+        <KeyHolder as FromRequestParts<S>>::from_request_parts(request, state).await.map(Some)
+    }
+}
+
+/// The hash of the host key that a request bears, right or wrong.
+pub(super) struct HostKey(pub(super) TokenHash);
+
+impl<S: Sync> FromRequestParts<S> for HostKey {
+    type Rejection = Failure;
+
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<HostKey, Failure> {
+        let cause = "This needs the tournament's host key, as the header `Authorization: Bearer KEY`.";
+        let key = token(&request.headers).ok_or_else(|| Failure::new(ErrorCode::Unauthorized, cause))?;
+        Ok(HostKey(Token::from(key.to_owned()).hash()))
     }
 }
 

@@ -1,8 +1,9 @@
 //! A refusal as an HTTP answer.
 
+use crate::refusals::no_database;
 use axum::Json;
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::http::header::RETRY_AFTER;
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use brickpong_protocol::{ErrorCode, Refusal};
@@ -40,10 +41,7 @@ impl From<StoreError> for Failure {
             StoreError::BadCursor => {
                 Failure::new(ErrorCode::BadMessage, "`before` must be the `next` of a page.")
             }
-            error => {
-                tracing::debug!(%error, "a read from the database failed");
-                Failure::new(ErrorCode::Unavailable, "The database is out of reach. Try again in a moment.")
-            }
+            error => no_database(error).into(),
         }
     }
 }
@@ -54,6 +52,7 @@ impl IntoResponse for Failure {
             ErrorCode::NotFound | ErrorCode::RoomNotFound => StatusCode::NOT_FOUND,
             ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
             ErrorCode::ForbiddenOrigin => StatusCode::FORBIDDEN,
+            ErrorCode::Conflict => StatusCode::CONFLICT,
             ErrorCode::MessageTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             ErrorCode::TimedOut => StatusCode::REQUEST_TIMEOUT,
@@ -61,7 +60,8 @@ impl IntoResponse for Failure {
             _ => StatusCode::BAD_REQUEST,
         };
         let retry = (status == StatusCode::TOO_MANY_REQUESTS).then_some([(RETRY_AFTER, "1")]);
-        (status, retry, Json(self.0)).into_response()
+        let challenge = (status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);
+        (status, retry, challenge, Json(self.0)).into_response()
     }
 }
 

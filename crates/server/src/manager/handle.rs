@@ -28,6 +28,7 @@ pub(crate) enum Request {
     Reserve(Destination, Box<Reserving>),
     Connect(RoomCode, Box<Connecting>),
     Create(Box<RoomSetup>, Address, Reply<RoomCode>),
+    Admit(Address, Reply<()>),
     List(oneshot::Sender<Vec<RoomListing>>),
     Count(oneshot::Sender<Population>),
     /// Answered once every room is saved.
@@ -71,6 +72,11 @@ impl Rooms {
 
     pub(crate) async fn create(&self, setup: RoomSetup, by: Address) -> Result<RoomCode, Refusal> {
         self.retry(|reply| Request::Create(Box::new(setup.clone()), by, reply)).await
+    }
+
+    /// Refuses as `create` would, but opens nothing. It is for rooms that are booked through the store.
+    pub(crate) async fn admit(&self, by: Address) -> Result<(), Refusal> {
+        self.retry(|reply| Request::Admit(by, reply)).await
     }
 
     /// The public rooms, those with free seats first.

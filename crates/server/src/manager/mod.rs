@@ -8,4 +8,5 @@ mod task;
 
 pub(crate) use factory::RoomFactory;
 pub(crate) use handle::{Destination, Rooms};
+pub(crate) use room_codes::random_code;
 pub(crate) use task::Manager;

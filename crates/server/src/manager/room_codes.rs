@@ -1,4 +1,4 @@
-//! Room codes that are not given out.
+//! Drawing codes, and those that are not given out.
 
 use brickpong_protocol::RoomCode;
 
@@ -9,7 +9,16 @@ const RUDE: &[&str] = &[
     "PSS", "RPST", "RTRD", "SCK", "SHT", "SLT", "SPZ", "STF", "SXX", "TTS", "TWT", "WHR", "WTF", "XXX",
 ];
 
-pub(super) fn is_rude(code: RoomCode) -> bool {
+pub(crate) fn random_code() -> RoomCode {
+    loop {
+        let code = RoomCode::from_entropy(rand::random());
+        if !is_rude(code) {
+            return code;
+        }
+    }
+}
+
+fn is_rude(code: RoomCode) -> bool {
     RUDE.iter().any(|word| code.as_str().contains(word))
 }
 

@@ -3,7 +3,7 @@
 use super::directory::{Directory, Entry};
 use super::factory::RoomFactory;
 use super::handle::{Destination, Request};
-use super::room_codes;
+use super::room_codes::random_code;
 use crate::admission::{Address, NewRoomLimiter, Permit};
 use crate::refusals::{no_such_room, restarting};
 use crate::room::{Room, RoomSetup};
@@ -116,6 +116,7 @@ impl Manager {
                 Ok(permit) => self.open(*setup, Some(reply), permit),
                 Err(refusal) => _ = reply.send(Err(refusal)),
             },
+            Request::Admit(by, reply) => _ = reply.send(self.allow_new_room(by).map(drop)),
             Request::List(reply) => _ = reply.send(self.directory.listings()),
             Request::Count(reply) => _ = reply.send(self.directory.population()),
             Request::Stop(reply) => {
@@ -162,8 +163,8 @@ impl Manager {
 
     fn open(&mut self, setup: RoomSetup, reply: Option<Reply<RoomCode>>, permit: Permit) {
         let code = loop {
-            let code = RoomCode::from_entropy(rand::random());
-            if self.directory.handle(code).is_none() && !room_codes::is_rude(code) {
+            let code = random_code();
+            if self.directory.handle(code).is_none() {
                 break code;
             }
         };

@@ -165,6 +165,7 @@ impl Room {
             .awaited(self.awaited())
             .locked(self.settings.locked)
             .rotation(self.settings.rotation)
+            .maybe_contest(self.setup.booking.as_ref().map(|booking| booking.contest))
             .drop_in(self.settings.drop_in)
             .build()
     }

@@ -69,7 +69,8 @@ impl Room {
         if self.settings.locked && !is_host {
             return Err(Refusal::new(ErrorCode::RoomLocked, "The host has locked this room."));
         }
-        let may_sit = wants_seat && (client != ClientKind::Queueing || self.lets_people_sit());
+        let may_sit =
+            wants_seat && !self.is_booked() && (client != ClientKind::Queueing || self.lets_people_sit());
         let seat = if may_sit { self.claim_seat() } else { None };
         if seat.is_none() {
             self.check_room_to_stand(&request, is_host)?;
@@ -120,8 +121,9 @@ impl Room {
     /// The connection has ended without a `leave`. `deliberate` if it was closed in good order.
     pub(crate) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
         // A page that reloads in mid-match may close in good order too.
-        let is_held = !deliberate || !self.is_between_matches();
+        let (is_held, awaits_match) = (!deliberate || !self.is_between_matches(), self.awaits_booked_match());
         let Some(person) = self.people.on(connection) else { return };
+        let is_held = is_held || awaits_match && person.seat.is_some();
         let (id, room_grace_ends) = (person.id(), now + self.config.room_grace);
         if person.identity.client != ClientKind::Tokenless {
             self.kept_until = room_grace_ends;

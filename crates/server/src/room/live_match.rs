@@ -172,6 +172,11 @@ impl Match {
         self.step();
     }
 
+    /// Ends the match, with a win for whoever is still in it.
+    pub(super) fn forfeit(&mut self) {
+        self.command(Command::Forfeit);
+    }
+
     /// Fills `batch` with what has happened since the last one. The two swap buffers, so nothing is allocated.
     pub(crate) fn take_batch(&mut self, keyframe: bool, batch: &mut Batch) {
         batch.updates.clear();

@@ -38,6 +38,7 @@ impl Room {
         now: Instant,
     ) -> Result<(), Objection> {
         let is_between_matches = self.is_between_matches();
+        let (is_booked, awaits_booked_match) = (self.is_booked(), self.awaits_booked_match());
         let (person, changed) =
             (self.people.get_mut(id).expect("it is connected"), &mut self.throttle.changed);
         let watching = || Refusal::new(ErrorCode::NotSeated, "Only a player with a seat may do that.");
@@ -80,6 +81,12 @@ impl Room {
                     let message = ServerMessage::Reaction { id, reaction };
                     self.actions.push_back(Action::Multicast(self.people.queueing_connections(), message));
                 }
+            }
+            ClientMessage::Sit | ClientMessage::Stand if is_booked => {
+                return Err(Objection::ignored("The seats of this room are booked."));
+            }
+            ClientMessage::Leave if awaits_booked_match && person.seat.is_some() => {
+                self.resign(id, connection, now)
             }
             ClientMessage::Sit => self.sit(id),
             ClientMessage::Stand => {

@@ -2,6 +2,8 @@
 
 mod action;
 mod announcements;
+mod booked;
+mod booking;
 mod bots;
 mod hosting;
 mod inputs;
@@ -28,6 +30,7 @@ mod tests;
 mod throttle;
 
 pub(crate) use action::Action;
+pub(crate) use booking::{BookedPlayer, RoomBooking};
 pub use inputs::HeldInputs;
 pub(crate) use joining::{Credential, SeatRequest};
 pub(crate) use journal::{DamagedJournal, Entry, Journal};

@@ -61,6 +61,8 @@ pub(super) struct Person {
     pub(super) ready: bool,
     /// Connected, but has said that nobody is at the screen.
     pub(super) away: bool,
+    /// Has left a booked room before its match.
+    pub(super) has_resigned: bool,
     pub(super) wins: u32,
     /// Until when a bot steers for someone who has dropped into a match, unless they steer first.
     pub(super) minded_until: Option<Instant>,
@@ -84,6 +86,7 @@ impl Person {
             wants_seat: false,
             ready: false,
             away: false,
+            has_resigned: false,
             wins: 0,
             minded_until: None,
             shown_token: None,

@@ -29,6 +29,9 @@ impl Room {
 
     /// Acts on the time, and on what has just changed. It announces nothing.
     pub(super) fn advance(&mut self, now: Instant) {
+        if self.is_booked() {
+            return self.advance_booked(now);
+        }
         self.stop_waiting(now);
         self.expire(now);
         self.fill_seats(now);
@@ -82,7 +85,7 @@ impl Room {
     }
 
     /// A restored room waits for those who have a seat, and for nobody else.
-    fn stop_waiting(&mut self, now: Instant) {
+    pub(super) fn stop_waiting(&mut self, now: Instant) {
         let Some(until) = self.waits_until else { return };
         let is_reconnecting = |person: &Person| person.presence == Presence::Reconnecting;
         if now < until && self.people.seated().any(is_reconnecting) {
@@ -146,7 +149,7 @@ impl Room {
         )
     }
 
-    fn start_match(&mut self) {
+    pub(super) fn start_match(&mut self) {
         let source = self.people.seated().next().and_then(|person| person.identity.source);
         let current = Box::new(Match::new(self.match_setup(), source));
         self.enter(PhaseState::Match { current, pause: Pause::new(pause::ALLOWANCE) });
@@ -155,7 +158,7 @@ impl Room {
         }
     }
 
-    fn finish_match(&mut self, now: Instant) {
+    pub(super) fn finish_match(&mut self, now: Instant) {
         let lobby = PhaseState::BetweenMatches { result: None, starts_by: None };
         let PhaseState::Match { mut current, .. } = self.enter(lobby) else { return };
         let mut last = Box::default();

@@ -49,7 +49,7 @@ impl Room {
     /// If just two people are left and they are neighbours, moves one whose client allows it opposite the other.
     pub(super) fn face_each_other(&mut self) {
         let seated: Vec<&Person> = self.people.seated().collect();
-        let [first, second] = seated[..] else { return };
+        let ([first, second], false) = (&seated[..], self.is_booked()) else { return };
         let change = [(second, first), (first, second)].into_iter().find_map(|(mover, other)| {
             let (from, to) = (mover.seat?, other.seat?.opposite());
             (mover.can_queue() && from != to && self.is_in_play(to)).then_some((mover.id(), from, to))

@@ -11,7 +11,7 @@ use std::time::Instant;
 impl Room {
     /// Whether someone who can wait in the queue need not.
     pub(super) fn lets_people_sit(&self) -> bool {
-        self.settings.drop_in || self.current_match().is_none()
+        !self.is_booked() && (self.settings.drop_in || self.current_match().is_none())
     }
 
     /// Gives the free seats to those whose turn it is.
@@ -117,7 +117,7 @@ impl Room {
 
     /// Brings a running match into line with the seats. A paused one stays exactly as it is, until it resumes.
     pub(super) fn update_lineup(&mut self) {
-        let minder = self.setup.strength;
+        let minder = self.setup.minder();
         let lineup =
             Seat::ALL.map(|seat| match self.people.in_seat(seat).filter(|person| person.has_arrived()) {
                 Some(person) => {

@@ -1,5 +1,6 @@
 //! What a room is opened with.
 
+use super::booking::RoomBooking;
 use crate::limits::Limits;
 use crate::modes::Modes;
 use crate::secret::{MatchIds, TokenHash};
@@ -44,10 +45,12 @@ pub(crate) struct RoomSetup {
     /// The first match's. Each rematch adds one.
     pub(crate) seed: u64,
     pub(crate) fills_with_bots: bool,
-    /// Of those bots, and of the ones that mind paddles.
+    /// Of those bots.
     pub(crate) strength: Strength,
     pub(crate) match_ids: MatchIds,
     pub(crate) host_key: Option<TokenHash>,
+    /// A created room with this has no host, and plays one match.
+    pub(crate) booking: Option<Arc<RoomBooking>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,7 +74,13 @@ impl RoomSetup {
             strength: mode.bot_strength(),
             match_ids: MatchIds(rand::random()),
             host_key: None,
+            booking: None,
             mode,
         }
+    }
+
+    /// Of the bots that mind paddles. Where the result counts, stepping away must not pay.
+    pub(super) fn minder(&self) -> Strength {
+        if self.booking.is_some() { Strength::Easy } else { self.strength }
     }
 }

@@ -75,7 +75,7 @@ pub(crate) struct Room {
 
 impl Room {
     pub(crate) fn new(code: RoomCode, setup: RoomSetup, config: Arc<RoomConfig>, now: Instant) -> Room {
-        Room {
+        let mut room = Room {
             code,
             people: People::default(),
             bots: Bots::new(setup.fills_with_bots.then_some(setup.strength)),
@@ -93,7 +93,9 @@ impl Room {
             actions: VecDeque::new(),
             setup,
             config,
-        }
+        };
+        room.seat_booked_players(now);
+        room
     }
 
     pub(crate) fn setup(&self) -> &RoomSetup {

@@ -11,7 +11,7 @@ use crate::secret::Token;
 use crate::socket::{CloseReason, Frame, Offer, Socket};
 use crate::worker::{Arrival, Dialect, Route};
 use brickpong_protocol::{
-    ClientMessage, ErrorCode, Join, PROTOCOL_VERSION, PlayerKey, Refusal, RoomCode, ServerMessage,
+    ClientMessage, ErrorCode, Join, PROTOCOL_VERSION, PlayerId, PlayerKey, Refusal, RoomCode, ServerMessage,
 };
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -66,10 +66,7 @@ impl JoinReader {
         address: Address,
         route: Route,
     ) -> Result<JoinRequest, Refusal> {
-        if join.protocol != PROTOCOL_VERSION {
-            let cause = format!("This server speaks protocol {PROTOCOL_VERSION}, not {}.", join.protocol);
-            return Err(Refusal::new(ErrorCode::UnsupportedProtocol, cause));
-        }
+        check_protocol(&join)?;
         let (credential, new_place) = self.identify(&join, address)?;
         let destination = match (join.room.as_deref().filter(|code| !code.trim().is_empty()), &new_place) {
             (Some(code), _) => {
@@ -97,10 +94,7 @@ impl JoinReader {
     /// What the client shows the room, and the place that it asks for if it has none there.
     fn identify(&self, join: &Join, address: Address) -> Result<(Credential, Option<SeatRequest>), Refusal> {
         let secret = |text: &Option<String>| text.clone().filter(|text| !text.is_empty()).map(Token::from);
-        let key = join.key.as_deref().map(str::parse::<PlayerKey>).transpose();
-        let player = key
-            .map_err(|bad| Refusal::new(ErrorCode::BadMessage, bad.to_string()))?
-            .map(|key| key.player_id());
+        let player = player_of(join)?;
         let host_key = secret(&join.host_key).map(|key| key.hash());
         let can_queue = join.queue.unwrap_or(player.is_some() || host_key.is_some());
         // A spectator who cannot queue was never given a token, so one that it shows is a seat's.
@@ -149,4 +143,18 @@ impl JoinRequest {
         };
         rooms.connect(room, self.credential.clone(), self.arrival.clone()).await
     }
+}
+
+pub(crate) fn check_protocol(join: &Join) -> Result<(), Refusal> {
+    if join.protocol != PROTOCOL_VERSION {
+        let cause = format!("This server speaks protocol {PROTOCOL_VERSION}, not {}.", join.protocol);
+        return Err(Refusal::new(ErrorCode::UnsupportedProtocol, cause));
+    }
+    Ok(())
+}
+
+/// `None` for a guest.
+pub(crate) fn player_of(join: &Join) -> Result<Option<PlayerId>, Refusal> {
+    let key = join.key.as_deref().map(str::parse::<PlayerKey>).transpose();
+    Ok(key.map_err(|bad| Refusal::new(ErrorCode::BadMessage, bad.to_string()))?.map(|key| key.player_id()))
 }

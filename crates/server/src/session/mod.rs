@@ -3,4 +3,4 @@
 mod join;
 pub(crate) mod pongo;
 
-pub(crate) use join::{JoinReader, JoinRequest, error_frame};
+pub(crate) use join::{JoinReader, JoinRequest, check_protocol, error_frame, player_of};

@@ -39,6 +39,7 @@ pub(crate) enum Lock {
     QuickPlay = 0x6270_0002,
     /// Shared by those who add matches, and exclusive for adding a tombstone.
     Tombstones = 0x6270_0003,
+    RankedQueue = 0x6270_0004,
 }
 
 pub(crate) trait Row:

@@ -9,11 +9,13 @@ type Steps = &'static [(&'static str, &'static str)];
 pub(super) const SQLITE: Steps = &[
     ("rooms and matches", include_str!("../../migrations/sqlite/0001_rooms_and_matches.sql")),
     ("players", include_str!("../../migrations/sqlite/0002_players.sql")),
+    ("contests", include_str!("../../migrations/sqlite/0003_contests.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
     ("rooms and matches", include_str!("../../migrations/postgres/0001_rooms_and_matches.sql")),
     ("players", include_str!("../../migrations/postgres/0002_players.sql")),
+    ("contests", include_str!("../../migrations/postgres/0003_contests.sql")),
     ("links", include_str!("../../migrations/postgres/0004_links.sql")),
 ];
 

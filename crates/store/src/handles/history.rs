@@ -6,6 +6,7 @@ use crate::error::StoreError;
 use crate::finished_match::{MadeReplay, Replay, ReplayJob};
 use crate::queue::WriteQueue;
 use crate::status::WriterStatus;
+use crate::tables::contests::erasing;
 use crate::tables::history::{self, Audience, MatchFilter};
 use crate::tables::{forgetting, replays, scores, tombstones, totals};
 use brickpong_protocol::PlayerId;
@@ -73,12 +74,14 @@ impl History {
         let was_queued = self.queue.lock().anonymize(&player);
         if !was_queued
             && !forgetting::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
+            && !erasing::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
         {
             return Ok(false);
         }
         tombstones::add(&mut self.editors.connect(REQUEST_TIMEOUT).await?, &player, now_ms()).await?;
         while forgetting::erase_some(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await? {}
         self.replay_jobs.notify_one();
+        erasing::erase(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await?;
         Ok(true)
     }
 

@@ -1,11 +1,19 @@
 //! What the server calls. Each handle is cheap to clone.
 
+mod bookings;
 mod cluster;
+mod daily_boards;
 mod history;
+mod ladder;
 mod start;
 mod store;
+mod tournaments;
 
+pub use bookings::Bookings;
 pub use cluster::{Cluster, Handover, HandoverAnswer};
+pub use daily_boards::DailyBoards;
 pub use history::History;
+pub use ladder::{Ladder, QueueLock};
 pub use start::Options;
 pub use store::Store;
+pub use tournaments::{TournamentEdit, Tournaments};

@@ -1,5 +1,6 @@
 //! Opens the database, and wires the store's parts together.
 
+use super::bookings::Bookings;
 use super::cluster::Cluster;
 use super::history::History;
 use super::store::Store;
@@ -29,6 +30,8 @@ pub struct Options {
     pub advertise: Option<String>,
     /// How many finished matches are kept.
     pub keep_matches: u32,
+    /// How many ranked matches are kept besides, and how many of tournaments.
+    pub keep_contest_matches: u32,
 }
 
 impl Store {
@@ -41,15 +44,27 @@ impl Store {
         let unavailable = |error| OpenError::unavailable(&pools.place, error);
         let queue = Arc::new(Mutex::new(WriteQueue::default()));
         let status = watch::Sender::new(WriterStatus::default());
-        let written = MatchesWritten { since_retention: watch::Sender::new(0), replay_jobs: Arc::default() };
+        let written = MatchesWritten {
+            since_retention: watch::Sender::new(0),
+            replay_jobs: Arc::default(),
+            results: Arc::default(),
+        };
         let (claims, draining) = (Claims::default(), Arc::new(AtomicBool::new(false)));
         let wake_writer = Arc::new(Notify::new());
         let (notices, notice_receiver) = mpsc::unbounded_channel();
         let mut tasks = JoinSet::new();
 
+        let bookings = Bookings {
+            readers: pools.readers.clone(),
+            editors: pools.editors.clone(),
+            queue: queue.clone(),
+            notices: notices.clone(),
+            results: written.results.clone(),
+        };
+
         let (mut cluster, mut membership) = (None, None);
         if let Some(pool) = pools.writer.postgres() {
-            let advertised = options.advertise.ok_or(OpenError::NoAddress)?;
+            let advertised = options.advertise.clone().ok_or(OpenError::NoAddress)?;
             let address = own_address(pool, advertised).await.ok_or(OpenError::NoAddress)?;
             tracing::info!(advertise = address, "joining the cluster");
             let node = Node { id: rand::random(), address };
@@ -84,8 +99,13 @@ impl Store {
         let saved = writer.start().await.map_err(unavailable)?;
         let (releases, release_receiver) = mpsc::unbounded_channel();
         tasks.spawn(WriteLoop::new(writer).run(wake_writer.clone(), release_receiver));
-        let (editors, keep_matches) = (pools.editors.clone(), options.keep_matches);
-        let retirer = Retirer { editors: editors.clone(), keep_matches, written: written.since_retention };
+        let (editors, Options { keep_matches, keep_contest_matches, .. }) = (pools.editors.clone(), options);
+        let retirer = Retirer {
+            editors: editors.clone(),
+            keep_matches,
+            keep_contest_matches,
+            written: written.since_retention,
+        };
         tasks.spawn(retirer.clone().run());
 
         let history = History {
@@ -106,6 +126,7 @@ impl Store {
             draining,
             retirer,
             history,
+            bookings,
             cluster,
             _tasks,
         };

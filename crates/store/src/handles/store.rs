@@ -1,7 +1,11 @@
 //! The handle through which rooms write.
 
+use super::bookings::Bookings;
 use super::cluster::Cluster;
+use super::daily_boards::DailyBoards;
 use super::history::History;
+use super::ladder::Ladder;
+use super::tournaments::Tournaments;
 use crate::database::Database;
 use crate::error::{OpenRoomError, StoreError};
 use crate::finished_match::FinishedMatch;
@@ -57,6 +61,7 @@ pub struct Store {
     pub(super) draining: Arc<AtomicBool>,
     pub(super) retirer: Retirer,
     pub(super) history: History,
+    pub(super) bookings: Bookings,
     pub(super) cluster: Option<Cluster>,
     pub(super) _tasks: Arc<JoinSet<()>>,
 }
@@ -64,6 +69,22 @@ pub struct Store {
 impl Store {
     pub fn history(&self) -> &History {
         &self.history
+    }
+
+    pub fn bookings(&self) -> Bookings {
+        self.bookings.clone()
+    }
+
+    pub fn tournaments(&self) -> Tournaments {
+        Tournaments(self.bookings())
+    }
+
+    pub fn ladder(&self) -> Ladder {
+        Ladder(self.bookings())
+    }
+
+    pub fn daily_boards(&self) -> DailyBoards {
+        DailyBoards(self.bookings())
     }
 
     /// `None` on SQLite, which no other node can share.

@@ -6,6 +6,7 @@
 mod listing;
 mod opponents;
 mod record;
+pub(crate) mod tournament;
 mod wire_name;
 
 pub(crate) use listing::ListingV1;

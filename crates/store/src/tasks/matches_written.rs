@@ -1,4 +1,4 @@
-//! Tells of newly stored matches, to what follows from them: their replays, and the retirement of old ones.
+//! Tells of newly stored matches, to what follows from them: their replays, their contests, and the retirement of old ones.
 
 use std::sync::Arc;
 use tokio::sync::{Notify, watch};
@@ -8,6 +8,7 @@ pub(crate) struct MatchesWritten {
     /// How many matches were written since retention last ran.
     pub(crate) since_retention: watch::Sender<usize>,
     pub(crate) replay_jobs: Arc<Notify>,
+    pub(crate) results: Arc<Notify>,
 }
 
 impl MatchesWritten {
@@ -15,6 +16,7 @@ impl MatchesWritten {
         if matches > 0 {
             self.since_retention.send_modify(|count| *count += matches);
             self.replay_jobs.notify_one();
+            self.results.notify_one();
         }
     }
 }

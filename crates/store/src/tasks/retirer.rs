@@ -1,8 +1,10 @@
 //! Runs retention, apart from the writer so that it never delays a result.
 
 use crate::clock::now_ms;
+use crate::credit::Tier::{Abandoned, Players, Ranked, Tournament};
 use crate::database::Pool;
 use crate::error::StoreError;
+use crate::tables::contests::{daily, ratings, tournaments};
 use crate::tables::{retention, scores, tombstones};
 use std::time::Duration;
 use tokio::sync::watch;
@@ -17,6 +19,7 @@ const LONGEST_REST: Duration = Duration::from_hours(1);
 pub(crate) struct Retirer {
     pub(crate) editors: Pool,
     pub(crate) keep_matches: u32,
+    pub(crate) keep_contest_matches: u32,
     /// How many matches were written since it last ran.
     pub(crate) written: watch::Sender<usize>,
 }
@@ -44,11 +47,20 @@ impl Retirer {
     }
 
     async fn retire(&self) -> Result<(), StoreError> {
-        while retention::retire_some(&mut self.editors.connect(STEP_TIMEOUT).await?, self.keep_matches)
-            .await?
-        {}
+        for (tiers, keep) in [
+            (Abandoned..=Players, self.keep_matches),
+            (Ranked..=Ranked, self.keep_contest_matches),
+            (Tournament..=Tournament, self.keep_contest_matches),
+        ] {
+            while retention::retire_some(&mut self.editors.connect(STEP_TIMEOUT).await?, &tiers, keep).await?
+            {
+            }
+        }
         let mut connection = self.editors.connect(STEP_TIMEOUT).await?;
         scores::trim(&mut connection).await?;
+        tournaments::retire(&mut connection, now_ms()).await?;
+        ratings::retire(&mut connection, now_ms()).await?;
+        daily::retire(&mut connection, now_ms()).await?;
         tombstones::expire(&mut connection, now_ms()).await
     }
 }

@@ -26,7 +26,12 @@ pub(crate) struct Opened {
 
 impl Opened {
     pub(crate) async fn at(url: &str, address: &str, keep_matches: u32) -> Result<Opened, OpenError> {
-        let options = Options { url: url.to_owned(), advertise: Some(address.to_owned()), keep_matches };
+        let options = Options {
+            url: url.to_owned(),
+            advertise: Some(address.to_owned()),
+            keep_matches,
+            keep_contest_matches: 2 * keep_matches,
+        };
         let (store, saved, notices) = Store::open(options).await?;
         Ok(Opened { store, saved, notices })
     }

@@ -16,6 +16,7 @@ macro_rules! on_both_databases {
 
 mod backend;
 mod cluster;
+mod contests;
 mod distance;
 mod faults;
 mod forgetting;

@@ -3,6 +3,7 @@
 use super::codec::{RestoreError, damaged, decode};
 use super::{upgrade, v1, v2};
 use crate::modes::Modes;
+use crate::room::booking::{BookedPlayer, RoomBooking};
 use crate::room::bots::Bots;
 use crate::room::journal::Journal;
 use crate::room::live_match::Match;
@@ -14,6 +15,7 @@ use crate::room::state::{HostSettings, PhaseState, Room};
 use crate::room::stays::{Controller, SeatTotals, Stay, Stays};
 use crate::room::tally::{Holder, Row, Tally};
 use crate::secret::{MatchIds, TokenHash};
+use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{PersonId, RoomCode, Rotation, Seat, Tick};
 use brickpong_sim::{PHYSICS_HZ, Setup, World};
 use std::sync::Arc;
@@ -26,7 +28,7 @@ const LONGEST_RESERVATION: Duration = Duration::from_hours(24);
 
 impl RoomSetup {
     pub(crate) fn restore(saved: &[u8], modes: &Modes) -> Result<RoomSetup, RestoreError> {
-        let v2::Setup { base: saved, host_key } = decode(saved, upgrade::setup)?;
+        let v2::Setup { base: saved, host_key, booking: booked } = decode(saved, upgrade::setup)?;
         if !PHYSICS_HZ.contains(&saved.physics_hz) {
             return Err(damaged("its tick rate is out of range"));
         }
@@ -44,6 +46,7 @@ impl RoomSetup {
             strength: saved.strength.into(),
             match_ids: MatchIds(saved.match_ids),
             host_key: host_key.map(TokenHash),
+            booking: booked.map(booking).map(Arc::new),
         })
     }
 }
@@ -92,6 +95,23 @@ impl Room {
         }
         room.handle_timeout(now);
         Ok(room)
+    }
+}
+
+fn booking(saved: v2::Booking) -> RoomBooking {
+    let player = |(player, name, token): ([u8; 12], _, _)| BookedPlayer {
+        player: player.into(),
+        name,
+        token: TokenHash(token),
+    };
+    RoomBooking {
+        contest: match saved.contest {
+            v2::Contest::Tournament => ContestKind::Tournament,
+            v2::Contest::Ranked => ContestKind::Ranked,
+            v2::Contest::Daily => ContestKind::Daily,
+        },
+        no_show: Duration::from_millis(saved.no_show_ms.into()),
+        players: saved.players.into_iter().map(player).collect(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::codec::encode;
 use super::{v1, v2};
+use crate::room::booking::RoomBooking;
 use crate::room::live_match::Match;
 use crate::room::pause::Pause;
 use crate::room::person::{ClientKind, Person, Presence};
@@ -10,6 +11,7 @@ use crate::room::state::{PhaseState, Room};
 use crate::room::stays::{Controller, Stay};
 use crate::room::tally::{Holder, Row};
 use brickpong_protocol::Rotation;
+use brickpong_protocol::contest::ContestKind;
 use std::time::Instant;
 
 impl RoomSetup {
@@ -28,7 +30,11 @@ impl RoomSetup {
             strength: self.strength.into(),
             match_ids: self.match_ids.0,
         };
-        encode(&v2::Setup { base, host_key: self.host_key.map(|key| key.0) })
+        encode(&v2::Setup {
+            base,
+            host_key: self.host_key.map(|key| key.0),
+            booking: self.booking.as_deref().map(booking),
+        })
     }
 }
 
@@ -64,6 +70,22 @@ impl Room {
                 }
             },
         })
+    }
+}
+
+fn booking(booking: &RoomBooking) -> v2::Booking {
+    v2::Booking {
+        contest: match booking.contest {
+            ContestKind::Ranked => v2::Contest::Ranked,
+            ContestKind::Daily => v2::Contest::Daily,
+            _ => v2::Contest::Tournament,
+        },
+        no_show_ms: booking.no_show.as_millis() as u32,
+        players: booking
+            .players
+            .iter()
+            .map(|each| (each.player.into(), each.name.clone(), each.token.0))
+            .collect(),
     }
 }
 

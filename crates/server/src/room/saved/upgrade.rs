@@ -6,7 +6,7 @@ use brickpong_protocol::Tick;
 use brickpong_sim::Command;
 
 pub(super) fn setup(base: v1::Setup) -> v2::Setup {
-    v2::Setup { base, host_key: None }
+    v2::Setup { base, host_key: None, booking: None }
 }
 
 /// Everyone is a guest. `drop_in` is the room's default.

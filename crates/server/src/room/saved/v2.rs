@@ -10,6 +10,22 @@ type PlayerId = [u8; 12];
 pub(super) struct Setup {
     pub(super) base: v1::Setup,
     pub(super) host_key: Option<[u8; 32]>,
+    pub(super) booking: Option<Booking>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Booking {
+    pub(super) contest: Contest,
+    pub(super) no_show_ms: u32,
+    /// Each with their name and the hash of their token.
+    pub(super) players: Vec<(PlayerId, String, [u8; 32])>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Contest {
+    Tournament,
+    Ranked,
+    Daily,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! The room's rules.
 
+mod booked;
 mod hosting;
 mod inputs;
 mod participants;

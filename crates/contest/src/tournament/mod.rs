@@ -1,0 +1,16 @@
+//! A tournament, as a pure state machine. Start at [`Tournament`].
+
+mod entries;
+mod error;
+mod knockout;
+mod organising;
+mod pairing;
+mod rounds;
+mod standings;
+mod state;
+mod swiss;
+
+pub use entries::MAX_ENTRANTS;
+pub use error::TournamentError;
+pub use standings::{Award, Standing};
+pub use state::{Entrant, Format, Phase, Round, Rules, Status, Table, Tournament};

@@ -1,0 +1,169 @@
+//! A tournament's state. It is stored as this JSON, so no field is ever lost or changed, and a new one has a default.
+
+use crate::finish::Finish;
+use serde::{Deserialize, Serialize};
+
+/// Entrants, rounds and results. An entrant is known only by their index, and times are milliseconds since 1970.
+///
+/// To drive it, make any number of changes, and then do steps 2 and 3:
+///
+/// 1. Entrants `enter`, `come_back` and `withdraw`; the organiser calls `start`, `hold`, `remove`, `replay`,
+///    `correct` and `cut_short`; each booked match is given to `record` or `lose`.
+/// 2. Call `advance`, which pairs the next round when that is due. Call it again at `deadline`.
+/// 3. Call `book`, to get a match for each table that needs one. A match that is not `awaited` no longer counts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tournament {
+    pub(super) rules: Rules,
+    pub(super) phase: Phase,
+    pub(super) entrants: Vec<Entrant>,
+    pub(super) rounds: Vec<Round>,
+    pub(super) break_ends_ms: Option<i64>,
+    pub(super) held_until_ms: Option<i64>,
+    /// The organiser ended it, so nothing reopens it.
+    pub(super) is_cut_short: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub format: Format,
+    /// From 2 to 4.
+    pub table_size: usize,
+    /// Of a Swiss. If `None`, they are chosen at the start.
+    pub rounds: Option<usize>,
+    pub break_seconds: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Swiss,
+    Knockout,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Entry,
+    Running,
+    Finished,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub status: Status,
+    /// A random number: the order of the first round, and the last tie-break.
+    pub lot: u32,
+    /// No-shows since they last came.
+    pub(super) missed: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Active,
+    Withdrawn,
+    Removed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    pub tables: Vec<Table>,
+    pub byes: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    pub players: Vec<usize>,
+    /// The match that is booked for it, or that decided it.
+    pub match_id: Option<String>,
+    /// Matches that have been booked for it.
+    pub attempts: u8,
+    /// In the order of `players`. Empty until the table is finished.
+    pub finishes: Vec<Finish>,
+    pub corrected: bool,
+}
+
+impl Tournament {
+    pub fn new(rules: Rules) -> Tournament {
+        let (entrants, rounds, break_ends_ms, held_until_ms, is_cut_short) = Default::default();
+        Tournament {
+            rules,
+            phase: Phase::Entry,
+            entrants,
+            rounds,
+            break_ends_ms,
+            held_until_ms,
+            is_cut_short,
+        }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    pub fn entrants(&self) -> &[Entrant] {
+        &self.entrants
+    }
+
+    pub fn rounds(&self) -> &[Round] {
+        &self.rounds
+    }
+
+    pub fn is_held(&self, now_ms: i64) -> bool {
+        self.held_until_ms.is_some_and(|until| now_ms < until)
+    }
+
+    /// When the next round is due, if the last is over.
+    pub fn deadline(&self) -> Option<i64> {
+        self.break_ends_ms.map(|ends| ends.max(self.held_until_ms.unwrap_or(ends)))
+    }
+
+    /// The matches whose results it waits for.
+    pub fn awaited(&self) -> impl Iterator<Item = (&str, &Table)> {
+        let open = self
+            .rounds
+            .last()
+            .into_iter()
+            .flat_map(|round| &round.tables)
+            .filter(|table| !table.is_finished());
+        open.filter_map(|table| Some((table.match_id.as_deref()?, table)))
+    }
+
+    pub(super) fn is_active(&self, entrant: usize) -> bool {
+        self.entrants[entrant].status == Status::Active
+    }
+
+    /// For each entrant, whether any round has had them.
+    pub(super) fn ever_paired(&self) -> Vec<bool> {
+        let mut paired = vec![false; self.entrants.len()];
+        self.rounds.iter().flat_map(Round::entrants).for_each(|entrant| paired[entrant] = true);
+        paired
+    }
+
+    /// Those who are in the standings: all but whoever went before being paired.
+    pub(super) fn listed(&self) -> Vec<usize> {
+        let paired = self.ever_paired();
+        (0..self.entrants.len()).filter(|&entrant| paired[entrant] || self.is_active(entrant)).collect()
+    }
+}
+
+impl Round {
+    pub fn entrants(&self) -> impl Iterator<Item = usize> {
+        self.tables.iter().flat_map(|table| &table.players).chain(&self.byes).copied()
+    }
+}
+
+impl Table {
+    pub fn is_finished(&self) -> bool {
+        !self.finishes.is_empty()
+    }
+
+    /// Each player with their finish. Empty until the table is finished.
+    pub fn results(&self) -> impl Iterator<Item = (usize, Finish)> {
+        self.players.iter().copied().zip(self.finishes.iter().copied())
+    }
+}

@@ -1,0 +1,5 @@
+//! Matchmaking and ratings, and how fast the two together find out who is better.
+
+mod matchmaking;
+mod rating;
+mod simulation;

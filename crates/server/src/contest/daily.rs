@@ -1,0 +1,104 @@
+//! The daily board: the default mode, played alone, on one seed for each UTC day.
+
+use super::booker::{Booker, MatchTerms};
+use crate::refusals::no_database;
+use brickpong_protocol::contest::{ContestKind, Daily, Reserved};
+use brickpong_protocol::{ErrorCode, PlayerId, Refusal};
+use brickpong_sim::Mode;
+use brickpong_store::{DAY_MS, DailyBoard, DailyBoards, DailyStanding, NamedPlayer, now_ms};
+use std::time::{Duration, SystemTime};
+
+/// Until the match starts without a `ready`.
+const NO_SHOW: Duration = Duration::from_secs(60);
+
+#[derive(Clone)]
+pub(crate) struct DailyChallenge {
+    pub(crate) boards: DailyBoards,
+    pub(crate) booker: Booker,
+}
+
+impl DailyChallenge {
+    /// The attempt counts for today, whenever it ends.
+    pub(super) async fn book(&self, player: &NamedPlayer) -> Result<Reserved, Refusal> {
+        let (day, mode_contents) = (now_ms() / DAY_MS, self.booker.modes.named(None)?.contents().to_owned());
+        let board = self
+            .boards
+            .board(day, &DailyBoard { seed: rand::random(), mode_contents })
+            .await
+            .map_err(no_database)?;
+        let mode = self.booker.stored_mode(&board.mode_contents)?;
+        let terms =
+            MatchTerms { contest: ContestKind::Daily, mode, no_show: NO_SHOW, seed: Some(board.seed) };
+        let booking = self.booker.book(&terms, [player]);
+        let reserved = Reserved::builder().room(booking.room).token(booking.seats[0].1.clone()).build();
+        self.boards.book(day, booking).await.map_err(no_database)?;
+        Ok(reserved)
+    }
+
+    /// With no date, today's.
+    pub(crate) async fn report(
+        &self,
+        date: Option<&str>,
+        player: Option<PlayerId>,
+        limit: u32,
+    ) -> Result<Daily, Refusal> {
+        let now = now_ms();
+        let day = date.map_or(Ok(now / DAY_MS), parse_date)?;
+        if day > now / DAY_MS {
+            return Err(Refusal::new(ErrorCode::NotFound, "That day has not begun."));
+        }
+        let standing = match player {
+            Some(player) => self.boards.standing(day, player).await.map_err(no_database)?,
+            None => DailyStanding::default(),
+        };
+        let (table, date) = (self.boards.table(day, limit).await.map_err(no_database)?, date_of(day));
+        let share = standing.score.as_ref().map(|own| {
+            let streak =
+                if standing.streak > 1 { format!(", {}-day streak", standing.streak) } else { String::new() };
+            format!(
+                "brickpong daily {date}: {} points, #{} of {}{streak}",
+                own.score, own.rank, table.players
+            )
+        });
+        Ok(Daily::builder()
+            .day(date)
+            .mode(Mode::DEFAULT.to_owned())
+            .ends_in_ms(((day + 1) * DAY_MS - now).max(0) as u32)
+            .players(table.players)
+            .table(table.top)
+            .streak(standing.streak)
+            .pending(standing.has_booking)
+            .maybe_you(standing.score)
+            .maybe_share(share)
+            .build())
+    }
+}
+
+fn parse_date(date: &str) -> Result<i64, Refusal> {
+    let midnight = humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).ok();
+    let day = midnight
+        .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok())
+        .map(|since| since.as_millis() as i64 / DAY_MS);
+    day.filter(|&day| date_of(day) == date).ok_or_else(|| {
+        Refusal::new(ErrorCode::BadMessage, "A day is written as 2026-12-31, and is after 1969.")
+    })
+}
+
+fn date_of(day: i64) -> String {
+    let midnight = SystemTime::UNIX_EPOCH + Duration::from_millis((day * DAY_MS) as u64);
+    humantime::format_rfc3339_seconds(midnight).to_string()[.."YYYY-MM-DD".len()].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_is_a_day_since_1970() {
+        assert_eq!((parse_date("2024-02-29"), &*date_of(19_782)), (Ok(19_782), "2024-02-29"));
+        for bad in ["2023-02-29", "1969-12-31", "2024-2-9", "today", "", "2024-02-29T10:00:00Z", "20é4-02-2"]
+        {
+            assert!(parse_date(bad).is_err(), "{bad}");
+        }
+    }
+}

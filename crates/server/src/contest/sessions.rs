@@ -1,0 +1,88 @@
+//! A `join` that asks for a tournament, a ranked match or the daily board. Any node serves it itself.
+
+use super::daily::DailyChallenge;
+use super::ranked::RankedQueue;
+use super::tournament::{self, Registrar};
+use super::waiting::WaitingSocket;
+use crate::admission::{Address, GuessLimiter, RequestLimiter};
+use crate::manager::Rooms;
+use crate::modes::Modes;
+use crate::session::{check_protocol, player_of};
+use crate::socket::{CloseReason, Socket};
+use brickpong_protocol::{ErrorCode, Join, PlayerId, Refusal, ServerMessage, clean_name};
+use brickpong_store::NamedPlayer;
+use std::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) struct ContestSessions {
+    pub(crate) registrar: Registrar,
+    pub(crate) ranked: RankedQueue,
+    pub(crate) daily: DailyChallenge,
+    pub(crate) modes: Modes,
+    pub(crate) rooms: Rooms,
+    pub(crate) guesses: GuessLimiter,
+    pub(crate) entries: RequestLimiter,
+    pub(crate) stopping: CancellationToken,
+}
+
+impl ContestSessions {
+    /// A `join` that names a room is for that room, whatever else it has.
+    pub(crate) fn is_wanted_by(join: &Join) -> bool {
+        join.room.as_deref().is_none_or(|code| code.trim().is_empty()) && wishes(join) > 0
+    }
+
+    /// Serves the socket until it ends.
+    pub(crate) async fn serve(&self, socket: &mut Socket, join: Join, address: Address) -> CloseReason {
+        let mut socket = WaitingSocket { socket, stopping: &self.stopping };
+        match self.run(&mut socket, join, address).await {
+            Ok(reason) => reason,
+            Err(refusal) => socket.refuse(self.guesses.count(address, refusal, Instant::now())),
+        }
+    }
+
+    async fn run(
+        &self,
+        socket: &mut WaitingSocket<'_>,
+        join: Join,
+        address: Address,
+    ) -> Result<CloseReason, Refusal> {
+        check_protocol(&join)?;
+        if wishes(&join) > 1 {
+            return Err(Refusal::new(
+                ErrorCode::BadMessage,
+                "Give only one of `tournament`, `ranked` and `daily`.",
+            ));
+        }
+        if let Some(code) = &join.tournament {
+            let (code, may_guess) =
+                (tournament::parse_code(code)?, || self.guesses.allow(address, Instant::now()));
+            let player = if join.spectate { may_guess().map(|()| None)? } else { Some(keyed(&join)?) };
+            let admit = || may_guess().and_then(|()| self.entries.allow(address, Instant::now()));
+            let session = tournament::Session { registrar: &self.registrar, code, player, admit: &admit };
+            return session.serve(socket, &join.name).await;
+        }
+        let player = keyed(&join)?;
+        let holder = NamedPlayer {
+            player,
+            name: clean_name(&join.name).unwrap_or_else(|| tournament::unnamed(player)),
+        };
+        if join.ranked {
+            let mode = self.modes.ranked(join.mode.as_deref())?;
+            self.rooms.admit(address).await?;
+            return self.ranked.serve(socket, holder, mode.name()).await;
+        }
+        self.rooms.admit(address).await?;
+        let reserved = self.daily.book(&holder).await?;
+        socket.send(&ServerMessage::Reserved(reserved));
+        Ok(socket.closed().await)
+    }
+}
+
+fn wishes(join: &Join) -> usize {
+    usize::from(join.tournament.is_some()) + usize::from(join.ranked) + usize::from(join.daily)
+}
+
+fn keyed(join: &Join) -> Result<PlayerId, Refusal> {
+    let cause = "Tournaments, ranked play and the daily board need a `key`: 32 hexadecimal digits that you make and keep.";
+    player_of(join)?.ok_or_else(|| Refusal::new(ErrorCode::BadMessage, cause))
+}

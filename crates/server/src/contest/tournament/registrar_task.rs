@@ -1,0 +1,115 @@
+//! Carries out this node's commands, and follows the tournaments that its sockets listen to.
+
+use super::code::no_such_tournament;
+use super::command::{Command, Outcomes};
+use super::editor::Editor;
+use super::registrar::{Feed, Request};
+use super::view::TournamentView;
+use crate::refusals::no_database;
+use brickpong_protocol::{Refusal, RoomCode};
+use brickpong_store::{StoreError, Tournaments};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
+
+/// How soon a change by another node, or by a referee, is noticed. One query asks about all tournaments.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+
+/// The commands that gather while it works share one transaction, so a rush of entries costs a few writes.
+pub(crate) struct RegistrarTask {
+    tournaments: Tournaments,
+    editor: Editor,
+    feeds: HashMap<RoomCode, watch::Sender<Arc<TournamentView>>>,
+}
+
+impl RegistrarTask {
+    pub(crate) fn new(editor: Editor) -> RegistrarTask {
+        RegistrarTask { tournaments: editor.tournaments.clone(), editor, feeds: HashMap::new() }
+    }
+
+    pub(crate) async fn run(mut self, mut requests: UnboundedReceiver<Request>) {
+        let mut next_look = Instant::now();
+        loop {
+            let mut batch = Vec::new();
+            tokio::select! {
+                biased;
+                () = sleep_until(next_look), if !self.feeds.is_empty() => {
+                    // A look that fails is made again.
+                    self.look().await.ok();
+                    next_look = Instant::now() + BETWEEN_LOOKS;
+                }
+                count = requests.recv_many(&mut batch, usize::MAX) => match count {
+                    0 => return,
+                    _ => self.serve(batch).await,
+                },
+            }
+        }
+    }
+
+    async fn look(&mut self) -> Result<(), StoreError> {
+        self.feeds.retain(|_, feed| !feed.is_closed());
+        let codes: Vec<_> = self.feeds.keys().copied().collect();
+        let revisions = self.tournaments.revisions(&codes).await?;
+        self.feeds.retain(|code, _| revisions.contains_key(code));
+        for (code, revision) in revisions {
+            self.follow(code, Some(revision)).await.ok();
+        }
+        Ok(())
+    }
+
+    /// Codes are checked together first, so that wrong ones cost no transaction.
+    async fn serve(&mut self, batch: Vec<Request>) {
+        let mut by_code = HashMap::<_, Vec<_>>::new();
+        batch.into_iter().for_each(|request| by_code.entry(request.code).or_default().push(request));
+        let codes: Vec<_> = by_code.keys().copied().collect();
+        let revisions = self.tournaments.revisions(&codes).await.map_err(no_database);
+        for (code, mut requests) in by_code {
+            // Those with a command come first, in the order that they were sent.
+            requests.sort_by_key(|request| request.command.is_none());
+            let commands: Vec<_> = requests.iter_mut().filter_map(|request| request.command.take()).collect();
+            let served = match revisions.as_ref().map(|revisions| revisions.get(&code)) {
+                Err(refusal) => Err(refusal.clone()),
+                Ok(None) => Err(no_such_tournament(code)),
+                Ok(Some(&revision)) => self.carry_out(code, revision, &commands).await,
+            };
+            for (index, Request { reply, .. }) in requests.into_iter().enumerate() {
+                _ = reply.send(match &served {
+                    Ok((outcomes, feed)) => {
+                        outcomes.get(index).cloned().unwrap_or(Ok(())).map(|()| feed.clone())
+                    }
+                    Err(refusal) => Err(refusal.clone()),
+                });
+            }
+        }
+    }
+
+    /// Commands that change nothing take no lock. So when a node goes, its entrants' return holds up no result.
+    async fn carry_out(
+        &mut self,
+        code: RoomCode,
+        revision: i64,
+        commands: &[Command],
+    ) -> Result<(Outcomes, Feed), Refusal> {
+        let feed = self.follow(code, Some(revision)).await?;
+        let outcomes = feed.borrow().outcomes_if_unchanged(commands);
+        match outcomes {
+            Some(outcomes) => Ok((outcomes, feed)),
+            None => Ok((self.editor.edit(code, commands).await?, self.follow(code, None).await?)),
+        }
+    }
+
+    /// Brings a feed up to date, unless it has the `revision` that is known to be the newest.
+    async fn follow(&mut self, code: RoomCode, revision: Option<i64>) -> Result<Feed, Refusal> {
+        if let Some(feed) = self.feeds.get(&code).filter(|feed| Some(feed.borrow().revision()) == revision) {
+            return Ok(feed.subscribe());
+        }
+        let read = self.tournaments.read_for_entrants(code).await.map_err(no_database)?;
+        let view = Arc::new(TournamentView::new(read.ok_or_else(|| no_such_tournament(code))?));
+        let feed = self.feeds.entry(code).or_insert_with(|| watch::Sender::new(view.clone()));
+        feed.send_if_modified(|shown| std::mem::replace(shown, view).revision() != shown.revision());
+        Ok(feed.subscribe())
+    }
+}

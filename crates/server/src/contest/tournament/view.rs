@@ -1,0 +1,139 @@
+//! One revision of a tournament, in the protocol's terms.
+
+use super::code::no_such_tournament;
+use super::command::{Command, Outcomes};
+use super::rows::{round, row};
+use crate::refusals::no_database;
+use brickpong_contest::tournament::{Format, Phase, Status};
+use brickpong_protocol::contest::{
+    OwnEntry, Reserved, Round, StandingsRow, Tournament, TournamentFormat, TournamentNews, TournamentPhase,
+    TournamentSummary,
+};
+use brickpong_protocol::{PlayerId, Refusal, RoomCode};
+use brickpong_store::{BookedSeat, SavedTournament, Tournaments, now_ms};
+use std::collections::HashMap;
+
+const LEADERS: usize = 10;
+
+pub(crate) struct TournamentView {
+    saved: SavedTournament,
+    standings: Vec<StandingsRow>,
+    rounds: Vec<Round>,
+    /// Each player's index among the entrants.
+    indexes: HashMap<PlayerId, usize>,
+    seats: HashMap<PlayerId, Reserved>,
+}
+
+impl TournamentView {
+    pub(crate) async fn read(tournaments: &Tournaments, code: RoomCode) -> Result<TournamentView, Refusal> {
+        tournaments
+            .read(code)
+            .await
+            .map_err(no_database)?
+            .map(TournamentView::new)
+            .ok_or_else(|| no_such_tournament(code))
+    }
+
+    pub(super) fn new((saved, mut seats): (SavedTournament, Vec<BookedSeat>)) -> TournamentView {
+        // They were read a moment after the state.
+        let awaited: HashMap<_, _> = saved.state.awaited().collect();
+        seats.retain(|seat| awaited.contains_key(&*seat.match_id));
+        let rooms = seats.iter().map(|seat| (&*seat.match_id, seat.reserved.room)).collect();
+        let rounds = saved.state.rounds().iter().zip(saved.state.awards());
+        TournamentView {
+            standings: (1..)
+                .zip(saved.state.standings())
+                .map(|(rank, standing)| row(&saved, rank, standing))
+                .collect(),
+            rounds: rounds.map(|(each, awards)| round(&saved, each, awards, &rooms)).collect(),
+            indexes: saved.entrants.iter().map(|entrant| entrant.player).zip(0..).collect(),
+            seats: seats.into_iter().map(|seat| (seat.player, seat.reserved)).collect(),
+            saved,
+        }
+    }
+
+    pub(crate) fn standings(&self) -> &[StandingsRow] {
+        &self.standings
+    }
+
+    pub(crate) fn whole(&self) -> Tournament {
+        Tournament::builder()
+            .summary(self.summary())
+            .standings(self.standings.clone())
+            .rounds(self.rounds.clone())
+            .build()
+    }
+
+    pub(super) fn news(&self, player: Option<PlayerId>) -> TournamentNews {
+        TournamentNews::builder()
+            .summary(self.summary())
+            .leaders(self.standings.iter().take(LEADERS).cloned().collect())
+            .playing(self.saved.state.awaited().count() as u32)
+            .maybe_you(player.and_then(|player| self.entry_of(player)))
+            .build()
+    }
+
+    /// `None` if these commands would change the tournament.
+    pub(super) fn outcomes_if_unchanged(&self, commands: &[Command]) -> Option<Outcomes> {
+        let mut trial = self.saved.clone();
+        let outcomes = commands.iter().map(|command| command.apply(&mut trial, now_ms())).collect();
+        (trial == self.saved).then_some(outcomes)
+    }
+
+    pub(super) fn revision(&self) -> i64 {
+        self.saved.revision
+    }
+
+    pub(super) fn seat_of(&self, player: PlayerId) -> Option<&Reserved> {
+        self.seats.get(&player)
+    }
+
+    pub(super) fn is_removed(&self, player: PlayerId) -> bool {
+        self.indexes
+            .get(&player)
+            .is_some_and(|&index| self.saved.state.entrants()[index].status == Status::Removed)
+    }
+
+    fn entry_of(&self, player: PlayerId) -> Option<OwnEntry> {
+        let (standing, newest) =
+            (self.standings.iter().find(|row| row.player == player)?, self.rounds.last());
+        let table =
+            newest.and_then(|round| round.matches.iter().find(|table| table.players.contains(&player)));
+        let names = table
+            .iter()
+            .flat_map(|table| &table.players)
+            .map(|each| self.saved.entrants[self.indexes[each]].name.clone());
+        let entry = OwnEntry::builder()
+            .standing(standing.clone())
+            .bye(newest.is_some_and(|round| round.byes.contains(&player)));
+        Some(entry.names(names.collect()).maybe_table(table.cloned()).build())
+    }
+
+    fn summary(&self) -> TournamentSummary {
+        let (SavedTournament { setup, state, revision, .. }, now) = (&self.saved, now_ms());
+        TournamentSummary::builder()
+            .code(setup.code)
+            .maybe_name(setup.name.clone())
+            .mode(setup.mode.clone())
+            .format(match state.rules().format {
+                Format::Swiss => TournamentFormat::Swiss,
+                Format::Knockout => TournamentFormat::Knockout,
+            })
+            .phase(match state.phase() {
+                Phase::Entry => TournamentPhase::Entry,
+                Phase::Running => TournamentPhase::Running,
+                Phase::Finished => TournamentPhase::Finished,
+            })
+            .revision(*revision as u64)
+            .table_size(state.rules().table_size as u8)
+            .entrants(self.standings.len() as u32)
+            .round(self.rounds.len() as u32)
+            .maybe_planned_rounds(state.planned_rounds().map(|rounds| rounds as u32))
+            .held(state.is_held(now))
+            .maybe_next_round_in_ms(state.deadline().map(|due| (due - now).max(0) as u32))
+            .no_show_seconds(setup.no_show_seconds)
+            .break_seconds(state.rules().break_seconds)
+            .created_at_ms(setup.created_at_ms as u64)
+            .build()
+    }
+}

@@ -1,0 +1,41 @@
+//! The leaderboard, a player's ratings, and what a match did to them.
+
+use super::failure::Failure;
+use super::paging::Paging;
+use crate::modes::Modes;
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
+use axum::routing::get;
+use axum::{Json, Router};
+use brickpong_protocol::contest::{Leaderboard, MatchRatings, PlayerRatings};
+use brickpong_protocol::{BadPlayerId, ErrorCode};
+use brickpong_store::Ladder;
+
+type Id = Result<Path<String>, PathRejection>;
+
+pub(crate) fn routes(ladder: Ladder, modes: Modes) -> Router {
+    Router::new()
+        .route("/api/leaderboard", get(leaderboard).with_state((ladder.clone(), modes)))
+        .route("/api/players/{id}/ratings", get(of_player))
+        .route("/api/matches/{id}/ratings", get(of_match))
+        .with_state(ladder)
+}
+
+async fn leaderboard(
+    State((ladder, modes)): State<(Ladder, Modes)>,
+    paging: Paging,
+) -> Result<Json<Leaderboard>, Failure> {
+    let mode = modes.ranked(paging.mode(&modes).as_deref())?.name().to_owned();
+    let players = ladder.leaderboard(&mode, paging.limit()).await?;
+    Ok(Json(Leaderboard::builder().mode(mode).players(players).build()))
+}
+
+async fn of_player(State(ladder): State<Ladder>, id: Id) -> Result<Json<PlayerRatings>, Failure> {
+    let player =
+        id?.parse().map_err(|bad: BadPlayerId| Failure::new(ErrorCode::NotFound, bad.to_string()))?;
+    Ok(Json(PlayerRatings::builder().ratings(ladder.ratings_of(player).await?).build()))
+}
+
+async fn of_match(State(ladder): State<Ladder>, id: Id) -> Result<Json<MatchRatings>, Failure> {
+    Ok(Json(ladder.changes_in(&id?).await?))
+}

@@ -1,0 +1,34 @@
+//! A tournament's standings, for a spreadsheet.
+
+use brickpong_protocol::contest::StandingsRow;
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+
+const HEADER: [&str; 10] =
+    ["rank", "name", "points", "buchholz", "score", "played", "wins", "byes", "status", "player"];
+/// Without it, Excel takes the file for a local encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub(super) fn write(standings: &[StandingsRow]) -> Vec<u8> {
+    // Quoted, so that a program which splits at semicolons or spaces too keeps a name in one cell.
+    let mut builder = WriterBuilder::new();
+    let mut writer = builder
+        .quote_style(QuoteStyle::NonNumeric)
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::from(BYTE_ORDER_MARK));
+    writer.write_record(HEADER).expect("it writes to memory");
+    for row in standings {
+        let StandingsRow { rank, points, buchholz, score, played, wins, byes, status, player, .. } = *row;
+        let record = (rank, as_text(&row.name), points, buchholz, score, played, wins, byes, status, player);
+        writer.serialize(record).expect("a row is plain data");
+    }
+    writer.into_inner().expect("it writes to memory")
+}
+
+/// A spreadsheet runs a cell that starts like a formula, and makes a number or a date of what it can. An apostrophe
+/// in front prevents both. Names that start with a letter need none.
+fn as_text(name: &str) -> String {
+    let could_compute = name.starts_with(|first: char| {
+        first.is_numeric() || first.is_ascii_punctuation() || "＝＋－＠".contains(first)
+    });
+    if could_compute { format!("'{name}") } else { name.to_owned() }
+}

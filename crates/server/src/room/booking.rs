@@ -1,0 +1,20 @@
+//! Whom a booked room is for.
+
+use crate::secret::TokenHash;
+use brickpong_protocol::PlayerId;
+use brickpong_protocol::contest::ContestKind;
+use std::time::Duration;
+
+/// Part of the setup of a room that plays one match, for a tournament, a rating or the daily board.
+pub(crate) struct RoomBooking {
+    pub(crate) contest: ContestKind,
+    /// How long the match waits for its players.
+    pub(crate) no_show: Duration,
+    pub(crate) players: Vec<BookedPlayer>,
+}
+
+pub(crate) struct BookedPlayer {
+    pub(crate) player: PlayerId,
+    pub(crate) name: String,
+    pub(crate) token: TokenHash,
+}

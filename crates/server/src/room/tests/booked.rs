@@ -1,0 +1,140 @@
+//! Rooms that are booked for one match.
+
+use super::*;
+use brickpong_protocol::contest::ContestKind;
+use brickpong_protocol::{GameOver, RoomCode};
+use std::sync::Arc;
+
+const DUEL: &str = "name = 'duel'\nsides = [[3], [1]]\n[bots]\nfill = true";
+const DOUBLES: &str = "name = 'doubles'\nsides = [[3, 0], [1, 2]]\n[bots]\nfill = true";
+
+/// Booked for players 0, 1…, who have 45 s to come. Those in `present` are connected.
+fn booked(mode: &str, players: u64, present: &[u64]) -> Rig {
+    let player = |number| BookedPlayer {
+        player: player_id(number),
+        name: format!("P{number}"),
+        token: token_of(number).hash(),
+    };
+    let booking = RoomBooking {
+        contest: ContestKind::Tournament,
+        no_show: Duration::from_secs(45),
+        players: (0..players).map(player).collect(),
+    };
+    let setup =
+        RoomSetup { booking: Some(Arc::new(booking)), host_key: None, ..setup(RoomKind::Created, mode) };
+    let mut rig = Rig::new(RoomKind::Created, mode);
+    rig.room = Room::new(RoomCode::from_entropy(0), setup, Arc::default(), rig.now);
+    present.iter().for_each(|&client| assert!(rig.sit_again(client, client).unwrap().is_some()));
+    rig
+}
+
+fn play(rig: &mut Rig, clients: &[u64]) {
+    clients.iter().for_each(|&client| assert_eq!(rig.say(client, ClientMessage::Ready), None));
+    rig.wait(3000);
+    assert_eq!(rig.room.phase(), Phase::Playing);
+}
+
+/// The names of its people, with a mark on each who left.
+fn forfeited(rig: &mut Rig) -> Vec<String> {
+    assert_eq!(rig.room.phase(), Phase::Results);
+    let GameOver { participants, outcome, .. } = rig.finish().result;
+    let stayed = Vec::from_iter(participants.iter().filter(|stay| !stay.left));
+    assert!(
+        outcome.cause == EndCause::Forfeit
+            && stayed.iter().all(|stay| !stay.bot && outcome.winners.contains(&stay.seat))
+    );
+    let people = participants.iter().filter(|stay| !stay.bot);
+    let mut names =
+        Vec::from_iter(people.map(|stay| format!("{}{}", stay.name, if stay.left { " left" } else { "" })));
+    names.sort();
+    names
+}
+
+#[test]
+fn a_no_show_forfeits_at_the_stated_time_even_if_all_are_no_shows() {
+    for (present, names) in [(&[0][..], &["P0"][..]), (&[], &[])] {
+        let mut rig = booked(DUEL, 2, present);
+        rig.wait(44_999);
+        assert_eq!(rig.room.phase(), Phase::Lobby);
+        rig.wait(1);
+        assert_eq!(forfeited(&mut rig), names);
+        assert_eq!(rig.sit_again(1, 1), Err(ErrorCode::BadToken));
+    }
+}
+
+#[test]
+fn those_who_came_play_without_the_rest_whether_or_not_they_are_ready() {
+    let mut rig = booked(SPRINT, 4, &[0, 1]);
+    rig.wait(48_000);
+    let result = rig.finish().result;
+    assert_eq!(
+        (result.outcome.cause, result.participants.iter().filter(|stay| stay.bot).count()),
+        (EndCause::TimeUp, 2)
+    );
+}
+
+#[test]
+fn a_seat_is_held_until_the_start_through_a_close_and_a_restart() {
+    let mut rig = booked(DUEL, 2, &[0]);
+    rig.room.disconnect(ConnectionId(0), true, rig.now);
+    rig.wait(40_000);
+    rig.restart();
+    rig.wait(40_000);
+    assert_eq!((rig.sit_again(0, 0), rig.sit_again(1, 1)), (Ok(Some(Seat::ALL[3])), Ok(Some(Seat::ALL[1]))));
+    play(&mut rig, &[0, 1]);
+}
+
+#[test]
+fn whoever_leaves_before_the_start_is_not_waited_for_and_has_left() {
+    let mut rig = booked(DUEL, 2, &[0, 1]);
+    rig.say(1, ClientMessage::Leave);
+    rig.say(0, ClientMessage::Ready);
+    assert_eq!(forfeited(&mut rig), ["P0", "P1 left"]);
+}
+
+#[test]
+fn a_dropped_player_has_the_usual_grace_and_then_forfeits() {
+    let mut rig = booked(DUEL, 2, &[0, 1]);
+    play(&mut rig, &[0, 1]);
+    rig.lose(1);
+    rig.wait(29_000);
+    rig.sit_again(1, 1).unwrap();
+    rig.lose(1);
+    rig.wait(30_000);
+    assert_eq!(forfeited(&mut rig), ["P0", "P1 left"]);
+}
+
+#[test]
+fn a_match_of_sides_goes_on_until_one_side_has_nobody() {
+    let mut rig = booked(DOUBLES, 4, &[0, 1, 2, 3]);
+    play(&mut rig, &[0, 1, 2, 3]);
+    rig.say(1, ClientMessage::Leave);
+    assert_eq!(rig.room.phase(), Phase::Playing);
+    rig.say(3, ClientMessage::Leave);
+    assert_eq!(forfeited(&mut rig), ["P0", "P1 left", "P2", "P3 left"]);
+}
+
+#[test]
+fn nobody_else_sits_or_hosts_and_there_is_no_rematch() {
+    let mut rig = booked(SPRINT, 2, &[0, 1]);
+    assert_eq!((rig.sit(5), rig.enter(6, player(6))), (Err(ErrorCode::RoomFull), Ok(None)));
+    assert!(rig.is_ignored(6, ClientMessage::Sit) && rig.is_ignored(0, ClientMessage::Stand));
+    assert_eq!(rig.say(0, ClientMessage::Start), Some(ErrorCode::NotHost));
+    play(&mut rig, &[0, 1]);
+    rig.finish();
+    [0, 1].into_iter().for_each(|client| _ = rig.say(client, ClientMessage::Ready));
+    rig.wait(29_999);
+    assert_eq!(
+        (rig.room.phase(), rig.seat_of(6), rig.room.is_closed(rig.now)),
+        (Phase::Results, None, false)
+    );
+    rig.wait(1);
+    assert!(rig.room.is_closed(rig.now));
+}
+
+#[test]
+fn a_table_of_two_has_two_sides_even_where_allies_face_each_other() {
+    let mut rig = booked("name = 'cross'\nsides = [[3, 1], [0, 2]]", 2, &[0, 1]);
+    rig.room.people.iter_mut().for_each(|person| person.identity.client = ClientKind::Queueing);
+    play(&mut rig, &[0, 1]);
+}

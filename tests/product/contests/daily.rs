@@ -1,0 +1,66 @@
+//! The daily board.
+
+use super::SHORT_MODES;
+use super::player::{Player, reserved, sit};
+use crate::support::{Expect, Server, eventually};
+use brickpong_client::{Client, Endpoint};
+use brickpong_protocol::contest::Daily;
+
+async fn attempt(player: Player, endpoint: &Endpoint) -> Client {
+    sit(endpoint, &reserved(&mut player.ask(endpoint, |join| join.daily = true).await).await).await
+}
+
+async fn settled(player: Player, endpoint: &Endpoint) -> Daily {
+    let ask = async || {
+        player
+            .bearing_key(endpoint)
+            .get("/api/daily")
+            .await
+            .unwrap()
+            .json::<Daily>()
+            .ok()
+            .filter(|daily| !daily.pending)
+    };
+    eventually("the attempt is counted", ask).await
+}
+
+/// Returns false, having asserted nothing, if the UTC day turned while it played.
+async fn play_within_one_day([first, second, third]: [&Endpoint; 3], [ada, bo]: [Player; 2]) -> bool {
+    let before = settled(ada, third).await;
+    attempt(ada, first).await.leave().await.unwrap();
+    let after_leaving = settled(ada, third).await;
+    let play = async |player, endpoint| {
+        let mut client = attempt(player, endpoint).await;
+        (client.batch().await.grid.unwrap(), client.game_over().await)
+    };
+    let ((board, counted), (same_board, _)) = tokio::join!(play(ada, first), play(bo, second));
+    let (_, practice) = play(ada, second).await;
+    settled(bo, third).await;
+    let daily = settled(ada, third).await;
+    if daily.day != before.day {
+        return false;
+    }
+    assert_eq!((after_leaving.you, after_leaving.streak), (None, 0));
+    assert!(board == same_board && counted.participants.len() == 1 && counted.id != practice.id);
+    let you = daily.you.unwrap();
+    assert_eq!((&you.id, you.score, daily.streak), (&counted.id, counted.participants[0].points, 1));
+    assert_eq!((daily.players, &daily.table[you.rank as usize - 1]), (2, &you));
+    assert!(daily.share.unwrap().starts_with(&format!("brickpong daily {}: ", daily.day)));
+    true
+}
+
+pub(crate) async fn everyone_gets_one_board_and_the_first_finished_attempt_counts(nodes: [&Server; 3]) {
+    let nodes = nodes.map(|node| &node.endpoint);
+    assert!(
+        play_within_one_day(nodes, [Player(10), Player(11)]).await
+            || play_within_one_day(nodes, [Player(12), Player(13)]).await
+    );
+    for (day, status) in [("2999-01-01", 404), ("soon", 400), ("2020-01-01", 200)] {
+        assert_eq!(nodes[0].get(&format!("/api/daily?day={day}")).await.unwrap().status, status, "{day}");
+    }
+}
+
+#[tokio::test]
+async fn the_daily_board_is_played_alone_and_has_a_table() {
+    everyone_gets_one_board_and_the_first_finished_attempt_counts([&Server::start(&SHORT_MODES); 3]).await;
+}

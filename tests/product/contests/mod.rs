@@ -1,0 +1,14 @@
+//! Tournaments, ranked play and the daily board. The scenarios that take `nodes` run on a cluster too.
+
+pub(crate) mod daily;
+mod keeping;
+pub(crate) mod organiser;
+pub(crate) mod organising;
+pub(crate) mod player;
+pub(crate) mod ranked;
+mod refusals;
+mod tournaments;
+
+/// Flags for a server whose `duel` and `arena` last two seconds.
+pub(crate) const SHORT_MODES: [&str; 2] =
+    ["--modes", concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/modes/contests")];

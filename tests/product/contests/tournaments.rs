@@ -1,0 +1,115 @@
+//! Tournaments as their entrants meet them.
+
+use super::SHORT_MODES;
+use super::organiser::Organiser;
+use super::player::{Player, news, reserved, seat_join, sit};
+use crate::support::{Expect, Server, patiently, spectate};
+use brickpong_protocol::contest::{ContestKind, EntrantStatus, TournamentPhase};
+use brickpong_protocol::{EndCause, ErrorCode, Phase};
+use futures_util::future::join_all;
+use serde_json::json;
+
+#[tokio::test]
+async fn a_swiss_runs_by_itself_with_byes_and_a_latecomer() {
+    let server = Server::start(&SHORT_MODES);
+    let asked = json!({ "mode": "duel", "format": "swiss", "rounds": 2, "break_seconds": 0 });
+    let (organiser, nodes) =
+        (Organiser::create(&server.endpoint, asked).await.unwrap(), [server.endpoint.clone()]);
+    join_all((0..4).map(|number| Player(number).enter(&server.endpoint, organiser.code))).await;
+    let started = organiser.start().await;
+    assert!(
+        started.rounds[0].matches.len() == 2
+            && started.rounds[0].matches.iter().all(|table| table.id.is_none())
+    );
+    Player(4).enter(&server.endpoint, organiser.code).await;
+
+    patiently(join_all((0..5).map(|number| Player(number).play_through(&nodes, organiser.code)))).await;
+    let finished = organiser.sees(|_| true).await;
+    assert_eq!(
+        (finished.summary.phase, finished.rounds.len(), finished.rounds[1].byes.len()),
+        (TournamentPhase::Finished, 2, 1)
+    );
+    assert_eq!(finished.standings.iter().find(|row| row.name == "P4").unwrap().played, 1);
+    organiser.assert_points_follow_from_the_matches(&finished).await;
+}
+
+#[tokio::test]
+async fn a_no_show_forfeits_and_the_walkover_has_a_replay() {
+    let server = Server::start(&SHORT_MODES);
+    let asked = json!({ "mode": "duel", "format": "knockout", "no_show_seconds": 3 });
+    let organiser = Organiser::create(&server.endpoint, asked).await.unwrap();
+    let mut ada = Player(0).enter(&server.endpoint, organiser.code).await;
+    Player(1).enter(&server.endpoint, organiser.code).await;
+    organiser.start().await;
+    let result = sit(&server.endpoint, &reserved(&mut ada).await).await.game_over().await;
+    assert_eq!((result.outcome.cause, result.participants.len()), (EndCause::Forfeit, 1));
+
+    let last = news(&mut ada, |news| news.summary.phase == TournamentPhase::Finished).await;
+    let podium = Vec::from_iter(last.leaders.iter().map(|row| (&*row.name, row.points, row.status)));
+    assert_eq!(podium, [("P0", 1.0, EntrantStatus::Active), ("P1", 0.0, EntrantStatus::Eliminated)]);
+    assert_eq!(last.you.unwrap().table.unwrap().id, Some(result.id.clone()));
+    let replay = server.endpoint.get(&format!("/api/matches/{}/replay", result.id)).await.unwrap();
+    brickpong_server::verify_replay(&replay.body).unwrap();
+}
+
+#[tokio::test]
+async fn a_dropped_entrant_is_sent_their_seat_again_and_bots_take_no_place() {
+    let server = Server::start(&SHORT_MODES);
+    let organiser =
+        Organiser::create(&server.endpoint, json!({ "mode": "arena", "rounds": 1 })).await.unwrap();
+    let (endpoint, code) = (&server.endpoint, organiser.code);
+    let (mut ada, mut bo) = (Player(0).enter(endpoint, code).await, Player(1).enter(endpoint, code).await);
+    let room = organiser.start().await.rounds[0].matches[0].room.unwrap();
+    let (first, mut bo) = (reserved(&mut ada).await, sit(endpoint, &reserved(&mut bo).await).await);
+    let seat = sit(endpoint, &first).await.seat();
+    drop(ada);
+
+    let again = reserved(&mut Player(0).enter(endpoint, code).await).await;
+    let ada = sit(endpoint, &again).await;
+    assert_eq!((again, ada.seat()), (first, seat));
+    let mut screen = endpoint.join(spectate(room)).await.unwrap();
+    assert_eq!(screen.phase(Phase::Playing).await.contest, Some(ContestKind::Tournament));
+    assert_eq!(bo.game_over().await.participants.iter().filter(|stay| stay.bot).count(), 2);
+    let standings = organiser.sees(|seen| seen.summary.phase == TournamentPhase::Finished).await.standings;
+    assert_eq!((standings.len(), standings[0].points + standings[1].points), (2, 3.0));
+}
+
+#[tokio::test]
+async fn a_whole_party_enters_from_one_address_and_gets_its_seats() {
+    let server = Server::start(&["--trusted-proxy", "127.0.0.1", "--ping-timeout", "10m"]);
+    let wifi = server.via_proxy("192.0.2.7");
+    let organiser = Organiser::create(&wifi, json!({ "no_show_seconds": 600 })).await.unwrap();
+    let mut entrants = Vec::new();
+    for first in (0..256).step_by(64) {
+        entrants.extend(
+            join_all((first..first + 64).map(|number| Player(number).enter(&wifi, organiser.code))).await,
+        );
+    }
+    let mut extra = Player(256).ask(&wifi, |join| join.tournament = Some(organiser.code.to_string())).await;
+    assert_eq!(extra.ending().await, (Some(ErrorCode::TournamentFull), Some(1008)));
+
+    assert_eq!(organiser.start().await.rounds[0].matches.len(), 64);
+    let mut seated = Vec::new();
+    for entrant in &mut entrants {
+        seated.push(wifi.join(seat_join(&reserved(entrant).await)).await.unwrap());
+    }
+    assert!(seated.iter().all(|client| client.seat().is_some()));
+}
+
+#[tokio::test]
+async fn names_stay_text_in_the_spreadsheet() {
+    let server = Server::start(&[]);
+    let code = Organiser::create(&server.endpoint, json!({})).await.unwrap().code;
+    for (number, name) in ["=1+1", "@SUM(A1)", "-2", "007", "Zoë \"Z\", Jr;=1"].into_iter().enumerate() {
+        let entry = Player(number).ask(&server.endpoint, |join| {
+            (join.tournament, join.name) = (Some(code.to_string()), name.to_owned())
+        });
+        news(&mut entry.await, |_| true).await;
+    }
+    let csv = server.endpoint.get(&format!("/api/tournaments/{code}/standings.csv")).await.unwrap().text();
+    let rows = Vec::from_iter(csv.lines().skip(1).map(|line| line.split_once(",0.0,").unwrap().0));
+    assert_eq!(
+        rows,
+        [r#"1,"'=1+1""#, r#"2,"'@SUM(A1)""#, r#"3,"'-2""#, r#"4,"'007""#, r#"5,"Zoë ""Z"", Jr;=1""#]
+    );
+}
