@@ -98,8 +98,11 @@ export class Contacts {
    * @param {Disc} disc
    */
   #meetPaddle(ball, disc) {
+    const { size, paddle_depth } = this.#setup.arena;
+    const fromWall = [size - disc.x, disc.y, disc.x, size - disc.y];
+    const reach = paddle_depth + disc.radius + stride(disc);
     const touches = this.#state.snapshot.players.flatMap((player, seat) => {
-      if (!player || player.standing.out) return [];
+      if (!player || player.standing.out || fromWall[seat] > reach) return [];
       return touch(this.#setup, seat, player, disc, ball.owner === seat) ?? [];
     });
     // In a corner the ball may touch two. A save comes first, then the nearer wall.
