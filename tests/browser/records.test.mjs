@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { assertFitsPhones, longestName } from './support/layout.mjs';
-import { button, namesIn, sees } from './support/page.mjs';
+import { button, link, namesIn, sees } from './support/page.mjs';
 import { KEYS, holding, playMatch } from './support/records.mjs';
 import { browserTest } from './support/rig.mjs';
 
-const link = (page, name) => page.getByRole('link', { name, exact: true });
 const figuresIn = (page, selector) => page.locator(`${selector} dd`).allTextContents();
 
 browserTest(

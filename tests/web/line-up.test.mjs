@@ -36,6 +36,15 @@ test("one player's stays in a seat are one entry, and two guests with one name a
   assert.deepEqual(summary({ participants }), ['Ada L 7', 'Bo 2 late', 'Bo 2 1 left']);
 });
 
+test('allies are listed side by side', () => {
+  const participants = ['Ada', 'Bo', 'Cy', 'Di'].map((name, seat) => stay(name, seat, 0));
+  const sides = [
+    [3, 0],
+    [1, 2],
+  ];
+  assert.deepEqual(summary({ participants, sides }), ['Di 0', 'Ada 0', 'Bo 0', 'Cy 0']);
+});
+
 test('a match that version 0.1.0 stored lists its seats', () => {
   const match = {
     names: ['Ada', null, 'Ada', null],

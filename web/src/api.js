@@ -68,6 +68,11 @@ export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Where and how the page opens its WebSockets. */
+export function socketEndpoint() {
+  return { url: absoluteUrl('ws').replace(/^http/, 'ws'), WebSocket, clock: window };
+}
+
 /**
  * Resolves a URL against the page's.
  * @param {string} relative

@@ -53,6 +53,12 @@ export function counted(count, one, many = `${one}s`) {
   return `${count} ${count === 1 ? one : many}`;
 }
 
+/** @param {number} place */
+export function ordinal(place) {
+  const isTeen = Math.floor(place / 10) % 10 === 1;
+  return `${place}${(!isTeen && ['', 'st', 'nd', 'rd'][place % 10]) || 'th'}`;
+}
+
 /**
  * Keeps a right-to-left name from reordering the sentence around it.
  * @param {string} name
@@ -82,5 +88,5 @@ export function ago(ms) {
  * @param {string} typed
  */
 export function roomCode(typed) {
-  return (/[?&](?:room|watch)=([a-z]+)/i.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, '').toUpperCase();
+  return (/[?&](?:room|watch|tournament)=([a-z]+)/i.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, '').toUpperCase();
 }

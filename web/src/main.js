@@ -50,7 +50,7 @@ function route() {
   if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) enter({ room });
   else if (watch) enter({ room: watch, spectate: true });
   else if (query.has('play')) enter({ mode: query.get('play') || null });
-  else if (!routeToRecords(query)) begin(() => new HomeScreen(enter, room || null));
+  else if (!routeToRecords(query) && !routeToContests(query)) begin(() => new HomeScreen(enter, room || null));
 }
 
 /**
@@ -66,6 +66,27 @@ function routeToRecords(query) {
   else if (player) beginLazy(import('./records/profile.js'), (screen) => screen.openPublicProfile(player));
   else if (query.has('me')) beginLazy(import('./records/profile.js'), (screen) => screen.openOwnProfile());
   else if (query.has('history')) beginLazy(import('./records/history.js'), (screen) => screen.openHistory());
+  else return false;
+  return true;
+}
+
+/**
+ * False if the URL names none of these screens.
+ * @param {URLSearchParams} query
+ */
+function routeToContests(query) {
+  const code = roomCode(query.get('tournament') ?? '');
+  const [mode, day] = [query.get('ranked'), query.get('daily')];
+  if (code && query.has('screen'))
+    beginLazy(import('./tournament/big-screen.js'), (screen) => new screen.BigScreen(code));
+  else if (code && query.has('organise'))
+    beginLazy(import('./tournament/organiser.js'), (screen) => screen.openOrganiser(code));
+  else if (code) beginLazy(import('./tournament/entrant.js'), (screen) => new screen.EntrantScreen(code));
+  else if (query.has('tournament')) beginLazy(import('./tournament/create.js'), (screen) => screen.openCreation());
+  else if (mode != null) beginLazy(import('./ranked/screen.js'), (screen) => screen.openRanked(mode));
+  else if (query.has('leaderboard'))
+    beginLazy(import('./ranked/leaderboard.js'), (screen) => screen.openLeaderboard());
+  else if (day != null) beginLazy(import('./daily/screen.js'), (screen) => new screen.DailyScreen(day));
   else return false;
   return true;
 }

@@ -4,6 +4,8 @@ import { until } from './until.mjs';
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 
+export const link = (page, name) => page.getByRole('link', { name, exact: true });
+
 export const sees = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
 export const pressReady = (page) => button(page, 'I’m ready').click();

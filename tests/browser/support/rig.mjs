@@ -15,9 +15,9 @@ before(async () => (browser = await launchBrowser()));
 after(() => browser?.close());
 
 /** A test with a server of its own. It fails if any of its pages logs an error, throws or opens an alert. */
-export function browserTest(title, body) {
+export function browserTest(title, body, { modes } = {}) {
   test(title, async (t) => {
-    const server = await new Server().start();
+    const server = await new Server(modes).start();
     const opened = [server];
     const errors = [];
     const keep = (thing) => (opened.unshift(thing), thing);

@@ -16,10 +16,15 @@ export class Server {
   #process;
   /** Null while it is stopped. Each start takes a new port. */
   url = null;
+  #modes;
+
+  constructor(modes = MODES) {
+    this.#modes = modes;
+  }
 
   async start() {
     const database = `sqlite:${join(this.#folder, 'games.db')}`;
-    const flags = ['--listen', '127.0.0.1:0', '--database', database, '--modes', MODES];
+    const flags = ['--listen', '127.0.0.1:0', '--database', database, '--modes', this.#modes];
     const child = (this.#process = spawn(BINARY, ['serve', ...flags], { stdio: ['ignore', 'pipe', 'pipe'] }));
     let log = '';
     child.stderr.on('data', (text) => (log += text));

@@ -14,13 +14,15 @@ import { decodeBatch } from './binary.js';
  *
  * @typedef {object} Listener
  * @property {(message: ServerMessage) => void} message
- * @property {(tick: number | null, sentAt: number) => void} pong
- * @property {(ms: number) => void} silent Nothing has come for at least this long. It is 0 when something has.
- * @property {() => void} dropped It is trying again, and a `welcome` will follow if that works.
+ * @property {(tick: number | null, sentAt: number) => void} [pong]
+ * @property {(ms: number) => void} [silent] Nothing has come for at least this long. It is 0 when something has.
+ * @property {() => void} [dropped] It is trying again, and a `welcome` will follow if that works.
  * @property {(failure: Failure) => void} failed
  */
 
 const PROTOCOL = 1;
+/** What a room, a tournament and the ranked queue say to a client that they have let in. */
+const JOIN_ANSWERS = ['welcome', 'tournament', 'searching'];
 const HEARTBEAT_MS = 250;
 const HEARTBEATS_PER_PING = 2;
 /** Heartbeats with no message received before the socket counts as dead. Throttled timers only lengthen that. */
@@ -37,7 +39,7 @@ const FINAL_CODES = [1000, 1008, 1009, 1011];
 /** Any close code but 1000 has the server hold the seat. */
 const HOLD_SEAT_CODE = 4000;
 
-/** A WebSocket to one room that reconnects by itself, and rejoins with the token of its last `welcome`. */
+/** A WebSocket that reconnects by itself. It rejoins a room with the token of its last `welcome`. */
 export class Connection {
   #endpoint;
   #join;
@@ -123,7 +125,7 @@ export class Connection {
       this.#lost(0);
     } else if (this.#welcomed) {
       if (++this.#heartbeats % HEARTBEATS_PER_PING === 0) this.ping();
-      if (silence) this.#listener.silent(silence * HEARTBEAT_MS);
+      if (silence) this.#listener.silent?.(silence * HEARTBEAT_MS);
     }
   }
 
@@ -139,19 +141,21 @@ export class Connection {
       this.#lost(0);
       return;
     }
-    if (this.#silentHeartbeats > 1) this.#listener.silent(0);
+    if (this.#silentHeartbeats > 1) this.#listener.silent?.(0);
     this.#silentHeartbeats = 0;
     this.#refusal = message.type === 'error' ? { code: message.code, message: message.message } : null;
-    if (message.type === 'welcome') {
+    if (JOIN_ANSWERS.includes(message.type)) {
       this.#welcomed = true;
       this.#retries = 0;
+    }
+    if (message.type === 'welcome') {
       const { room, token } = message;
       // The token carries the host's role from here, unless that is handed on.
       this.#join = { ...this.#join, room, token, mode: null, host_key: token ? null : this.#join.host_key };
     }
     if (message.type === 'pong') {
       const sentAt = this.#pings.get(message.id);
-      if (sentAt != null) this.#listener.pong(message.tick ?? null, sentAt);
+      if (sentAt != null) this.#listener.pong?.(message.tick ?? null, sentAt);
     } else {
       this.#listener.message(message);
     }
@@ -170,6 +174,6 @@ export class Connection {
     // Jitter keeps a restarted server's players from all reconnecting at once.
     const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#retries++, LONGEST_RETRY_MS) * (1 - Math.random() / 2);
     this.#timer = this.#endpoint.clock.setTimeout(() => this.#open(), wait);
-    this.#listener.dropped();
+    this.#listener.dropped?.();
   }
 }

@@ -19,7 +19,7 @@ export class Credentials {
     const { room, spectate, host_key } = request;
     this.#request = { ...request, host_key: host_key ?? load(`host-key.${room}`) };
     this.#tokenName = spectate ? 'watch-token' : 'token';
-    this.#token = load(`${this.#tokenName}.${room}`);
+    this.#token = request.token ?? load(`${this.#tokenName}.${room}`);
     if (host_key) save(`host-key.${room}`, host_key);
   }
 

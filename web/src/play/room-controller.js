@@ -1,8 +1,9 @@
 /** @import { Activity, RoomRequest, RoomView, Send } from '../../types/client' */
 /** @import { GameOver, Reaction, ServerMessage, Welcome } from '../../types/wire' */
 
-import { absoluteUrl } from '../api.js';
+import { socketEndpoint } from '../api.js';
 import { setPlayerName } from '../identity.js';
+import { redirect } from '../navigation.js';
 import { Session } from '../net/session.js';
 import { byId, setVisible, showScreen, toast } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
@@ -16,11 +17,18 @@ import { askBeforeLeaving, showRoomAddress } from './address-bar.js';
 import { Credentials } from './credentials.js';
 import { LiveMatch } from './live-match.js';
 import { playTune } from './sound.js';
+import { isTournament } from './tournament-code.js';
 import { keepAwake } from './wake-lock.js';
 
 /** How long the court stays on the screen after a match ends. */
 const RESULTS_DELAY_MS = 1400;
 const HARMLESS_ERRORS = ['bad_message', 'not_host', 'not_seated'];
+
+/**
+ * @typedef {object} RoomParent An activity that plays a match in a room, and then goes on.
+ * @property {string} address Stays in the address bar, in place of the room's.
+ * @property {(session: Session) => boolean} show Called on each change. True if it has chosen the screen itself.
+ */
 
 /**
  * Runs the page while it is in a room: in a seat, in the queue or as a big screen. It owns the session, and shows
@@ -38,9 +46,14 @@ export class RoomController {
   /** Quick play is ready at once, and shows no lobby unless others keep it waiting. */
   #autoReady;
   #resultsTimer = 0;
+  #parent;
 
-  /** @param {RoomRequest} request */
-  constructor(request) {
+  /**
+   * @param {RoomRequest} request
+   * @param {RoomParent} [parent]
+   */
+  constructor(request, parent) {
+    this.#parent = parent;
     this.#spectating = !!request.spectate;
     this.#autoReady = !request.room && !request.spectate;
     this.#credentials = new Credentials(request);
@@ -87,8 +100,7 @@ export class RoomController {
   };
 
   #connect() {
-    const endpoint = { url: absoluteUrl('ws').replace(/^http/, 'ws'), WebSocket, clock: window };
-    return new Session(endpoint, this.#credentials.join, (message) => this.#changed(message));
+    return new Session(socketEndpoint(), this.#credentials.join, (message) => this.#changed(message));
   }
 
   #joinAgain() {
@@ -100,7 +112,7 @@ export class RoomController {
 
   /** @param {Welcome} welcome */
   #addressOf({ room }) {
-    return `?${this.#spectating ? 'watch' : 'room'}=${room}`;
+    return this.#parent?.address ?? `?${this.#spectating ? 'watch' : 'room'}=${room}`;
   }
 
   /** @param {ServerMessage} [message] Absent for a change of the session's status. */
@@ -128,11 +140,21 @@ export class RoomController {
         this.#matchEnded(message);
         break;
     }
-    if (this.#session.failure?.code === 'bad_token' && this.#credentials.forgetRefused()) {
+    const refusal = !this.#parent && this.#session.failure?.code;
+    if (refusal === 'room_not_found' && !this.#view) return void this.#tryTournament();
+    if (refusal === 'bad_token' && this.#credentials.forgetRefused()) {
       // A phone that slept through its grace period goes back into a hosted room by itself, as a newcomer.
       if (!this.#view || this.#view.host) this.#joinAgain();
     }
     this.#show();
+  }
+
+  async #tryTournament() {
+    const code = this.#credentials.room;
+    const found = code && (await isTournament(code));
+    if (this.#listening.signal.aborted) return;
+    if (found) redirect(`?tournament=${code}`);
+    else this.#show();
   }
 
   /** @param {Welcome} welcome */
@@ -203,6 +225,7 @@ export class RoomController {
     const { status, stalled, failure, result } = this.#session;
     const view = this.#view;
     setVisible(byId('reconnecting'), status === 'reconnecting' || stalled);
+    if (this.#parent?.show(this.#session)) return;
     if (failure) {
       keepAwake(false);
       showFailure(failure, this.#credentials.room, this.#spectating);

@@ -1,9 +1,10 @@
 import { absoluteUrl, messageOf, requestFile, requestJson } from '../api.js';
 import { replaceKey, setPlayerName } from '../identity.js';
-import { copyButton } from '../ui/clipboard.js';
+import { redirect } from '../navigation.js';
+import { copyField } from '../ui/copy-field.js';
 import { ask } from '../ui/dialogs.js';
 import { fill, make, setText, toast } from '../ui/dom.js';
-import { panel, redirect } from './page.js';
+import { panel } from '../ui/page.js';
 
 /**
  * What a player can do with their key: move it to another device, or have the server forget them.
@@ -42,16 +43,7 @@ export function accountPanel(key) {
  */
 async function showTransferLink(place, key) {
   const link = absoluteUrl(`?me#key=${key}`);
-  const field = make('input', {
-    id: 'key-link',
-    className: 'grow',
-    value: link,
-    readOnly: true,
-    ariaLabel: 'Link with your key',
-  });
-  field.onfocus = () => field.select();
-  const copy = make('button', '', 'Copy');
-  copyButton(copy, () => link);
+  const field = copyField('key-link', 'Link with your key', link);
   const code = make('img', { className: 'qr', alt: 'QR code of the link with your key' });
   fill(place, [
     make(
@@ -62,9 +54,9 @@ async function showTransferLink(place, key) {
       ' whoever has it can play as you, and erase your record.',
     ),
     code,
-    make('div', 'row joined', field, copy),
+    field,
   ]);
-  copy.focus();
+  field.querySelector('button')?.focus();
   try {
     // A GET would put the key in the query, and so in the logs of proxies.
     const svg = await requestFile('qr', { method: 'POST', body: { text: link } });
@@ -80,7 +72,7 @@ async function showTransferLink(place, key) {
 async function forgetPlayer(key) {
   const confirmed = await ask({
     title: 'Forget you?',
-    text: 'Your totals and best scores are deleted, and your matches and replays say “Anonymous” instead of your name. This cannot be undone.',
+    text: 'Your totals, ratings and best scores are deleted, and your matches and replays say “Anonymous” instead of your name. This cannot be undone.',
     yes: 'Yes, forget me',
   });
   if (!confirmed) return;

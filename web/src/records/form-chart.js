@@ -1,9 +1,9 @@
 /** @import { RecentMatch } from '../../types/wire' */
 
-import { ago, counted } from '../format.js';
+import { ago, counted, ordinal } from '../format.js';
 import { make } from '../ui/dom.js';
 
-const PLACES = ['1st', '2nd', '3rd', '4th'];
+const LAST_PLACE = 4;
 
 /**
  * A bar for each recent match, the oldest first. A better place is a taller bar. Points would not do, since
@@ -37,8 +37,8 @@ function bar({ mode, ended_at_ms, points, rank, won }) {
 /** @type {(rank: number | null | undefined, won: boolean) => { outcome: string, symbol: string, place: number }} */
 function outcomeOf(rank, won) {
   if (won) return { outcome: 'Won', symbol: 'W', place: 1 };
-  if (rank == null) return { outcome: 'Left', symbol: '–', place: PLACES.length };
+  if (rank == null) return { outcome: 'Left', symbol: '–', place: LAST_PLACE };
   // A team that loses shares the first rank.
-  if (rank === 1) return { outcome: 'Lost', symbol: 'L', place: PLACES.length };
-  return { outcome: PLACES[rank - 1], symbol: String(rank), place: rank };
+  if (rank === 1) return { outcome: 'Lost', symbol: 'L', place: LAST_PLACE };
+  return { outcome: ordinal(rank), symbol: String(rank), place: rank };
 }

@@ -2,10 +2,11 @@
 
 import { fetchModes } from '../api.js';
 import { fill, make } from '../ui/dom.js';
+import { panel } from '../ui/page.js';
 import { bestScores } from './best-scores.js';
 import { matchList } from './match-list.js';
 import { chosenMode, modeFilter } from './mode-filter.js';
-import { panel, showPage } from './page.js';
+import { showPage } from './page.js';
 
 /** Shows the public matches and the best scores, of all modes or one. */
 export function openHistory() {
@@ -34,12 +35,7 @@ export function openHistory() {
       showMatches(mode);
       showBest(mode, modes);
     };
-    fill(filter, [
-      modeFilter(
-        modes.map(({ name }) => name),
-        choose,
-      ),
-    ]);
+    fill(filter, [modeFilter(['', ...modes.map(({ name }) => name)], choose)]);
     showBest(chosenMode(), modes);
   }
 

@@ -2,9 +2,10 @@
 
 import { counted, isolated } from '../format.js';
 import { isKey, replaceKey, setPlayerName, storedKey } from '../identity.js';
+import { redirect } from '../navigation.js';
 import { fill, make } from '../ui/dom.js';
 import { profileOf } from './own-profile.js';
-import { redirect, showPage } from './page.js';
+import { showPage } from './page.js';
 import { sum } from './totals.js';
 
 /**

@@ -1,6 +1,7 @@
 /** @import { MatchRecord } from '../../types/wire' */
 
 import { distinctNames } from '../names.js';
+import { sidesOf } from '../sides.js';
 
 /**
  * One person or bot in one seat of a match.
@@ -15,7 +16,7 @@ import { distinctNames } from '../names.js';
  */
 
 /**
- * Who played a match: those who finished it by seat, and then those who left. Several stays of one player in a
+ * Who played a match: those who finished it by side and seat, and then those who left. Several stays of one player in a
  * seat count as one. A bot that was replaced before it scored is left out.
  * @param {MatchRecord} match
  * @returns {LineUpEntry[]}
@@ -29,9 +30,10 @@ export function lineUp(match) {
     const earlier = entries.get(who);
     entries.set(who, earlier ? { ...stay, points: earlier.points + stay.points, late: earlier.late } : stay);
   });
+  const order = sidesOf(match).flat();
   const shown = [...entries.values()]
     .filter(({ bot, left, points }) => !(bot && left && !points))
-    .sort((a, b) => Number(a.left) - Number(b.left) || a.seat - b.seat);
+    .sort((a, b) => Number(a.left) - Number(b.left) || order.indexOf(a.seat) - order.indexOf(b.seat));
   const names = distinctNames(shown.map(({ name }) => name));
   return shown.map((entry, index) => ({ ...entry, name: names[index] }));
 }

@@ -4,8 +4,10 @@
 import { messageOf, requestJson } from '../api.js';
 import { ago, formatScore, formatTime } from '../format.js';
 import { distinctNames } from '../names.js';
+import { scoreLine } from '../sides.js';
 import { make, seatMark, setText, setVisible } from '../ui/dom.js';
 import { verdict } from '../ui/results.js';
+import { colourSides } from '../ui/side-colours.js';
 import { lineUp } from './line-up.js';
 import { playerLink, replayLink } from './links.js';
 
@@ -67,19 +69,22 @@ function matchRow(match, player, isOwn) {
   const team = match.won != null;
   const facts = [
     team && `${formatScore(scores[names.findIndex(Boolean)] ?? 0)} points`,
+    scoreLine(match),
     formatTime(seconds),
     ago(Date.now() - ended_at_ms),
   ];
   const about = make('small', '', make('span', 'mode', mode), ` · ${facts.filter(Boolean).join(' · ')}`);
   const cards = entries.slice(0, MOST_SHOWN_ENTRIES).map((entry) => entryCard(entry, team, player));
   const unshown = entries.length - cards.length;
-  return make(
+  const row = make(
     'li',
     '',
     make('div', 'summary', make('b', '', title), about),
     replayLink(id, title),
     make('ul', 'line-up', ...cards, unshown > 0 && make('li', 'none', `and ${unshown} more`)),
   );
+  colourSides(row, match);
+  return row;
 }
 
 /** @type {(entry: LineUpEntry, team: boolean, highlighted: string | undefined) => HTMLElement} */

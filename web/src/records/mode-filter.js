@@ -4,14 +4,13 @@ import { make } from '../ui/dom.js';
 export const chosenMode = () => new URLSearchParams(location.search).get('mode') ?? '';
 
 /**
- * Radio buttons for all modes or one. The choice is kept in the URL, so it survives a reload and a visit to a
- * replay.
- * @param {string[]} modes
+ * Radio buttons for a mode. The choice is kept in the URL, so it survives a reload and a visit to a replay.
+ * @param {string[]} modes The first is the default. An empty name stands for all modes.
  * @param {(mode: string) => void} onChange
  */
 export function modeFilter(modes, onChange) {
-  const chosen = chosenMode();
-  const choices = [...new Set(['', ...modes, chosen])].map((mode) => {
+  const chosen = chosenMode() || modes[0];
+  const choices = [...new Set([...modes, chosen])].map((mode) => {
     const onchange = () => {
       const others = location.search.replace(/&mode=[^&]*/, '');
       history.replaceState(history.state, '', mode ? `${others}&mode=${encodeURIComponent(mode)}` : others);

@@ -4,12 +4,14 @@
 import { isNotFound, requestJson } from '../api.js';
 import { playerKey, playerName, storedKey } from '../identity.js';
 import { fill, make } from '../ui/dom.js';
+import { linkButton, load, panel } from '../ui/page.js';
 import { accountPanel } from './account.js';
 import { formChart } from './form-chart.js';
 import { matchList } from './match-list.js';
 import { chosenMode, modeFilter } from './mode-filter.js';
 import { profileOf } from './own-profile.js';
-import { load, panel, showPage } from './page.js';
+import { showPage } from './page.js';
+import { ratingCharts } from './rating-chart.js';
 import { overallTotals, totalsByMode } from './totals.js';
 
 const GUEST_NOTE =
@@ -25,11 +27,7 @@ export function openOwnProfile() {
     load(body, async () => {
       /** @type {Profile} */
       const profile = await requestJson('me', { key });
-      const publicLink = make(
-        'a',
-        { className: 'button', href: `?player=${profile.player}` },
-        'Public profile',
-      );
+      const publicLink = linkButton('Public profile', `?player=${profile.player}`);
       const heading = header(profile.name ?? (playerName() || 'You'), hasPlayed(profile) && publicLink);
       const empty = 'None of these matches is kept any more.';
       const content = hasPlayed(profile)
@@ -63,7 +61,7 @@ export function openPublicProfile(player) {
       isOwn && make('p', 'none', 'This is what others see of you. Your private matches are left out.'),
       hasPlayed(profile)
         ? records(profile, { path: `${path}/matches`, empty: 'No public match is kept.' })
-        : make('p', 'lead', none),
+        : make('div', 'columns', ratingCharts(player), make('p', 'lead wide', none)),
     ];
   });
   return showPage('profile', 'Profile', body);
@@ -77,7 +75,7 @@ const unknownPlayer = () => [
     'lead',
     'This player has asked to be forgotten, or has not finished a match yet, or the link is incomplete.',
   ),
-  make('div', '', make('a', { className: 'button', href: '?history' }, 'See recent matches')),
+  make('div', '', linkButton('See recent matches', '?history')),
 ];
 
 /**
@@ -91,12 +89,7 @@ const header = (title, action) => make('header', '', make('h1', '', make('bdi', 
 
 /** @param {string} text */
 const playPrompt = (text) =>
-  make(
-    'div',
-    'prompt',
-    make('p', 'lead', text),
-    make('a', { className: 'button primary', href: '?play' }, 'Play a match'),
-  );
+  make('div', 'prompt', make('p', 'lead', text), linkButton('Play a match', '?play', 'primary'));
 
 /** @type {(profile: Profile, source: Omit<MatchSource, 'mode'>) => HTMLElement} */
 function records({ player, totals, recent }, source) {
@@ -109,12 +102,13 @@ function records({ player, totals, recent }, source) {
     'div',
     'column',
     overallTotals(totals),
+    ratingCharts(player),
     recent.length > 0 && panel('Recent form', formChart(recent)),
     totals.length > 0 && panel('By mode', totalsByMode(totals)),
   );
   const list = panel(
     'Matches',
-    (modes.length > 1 || !!chosenMode()) && modeFilter(modes, showMatches),
+    (modes.length > 1 || !!chosenMode()) && modeFilter(['', ...modes], showMatches),
     matches,
   );
   return make('div', 'columns', figures, make('div', 'wide', list));

@@ -3,9 +3,10 @@
 import { request } from '../api.js';
 import { byId, fill, make, setText, showScreen } from './dom.js';
 
+/** @typedef {Failure['code'] | 'no_tournament'} Cause */
 /** @typedef {'again' | 'back' | 'watch' | 'play'} Step */
 
-/** A title, and the next steps, the best first. @type {Partial<Record<Failure['code'], [string, ...Step[]]>>} */
+/** A title, and the next steps, the best first. @type {Partial<Record<Cause, [string, ...Step[]]>>} */
 const ADVICE = {
   room_not_found: ['No such room', 'play'],
   room_full: ['That room is full', 'watch', 'play'],
@@ -17,6 +18,7 @@ const ADVICE = {
   room_closed: ['The room has closed', 'play'],
   room_crashed: ['The room broke down', 'play'],
   not_found: ['No replay to show', 'again', 'play'],
+  no_tournament: ['No such tournament'],
   unsupported_protocol: ['This page is out of date'],
   unreachable: ['No connection', 'again'],
   never_opened: ['No connection', 'again'],
@@ -27,7 +29,7 @@ const PROXY_ADVICE =
 
 /**
  * Shows the failure screen, with the cause and links to what can be done next.
- * @param {Failure} failure
+ * @param {{ code: Cause, message: string }} failure
  * @param {string | null} [room]
  * @param {boolean} [watching]
  */

@@ -47,7 +47,8 @@ export function showResults(result, view, ending) {
   const names = result.names.map(
     (_, seat) => finishers.find(({ stay }) => stay.seat === seat)?.label ?? null,
   );
-  const title = verdict({ ...result, names }, finishers.find(({ person }) => person === self)?.stay.seat);
+  const ownSeat = finishers.find(({ person }) => person === self)?.stay.seat;
+  const title = room.contest === 'daily' ? 'Daily board' : verdict({ ...result, names }, ownSeat);
   setText(byId('verdict'), title);
   setText(byId('reason'), result.reason);
   const length = formatTime(result.ticks / welcome.physics_hz);

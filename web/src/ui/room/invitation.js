@@ -4,7 +4,10 @@ import { absoluteUrl } from '../../api.js';
 import { copyButton } from '../clipboard.js';
 import { allOf, byId, fill, make, setText, setVisible } from '../dom.js';
 
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+/** No other device can open a link to this page. */
+export const isLocalOnly = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+/** The front page's address, as someone would type it. */
+export const typedAddress = absoluteUrl('./').replace(/^\w+:\/\/|\/$/g, '');
 
 const link = byId('invite-link', HTMLInputElement);
 copyButton(byId('copy-invite'), () => link.value);
@@ -19,10 +22,9 @@ export function showInvitation(code) {
   for (const place of allOf('.code')) fill(place, letters());
   for (const image of allOf('.invite-qr'))
     image.setAttribute('src', `api/qr?text=${encodeURIComponent(invite)}`);
-  setText(byId('join-address'), absoluteUrl('./').replace(/^\w+:\/\/|\/$/g, ''));
+  setText(byId('join-address'), typedAddress);
   byId('big-screen', HTMLAnchorElement).href = `?watch=${code}`;
   for (const button of allOf('.play-too')) button.setAttribute('href', `?room=${code}`);
-  const local = LOOPBACK.test(location.hostname);
-  for (const warning of allOf('.local-only')) setVisible(warning, local);
-  setVisible(byId('join-hint'), !local);
+  for (const warning of allOf('.local-only')) setVisible(warning, isLocalOnly);
+  setVisible(byId('join-hint'), !isLocalOnly);
 }

@@ -1,0 +1,41 @@
+// A reserved room's lobby in sentences. It does not touch the DOM.
+
+/** @import { RoomState } from '../../types/wire' */
+/** @import { Sided } from '../sides.js' */
+
+import { counted, isolated, listed } from '../format.js';
+import { distinctNames } from '../names.js';
+import { areAllies } from '../sides.js';
+
+/** @param {RoomState['seats']} seats */
+const occupantsOf = (seats) =>
+  distinctNames(seats.map((occupant) => occupant?.name)).flatMap((name, seat) =>
+    name == null ? [] : [{ ...seats[seat], name: isolated(name), seat }],
+  );
+
+/**
+ * Who plays whom, such as "You and Cy against Bo and Di".
+ * @type {(seats: RoomState['seats'], ownSeat: number, rules: Sided) => string}
+ */
+export function pairingLine(seats, ownSeat, rules) {
+  const others = occupantsOf(seats).filter(({ seat }) => seat !== ownSeat);
+  const [allies, rivals] = [true, false].map((allied) => {
+    const side = others.filter(({ seat }) => areAllies(rules, ownSeat, seat) === allied);
+    const people = side.filter(({ bot }) => !bot).map(({ name }) => name);
+    return side.length > people.length ? [...people, counted(side.length - people.length, 'bot')] : people;
+  });
+  return rivals.length ? `${listed(['You', ...allies])} against ${listed(rivals)}` : 'Get ready';
+}
+
+/**
+ * Who has not come yet.
+ * @param {RoomState['seats']} seats
+ * @param {number} ownSeat
+ * @param {number | null} seconds Until the match starts without them.
+ */
+export function absenceLine(seats, ownSeat, seconds) {
+  const absent = occupantsOf(seats).filter(({ seat, away }) => away && seat !== ownSeat);
+  if (!absent.length) return 'The match is about to start.';
+  const limit = seconds == null ? '' : ` They have ${seconds} s to come.`;
+  return `Waiting for ${listed(absent.map(({ name }) => name))}.${limit}`;
+}

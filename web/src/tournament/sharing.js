@@ -1,0 +1,54 @@
+// The organiser's links: for entrants, for the big screen, and for another device of their own.
+
+import { absoluteUrl } from '../api.js';
+import { copyField } from '../ui/copy-field.js';
+import { make } from '../ui/dom.js';
+import { entryAddress, organiserAddress, screenAddress } from './addresses.js';
+import { codeLetters, inviteLink, inviteQr, localWarning } from './invitation.js';
+
+/** @param {string} code */
+export function invitationCard(code) {
+  const how = make('small', '', 'Entrants scan this, or type the code on the front page.');
+  return make(
+    'div',
+    { id: 'entry-card', className: 'card dark' },
+    make('div', 'row wrap', make('div', 'grow', codeLetters(code), how), inviteQr(code)),
+    copyField('entry-link', 'Link to enter', inviteLink(code)),
+    localWarning(),
+  );
+}
+
+/**
+ * Both open a new tab, so the organiser's page stays.
+ * @param {string} code
+ */
+export function otherScreens(code) {
+  const links = [
+    ['Open the big screen', screenAddress(code)],
+    ['Play too', entryAddress(code)],
+  ].map(([label, href]) => make('a', { className: 'button', href, target: '_blank' }, label));
+  return make(
+    'div',
+    'controls',
+    make('div', 'row wrap', ...links),
+    make(
+      'p',
+      'none',
+      'The big screen is optional. It shows the code, the standings and a live match. If you play too, keep that tab in front, or use your phone.',
+    ),
+  );
+}
+
+/**
+ * The key is in the link's fragment, which no browser sends to a server.
+ * @type {(code: string, hostKey: string) => HTMLElement}
+ */
+export function organiserLink(code, hostKey) {
+  return make(
+    'details',
+    '',
+    make('summary', '', make('b', '', 'Organise from another device')),
+    make('p', 'none', 'Keep this link to yourself. Whoever has it can remove entrants and change results.'),
+    copyField('organiser-link', 'Organiser’s link', absoluteUrl(`${organiserAddress(code)}#host=${hostKey}`)),
+  );
+}
