@@ -27,6 +27,13 @@ description = "Half a minute."
 timer = {{ seconds = 30, on_expire = "end" }}
 """
 CYCLE_SECONDS = 33
+# For many rounds of a tournament.
+BRIEF_MODE = "brief"
+BRIEF_MODE_FILE = f"""
+name = "{BRIEF_MODE}"
+description = "Twelve seconds."
+timer = {{ seconds = 12, on_expire = "end" }}
+"""
 
 
 def wait_until(what: str, holds: Callable[[], object], seconds: float = 60) -> None:
@@ -89,6 +96,7 @@ class Node(rig.Server):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "modes").mkdir()
         (folder / "modes/short.toml").write_text(SHORT_MODE_FILE)
+        (folder / "modes/brief.toml").write_text(BRIEF_MODE_FILE)
         self.stack, self.log = stack, folder / "log"
         # These two may be changed for the next start.
         self.binary, self.flags = binary, list(flags)

@@ -183,7 +183,7 @@ class Tester:
 def tester(binary: str, server: Server, *options: object) -> Iterator[Tester]:
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch) / "report.json"
-        command = [*ON_CLIENT_CORE, binary, "load", server.url, "--json", report, *map(str, options)]
+        command = [*ON_CLIENT_CORE, binary, "load", server.url, *map(str, options), "--json", report]
         with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
             yield Tester(process, server, report)
 

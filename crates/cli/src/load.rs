@@ -5,6 +5,7 @@ use anyhow::{Context, bail};
 use brickpong_client::Endpoint;
 use brickpong_load::{Controls, Misbehaviour, Plan, Progress, Report, Summary, Threshold, Verdict};
 use brickpong_protocol::Format;
+use brickpong_protocol::contest::{NewTournament, TournamentFormat};
 use humantime::parse_duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::{self, File, OpenOptions};
@@ -16,6 +17,7 @@ use std::time::Duration;
 const THRESHOLD_MISSED: u8 = 99;
 const INTERRUPTED: u8 = 130;
 const BAR_STEPS: u64 = 1000;
+const LONGEST_TOURNAMENT: Duration = Duration::from_hours(2);
 /// The report of a run of about a week.
 const MAX_REPORT_MIB: u64 = 256;
 
@@ -25,6 +27,7 @@ Examples:
   brickpong load wss://example.com/pong --rooms 50 --spectators 100 --misbehave 10%
   brickpong load http://127.0.0.1:8080 --controls mixed --compare yesterday.json
   brickpong load http://127.0.0.1:8080 --find-capacity
+  brickpong load http://127.0.0.1:8080 --tournament --players 256 --mode duel --misbehave 10%
 
 Exits with 0 if the run passed, 99 if a threshold was missed, 130 if it was interrupted, and 1 if a check was \
 violated, the server stalled, a client could not get in, or a seat or a match was lost.";
@@ -32,8 +35,9 @@ violated, the server stalled, a client could not get in, or a seat or a match wa
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// The server's http, https, ws or wss address
-    url: Endpoint,
+    /// The server's http, https, ws or wss address. Several, of the nodes of one cluster, take turns
+    #[arg(required = true, value_name = "URL")]
+    urls: Vec<Endpoint>,
 
     /// Clients that play [default: 100, or none with --idle]
     #[arg(long, value_name = "N", help_heading = "Clients")]
@@ -87,7 +91,7 @@ pub(crate) struct Args {
     /// Play that is not measured, once everyone is in
     #[arg(long, value_name = "TIME", default_value = "0s", value_parser = time, help_heading = "Times")]
     warmup: Duration,
-    /// The measured time [default: 30s, or 10s for each trial of --find-capacity]
+    /// The measured time [default: 30s, or 10s for each trial of --find-capacity]. The most that a tournament may take [default: 2h]
     #[arg(long, value_name = "TIME", value_parser = time, help_heading = "Times")]
     duration: Option<Duration>,
     /// How long a client tries to get in, and waits for a batch in a match
@@ -100,7 +104,7 @@ pub(crate) struct Args {
     /// The share of the players that misbehave, such as 10% or 0.1
     #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Misbehaving")]
     misbehave: Option<f64>,
-    /// How they do: any of stall, vanish, reconnect, rubbish, lag, toggle, download, qr and hoard [default: the first five]
+    /// How they do: any of stall, vanish, reconnect, rubbish, lag, toggle, download, qr and hoard, and in a tournament no_show and late [default: the first five; in a tournament no_show, reconnect, late and vanish]
     #[arg(
         long,
         value_name = "WAYS",
@@ -112,6 +116,29 @@ pub(crate) struct Args {
     /// The delay of those that lag
     #[arg(long, value_name = "TIME", default_value = "150ms", value_parser = time, requires = "misbehave", help_heading = "Misbehaving")]
     lag: Duration,
+
+    /// The players enter one tournament and play it through. Its standings are worked out again from its matches
+    #[arg(
+        long,
+        conflicts_with_all = ["rooms", "per_room", "spectators", "idle", "quick_play", "public", "warmup", "find_capacity"],
+        help_heading = "Tournament"
+    )]
+    tournament: bool,
+    /// A knockout, and not a Swiss
+    #[arg(long, requires = "tournament", help_heading = "Tournament")]
+    knockout: bool,
+    /// The rounds of a Swiss [default: the server's]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "tournament",
+        conflicts_with = "knockout",
+        help_heading = "Tournament"
+    )]
+    rounds: Option<u32>,
+    /// How long a match waits for its players
+    #[arg(long, value_name = "TIME", default_value = "15s", value_parser = time, requires = "tournament", help_heading = "Tournament")]
+    no_show: Duration,
 
     /// A limit such as 'gap_p99<50ms' or 'errors==0'; may be repeated
     #[arg(long, value_name = "LIMIT", value_delimiter = ',', help_heading = "Results")]
@@ -184,9 +211,9 @@ async fn test(args: &Args) -> anyhow::Result<Report> {
         }
     };
     let report = if args.find_capacity {
-        brickpong_load::find_capacity(&args.url, &plan(args), args.max_players, &stop, show).await
+        brickpong_load::find_capacity(&args.urls, &plan(args), args.max_players, &stop, show).await
     } else {
-        brickpong_load::run(&args.url, &plan(args), &stop, show).await
+        brickpong_load::run(&args.urls, &plan(args), &stop, show).await
     };
     bar.finish_and_clear();
     Ok(report?)
@@ -202,6 +229,10 @@ fn plan(args: &Args) -> Plan {
     (plan.format, plan.input_rate, plan.seed) = (args.format, args.input_rate, args.seed);
     (plan.controls, plan.compact, plan.max_gap) = (args.controls, !args.no_compact, args.max_gap);
     (plan.ramp, plan.warmup, plan.timeout) = (args.ramp, args.warmup, args.timeout);
+    if args.tournament {
+        (plan.tournament, plan.duration) = (Some(tournament(args)), LONGEST_TOURNAMENT);
+        plan.misbehaviours = Misbehaviour::DEFAULT_IN_TOURNAMENT.to_vec();
+    }
     plan.duration =
         args.duration.or(args.find_capacity.then_some(Duration::from_secs(10))).unwrap_or(plan.duration);
     (plan.misbehave, plan.lag) = (args.misbehave.unwrap_or(0.0), args.lag);
@@ -210,6 +241,14 @@ fn plan(args: &Args) -> Plan {
     }
     plan.thresholds.clone_from(&args.threshold);
     plan
+}
+
+fn tournament(args: &Args) -> NewTournament {
+    let mut new = NewTournament::default();
+    new.format = Some(if args.knockout { TournamentFormat::Knockout } else { TournamentFormat::Swiss });
+    (new.name, new.mode, new.rounds) = (Some("Load test".into()), args.mode.clone(), args.rounds);
+    (new.no_show_seconds, new.break_seconds) = (Some(args.no_show.as_secs_f64().ceil() as u32), Some(1));
+    new
 }
 
 fn is_stdout(path: &Path) -> bool {

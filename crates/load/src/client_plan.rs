@@ -20,6 +20,12 @@ pub(crate) struct ClientPlan {
     pub(crate) due: Elapsed,
 }
 
+impl ClientPlan {
+    pub(crate) fn name(&self) -> String {
+        format!("load-{}", self.id)
+    }
+}
+
 /// Every client in order of arrival: room by room, the idle ones first.
 pub(crate) fn client_plans(plan: &Plan) -> Vec<ClientPlan> {
     let mut clients = Vec::with_capacity(plan.clients());

@@ -67,6 +67,11 @@ impl CrossChecker {
         self.results.keys().next().cloned()
     }
 
+    /// By id.
+    pub(crate) fn results(&self) -> BTreeMap<String, GameOver> {
+        self.results.clone()
+    }
+
     pub(crate) fn matches(&self) -> Matches {
         Matches {
             finished: self.results.len(),

@@ -26,6 +26,7 @@ mod report;
 mod stall_detector;
 mod stream_checker;
 mod threshold;
+mod tournament;
 mod traffic_meter;
 mod violations;
 mod wait_timer;

@@ -37,6 +37,10 @@ pub enum Misbehaviour {
     Qr,
     /// Opens rooms, takes a seat in each, and keeps them held with no connection.
     Hoard,
+    /// In a tournament: stays away from its first match, and from half of the others.
+    NoShow,
+    /// In a tournament: enters 2 to 8 s after the start.
+    Late,
 }
 
 /// A misbehaviour that makes connections of its own, while its client plays on as usual.
@@ -52,6 +56,13 @@ impl Misbehaviour {
     pub const DEFAULT: &[Misbehaviour] =
         &[Self::Stall, Self::Vanish, Self::Reconnect, Self::Rubbish, Self::Lag];
 
+    pub const DEFAULT_IN_TOURNAMENT: &[Misbehaviour] =
+        &[Self::NoShow, Self::Reconnect, Self::Late, Self::Vanish];
+
+    pub(crate) fn needs_tournament(self) -> bool {
+        matches!(self, Misbehaviour::NoShow | Misbehaviour::Late)
+    }
+
     pub(crate) fn flood(self) -> Option<Flood> {
         match self {
             Misbehaviour::Download => Some(Flood::Downloads),
@@ -66,7 +77,7 @@ impl Misbehaviour {
         joined + if self == Misbehaviour::Lag { LAG_AWAKE } else { between(3500, 5000, rng) }
     }
 
-    /// The misdeed that follows `done` others, and the time from it to the next. `None` for a [`Flood`].
+    /// The misdeed that follows `done` others, and the time from it to the next. `None` if it does nothing in its room.
     pub(crate) fn misdeed(
         self,
         done: usize,
@@ -75,6 +86,7 @@ impl Misbehaviour {
     ) -> Option<(Misdeed, Duration)> {
         let misdeed = match self {
             Misbehaviour::Download | Misbehaviour::Qr | Misbehaviour::Hoard => return None,
+            Misbehaviour::NoShow | Misbehaviour::Late => return None,
             Misbehaviour::Lag => return Some((Misdeed::Sleep(lag), LAG_AWAKE)),
             Misbehaviour::Toggle => return Some((Misdeed::Say(toggle(done)), TOGGLE_PERIOD)),
             Misbehaviour::Stall => Misdeed::Sleep(between(2000, 30_000, rng)),

@@ -3,6 +3,7 @@
 use crate::cohort::Cohort;
 use crate::controls::{Controls, Device};
 use crate::{Misbehaviour, Threshold};
+use brickpong_protocol::contest::NewTournament;
 use brickpong_protocol::{Format, SEATS};
 use serde::{Serialize, Serializer};
 use std::time::Duration;
@@ -11,6 +12,7 @@ use std::time::Duration;
 const JOINS_PER_SECOND: f64 = 500.0;
 /// Far more than one machine has sockets for, and few enough to lay out in memory.
 const MAX_CLIENTS: usize = 1_000_000;
+const MAX_ENTRANTS: usize = 256;
 const MAX_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// Who connects, what they do, and what must hold. Start from [`Plan::default`].
@@ -45,7 +47,7 @@ pub struct Plan {
     /// Play that is not measured, once everyone is in.
     #[serde(rename = "warmup_s", serialize_with = "seconds")]
     pub warmup: Duration,
-    /// The measured time.
+    /// The measured time. For a tournament, the longest that it may take.
     #[serde(rename = "duration_s", serialize_with = "seconds")]
     pub duration: Duration,
     /// How long a client tries to get in, and how long it waits for a batch in a match.
@@ -61,6 +63,8 @@ pub struct Plan {
     /// The delay of [`Misbehaviour::Lag`].
     #[serde(rename = "lag_s", serialize_with = "seconds")]
     pub lag: Duration,
+    /// The players enter this tournament, and open no rooms of their own.
+    pub tournament: Option<NewTournament>,
     #[serde(skip)]
     pub thresholds: Vec<Threshold>,
 }
@@ -88,6 +92,7 @@ impl Default for Plan {
             misbehave: 0.0,
             misbehaviours: Misbehaviour::DEFAULT.to_vec(),
             lag: Duration::from_millis(150),
+            tournament: None,
             thresholds: Vec::new(),
         }
     }
@@ -131,6 +136,7 @@ impl Plan {
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let times =
             [self.ramp.unwrap_or_default(), self.warmup, self.duration, self.timeout, self.max_gap, self.lag];
+        let is_tournament = self.tournament.is_some();
         let rules = [
             (self.players > 0 || self.idle > 0, "there must be at least one player or idle client"),
             (self.clients() <= MAX_CLIENTS, "one tester holds 1,000,000 clients at most"),
@@ -143,6 +149,18 @@ impl Plan {
             ((0.0..1.0).contains(&self.misbehave), "the share that misbehaves must be from 0% to under 100%"),
             (self.misbehave == 0.0 || self.players > 1, "misbehaving needs two players, so that one behaves"),
             (self.misbehave == 0.0 || !self.misbehaviours.is_empty(), "no way to misbehave is given"),
+            (
+                !is_tournament || (2..=MAX_ENTRANTS).contains(&self.players),
+                "a tournament has 2 to 256 entrants",
+            ),
+            (
+                is_tournament || !self.misbehaviours.iter().any(|way| way.needs_tournament()),
+                "no_show and late need a tournament",
+            ),
+            (
+                !is_tournament || !self.misbehaviours.contains(&Misbehaviour::Toggle),
+                "toggle needs a room with a host, which a tournament's lack",
+            ),
             (!self.duration.is_zero(), "the duration must be longer than 0"),
             (!self.timeout.is_zero(), "the timeout must be longer than 0"),
             (!self.max_gap.is_zero(), "the longest gap must be longer than 0"),

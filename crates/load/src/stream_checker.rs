@@ -74,6 +74,10 @@ impl StreamChecker {
         }
     }
 
+    pub(crate) fn is_playing(&self) -> bool {
+        self.playing.is_some()
+    }
+
     fn room(&self) -> Option<RoomCode> {
         self.place.map(|(room, _)| room)
     }

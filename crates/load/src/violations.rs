@@ -23,11 +23,16 @@ pub(crate) enum Check {
     Seats,
     /// A match has one result, the same for everyone.
     Results,
+    /// Each round of a tournament has those who are due in it, once each.
+    Pairings,
+    /// A tournament's results and standings are those that its matches give.
+    Standings,
 }
 
 impl Check {
     pub(crate) fn name(self) -> &'static str {
-        ["readable", "tick_order", "positions", "scores", "seats", "results"][self as usize]
+        ["readable", "tick_order", "positions", "scores", "seats", "results", "pairings", "standings"]
+            [self as usize]
     }
 }
 

@@ -5,6 +5,7 @@ mod front;
 mod soak;
 mod stalls;
 mod tester;
+mod tournament;
 
 use crate::support::{Server, brickpong, eventually};
 use front::{Front, certificate};

@@ -1,6 +1,6 @@
 //! Runs the trials of a search for capacity.
 
-use super::preflight::{Error, check_server, preflight};
+use super::preflight::{Error, check_nodes, preflight};
 use super::run::{Progress, run_once};
 use crate::capacity::{Search, Trial};
 use crate::{Plan, Report, Verdict};
@@ -16,7 +16,7 @@ const CAPACITY_THRESHOLDS: [&str; 2] = ["gap_p99<50ms", "errors==0"];
 /// Runs the plan with more and more players, from `plan.players` to `ceiling` at most, to find the most that meet
 /// its thresholds. The report is that of the largest trial that passed, with the search added.
 pub async fn find_capacity(
-    server: &Endpoint,
+    nodes: &[Endpoint],
     plan: &Plan,
     ceiling: usize,
     stop: &CancellationToken,
@@ -29,7 +29,7 @@ pub async fn find_capacity(
     if plan.thresholds.is_empty() {
         plan.thresholds = CAPACITY_THRESHOLDS.map(|text| text.parse().expect("it is well formed")).into();
     }
-    let room_for_players = preflight(server, &plan, stop).await? - plan.spectators - plan.idle;
+    let room_for_players = preflight(nodes, &plan, stop).await? - plan.spectators - plan.idle;
     // A lone player cannot be split into some who behave and some who do not.
     let step = if plan.misbehave > 0.0 { plan.per_room.max(2) } else { plan.per_room };
     let mut search = Search::new(plan.players, step, ceiling.min(room_for_players));
@@ -38,9 +38,9 @@ pub async fn find_capacity(
         plan.players = players;
         let mut titled =
             |now: Progress| progress(Progress { line: format!("[{players}] {}", now.line), ..now });
-        let mut report = run_once(server, &plan, stop, &mut titled).await;
+        let mut report = run_once(nodes, &plan, stop, &mut titled).await;
         if report.verdict() != Verdict::Passed
-            && let Some(Err(error)) = stop.run_until_cancelled(check_server(server, &plan)).await
+            && let Some(Err(error)) = stop.run_until_cancelled(check_nodes(nodes, &plan)).await
         {
             report.fail(format!("After this trial, {error}."));
             shown = Some(report);

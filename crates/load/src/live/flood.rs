@@ -10,6 +10,7 @@ use brickpong_protocol::api::NewRoom;
 use std::collections::VecDeque;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
+use tokio::task::JoinSet;
 use tokio::time::{sleep, sleep_until, timeout};
 
 pub(super) const HELD_DOWNLOADS: usize = 64;
@@ -28,10 +29,17 @@ struct Flooder {
     seats: VecDeque<Join>,
 }
 
-/// Goes on until it is dropped. Each request counts as a misdeed of the client, and each refusal as an error.
-pub(super) async fn run(kind: Flood, run: Arc<RunState>, client: ClientPlan) {
+/// They go on until the set is dropped.
+pub(super) fn spawn_all(run_state: &Arc<RunState>, clients: &[ClientPlan]) -> JoinSet<()> {
+    let flood =
+        |client: &ClientPlan| Some(run(client.misbehaviour?.flood()?, Arc::clone(run_state), *client));
+    clients.iter().filter_map(flood).collect()
+}
+
+/// Each request counts as a misdeed of the client, and each refusal as an error.
+async fn run(kind: Flood, run: Arc<RunState>, client: ClientPlan) {
     let address = Ipv4Addr::from_bits(CLAIMED_NETWORK.to_bits() + (client.id % CLAIMED_ADDRESSES) as u32);
-    let server = run.server.clone().with_header("x-forwarded-for", address.to_string());
+    let server = run.next_node().clone().with_header("x-forwarded-for", address.to_string());
     let mut flooder =
         Flooder { run: Arc::clone(&run), server, downloads: VecDeque::new(), seats: VecDeque::new() };
     let mut rng = run.rng_for(&client);

@@ -5,9 +5,9 @@ use crate::Misbehaviour;
 use crate::client_plan::ClientPlan;
 use crate::cohort::Cohort;
 use crate::measurements::TESTER_LIMIT;
-use brickpong_client::{Client, Error};
+use brickpong_client::{Client, Endpoint, Error};
 use brickpong_protocol::api::NewRoom;
-use brickpong_protocol::{ErrorCode, Format, Join, RoomCode};
+use brickpong_protocol::{ClientMessage, ErrorCode, Format, Join, RoomCode, ServerMessage};
 use std::io::ErrorKind;
 use std::time::Duration;
 use tokio::sync::MutexGuard;
@@ -26,7 +26,7 @@ const SEEDS_PER_ROOM: u64 = 1 << 20;
 /// Why a client stopped trying. `None` if the server never said.
 pub(super) struct GaveUp(pub(super) Option<ErrorCode>);
 
-/// Joins the client's room, or with `rejoin`, takes its old place again.
+/// Joins the client's room, or with `rejoin`, takes a place that is held for it.
 pub(super) async fn join_with_retries(
     run: &RunState,
     client: &ClientPlan,
@@ -74,18 +74,28 @@ pub(super) fn cause(error: &Error) -> String {
     }
 }
 
+/// It names no room yet.
+pub(super) fn first_join(run: &RunState, client: &ClientPlan) -> Join {
+    let mut join = Join::new(client.name());
+    join.format = run.plan.format;
+    join.spectate = client.cohort == Cohort::Spectators;
+    join.compact = run.plan.compact && join.format == Format::Binary && !join.spectate;
+    join
+}
+
 async fn try_once(run: &RunState, client: &ClientPlan, rejoin: Option<&Join>) -> Result<Client, Error> {
-    let mut server = run.server.clone();
+    let mut server = run.next_node().clone();
     if client.misbehaviour == Some(Misbehaviour::Stall) {
         server = server.with_receive_buffer(STALL_BUFFER_BYTES);
     }
     if let Some(join) = rejoin {
-        return server.join(join.clone()).await;
+        return if join.tournament.is_some() {
+            enter(&server, join).await
+        } else {
+            server.join(join.clone()).await
+        };
     }
-    let mut join = Join::new(format!("load-{}", client.id));
-    join.format = run.plan.format;
-    join.spectate = client.cohort == Cohort::Spectators;
-    join.compact = run.plan.compact && join.format == Format::Binary && !join.spectate;
+    let mut join = first_join(run, client);
     let room = &run.rooms[client.room_index];
     if run.plan.quick_play && client.cohort.plays() {
         join.mode.clone_from(&run.plan.mode);
@@ -105,6 +115,16 @@ async fn try_once(run: &RunState, client: &ClientPlan, rejoin: Option<&Join>) ->
     joined
 }
 
+/// A tournament answers with its news, and no `welcome`.
+async fn enter(server: &Endpoint, entry: &Join) -> Result<Client, Error> {
+    let mut client = server.connect().await?;
+    client.send(&ClientMessage::Join(entry.clone())).await?;
+    match client.next().await? {
+        ServerMessage::Error(refusal) => Err(Error::Refused(refusal)),
+        _ => Ok(client),
+    }
+}
+
 /// The room's code, and the lock on it. The first player to arrive opens the room, and spectators wait for that.
 async fn room_of<'a>(
     run: &'a RunState,
@@ -117,7 +137,7 @@ async fn room_of<'a>(
             room.mode.clone_from(&run.plan.mode);
             room.public = Some(run.plan.public);
             room.seed = Some(run.plan.seed.wrapping_add(client.room_index as u64 * SEEDS_PER_ROOM));
-            *known = Some(run.server.create_room(&room).await?);
+            *known = Some(run.next_node().create_room(&room).await?);
         }
         if let Some(code) = *known {
             return Ok((code, known));

@@ -27,11 +27,11 @@ pub enum Error {
 
 /// Sees that the plan can be run, and gives the most clients that there are open files for.
 pub(super) async fn preflight(
-    server: &Endpoint,
+    nodes: &[Endpoint],
     plan: &Plan,
     stop: &CancellationToken,
 ) -> Result<usize, Error> {
-    if let Some(fault) = plan.fault() {
+    if let Some(fault) = plan.fault().or(nodes.is_empty().then_some("no server is given")) {
         return Err(Error::Plan(fault.into()));
     }
     let limit = rlimit::increase_nofile_limit(u64::MAX).ok().and_then(|limit| usize::try_from(limit).ok());
@@ -41,16 +41,25 @@ pub(super) async fn preflight(
         way => usize::from(way.flood().is_some()),
     };
     let ways = client_plans(plan).into_iter().filter_map(|client| client.misbehaviour);
-    let spare = SPARE_FILES + ways.map(other_files).sum::<usize>();
+    // An entrant has a socket for news, and one for the room that it is just leaving.
+    let for_tournament = if plan.tournament.is_some() { 2 * plan.players } else { 0 };
+    let spare = SPARE_FILES + for_tournament + ways.map(other_files).sum::<usize>();
     let needed = plan.clients() + spare;
     if needed > limit {
         return Err(Error::OpenFiles { clients: plan.clients(), needed, limit });
     }
-    stop.run_until_cancelled(check_server(server, plan)).await.transpose()?;
+    stop.run_until_cancelled(check_nodes(nodes, plan)).await.transpose()?;
     Ok(limit - spare)
 }
 
-pub(super) async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
+pub(super) async fn check_nodes(nodes: &[Endpoint], plan: &Plan) -> Result<(), Error> {
+    for node in nodes {
+        check_server(node, plan).await?;
+    }
+    Ok(())
+}
+
+async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
     let no_server = |cause: String| Error::NoServer { server: server.to_string(), cause };
     let modes = timeout(plan.timeout, server.modes())
         .await

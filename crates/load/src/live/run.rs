@@ -1,12 +1,11 @@
 //! One run: joining, warming up, measuring and leaving.
 
-use super::preflight::{Error, preflight};
 use super::run_state::RunState;
 use super::sampler::Sampler;
 use super::{flood, virtual_client};
 use crate::client_plan::client_plans;
 use crate::elapsed::Elapsed;
-use crate::{Misbehaviour, Plan, Report};
+use crate::{Plan, Report};
 use brickpong_client::Endpoint;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +14,7 @@ use tokio::time::{sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 /// How often the run looks whether it is time for its next part.
-const POLL_PERIOD: Duration = Duration::from_millis(50);
+pub(super) const POLL_PERIOD: Duration = Duration::from_millis(50);
 /// The countdown, and the longest that a quick-play room waits for it.
 const LONGEST_START: Duration = Duration::from_secs(13);
 /// How long clients get to send `leave`.
@@ -31,34 +30,18 @@ pub struct Progress {
     pub line: String,
 }
 
-/// Runs the plan. Cancelling `stop` ends it early, with a report of what was measured.
-///
-/// This raises the process's limit on open files, as far as it may.
-pub async fn run(
-    server: &Endpoint,
-    plan: &Plan,
-    stop: &CancellationToken,
-    mut progress: impl FnMut(Progress),
-) -> Result<Report, Error> {
-    preflight(server, plan, stop).await?;
-    Ok(run_once(server, plan, stop, &mut progress).await)
-}
-
 pub(super) async fn run_once(
-    server: &Endpoint,
+    nodes: &[Endpoint],
     plan: &Plan,
     stop: &CancellationToken,
     progress: &mut impl FnMut(Progress),
 ) -> Report {
     let clients = client_plans(plan);
-    let run = Arc::new(RunState::new(server, plan, &clients));
+    let run = Arc::new(RunState::new(nodes, plan, &clients));
     let mut sampler = Sampler::new(&run, &clients, plan.leading_cohort());
-    let (mut tasks, mut floods) = (JoinSet::new(), JoinSet::new());
+    let (mut tasks, floods) = (JoinSet::new(), flood::spawn_all(&run, &clients));
     for client in clients {
         tasks.spawn(virtual_client::run(Arc::clone(&run), client));
-        if let Some(kind) = client.misbehaviour.and_then(Misbehaviour::flood) {
-            floods.spawn(flood::run(kind, Arc::clone(&run), client));
-        }
     }
 
     let give_up_waiting = plan.ramp_time() + plan.timeout + LONGEST_START;
@@ -87,16 +70,21 @@ pub(super) async fn run_once(
     }
 
     sampler.end_measuring();
+    drop(floods);
+    wind_down(&run, tasks, stop).await;
+    Report::new(run.server_names(), plan, sampler.finish(stop.is_cancelled()))
+}
+
+/// Tells the clients to leave, and waits for them.
+pub(super) async fn wind_down(run: &RunState, clients: JoinSet<()>, stop: &CancellationToken) {
     run.finished.cancel();
-    floods.abort_all();
     // A client that is on its way back gets its full time, so that a lost seat is not missed.
     let deadline = async {
-        stop.run_until_cancelled(sleep(plan.timeout)).await;
+        stop.run_until_cancelled(sleep(run.plan.timeout)).await;
         sleep(TIME_TO_LEAVE).await;
     };
     tokio::select! {
-        _ = tasks.join_all() => {}
+        _ = clients.join_all() => {}
         () = deadline => {}
     }
-    Report::new(server.to_string(), plan, sampler.finish(stop.is_cancelled()))
 }

@@ -19,13 +19,14 @@ use tokio_util::sync::CancellationToken;
 
 /// The run's clock, and where its clients put what they measure and check.
 pub(super) struct RunState {
-    pub(super) server: Endpoint,
     pub(super) plan: Plan,
     pub(super) cross_checker: Mutex<CrossChecker>,
     /// The code for each room index, once that room is open.
     pub(super) rooms: Vec<tokio::sync::Mutex<Option<RoomCode>>>,
     /// Cancelled when the run is over.
     pub(super) finished: CancellationToken,
+    nodes: Vec<Endpoint>,
+    connections: AtomicUsize,
     began: Instant,
     /// By cohort. Several sets, so that threads seldom meet at one lock.
     measurements: Vec<[Mutex<Measurements>; 4]>,
@@ -34,11 +35,12 @@ pub(super) struct RunState {
 }
 
 impl RunState {
-    pub(super) fn new(server: &Endpoint, plan: &Plan, clients: &[ClientPlan]) -> RunState {
+    pub(super) fn new(nodes: &[Endpoint], plan: &Plan, clients: &[ClientPlan]) -> RunState {
         let rooms = clients.last().map_or(0, |client| client.room_index + 1);
         let sets = 2 * Handle::current().metrics().num_workers() - 1;
         RunState {
-            server: server.clone(),
+            nodes: nodes.to_vec(),
+            connections: AtomicUsize::new(0),
             plan: plan.clone(),
             cross_checker: Mutex::default(),
             rooms: (0..rooms).map(|_| Default::default()).collect(),
@@ -48,6 +50,15 @@ impl RunState {
             online: Default::default(),
             settled: AtomicUsize::new(0),
         }
+    }
+
+    /// Where the next connection goes. The nodes take turns, as behind a balancer.
+    pub(super) fn next_node(&self) -> &Endpoint {
+        &self.nodes[self.connections.fetch_add(1, Relaxed) % self.nodes.len()]
+    }
+
+    pub(super) fn server_names(&self) -> String {
+        self.nodes.iter().map(Endpoint::to_string).collect::<Vec<_>>().join(" ")
     }
 
     /// The same numbers for this client in every run with the same seed.

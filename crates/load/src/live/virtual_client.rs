@@ -1,6 +1,6 @@
 //! One simulated client: it joins, plays, comes back when it is cut off, and leaves at the end.
 
-use super::join::{GaveUp, cause, join_with_retries};
+use super::join::{GaveUp, cause, first_join, join_with_retries};
 use super::run_state::RunState;
 use crate::client_plan::ClientPlan;
 use crate::cohort::Cohort;
@@ -13,7 +13,8 @@ use crate::stream_checker::StreamChecker;
 use crate::traffic_meter::TrafficMeter;
 use crate::wait_timer::WaitTimer;
 use brickpong_client::{Client, Error};
-use brickpong_protocol::{ClientMessage, ErrorCode, Phase, ServerMessage};
+use brickpong_protocol::contest::Reserved;
+use brickpong_protocol::{ClientMessage, ErrorCode, Join, Phase, ServerMessage};
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::pin::pin;
@@ -39,6 +40,8 @@ struct VirtualClient {
     stalls: StallDetector,
     traffic: TrafficMeter,
     checker: StreamChecker,
+    /// It has one place in one match, and looks for no other.
+    is_reserved: bool,
     /// Whether the run has been told that this client is in, or has given up.
     settled: bool,
     /// The phase in which this connection last said `ready`.
@@ -58,42 +61,74 @@ enum Exit {
 
 /// Returns when the client has left, or has given up trying to get in.
 pub(super) async fn run(run: Arc<RunState>, plan: ClientPlan) {
-    let mut rng = run.rng_for(&plan);
-    let controller = |device| Some(Controller::new(device, run.plan.input_period(device)?, &mut rng));
-    let mut client = VirtualClient {
-        finished: run.finished.child_token(),
-        controller: plan.device.and_then(controller),
-        rng,
-        stalls: StallDetector::new(run.plan.max_gap),
-        timer: WaitTimer::default(),
-        traffic: TrafficMeter::default(),
-        checker: StreamChecker::new(plan.id, plan.cohort.behaves()),
-        settled: false,
-        ready_in: None,
-        bytes_counted: 0,
-        next_input: None,
-        next_misdeed: None,
-        misdeeds_done: 0,
-        run,
-        plan,
-    };
-    client.join_and_rejoin().await;
+    let (rng, finished) = (run.rng_for(&plan), run.finished.child_token());
+    let mut client = VirtualClient::new(run, plan, rng, finished);
+    client.join_and_rejoin(plan.due, None).await;
     client.stop_timing();
     client.settle();
 }
 
+/// Plays the one match of a reserved room, and stays there until `leave` is cancelled or the room closes.
+pub(super) async fn run_reserved(
+    run: Arc<RunState>,
+    plan: ClientPlan,
+    reserved: Reserved,
+    rng: Xoshiro256PlusPlus,
+    leave: CancellationToken,
+) {
+    let mut join = first_join(&run, &plan);
+    (join.room, join.token) = (Some(reserved.room.to_string()), Some(reserved.token));
+    let mut client =
+        VirtualClient { is_reserved: true, settled: true, ..VirtualClient::new(run, plan, rng, leave) };
+    client.join_and_rejoin(client.run.now(), Some(join)).await;
+    client.stop_timing();
+}
+
 impl VirtualClient {
-    async fn join_and_rejoin(&mut self) {
-        let (mut due, mut rejoin) = (self.plan.due, None);
+    fn new(
+        run: Arc<RunState>,
+        plan: ClientPlan,
+        mut rng: Xoshiro256PlusPlus,
+        finished: CancellationToken,
+    ) -> Self {
+        let controller = |device| Some(Controller::new(device, run.plan.input_period(device)?, &mut rng));
+        VirtualClient {
+            finished,
+            controller: plan.device.and_then(controller),
+            rng,
+            stalls: StallDetector::new(run.plan.max_gap),
+            timer: WaitTimer::default(),
+            traffic: TrafficMeter::default(),
+            checker: StreamChecker::new(plan.id, plan.cohort.behaves()),
+            is_reserved: false,
+            settled: false,
+            ready_in: None,
+            bytes_counted: 0,
+            next_input: None,
+            next_misdeed: None,
+            misdeeds_done: 0,
+            run,
+            plan,
+        }
+    }
+
+    /// `rejoin` takes the place that is held for this client, if one is.
+    async fn join_and_rejoin(&mut self, mut due: Elapsed, mut rejoin: Option<Join>) {
+        let mut was_in = false;
         loop {
             // A client that behaves goes back even after the run has finished, to learn whether its seat was lost.
-            let must_rejoin = rejoin.is_some() && self.plan.cohort.behaves();
+            let must_rejoin = rejoin.is_some() && self.plan.cohort.behaves() && !self.is_reserved;
             if !self.wait_until(due).await && !must_rejoin {
                 return;
             }
             // Boxed, as the handshakes are large and brief.
             let mut client = match Box::pin(join_with_retries(&self.run, &self.plan, rejoin.as_ref())).await {
                 Ok(client) => client,
+                // The room may have finished meanwhile. If that cost the match, the tournament's audit finds it.
+                Err(GaveUp(code)) if self.is_reserved => {
+                    let is_lost = code == Some(ErrorCode::BadToken) && self.checker.is_playing();
+                    return self.run.record(&self.plan, |measured| measured.seats_lost += u64::from(is_lost));
+                }
                 Err(GaveUp(code)) if rejoin.take().is_some() => {
                     self.run.record(&self.plan, |measured| measured.seats_lost += 1);
                     self.give_up_place(matches!(code, None | Some(ErrorCode::RoomNotFound)));
@@ -103,9 +138,10 @@ impl VirtualClient {
                 Err(_) => return self.run.record(&self.plan, |measured| measured.shut_out += 1),
             };
             let arrived = self.run.now();
-            self.run.record(&self.plan, |measured| match rejoin {
-                Some(_) => measured.reconnects += 1,
-                None => measured.times_mut(Wait::Join).record(arrived.saturating_sub(due)),
+            let is_back = std::mem::replace(&mut was_in, true) && rejoin.is_some();
+            self.run.record(&self.plan, |measured| match is_back {
+                true => measured.reconnects += 1,
+                false => measured.times_mut(Wait::Join).record(arrived.saturating_sub(due)),
             });
 
             self.run.set_online(self.plan.cohort, true);
@@ -120,6 +156,10 @@ impl VirtualClient {
             self.checker.disconnected(&mut self.run.cross_checker.lock());
             (due, rejoin) = match exit {
                 Exit::Finished => return self.leave(client).await,
+                Exit::CutOff { cause } if self.is_reserved && cause == ErrorCode::RoomClosed.to_string() => {
+                    return;
+                }
+                Exit::Dropped { keeps_token: false, .. } if self.is_reserved => return,
                 Exit::CutOff { cause } => {
                     self.run.record(&self.plan, |measured| measured.error(cause));
                     (now.max(arrived + SHORTEST_RECONNECT), client.rejoin_message())
@@ -205,7 +245,9 @@ impl VirtualClient {
             self.next_input = Some(now + controller.period.mul_f64(self.rng.random()));
         }
         if let ServerMessage::Room(room) = message {
-            let wanted = Some(room.phase).filter(|phase| matches!(phase, Phase::Lobby | Phase::Results));
+            let offers_match =
+                |phase: &Phase| *phase == Phase::Lobby || (*phase == Phase::Results && !self.is_reserved);
+            let wanted = Some(room.phase).filter(offers_match);
             if std::mem::replace(&mut self.ready_in, wanted) != wanted && wanted.is_some() {
                 client.send(&ClientMessage::Ready).await.ok();
             }

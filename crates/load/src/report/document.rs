@@ -10,6 +10,7 @@ use crate::comparison::{Comparison, REPORT_VERSION, Summary};
 use crate::cross_checker::Matches;
 use crate::measurements::{Measurements, Wait};
 use crate::threshold::{Threshold, ThresholdResult};
+use crate::tournament::TournamentFigures;
 use crate::violations::Violations;
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -48,6 +49,7 @@ pub struct Report {
     pub(crate) violations: Violations,
     pub(crate) tester: TesterHealth,
     pub(crate) capacity: Option<Capacity>,
+    pub(crate) tournament: Option<TournamentFigures>,
     pub(super) comparison: Option<Comparison>,
     pub(super) timeline: Vec<Sample>,
 }
@@ -90,6 +92,7 @@ impl Report {
             matches: data.matches,
             violations: data.violations,
             capacity: None,
+            tournament: None,
             comparison: None,
             timeline: data.timeline,
         }

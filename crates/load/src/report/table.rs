@@ -5,6 +5,7 @@ use super::layout::{Table, number};
 use super::{Report, Verdict, comparison_table};
 use crate::capacity::{Capacity, LimitedBy};
 use crate::measurements::Wait;
+use crate::tournament::TournamentFigures;
 use std::collections::BTreeSet;
 
 /// What was measured.
@@ -47,6 +48,7 @@ pub(super) fn remarks(report: &Report) -> Vec<String> {
     let (tester, matches) = (&report.tester, &report.matches);
     let mut remarks = report.failures.clone();
     remarks.extend(report.capacity.as_ref().map(capacity));
+    remarks.extend(report.tournament.as_ref().map(tournament));
     remarks.push(format!(
         "Matches finished: {}. Matches lost: {}. Violations: {}.",
         matches.finished, matches.lost, report.violations.count
@@ -64,6 +66,15 @@ pub(super) fn remarks(report: &Report) -> Vec<String> {
     });
     remarks.extend(report.comparison.iter().flat_map(comparison_table::remarks));
     remarks
+}
+
+fn tournament(figures: &TournamentFigures) -> String {
+    let TournamentFigures { code, entrants, rounds, matches, forfeits, byes, confirmed } = figures;
+    let finding = if *confirmed { "Its standings are those that its matches give" } else { "It has faults" };
+    format!(
+        "Tournament {code}. Entrants: {entrants}. Rounds: {rounds}. Matches: {matches}. Forfeits: {forfeits}. \
+         Byes: {byes}. {finding}."
+    )
 }
 
 fn capacity(capacity: &Capacity) -> String {
