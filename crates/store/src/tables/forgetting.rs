@@ -1,5 +1,6 @@
 //! Taking a player out of all that is stored. The others keep their matches.
 
+use super::row_locks::lock_matches;
 use super::scores;
 use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection, Lock};
@@ -25,6 +26,7 @@ pub(crate) async fn erase_some(connection: &mut Connection, player: &str) -> Res
     let rows: Vec<(String, String)> =
         connection.fetch(sql, &[Text(player), Int(MATCHES_AT_ONCE as i64)]).await?;
     let has_more = rows.len() == MATCHES_AT_ONCE;
+    lock_matches(connection, rows.iter().map(|(id, _)| id.as_str())).await?;
     connection.execute_together(&anonymize(rows, player)?).await?;
     if !has_more {
         connection.execute("DELETE FROM totals WHERE player = $1", &[Text(player)]).await?;

@@ -11,6 +11,7 @@ pub(crate) mod ownership;
 pub(crate) mod replays;
 pub(crate) mod retention;
 pub(crate) mod rooms;
+mod row_locks;
 pub(crate) mod scores;
 pub(crate) mod tombstones;
 pub(crate) mod totals;

@@ -1,5 +1,6 @@
 //! Replays, and the jobs that stand in for those that are yet to be made.
 
+use super::row_locks::lock_matches;
 use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection};
 use crate::error::StoreError;
@@ -74,17 +75,23 @@ pub(crate) async fn drop_claims(connection: &mut Connection) -> Result<(), Store
     connection.execute("UPDATE replay_jobs SET due_at_ms = 0 WHERE due_at_ms > 0", &[]).await
 }
 
-/// Takes those that no other node has taken first.
+/// Takes those that no other node has taken first. It waits for no row, and so is part of no deadlock.
 pub(crate) async fn claim(
     connection: &mut Connection,
     due: Vec<DueJob>,
     now_ms: i64,
 ) -> Result<Vec<ReplayJob>, StoreError> {
-    let claims = Bulk::over(due).text(|job| &job.0).int(|job| job.1).int(|_| now_ms + CLAIM_MS).sql(
+    let sql = if connection.is_postgres() {
+        "WITH claims (id, was_due, next_due) AS ({rows}),
+             free AS (SELECT id, next_due FROM replay_jobs JOIN claims ON match_id = id AND due_at_ms = was_due
+                      FOR UPDATE OF replay_jobs SKIP LOCKED)
+         UPDATE replay_jobs SET due_at_ms = next_due FROM free WHERE match_id = id RETURNING match_id"
+    } else {
         "WITH claims (id, was_due, next_due) AS ({rows})
          UPDATE replay_jobs SET due_at_ms = next_due FROM claims WHERE match_id = id AND due_at_ms = was_due
-         RETURNING match_id",
-    );
+         RETURNING match_id"
+    };
+    let claims = Bulk::over(due).text(|job| &job.0).int(|job| job.1).int(|_| now_ms + CLAIM_MS).sql(sql);
     let claimed: Vec<(String,)> = connection.fetch_bulk(&claims).await?;
     let inputs = Bulk::over(claimed).text(|(id,)| id).sql(
         "SELECT record, coalesce(replay_jobs.source, replay) FROM replay_jobs JOIN matches ON id = match_id
@@ -102,6 +109,7 @@ pub(crate) async fn save(connection: &mut Connection, made: &[MadeReplay]) -> Re
              UPDATE matches SET replay = file FROM made WHERE id = match_id AND record = made_for RETURNING id",
         );
     begin_transfer(connection).await?;
+    lock_matches(connection, made.iter().map(|made| made.id.as_str())).await?;
     let saved: Vec<(String,)> = connection.fetch_bulk(&replays).await?;
     let done = Bulk::over(saved).text(|(id,)| id).sql("DELETE FROM replay_jobs WHERE match_id IN ({rows})");
     connection.fetch_bulk::<()>(&done).await?;

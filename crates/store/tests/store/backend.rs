@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 /// Far longer than anything should take, so that a busy machine fails no test.
-const DEADLINE: Duration = Duration::from_secs(60);
+pub(crate) const DEADLINE: Duration = Duration::from_secs(60);
 
 pub(crate) enum Backend {
     Sqlite(TempDir),

@@ -1,6 +1,6 @@
 //! A player who asks to be forgotten.
 
-use crate::backend::{Backend, failing, flushed};
+use crate::backend::{Backend, DEADLINE, failing, flushed, until};
 use crate::samples::{best, between, checkpoint, id_of, pending_replay, player, room, store_all};
 use brickpong_store::{Audience, FinishedMatch, Replay, Store};
 use std::time::SystemTime;
@@ -85,4 +85,28 @@ async fn they_stay_out_of_matches_that_were_running_or_queued(backend: Backend) 
 
     store_all(&store, [with_bo("afresh", before_ms + 100_000)]).await;
     assert_eq!(store.history().profile(id_of("Ada"), Audience::Owner).await.unwrap().totals[0].matches, 1);
+}
+
+#[tokio::test]
+async fn on_postgres_nobody_holds_a_replay_job_while_waiting_for_another_row() {
+    let backend = Backend::postgres();
+    let Backend::Postgres(postgres) = &backend else { unreachable!() };
+    let store = backend.open().await.store;
+    let history = store.history();
+    store_all(&store, [with_bo("a", 1), with_bo("b", 2)]).await;
+
+    let holder = postgres.execute("BEGIN; UPDATE replay_jobs SET source = source WHERE match_id = 'a'").await;
+    let jobs = tokio::time::timeout(DEADLINE, history.next_replay_jobs()).await.expect("the free job");
+    assert!(jobs.iter().map(|job| &job.record.result.id).eq(["b"]));
+    drop(holder);
+
+    // As when its replay is being saved.
+    let holder = postgres.execute("BEGIN; UPDATE matches SET replay = replay WHERE id = 'a'").await;
+    let watching = async {
+        until("forgetting waits", async || backend.rows_in("pg_locks WHERE NOT granted").await > 0).await;
+        let free = backend.rows_in("(SELECT FROM replay_jobs FOR UPDATE SKIP LOCKED) AS free").await;
+        drop(holder);
+        free
+    };
+    assert_eq!(tokio::join!(history.forget(id_of("Ada")), watching), (Ok(true), 2));
 }
