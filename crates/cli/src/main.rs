@@ -14,10 +14,6 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-/// It keeps rooms close together, on huge pages where the system allows. A tick is mostly cache and TLB misses.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// What clap exits with, and so what scripts expect of a bad flag.
 const BAD_USAGE: u8 = 2;
 

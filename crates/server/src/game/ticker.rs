@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-const NANOS: u128 = 1_000_000_000;
+const NANOS: u64 = 1_000_000_000;
 
 /// Rooms take turns among this many offsets in the broadcast period. More would spread the writes more
 /// evenly, and wake the process more often.
@@ -11,15 +11,15 @@ const OFFSETS: u64 = 4;
 /// Fires at `origin + n / hz`, so it never drifts.
 pub(crate) struct Ticker {
     origin: Instant,
-    hz: u128,
-    fired: u128,
+    hz: u64,
+    fired: u64,
     next: Instant,
 }
 
 impl Ticker {
     /// The origin for the tickers of a server's `number`th room.
     pub(super) fn origin(epoch: Instant, number: u64, broadcast_hz: u16) -> Instant {
-        epoch + Duration::from_nanos(number % OFFSETS * NANOS as u64 / (OFFSETS * u64::from(broadcast_hz)))
+        epoch + Duration::from_nanos(number % OFFSETS * NANOS / (OFFSETS * u64::from(broadcast_hz)))
     }
 
     /// First fires after `now`.
@@ -39,9 +39,12 @@ impl Ticker {
             return 0;
         }
         let before = self.fired;
-        self.fired = now.saturating_duration_since(self.origin).as_nanos() * self.hz / NANOS;
-        self.next = self.origin + Duration::from_nanos(((self.fired + 1) * NANOS).div_ceil(self.hz) as u64);
-        (self.fired - before) as u64
+        let elapsed = now.saturating_duration_since(self.origin);
+        let within_second = u64::from(elapsed.subsec_nanos()) * self.hz / NANOS;
+        self.fired = elapsed.as_secs() * self.hz + within_second;
+        self.next = self.origin
+            + Duration::new(elapsed.as_secs(), ((within_second + 1) * NANOS).div_ceil(self.hz) as u32);
+        self.fired - before
     }
 }
 

@@ -151,7 +151,7 @@ impl Room {
 
     pub(super) fn start_match(&mut self) {
         let source = self.people.seated().next().and_then(|person| person.identity.source);
-        let current = Box::new(Match::new(self.match_setup(), source));
+        let current = Match::new(self.match_setup(), source);
         self.enter(PhaseState::Match { current, pause: Pause::new(pause::ALLOWANCE) });
         for person in self.people.iter_mut() {
             person.ready = false;

@@ -16,6 +16,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
+#[expect(clippy::large_enum_variant, reason = "a tick is mostly cache misses, and a box would add to them")]
 pub(super) enum PhaseState {
     /// The lobby, or with a result the results screen.
     BetweenMatches {
@@ -26,7 +27,7 @@ pub(super) enum PhaseState {
         until: Instant,
     },
     Match {
-        current: Box<Match>,
+        current: Match,
         pause: Pause,
     },
 }

@@ -4,6 +4,8 @@ use serde::Serialize;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
+const LONGEST_HEADER: usize = 10;
+
 /// A whole frame.
 pub(crate) struct Frame(Vec<u8>);
 
@@ -18,13 +20,14 @@ pub(crate) struct Payload<'a> {
 impl Frame {
     pub(crate) fn json(message: &impl Serialize) -> Frame {
         let mut frame = Vec::new();
-        Payload::text(&serde_json::to_vec(message).expect("it is plain data")).write_frame(&mut frame);
+        Payload::text(&serde_json::to_vec(message).expect("it is plain data"))
+            .write_frame(|part| frame.extend_from_slice(part));
         Frame(frame)
     }
 
     pub(super) fn control(kind: Control, payload: &[u8]) -> Frame {
         let mut frame = Vec::new();
-        write_header(OpCode::Control(kind), payload.len(), &mut frame);
+        write_header(OpCode::Control(kind), payload.len(), |header| frame.extend(header));
         frame.extend(payload);
         Frame(frame)
     }
@@ -45,16 +48,18 @@ impl Payload<'_> {
         FrameHeader::default().len(length as u64) + length
     }
 
-    pub(super) fn write_frame(&self, out: &mut Vec<u8>) {
+    pub(super) fn write_frame(&self, mut out: impl FnMut(&[u8])) {
         let kind = if self.is_binary { Data::Binary } else { Data::Text };
-        write_header(OpCode::Data(kind), self.body.len() + self.tail.len(), out);
-        out.extend_from_slice(self.body);
-        out.extend_from_slice(self.tail);
+        write_header(OpCode::Data(kind), self.body.len() + self.tail.len(), &mut out);
+        out(self.body);
+        out(self.tail);
     }
 }
 
-fn write_header(opcode: OpCode, length: usize, out: &mut Vec<u8>) {
-    FrameHeader { opcode, ..FrameHeader::default() }.format(length as u64, out).expect("a vector grows");
+fn write_header(opcode: OpCode, length: usize, out: impl FnOnce(&[u8])) {
+    let (header, mut bytes) = (FrameHeader { opcode, ..FrameHeader::default() }, [0; LONGEST_HEADER]);
+    header.format(length as u64, &mut &mut bytes[..]).expect("the header fits");
+    out(&bytes[..header.len(length as u64)]);
 }
 
 #[cfg(test)]
@@ -71,7 +76,7 @@ mod tests {
         for (length, header) in headers {
             let (bytes, mut frame) = (vec![7; length], Vec::new());
             let payload = Payload { is_binary: true, body: &bytes[3..], tail: &bytes[..3] };
-            payload.write_frame(&mut frame);
+            payload.write_frame(|part| frame.extend_from_slice(part));
             assert_eq!(frame, [header, &bytes].concat());
             assert_eq!(frame.len(), payload.frame_bytes());
         }

@@ -4,18 +4,19 @@ use super::close::CloseReason;
 use super::frame::{Frame, Payload};
 use crate::limits::OUTBOX_BYTES;
 use brickpong_protocol::{ErrorCode, Refusal};
+use smallvec::SmallVec;
 use std::io;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::Control;
 
 const NORMAL_CLOSE: u16 = 1000;
-/// Room for a usual batch. A buffer that has grown past this is let go once it is empty.
-const KEPT_BYTES: usize = 256;
+/// Room for a usual batch, beside the rest of the connection. More goes on the heap until it is written.
+const INLINE_BYTES: usize = 96;
 
 /// How an error is put in the protocol that a socket speaks.
 pub(crate) type ErrorFrame = fn(Refusal) -> Frame;
 
 pub(crate) struct Outbox {
-    unsent: Vec<u8>,
+    unsent: SmallVec<[u8; INLINE_BYTES]>,
     /// The last write left some of it.
     is_behind: bool,
     /// A write has failed. That does not close it, as the client's `leave` or close frame may still be unread.
@@ -27,7 +28,7 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     pub(super) fn new(error_frame: ErrorFrame) -> Outbox {
-        Outbox { unsent: Vec::new(), is_behind: false, is_broken: false, closed: None, error_frame }
+        Outbox { unsent: SmallVec::new(), is_behind: false, is_broken: false, closed: None, error_frame }
     }
 
     /// Whether the kernel had no room for earlier frames.
@@ -48,7 +49,7 @@ impl Outbox {
 
     pub(crate) fn send_payload(&mut self, payload: Payload) {
         if self.takes_more() {
-            payload.write_frame(&mut self.unsent);
+            payload.write_frame(|part| self.unsent.extend_from_slice(part));
         }
     }
 
@@ -83,12 +84,12 @@ impl Outbox {
     ) -> CloseReason {
         if self.closed.is_none() && !self.is_broken && reason != CloseReason::Lost {
             if let Some(refusal) = refusal {
-                self.unsent.extend((self.error_frame)(refusal).bytes());
+                self.unsent.extend_from_slice((self.error_frame)(refusal).bytes());
             }
             let word =
                 if let CloseReason::Refused(error) = reason { error.to_string() } else { String::new() };
             let close = Frame::control(Control::Close, &[&code.to_be_bytes(), word.as_bytes()].concat());
-            self.unsent.extend(close.bytes());
+            self.unsent.extend_from_slice(close.bytes());
         }
         *self.closed.get_or_insert(reason)
     }
@@ -100,11 +101,11 @@ impl Outbox {
     /// Takes the result of writing [`Outbox::unsent`]. No room at all is `Ok(0)`.
     pub(crate) fn wrote(&mut self, result: io::Result<usize>) {
         self.is_broken |= result.is_err();
-        self.unsent.drain(..result.unwrap_or(self.unsent.len()));
-        self.is_behind = !self.unsent.is_empty();
-        if !self.is_behind && self.unsent.capacity() > KEPT_BYTES {
-            self.unsent = Vec::new();
+        match result {
+            Ok(written) if written < self.unsent.len() => drop(self.unsent.drain(..written)),
+            _ => self.unsent = SmallVec::new(),
         }
+        self.is_behind = !self.unsent.is_empty();
     }
 }
 

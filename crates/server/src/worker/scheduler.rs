@@ -4,15 +4,17 @@ use super::clients::{Clients, Input, InputKind};
 use super::mail::{Mail, Report, RoomId};
 use super::outputs::Outlet;
 use super::task::{Exit, GameTask};
-use brickpong_protocol::Refusal;
+use brickpong_protocol::{ClientMessage, Refusal};
 use slab::Slab;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 pub(super) struct Scheduler {
-    /// The deadlines lie side by side, so that a tick touches no room that is not due.
-    tasks: Slab<(Option<Instant>, Box<GameTask>)>,
+    /// Side by side, and run in that order, so that the processor fetches the next one ahead.
+    tasks: Slab<GameTask>,
+    /// By the same keys. A tick touches no room that is not due.
+    deadlines: Vec<Option<Instant>>,
     by_number: HashMap<u64, Stage>,
     pub(super) outlet: Outlet,
 }
@@ -25,16 +27,17 @@ enum Stage {
 
 impl Scheduler {
     pub(super) fn new(outlet: Outlet) -> Scheduler {
-        Scheduler { tasks: Slab::new(), by_number: HashMap::new(), outlet }
+        Scheduler { tasks: Slab::new(), deadlines: Vec::new(), by_number: HashMap::new(), outlet }
     }
 
     pub(super) fn expect(&mut self, room: RoomId) {
         self.by_number.insert(room.number, Stage::Opening(Vec::new()));
     }
 
-    pub(super) fn start(&mut self, task: Box<GameTask>, now: Instant, clients: &mut Clients) {
+    pub(super) fn start(&mut self, task: GameTask, now: Instant, clients: &mut Clients) {
         let room = task.id;
-        let key = self.tasks.insert((None, task));
+        let key = self.tasks.insert(task);
+        self.deadlines.resize(self.deadlines.len().max(key + 1), None);
         let stage = self.by_number.insert(room.number, Stage::Running(key));
         self.run(key, now, clients, |_, _, _| None);
         if let Some(Stage::Opening(held)) = stage {
@@ -62,7 +65,8 @@ impl Scheduler {
         for Input { task, from, kind } in inputs.drain(..) {
             self.run(task, now, clients, |task, _, _| {
                 match kind {
-                    InputKind::Message(message) => task.game.receive(from, message, now),
+                    InputKind::Steer(input) => task.game.receive(from, ClientMessage::Input(input), now),
+                    InputKind::Message(message) => task.game.receive(from, *message, now),
                     InputKind::Disconnect { deliberate } => task.game.disconnect(from, deliberate, now),
                 }
                 None
@@ -71,12 +75,8 @@ impl Scheduler {
     }
 
     pub(super) fn tick(&mut self, now: Instant, clients: &mut Clients) {
-        for key in 0..self.tasks.capacity() {
-            if self
-                .tasks
-                .get(key)
-                .is_some_and(|(deadline, _)| deadline.is_some_and(|deadline| deadline <= now))
-            {
+        for key in 0..self.deadlines.len() {
+            if self.deadlines[key].is_some_and(|deadline| deadline <= now) {
                 self.run(key, now, clients, |task, clients, _| {
                     task.handle_timeout(now, clients);
                     None
@@ -86,7 +86,7 @@ impl Scheduler {
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
-        self.tasks.iter().filter_map(|(_, (deadline, _))| *deadline).min()
+        self.deadlines.iter().flatten().min().copied()
     }
 
     /// Does nothing if the task has ended.
@@ -97,15 +97,16 @@ impl Scheduler {
         clients: &mut Clients,
         step: impl FnOnce(&mut GameTask, &mut Clients, &Outlet) -> Option<Exit>,
     ) {
-        let Some((deadline, task)) = self.tasks.get_mut(key) else { return };
+        let Some(task) = self.tasks.get_mut(key) else { return };
         let exit = catch_unwind(AssertUnwindSafe(|| {
             let exit =
                 step(task, clients, &self.outlet).or(task.drain_outputs(now, clients, &mut self.outlet));
-            *deadline = task.game.deadline();
+            self.deadlines[key] = task.game.deadline();
             exit
         }));
         if let Some(exit) = exit.unwrap_or(Some(Exit::Panicked)) {
-            let (_, task) = self.tasks.remove(key);
+            let task = self.tasks.remove(key);
+            self.deadlines[key] = None;
             self.by_number.remove(&task.id.number);
             task.end(exit, clients, &mut self.outlet);
         }

@@ -81,7 +81,7 @@ impl Worker {
             let clients = &mut self.clients;
             match order {
                 Order::Expect(room) => self.scheduler.expect(room),
-                Order::Start(task) => self.scheduler.start(task, now, clients),
+                Order::Start(task) => self.scheduler.start(*task, now, clients),
                 Order::Abandon(room, refusal) => self.scheduler.abandon(room, refusal),
                 Order::Mail(room, mail) => self.scheduler.deliver(room, mail, now, clients),
                 Order::Relay(socket, link, lane, stream) => clients.relay(*socket, link, lane, stream),

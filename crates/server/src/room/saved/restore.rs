@@ -157,7 +157,7 @@ fn current_match(
     let journal = Journal::read(setup.start, journal).ok();
     let journal = journal.filter(|journal| is_whole && journal.last_tick() <= world.tick());
     let stays = Stays(saved.stays.into_iter().map(stay).collect::<Result<_, _>>()?);
-    let mut current = Box::new(Match::resume(setup, world, stays, journal));
+    let mut current = Match::resume(setup, world, stays, journal);
     current.source = saved.source;
     if !current.is_consistent() {
         return Err(damaged("its players are not those of its match"));

@@ -19,6 +19,10 @@ pub(super) struct Client {
 }
 
 /// Where its messages come from, and its frames go.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most are sockets, and a box would cost each frame a cache miss"
+)]
 pub(super) enum Endpoint {
     Socket {
         connection: Connection,

@@ -11,12 +11,20 @@ pub(in crate::worker) struct Input {
 }
 
 pub(in crate::worker) enum InputKind {
-    Message(ClientMessage),
-    Disconnect { deliberate: bool },
+    /// Nearly all are these, so the larger messages are boxed.
+    Steer(brickpong_protocol::Input),
+    Message(Box<ClientMessage>),
+    Disconnect {
+        deliberate: bool,
+    },
 }
 
 impl Input {
     pub(in crate::worker) fn message(key: usize, (task, message): (usize, ClientMessage)) -> Input {
-        Input { task, from: ConnectionId(key as u64), kind: InputKind::Message(message) }
+        let kind = match message {
+            ClientMessage::Input(input) => InputKind::Steer(input),
+            other => InputKind::Message(Box::new(other)),
+        };
+        Input { task, from: ConnectionId(key as u64), kind }
     }
 }
