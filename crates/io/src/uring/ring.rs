@@ -128,10 +128,10 @@ impl Ring {
                 // SAFETY: nothing below returns or unwinds before this has completed.
                 unsafe { self.push(send.user_data(FIRST_OWN_TAG + index)) };
             }
-            let mut pending = sends.len();
+            let (mut pending, mut awaited) = (sends.len(), 0);
             while pending > 0 {
                 // Only a full completion queue makes this go round again.
-                check(self.ring.submit_and_wait(usize::from(pending < sends.len())));
+                check(self.ring.submit_and_wait(std::mem::replace(&mut awaited, 1)));
                 self.reap(|index, result| {
                     results[index] = result;
                     pending -= 1;

@@ -11,8 +11,9 @@ use std::task::{Wake, Waker};
 use std::time::Duration;
 
 const WAKER: u64 = FIRST_OWN_TAG - 1;
-/// In one call of `receive`. A core cannot play this many inputs in a tick.
-const MOST_RECEIVES: usize = 8192;
+/// In one call of `receive`. Each but the last fills over half the buffers, so this is more inputs than a core can play
+/// in a tick.
+const MOST_ROUNDS: usize = 32;
 
 pub(crate) struct Uring {
     ring: Ring,
@@ -75,9 +76,8 @@ impl Driver for Uring {
     }
 
     fn receive(&mut self, each: &mut dyn FnMut(usize, &[u8])) {
-        let (mut total, mut stopped) = (0, Vec::new());
-
-        while total < MOST_RECEIVES {
+        let mut stopped = Vec::new();
+        for _ in 0..MOST_ROUNDS {
             let count = self.ring.receive(|Received { tag, bytes, goes_on }| {
                 let key = tag as u32 as usize;
                 let socket = match self.slots.get(key) {
@@ -100,7 +100,6 @@ impl Driver for Uring {
             if count == 0 {
                 return;
             }
-            total += count;
         }
     }
 

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct LinkId(u64);
 
-/// Sends from any thread, and takes no lock.
+/// Sends from any thread, and never waits for the link.
 #[derive(Clone)]
 pub(crate) struct LinkSender {
     pub(crate) id: LinkId,

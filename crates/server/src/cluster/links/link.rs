@@ -4,6 +4,7 @@ use super::handshake::{Secure, read_packet};
 use crate::admission::Address;
 use crate::cluster::host::Host;
 use crate::link::{LaneNumber, LinkQueue, LinkSender, Packet, StreamId, ToOwner, append};
+use crate::refusals::restarting;
 use crate::session::JoinRequest;
 use crate::socket::Offer;
 use crate::worker::Workers;
@@ -53,6 +54,10 @@ impl Link {
 
     /// If the owner accepts, a worker has taken the socket.
     pub(super) async fn join(&self, join: &JoinRequest, socket: Offer) -> Answer {
+        // Joins are tried again, and an owner that came back would carry out every one that was queued.
+        if *self.silent_beats.borrow() >= DOUBTFUL_BEATS {
+            return None;
+        }
         let (stream, (reply, answer)) = (self.streams_opened.fetch_add(1, Relaxed), oneshot::channel());
         self.unanswered
             .lock()
@@ -120,7 +125,9 @@ impl Link {
                         join.to_vec(),
                     ));
                 }
-                Packet::Accepted { stream, lane } => self.start_relaying(stream, lane, workers),
+                Packet::Accepted { stream, lane } => {
+                    self.start_relaying(stream, lane, workers, &host.reader.stopping)
+                }
                 Packet::Refused { stream, refusal } => {
                     let refusal = serde_json::from_slice(refusal)?;
                     if let Some(opening) = self.unanswered.lock().remove(&stream) {
@@ -133,11 +140,19 @@ impl Link {
     }
 
     /// The worker gets the socket before the next packet, which may hold its `welcome`.
-    fn start_relaying(&self, stream: StreamId, lane: LaneNumber, workers: &Workers) {
+    fn start_relaying(
+        &self,
+        stream: StreamId,
+        lane: LaneNumber,
+        workers: &Workers,
+        stopping: &CancellationToken,
+    ) {
         let Some(Opening { socket, wants_new_seat, reply }) = self.unanswered.lock().remove(&stream) else {
             return;
         };
-        if let Some(socket) = socket.take_if(|| reply.send(Ok(())).is_ok()) {
+        if stopping.is_cancelled() {
+            _ = reply.send(Err(restarting()));
+        } else if let Some(socket) = socket.take_if(|| reply.send(Ok(())).is_ok()) {
             return workers.relay(socket, self.sender.clone(), lane, stream);
         }
         // The answer came too late. The owner must not hold a seat whose token nobody has.
