@@ -89,7 +89,7 @@ test('a new leader is announced, and a tie is not', () => {
 test("between two sides a goal gives the score, the player's own first", () => {
   const players = [0, 3].map((score) => ({ score, standing: {} }));
   const events = [{ type: 'score', cause: 'goal', seat: 1 }];
-  assert.equal(told({ players, events }, { sides: [[1], [0]], serve_after_goal: true })[0], 'Goal! 0–3');
+  assert.equal(told({ players, events }, { sides: [[1], [0]], serve_after_goal: true })[0], 'Bo scores! 0–3');
 });
 
 test('what is routine, or unknown, is not announced', () => {

@@ -40,3 +40,11 @@ export function scoreLine({ sides = [], scores }) {
   totals.sort((a, b) => b - a);
   return totals.map(formatScore).join('–');
 }
+
+/**
+ * Whether the sides compete to meet one target. Its progress is then the leader's.
+ * @type {(rules: Sided & { targets: string[] }) => boolean}
+ */
+export function isRace({ sides = [], targets }) {
+  return sides.length > 1 && targets.length === 1;
+}

@@ -62,6 +62,7 @@ async fn a_run_that_cannot_begin_says_why_and_leaves_no_report() {
 
     let server = Server::start(&[]);
     run(&server.url(), "--mode nonesuch").await.with(1, "no mode \"nonesuch\"");
+    run(&server.url(), "--mode duel").await.with(1, "give --per-room 2");
     run(&server.url(), "--players 0").await.with(1, "at least one player");
     run(&server.url(), "--threshold gap_p99<50").await.with(2, "needs a time");
     let unwritable =

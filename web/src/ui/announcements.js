@@ -4,7 +4,7 @@
 /** @import { Snapshot } from '../../types/wire' */
 
 import { counted, formatScore, isolated, listed, powerUpName, signed } from '../format.js';
-import { sidesOf } from '../sides.js';
+import { isRace, sidesOf } from '../sides.js';
 
 /** @typedef {{ text: string, seat?: number | null, headline?: boolean }} Announcement A headline covers the court. */
 
@@ -60,6 +60,9 @@ export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: 
   /** @type {(text: string) => Announcement} */
   const headline = (text) => ({ text, headline: true });
 
+  /** @type {(seat: number) => string} */
+  const scorer = (seat) => (seat === ownSeat ? 'You score' : `${who(seat)} scores`);
+
   /** The two sides' scores, the player's own first. */
   function standing() {
     const sides =
@@ -82,7 +85,7 @@ export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: 
           rules.serve_after_goal &&
           rules.sides?.length === 2
         )
-          return { ...headline(`Goal! ${standing()}`), seat: event.seat };
+          return { ...headline(`${scorer(event.seat)}! ${standing()}`), seat: event.seat };
         const name = event.event == null ? BONUS_NAMES[event.cause] : rules.events[event.event];
         return (
           !!name && {
@@ -92,6 +95,8 @@ export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: 
         );
       }
       case 'target':
+        // In a race the results say who has won it.
+        if (isRace(rules)) return false;
         return (
           event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`)
         );

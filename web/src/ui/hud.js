@@ -1,6 +1,7 @@
 /** @import { Occupant, Scene, MatchSetup } from '../../types/client' */
 
 import { formatScore, formatTime, hearts } from '../format.js';
+import { isRace } from '../sides.js';
 import { byId, fill, make, setText, setVisible } from './dom.js';
 import { Scoreboard } from './scoreboard.js';
 import { colourSides } from './side-colours.js';
@@ -121,7 +122,8 @@ export class Hud {
     this.#targets.forEach((target, index) => {
       const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };
       const reading = goal ? `${formatScore(count)} / ${formatScore(goal)}` : '–';
-      target.show(done ? 'Done' : reading, done && 'done', done ? 1 : count / (goal || 1));
+      const whose = isRace(this.#setup.rules) ? 'Leader ' : '';
+      target.show(done && !whose ? 'Done' : whose + reading, done && 'done', done ? 1 : count / (goal || 1));
       target.element.classList.toggle('second', index === featured[1]);
       target.element.classList.toggle('minor', !featured.includes(index));
     });

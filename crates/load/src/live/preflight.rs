@@ -65,11 +65,15 @@ async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
         .await
         .map_err(|_| no_server(format!("it was silent for {:?}", plan.timeout)))?
         .map_err(|error| no_server(error.to_string()))?;
-    let names: Vec<_> = modes.into_iter().map(|mode| mode.name).collect();
-    match &plan.mode {
-        Some(mode) if !names.iter().any(|name| name.eq_ignore_ascii_case(mode)) => {
-            Err(Error::Plan(format!("the server has no mode {mode:?}, only {names:?}")))
-        }
-        _ => Ok(()),
+    let Some(wanted) = &plan.mode else { return Ok(()) };
+    let Some(mode) = modes.iter().find(|mode| mode.name.eq_ignore_ascii_case(wanted)) else {
+        let names: Vec<_> = modes.iter().map(|mode| &mode.name).collect();
+        return Err(Error::Plan(format!("the server has no mode {wanted:?}, only {names:?}")));
+    };
+    let fills_own_rooms = !plan.quick_play && plan.tournament.is_none();
+    let seats = usize::from(mode.seats);
+    if fills_own_rooms && plan.per_room.min(plan.players.max(plan.idle)) > seats {
+        return Err(Error::Plan(format!("{wanted} has {seats} seats, so give --per-room {seats}")));
     }
+    Ok(())
 }
