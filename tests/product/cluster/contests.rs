@@ -2,10 +2,10 @@
 
 use super::{Cluster, node};
 use crate::contests::organiser::Organiser;
-use crate::contests::player::Player;
+use crate::contests::player::{Player, reserved, sit};
 use crate::contests::{SHORT_MODES, daily, organising, ranked};
-use crate::support::{eventually, patiently};
-use brickpong_protocol::contest::TournamentPhase;
+use crate::support::{Expect, eventually, patiently};
+use brickpong_protocol::contest::{PlayerRatings, TournamentPhase};
 use futures_util::future::join_all;
 use serde_json::json;
 
@@ -53,5 +53,42 @@ async fn a_tournament_outlives_each_of_its_nodes_and_counts_each_match_once() {
     assert_eq!(
         (cluster.matches().await, cluster.postgres.number("SELECT count(*) FROM bookings").await),
         (8, 0)
+    );
+}
+
+#[tokio::test]
+async fn a_ranked_duel_is_rated_once_whenever_its_node_goes() {
+    let mut cluster = Cluster::with(&SHORT_MODES);
+    for (round, (signal, at_the_result)) in
+        [("KILL", false), ("TERM", false), ("KILL", true)].into_iter().enumerate()
+    {
+        let (pair, first) =
+            ([Player(2 * round), Player(2 * round + 1)], cluster.nodes[round].endpoint.clone());
+        let seats =
+            join_all(pair.map(async |player| reserved(&mut ranked::search(player, &first).await).await))
+                .await;
+        let mut clients = join_all(seats.iter().map(|seat| sit(&first, seat))).await;
+        let port = cluster.owner(seats[0].room).await.address.port();
+        let owner = cluster.nodes.iter().position(|node| node.address.port() == port).unwrap();
+        clients[0].batch().await;
+        if at_the_result {
+            clients[0].game_over().await;
+        }
+        cluster.nodes[owner].signal(signal);
+        cluster.nodes[owner].exited().await;
+        cluster.nodes[owner] = node(&cluster.postgres.url(), port, &SHORT_MODES);
+
+        let other = &cluster.nodes[(owner + 1) % 3].endpoint;
+        let results = join_all(seats.iter().map(async |seat| sit(other, seat).await.game_over().await)).await;
+        assert_eq!(ranked::changes(other, &results[0].id).await.len(), 2);
+        for player in pair {
+            let answer = other.get(&format!("/api/players/{}/ratings", player.id())).await.unwrap();
+            let [duel] = answer.json::<PlayerRatings>().unwrap().ratings.try_into().unwrap();
+            assert_eq!((duel.matches, duel.history.len()), (1, 1), "{signal}");
+        }
+    }
+    assert_eq!(
+        (cluster.matches().await, cluster.postgres.number("SELECT count(*) FROM bookings").await),
+        (3, 0)
     );
 }
