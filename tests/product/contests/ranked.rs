@@ -70,7 +70,13 @@ async fn four_play_a_ranked_arena_and_can_queue_again_as_it_ends() {
         };
         let seat = reserved(&mut queue().await).await;
         let result = sit(&server.endpoint, &seat).await.game_over().await;
-        assert_ne!(reserved(&mut queue().await).await.room, seat.room);
+        // Their ratings may now be too far apart for all four to meet again, so a search will do.
+        let next_room = |message| match message {
+            ServerMessage::Searching(_) => Some(None),
+            ServerMessage::Reserved(next) => Some(Some(next.room)),
+            _ => None,
+        };
+        assert_ne!(queue().await.until(next_room).await, Some(seat.room));
         result
     };
     let result = join_all((0..4).map(play)).await.remove(0);
