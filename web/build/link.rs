@@ -1,13 +1,26 @@
-//! Groups modules into the page's own script and one chunk for each dynamic import.
+//! Groups modules into each page's own script and one chunk for each dynamic import.
 
 use crate::module::Module;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 
-const ENTRY: &str = "main.js";
 const LOADER: &str = "loader.js";
 /// The folder of the sheets that belong to the page and to no one module.
 const PAGE_STYLES: &str = "style/";
+
+/// What a page's script and style sheet are made from.
+pub(crate) struct Entry {
+    module: &'static str,
+    /// The page has the sheets whose paths start with one of these, besides those of its modules.
+    sheets: &'static [&'static str],
+}
+
+pub(crate) const GAME: Entry = Entry { module: "main.js", sheets: &[PAGE_STYLES] };
+/// It is served where the chunks may not be, so it must import nothing dynamically.
+pub(crate) const CONSOLE: Entry = Entry {
+    module: "admin/main.js",
+    sheets: &["style/base.css", "style/controls.css", "style/dialogs.css", "style/system-colors.css"],
+};
 
 /// Stripped source files, by their path under `src/`.
 pub(crate) type Sources = BTreeMap<String, String>;
@@ -32,27 +45,31 @@ impl<'a> Linker<'a> {
         Ok(Linker { sources, modules })
     }
 
-    /// The sheets in `style/` in order of name, and then those of the page's modules.
-    pub(crate) fn page_style(&self) -> Result<String> {
-        let shared = self.sources.iter().filter(|(path, _)| path.starts_with(PAGE_STYLES));
-        let own = self.run_order(ENTRY)?.into_iter().filter_map(|path| self.sheet_of(path));
+    /// The page's sheets from `style/` in order of name, and then those of its modules.
+    pub(crate) fn page_style(&self, entry: &Entry) -> Result<String> {
+        let is_wanted = |path: &str| entry.sheets.iter().any(|start| path.starts_with(start));
+        let shared = self.sources.iter().filter(|(path, _)| is_wanted(path));
+        let own = self.run_order(entry.module)?.into_iter().filter_map(|path| self.sheet_of(path));
         Ok(shared.map(|(_, sheet)| sheet.as_str()).chain(own).collect())
     }
 
     /// `chunk_urls` has the URL of each of [`Linker::chunks`], under the same key.
-    pub(crate) fn page_script(&self, chunk_urls: &BTreeMap<&str, String>) -> Result<String> {
+    pub(crate) fn page_script(&self, entry: &Entry, chunk_urls: &BTreeMap<&str, String>) -> Result<String> {
         // The loader stays as it is written, since its dynamic import is the browser's own.
         let loader = self.sources.get(LOADER).context("there is no loader.js")?;
         let mut script = format!("{loader}const $ = new Loader({chunk_urls:?});\n");
-        for path in self.run_order(ENTRY)? {
-            script += &format!("$.define({path:?}, {});\n", self.module(path)?.function);
+        for path in self.run_order(entry.module)? {
+            let module = self.module(path)?;
+            let has_chunks = !chunk_urls.is_empty() || module.dynamic_imports.is_empty();
+            ensure!(has_chunks, "{path} imports dynamically, and the page of {} has no chunks", entry.module);
+            script += &format!("$.define({path:?}, {});\n", module.function);
         }
         Ok(script)
     }
 
-    /// For each module that is imported dynamically, a script with all that it needs and the page lacks.
+    /// For each module that is imported dynamically, a script with all that it needs and the game lacks.
     pub(crate) fn chunks(&self) -> Result<BTreeMap<&str, String>> {
-        let in_page = self.run_order(ENTRY)?;
+        let in_page = self.run_order(GAME.module)?;
         let mut chunks = BTreeMap::new();
         for entry in self.modules.values().flat_map(|module| &module.dynamic_imports) {
             let mut script = String::new();
@@ -120,8 +137,11 @@ mod tests {
             ("style/base.css", "base{}"),
         ]);
         let linker = Linker::new(&sources).unwrap();
-        assert_eq!(defined(&linker.page_script(&BTreeMap::new()).unwrap()), ["dom.js", "main.js"]);
-        assert_eq!(linker.page_style().unwrap(), "base{}dom{}");
+        let urls = BTreeMap::from([("lazy.js", String::new())]);
+        assert_eq!(defined(&linker.page_script(&GAME, &urls).unwrap()), ["dom.js", "main.js"]);
+        let error = linker.page_script(&GAME, &BTreeMap::new()).unwrap_err().to_string();
+        assert_eq!(error, "main.js imports dynamically, and the page of main.js has no chunks");
+        assert_eq!(linker.page_style(&GAME).unwrap(), "base{}dom{}");
         let chunks = linker.chunks().unwrap();
         assert_eq!(chunks.keys().collect::<Vec<_>>(), [&"lazy.js"]);
         assert_eq!(defined(&chunks["lazy.js"]), ["chart.js", "lazy.js"]);
@@ -137,7 +157,7 @@ mod tests {
             (("b.css", ""), "b.css is not in style/, and there is no b.js"),
         ] {
             let sources = sources(&[main, other]);
-            let error = Linker::new(&sources).and_then(|linker| linker.page_style()).unwrap_err();
+            let error = Linker::new(&sources).and_then(|linker| linker.page_style(&GAME)).unwrap_err();
             assert_eq!(format!("{error:#}"), cause);
         }
     }

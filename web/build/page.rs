@@ -15,7 +15,7 @@ impl Page {
             let is_present = [style, script].iter().any(|text| text.to_lowercase().contains(markup));
             ensure!(!is_present, "`{markup}` in a script or a sheet would break the page around it");
         }
-        let (head, rest) = template.split_once("</head>").context("index.html has no </head>")?;
+        let (head, rest) = template.split_once("</head>").context("a page has no </head>")?;
         let icon = BASE64_STANDARD.encode(icon);
         let html = format!(
             "{head}<link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">\n<style>{style}</style>\n\

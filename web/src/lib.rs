@@ -18,6 +18,12 @@ pub struct Asset {
 /// The header's value for every asset. It allows the page's inline script and style sheet by their hashes.
 pub const CONTENT_SECURITY_POLICY: &str = include_str!(concat!(env!("OUT_DIR"), "/policy.txt"));
 
+/// The operator's console: one page that needs no other file. [`asset`] does not give it.
+pub static CONSOLE: Asset = include!(concat!(env!("OUT_DIR"), "/console.rs"));
+
+/// As [`CONTENT_SECURITY_POLICY`], for [`CONSOLE`].
+pub const CONSOLE_SECURITY_POLICY: &str = include_str!(concat!(env!("OUT_DIR"), "/console-policy.txt"));
+
 /// In order of path.
 static ASSETS: &[(&str, Asset)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
@@ -66,6 +72,15 @@ mod tests {
         assert!(chunks().count() > 0);
         for path in chunks() {
             assert!(page().contains(&format!("\"{path}\"")), "{path}");
+        }
+    }
+
+    #[test]
+    fn players_download_no_part_of_the_console() {
+        let has_console = |asset: &Asset| str::from_utf8(asset.body).unwrap().contains("$.define(\"admin/");
+        assert!(has_console(&CONSOLE));
+        for (path, asset) in ASSETS {
+            assert!(!has_console(asset), "{path}");
         }
     }
 
