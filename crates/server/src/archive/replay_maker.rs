@@ -1,15 +1,16 @@
 //! Makes the replays that the store has jobs for, off the game's threads.
 
 use crate::replay::{self, ReplayError};
-use brickpong_store::{History, Replay, ReplayJob, StoreError};
+use brickpong_store::{History, MadeReplay, Replay, ReplayJob, StoreError};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
+use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::{debug, error};
 
-/// Replays are saved once this much has been made, or the jobs in hand are done.
+/// No more is made while a save is under way.
 const SAVED_AT_ONCE_BYTES: usize = 4 << 20;
 const WAIT_FOR_WORKER: Duration = Duration::from_secs(10);
 
@@ -40,20 +41,26 @@ impl ReplayMaker {
     }
 
     /// It may be stopped at any moment: a job lasts until its replay is saved.
+    ///
+    /// Each save takes what was made during the one before. So few replays are in memory beside a quick database,
+    /// and a distant one gets many for each round trip.
     pub(crate) async fn run(self) {
+        let mut made = Vec::new();
         loop {
-            let mut jobs = self.history.next_replay_jobs().await.into_iter().peekable();
-            while jobs.peek().is_some() {
-                let (mut made, mut bytes) = (Vec::new(), 0);
-                while let Some(job) = jobs.next_if(|_| bytes < SAVED_AT_ONCE_BYTES) {
-                    let Some(file) = make(job.clone(), None).await else { continue };
-                    bytes += file.len();
-                    made.push(job.done(file));
-                }
-                if let Err(cause) = self.history.save_replays(&made).await {
-                    debug!(%cause, "some replays were not saved, and will be made again");
-                }
+            let mut jobs = self.history.next_replay_jobs().await.into_iter();
+            while jobs.len() + made.len() > 0 {
+                let saved = CancellationToken::new();
+                let saving = self.save(std::mem::take(&mut made), saved.clone().drop_guard());
+                ((), made) = tokio::join!(saving, make_until(&mut jobs, &saved));
             }
+        }
+    }
+
+    async fn save(&self, made: Vec<MadeReplay>, _until_saved: DropGuard) {
+        if !made.is_empty()
+            && let Err(cause) = self.history.save_replays(&made).await
+        {
+            debug!(%cause, "some replays were not saved, and will be made again");
         }
     }
 
@@ -79,6 +86,21 @@ impl ReplayMaker {
             return Ok(Some(file).filter(|file| !file.is_empty()));
         }
     }
+}
+
+/// Does at least one job, if there is one.
+async fn make_until(jobs: &mut impl Iterator<Item = ReplayJob>, stop: &CancellationToken) -> Vec<MadeReplay> {
+    let (mut made, mut bytes) = (Vec::new(), 0);
+    for job in jobs {
+        if let Some(file) = make(job.clone(), None).await {
+            bytes += file.len();
+            made.push(job.done(file));
+        }
+        if stop.is_cancelled() || bytes >= SAVED_AT_ONCE_BYTES {
+            break;
+        }
+    }
+    made
 }
 
 /// Empty if the match can have no replay, and `None` if only another version can make it.

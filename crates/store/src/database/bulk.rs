@@ -5,6 +5,8 @@ use std::ops::Range;
 
 /// SQLite gets rows in runs whose lengths are powers of two up to this, so that few statements are prepared.
 const LONGEST_RUN: usize = 64;
+/// A run of several rows has no more than this in its blobs, since sqlx and SQLite each copy them all.
+const RUN_BYTES: usize = 128 << 10;
 
 /// SQL in which `{rows}` stands for a query that gives the rows.
 ///
@@ -42,11 +44,22 @@ impl<'a> Bulk<'a> {
     pub(super) fn sqlite_runs(&self) -> Vec<(String, Vec<Value<'_>>)> {
         let (mut runs, mut start) = (Vec::new(), 0);
         while start < self.rows {
-            let end = start + LONGEST_RUN.min(1 << (self.rows - start).ilog2());
-            runs.push(self.sqlite_run(start..end));
-            start = end;
+            let mut length = LONGEST_RUN.min(1 << (self.rows - start).ilog2());
+            while length > 1 && self.blob_bytes(start..start + length) > RUN_BYTES {
+                length /= 2;
+            }
+            runs.push(self.sqlite_run(start..start + length));
+            start += length;
         }
         runs
+    }
+
+    fn blob_bytes(&self, rows: Range<usize>) -> usize {
+        let blobs = self.columns.iter().flat_map(|column| match column {
+            Column::Bytes(blobs) => &blobs[rows.clone()],
+            _ => &[],
+        });
+        blobs.map(|blob| blob.len()).sum()
     }
 
     fn sqlite_run(&self, rows: Range<usize>) -> (String, Vec<Value<'_>>) {
@@ -84,5 +97,23 @@ impl<'a, T> BulkBuilder<'a, T> {
 
     pub(crate) fn sql(self, sql: &'static str) -> Bulk<'a> {
         Bulk { sql, rows: self.items.len(), columns: self.columns }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run_lengths(blob_sizes: &[usize]) -> Vec<usize> {
+        let blobs: Vec<_> = blob_sizes.iter().map(|&size| vec![0; size]).collect();
+        let bulk = Bulk::over(&blobs).bytes(|blob| blob.as_slice()).sql("{rows}");
+        bulk.sqlite_runs().iter().map(|(_, values)| values.len()).collect()
+    }
+
+    #[test]
+    fn runs_are_powers_of_two_and_shorter_where_the_blobs_are_large() {
+        assert_eq!(run_lengths(&[100; 70]), [64, 4, 2]);
+        assert_eq!(run_lengths(&[RUN_BYTES / 4; 9]), [4, 4, 1]);
+        assert_eq!(run_lengths(&[RUN_BYTES * 2, 1, 1]), [1, 2]);
     }
 }

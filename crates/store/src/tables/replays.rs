@@ -11,8 +11,10 @@ use std::time::Duration;
 pub(crate) const TRANSFER_TIMEOUT: Duration = Duration::from_secs(60);
 const SHORT_REPLAY_BYTES: i64 = 512 << 10;
 const JOBS_AT_ONCE: i64 = 128;
-/// The jobs taken at once end with the one that passes this.
-const BYTES_AT_ONCE: i64 = 4 << 20;
+/// The jobs taken at once end with the one that passes this. They wait in memory, which is worth it only where it
+/// saves round trips.
+const POSTGRES_BYTES_AT_ONCE: i64 = 4 << 20;
+const SQLITE_BYTES_AT_ONCE: i64 = 128 << 10;
 /// A job that was taken and not done is due again after this long.
 const CLAIM_MS: i64 = 60_000;
 
@@ -62,10 +64,11 @@ pub(crate) async fn due(connection: &mut Connection, now_ms: i64) -> Result<Vec<
                    CAST(coalesce(length(source), (SELECT length(replay) FROM matches WHERE id = match_id)) AS BIGINT)
                FROM replay_jobs WHERE due_at_ms <= $1 ORDER BY due_at_ms LIMIT $2";
     let rows: Vec<(String, i64, i64)> = connection.fetch(sql, &[Int(now_ms), Int(JOBS_AT_ONCE)]).await?;
+    let most = if connection.is_postgres() { POSTGRES_BYTES_AT_ONCE } else { SQLITE_BYTES_AT_ONCE };
     let mut total = 0;
     let fitting = rows.into_iter().take_while(|(.., bytes)| {
         total += bytes;
-        total - bytes < BYTES_AT_ONCE
+        total - bytes < most
     });
     Ok(fitting.map(|(id, due_at_ms, _)| DueJob(id, due_at_ms)).collect())
 }
