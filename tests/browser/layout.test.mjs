@@ -8,6 +8,8 @@ import { until } from './support/until.mjs';
 const BUILT_IN_MODES = readdirSync(new URL('../../crates/sim/modes', import.meta.url)).map((file) =>
   file.replace('.toml', ''),
 );
+/** Nothing here depends on what moves. */
+const layoutTest = (title, body) => browserTest(title, body, { frames: 'still' });
 const phone = (number) => ({ name: longestName(number), device: PHONE, script: inflateScores });
 
 /** Gives a paused match the widest scores that play is likely to reach. */
@@ -22,7 +24,7 @@ function inflateScores() {
   };
 }
 
-browserTest('the layout checker finds each kind of fault', async ({ open }) => {
+layoutTest('the layout checker finds each kind of fault', async ({ open }) => {
   const page = await open('./', { device: PHONE });
   assert.deepEqual(await layoutFaults(page), []);
   for (const [id, style, fault] of [
@@ -41,7 +43,7 @@ browserTest('the layout checker finds each kind of fault', async ({ open }) => {
   }
 });
 
-browserTest('the front page, its dialogs and the notices fit every phone', async ({ server, open, peer }) => {
+layoutTest('the front page, its dialogs and the notices fit every phone', async ({ server, open, peer }) => {
   await peer({ room: await server.createRoom({ mode: 'survival', public: true }) });
   const page = await open('./', phone(0));
   await sees(page, '#rooms li', 'survival');
@@ -60,7 +62,7 @@ browserTest('the front page, its dialogs and the notices fit every phone', async
   await assertFitsPhones(page, 'a failure');
 });
 
-browserTest('a crowded room fits every phone and television', async ({ server, open, peer }) => {
+layoutTest('a crowded room fits every phone and television', async ({ server, open, peer }) => {
   const hosted = await server.createHostedRoom({ mode: 'short' });
   const { room } = hosted;
   const host = await open(`?room=${room}`, phone(0));
@@ -106,7 +108,7 @@ browserTest('a crowded room fits every phone and television', async ({ server, o
   await checkBoth('the lobby');
 });
 
-browserTest(
+layoutTest(
   'a match of each built-in mode fits every phone and television',
   async ({ server, open, peer }) => {
     const [player, queued, screen] = [

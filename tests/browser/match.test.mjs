@@ -85,6 +85,7 @@ browserTest(
     await page.reload();
     assert.equal(await page.getByLabel('Your name').inputValue(), 'Zoë');
   },
+  { frames: 'display' },
 );
 
 browserTest(

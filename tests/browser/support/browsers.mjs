@@ -5,6 +5,15 @@ import { chromium, firefox } from 'playwright-core';
 /** The browser takes this for loopback, but a page from it is not a secure context, as on a home network. */
 export const LAN_HOST = 'brickpong.test';
 
+const DISABLED_FEATURES = [
+  // Each profile's window would load two hidden pages for its address bar, which cost more than ours.
+  'WebUIOmniboxPopup,WebUIOmniboxAimPopup',
+  // Only the last such flag counts, so these repeat Playwright's own.
+  'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades',
+  'ThirdPartyStoragePartitioning,BlockOriginHeaderModificationOnRedirect,AvoidCorsURLLoaderRestartOnRedirect',
+  'DialMediaRouteProvider,GlobalMediaControls,MediaRouter,LensOverlay,Translate,OptimizationHints',
+];
+
 export function launchChromium(args = []) {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
@@ -12,6 +21,7 @@ export function launchChromium(args = []) {
       '--no-proxy-server',
       '--disable-background-networking',
       `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+      `--disable-features=${DISABLED_FEATURES}`,
       ...args,
     ],
   });

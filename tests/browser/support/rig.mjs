@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { launchBrowser } from './browsers.mjs';
+import { FRAME_MS, slowFrames } from './frames.mjs';
 import { Peer } from './peer.mjs';
+import { Postgres } from './postgres.mjs';
 import { Proxy } from './proxy.mjs';
 import { Server } from './server.mjs';
 import { PATIENCE_MS } from './until.mjs';
@@ -14,16 +16,21 @@ let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser?.close());
 
-/** A test with a server of its own. It fails if any of its pages logs an error, throws or opens an alert. */
-export function browserTest(title, body, { modes } = {}) {
+/**
+ * A test with a server of its own. It fails if any of its pages logs an error, throws or opens an alert.
+ * `frames` is a key of `FRAME_MS`. With `cluster` the server is on PostgreSQL, where `startNode` adds others.
+ */
+export function browserTest(title, body, { frames = 'play', cluster = false, ...settings } = {}) {
   test(title, async (t) => {
-    const server = await new Server(modes).start();
-    const opened = [server];
+    const opened = [];
     const errors = [];
     const keep = (thing) => (opened.unshift(thing), thing);
     t.after(async () => {
       for (const thing of opened) await thing.close();
     });
+    const database = cluster ? (await keep(new Postgres()).start()).url : undefined;
+    const startNode = () => keep(new Server({ ...settings, database })).start();
+    const server = await startNode();
 
     /**
      * Opens an address, relative to the server's, in a new browser profile that remembers `name`. The page may log
@@ -41,6 +48,7 @@ export function browserTest(title, body, { modes } = {}) {
           (name) => location.host && localStorage.setItem('brickpong.name', name),
           name,
         );
+      if (FRAME_MS[frames]) await context.addInitScript(slowFrames, FRAME_MS[frames]);
       if (script) await context.addInitScript(script);
       const page = await context.newPage();
       await page.goto(new URL(address, server.url).href);
@@ -50,7 +58,7 @@ export function browserTest(title, body, { modes } = {}) {
     const peer = (join) => keep(new Peer(server, join)).joined();
     const proxy = async (pick) => keep(await new Proxy().start(server, pick));
     try {
-      await body({ server, open, peer, proxy, keep });
+      await body({ server, open, peer, proxy, keep, startNode });
     } finally {
       // An error in the page is the likelier cause of whatever else went wrong.
       assert.deepEqual([...new Set(errors)], []);

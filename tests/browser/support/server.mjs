@@ -10,26 +10,38 @@ const BINARY =
   process.env.BRICKPONG_BIN ?? fileURLToPath(new URL('../../../target/debug/brickpong', import.meta.url));
 const MODES = fileURLToPath(new URL('../modes', import.meta.url));
 
-/** A real server on loopback, with the test modes and a database of its own. */
+export const ADMIN_TOKEN = 'a-token-for-tests-only';
+
+/** A real server on loopback, with the test modes and, unless it is given one, a database of its own. */
 export class Server {
   #folder = mkdtempSync(join(tmpdir(), 'brickpong-browser-'));
   #process;
   /** Null while it is stopped. Each start takes a new port. */
   url = null;
-  #modes;
+  /** Null without a console. */
+  consoleUrl = null;
+  #flags;
+  #hasConsole;
 
-  constructor(modes = MODES) {
-    this.#modes = modes;
+  /** `hasConsole` is true, or 'apart' for an address of its own. */
+  constructor({ modes = MODES, database = `sqlite:${join(this.#folder, 'games.db')}`, hasConsole = false } = {}) {
+    this.#flags = ['--listen', '127.0.0.1:0', '--database', database, '--modes', modes];
+    if (hasConsole === 'apart') this.#flags.push('--admin-listen', '127.0.0.1:0');
+    this.#hasConsole = hasConsole;
   }
 
   async start() {
-    const database = `sqlite:${join(this.#folder, 'games.db')}`;
-    const flags = ['--listen', '127.0.0.1:0', '--database', database, '--modes', this.#modes];
-    const child = (this.#process = spawn(BINARY, ['serve', ...flags], { stdio: ['ignore', 'pipe', 'pipe'] }));
+    const env = { ...process.env, BRICKPONG_ADMIN_TOKEN: this.#hasConsole ? ADMIN_TOKEN : undefined };
+    const stdio = ['ignore', 'pipe', 'pipe'];
+    const child = (this.#process = spawn(BINARY, ['serve', ...this.#flags], { env, stdio }));
     let log = '';
     child.stderr.on('data', (text) => (log += text));
-    this.url = await new Promise((resolve, reject) => {
-      createInterface(child.stdout).once('line', (line) => resolve(/http:\S+/.exec(line)?.[0]));
+    [this.url, this.consoleUrl = null] = await new Promise((resolve, reject) => {
+      const urls = [];
+      createInterface(child.stdout).on('line', (line) => {
+        urls.push(...(line.match(/http:\S+/) ?? []));
+        if (urls.length === (this.#hasConsole ? 2 : 1)) resolve(urls);
+      });
       child.once('error', reject).once('close', () => reject(new Error(`the server ended:\n${log}`)));
     });
     return this;
