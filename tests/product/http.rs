@@ -155,7 +155,10 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
     let organiser = Organiser::create(&server.endpoint, json!({})).await.unwrap();
     let mut ordered = give_every_order(&organiser).await;
     let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
-    for (path, methods) in document["paths"].as_object().unwrap() {
+    // The server's own tests hold the console's routes to the document.
+    for (path, methods) in
+        document["paths"].as_object().unwrap().iter().filter(|(path, _)| !path.starts_with("/admin"))
+    {
         for (method, operation) in methods.as_object().unwrap() {
             let id = if path.starts_with("/api/players") { &player } else { &id };
             let (route, path) = (path, path.replace("{id}", id).replace("{code}", organiser.code.as_str()));
@@ -163,6 +166,9 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
             let answer = match method.as_str() {
                 "get" => endpoint.get(&path).await.unwrap(),
                 "delete" => stranger.delete(&path).await.unwrap(),
+                _ if route == "/api/reports" => {
+                    endpoint.post(&path, json!({ "player": player }).to_string()).await.unwrap()
+                }
                 _ if route.contains("{code}") => ordered.remove(route.rsplit('/').next().unwrap()).unwrap(),
                 _ => server.endpoint.post(&path, r#"{"text":"hello"}"#).await.unwrap(),
             };

@@ -5,6 +5,7 @@ mod bad_input;
 mod cluster;
 mod command_line;
 mod compact;
+mod console;
 mod contests;
 mod evening;
 mod example_bots;

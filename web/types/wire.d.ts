@@ -17,7 +17,20 @@ export type Protocol =
   | MatchRatings
   | PlayerRatings
   | Leaderboard
-  | Daily;
+  | Daily
+  | NodeList
+  | Overview
+  | RoomPage
+  | RoomDetail
+  | NewBan
+  | BanPage
+  | NameLockPage
+  | ReportPage
+  | AuditPage
+  | FoundPlayers
+  | ScoreTable
+  | Notices
+  | NewReport;
 export type ClientMessage =
   | ({
       type: 'join';
@@ -158,7 +171,10 @@ export type ServerMessage =
     } & Reserved)
   | ({
       type: 'searching';
-    } & Searching);
+    } & Searching)
+  | ({
+      type: 'announcement';
+    } & Announcement);
 export type PlayerId = string;
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
@@ -364,10 +380,30 @@ export type ErrorCode =
   | 'unauthorized'
   | 'room_locked'
   | 'conflict'
-  | 'entry_closed';
+  | 'entry_closed'
+  | 'banned';
 export type TournamentFormat = 'swiss' | 'knockout';
 export type EntrantStatus = 'active' | 'withdrawn' | 'removed' | 'eliminated';
 export type TournamentPhase = 'entry' | 'running' | 'finished';
+export type NodeState = 'up' | 'draining' | 'silent' | 'outdated';
+export type ReportKind = 'name' | 'mode';
+export type AuditAction =
+  | 'close_room'
+  | 'kick'
+  | 'ban'
+  | 'lift_ban'
+  | 'reset_name'
+  | 'unlock_name'
+  | 'remove_score'
+  | 'remove_match'
+  | 'remove_mode'
+  | 'feature_mode'
+  | 'unfeature_mode'
+  | 'announce'
+  | 'withdraw_announcement'
+  | 'drain'
+  | 'undrain'
+  | 'dismiss_report';
 
 export interface Join {
   compact?: boolean;
@@ -627,6 +663,8 @@ export interface Stats {
 export interface Refusal {
   code: ErrorCode;
   message: string;
+  reason?: string | null;
+  seconds_left?: number | null;
 }
 export interface Spectator {
   away: boolean;
@@ -710,6 +748,11 @@ export interface Searching {
   rating: number;
   waited_ms: number;
   waiting: number;
+}
+export interface Announcement {
+  id: number;
+  seconds_left: number;
+  text: string;
 }
 export interface NewRoom {
   bots?: boolean | null;
@@ -916,4 +959,172 @@ export interface DailyScore {
   player: PlayerId;
   rank: number;
   score: number;
+}
+export interface NodeList {
+  nodes: Node[];
+}
+export interface Node {
+  node: string;
+  rooms: number;
+  state: NodeState;
+  status?: NodeStatus | null;
+}
+export interface NodeStatus {
+  connections: number;
+  cpu_ms: number;
+  draining: boolean;
+  io: string;
+  players: number;
+  playing_rooms: number;
+  relays: number;
+  rooms: number;
+  sent_bytes: number;
+  spectators: number;
+  store_queued: number;
+  store_up: boolean;
+  tick_lateness_ms: number;
+  ticks: number;
+  uptime_ms: number;
+  version: string;
+  workers: number;
+}
+export interface Overview {
+  at_ms: number;
+  cluster: boolean;
+  database: boolean;
+  node: string;
+  nodes: Node[];
+}
+export interface RoomPage {
+  missing: string[];
+  next?: string | null;
+  rooms: RoomSummary[];
+}
+export interface RoomSummary {
+  code: RoomCode;
+  contest?: ContestKind | null;
+  live: boolean;
+  mode: string;
+  names: string[];
+  node?: string | null;
+  phase: Phase;
+  players: number;
+  public: boolean;
+  seats: number;
+  spectators: number;
+}
+export interface RoomDetail {
+  bots: Seat[];
+  code: RoomCode;
+  contest?: ContestKind | null;
+  live: boolean;
+  locked: boolean;
+  mode: string;
+  names: string[];
+  node?: string | null;
+  people: RoomPerson[];
+  phase: Phase;
+  players: number;
+  public: boolean;
+  seats: number;
+  spectators: number;
+}
+export interface RoomPerson {
+  address?: string | null;
+  connected: boolean;
+  host: boolean;
+  id: PersonId;
+  name: string;
+  player?: PlayerId | null;
+  round_trip_ms?: number | null;
+  seat?: Seat | null;
+}
+export interface NewBan {
+  address?: string | null;
+  player?: PlayerId | null;
+  reason?: string | null;
+  seconds?: number | null;
+}
+export interface BanPage {
+  bans: Ban[];
+  next?: string | null;
+}
+export interface Ban {
+  address?: string | null;
+  created_at_ms: number;
+  expires_at_ms?: number | null;
+  id: number;
+  player?: PlayerId | null;
+  reason: string;
+  seconds_left?: number | null;
+}
+export interface NameLockPage {
+  names: NameLock[];
+  next?: string | null;
+}
+export interface NameLock {
+  created_at_ms: number;
+  expires_at_ms?: number | null;
+  id: number;
+  name?: string | null;
+  player?: PlayerId | null;
+  reason: string;
+}
+export interface ReportPage {
+  next?: string | null;
+  reports: Report[];
+}
+export interface Report {
+  at_ms: number;
+  count: number;
+  id: number;
+  kind: ReportKind;
+  mode?: string | null;
+  notes: string[];
+  player?: PlayerId | null;
+  room?: RoomCode | null;
+  text: string;
+}
+export interface AuditPage {
+  entries: AuditEntry[];
+  next?: string | null;
+}
+export interface AuditEntry {
+  action: AuditAction;
+  address?: string | null;
+  at_ms: number;
+  id: number;
+  reason: string;
+  target: string;
+}
+export interface FoundPlayers {
+  players: FoundPlayer[];
+}
+export interface FoundPlayer {
+  name: string;
+  player: PlayerId;
+}
+export interface ScoreTable {
+  mode: string;
+  modes: string[];
+  scores: SeatScore[];
+}
+export interface SeatScore {
+  against?: Opponent[];
+  ended_at_ms: number;
+  id: string;
+  name: string;
+  player?: PlayerId | null;
+  score: number;
+  seat: Seat;
+}
+export interface Notices {
+  announcement?: Announcement | null;
+}
+export interface NewReport {
+  mode?: string | null;
+  note?: string | null;
+  person?: PersonId | null;
+  player?: PlayerId | null;
+  room?: RoomCode | null;
 }

@@ -10,11 +10,17 @@ pub struct Refusal {
     pub code: ErrorCode,
     /// A sentence that names the cause.
     pub message: String,
+    /// Only if an operator is the cause: the reason that they gave, which may be empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Box<str>>,
+    /// With `banned`, unless the ban is for good.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds_left: Option<u32>,
 }
 
 impl Refusal {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Refusal {
-        Refusal { code, message: message.into() }
+        Refusal { code, message: message.into(), reason: None, seconds_left: None }
     }
 }
 
@@ -53,7 +59,7 @@ pub enum ErrorCode {
     Unavailable,
     /// The server is stopping and the room is saved. Join again with the token.
     Restarting,
-    /// The room has ended, because its players left.
+    /// The room has ended, because its players left or an operator closed it.
     RoomClosed,
     /// The room has ended, because of a fault in the server.
     RoomCrashed,
@@ -67,6 +73,8 @@ pub enum ErrorCode {
     EntryClosed,
     TournamentFull,
     TooManyTournaments,
+    /// An operator keeps this player or address out.
+    Banned,
     // Its number is as released, for programs that cast a code.
     #[serde(other)]
     #[schemars(skip)]

@@ -4,6 +4,7 @@
 //! versions, so make such a struct with its `new`, `builder` or `default`, or read it from JSON. An `Unknown`
 //! variant stands for whatever this version has not heard of.
 
+pub mod admin;
 pub mod api;
 pub mod binary;
 mod client_message;
@@ -25,10 +26,12 @@ pub use brickpong_sim::{
 };
 pub use client_message::{ClientMessage, Format, Input, Join, PROTOCOL_VERSION};
 pub use error::{ErrorCode, Refusal};
-pub use name::{MAX_NAME_CHARS, clean_name};
+pub use name::{MAX_NAME_CHARS, clean_name, clean_text};
 pub use participant::Participant;
 pub use people::{PersonId, Reaction, Rotation, Spectator, TallyRow};
 pub use player::{BadPlayerId, BadPlayerKey, PlayerId, PlayerKey};
 pub use room_code::{BadRoomCode, RoomCode};
-pub use server_message::{Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Still, Welcome};
+pub use server_message::{
+    Announcement, Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Still, Welcome,
+};
 pub use view::{Mismatch, View};

@@ -9,10 +9,15 @@ pub const MAX_NAME_CHARS: usize = 32;
 /// Drops what could disturb the text around a name, folds white space, and cuts it to length.
 /// `None` if nothing visible is left.
 pub fn clean_name(typed: &str) -> Option<String> {
-    let harmless: String = typed.chars().filter(|&c| c.is_whitespace() || !is_disturbing(c)).collect();
-    let folded = harmless.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    let name: String = folded.chars().take(MAX_NAME_CHARS).collect();
+    let name: String = clean_text(typed).chars().take(MAX_NAME_CHARS).collect();
     name.chars().any(is_visible).then(|| name.trim_end().to_owned())
+}
+
+/// Makes one line of any text, as for a name, but of any length.
+#[doc(hidden)]
+pub fn clean_text(typed: &str) -> String {
+    let harmless: String = typed.chars().filter(|&c| c.is_whitespace() || !is_disturbing(c)).collect();
+    harmless.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Control characters, direction marks and overrides, and invisible fillers.

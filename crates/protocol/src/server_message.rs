@@ -42,6 +42,8 @@ pub enum ServerMessage {
     Reserved(Reserved),
     /// About once a second, while a `join` with `ranked` waits.
     Searching(Box<Searching>),
+    /// From the operator, to everyone. Whoever joins while it lasts gets it too.
+    Announcement(Announcement),
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -191,4 +193,14 @@ pub struct GameOver {
     pub participants: Vec<Participant>,
     #[serde(flatten)]
     pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Announcement {
+    /// A client may get the same one again, and need show it only once.
+    pub id: i64,
+    /// Empty if the one before is withdrawn.
+    pub text: String,
+    pub seconds_left: u32,
 }

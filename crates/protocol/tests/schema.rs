@@ -2,6 +2,7 @@
 
 mod generated;
 
+use brickpong_protocol::admin;
 use brickpong_protocol::api::{
     BestScore, CreatedRoom, MatchPage, ModeListing, NewRoom, Profile, RoomListing,
 };
@@ -34,6 +35,19 @@ enum Protocol {
     PlayerRatings(PlayerRatings),
     Leaderboard(Leaderboard),
     Daily(Daily),
+    NodeList(admin::NodeList),
+    Overview(admin::Overview),
+    RoomPage(admin::RoomPage),
+    RoomDetail(admin::RoomDetail),
+    NewBan(admin::NewBan),
+    BanPage(admin::BanPage),
+    NameLockPage(admin::NameLockPage),
+    ReportPage(admin::ReportPage),
+    AuditPage(admin::AuditPage),
+    FoundPlayers(admin::FoundPlayers),
+    ScoreTable(admin::ScoreTable),
+    Notices(admin::Notices),
+    NewReport(admin::NewReport),
 }
 
 #[test]

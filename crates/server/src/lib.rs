@@ -39,6 +39,9 @@ mod contest;
 // Routing between nodes.
 mod cluster;
 
+// The operator's console.
+mod console;
+
 // HTTP.
 mod http;
 
@@ -48,6 +51,7 @@ mod server;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 
+pub use console::{AdminToken, BadAdminToken};
 pub use replay::{ReplayError, verify_replay};
 #[doc(hidden)]
 pub use room::HeldInputs;

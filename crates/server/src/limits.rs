@@ -102,6 +102,19 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_entries: u32,
 
+    /// Reports of a name or a mode a minute from one address
+    ///
+    /// A room's players may all report one name together. Past it: `rate_limited`.
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_reports: u32,
+
+    /// Wrong tokens for the console a minute from one address
+    ///
+    /// Enough for slips of the hand. A browser that has shown the right token before is exempt. Past it: `unauthorized`,
+    /// whatever the token.
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_wrong_admin_tokens: u32,
+
     /// While ticks run this late on average, no new room is opened
     #[arg(long, value_name = "TIME", default_value = "40ms", value_parser = span)]
     pub(crate) max_tick_lateness: Duration,
@@ -133,6 +146,10 @@ pub(crate) const STAYS: usize = 128;
 pub(crate) const TALLY_ROWS: usize = 64;
 /// Keys that one room refuses. Past this the one that was kicked first is let in again.
 pub(crate) const KICKED_KEYS: usize = 256;
+/// Tokens of people whom an operator sent away, by which one room can tell them why. Past this they get `bad_token`.
+pub(crate) const EXPELLED_TOKENS: usize = 16;
+/// Live views that one node's console has open, and as many HTTP connections at `--admin-listen`.
+pub(crate) const CONSOLE_CONNECTIONS: u32 = 256;
 /// Rooms in one answer of `/api/rooms`.
 pub(crate) const LISTED_ROOMS: usize = 200;
 

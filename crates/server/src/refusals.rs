@@ -3,8 +3,15 @@
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_store::StoreError;
 
+pub(crate) const NAME_IS_LOCKED: &str =
+    "An operator has reset your name, and you cannot have that one for now.";
+
 pub(crate) fn restarting() -> Refusal {
     Refusal::new(ErrorCode::Restarting, "The server is restarting. Try again in a moment.")
+}
+
+pub(crate) fn drained() -> Refusal {
+    Refusal::new(ErrorCode::Unavailable, "This server is drained, and opens no room. Try again.")
 }
 
 pub(crate) fn no_such_room(code: RoomCode) -> Refusal {

@@ -11,6 +11,11 @@ pub(crate) struct Token(String);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TokenHash(pub(crate) [u8; 32]);
 
+impl TokenHash {
+    /// That of no token.
+    pub(crate) const VOID: TokenHash = TokenHash([0; 32]);
+}
+
 impl Token {
     pub(crate) fn random() -> Token {
         Token(hex(rand::random()))

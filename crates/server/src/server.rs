@@ -1,17 +1,22 @@
 //! The wiring: it makes each part, hands it what it uses, and starts and stops the whole.
 
+mod console;
+
+use self::console::ConsoleParts;
 use crate::admission::{
-    GuessLimiter, NewRoomLimiter, OriginPolicy, Quota, RequestLimiter, TickLateness, TrustedProxies,
+    GuessLimiter, Moderation, NewRoomLimiter, OriginPolicy, Quota, RequestLimiter, TickLateness,
+    TrustedProxies,
 };
 use crate::archive::ReplayMaker;
 use crate::cluster::{Host, JoinRouter, Links, Relays, watch_for_cut_off};
+use crate::console::{AdminToken, Gauges};
 use crate::contest::{
     Booker, ContestSessions, DailyChallenge, Editor, Founder, Matchmaker, RankedQueue, Referee, Registrar,
     RegistrarTask,
 };
 use crate::game::Schedule;
 use crate::http::rooms::RoomOpener;
-use crate::http::{self, Acceptor, ApiLimits, Timeouts, Upgrader};
+use crate::http::{self, Acceptor, ApiLimits, ConsoleRoutes, Timeouts, Upgrader};
 use crate::manager::{Manager, RoomFactory, Rooms};
 use crate::metrics::{DisconnectCounter, Exporter, GameMetrics, Sample};
 use crate::modes::Modes;
@@ -23,7 +28,7 @@ use crate::socket::SocketConfig;
 use crate::worker::{GameSpawner, Outputs, Workers};
 use axum::Router;
 use brickpong_sim::Mode;
-use brickpong_store::{OpenError, Options, Store};
+use brickpong_store::{OpenError, Options, Store, StoreError};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -43,6 +48,10 @@ const TIME_TO_CLOSE_SOCKETS: Duration = Duration::from_millis(500);
 pub struct Server {
     routes: Router,
     metrics_routes: Router,
+    /// Until the console is opened.
+    console: Option<ConsoleRoutes>,
+    console_listener: Option<(TcpListener, Router)>,
+    moderation: Moderation,
     acceptor: Acceptor,
     origins: OriginPolicy,
     api_limits: ApiLimits,
@@ -71,6 +80,8 @@ enum Cause {
     NoUring(std::io::Error),
     #[error("the workers cannot be started: {0}. Give fewer --workers, or --io portable")]
     NoWorkers(std::io::Error),
+    #[error("the bans cannot be read. {0}")]
+    NoBans(StoreError),
 }
 
 /// Why the rooms could not be saved as the server stopped. They resume from their last checkpoints.
@@ -119,10 +130,11 @@ impl Server {
             GameSpawner { schedule, workers: workers.clone(), store: store.clone(), tasks: tasks.clone() };
 
         // The room manager.
-        let config = Arc::new(RoomConfig::new(&limits, broadcast_hz, modes.clone()));
-        let factory = RoomFactory { config, physics_hz };
+        let room_config = Arc::new(RoomConfig::new(&limits, broadcast_hz, modes.clone()));
+        let moderation = room_config.moderation.clone();
+        let factory = RoomFactory { config: room_config.clone(), physics_hz };
         let mut manager =
-            Manager::new(factory, spawner, NewRoomLimiter::new(&limits, lateness), stopping.clone());
+            Manager::new(factory, spawner, NewRoomLimiter::new(&limits, lateness.clone()), stopping.clone());
         saved.into_iter().for_each(|room| manager.restore(room));
         let (rooms, requests) = Rooms::channel();
         background.spawn(manager.run(requests, reported, notices));
@@ -149,6 +161,7 @@ impl Server {
             rooms: rooms.clone(),
             guesses: guesses.clone(),
             entries: RequestLimiter::per_minute(limits.max_entries, "make", "entries"),
+            moderation: moderation.clone(),
             stopping: stopping.clone(),
         };
 
@@ -160,13 +173,20 @@ impl Server {
             seats: seats.clone(),
             modes: modes.clone(),
             guesses,
+            moderation: moderation.clone(),
             timeout: limits.join_timeout,
             stopping: stopping.clone(),
         };
-        let pongo = Arc::new(PongoSessions { rooms: rooms.clone(), modes: modes.clone(), seats });
+        let pongo = Arc::new(PongoSessions {
+            rooms: rooms.clone(),
+            modes: modes.clone(),
+            seats,
+            moderation: moderation.clone(),
+        });
         let cluster = store.cluster().cloned();
         let peer_secret = cluster.as_ref().map(|cluster| Arc::<str>::from(cluster.peer_secret()));
-        let host = Arc::new(Host { reader, rooms: rooms.clone(), connections: sockets.clone() });
+        let (questions, asked) = unbounded_channel();
+        let host = Arc::new(Host { reader, rooms: rooms.clone(), connections: sockets.clone(), questions });
         let relays = cluster.clone().map(|cluster| {
             let links = Links::new(cluster.address(), cluster.link_secret(), workers.clone(), host.clone());
             Arc::new(Relays::new(cluster, links))
@@ -196,6 +216,29 @@ impl Server {
             tasks: tasks.clone(),
             stopping: stopping.clone(),
         });
+        let gauges = Gauges {
+            started: epoch,
+            backend,
+            workers: settings.workers(),
+            games: games.clone(),
+            lateness,
+            sockets: sockets.clone(),
+            relays: relays.clone(),
+        };
+        let parts = ConsoleParts {
+            address,
+            store: store.clone(),
+            rooms: rooms.clone(),
+            workers: workers.clone(),
+            room_config,
+            gauges,
+            asked,
+            upgrader: upgrader.clone(),
+            joins: router.clone(),
+            limits,
+        };
+        let (moderation_routes, console) =
+            parts.start(&mut background).await.map_err(Cause::NoBans).map_err(StartError)?;
         let opener = RoomOpener { rooms: rooms.clone(), modes: modes.clone(), physics_hz };
         let routes = Router::new()
             .merge(http::sockets::client_routes(upgrader.clone(), router.clone()))
@@ -203,12 +246,13 @@ impl Server {
             .merge(http::sockets::pongo_routes(upgrader, pongo))
             .merge(http::link::routes(relays.clone(), connection_quota(), stopping.clone()))
             .merge(http::peers::routes(cluster.clone()))
-            .merge(http::rooms::routes(opener, cluster))
+            .merge(http::rooms::routes(opener, cluster.clone()))
             .merge(http::history::routes(history.clone(), replays, modes.clone()))
             .merge(http::players::routes(history, modes))
             .merge(contest_routes)
+            .merge(moderation_routes)
             .merge(http::qr::routes())
-            .merge(http::probes::routes(stopping.clone()));
+            .merge(http::probes::routes(stopping.clone(), cluster));
         let sample = Box::new(sampler(sockets, relays.clone(), tasks.clone(), store.clone()));
         let metrics_routes =
             http::probes::metrics_routes(Exporter { games, disconnects, sample }, rooms.clone());
@@ -226,6 +270,9 @@ impl Server {
         Ok(Server {
             routes,
             metrics_routes,
+            console: Some(console),
+            console_listener: None,
+            moderation,
             acceptor,
             origins,
             api_limits,
@@ -237,6 +284,16 @@ impl Server {
             stopping,
             background,
         })
+    }
+
+    /// Has [`run`](Self::run) serve the console at `/admin`. With a listener of its own, it is only there.
+    /// A second call does nothing.
+    pub fn open_console(&mut self, token: AdminToken, listener: Option<TcpListener>) {
+        match (self.console.take().map(|console| console.open(token)), listener) {
+            (Some(routes), Some(listener)) => self.console_listener = Some((listener, routes)),
+            (Some(routes), None) => self.routes = std::mem::take(&mut self.routes).merge(routes),
+            (None, _) => {}
+        }
     }
 
     /// Serves until `stop` is ready, and then saves every room. With a listener of its own, `/metrics` is only there.
@@ -252,7 +309,12 @@ impl Server {
             }
             None => self.routes = self.routes.merge(self.metrics_routes),
         }
-        let routes = http::finish(self.routes, self.acceptor.proxies.clone(), self.origins, self.api_limits);
+        let proxies = self.acceptor.proxies.clone();
+        if let Some((listener, routes)) = self.console_listener {
+            let routes = http::finish_console(routes, proxies.clone(), self.origins.clone());
+            self.background.spawn(self.acceptor.apart().serve(listener, routes));
+        }
+        let routes = http::finish(self.routes, proxies, self.origins, self.api_limits, self.moderation);
         self.background.spawn(self.acceptor.serve(listener, routes));
         stop.await;
 

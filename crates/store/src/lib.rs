@@ -37,13 +37,17 @@ pub use database::back_up;
 pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
 pub use finished_match::{FinishedMatch, MadeReplay, Replay, ReplayJob};
 pub use handles::{
-    Bookings, Cluster, DailyBoards, Handover, HandoverAnswer, History, Ladder, Options, QueueLock, Store,
-    TournamentEdit, Tournaments,
+    Bookings, Cluster, DailyBoards, Handover, HandoverAnswer, History, InForce, Ladder, Ledger, Options,
+    QueueLock, Store, TournamentEdit, Tournaments,
 };
 pub use room::{Checkpoint, Lease, Location, Notice, SavedRoom};
 pub use saved_tournament::{NamedPlayer, OpenTournaments, SavedTournament, TournamentSetup};
 pub use status::Health;
-pub use stored::ANONYMOUS;
+pub use stored::{ANONYMOUS, NameHolder};
+pub use tables::console::census::{Member, StoredRoomFilter};
+pub use tables::console::paging::{Page, Slice};
+pub use tables::console::reports::{DAILY_REPORTS_BY_ADDRESS, DAILY_REPORTS_BY_PLAYER, Reporter, Topic};
+pub use tables::console::sanctions::{MOST_SANCTIONS, Sanction, SanctionKind, SavedAnnouncement};
 pub use tables::contests::daily::{DAY_MS, DailyBoard, DailyStanding, DailyTable};
 pub use tables::contests::tickets::Ticket;
 pub use tables::directory::Vacancies;

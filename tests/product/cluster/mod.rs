@@ -1,5 +1,6 @@
 //! Three nodes on a real PostgreSQL, and a real nginx in front of them.
 
+mod console;
 mod contests;
 mod deploy;
 mod distance;

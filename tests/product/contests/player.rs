@@ -52,7 +52,7 @@ impl Player {
         }
     }
 
-    fn key(self) -> String {
+    pub(crate) fn key(self) -> String {
         format!("{:032x}", self.0)
     }
 

@@ -40,7 +40,7 @@ async fn play(server: &Server, public: bool) -> GameOver {
 }
 
 /// A match's record and its unpacked replay, which must verify.
-async fn as_served(server: &Server, id: &str) -> String {
+pub(crate) async fn as_served(server: &Server, id: &str) -> String {
     let file = server.endpoint.get(&format!("/api/matches/{id}/replay")).await.unwrap().body;
     let verdict = replay_command(&file).await;
     assert!(verdict.status.success(), "{verdict:?}");

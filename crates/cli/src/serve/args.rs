@@ -13,7 +13,8 @@ Examples:
   brickpong serve --modes ./modes --database sqlite:games.db
   brickpong serve --listen 10.0.0.5:8080 --database postgres://brickpong@db/brickpong
 
-A flag overrides its environment variable, which overrides the --config file.")]
+A flag overrides its environment variable, which overrides the --config file.
+BRICKPONG_ADMIN_TOKEN, a secret of 16 characters or more, opens the console at /admin.")]
 pub(crate) struct Args {
     /// The address and port to serve on. Port 0 takes any free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = listen::address)]
@@ -38,6 +39,12 @@ pub(crate) struct Args {
     /// Serve /metrics at this address, and not at the public one
     #[arg(long, value_name = "ADDR", value_parser = listen::address)]
     pub(super) metrics_listen: Option<SocketAddr>,
+
+    /// Serve the console at this address, and not at the public one
+    ///
+    /// The console exists only if BRICKPONG_ADMIN_TOKEN is set. That has no flag, since others can read a command line.
+    #[arg(long, value_name = "ADDR", value_parser = listen::address)]
+    pub(super) admin_listen: Option<SocketAddr>,
 
     #[command(flatten)]
     pub(super) logs: logs::Args,

@@ -41,7 +41,12 @@ pub(super) fn open(socket: TcpSocket) -> anyhow::Result<TcpListener> {
 }
 
 /// Scripts read the first line, to learn the port.
-pub(super) fn announce(address: SocketAddr, lan: bool, metrics: Option<SocketAddr>) {
+pub(super) fn announce(
+    address: SocketAddr,
+    lan: bool,
+    metrics: Option<SocketAddr>,
+    console: Option<SocketAddr>,
+) {
     let everywhere = address.ip().is_unspecified();
     let url = |ip: IpAddr| format!("http://{}/", SocketAddr::new(ip, address.port()));
     let mut text = format!(
@@ -50,6 +55,12 @@ pub(super) fn announce(address: SocketAddr, lan: bool, metrics: Option<SocketAdd
     );
     if let Some(metrics) = metrics {
         text += &format!("Metrics are at http://{metrics}/metrics\n");
+    }
+    if let Some(mut console) = console {
+        if console.ip().is_unspecified() {
+            console.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        text += &format!("The console is at http://{console}/admin\n");
     }
     if lan {
         let urls: Vec<_> =

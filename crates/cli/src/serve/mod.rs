@@ -1,5 +1,6 @@
 //! `brickpong serve`.
 
+mod admin_token;
 mod args;
 mod config;
 mod listen;

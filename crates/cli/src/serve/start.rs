@@ -1,6 +1,6 @@
 //! From the flags to a running server.
 
-use super::{Args, listen, logs, modes};
+use super::{Args, admin_token, listen, logs, modes};
 use crate::signals;
 use anyhow::Context;
 use brickpong_server::{Server, Settings};
@@ -35,17 +35,29 @@ fn runtime() -> std::io::Result<Runtime> {
 
 async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
     let stop = signals::stop_token()?;
+    let token = admin_token::read(args.admin_listen.is_some())?;
     // Before the database, so that a second copy started by mistake touches nothing of the first's.
     let socket = listen::bind(if args.lan { listen::widened(args.listen) } else { args.listen }, "--listen")?;
     let metrics = args.metrics_listen.map(|address| listen::bind(address, "--metrics-listen")).transpose()?;
+    let admin = args.admin_listen.map(|address| listen::bind(address, "--admin-listen")).transpose()?;
     let address = socket.local_addr()?;
-    let server = match &args.database {
+    let mut server = match &args.database {
         Some(url) => Server::open(args.settings, modes, url, address).await?,
         None => open_on_default_database(args.settings, modes, address).await?,
     };
     // Only now, so that a port that answers is a server that is ready.
     let (listener, metrics) = (listen::open(socket)?, metrics.map(listen::open).transpose()?);
-    listen::announce(address, args.lan, metrics.as_ref().map(|listener| listener.local_addr()).transpose()?);
+    let mut console = None;
+    if let Some(token) = token {
+        console = Some(admin.as_ref().map_or(Ok(address), |socket| socket.local_addr())?);
+        server.open_console(token, admin.map(listen::open).transpose()?);
+    }
+    listen::announce(
+        address,
+        args.lan,
+        metrics.as_ref().map(|listener| listener.local_addr()).transpose()?,
+        console,
+    );
     Ok(server.run(listener, metrics, stop.cancelled()).await?)
 }
 

@@ -10,13 +10,37 @@ use std::sync::Arc;
 pub(crate) struct Address(pub(crate) IpAddr);
 
 impl Address {
-    /// `None` for loopback, which is exempt so that load tests can run. One IPv6 subscriber has a whole /64.
-    pub(crate) fn counted(self) -> Option<IpAddr> {
+    /// An address as an operator types or pastes it: bare, with a port, or as [`Address::network_text`] gives it.
+    pub(crate) fn parse(text: &str) -> Option<Address> {
+        let text = text.trim();
+        let network = text.parse::<IpNet>().ok();
+        let network = network.filter(|net| net.prefix_len() >= if net.addr().is_ipv4() { 32 } else { 64 });
+        let with_port = || text.parse().ok().map(|socket: SocketAddr| socket.ip());
+        network
+            .map(|net| net.addr())
+            .or_else(with_port)
+            .or_else(|| text.trim_matches(['[', ']']).parse().ok())
+            .map(Address)
+    }
+
+    /// One IPv6 subscriber has a whole /64.
+    pub(crate) fn network(self) -> IpAddr {
         match self.0.to_canonical() {
-            ip if ip.is_loopback() => None,
-            IpAddr::V6(ip) => Some(Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into()),
-            ip => Some(ip),
+            IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            ip => ip,
         }
+    }
+
+    pub(crate) fn network_text(self) -> String {
+        match self.network() {
+            IpAddr::V6(ip) if !ip.is_loopback() => format!("{ip}/64"),
+            ip => ip.to_string(),
+        }
+    }
+
+    /// `None` for loopback, which is exempt so that load tests can run.
+    pub(crate) fn counted(self) -> Option<IpAddr> {
+        Some(self.network()).filter(|ip| !ip.is_loopback())
     }
 
     /// A hash that may be stored, because tens of thousands of addresses share each one.

@@ -30,7 +30,7 @@ impl TickLateness {
         window.ticks += ticks;
     }
 
-    pub(super) fn mean(&self, now: Instant) -> Duration {
+    pub(crate) fn mean(&self, now: Instant) -> Duration {
         let mut window = self.0.lock();
         window.advance(now);
         window.previous_mean

@@ -13,7 +13,7 @@ mod replies;
 mod router;
 
 pub(crate) use cut_off::watch_for_cut_off;
-pub(crate) use host::Host;
+pub(crate) use host::{Asked, Host};
 pub(crate) use links::{LINK_PATH, Links};
 pub(crate) use relays::Relays;
 pub(crate) use released::CLIENT_HEADER;

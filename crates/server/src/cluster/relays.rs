@@ -15,7 +15,7 @@ use tracing::warn;
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
 pub(crate) struct Relays {
-    pub(super) cluster: Cluster,
+    pub(crate) cluster: Cluster,
     pub(crate) links: Links,
     /// Each relayed client holds a clone.
     count: Arc<()>,

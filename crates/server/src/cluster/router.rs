@@ -4,8 +4,9 @@ use super::arrival_rate::ArrivalRate;
 use super::host::Host;
 use super::peers;
 use super::relays::{Relayed, Relays};
-use crate::admission::Address;
+use crate::admission::{Address, Visitor};
 use crate::contest::ContestSessions;
+use crate::link::Privilege;
 use crate::manager::Destination;
 use crate::refusals::no_such_room;
 use crate::room::RoomKind;
@@ -48,6 +49,8 @@ pub(crate) enum Via {
     Client,
     /// A node of version 0.1.0, which relays a client.
     Node,
+    /// The console's live view.
+    Operator,
 }
 
 /// Where a join has ended up: `None` for a room on this node.
@@ -70,21 +73,33 @@ impl JoinRouter {
     /// `None` if the socket has been served to its end here.
     async fn admit(&self, mut socket: Box<Socket>, address: Address, via: Via) -> Option<(Loan, Placement)> {
         let reader = &self.host.reader;
-        let message = match reader.read(&mut socket).await {
-            Ok(message) if ContestSessions::is_wanted_by(&message) => {
+        let is_draining = || self.relays.as_ref().is_some_and(|relays| relays.cluster.is_draining());
+        let read = match via {
+            Via::Operator => reader.read(&mut socket).await.map(|join| (join, Visitor::default())),
+            Via::Client | Via::Node => reader.read_moderated(&mut socket, address).await,
+        };
+        let privilege = match via {
+            Via::Operator => Privilege::Operator,
+            Via::Client if is_draining() => Privilege::OpenRoom,
+            Via::Client | Via::Node => Privilege::None,
+        };
+        let (message, visitor) = match read {
+            Ok((message, _))
+                if privilege != Privilege::Operator && ContestSessions::is_wanted_by(&message) =>
+            {
                 let reason = Box::pin(self.contests.serve(&mut socket, message, address)).await;
                 socket.finish(reason).await;
                 return None;
             }
-            Ok(message) => message,
+            Ok(read) => read,
             Err(reason) => {
                 socket.finish(reason).await;
                 return None;
             }
         };
         let loan = Loan::new(socket);
-        let placed = match (reader.interpret(message, address, Route::Socket(loan.offer())), via) {
-            (Ok(join), Via::Client) => self.place(&join).await,
+        let placed = match (reader.interpret(message, address, Route::Socket(loan.offer()), privilege), via) {
+            (Ok(join), Via::Client | Via::Operator) => self.place(&join).await,
             (Ok(join), Via::Node) => self.host.place(&join).await.map(|()| None),
             (Err(refusal), _) => Err(refusal),
         };
@@ -93,11 +108,15 @@ impl JoinRouter {
         let reason = match (placed, via) {
             (Ok(mut placement), _) => {
                 let relay = placement.as_mut().and_then(|relayed| relayed.relay.take());
-                relay.expect("a worker has any other socket").run(&mut socket, &reader.stopping).await
+                let relaying =
+                    relay.expect("a worker has any other socket").run(&mut socket, &reader.stopping);
+                // A node of version 0.1.0 knows of no bans.
+                let relayed = reader.moderation.unless_banned(visitor, relaying).await;
+                relayed.unwrap_or_else(|banned| socket.refuse(banned))
             }
             (Err(refusal), Via::Client) => socket.refuse(reader.count_refusal(address, refusal)),
             // The room may only have moved. The other node counts what it tells the client.
-            (Err(refusal), Via::Node) => socket.refuse(refusal),
+            (Err(refusal), Via::Node | Via::Operator) => socket.refuse(refusal),
         };
         socket.finish(reason).await;
         None
@@ -146,7 +165,7 @@ impl JoinRouter {
         }
     }
 
-    /// A seat on this node, else one on another, else a new room here.
+    /// A seat on this node, else one on another, else a new room.
     async fn matchmake(
         &self,
         relays: &Relays,
@@ -159,7 +178,7 @@ impl JoinRouter {
         let began = Instant::now();
         let fills_own_rooms = self.arrivals.lock().arrive(mode.name(), began);
         if fills_own_rooms || !relays.cluster.is_connected() {
-            return self.join_here(join, any).await;
+            return self.open_room(relays, join, any).await;
         }
         if let Some(answer) = self.try_vacancy(join, vacancy.clone(), began).await {
             return answer;
@@ -186,7 +205,26 @@ impl JoinRouter {
                 return Ok(place);
             }
         }
-        timeout(time_to_open, self.join_here(join, any)).await.map_err(database_is_silent)?
+        timeout(time_to_open, self.open_room(relays, join, any)).await.map_err(database_is_silent)?
+    }
+
+    /// Here, unless this node is drained.
+    async fn open_room(
+        &self,
+        relays: &Relays,
+        join: &JoinRequest,
+        any: Destination,
+    ) -> Result<Placement, Refusal> {
+        if join.privilege == Privilege::OpenRoom {
+            for node in relays.cluster.peers() {
+                match try_node(relays, join, &node).await {
+                    Some(Err(refusal)) if refusal.code.is_passing() => {}
+                    Some(answer) => return answer,
+                    None => {}
+                }
+            }
+        }
+        self.join_here(join, any).await
     }
 
     /// A room that has a free seat may still be waiting for the database to grant its code.

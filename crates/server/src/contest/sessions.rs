@@ -4,7 +4,7 @@ use super::daily::DailyChallenge;
 use super::ranked::RankedQueue;
 use super::tournament::{self, Registrar};
 use super::waiting::WaitingSocket;
-use crate::admission::{Address, GuessLimiter, RequestLimiter};
+use crate::admission::{Address, GuessLimiter, Moderation, RequestLimiter, Visitor};
 use crate::manager::Rooms;
 use crate::modes::Modes;
 use crate::session::{check_protocol, player_of};
@@ -22,6 +22,7 @@ pub(crate) struct ContestSessions {
     pub(crate) rooms: Rooms,
     pub(crate) guesses: GuessLimiter,
     pub(crate) entries: RequestLimiter,
+    pub(crate) moderation: Moderation,
     pub(crate) stopping: CancellationToken,
 }
 
@@ -33,7 +34,9 @@ impl ContestSessions {
 
     /// Serves the socket until it ends.
     pub(crate) async fn serve(&self, socket: &mut Socket, join: Join, address: Address) -> CloseReason {
-        let mut socket = WaitingSocket { socket, stopping: &self.stopping };
+        let visitor = Visitor { address: Some(address), player: player_of(&join).ok().flatten() };
+        let (stopping, moderation) = (&self.stopping, &self.moderation);
+        let mut socket = WaitingSocket { socket, stopping, moderation, visitor, announced: None };
         match self.run(&mut socket, join, address).await {
             Ok(reason) => reason,
             Err(refusal) => socket.refuse(self.guesses.count(address, refusal, Instant::now())),

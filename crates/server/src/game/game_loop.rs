@@ -8,7 +8,7 @@ use super::ticker::Ticker;
 use super::transport::Transport;
 use crate::room::{Action, ConnectionId, Credential, RecordedMatch, Room, SeatRequest};
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{ClientMessage, Phase, Refusal, ServerMessage};
+use brickpong_protocol::{ClientMessage, PersonId, Phase, Refusal, ServerMessage};
 use brickpong_store::Checkpoint;
 use std::mem::take;
 
@@ -130,6 +130,16 @@ impl GameLoop {
         self.broadcaster.remove(connection);
         self.room.disconnect(connection, deliberate, now);
         self.room_deadline = self.room.deadline();
+    }
+
+    /// Acts on the bans and name locks.
+    pub(crate) fn moderate(&mut self, now: Instant) {
+        self.room.moderate(now);
+    }
+
+    /// For an operator. Gives the person's name, unless they have left.
+    pub(crate) fn kick(&mut self, id: PersonId, refusal: &Refusal, now: Instant) -> Option<String> {
+        self.room.kick_for_operator(id, refusal, now)
     }
 
     pub(crate) fn will_broadcast(&self, now: Instant) -> bool {

@@ -2,6 +2,7 @@
 
 use super::connection::{HttpConnection, Timeouts};
 use crate::admission::{Address, Quota, TrustedProxies};
+use crate::limits::CONSOLE_CONNECTIONS;
 use axum::Router;
 use brickpong_protocol::{ErrorCode, Refusal};
 use socket2::{Domain, Socket, Type};
@@ -24,6 +25,16 @@ pub(crate) struct Acceptor {
 }
 
 impl Acceptor {
+    /// For an operator's address, which a flood at the public one must not close.
+    pub(crate) fn apart(&self) -> Acceptor {
+        let quota = |most| Quota::connections(most, most);
+        Acceptor {
+            quota: quota(CONSOLE_CONNECTIONS),
+            keep_alive: quota(CONSOLE_CONNECTIONS / 2),
+            ..self.clone()
+        }
+    }
+
     /// Gives each connection a task, until this is dropped.
     pub(crate) async fn serve(self, listener: TcpListener, routes: Router) {
         let spare_descriptor = || Socket::new(Domain::IPV4, Type::STREAM, None).ok();

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use tokio::time::timeout;
 
 enum Cost {
-    /// The page's files, the probes and the WebSockets.
+    /// The page's files, the probes, the WebSockets and the console.
     Free,
     /// As ordinary, but answered in place: metrics are most needed when the API is busy.
     Metrics,
@@ -94,6 +94,17 @@ pub(super) async fn enforce(
     if matches!(cost, Cost::Free | Cost::Metrics) {
         return Ok(next.run(request).await);
     }
+    without_rate(State(limits), Extension(address), Extension(connection), request, next).await
+}
+
+/// Middleware. It does the same for any path, at any rate.
+pub(super) async fn without_rate(
+    State(limits): State<Arc<ApiLimits>>,
+    Extension(address): Extension<Address>,
+    Extension(connection): Extension<ConnectionInfo>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
     let (head, body) = request.into_parts();
     let request = Request::from_parts(head, limits.read_body(body).await?.into());
     let _permit = limits

@@ -1,23 +1,30 @@
 //! The browser client's files.
 
-use super::failure::{Failure, wrong_method};
+use super::failure::{Failure, no_such_address, wrong_method};
 use axum::http::header::{
     ALLOW, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, REFERRER_POLICY,
     VARY,
 };
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use brickpong_protocol::ErrorCode;
+use brickpong_web::Asset;
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use http_encoding_headers::{AcceptEncoding, Encoding};
 
 pub(super) async fn serve(method: Method, uri: Uri, request: HeaderMap) -> Result<Response, Failure> {
     let asset = uri.path().strip_prefix('/').and_then(brickpong_web::asset);
-    let asset =
-        asset.ok_or_else(|| Failure::new(ErrorCode::NotFound, "There is nothing at this address."))?;
+    let asset = asset.ok_or_else(no_such_address)?;
     if !matches!(method, Method::GET | Method::HEAD) {
         return Ok(([(ALLOW, "GET,HEAD")], wrong_method(method).await).into_response());
     }
+    Ok(answer(asset, brickpong_web::CONTENT_SECURITY_POLICY, &request))
+}
+
+pub(super) async fn console(request: HeaderMap) -> Response {
+    answer(&brickpong_web::CONSOLE, brickpong_web::CONSOLE_SECURITY_POLICY, &request)
+}
+
+fn answer(asset: &'static Asset, policy: &str, request: &HeaderMap) -> Response {
     let accepted = request.typed_get::<AcceptEncoding>();
     let offers = [(&Encoding::Gzip, 1.0), (&Encoding::Identity, 0.5)];
     let gzip = accepted.is_some_and(|accepted| {
@@ -33,15 +40,15 @@ pub(super) async fn serve(method: Method, uri: Uri, request: HeaderMap) -> Resul
         (ETAG, etag.as_str()),
         (CACHE_CONTROL, if asset.immutable { "public, max-age=31536000, immutable" } else { "no-cache" }),
         (VARY, "accept-encoding"),
-        (CONTENT_SECURITY_POLICY, brickpong_web::CONTENT_SECURITY_POLICY),
+        (CONTENT_SECURITY_POLICY, policy),
         // A page's address may hold a private room's code.
         (REFERRER_POLICY, "same-origin"),
     ];
-    Ok(if is_cached {
+    if is_cached {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else if gzip {
         (headers, [(CONTENT_ENCODING, "gzip")], asset.gzipped).into_response()
     } else {
         (headers, asset.body).into_response()
-    })
+    }
 }

@@ -64,7 +64,7 @@ pub(super) fn not_a_node() -> Failure {
     Failure::new(ErrorCode::NotFound, "This address is for the nodes of a cluster.")
 }
 
-fn token(headers: &HeaderMap) -> Option<&str> {
+pub(super) fn token(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }

@@ -51,7 +51,7 @@ impl IntoResponse for Failure {
         let status = match self.0.code {
             ErrorCode::NotFound | ErrorCode::RoomNotFound => StatusCode::NOT_FOUND,
             ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
-            ErrorCode::ForbiddenOrigin => StatusCode::FORBIDDEN,
+            ErrorCode::ForbiddenOrigin | ErrorCode::Banned => StatusCode::FORBIDDEN,
             ErrorCode::Conflict => StatusCode::CONFLICT,
             ErrorCode::MessageTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
@@ -68,4 +68,8 @@ impl IntoResponse for Failure {
 pub(super) async fn wrong_method(method: Method) -> Response {
     let refusal = Refusal::new(ErrorCode::BadMessage, format!("This address does not take {method}."));
     (StatusCode::METHOD_NOT_ALLOWED, Json(refusal)).into_response()
+}
+
+pub(super) fn no_such_address() -> Failure {
+    Failure::new(ErrorCode::NotFound, "There is nothing at this address.")
 }

@@ -1,12 +1,13 @@
 //! What every request passes through.
 
 use super::api_limits::{self, ApiLimits};
-use super::{assets, caller, failure, old_assets};
-use crate::admission::{OriginPolicy, TrustedProxies};
+use super::{assets, caller, failure, moderation, old_assets};
+use crate::admission::{Moderation, OriginPolicy, TrustedProxies};
 use axum::Router;
 use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderValue, Method};
 use axum::middleware::{from_fn_with_state, map_request_with_state};
+use axum::response::Redirect;
 use axum::routing::get;
 use std::sync::Arc;
 use tower::ServiceBuilder;
@@ -19,7 +20,27 @@ pub(crate) fn finish(
     proxies: TrustedProxies,
     origins: OriginPolicy,
     limits: ApiLimits,
+    moderation: Moderation,
 ) -> Router {
+    let routes = routes
+        .route("/app/{*file}", get(old_assets::redirect))
+        .method_not_allowed_fallback(failure::wrong_method)
+        .fallback(assets::serve)
+        .layer(map_request_with_state(moderation, moderation::refuse_banned_writes))
+        .layer(from_fn_with_state(Arc::new(limits), api_limits::enforce));
+    surround(routes, proxies, origins)
+}
+
+/// For the address that has the console alone.
+pub(crate) fn finish_console(routes: Router, proxies: TrustedProxies, origins: OriginPolicy) -> Router {
+    let routes = routes
+        .route("/", get(async || Redirect::temporary("admin")))
+        .method_not_allowed_fallback(failure::wrong_method)
+        .fallback(async || failure::no_such_address());
+    surround(routes, proxies, origins)
+}
+
+fn surround(routes: Router, proxies: TrustedProxies, origins: OriginPolicy) -> Router {
     let outermost_first = ServiceBuilder::new()
         .layer(SetResponseHeaderLayer::overriding(
             X_CONTENT_TYPE_OPTIONS,
@@ -27,13 +48,8 @@ pub(crate) fn finish(
         ))
         .layer(SetResponseHeaderLayer::if_not_present(CACHE_CONTROL, HeaderValue::from_static("no-store")))
         .layer(cors(origins.clone()))
-        .layer(map_request_with_state((proxies, origins), caller::identify))
-        .layer(from_fn_with_state(Arc::new(limits), api_limits::enforce));
-    routes
-        .route("/app/{*file}", get(old_assets::redirect))
-        .method_not_allowed_fallback(failure::wrong_method)
-        .fallback(assets::serve)
-        .layer(outermost_first)
+        .layer(map_request_with_state((proxies, origins), caller::identify));
+    routes.layer(outermost_first)
 }
 
 /// It puts `Vary: origin` on every answer, whether or not the request had an `Origin`.

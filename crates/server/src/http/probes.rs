@@ -3,23 +3,24 @@
 use super::failure::Failure;
 use crate::manager::Rooms;
 use crate::metrics::{Exporter, Sample};
-use crate::refusals::restarting;
+use crate::refusals::{drained, restarting};
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
+use brickpong_store::Cluster;
 use serde_json::json;
 use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) fn routes(stopping: CancellationToken) -> Router {
+pub(crate) fn routes(stopping: CancellationToken, cluster: Option<Cluster>) -> Router {
     Router::new()
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness))
         // PonGo's.
         .route("/health-check/", get(async || Json(json!({ "status": "ok" }))))
-        .with_state(stopping)
+        .with_state((stopping, cluster))
 }
 
 pub(crate) fn metrics_routes(exporter: Exporter, rooms: Rooms) -> Router {
@@ -28,8 +29,16 @@ pub(crate) fn metrics_routes(exporter: Exporter, rooms: Rooms) -> Router {
 
 /// A node stays ready without its database. Otherwise all would drop out at once, and take running matches
 /// out of their players' reach.
-async fn readiness(State(stopping): State<CancellationToken>) -> Result<&'static str, Failure> {
-    if stopping.is_cancelled() { Err(restarting().into()) } else { Ok("ok\n") }
+async fn readiness(
+    State((stopping, cluster)): State<(CancellationToken, Option<Cluster>)>,
+) -> Result<&'static str, Failure> {
+    if stopping.is_cancelled() {
+        Err(restarting().into())
+    } else if cluster.as_ref().is_some_and(Cluster::is_draining) {
+        Err(drained().into())
+    } else {
+        Ok("ok\n")
+    }
 }
 
 async fn metrics(State((exporter, rooms)): State<(Arc<Exporter>, Rooms)>) -> impl IntoResponse {

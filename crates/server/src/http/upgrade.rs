@@ -19,6 +19,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 /// Opens WebSockets, within their quota, and gives each a task.
+#[derive(Clone)]
 pub(crate) struct Upgrader {
     pub(crate) config: Arc<SocketConfig>,
     pub(crate) quota: Quota,

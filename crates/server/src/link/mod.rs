@@ -8,4 +8,4 @@ mod sender;
 mod wire;
 
 pub(crate) use sender::{LinkId, LinkQueue, LinkSender};
-pub(crate) use wire::{LaneNumber, PROTOCOL, Packet, StreamId, ToEdge, ToOwner, append, read_all};
+pub(crate) use wire::{LaneNumber, PROTOCOL, Packet, Privilege, StreamId, ToEdge, ToOwner, append, read_all};

@@ -23,6 +23,7 @@ pub(crate) enum Packet<'a> {
         stream: StreamId,
         client: IpAddr,
         join: &'a [u8],
+        privilege: Privilege,
     },
     /// Comes before the stream's first record.
     Accepted {
@@ -43,6 +44,25 @@ pub(crate) enum Packet<'a> {
         lane: LaneNumber,
         records: &'a [u8],
     },
+    /// From the console of one node to the other, as JSON.
+    Question {
+        number: u64,
+        json: &'a [u8],
+    },
+    Answer {
+        number: u64,
+        json: &'a [u8],
+    },
+}
+
+/// What the edge vouches for, beyond an ordinary join.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Privilege {
+    None,
+    /// The edge is drained, so quick play may open a room on the owner.
+    OpenRoom,
+    /// The client has shown the console's token, and watches.
+    Operator,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +81,11 @@ pub(crate) enum ToOwner<'a> {
         stream: StreamId,
         deliberate: bool,
     },
+    /// The answer to a [`ToEdge::Probe`].
+    RoundTrip {
+        stream: StreamId,
+        ms: u16,
+    },
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +103,10 @@ pub(crate) enum ToEdge<'a> {
     Close {
         stream: StreamId,
         refusal: Option<&'a [u8]>,
+    },
+    /// Asks for the client's newest round trip, and has it pinged for the next.
+    Probe {
+        stream: StreamId,
     },
 }
 
@@ -112,24 +141,33 @@ mod tests {
         let packets = [
             Packet::Hello { address: "h:1" },
             Packet::Beat,
-            Packet::Open { stream, client: [10, 0, 0, 7].into(), join: bytes },
+            Packet::Open {
+                stream,
+                client: [10, 0, 0, 7].into(),
+                join: bytes,
+                privilege: Privilege::Operator,
+            },
             Packet::Accepted { stream, lane },
             Packet::Refused { stream, refusal: bytes },
             Packet::ToOwner { lane, records: bytes },
             Packet::ToEdge { lane, records: bytes },
+            Packet::Question { number: 1, json: bytes },
+            Packet::Answer { number: 1, json: bytes },
         ];
-        holds(&packets, b"\0\x03h:1\x01\x02\xac\x02\0\x0a\0\0\x07\x02ab\x03\xac\x02\x02\x04\xac\x02\x02ab\x05\x02\x02ab\x06\x02\x02ab");
+        holds(&packets, b"\0\x03h:1\x01\x02\xac\x02\0\x0a\0\0\x07\x02ab\x02\x03\xac\x02\x02\x04\xac\x02\x02ab\x05\x02\x02ab\x06\x02\x02ab\x07\x01\x02ab\x08\x01\x02ab");
         let up = [
             ToOwner::Message { stream, bytes },
             ToOwner::Behind { stream, is_behind: true },
             ToOwner::Closed { stream, deliberate: false },
+            ToOwner::RoundTrip { stream, ms: 9 },
         ];
-        holds(&up, b"\0\xac\x02\x02ab\x01\xac\x02\x01\x02\xac\x02\0");
+        holds(&up, b"\0\xac\x02\x02ab\x01\xac\x02\x01\x02\xac\x02\0\x03\xac\x02\x09");
         let down = [
             ToEdge::Body { is_binary: true, bytes },
             ToEdge::Send { stream, tail: bytes },
             ToEdge::Close { stream, refusal: Some(bytes) },
+            ToEdge::Probe { stream },
         ];
-        holds(&down, b"\0\x01\x02ab\x01\xac\x02\x02ab\x02\xac\x02\x01\x02ab");
+        holds(&down, b"\0\x01\x02ab\x01\xac\x02\x02ab\x02\xac\x02\x01\x02ab\x03\xac\x02");
     }
 }

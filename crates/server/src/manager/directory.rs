@@ -6,6 +6,7 @@ use crate::worker::RoomId;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{Phase, RoomCode};
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Bound::{Excluded, Unbounded};
 
 /// A room's free seats, number and code.
 type Vacancy = (usize, u64, RoomCode);
@@ -17,6 +18,8 @@ pub(super) struct Directory<H> {
     vacancies: HashMap<(RoomKind, String), BTreeSet<Vacancy>>,
     /// The public rooms: those with free seats first, then the oldest.
     listed: BTreeSet<(bool, u64, RoomCode)>,
+    /// Every room, for the console's pages.
+    codes: BTreeSet<RoomCode>,
     population: Population,
 }
 
@@ -46,8 +49,8 @@ impl<H> Entry<H> {
 
 impl<H> Directory<H> {
     pub(super) fn new() -> Directory<H> {
-        let (rooms, vacancies, listed, population) = Default::default();
-        Directory { rooms, vacancies, listed, population }
+        let (rooms, vacancies, listed, codes, population) = Default::default();
+        Directory { rooms, vacancies, listed, codes, population }
     }
 
     pub(super) fn handle(&self, code: RoomCode) -> Option<&H> {
@@ -56,6 +59,15 @@ impl<H> Directory<H> {
 
     pub(super) fn handles(&self) -> impl Iterator<Item = &H> {
         self.rooms.values().map(|entry| &entry.handle)
+    }
+
+    pub(super) fn handle_mut(&mut self, id: RoomId) -> Option<&mut H> {
+        self.rooms.get_mut(&id.code).filter(|entry| entry.number == id.number).map(|entry| &mut entry.handle)
+    }
+
+    /// In order of code.
+    pub(super) fn after(&self, code: Option<RoomCode>) -> impl Iterator<Item = &Entry<H>> {
+        self.codes.range((code.map_or(Unbounded, Excluded), Unbounded)).map(|code| &self.rooms[code])
     }
 
     pub(super) fn population(&self) -> Population {
@@ -101,6 +113,7 @@ impl<H> Directory<H> {
             _ = if present { index.insert(key) } else { index.remove(&key) };
         }
         let Entry { number, kind, listing, .. } = entry;
+        set(&mut self.codes, listing.code, present);
         if entry.public {
             set(&mut self.listed, (entry.free_seats() == 0, *number, listing.code), present);
         }

@@ -3,8 +3,9 @@
 use super::directory::Population;
 use crate::admission::Address;
 
-use crate::room::{Credential, RoomKind, RoomSetup, SeatRequest};
-use crate::worker::{Arrival, Connecting, Reply, Reserving};
+use crate::room::{Credential, RoomKind, RoomSetup, SearchTerm, SeatRequest};
+use crate::worker::{Arrival, Connecting, Mail, Reply, Reserving};
+use brickpong_protocol::admin::RoomSummary;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
@@ -24,6 +25,12 @@ pub(crate) enum Destination {
     Vacancy(RoomKind, Arc<Mode>),
 }
 
+pub(crate) struct RoomSearch {
+    pub(crate) term: SearchTerm,
+    pub(crate) after: Option<RoomCode>,
+    pub(crate) limit: usize,
+}
+
 pub(crate) enum Request {
     Reserve(Destination, Box<Reserving>),
     Connect(RoomCode, Box<Connecting>),
@@ -31,6 +38,10 @@ pub(crate) enum Request {
     Admit(Address, Reply<()>),
     List(oneshot::Sender<Vec<RoomListing>>),
     Count(oneshot::Sender<Population>),
+    Search(Box<RoomSearch>, oneshot::Sender<Vec<RoomSummary>>),
+    /// Dropped if there is no such room.
+    Forward(RoomCode, Mail),
+    Drain(bool, oneshot::Sender<()>),
     /// Answered once every room is saved.
     Stop(oneshot::Sender<()>),
 }
@@ -93,7 +104,7 @@ impl Rooms {
         self.ask(Request::Stop).await;
     }
 
-    async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> Option<T> {
+    pub(super) async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> Option<T> {
         let (reply, answer) = oneshot::channel();
         self.0.send(request(reply)).ok()?;
         answer.await.ok()

@@ -2,12 +2,13 @@
 
 use super::directory::{Directory, Entry};
 use super::factory::RoomFactory;
-use super::handle::{Destination, Request};
+use super::handle::{Destination, Request, RoomSearch};
 use super::room_codes::random_code;
 use crate::admission::{Address, NewRoomLimiter, Permit};
-use crate::refusals::{no_such_room, restarting};
-use crate::room::{Room, RoomSetup};
+use crate::refusals::{drained, no_such_room, restarting};
+use crate::room::{Room, RoomSetup, Roster};
 use crate::worker::{GameSpawner, Mail, Mailbox, Reply, Report, RoomId, RoomOrigin};
+use brickpong_protocol::admin::RoomSummary;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_store::{Notice, SavedRoom};
 use std::time::Instant;
@@ -18,6 +19,7 @@ use tracing::error;
 
 struct OpenRoom {
     mailbox: Mailbox,
+    roster: Roster,
     /// Counts the room against the address that opened it. A restored room counts against none.
     _permit: Option<Permit>,
 }
@@ -28,6 +30,8 @@ pub(crate) struct Manager {
     limiter: NewRoomLimiter,
     /// Once this is cancelled, every request for a room is refused.
     stopping: CancellationToken,
+    /// Every room is handed on, and none is opened.
+    is_draining: bool,
     directory: Directory<OpenRoom>,
     rooms_run: u64,
     /// Told once the last room is saved.
@@ -46,6 +50,7 @@ impl Manager {
             spawner,
             limiter,
             stopping,
+            is_draining: false,
             directory: Directory::new(),
             rooms_run: 0,
             stopped: None,
@@ -88,6 +93,7 @@ impl Manager {
         match notice {
             // The store gives it up again, untouched, with all the others.
             Notice::Adopted(_) if self.stopping.is_cancelled() => {}
+            Notice::Adopted(saved) if self.is_draining => self.spawner.store.hand_on(saved.lease),
             Notice::Adopted(saved) => self.restore(saved),
             Notice::Lost(lease) => self.disown(lease.code),
         }
@@ -97,6 +103,11 @@ impl Manager {
         match report {
             Report::Listing { room, listing, answers_promise } => {
                 self.directory.update(room, listing, answers_promise.into())
+            }
+            Report::Roster(room, roster) => {
+                if let Some(open) = self.directory.handle_mut(room) {
+                    open.roster = roster;
+                }
             }
             Report::Gone(room) => _ = self.directory.remove_exactly(room),
         }
@@ -116,15 +127,41 @@ impl Manager {
                 Ok(permit) => self.open(*setup, Some(reply), permit),
                 Err(refusal) => _ = reply.send(Err(refusal)),
             },
-            Request::Admit(by, reply) => _ = reply.send(self.allow_new_room(by).map(drop)),
+            Request::Admit(by, reply) => _ = reply.send(self.count_new_room(by).map(drop)),
             Request::List(reply) => _ = reply.send(self.directory.listings()),
             Request::Count(reply) => _ = reply.send(self.directory.population()),
+            Request::Search(search, reply) => _ = reply.send(self.search(&search)),
+            Request::Forward(code, mail) => {
+                if let Some(room) = self.directory.handle(code) {
+                    room.mailbox.send(mail);
+                }
+            }
+            Request::Drain(is_draining, reply) => {
+                self.set_draining(is_draining);
+                _ = reply.send(());
+            }
             Request::Stop(reply) => {
                 self.stopped = Some(reply);
                 for room in self.directory.handles() {
                     room.mailbox.send(Mail::Save);
                 }
             }
+        }
+    }
+
+    fn search(&self, RoomSearch { term, after, limit }: &RoomSearch) -> Vec<RoomSummary> {
+        let found =
+            self.directory.after(*after).filter(|room| term.finds(&room.listing, &room.handle.roster));
+        found.take(*limit).map(|room| room.handle.roster.summary(&room.listing)).collect()
+    }
+
+    fn set_draining(&mut self, is_draining: bool) {
+        self.is_draining = is_draining;
+        if is_draining {
+            self.spawner.store.begin_draining();
+            self.directory.handles().for_each(|room| room.mailbox.send(Mail::HandOn));
+        } else if !self.stopping.is_cancelled() {
+            self.spawner.store.end_draining();
         }
     }
 
@@ -157,6 +194,11 @@ impl Manager {
     }
 
     fn allow_new_room(&mut self, by: Address) -> Result<Permit, Refusal> {
+        if self.is_draining { Err(drained()) } else { self.count_new_room(by) }
+    }
+
+    /// A booked room counts too, though another node may be the one to run it.
+    fn count_new_room(&mut self, by: Address) -> Result<Permit, Refusal> {
         self.check_running()?;
         self.limiter.allow(by, self.directory.population().rooms as usize, Instant::now())
     }
@@ -173,10 +215,10 @@ impl Manager {
 
     fn spawn(&mut self, room: Room, origin: RoomOrigin, permit: Option<Permit>) {
         self.rooms_run += 1;
-        let (listing, number) = (room.listing(), self.rooms_run);
+        let (listing, roster, number) = (room.listing(), room.roster(), self.rooms_run);
         let RoomSetup { kind, public, .. } = *room.setup();
         let mailbox = self.spawner.spawn(RoomId { code: listing.code, number }, room, origin);
-        let handle = OpenRoom { mailbox, _permit: permit };
+        let handle = OpenRoom { mailbox, roster, _permit: permit };
         self.directory.insert(Entry { handle, number, kind, public, listing, promised: 0 });
     }
 

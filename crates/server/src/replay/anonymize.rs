@@ -1,13 +1,15 @@
-//! Taking forgotten players out of a replay. No name bears on the simulation, so the replay still verifies.
+//! Taking forgotten players and reset names out of a replay. No name bears on the simulation, so it still verifies.
 
 use super::error::ReplayError;
 use super::header::{HeaderV1, roster};
 use crate::room::{Entry, Journal};
+use brickpong_protocol::admin::imposed_name;
 use brickpong_protocol::{GameOver, Participant, SEATS, Tick};
 use brickpong_sim::Command;
 use serde_json::json;
 
-/// A stay is a forgotten player's if the header gives it a player and `result` does not. It gets `result`'s name.
+/// A stay is a forgotten player's if the header gives it a player and `result` does not. It gets `result`'s name
+/// throughout, as does one whose name was reset.
 pub(super) fn anonymize(
     header: &mut HeaderV1,
     journal: &mut Journal,
@@ -15,7 +17,9 @@ pub(super) fn anonymize(
 ) -> Result<(), ReplayError> {
     let before = header.game_over()?.participants;
     let forgotten: Vec<(&Participant, &str)> = (before.iter().zip(&result.participants))
-        .filter(|(before, now)| before.player.is_some() && now.player.is_none())
+        .filter(|(before, now)| {
+            before.player.is_some() && now.player.is_none() || now.name == imposed_name(now.player)
+        })
         .map(|(before, now)| (before, now.name.as_str()))
         .collect();
     if forgotten.is_empty() {

@@ -9,7 +9,7 @@ use super::setup::RoomKind;
 use super::state::{PhaseState, Room};
 use super::throttle::{self, CHANGES};
 use crate::limits::KICKED_KEYS;
-use brickpong_protocol::{ClientMessage, ErrorCode, PersonId, Refusal, Rotation, Seat, Strength};
+use brickpong_protocol::{ClientMessage, ErrorCode, PersonId, PlayerId, Refusal, Rotation, Seat, Strength};
 use std::mem::replace;
 use std::sync::Arc;
 use std::time::Instant;
@@ -120,8 +120,11 @@ impl Room {
 
     /// Every tab that has the same key goes too, unless that key is also a host's.
     fn kick(&mut self, id: PersonId, by: PersonId) -> Result<bool, Objection> {
-        let target =
-            self.people.get(id).ok_or_else(|| Objection::ignored("That person has left already."))?;
+        let target = self
+            .people
+            .get(id)
+            .filter(|person| !person.is_operator)
+            .ok_or_else(|| Objection::ignored("That person has left already."))?;
         if id == by {
             return Err(Objection::bad("The host leaves, and is not kicked."));
         }
@@ -131,26 +134,28 @@ impl Room {
         }
         let hosts_keys = [Some(by), self.settings.host].map(|host| self.people.get(host?)?.identity.player);
         let key = target.identity.player.filter(|key| !hosts_keys.contains(&Some(*key)));
-        let sent_away = self
-            .people
-            .iter()
-            .filter(|person| person.id() == id || key.is_some() && person.identity.player == key);
-        for id in sent_away.map(Person::id).collect::<Vec<_>>() {
+        for id in self.shut_out(id, key) {
             let connection = self.people.remove(id).and_then(|person| person.connection());
             self.actions.extend(connection.map(|connection| Action::Dismiss(connection, Some(kicked()))));
         }
+        Ok(true)
+    }
+
+    /// Refuses the key from now on. Gives this person, and everyone else who has that key.
+    pub(super) fn shut_out(&mut self, id: PersonId, key: Option<PlayerId>) -> Vec<PersonId> {
         self.settings.kicked.extend(key);
         if self.settings.kicked.len() > KICKED_KEYS {
             self.settings.kicked.remove(0);
         }
-        Ok(true)
+        let is_meant = |person: &&Person| person.id() == id || key.is_some() && person.identity.player == key;
+        self.people.iter().filter(is_meant).map(Person::id).collect()
     }
 
     fn make_host(&mut self, id: PersonId, by: PersonId) -> Result<bool, Objection> {
         if self.settings.host != Some(by) {
             return Err(Objection::ignored("Only the room's own host can hand the role on."));
         }
-        if !self.people.get(id).is_some_and(Person::is_available) {
+        if !self.people.get(id).is_some_and(|person| person.is_available() && !person.is_operator) {
             return Err(Objection::ignored("That person is not here now."));
         }
         self.host_held_until = None;

@@ -3,9 +3,11 @@
 use super::action::Action;
 use super::person::{ClientKind, ConnectionId, Identity, Person, Presence};
 use super::state::{PhaseState, Room};
-use crate::admission::Permit;
+use crate::admission::{Address, Permit, Visitor};
 use crate::secret::{Token, TokenHash};
-use brickpong_protocol::{ErrorCode, PersonId, Phase, PlayerId, Refusal, SEATS, Seat, clean_name};
+use brickpong_protocol::{
+    ErrorCode, PersonId, Phase, PlayerId, Refusal, SEATS, Seat, ServerMessage, clean_name,
+};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -19,6 +21,8 @@ pub(crate) struct SeatRequest {
     pub(crate) client: ClientKind,
     /// False for a spectator.
     pub(crate) wants_seat: bool,
+    /// An operator, who only watches, and whom no lock or limit keeps out.
+    pub(crate) is_operator: bool,
     /// How long the place waits for its first connection.
     pub(crate) hold: Duration,
     /// A short hash of the address, by which the history is shared out.
@@ -35,6 +39,8 @@ pub(crate) struct Credential {
     pub(crate) host_key: Option<TokenHash>,
     /// The client knows of queues, whether or not it did when it first came.
     pub(crate) can_queue: bool,
+    /// `None` for an operator, whom no ban keeps out.
+    pub(crate) address: Option<Address>,
 }
 
 impl SeatRequest {
@@ -48,6 +54,7 @@ impl SeatRequest {
             host_key,
             client,
             wants_seat: true,
+            is_operator: false,
             hold,
             source,
             permit,
@@ -57,29 +64,29 @@ impl SeatRequest {
 
 impl From<Token> for Credential {
     fn from(token: Token) -> Credential {
-        Credential { token, player: None, host_key: None, can_queue: false }
+        Credential { token, player: None, host_key: None, can_queue: false, address: None }
     }
 }
 
 impl Room {
     /// Sets a seat aside, or else a place in the queue. The others hear of it when its person connects.
     pub(crate) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
-        let SeatRequest { player, token, client, wants_seat, source, .. } = request;
+        let SeatRequest { player, token, client, wants_seat, is_operator, source, .. } = request;
         let is_host = self.check_keys(player, request.host_key)?;
-        if self.settings.locked && !is_host {
+        if self.settings.locked && !is_host && !is_operator {
             return Err(Refusal::new(ErrorCode::RoomLocked, "The host has locked this room."));
         }
         let may_sit =
             wants_seat && !self.is_booked() && (client != ClientKind::Queueing || self.lets_people_sit());
         let seat = if may_sit { self.claim_seat() } else { None };
-        if seat.is_none() {
+        if seat.is_none() && !is_operator {
             self.check_room_to_stand(&request, is_host)?;
         }
         let id = self.people.next_id();
         let name = clean_name(&request.name).or_else(|| wants_seat.then(|| default_name(id, seat)));
         let identity = Identity { id, name: name.unwrap_or_default(), player, token, client, source };
         let person = Person::new(identity, Presence::Reserved { held_until: now + request.hold }, now);
-        self.people.add(Person { seat, wants_seat, _permit: request.permit, ..person });
+        self.people.add(Person { seat, wants_seat, is_operator, _permit: request.permit, ..person });
         self.handle_timeout(now);
         Ok(())
     }
@@ -90,8 +97,12 @@ impl Room {
         credential: Credential,
         now: Instant,
     ) -> Result<(), Refusal> {
-        let is_host = self.check_keys(credential.player, credential.host_key)?;
         let (hash, is_in_match) = (credential.token.hash(), self.current_match().is_some());
+        self.config
+            .moderation
+            .check(Visitor { address: credential.address, player: credential.player }, now)?;
+        self.check_token_for_ban(hash, now)?;
+        let is_host = self.check_keys(credential.player, credential.host_key)?;
         let gone = || Refusal::new(ErrorCode::BadToken, "That seat is no longer held for you.");
         let person = self.people.iter_mut().find(|person| person.identity.token == hash).ok_or_else(gone)?;
         if credential.can_queue {
@@ -106,7 +117,8 @@ impl Room {
             self.actions.push_back(Action::Dismiss(older, Some(reason)));
         }
         (person.presence, person.away) = (Presence::Connected(connection), false);
-        (person.shown_token, person.welcomed_to) = (Some(credential.token), None);
+        (person.shown_token, person.welcomed_to, person.address) =
+            (Some(credential.token), None, credential.address);
         if let (PhaseState::Match { current, .. }, Some(seat)) = (&mut self.phase, person.seat) {
             current.forget_inputs(seat);
         }
@@ -114,7 +126,10 @@ impl Room {
             self.settings.host = Some(person.id());
             self.settings.kicked.retain(|kicked| Some(*kicked) != credential.player);
         }
+        self.reset_names(now);
         self.commit_arrival(now);
+        let announcement = self.config.moderation.announcement(now).map(ServerMessage::Announcement);
+        self.actions.extend(announcement.map(|message| Action::Send(connection, message)));
         Ok(())
     }
 

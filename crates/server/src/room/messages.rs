@@ -6,6 +6,7 @@ use super::person::{ConnectionId, Person};
 use super::setup::RoomKind;
 use super::state::{PhaseState, Room};
 use super::throttle::REACTIONS;
+use crate::refusals::NAME_IS_LOCKED;
 use brickpong_protocol::{ClientMessage, ErrorCode, PersonId, Reaction, Refusal, ServerMessage, clean_name};
 use std::mem::replace;
 use std::time::Instant;
@@ -42,6 +43,9 @@ impl Room {
         let (person, changed) =
             (self.people.get_mut(id).expect("it is connected"), &mut self.throttle.changed);
         let watching = || Refusal::new(ErrorCode::NotSeated, "Only a player with a seat may do that.");
+        if person.is_operator && !matches!(message, ClientMessage::Ping { .. } | ClientMessage::Leave) {
+            return Err(watching().into());
+        }
         match message {
             ClientMessage::Input(input) => {
                 let seat = person.seat.ok_or_else(watching)?;
@@ -70,6 +74,9 @@ impl Room {
             ClientMessage::Rename { name } => {
                 let name = clean_name(&name)
                     .ok_or_else(|| Objection::bad("A name needs a character that shows."))?;
+                if self.config.moderation.imposed_name(person.identity.player, &name, now).is_some() {
+                    return Err(Objection::ignored(NAME_IS_LOCKED));
+                }
                 *changed |= replace(&mut person.identity.name, name) != person.identity.name;
                 self.tally.rename(&person.identity);
             }

@@ -73,7 +73,7 @@ impl People {
     }
 
     pub(super) fn unseated(&self) -> impl Iterator<Item = &Person> {
-        self.iter().filter(|person| person.seat.is_none())
+        self.iter().filter(|person| person.seat.is_none() && !person.is_operator)
     }
 
     /// Those who would take a seat now, in order of turn.

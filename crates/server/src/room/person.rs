@@ -1,6 +1,6 @@
 //! One person in a room, with a seat or without.
 
-use crate::admission::Permit;
+use crate::admission::{Address, Permit, Visitor};
 use crate::rate_limiter::TokenBucket;
 use crate::secret::{Token, TokenHash};
 use brickpong_protocol::{PersonId, PlayerId, Seat};
@@ -63,6 +63,10 @@ pub(super) struct Person {
     pub(super) away: bool,
     /// Has left a booked room before its match.
     pub(super) has_resigned: bool,
+    /// Watches through the console. The others are not told of them.
+    pub(super) is_operator: bool,
+    /// Of their newest connection. It is never stored.
+    pub(super) address: Option<Address>,
     pub(super) wins: u32,
     /// Until when a bot steers for someone who has dropped into a match, unless they steer first.
     pub(super) minded_until: Option<Instant>,
@@ -87,6 +91,8 @@ impl Person {
             ready: false,
             away: false,
             has_resigned: false,
+            is_operator: false,
+            address: None,
             wins: 0,
             minded_until: None,
             shown_token: None,
@@ -106,6 +112,15 @@ impl Person {
             Presence::Connected(connection) => Some(connection),
             _ => None,
         }
+    }
+
+    pub(super) fn visitor(&self) -> Visitor {
+        Visitor { address: self.address, player: self.identity.player }
+    }
+
+    /// Was sent out of a booked room, whose result must still have them.
+    pub(super) fn is_expelled(&self) -> bool {
+        self.identity.token == TokenHash::VOID
     }
 
     pub(super) fn can_queue(&self) -> bool {

@@ -192,7 +192,7 @@ impl Room {
     /// screen that shows the code. Any other ends with its last player.
     fn plan_closing(&mut self, now: Instant) {
         let is_created = self.setup.kind == RoomKind::Created;
-        if self.people.iter().any(|person| is_created || person.wants_seat) {
+        if self.people.iter().any(|person| is_created && !person.is_operator || person.wants_seat) {
             self.closes_at = None;
         } else if is_created {
             self.closes_at.get_or_insert(self.kept_until.max(now + self.config.seat_grace));

@@ -1,6 +1,7 @@
 //! What a room is opened with.
 
 use super::booking::RoomBooking;
+use crate::admission::Moderation;
 use crate::limits::Limits;
 use crate::modes::Modes;
 use crate::secret::{MatchIds, TokenHash};
@@ -18,12 +19,22 @@ pub(crate) struct RoomConfig {
     pub(crate) max_spectators: u32,
     /// Those that a host may change to.
     pub(crate) modes: Modes,
+    pub(crate) moderation: Moderation,
 }
 
 impl RoomConfig {
     pub(crate) fn new(limits: &Limits, broadcast_hz: u16, modes: Modes) -> RoomConfig {
         let Limits { seat_grace, room_grace, unused_room_timeout, max_spectators, .. } = *limits;
-        RoomConfig { broadcast_hz, seat_grace, room_grace, unused_room_timeout, max_spectators, modes }
+        let moderation = Moderation::default();
+        RoomConfig {
+            broadcast_hz,
+            seat_grace,
+            room_grace,
+            unused_room_timeout,
+            max_spectators,
+            modes,
+            moderation,
+        }
     }
 }
 

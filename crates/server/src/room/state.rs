@@ -9,6 +9,7 @@ use super::person::Person;
 use super::setup::{RoomConfig, RoomKind, RoomSetup};
 use super::tally::Tally;
 use super::throttle::Throttle;
+use crate::secret::TokenHash;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{GameOver, PersonId, Phase, PlayerId, RoomCode, Rotation, Tick};
 use brickpong_sim::Mode;
@@ -55,6 +56,8 @@ pub(crate) struct Room {
     pub(super) people: People,
     pub(super) bots: Bots,
     pub(super) settings: HostSettings,
+    /// The token and id of those whom an operator sent away, oldest first. It is not stored.
+    pub(super) expelled: Vec<(TokenHash, Option<PlayerId>)>,
     pub(super) tally: Tally,
     pub(super) phase: PhaseState,
     pub(super) matches: u32,
@@ -81,6 +84,7 @@ impl Room {
             people: People::default(),
             bots: Bots::new(setup.fills_with_bots.then_some(setup.strength)),
             settings: HostSettings { drop_in: setup.kind != RoomKind::Created, ..HostSettings::default() },
+            expelled: Vec::new(),
             tally: Tally::default(),
             phase: PhaseState::BetweenMatches { result: None, starts_by: None },
             matches: 0,

@@ -1,8 +1,9 @@
 //! The first message of a session: reading it, and carrying it out on this node.
 
-use crate::admission::{Address, GuessLimiter, Quota};
+use crate::admission::{Address, GuessLimiter, Moderation, Quota, Visitor};
 use crate::decode::decode;
 use crate::game::Encoding;
+use crate::link::Privilege;
 use crate::manager::{Destination, Rooms};
 use crate::modes::Modes;
 use crate::refusals::restarting;
@@ -22,6 +23,7 @@ pub(crate) struct JoinReader {
     pub(crate) modes: Modes,
     pub(crate) guesses: GuessLimiter,
     pub(crate) seats: Quota,
+    pub(crate) moderation: Moderation,
     pub(crate) timeout: Duration,
     pub(crate) stopping: CancellationToken,
 }
@@ -31,6 +33,7 @@ pub(crate) struct JoinRequest {
     pub(crate) message: Join,
     pub(crate) address: Address,
     pub(crate) destination: Destination,
+    pub(crate) privilege: Privilege,
     credential: Credential,
     /// Set if the client has no place in the room yet.
     new_place: Option<SeatRequest>,
@@ -60,13 +63,33 @@ impl JoinReader {
         }
     }
 
+    /// As [`read`](Self::read), but it refuses whoever is banned, and resets a name that is locked.
+    pub(crate) async fn read_moderated(
+        &self,
+        socket: &mut Socket,
+        address: Address,
+    ) -> Result<(Join, Visitor), CloseReason> {
+        let stranger = Visitor { address: Some(address), player: None };
+        let read = self.moderation.unless_banned(stranger, self.read(socket)).await;
+        let mut join = read.map_err(|banned| socket.refuse(banned))??;
+        let (visitor, now) =
+            (Visitor { player: player_of(&join).ok().flatten(), ..stranger }, Instant::now());
+        self.moderation.check(visitor, now).map_err(|banned| socket.refuse(banned))?;
+        join.name = self.moderation.imposed_name(visitor.player, &join.name, now).unwrap_or(join.name);
+        Ok((join, visitor))
+    }
+
     pub(crate) fn interpret(
         &self,
         join: Join,
         address: Address,
         route: Route,
+        privilege: Privilege,
     ) -> Result<JoinRequest, Refusal> {
         check_protocol(&join)?;
+        if privilege == Privilege::Operator {
+            return self.watch(&join, address, route);
+        }
         let (credential, new_place) = self.identify(&join, address)?;
         let destination = match (join.room.as_deref().filter(|code| !code.trim().is_empty()), &new_place) {
             (Some(code), _) => {
@@ -88,7 +111,26 @@ impl JoinReader {
             }
         };
         let arrival = Arrival { route, dialect: Dialect::Native(Encoding::of(&join)) };
-        Ok(JoinRequest { message: join, address, destination, credential, new_place, arrival })
+        Ok(JoinRequest { message: join, address, destination, privilege, credential, new_place, arrival })
+    }
+
+    /// Of an operator's `join`, only the room and the format count.
+    fn watch(&self, join: &Join, address: Address, route: Route) -> Result<JoinRequest, Refusal> {
+        let code = join.room.as_deref().unwrap_or_default().parse::<RoomCode>();
+        let code = code.map_err(|bad| Refusal::new(ErrorCode::RoomNotFound, bad.to_string()))?;
+        let mut message = Join::new("");
+        (message.room, message.spectate, message.format) = (Some(code.into()), true, join.format);
+        let token = Token::random();
+        let spectator = SeatRequest::new(String::new(), &token, ClientKind::Tokenless, self.timeout);
+        Ok(JoinRequest {
+            arrival: Arrival { route, dialect: Dialect::Native(Encoding::of(&message)) },
+            message,
+            address,
+            destination: Destination::Code(code),
+            privilege: Privilege::Operator,
+            credential: token.into(),
+            new_place: Some(SeatRequest { wants_seat: false, is_operator: true, ..spectator }),
+        })
     }
 
     /// What the client shows the room, and the place that it asks for if it has none there.
@@ -99,7 +141,7 @@ impl JoinReader {
         let can_queue = join.queue.unwrap_or(player.is_some() || host_key.is_some());
         // A spectator who cannot queue was never given a token, so one that it shows is a seat's.
         if let Some(token) = secret(&join.token).filter(|_| can_queue || !join.spectate) {
-            return Ok((Credential { token, player, host_key, can_queue }, None));
+            return Ok((Credential { token, player, host_key, can_queue, address: Some(address) }, None));
         }
         let client = match (can_queue, join.spectate) {
             (true, _) => ClientKind::Queueing,
@@ -115,7 +157,7 @@ impl JoinReader {
             permit: Some(Arc::new(self.seats.acquire(address)?)),
             ..SeatRequest::new(join.name.clone(), &token, client, self.timeout)
         };
-        Ok((Credential { token, player, host_key, can_queue }, Some(request)))
+        Ok((Credential { token, player, host_key, can_queue, address: Some(address) }, Some(request)))
     }
 
     /// What to tell a client whose join was refused. A wrong code or token counts against its address.

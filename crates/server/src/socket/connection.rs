@@ -134,6 +134,18 @@ impl Connection {
         }
     }
 
+    /// Of the newest ping that was answered.
+    pub(crate) fn round_trip_ms(&self) -> Option<u16> {
+        self.heartbeat.round_trip_ms
+    }
+
+    /// Pings now, unless a ping is under way.
+    pub(crate) fn probe(&mut self, now: Instant) {
+        if self.heartbeat.probe(now) {
+            self.outbox.send(Frame::control(Control::Ping, &[]).bytes());
+        }
+    }
+
     /// When to call [`Connection::beat`]. It only ever gets later.
     pub(crate) fn next_beat(&self) -> Instant {
         self.heartbeat.deadline()

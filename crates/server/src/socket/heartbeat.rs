@@ -12,6 +12,9 @@ pub(super) struct Heartbeat {
     next_ping: Instant,
     last_pong: Instant,
     last_message: Instant,
+    /// When the oldest ping that has no answer was sent.
+    pinged_at: Option<Instant>,
+    pub(super) round_trip_ms: Option<u16>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -25,13 +28,31 @@ pub(super) enum Beat {
 
 impl Heartbeat {
     pub(super) fn new(epoch: Instant, timeout: Duration, now: Instant) -> Heartbeat {
-        let mut heartbeat = Heartbeat { epoch, timeout, next_ping: now, last_pong: now, last_message: now };
+        let mut heartbeat = Heartbeat {
+            epoch,
+            timeout,
+            next_ping: now,
+            last_pong: now,
+            last_message: now,
+            pinged_at: None,
+            round_trip_ms: None,
+        };
         heartbeat.plan_ping(now);
         heartbeat
     }
 
     pub(super) fn pong(&mut self, now: Instant) {
         self.last_pong = now;
+        if let Some(sent) = self.pinged_at.take() {
+            self.round_trip_ms = Some((now - sent).as_millis().try_into().unwrap_or(u16::MAX));
+        }
+    }
+
+    /// Whether to send a ping out of turn, for its round trip. Only one is under way at a time.
+    pub(super) fn probe(&mut self, now: Instant) -> bool {
+        let is_free = self.pinged_at.is_none();
+        self.pinged_at.get_or_insert(now);
+        is_free
     }
 
     pub(super) fn message(&mut self, now: Instant) {
@@ -54,6 +75,7 @@ impl Heartbeat {
             return if now < self.last_message + self.timeout / 2 { Beat::NotReading } else { Beat::Silent };
         }
         self.plan_ping(now);
+        self.pinged_at.get_or_insert(now);
         Beat::Ping
     }
 

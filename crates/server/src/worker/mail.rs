@@ -1,9 +1,10 @@
 //! What other tasks can ask of a game task, and what it reports.
 
 use super::arrival::Arrival;
-use crate::room::{Credential, SeatRequest};
+use crate::room::{Credential, Roster, SeatRequest};
+use brickpong_protocol::admin::RoomDetail;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{Refusal, RoomCode};
+use brickpong_protocol::{PersonId, Refusal, RoomCode};
 use tokio::sync::oneshot;
 
 /// Where an answer goes. If this is dropped with no answer, the request may be tried again.
@@ -16,6 +17,11 @@ pub(crate) enum Mail {
     Save,
     /// Another node has the room now.
     Disown,
+    /// The node is draining: save the room, and give it to another.
+    HandOn,
+    Inspect(oneshot::Sender<RoomDetail>),
+    Kick(Box<Kicking>),
+    Close(Box<Closing>),
 }
 
 pub(crate) struct Reserving {
@@ -31,13 +37,26 @@ pub(crate) struct Connecting {
     pub(crate) reply: Reply<()>,
 }
 
+pub(crate) struct Kicking {
+    pub(crate) id: PersonId,
+    pub(crate) refusal: Refusal,
+    /// Their name, unless they have left.
+    pub(crate) reply: oneshot::Sender<Option<String>>,
+}
+
+pub(crate) struct Closing {
+    pub(crate) refusal: Refusal,
+    /// Told once the store has been.
+    pub(crate) reply: oneshot::Sender<()>,
+}
+
 impl Mail {
     /// Answers mail that waits for an answer.
     pub(super) fn refuse(self, refusal: Refusal) {
         match self {
             Mail::Reserve(reserving) => _ = reserving.reply.send(Err(refusal)),
             Mail::Connect(connecting) => _ = connecting.reply.send(Err(refusal)),
-            Mail::Save | Mail::Disown => {}
+            Mail::Save | Mail::Disown | Mail::HandOn | Mail::Inspect(_) | Mail::Kick(_) | Mail::Close(_) => {}
         }
     }
 }
@@ -57,6 +76,7 @@ pub(crate) enum Report {
         /// A promised seat is now counted in the listing, or was refused.
         answers_promise: bool,
     },
+    Roster(RoomId, Roster),
     /// Sent before the task's unread mail is dropped, so that whoever tries again is not sent back to it.
     Gone(RoomId),
 }

@@ -15,7 +15,7 @@ mod task;
 mod thread;
 
 pub(crate) use arrival::{Arrival, Dialect, Route, Translator};
-pub(crate) use mail::{Connecting, Mail, Reply, Report, Reserving, RoomId};
+pub(crate) use mail::{Closing, Connecting, Kicking, Mail, Reply, Report, Reserving, RoomId};
 pub(crate) use outputs::Outputs;
 pub(crate) use pool::Workers;
 pub(crate) use spawner::{GameSpawner, Mailbox, RoomOrigin};

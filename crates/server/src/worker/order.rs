@@ -4,7 +4,7 @@ use super::mail::{Mail, RoomId};
 use super::task::GameTask;
 use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
 use crate::socket::Borrowed;
-use brickpong_protocol::Refusal;
+use brickpong_protocol::{Refusal, ServerMessage};
 use tokio::sync::oneshot;
 
 pub(super) enum Order {
@@ -19,6 +19,9 @@ pub(super) enum Order {
     FromOwner(LinkId, LaneNumber, Vec<u8>),
     FromEdge(LinkId, Vec<u8>),
     LinkEnded(LinkId),
+    /// The bans or the name locks have changed.
+    Moderate,
+    Announce(Box<ServerMessage>),
     /// Send the remaining clients away, and end the thread. This is dropped once that is done.
     Stop(oneshot::Sender<()>),
 }

@@ -51,6 +51,10 @@ impl Outlet {
         self.report(Report::Gone(room));
     }
 
+    pub(super) fn hand_on(&mut self, lease: Lease) {
+        self.store().hand_on(lease);
+    }
+
     pub(super) fn report(&self, report: Report) {
         // Nobody listens once the server has stopped.
         _ = self.outputs.reports.send(report);

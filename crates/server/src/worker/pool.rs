@@ -10,6 +10,7 @@ use super::thread::Worker;
 use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
 use crate::socket::Borrowed;
 use brickpong_io::Backend;
+use brickpong_protocol::{Announcement, ServerMessage};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
@@ -62,6 +63,18 @@ impl Workers {
 
     pub(crate) fn lose_link(&self, link: LinkId) {
         self.0.iter().for_each(|worker| worker.0.send(Order::LinkEnded(link)));
+    }
+
+    /// Has every room act on the bans and name locks.
+    pub(crate) fn moderate(&self) {
+        self.0.iter().for_each(|worker| worker.0.send(Order::Moderate));
+    }
+
+    /// To everyone in this node's rooms.
+    pub(crate) fn announce(&self, announcement: &Announcement) {
+        for worker in self.0.iter() {
+            worker.0.send(Order::Announce(Box::new(ServerMessage::Announcement(announcement.clone()))));
+        }
     }
 
     /// Returns when every client has been sent away.

@@ -85,6 +85,15 @@ impl Scheduler {
         }
     }
 
+    pub(super) fn moderate(&mut self, now: Instant, clients: &mut Clients) {
+        for key in 0..self.deadlines.len() {
+            self.run(key, now, clients, |task, _, _| {
+                task.game.moderate(now);
+                None
+            });
+        }
+    }
+
     pub(super) fn deadline(&self) -> Option<Instant> {
         self.deadlines.iter().flatten().min().copied()
     }

@@ -1,9 +1,9 @@
 //! A game task: one room's [`GameLoop`], from its lease to its end. Its worker runs it.
 
 use super::clients::Clients;
-use super::mail::{Connecting, Mail, Report, Reserving, RoomId};
+use super::mail::{Closing, Connecting, Mail, Report, Reserving, RoomId};
 use super::outputs::Outlet;
-use crate::game::GameLoop;
+use crate::game::{GameLoop, Output};
 use crate::room::Room;
 use brickpong_protocol::{ErrorCode, Phase, Refusal};
 use brickpong_store::Lease;
@@ -22,7 +22,9 @@ pub(super) struct GameTask {
 
 pub(super) enum Exit {
     Deserted,
+    Closed(Box<Closing>),
     Saved,
+    HandedOn,
     Disowned,
     Panicked,
 }
@@ -66,7 +68,16 @@ impl GameTask {
                 self.game.save(clients);
                 return Some(Exit::Saved);
             }
+            Mail::HandOn => {
+                self.game.save(clients);
+                return Some(Exit::HandedOn);
+            }
             Mail::Disown => return Some(Exit::Disowned),
+            Mail::Inspect(reply) => {
+                _ = reply.send(self.game.room().detail(|client| clients.probe(client, now)))
+            }
+            Mail::Kick(kicking) => _ = kicking.reply.send(self.game.kick(kicking.id, &kicking.refusal, now)),
+            Mail::Close(closing) => return Some(Exit::Closed(closing)),
         }
         None
     }
@@ -100,6 +111,9 @@ impl GameTask {
         outlet: &mut Outlet,
     ) -> Option<Exit> {
         while let Some(output) = self.game.poll_output(now, clients) {
+            if matches!(output, Output::Listing(_)) {
+                outlet.report(Report::Roster(self.id, self.game.room().roster()));
+            }
             outlet.accept(output, self.id, self.lease, &mut self.longest_tick);
         }
         self.game.is_closed(now).then_some(Exit::Deserted)
@@ -111,6 +125,17 @@ impl GameTask {
             Exit::Saved => {
                 log_state(self.lease, self.game.room(), "room saved");
                 (ErrorCode::Restarting, "The server is restarting. Your seat is saved.")
+            }
+            Exit::HandedOn => {
+                log_state(self.lease, self.game.room(), "room saved");
+                outlet.hand_on(self.lease);
+                (ErrorCode::Restarting, "The room is moving to another server. Your seat is saved.")
+            }
+            Exit::Closed(closing) => {
+                self.game.dismiss_all(&closing.refusal, clients);
+                outlet.end_room(self.id, Some(self.lease));
+                _ = closing.reply.send(());
+                return;
             }
             Exit::Disowned => {
                 warn!(%room, "room lost to another node");

@@ -85,9 +85,11 @@ impl Worker {
                 Order::Abandon(room, refusal) => self.scheduler.abandon(room, refusal),
                 Order::Mail(room, mail) => self.scheduler.deliver(room, mail, now, clients),
                 Order::Relay(socket, link, lane, stream) => clients.relay(*socket, link, lane, stream),
-                Order::FromOwner(link, lane, records) => clients.read_from_owner(link, lane, &records),
+                Order::FromOwner(link, lane, records) => clients.read_from_owner(link, lane, &records, now),
                 Order::FromEdge(link, records) => clients.read_from_edge(link, &records, &mut self.inputs),
                 Order::LinkEnded(link) => clients.lose_link(link),
+                Order::Moderate => self.scheduler.moderate(now, clients),
+                Order::Announce(message) => clients.send_to_all(&message),
                 Order::Stop(stopped) => {
                     clients.end_all(&restarting());
                     return Some(stopped);

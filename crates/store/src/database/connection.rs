@@ -40,6 +40,7 @@ pub(crate) enum Lock {
     /// Shared by those who add matches, and exclusive for adding a tombstone.
     Tombstones = 0x6270_0003,
     RankedQueue = 0x6270_0004,
+    Reports = 0x6270_0010,
 }
 
 pub(crate) trait Row:

@@ -10,6 +10,7 @@ pub(super) const SQLITE: Steps = &[
     ("rooms and matches", include_str!("../../migrations/sqlite/0001_rooms_and_matches.sql")),
     ("players", include_str!("../../migrations/sqlite/0002_players.sql")),
     ("contests", include_str!("../../migrations/sqlite/0003_contests.sql")),
+    ("console", include_str!("../../migrations/sqlite/0004_console.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -17,6 +18,7 @@ pub(super) const POSTGRES: Steps = &[
     ("players", include_str!("../../migrations/postgres/0002_players.sql")),
     ("contests", include_str!("../../migrations/postgres/0003_contests.sql")),
     ("links", include_str!("../../migrations/postgres/0004_links.sql")),
+    ("console", include_str!("../../migrations/postgres/0005_console.sql")),
 ];
 
 pub(super) fn migrator(steps: Steps) -> Migrator {

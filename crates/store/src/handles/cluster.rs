@@ -3,8 +3,9 @@
 use crate::database::{Pool, REQUEST_TIMEOUT};
 use crate::error::StoreError;
 use crate::queue::{Batch, WriteQueue};
-use crate::room::{Lease, Location, Notice};
+use crate::room::{Lease, Location, Notice, SavedRoom};
 use crate::status::WriterStatus;
+use crate::tables::console::census::{self, Member, StoredRoomFilter};
 use crate::tables::directory::{self, Vacancies};
 use crate::tables::nodes::{self, Node};
 use crate::tables::{batches, ownership};
@@ -14,6 +15,8 @@ use brickpong_protocol::RoomCode;
 use brickpong_protocol::api::RoomListing;
 use parking_lot::Mutex;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout;
@@ -31,6 +34,7 @@ pub struct Cluster {
     pub(super) status: watch::Sender<WriterStatus>,
     pub(super) matches_written: MatchesWritten,
     pub(super) notices: mpsc::UnboundedSender<Notice>,
+    pub(super) draining: Arc<AtomicBool>,
     pub(super) locator: mpsc::UnboundedSender<Question>,
 }
 
@@ -83,6 +87,29 @@ impl Cluster {
     /// Whether the database answered this node's latest transaction.
     pub fn is_connected(&self) -> bool {
         !self.status.borrow().disconnected
+    }
+
+    /// Whether this node takes no rooms, because it is stopping or was drained.
+    pub fn is_draining(&self) -> bool {
+        self.draining.load(Relaxed)
+    }
+
+    /// Every node that has a lease, in order of address.
+    pub async fn members(&self) -> Result<Vec<Member>, StoreError> {
+        census::members(&mut self.pool.connect(REQUEST_TIMEOUT).await?).await
+    }
+
+    /// Rooms as of their last checkpoints, without their journals, each with its owner's address.
+    pub async fn stored_rooms(
+        &self,
+        filter: StoredRoomFilter<'_>,
+    ) -> Result<Vec<(Option<String>, SavedRoom)>, StoreError> {
+        census::stored_rooms(&mut self.pool.connect(REQUEST_TIMEOUT).await?, filter).await
+    }
+
+    /// For a room whose owner cannot be asked to close it. Returns whether there was one.
+    pub async fn delete_room(&self, code: RoomCode) -> Result<bool, StoreError> {
+        census::delete_room(&mut self.pool.connect(REQUEST_TIMEOUT).await?, code).await
     }
 
     /// How often this node has renewed its lease: at least once a second, while it has the database.

@@ -42,8 +42,17 @@ impl History {
     }
 
     pub async fn matches(&self, filter: MatchFilter<'_>) -> Result<MatchPage, StoreError> {
+        self.page(filter, Audience::Public).await
+    }
+
+    /// The same, but with no `player` it lists private matches too.
+    pub async fn all_matches(&self, filter: MatchFilter<'_>) -> Result<MatchPage, StoreError> {
+        self.page(filter, Audience::Owner).await
+    }
+
+    async fn page(&self, filter: MatchFilter<'_>, audience: Audience) -> Result<MatchPage, StoreError> {
         history::cursor(filter.before)?;
-        let (records, next) = history::page(&mut self.reader_after_writes().await?, filter).await?;
+        let (records, next) = history::page(&mut self.reader_after_writes().await?, filter, audience).await?;
         let matches = records.iter().filter_map(|record| record.to_live().ok()).collect();
         Ok(MatchPage::builder().matches(matches).maybe_next(next).build())
     }
@@ -59,7 +68,8 @@ impl History {
 
     /// The best scores of public matches, highest first.
     pub async fn best_scores(&self, mode: &str, limit: u32) -> Result<Vec<BestScore>, StoreError> {
-        scores::best(&mut self.reader_after_writes().await?, mode, limit).await
+        let scores = scores::best(&mut self.reader_after_writes().await?, mode, limit).await?;
+        Ok(scores.into_iter().map(|score| score.best).collect())
     }
 
     /// Its `name` is `None` for a player of whom nothing is stored.
@@ -126,7 +136,7 @@ impl History {
     }
 
     /// Waits until the matches queued so far are written, or have failed to be.
-    async fn reader_after_writes(&self) -> Result<Connection, StoreError> {
+    pub(super) async fn reader_after_writes(&self) -> Result<Connection, StoreError> {
         let (began, newest) = (Instant::now(), self.queue.lock().newest_untried_match());
         if let Some(id) = newest {
             let mut status = self.status.clone();

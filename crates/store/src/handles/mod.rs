@@ -2,9 +2,11 @@
 
 mod bookings;
 mod cluster;
+mod curation;
 mod daily_boards;
 mod history;
 mod ladder;
+mod ledger;
 mod start;
 mod store;
 mod tournaments;
@@ -14,6 +16,7 @@ pub use cluster::{Cluster, Handover, HandoverAnswer};
 pub use daily_boards::DailyBoards;
 pub use history::History;
 pub use ladder::{Ladder, QueueLock};
+pub use ledger::{InForce, Ledger};
 pub use start::Options;
 pub use store::Store;
 pub use tournaments::{TournamentEdit, Tournaments};

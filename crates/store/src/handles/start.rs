@@ -82,6 +82,7 @@ impl Store {
                 status: status.clone(),
                 matches_written: written.clone(),
                 notices: notices.clone(),
+                draining: draining.clone(),
                 locator,
             });
             let renewer = LeaseRenewer::new(node, draining.clone());

@@ -5,6 +5,7 @@ use super::cluster::Cluster;
 use super::daily_boards::DailyBoards;
 use super::history::History;
 use super::ladder::Ladder;
+use super::ledger::Ledger;
 use super::tournaments::Tournaments;
 use crate::database::Database;
 use crate::error::{OpenRoomError, StoreError};
@@ -87,6 +88,10 @@ impl Store {
         DailyBoards(self.bookings())
     }
 
+    pub fn ledger(&self) -> Ledger {
+        Ledger { readers: self.history.readers.clone(), editors: self.history.editors.clone() }
+    }
+
     /// `None` on SQLite, which no other node can share.
     pub fn cluster(&self) -> Option<&Cluster> {
         self.cluster.as_ref()
@@ -153,6 +158,26 @@ impl Store {
         if self.queue.lock().close(lease) {
             self.wake_writer.notify_one();
         }
+    }
+
+    /// Call it after [`close_room`](Self::close_room). Once it succeeds, no restart brings the room back.
+    pub async fn closing_written(&self, code: RoomCode) -> Result<(), StoreError> {
+        let mut status = self.status.subscribe();
+        self.wake_writer.notify_one();
+        let written = async { while self.queue.lock().knows(code) && status.changed().await.is_ok() {} };
+        timeout(CLAIM_TIMEOUT, written).await.map_err(|_| StoreError::timed_out())
+    }
+
+    /// Gives a room to the other nodes, once all its writes are made. Call it after its last checkpoint.
+    pub fn hand_on(&self, lease: Lease) {
+        self.queue.lock().hand_on(lease);
+        self.wake_writer.notify_one();
+    }
+
+    /// Undoes [`begin_draining`](Self::begin_draining).
+    pub fn end_draining(&self) {
+        self.draining.store(false, Relaxed);
+        self.wake_writer.notify_one();
     }
 
     /// From now on this node adopts no rooms, and the others find its rooms to be moving.

@@ -6,7 +6,7 @@ use super::queued_match::QueuedMatch;
 use super::schedule::{Lane, Schedule, Write};
 use crate::room::{Checkpoint, Lease};
 use brickpong_protocol::RoomCode;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 /// Bounds the finished matches that wait out a database's absence: some thousands of usual ones.
@@ -20,6 +20,8 @@ pub(crate) struct WriteQueue {
     /// By id. A match stays here until its transaction commits, so that it can always be read.
     pub(super) matches: HashMap<String, Arc<QueuedMatch>>,
     match_bytes: usize,
+    /// Rooms that have stopped here, and go to other nodes once their writes are made.
+    leaving: Vec<Lease>,
     pub(super) schedule: Schedule,
     pub(super) dropped: u64,
 }
@@ -61,6 +63,26 @@ impl WriteQueue {
             self.add_change(lease, Change { closes: true, ..Change::default() });
         }
         follows_result
+    }
+
+    pub(crate) fn hand_on(&mut self, lease: Lease) {
+        self.leaving.push(lease);
+    }
+
+    /// Forgets the rooms that are handed on and have nothing left to write. The next renewal of the lease finds that
+    /// nobody runs them, and frees them. Returns whether there were any.
+    pub(crate) fn let_go(&mut self) -> bool {
+        let (leaving, rooms) = (std::mem::take(&mut self.leaving), self.rooms.len());
+        let has_result: HashSet<_> = self.matches.values().map(|queued| queued.lease).collect();
+        for lease in leaving {
+            let Some(room) = self.room(lease) else { continue };
+            if room.unsaved.is_some() || room.in_flight.is_some() || has_result.contains(&lease) {
+                self.leaving.push(lease);
+            } else {
+                self.remove_room(lease.code);
+            }
+        }
+        self.rooms.len() < rooms
     }
 
     /// Queues a match, or says why it is dropped.

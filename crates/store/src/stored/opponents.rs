@@ -1,5 +1,6 @@
 //! Whom a best score was made against. It is kept with the score, which outlives its match.
 
+use super::name_holder::NameHolder;
 use super::record::{ANONYMOUS, ParticipantV1};
 use super::wire_name::named;
 use brickpong_protocol::api::Opponent;
@@ -45,6 +46,15 @@ impl OpponentsV1 {
     pub(crate) fn without(mut self, player: &str) -> OpponentsV1 {
         for opponent in self.0.iter_mut().filter(|opponent| opponent.player.as_deref() == Some(player)) {
             (opponent.player, opponent.name) = (None, ANONYMOUS.to_owned());
+        }
+        self
+    }
+
+    pub(crate) fn with_name_reset(mut self, holder: &NameHolder) -> OpponentsV1 {
+        for OpponentV1 { player, name, strength } in &mut self.0 {
+            if strength.is_none() && holder.is(player.as_deref(), name) {
+                *name = holder.imposed_name();
+            }
         }
         self
     }

@@ -1,5 +1,6 @@
 //! A finished match's record.
 
+use super::name_holder::NameHolder;
 use super::wire_name::{name_of, named};
 use crate::error::StoreError;
 use brickpong_protocol::api::MatchRecord;
@@ -136,6 +137,26 @@ impl RecordV1 {
                 ANONYMOUS.clone_into(name);
             }
         }
+    }
+
+    /// Returns whether that changed anything.
+    pub(crate) fn reset_name(&mut self, holder: &NameHolder) -> bool {
+        let (before, imposed) = (self.to_json(), holder.imposed_name());
+        for (seat, name) in self.names.iter_mut().enumerate() {
+            // Version 0.1.0 stored no stays, and had only guests.
+            let last = self.participants.iter().find(|stay| usize::from(stay.seat) == seat && !stay.left);
+            let player = last.and_then(|stay| stay.player.as_deref());
+            let is_person = self.bots.get(seat) != Some(&true);
+            if let Some(name) = name.as_mut().filter(|name| is_person && holder.is(player, name)) {
+                name.clone_from(&imposed);
+            }
+        }
+        for stay in &mut self.participants {
+            if !stay.bot && holder.is(stay.player.as_deref(), &stay.name) {
+                stay.name.clone_from(&imposed);
+            }
+        }
+        self.to_json() != before
     }
 
     pub(crate) fn rank(&self, seat: u8) -> Option<u8> {

@@ -3,12 +3,12 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(super) fn name_of(variant: impl Serialize) -> String {
+pub(crate) fn name_of(variant: impl Serialize) -> String {
     let name = serde_json::to_value(variant).expect("a variant is plain data");
     name.as_str().expect("a variant without fields is a string").to_owned()
 }
 
 /// `None` for a name from a later version.
-pub(super) fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
+pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
     serde_json::from_value(name.into()).ok()
 }

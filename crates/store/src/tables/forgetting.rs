@@ -8,7 +8,7 @@ use crate::error::StoreError;
 use crate::stored::RecordV1;
 
 /// Keeps a transaction short, since on SQLite the writer waits for it.
-const MATCHES_AT_ONCE: usize = 200;
+pub(crate) const MATCHES_AT_ONCE: usize = 200;
 
 pub(crate) async fn is_stored(connection: &mut Connection, player: &str) -> Result<bool, StoreError> {
     let sql = "SELECT 1 WHERE EXISTS (SELECT 1 FROM totals WHERE player = $1)
@@ -42,17 +42,29 @@ fn anonymize(mut rows: Vec<(String, String)>, player: &str) -> Result<[Bulk<'sta
         record.anonymize(player);
         *json = record.to_json();
     }
+    let [records, replays] = rewrite(&rows);
     Ok([
-        Bulk::over(&rows).text(|(id, _)| id).text(|(_, json)| json).sql(
+        records,
+        replays,
+        Bulk::over(rows.iter().map(|(id, _)| (id, player)))
+            .text(|(id, _)| id)
+            .text(|(_, player)| player)
+            .sql(
+                "WITH gone (id, who) AS ({rows})
+             DELETE FROM player_matches WHERE (match_id, player) IN (SELECT id, who FROM gone)",
+            ),
+    ])
+}
+
+/// The statements that give matches new records, by id, and have their replays made to fit.
+pub(super) fn rewrite(records: &[(String, String)]) -> [Bulk<'static>; 2] {
+    [
+        Bulk::over(records).text(|(id, _)| id).text(|(_, json)| json).sql(
             "WITH new (match_id, rewritten) AS ({rows})
              UPDATE matches SET record = rewritten FROM new WHERE id = match_id",
         ),
-        Bulk::over(&rows).text(|(id, _)| id).int(|_| 0).sql(
+        Bulk::over(records).text(|(id, _)| id).int(|_| 0).sql(
             "INSERT INTO replay_jobs (match_id, due_at_ms) {rows} ON CONFLICT (match_id) DO UPDATE SET due_at_ms = 0",
         ),
-        Bulk::over(rows.iter().map(|(id, _)| (id, player))).text(|(id, _)| id).text(|(_, player)| player).sql(
-            "WITH gone (id, who) AS ({rows})
-             DELETE FROM player_matches WHERE (match_id, player) IN (SELECT id, who FROM gone)",
-        ),
-    ])
+    ]
 }

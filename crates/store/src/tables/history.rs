@@ -11,7 +11,7 @@ const MOST_PER_PAGE: u32 = 1000;
 /// Who is asking about a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
-    /// The holder of the player's key, who sees their private matches too.
+    /// The holder of the player's key or an operator, who sees private matches too.
     Owner,
     Public,
 }
@@ -34,16 +34,22 @@ pub(crate) fn cursor(before: Option<&str>) -> Result<(i64, &str), StoreError> {
     Ok((time.parse().map_err(|_| StoreError::BadCursor)?, id))
 }
 
-/// Also gives the cursor of the next page, if there is one.
+/// Also gives the cursor of the next page, if there is one. `audience` is for a filter that names no player.
 pub(crate) async fn page(
     connection: &mut Connection,
     filter: MatchFilter<'_>,
+    audience: Audience,
 ) -> Result<(Vec<RecordV1>, Option<String>), StoreError> {
     let (time, id) = cursor(filter.before)?;
     let limit = filter.limit.clamp(1, MOST_PER_PAGE) as usize;
     let player = filter.player.map(|(player, audience)| (player.to_string(), audience == Audience::Owner));
     let mut values = vec![Int(time), Text(id), Int(limit as i64 + 1)];
     let sql = match (&player, filter.mode) {
+        (None, mode) if audience == Audience::Owner => {
+            values.push(MaybeText(mode));
+            "SELECT ended_at_ms, id, record FROM matches WHERE (ended_at_ms, id) < ($1, $2) AND ($4 IS NULL OR mode = $4)
+             ORDER BY ended_at_ms DESC, id DESC LIMIT $3"
+        }
         (None, None) => {
             "SELECT ended_at_ms, id, record FROM matches WHERE public AND (ended_at_ms, id) < ($1, $2)
              ORDER BY ended_at_ms DESC, id DESC LIMIT $3"

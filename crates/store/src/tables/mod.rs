@@ -1,6 +1,7 @@
 //! The statements. Each function costs a fixed number of round trips, however many rows it is given.
 
 pub(crate) mod batches;
+pub(crate) mod console;
 pub(crate) mod contests;
 pub(crate) mod directory;
 pub(crate) mod forgetting;

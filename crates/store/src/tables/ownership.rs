@@ -1,8 +1,8 @@
 //! Which node owns which room, on PostgreSQL.
 
-use super::nodes::{Node, STEADY_GAP_MS};
+use super::nodes::{Node, ORPHANS_CHANNEL, STEADY_GAP_MS};
 use super::rooms;
-use crate::database::Value::Int;
+use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection};
 use crate::error::StoreError;
 use crate::room::{Lease, SavedRoom};
@@ -43,6 +43,10 @@ pub(crate) async fn claim(
 }
 
 pub(crate) async fn disown(connection: &mut Connection, leases: HashSet<Lease>) -> Result<(), StoreError> {
+    if leases.is_empty() {
+        return Ok(());
+    }
+    connection.execute("SELECT pg_notify($1, '')", &[Text(ORPHANS_CHANNEL)]).await?;
     let sql = "UPDATE rooms SET owner = NULL WHERE code IN ({rows})";
     let disowned = Bulk::over(leases).text(|lease| lease.code.as_str()).sql(sql);
     connection.fetch_bulk::<()>(&disowned).await.map(drop)

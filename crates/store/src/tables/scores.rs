@@ -5,6 +5,7 @@ use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection};
 use crate::error::StoreError;
 use crate::stored::{OpponentsV1, ParticipantV1, RecordV1};
+use brickpong_protocol::admin::SeatScore;
 use brickpong_protocol::api::BestScore;
 use std::cmp::Reverse;
 
@@ -69,15 +70,17 @@ pub(crate) async fn best(
     connection: &mut Connection,
     mode: &str,
     limit: u32,
-) -> Result<Vec<BestScore>, StoreError> {
-    type Row = (String, i64, String, i64, Option<String>, Option<String>);
-    let sql = "SELECT name, score, match_id, ended_at_ms, player, against FROM scores WHERE mode = $1
+) -> Result<Vec<SeatScore>, StoreError> {
+    type Row = (String, i64, String, i64, Option<String>, Option<String>, i64);
+    let sql = "SELECT name, score, match_id, ended_at_ms, player, against, seat FROM scores WHERE mode = $1
                ORDER BY score DESC, ended_at_ms, match_id, seat LIMIT $2";
     let rows: Vec<Row> = connection.fetch(sql, &[Text(mode), Int(KEPT.min(limit.into()))]).await?;
-    let scores = rows.into_iter().map(|(name, score, id, ended, player, against)| {
+    let scores = rows.into_iter().filter_map(|(name, score, id, ended, player, against, seat)| {
         let best = BestScore::builder().name(name).score(score as i32).id(id).ended_at_ms(ended as u64);
         let against = against.as_deref().map(OpponentsV1::read).unwrap_or_default();
-        best.maybe_player(player.and_then(|id| id.parse().ok())).against(against.into_live()).build()
+        let best =
+            best.maybe_player(player.and_then(|id| id.parse().ok())).against(against.into_live()).build();
+        Some(SeatScore { best, seat: (seat as u8).try_into().ok()? })
     });
     Ok(scores.collect())
 }
@@ -94,11 +97,19 @@ pub(crate) async fn trim(connection: &mut Connection) -> Result<(), StoreError> 
 /// Deletes a player's scores, and takes their name out of what others played against.
 pub(super) async fn forget(connection: &mut Connection, player: &str) -> Result<(), StoreError> {
     connection.execute("DELETE FROM scores WHERE player = $1", &[Text(player)]).await?;
-    let sql = "SELECT match_id, seat, against FROM scores WHERE against LIKE '%' || $1 || '%'";
-    let rows: Vec<(String, i64, String)> = connection.fetch(sql, &[Text(player)]).await?;
-    let rows = rows
-        .into_iter()
-        .map(|(id, seat, json)| (id, seat, OpponentsV1::read(&json).without(player).to_json()));
+    rewrite_opponents(connection, player, |opponents| opponents.without(player)).await
+}
+
+/// Changes whom the scores were against, wherever that has this text in it.
+pub(super) async fn rewrite_opponents(
+    connection: &mut Connection,
+    text: &str,
+    change: impl Fn(OpponentsV1) -> OpponentsV1,
+) -> Result<(), StoreError> {
+    let sql = "SELECT match_id, seat, against FROM scores WHERE replace(against, $1, '') <> against";
+    let rows: Vec<(String, i64, String)> = connection.fetch(sql, &[Text(text)]).await?;
+    let rows =
+        rows.into_iter().map(|(id, seat, json)| (id, seat, change(OpponentsV1::read(&json)).to_json()));
     let rewritten =
         Bulk::over(rows).text(|(id, ..)| id).int(|(_, seat, _)| *seat).text(|(.., json)| json).sql(
             "WITH new (id, place, opponents) AS ({rows})

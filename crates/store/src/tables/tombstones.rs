@@ -51,7 +51,7 @@ pub(crate) async fn expire(connection: &mut Connection, now_ms: i64) -> Result<(
 }
 
 /// So that the id itself is stored nowhere.
-fn hash(player: &str) -> i64 {
+pub(super) fn hash(player: &str) -> i64 {
     let digest = Sha256::digest(player);
     i64::from_le_bytes(std::array::from_fn(|index| digest[index]))
 }

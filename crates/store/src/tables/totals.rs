@@ -88,7 +88,7 @@ pub(crate) async fn profile(
                FROM totals WHERE player = $1";
     let rows: Vec<Row> = connection.fetch(sql, &[Text(&id)]).await?;
     let filter = MatchFilter { player: Some((player, audience)), limit: RECENT, ..MatchFilter::default() };
-    let (records, _) = history::page(connection, filter).await?;
+    let (records, _) = history::page(connection, filter, audience).await?;
 
     let (mut by_mode, mut private) = (BTreeMap::<String, Sum>::new(), Sum::default());
     for (mode, public, name, ended, matches, wins, saves, misses, best_score) in rows {

@@ -45,7 +45,7 @@ impl LeaseRenewer {
         let mut owned = ownership::owned_by(connection, self.node.id).await?;
         let believed = running.len();
         running.retain(|lease| !owned.remove(lease));
-        // What remains was claimed or adopted by a commit whose answer was lost, and nobody is running it.
+        // Nobody runs what remains. It was handed on, or claimed or adopted by a commit whose answer was lost.
         ownership::disown(connection, owned).await?;
 
         let evicted = if renewal.may_evict { nodes::evict(connection).await? } else { Vec::new() };

@@ -173,7 +173,8 @@ impl Writer {
                 membership.notices.send(Notice::Adopted(room)).ok();
             }
         }
-        Committed { has_left: transaction.leaves, again_in: transaction.again_in }
+        let again_in = if queue.let_go() { Some(Duration::ZERO) } else { transaction.again_in };
+        Committed { has_left: transaction.leaves, again_in }
     }
 
     fn note_failure(

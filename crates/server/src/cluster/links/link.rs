@@ -38,6 +38,8 @@ pub(super) struct Link {
     silent_beats: watch::Sender<u8>,
     streams_opened: AtomicU64,
     unanswered: Mutex<HashMap<StreamId, Opening>>,
+    questions_asked: AtomicU64,
+    questions: Mutex<HashMap<u64, oneshot::Sender<Vec<u8>>>>,
 }
 
 struct Opening {
@@ -48,8 +50,8 @@ struct Opening {
 
 impl Link {
     pub(super) fn new(sender: LinkSender) -> Link {
-        let (silent_beats, streams_opened, unanswered) = Default::default();
-        Link { sender, silent_beats, streams_opened, unanswered }
+        let (silent_beats, streams_opened, unanswered, questions_asked, questions) = Default::default();
+        Link { sender, silent_beats, streams_opened, unanswered, questions_asked, questions }
     }
 
     /// If the owner accepts, a worker has taken the socket.
@@ -63,13 +65,33 @@ impl Link {
             .lock()
             .insert(stream, Opening { socket, wants_new_seat: join.wants_new_seat(), reply });
         let message = serde_json::to_vec(&join.message).expect("a join is plain data");
-        self.sender.send(&Packet::Open { stream, client: join.address.0, join: &message });
+        self.sender.send(&Packet::Open {
+            stream,
+            client: join.address.0,
+            join: &message,
+            privilege: join.privilege,
+        });
         let mut silence = self.silent_beats.subscribe();
         tokio::select! {
             biased;
             answer = timeout(OWNER_TIMEOUT, answer) => answer.ok()?.ok(),
             _ = silence.wait_for(|&beats| beats >= DOUBTFUL_BEATS) => None,
         }
+    }
+
+    /// `None` if the other node is known to be silent. Otherwise it waits for as long as the caller does.
+    pub(super) async fn ask(&self, json: &[u8]) -> Option<Vec<u8>> {
+        if *self.silent_beats.borrow() >= DOUBTFUL_BEATS {
+            return None;
+        }
+        let (number, (reply, answer)) = (self.questions_asked.fetch_add(1, Relaxed), oneshot::channel());
+        {
+            let mut questions = self.questions.lock();
+            questions.retain(|_, reply| !reply.is_closed());
+            questions.insert(number, reply);
+        }
+        self.sender.send(&Packet::Question { number, json });
+        answer.await.ok()
     }
 
     /// Returns when the link has failed, or has been closed with all its packets delivered.
@@ -117,12 +139,13 @@ impl Link {
             match packet {
                 Packet::ToEdge { lane, records } => workers.pass_from_owner(self.sender.id, lane, records),
                 Packet::ToOwner { lane, records } => workers.pass_from_edge(self.sender.id, lane, records),
-                Packet::Open { stream, client, join } => {
+                Packet::Open { stream, client, join, privilege } => {
                     tokio::spawn(host.clone().admit(
                         self.sender.clone(),
                         stream,
                         Address(client),
                         join.to_vec(),
+                        privilege,
                     ));
                 }
                 Packet::Accepted { stream, lane } => {
@@ -132,6 +155,14 @@ impl Link {
                     let refusal = serde_json::from_slice(refusal)?;
                     if let Some(opening) = self.unanswered.lock().remove(&stream) {
                         _ = opening.reply.send(Err(refusal));
+                    }
+                }
+                Packet::Question { number, json } => {
+                    tokio::spawn(host.clone().answer(self.sender.clone(), number, json.to_vec()));
+                }
+                Packet::Answer { number, json } => {
+                    if let Some(reply) = self.questions.lock().remove(&number) {
+                        _ = reply.send(json.to_vec());
                     }
                 }
                 Packet::Hello { .. } | Packet::Beat => {}

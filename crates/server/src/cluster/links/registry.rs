@@ -64,13 +64,24 @@ impl Links {
         join: &JoinRequest,
         socket: Offer,
     ) -> io::Result<Answer> {
+        let Some(link) = self.link_to(node).await? else { return Ok(None) };
+        Ok(link.join(join, socket).await)
+    }
+
+    /// Puts a question of the console's to that node. `None` if it cannot be reached. The caller limits the wait.
+    pub(crate) async fn ask(&self, node: &str, question: &[u8]) -> Option<Vec<u8>> {
+        self.link_to(node).await.ok()??.ask(question).await
+    }
+
+    /// `None` if the node is stopping, or is full.
+    async fn link_to(&self, node: &str) -> io::Result<Option<Arc<Link>>> {
         let slot = self.slot(node);
         let dialling = slot.get_or_try_init(async || {
             let link = self.start(handshake::dial(node, &self.tls).await.map_err(Some)?.ok_or(None)?, true);
             Ok::<_, Option<io::Error>>(link)
         });
         match timeout(HANDSHAKE, dialling).await? {
-            Ok(link) => Ok(link.join(join, socket).await),
+            Ok(link) => Ok(Some(link.clone())),
             Err(failure) => failure.map_or(Ok(None), Err),
         }
     }

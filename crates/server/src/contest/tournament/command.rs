@@ -2,6 +2,7 @@
 
 use crate::secret::TokenHash;
 use brickpong_contest::tournament::{Phase, Status, TournamentError};
+use brickpong_protocol::admin::imposed_name;
 use brickpong_protocol::contest::{TableCorrection, TableReplay};
 use brickpong_protocol::{ErrorCode, PlayerId, Refusal};
 use brickpong_store::{NamedPlayer, SavedTournament};
@@ -63,7 +64,7 @@ impl Order {
 
 /// The name of someone who gave none.
 pub(in crate::contest) fn unnamed(player: PlayerId) -> String {
-    format!("Player {:.4}", player.to_string())
+    imposed_name(Some(player))
 }
 
 fn enter(

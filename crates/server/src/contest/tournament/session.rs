@@ -4,6 +4,7 @@ use super::code::no_such_tournament;
 use super::command::{Command, refusal};
 use super::registrar::{Feed, Registrar};
 use crate::contest::waiting::WaitingSocket;
+use crate::refusals::NAME_IS_LOCKED;
 use crate::socket::CloseReason;
 use brickpong_contest::tournament::TournamentError;
 use brickpong_protocol::{ClientMessage, ErrorCode, PlayerId, Refusal, RoomCode, ServerMessage, clean_name};
@@ -57,6 +58,9 @@ impl Session<'_> {
                 message = socket.next() => match message {
                     Ok(ClientMessage::Leave) => return self.withdraw().await,
                     Ok(ClientMessage::Ready) => self.enter_again(socket, "").await,
+                    Ok(ClientMessage::Rename { name }) if !socket.may_be_named(&name) => {
+                        socket.send(&ServerMessage::Ignored { reason: NAME_IS_LOCKED.to_owned() })
+                    }
                     Ok(ClientMessage::Rename { name }) => self.enter_again(socket, &name).await,
                     Ok(_) => socket.object(),
                     Err(reason) => return Ok(reason),

@@ -64,7 +64,10 @@ impl Run {
         self.take_outputs();
         match reserved.map_err(|refusal| refusal.code) {
             Ok(()) => {
-                assert!(self.enter(Credential { token, player, host_key, can_queue }).is_ok() && !is_shut_out)
+                assert!(
+                    self.enter(Credential { token, player, host_key, can_queue, address: None }).is_ok()
+                        && !is_shut_out
+                )
             }
             Err(ErrorCode::Kicked) => assert!(player.is_some() && !is_host),
             Err(ErrorCode::RoomLocked) => assert!(!is_host),

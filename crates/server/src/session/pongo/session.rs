@@ -2,18 +2,18 @@
 
 use super::translator::Translator;
 use super::wire;
-use crate::admission::{Address, Quota};
+use crate::admission::{Address, Moderation, Quota};
 use crate::decode::decode;
 use crate::manager::{Destination, Rooms};
 use crate::modes::Modes;
-use crate::room::{ClientKind, RoomKind, SeatRequest};
+use crate::room::{ClientKind, Credential, RoomKind, SeatRequest};
 use crate::secret::Token;
 use crate::socket::{Frame, Loan, Offer, Socket};
 use crate::worker::{self, Arrival, Dialect, Route};
 use brickpong_protocol::{ClientMessage, Input, Refusal, ServerMessage};
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const MODE: &str = "classic";
 /// The connection exists already, so this only outlasts a busy moment.
@@ -23,6 +23,7 @@ pub(crate) struct PongoSessions {
     pub(crate) rooms: Rooms,
     pub(crate) modes: Modes,
     pub(crate) seats: Quota,
+    pub(crate) moderation: Moderation,
 }
 
 impl PongoSessions {
@@ -40,6 +41,7 @@ impl PongoSessions {
 
     /// Connecting is joining. The format has no tokens, so a seat lasts as long as its connection.
     async fn enter(&self, address: Address, socket: Offer) -> Result<(), Refusal> {
+        self.moderation.check_address(address, Instant::now())?;
         let destination = Destination::Any(RoomKind::Instant, self.modes.named(Some(MODE))?, address);
         let token = Token::random();
         let request = SeatRequest {
@@ -49,7 +51,8 @@ impl PongoSessions {
         };
         let room = self.rooms.reserve(destination, request).await?;
         let dialect = Dialect::Foreign(|| Box::new(Pongo(None)));
-        self.rooms.connect(room, token.into(), Arrival { route: Route::Socket(socket), dialect }).await
+        let credential = Credential { address: Some(address), ..token.into() };
+        self.rooms.connect(room, credential, Arrival { route: Route::Socket(socket), dialect }).await
     }
 }
 

@@ -34,6 +34,8 @@ pub(super) enum Endpoint {
         stream: Stream,
         is_behind: bool,
         closed: Option<bool>,
+        /// As the edge last told it.
+        round_trip_ms: Option<u16>,
         _permit: Arc<Permit>,
     },
 }

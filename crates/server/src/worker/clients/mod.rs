@@ -3,6 +3,7 @@
 mod client;
 mod input;
 mod lanes;
+mod operating;
 mod reading;
 mod table;
 mod writing;

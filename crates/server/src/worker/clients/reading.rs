@@ -64,23 +64,33 @@ impl Clients {
         for record in read_all(records) {
             let (ToOwner::Message { stream, .. }
             | ToOwner::Behind { stream, .. }
+            | ToOwner::RoundTrip { stream, .. }
             | ToOwner::Closed { stream, .. }) = record;
             let Some(key) = self.lanes.client(lane, stream) else { continue };
             let client = &mut self.clients[key];
-            let Endpoint::Stream { is_behind, closed: closed @ None, .. } = &mut client.endpoint else {
+            let Endpoint::Stream { is_behind, round_trip_ms, closed: closed @ None, .. } =
+                &mut client.endpoint
+            else {
                 continue;
             };
             match record {
                 ToOwner::Message { bytes, .. } => inputs
                     .extend(client.route(bytes, &mut self.lanes).map(|routed| Input::message(key, routed))),
                 ToOwner::Behind { is_behind: now, .. } => *is_behind = now,
+                ToOwner::RoundTrip { ms, .. } => *round_trip_ms = Some(ms),
                 ToOwner::Closed { deliberate, .. } => *closed = Some(deliberate),
             }
             self.mark(key);
         }
     }
 
-    pub(in crate::worker) fn read_from_owner(&mut self, link: LinkId, lane: LaneNumber, records: &[u8]) {
+    pub(in crate::worker) fn read_from_owner(
+        &mut self,
+        link: LinkId,
+        lane: LaneNumber,
+        records: &[u8],
+        now: Instant,
+    ) {
         let Some(lane) = self.lanes.find((link, Role::Edge, lane)) else { return };
         let mut payload = Payload::text(&[]);
         for record in read_all(records) {
@@ -93,7 +103,10 @@ impl Clients {
                 ToEdge::Close { stream, refusal } if let Some(key) = self.lanes.client(lane, stream) => {
                     self.end(key, refusal.and_then(|refusal| serde_json::from_slice(refusal).ok()));
                 }
-                ToEdge::Send { .. } | ToEdge::Close { .. } => {}
+                ToEdge::Probe { stream } if let Some(key) = self.lanes.client(lane, stream) => {
+                    self.answer_probe(key, now)
+                }
+                ToEdge::Send { .. } | ToEdge::Close { .. } | ToEdge::Probe { .. } => {}
             }
         }
     }

@@ -56,7 +56,13 @@ impl Clients {
                 if !link.has_ended() && connect() {
                     link.send(&Packet::Accepted { stream: id, lane: self.lane });
                     let stream = self.lanes.open(link, Role::Owner, self.lane, id, key);
-                    let endpoint = Endpoint::Stream { stream, is_behind: false, closed: None, _permit };
+                    let endpoint = Endpoint::Stream {
+                        stream,
+                        is_behind: false,
+                        closed: None,
+                        round_trip_ms: None,
+                        _permit,
+                    };
                     self.clients.insert(Client { endpoint, place, is_pending: false });
                 }
             }

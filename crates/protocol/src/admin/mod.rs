@@ -1,0 +1,20 @@
+//! The bodies of the console's API, under `/admin/api`, and of players' reports.
+//!
+//! Their JSON is stable, and `openapi.json` describes it. These types are a part of the server, and may change.
+#![doc(hidden)]
+
+mod audit;
+mod nodes;
+mod records;
+mod reports;
+mod rooms;
+mod sanctions;
+
+pub use audit::{Action, AuditEntry, AuditPage, Reason};
+pub use nodes::{Node, NodeList, NodeState, NodeStatus, Overview};
+pub use records::{FoundPlayer, FoundPlayers, ScoreTable, SeatScore};
+pub use reports::{NewReport, Report, ReportKind, ReportPage, Reported};
+pub use rooms::{Kick, RoomDetail, RoomPage, RoomPerson, RoomSummary};
+pub use sanctions::{
+    Ban, BanPage, NameLock, NameLockPage, NewAnnouncement, NewBan, NewNameLock, Notices, imposed_name,
+};

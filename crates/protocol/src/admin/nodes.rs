@@ -1,0 +1,69 @@
+//! The nodes of a cluster, or the one server.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Overview {
+    pub at_ms: i64,
+    /// The node that answered.
+    pub node: String,
+    /// False on SQLite.
+    pub cluster: bool,
+    /// Whether the database could be reached. If not, `nodes` has only those that this node last knew of.
+    pub database: bool,
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NodeList {
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Node {
+    /// The address that it advertises, which is its name.
+    pub node: String,
+    pub state: NodeState,
+    pub rooms: i64,
+    /// Null if it is `silent` or `outdated`.
+    pub status: Option<NodeStatus>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum NodeState {
+    Up,
+    /// It hands its rooms on, and takes no more.
+    Draining,
+    /// It is dead, or did not answer within a second.
+    Silent,
+    /// It is of version 0.1.0, which cannot be asked.
+    Outdated,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NodeStatus {
+    pub version: String,
+    /// `uring` or `portable`.
+    pub io: String,
+    pub workers: u16,
+    pub draining: bool,
+    pub uptime_ms: u64,
+    pub rooms: i64,
+    pub playing_rooms: i64,
+    pub players: i64,
+    pub spectators: i64,
+    pub connections: u32,
+    pub relays: u64,
+    /// The mean over 2 s.
+    pub tick_lateness_ms: f64,
+    pub store_up: bool,
+    pub store_queued: u64,
+    /// Processor time since it started.
+    pub cpu_ms: u64,
+    /// By its rooms, since it started.
+    pub sent_bytes: u64,
+    /// Since it started.
+    pub ticks: u64,
+}

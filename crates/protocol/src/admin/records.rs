@@ -1,0 +1,34 @@
+//! What the console finds in the records.
+
+use crate::api::BestScore;
+use crate::{PlayerId, Seat};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FoundPlayers {
+    pub players: Vec<FoundPlayer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FoundPlayer {
+    pub player: PlayerId,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ScoreTable {
+    pub mode: String,
+    /// The modes on offer.
+    pub modes: Vec<String>,
+    /// Highest first.
+    pub scores: Vec<SeatScore>,
+}
+
+/// A score is named by its match's `id` and its `seat`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SeatScore {
+    #[serde(flatten)]
+    pub best: BestScore,
+    pub seat: Seat,
+}

@@ -1,0 +1,88 @@
+//! Bans, name locks and announcements.
+
+use crate::{Announcement, PlayerId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Give `player`, `address` or both. It replaces an earlier ban of just the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NewBan {
+    pub player: Option<PlayerId>,
+    /// An IPv6 address stands for its /64.
+    pub address: Option<String>,
+    /// For good, if absent.
+    #[schemars(range(min = 1, max = u32::MAX))]
+    pub seconds: Option<u32>,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ban {
+    pub id: i64,
+    pub player: Option<PlayerId>,
+    pub address: Option<String>,
+    pub reason: String,
+    pub created_at_ms: i64,
+    /// Null if it is for good.
+    pub expires_at_ms: Option<i64>,
+    pub seconds_left: Option<u32>,
+}
+
+/// Newest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BanPage {
+    pub bans: Vec<Ban>,
+    /// The `after` of the next page. Null on the last.
+    pub next: Option<String>,
+}
+
+/// Give `player`, or a guest's `name`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NewNameLock {
+    pub player: Option<PlayerId>,
+    pub name: Option<String>,
+    /// 30 days, if absent.
+    #[schemars(range(min = 1, max = u32::MAX))]
+    pub seconds: Option<u32>,
+    pub reason: Option<String>,
+}
+
+/// While it lasts, the player cannot choose a name, or no guest can have this one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NameLock {
+    pub id: i64,
+    pub player: Option<PlayerId>,
+    pub name: Option<String>,
+    pub reason: String,
+    pub created_at_ms: i64,
+    pub expires_at_ms: Option<i64>,
+}
+
+/// Newest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NameLockPage {
+    pub names: Vec<NameLock>,
+    /// The `after` of the next page. Null on the last.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NewAnnouncement {
+    #[schemars(length(min = 1, max = 280))]
+    pub text: String,
+    /// How long it is shown to those who come later: 600 if absent.
+    #[schemars(range(min = 1, max = 604_800))]
+    pub seconds: Option<u32>,
+    pub reason: Option<String>,
+}
+
+/// `GET /api/notices`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Notices {
+    pub announcement: Option<Announcement>,
+}
+
+/// What a name is reset to.
+pub fn imposed_name(player: Option<PlayerId>) -> String {
+    player.map_or_else(|| "Guest".to_owned(), |player| format!("Player {:.4}", player.to_string()))
+}

@@ -1,0 +1,91 @@
+//! Answers the console's questions about this node, whichever node asks them.
+
+use super::enforcer::Enforcer;
+use super::gauges::Gauges;
+use super::question::{Question, RoomQuery};
+use crate::admission::by_operator;
+use crate::cluster::Asked;
+use crate::decode::decode;
+use crate::manager::{RoomSearch, Rooms};
+use crate::refusals::{no_database, no_such_room};
+use crate::room::SearchTerm;
+use brickpong_protocol::admin::RoomDetail;
+use brickpong_protocol::{ErrorCode, PersonId, Refusal, RoomCode};
+use brickpong_store::Store;
+use serde::Serialize;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::time::sleep;
+
+/// The first look at a room pings its clients, so it is looked at again while a round trip is missing.
+const MORE_LOOKS: usize = 4;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(60);
+
+pub(crate) struct Agent {
+    pub(crate) rooms: Rooms,
+    pub(crate) store: Store,
+    pub(crate) gauges: Gauges,
+    pub(crate) enforcer: Arc<Enforcer>,
+}
+
+impl Agent {
+    /// Answers the other nodes.
+    pub(crate) async fn run(self: Arc<Self>, mut questions: UnboundedReceiver<Asked>) {
+        while let Some((question, reply)) = questions.recv().await {
+            let agent = self.clone();
+            tokio::spawn(async move { reply.send(agent.answer(&question).await) });
+        }
+    }
+
+    /// Both are JSON.
+    pub(super) async fn answer(&self, question: &[u8]) -> Vec<u8> {
+        match decode(question) {
+            Ok(Question::Status) => json(Ok(self.gauges.read(&self.rooms, &self.store).await)),
+            Ok(Question::Rooms(RoomQuery { term, after, limit })) => {
+                let search = RoomSearch { term: SearchTerm::new(&term), after, limit: limit as usize };
+                json(Ok(self.rooms.search(search).await))
+            }
+            Ok(Question::Room(room)) => json(self.inspect(room).await.ok_or_else(|| no_such_room(room))),
+            Ok(Question::Close { room, reason }) => json(self.close(room, &reason).await),
+            Ok(Question::Kick { room, id, reason }) => json(self.kick(room, id, &reason).await),
+            Ok(Question::Refresh) => json(self.enforcer.refresh().await.map_err(no_database)),
+            Ok(Question::Drain(is_draining)) => {
+                self.rooms.set_draining(is_draining).await;
+                json(Ok(()))
+            }
+            Err(unknown) => json::<()>(Err(unknown)),
+        }
+    }
+
+    async fn inspect(&self, room: RoomCode) -> Option<RoomDetail> {
+        let mut detail = self.rooms.inspect(room).await?;
+        for _ in 0..MORE_LOOKS {
+            if detail.people.iter().any(|person| person.connected && person.round_trip_ms.is_none()) {
+                sleep(BETWEEN_LOOKS).await;
+                detail = self.rooms.inspect(room).await?;
+            }
+        }
+        Some(detail)
+    }
+
+    async fn close(&self, room: RoomCode, reason: &str) -> Result<(), Refusal> {
+        let refusal = by_operator(ErrorCode::RoomClosed, "An operator has closed this room.", reason);
+        self.rooms.close(room, refusal).await.ok_or_else(|| no_such_room(room))?;
+        let cause =
+            "The room is closed, but the database has yet to take that. A restart would bring it back.";
+        self.store.closing_written(room).await.map_err(|_| Refusal::new(ErrorCode::Unavailable, cause))
+    }
+
+    async fn kick(&self, room: RoomCode, id: PersonId, reason: &str) -> Result<String, Refusal> {
+        let refusal = by_operator(ErrorCode::Kicked, "An operator has removed you from the room.", reason);
+        let name = self.rooms.kick(room, id, refusal).await.ok_or_else(|| no_such_room(room))?;
+        name.ok_or_else(|| {
+            Refusal::new(ErrorCode::NotFound, "Nobody in that room has that id. They may have left.")
+        })
+    }
+}
+
+fn json<T: Serialize>(answer: Result<T, Refusal>) -> Vec<u8> {
+    serde_json::to_vec(&answer).expect("an answer is plain data")
+}

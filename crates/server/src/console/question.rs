@@ -1,0 +1,47 @@
+//! What one node's console asks another's agent, as JSON on their link. The answer is a `Result` with a `Refusal`.
+//!
+//! Two versions exchange these during an upgrade, so none ever changes. An agent refuses one that it does not know.
+
+use brickpong_protocol::{PersonId, RoomCode};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Question {
+    /// Gives a `NodeStatus`.
+    Status,
+    /// Gives a list of `RoomSummary`.
+    Rooms(RoomQuery),
+    /// Gives a `RoomDetail`.
+    Room(RoomCode),
+    /// Answered once the database has the closing.
+    Close {
+        room: RoomCode,
+        reason: String,
+    },
+    /// Gives the person's name.
+    Kick {
+        room: RoomCode,
+        id: PersonId,
+        reason: String,
+    },
+    /// Answered once the node has read the bans, name locks and announcement again.
+    Refresh,
+    Drain(bool),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RoomQuery {
+    /// Empty for every room.
+    pub(crate) term: String,
+    pub(crate) after: Option<RoomCode>,
+    pub(crate) limit: u32,
+}
+
+impl Question {
+    /// After this a node counts as silent.
+    pub(super) fn timeout(&self) -> Duration {
+        Duration::from_secs(if matches!(self, Question::Close { .. }) { 3 } else { 1 })
+    }
+}

@@ -1,0 +1,150 @@
+//! Bans, name locks and announcements. Each is stored, and then every node is told to act on it.
+
+use super::audit::Act;
+use super::fleet::Fleet;
+use super::text::{ANNOUNCEMENT_CHARS, bad, line};
+use crate::admission::Address;
+use crate::refusals::no_database;
+use brickpong_protocol::admin::{
+    Action, AuditEntry, Ban, BanPage, NameLock, NameLockPage, NewAnnouncement, NewBan, NewNameLock,
+};
+use brickpong_protocol::{ErrorCode, PlayerId, Refusal, clean_name};
+use brickpong_store::{
+    History, Ledger, MOST_SANCTIONS, NameHolder, Sanction, SanctionKind, SavedAnnouncement, Slice, now_ms,
+};
+
+const USUAL_NAME_LOCK_SECONDS: u32 = 30 * 86_400;
+const USUAL_ANNOUNCEMENT_SECONDS: u32 = 600;
+const LONGEST_ANNOUNCEMENT_SECONDS: u32 = 7 * 86_400;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Sanctions {
+    pub(crate) fleet: Fleet,
+    pub(crate) ledger: Ledger,
+    pub(crate) history: History,
+}
+
+impl Sanctions {
+    pub(crate) async fn ban(
+        &self,
+        NewBan { player, address, seconds, .. }: NewBan,
+        act: Act,
+    ) -> Result<Ban, Refusal> {
+        let unreadable =
+            || bad("`address` must be one IP address, such as 192.0.2.7 or 2001:db8::7, or an IPv6 /64.");
+        let address = address.map(|typed| Address::parse(&typed).ok_or_else(unreadable)).transpose()?;
+        if player.is_none() && address.is_none() {
+            return Err(bad("A ban needs a `player`, an `address` or both."));
+        }
+        let ban =
+            self.impose(SanctionKind::Ban, player, address.map(Address::network_text), seconds, &act).await?;
+        let time = seconds.map_or_else(|| "good".to_owned(), |seconds| format!("{seconds} s"));
+        act.log(Action::Ban, format!("{}, for {time}", describe(&ban))).await?;
+        Ok(as_ban(ban))
+    }
+
+    pub(crate) async fn reset_name(&self, asked: NewNameLock, act: Act) -> Result<NameLock, Refusal> {
+        let (holder, guest) = match (asked.player, asked.name.as_deref().and_then(clean_name)) {
+            (Some(player), _) => (NameHolder::Player(player), None),
+            (None, Some(name)) => (NameHolder::Guest(name.clone()), Some(name)),
+            (None, None) => return Err(bad("Give a `player`, or a guest's `name`.")),
+        };
+        let seconds = asked.seconds.or(Some(USUAL_NAME_LOCK_SECONDS));
+        // First the lock, so that no match that ends meanwhile stores the name again.
+        let lock = self.impose(SanctionKind::NameLock, asked.player, guest, seconds, &act).await?;
+        act.log(Action::ResetName, describe(&lock)).await?;
+        let cause = "The name is reset in rooms, but not yet in all the records. Do it again.";
+        self.history.reset_name(&holder).await.map_err(|_| Refusal::new(ErrorCode::Unavailable, cause))?;
+        Ok(as_name_lock(lock))
+    }
+
+    pub(crate) async fn lift(&self, kind: SanctionKind, id: i64, act: Act) -> Result<AuditEntry, Refusal> {
+        let gone = || Refusal::new(ErrorCode::NotFound, "Nothing in force has that id. It may have ended.");
+        let lifted = self.ledger.lift(kind, id).await.map_err(no_database)?.ok_or_else(gone)?;
+        self.fleet.refresh().await;
+        let action = if kind == SanctionKind::Ban { Action::LiftBan } else { Action::UnlockName };
+        act.log(action, describe(&lifted)).await
+    }
+
+    pub(crate) async fn bans(&self, slice: Slice) -> Result<BanPage, Refusal> {
+        let (bans, next) = self.ledger.sanctions(SanctionKind::Ban, slice).await.map_err(no_database)?;
+        Ok(BanPage { bans: bans.into_iter().map(as_ban).collect(), next })
+    }
+
+    pub(crate) async fn name_locks(&self, slice: Slice) -> Result<NameLockPage, Refusal> {
+        let (locks, next) =
+            self.ledger.sanctions(SanctionKind::NameLock, slice).await.map_err(no_database)?;
+        Ok(NameLockPage { names: locks.into_iter().map(as_name_lock).collect(), next })
+    }
+
+    pub(crate) async fn announce(&self, asked: NewAnnouncement, act: Act) -> Result<AuditEntry, Refusal> {
+        let text = line("text", Some(&asked.text), ANNOUNCEMENT_CHARS)?;
+        let seconds = asked.seconds.unwrap_or(USUAL_ANNOUNCEMENT_SECONDS);
+        if text.is_empty() {
+            return Err(bad("An announcement needs a `text`."));
+        }
+        if !(1..=LONGEST_ANNOUNCEMENT_SECONDS).contains(&seconds) {
+            return Err(bad(format!(
+                "An announcement lasts from 1 to {LONGEST_ANNOUNCEMENT_SECONDS} `seconds`."
+            )));
+        }
+        self.publish(text.clone(), seconds).await?;
+        act.log(Action::Announce, text).await
+    }
+
+    pub(crate) async fn withdraw_announcement(&self, act: Act) -> Result<AuditEntry, Refusal> {
+        self.publish(String::new(), 0).await?;
+        act.log(Action::WithdrawAnnouncement, "").await
+    }
+
+    async fn publish(&self, text: String, seconds: u32) -> Result<(), Refusal> {
+        let at_ms = now_ms();
+        let announcement = SavedAnnouncement { text, at_ms, until_ms: at_ms + i64::from(seconds) * 1000 };
+        self.ledger.announce(&announcement).await.map_err(no_database)?;
+        self.fleet.refresh().await;
+        Ok(())
+    }
+
+    async fn impose(
+        &self,
+        kind: SanctionKind,
+        player: Option<PlayerId>,
+        subject: Option<String>,
+        seconds: Option<u32>,
+        act: &Act,
+    ) -> Result<Sanction, Refusal> {
+        if seconds == Some(0) {
+            return Err(bad("`seconds` must be at least 1."));
+        }
+        let (created_at_ms, reason) = (now_ms(), act.reason.clone());
+        let expires_at_ms = seconds.map(|seconds| created_at_ms + i64::from(seconds) * 1000);
+        let new = Sanction { id: 0, player, subject, reason, created_at_ms, expires_at_ms };
+        let full = || {
+            Refusal::new(
+                ErrorCode::Conflict,
+                format!("{MOST_SANCTIONS} are in force, which is the limit. Lift some."),
+            )
+        };
+        let imposed = self.ledger.impose(kind, new).await.map_err(no_database)?.ok_or_else(full)?;
+        self.fleet.refresh().await;
+        Ok(imposed)
+    }
+}
+
+fn describe(sanction: &Sanction) -> String {
+    let parts: Vec<_> =
+        sanction.player.map(String::from).into_iter().chain(sanction.subject.clone()).collect();
+    parts.join(" and ")
+}
+
+fn as_ban(Sanction { id, player, subject, reason, created_at_ms, expires_at_ms }: Sanction) -> Ban {
+    let seconds_left = expires_at_ms.map(|end| ((end - now_ms()).max(0) as u64).div_ceil(1000) as u32);
+    Ban { id, player, address: subject, reason, created_at_ms, expires_at_ms, seconds_left }
+}
+
+fn as_name_lock(
+    Sanction { id, player, subject, reason, created_at_ms, expires_at_ms }: Sanction,
+) -> NameLock {
+    NameLock { id, player, name: subject, reason, created_at_ms, expires_at_ms }
+}

@@ -1,0 +1,73 @@
+//! Players, matches and scores, private ones too.
+
+use super::requests::{Acting, Answer, ListQuery, Named};
+use crate::http::failure::Failure;
+use crate::modes::Modes;
+use axum::extract::State;
+use axum::routing::{delete, get};
+use axum::{Json, Router};
+use brickpong_protocol::admin::{Action, AuditEntry, FoundPlayers, ScoreTable};
+use brickpong_protocol::api::{MatchPage, MatchRecord, Profile};
+use brickpong_protocol::{ErrorCode, PlayerId, Seat};
+use brickpong_sim::Mode;
+use brickpong_store::{Audience, History, MatchFilter};
+
+pub(super) fn routes(history: History, modes: Modes) -> Router {
+    Router::new()
+        .route("/scores", get(scores).with_state((history.clone(), modes)))
+        .route("/scores/{id}/{seat}", delete(remove_score))
+        .route("/players", get(players))
+        .route("/players/{id}", get(profile))
+        .route("/matches", get(matches))
+        .route("/matches/{id}", get(one_match).delete(remove_match))
+        .with_state(history)
+}
+
+async fn players(State(history): State<History>, query: ListQuery) -> Answer<FoundPlayers> {
+    Ok(Json(FoundPlayers { players: history.find_players(query.term(), query.limit()).await? }))
+}
+
+async fn profile(State(history): State<History>, Named(player): Named<PlayerId>) -> Answer<Profile> {
+    Ok(Json(history.profile(player, Audience::Owner).await?))
+}
+
+async fn matches(State(history): State<History>, query: ListQuery) -> Answer<MatchPage> {
+    let (player, before) =
+        (query.player()?.map(|player| (player, Audience::Owner)), query.after::<String>()?);
+    let filter = MatchFilter { player, mode: query.mode(), before: before.as_deref(), limit: query.limit() };
+    Ok(Json(history.all_matches(filter).await?))
+}
+
+async fn one_match(State(history): State<History>, Named(id): Named<String>) -> Answer<MatchRecord> {
+    history.match_record(&id).await?.map(Json).ok_or_else(no_such_match)
+}
+
+async fn remove_match(
+    State(history): State<History>,
+    Named(id): Named<String>,
+    Acting(act, _): Acting,
+) -> Answer<AuditEntry> {
+    history.remove_match(&id).await?.then_some(()).ok_or_else(no_such_match)?;
+    Ok(Json(act.log(Action::RemoveMatch, id).await?))
+}
+
+async fn scores(State((history, modes)): State<(History, Modes)>, query: ListQuery) -> Answer<ScoreTable> {
+    let mode = query.mode().unwrap_or(Mode::DEFAULT).to_owned();
+    let modes = modes.listings().into_iter().map(|listing| listing.name).collect();
+    Ok(Json(ScoreTable { scores: history.seat_scores(&mode, query.limit()).await?, mode, modes }))
+}
+
+async fn remove_score(
+    State(history): State<History>,
+    Named((id, seat)): Named<(String, Seat)>,
+    Acting(act, _): Acting,
+) -> Answer<AuditEntry> {
+    if !history.remove_score(&id, seat).await? {
+        return Err(Failure::new(ErrorCode::NotFound, "That seat of that match has no best score."));
+    }
+    Ok(Json(act.log(Action::RemoveScore, format!("seat {} of {id}", seat.index())).await?))
+}
+
+fn no_such_match() -> Failure {
+    Failure::new(ErrorCode::NotFound, "No match has that id.")
+}

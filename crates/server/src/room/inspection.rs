@@ -1,0 +1,128 @@
+//! A room, as an operator sees it.
+
+use super::person::{ConnectionId, Person};
+use super::state::Room;
+use crate::admission::Address;
+use brickpong_protocol::admin::{RoomDetail, RoomPerson, RoomSummary};
+use brickpong_protocol::api::RoomListing;
+use brickpong_protocol::contest::ContestKind;
+use brickpong_protocol::{PlayerId, Seat};
+
+const NAMES_SHOWN: usize = 8;
+
+/// Who is in a room, for the manager to search without asking its worker.
+pub(crate) struct Roster {
+    public: bool,
+    contest: Option<ContestKind>,
+    /// Those with a seat first.
+    people: Box<[Member]>,
+}
+
+struct Member {
+    name: Box<str>,
+    player: Option<PlayerId>,
+    address: Option<Address>,
+}
+
+/// What an operator has typed, read in each way that it can be.
+pub(crate) struct SearchTerm {
+    code: String,
+    name: String,
+    player: Option<PlayerId>,
+    address: Option<Address>,
+}
+
+impl SearchTerm {
+    pub(crate) fn new(typed: &str) -> SearchTerm {
+        let code = typed.replace([' ', '-'], "").to_uppercase();
+        let code = if code.is_empty() { typed.to_owned() } else { code };
+        SearchTerm {
+            code,
+            name: typed.to_lowercase(),
+            player: typed.parse().ok(),
+            address: Address::parse(typed),
+        }
+    }
+
+    /// As a part of a room's code. The empty term is a part of every one.
+    pub(crate) fn code(&self) -> &str {
+        &self.code
+    }
+
+    pub(crate) fn finds(&self, listing: &RoomListing, roster: &Roster) -> bool {
+        let network = self.address.map(Address::network);
+        let finds = |member: &Member| {
+            self.player.is_some() && member.player == self.player
+                || network.is_some() && member.address.map(Address::network) == network
+                || member.name.to_lowercase().contains(&self.name)
+        };
+        listing.code.as_str().contains(&self.code) || roster.people.iter().any(finds)
+    }
+}
+
+impl Roster {
+    /// It names no node.
+    pub(crate) fn summary(&self, listing: &RoomListing) -> RoomSummary {
+        let names = self.people.iter().filter(|member| !member.name.is_empty());
+        RoomSummary {
+            code: listing.code,
+            mode: listing.mode.clone(),
+            phase: listing.phase,
+            node: None,
+            players: listing.players,
+            spectators: listing.spectators,
+            seats: listing.seats,
+            public: self.public,
+            contest: self.contest,
+            names: names.take(NAMES_SHOWN).map(|member| member.name.to_string()).collect(),
+            live: true,
+        }
+    }
+}
+
+impl Room {
+    pub(crate) fn roster(&self) -> Roster {
+        let member = |person: &Person| Member {
+            name: person.identity.name.as_str().into(),
+            player: person.identity.player,
+            address: person.address,
+        };
+        Roster {
+            public: self.setup.public,
+            contest: self.setup.booking.as_ref().map(|booking| booking.contest),
+            people: self.people.seated().chain(self.people.unseated()).map(member).collect(),
+        }
+    }
+
+    /// It names no node.
+    pub(crate) fn detail(&self, mut round_trip_ms: impl FnMut(ConnectionId) -> Option<u16>) -> RoomDetail {
+        let host = self.acting_host().map(Person::id);
+        let shown = |person: &Person| RoomPerson {
+            id: person.id(),
+            name: person.identity.name.clone(),
+            player: person.identity.player,
+            seat: person.seat,
+            host: host == Some(person.id()),
+            connected: person.connection().is_some() || person.is_available(),
+            address: person.address.map(|address| address.0.to_string()),
+            round_trip_ms: person.connection().and_then(&mut round_trip_ms),
+        };
+        let has_bot = |&seat: &Seat| {
+            self.is_in_play(seat) && self.people.in_seat(seat).is_none() && self.bots.occupant(seat).is_some()
+        };
+        RoomDetail {
+            summary: self.roster().summary(&self.listing()),
+            locked: self.settings.locked,
+            people: self.people.seated().chain(self.people.unseated()).map(shown).collect(),
+            bots: Seat::ALL.into_iter().filter(has_bot).collect(),
+        }
+    }
+
+    /// For a room that was restored only to be looked at: as it was when it was saved.
+    pub(crate) fn saved_detail(mut self) -> RoomDetail {
+        self.waits_until = None;
+        let mut detail = self.detail(|_| None);
+        detail.summary.live = false;
+        detail
+    }
+}

@@ -1,0 +1,86 @@
+//! The nodes of a cluster, and the rooms of those that cannot be asked. On PostgreSQL.
+
+use crate::database::Connection;
+use crate::database::Value::{Int, MaybeText, Text};
+use crate::error::StoreError;
+use crate::room::SavedRoom;
+use crate::tables::nodes::STEADY_GAP_MS;
+use crate::tables::rooms;
+use brickpong_protocol::RoomCode;
+
+/// A node, as the database has it.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub id: i64,
+    pub address: String,
+    pub rooms: i64,
+    pub is_draining: bool,
+    /// It has renewed its lease lately.
+    pub is_live: bool,
+    /// False for version 0.1.0.
+    pub has_link: bool,
+}
+
+/// Which rooms to read, in order of code.
+#[derive(Default)]
+pub struct StoredRoomFilter<'a> {
+    /// The ids of the nodes whose rooms are left out.
+    pub except: &'a [i64],
+    pub node: Option<&'a str>,
+    /// A part of the code, in capitals.
+    pub code: &'a str,
+    pub after: Option<RoomCode>,
+    pub limit: u32,
+}
+
+/// In order of address. Of a node that was started again, only the new process counts.
+pub(crate) async fn members(connection: &mut Connection) -> Result<Vec<Member>, StoreError> {
+    let sql = "SELECT DISTINCT ON (address) id, address, rooms, draining, seen > now() - $1 * interval '1 ms', has_link
+               FROM nodes ORDER BY address, seen DESC";
+    let rows = connection.fetch(sql, &[Int(STEADY_GAP_MS)]).await?;
+    let member = |(id, address, rooms, is_draining, is_live, has_link)| Member {
+        id,
+        address,
+        rooms,
+        is_draining,
+        is_live,
+        has_link,
+    };
+    Ok(rows.into_iter().map(member).collect())
+}
+
+/// Each with its owner's address, and without its journal.
+pub(crate) async fn stored_rooms(
+    connection: &mut Connection,
+    filter: StoredRoomFilter<'_>,
+) -> Result<Vec<(Option<String>, SavedRoom)>, StoreError> {
+    type Row = (Option<String>, String, i64, Vec<u8>, Option<Vec<u8>>);
+    let sql = r#"SELECT address, code, epoch, setup, (SELECT state FROM checkpoints WHERE checkpoints.code = page.code)
+                 FROM (SELECT address, code, epoch, setup FROM rooms LEFT JOIN nodes ON id = owner
+                       WHERE (owner IS NULL OR owner <> ALL (string_to_array($1, ' ')::bigint[]))
+                           AND ($2 IS NULL OR address = $2) AND strpos(code, $3) > 0 AND code COLLATE "C" > $4
+                       ORDER BY code COLLATE "C" LIMIT $5) AS page"#;
+    let except: Vec<_> = filter.except.iter().map(i64::to_string).collect();
+    let (except, after) = (except.join(" "), filter.after.map(String::from).unwrap_or_default());
+    let values =
+        [Text(&except), MaybeText(filter.node), Text(filter.code), Text(&after), Int(filter.limit.into())];
+    let rows: Vec<Row> = connection.fetch(sql, &values).await?;
+    let room = |(node, code, epoch, setup, state): Row| {
+        let (lease, state) = (rooms::lease(&code, epoch)?, state.unwrap_or_default());
+        Ok((node, SavedRoom { lease, setup, state, journal: Vec::new() }))
+    };
+    rows.into_iter().map(room).collect()
+}
+
+/// Deletes a room behind its owner's back, which then finds it lost. Returns whether there was one.
+pub(crate) async fn delete_room(connection: &mut Connection, code: RoomCode) -> Result<bool, StoreError> {
+    let code = [Text(code.as_str())];
+    connection.begin().await?;
+    // Each of the owner's transactions holds this row, so none can write for the room after it has gone.
+    let sql = "SELECT FROM nodes WHERE id = (SELECT owner FROM rooms WHERE code = $1) FOR UPDATE";
+    connection.execute(sql, &code).await?;
+    let sql = "WITH journal AS (DELETE FROM journals WHERE code = $1), state AS (DELETE FROM checkpoints WHERE code = $1)
+               DELETE FROM rooms WHERE code = $1 RETURNING code";
+    let was_stored = !connection.fetch::<()>(sql, &code).await?.is_empty();
+    connection.commit().await.map(|()| was_stored)
+}

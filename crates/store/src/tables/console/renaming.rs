@@ -1,0 +1,114 @@
+//! Finding a name in the records, and resetting it there.
+
+use crate::database::Value::{Int, Text};
+use crate::database::{Bulk, Connection, Lock};
+use crate::error::StoreError;
+use crate::stored::{NameHolder, OpponentsV1, RecordV1};
+use crate::tables::row_locks::lock_matches;
+use crate::tables::{forgetting, scores};
+use brickpong_protocol::admin::FoundPlayer;
+
+/// No index has guests, so only this many of the newest matches are searched for one.
+const SEARCHED_FOR_A_GUEST: i64 = 50_000;
+
+/// Players whose id is `text`, or whose name has it. SQLite folds the case of ASCII letters only.
+pub(crate) async fn find(
+    connection: &mut Connection,
+    text: &str,
+    limit: u32,
+) -> Result<Vec<FoundPlayer>, StoreError> {
+    let sql = "SELECT player, max(name) FROM totals
+               WHERE player = lower($1) OR replace(lower(name), lower($1), '') <> lower(name)
+               GROUP BY player ORDER BY max(ended_at_ms) DESC LIMIT $2";
+    let rows: Vec<(String, String)> = connection.fetch(sql, &[Text(text), Int(limit.into())]).await?;
+    Ok(rows
+        .into_iter()
+        .filter_map(|(id, name)| Some(FoundPlayer { player: id.parse().ok()?, name }))
+        .collect())
+}
+
+/// Their name in the newest tournament that they are in, if it has not finished.
+pub(crate) async fn of_entrant(
+    connection: &mut Connection,
+    player: &str,
+) -> Result<Option<String>, StoreError> {
+    let sql = "SELECT entrants.name FROM entrants JOIN tournaments ON code = tournament
+               WHERE player = $1 AND phase <> 'finished' ORDER BY created_at_ms DESC LIMIT 1";
+    Ok(connection.fetch(sql, &[Text(player)]).await?.pop().map(|(name,)| name))
+}
+
+/// The ids of the matches that may have the name.
+pub(crate) async fn matches_of(
+    connection: &mut Connection,
+    holder: &NameHolder,
+) -> Result<Vec<String>, StoreError> {
+    let ids: Vec<(String,)> = match holder {
+        NameHolder::Player(_) => {
+            let sql = "SELECT match_id FROM player_matches WHERE player = $1";
+            connection.fetch(sql, &[Text(&holder.text())]).await?
+        }
+        NameHolder::Guest(_) => {
+            let sql =
+                "SELECT id FROM (SELECT id, record FROM matches ORDER BY ended_at_ms DESC LIMIT $2) AS newest
+                       WHERE replace(record, $1, '') <> record";
+            connection.fetch(sql, &[Text(&holder.as_json()), Int(SEARCHED_FOR_A_GUEST)]).await?
+        }
+    };
+    Ok(ids.into_iter().map(|(id,)| id).collect())
+}
+
+/// One transaction. Their replays are then to be rewritten.
+pub(crate) async fn in_matches(
+    connection: &mut Connection,
+    holder: &NameHolder,
+    ids: &[String],
+) -> Result<(), StoreError> {
+    connection.begin().await?;
+    connection.lock(Lock::History).await?;
+    lock_matches(connection, ids.iter().map(String::as_str)).await?;
+    let lookup = Bulk::over(ids).text(|id| id).sql("SELECT id, record FROM matches WHERE id IN ({rows})");
+    let mut renamed = Vec::new();
+    for (id, json) in connection.fetch_bulk::<(String, String)>(&lookup).await? {
+        let mut record = RecordV1::read(&json)?;
+        if record.reset_name(holder) {
+            renamed.push((id, record.to_json()));
+        }
+    }
+    connection.execute_together(&forgetting::rewrite(&renamed)).await?;
+    connection.commit().await
+}
+
+/// In all that outlives a match. The reports of the name go.
+pub(crate) async fn in_tables(connection: &mut Connection, holder: &NameHolder) -> Result<(), StoreError> {
+    let (text, name) = (holder.text(), holder.imposed_name());
+    connection.begin().await?;
+    let (renames, dismissal): (&[_], _) = match holder {
+        NameHolder::Player(_) => {
+            // Their rows are locked first, as by every other change to a tournament.
+            let sql = "UPDATE tournaments SET revision = revision + 1
+                       WHERE code IN (SELECT tournament FROM entrants WHERE player = $1)";
+            connection.execute(sql, &[Text(&text)]).await?;
+            let renames = &[
+                "UPDATE entrants SET name = $2 WHERE player = $1",
+                "UPDATE tickets SET name = $2 WHERE player = $1",
+                "UPDATE ratings SET name = $2 WHERE player = $1",
+                "UPDATE daily_scores SET name = $2 WHERE player = $1",
+                "UPDATE totals SET name = $2 WHERE player = $1",
+                "UPDATE scores SET name = $2 WHERE player = $1",
+            ];
+            (renames, "DELETE FROM reports WHERE mode IS NULL AND player = $1")
+        }
+        NameHolder::Guest(_) => (
+            &["UPDATE scores SET name = $2 WHERE player IS NULL AND name = $1"],
+            "DELETE FROM reports WHERE mode IS NULL AND player IS NULL AND shown = $1",
+        ),
+    };
+    connection.lock(Lock::History).await?;
+    for sql in renames {
+        connection.execute(sql, &[Text(&text), Text(&name)]).await?;
+    }
+    connection.execute(dismissal, &[Text(&text)]).await?;
+    let reset = |opponents: OpponentsV1| opponents.with_name_reset(holder);
+    scores::rewrite_opponents(connection, &holder.as_json(), reset).await?;
+    connection.commit().await
+}
