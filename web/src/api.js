@@ -8,7 +8,8 @@ const TIMEOUT_MS = 15_000;
  * @typedef {object} RequestOptions
  * @property {string} [method]
  * @property {object} [body] Sent as JSON.
- * @property {string | null} [key] The player's key.
+ * @property {string | null} [key] The player's key, or the console's token.
+ * @property {string} [root] What the path is under, if not `api/`.
  * @property {AbortSignal} [signal] Takes the place of the time limit, for a long download.
  */
 
@@ -29,14 +30,15 @@ export const isNotFound = (error) => error instanceof Refusal && error.status ==
 
 /**
  * Calls the HTTP API. On any failure it throws an error whose message can be shown to the player.
- * @param {string} path Under `api/`.
+ * @param {string} path
  * @param {RequestOptions} [options]
  */
-export async function request(path, { method, body, key, signal = AbortSignal.timeout(TIMEOUT_MS) } = {}) {
+export async function request(path, options = {}) {
+  const { method, body, key, root = 'api/', signal = AbortSignal.timeout(TIMEOUT_MS) } = options;
   const headers = new Headers();
   if (body) headers.set('content-type', 'application/json');
   if (key) headers.set('authorization', `Bearer ${key}`);
-  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(
+  const response = await fetch(root + path, { method, headers, body: JSON.stringify(body), signal }).catch(
     noAnswer,
   );
   if (response.ok) return response;
@@ -69,8 +71,8 @@ export function messageOf(error) {
 }
 
 /** Where and how the page opens its WebSockets. */
-export function socketEndpoint() {
-  return { url: absoluteUrl('ws').replace(/^http/, 'ws'), WebSocket, clock: window };
+export function socketEndpoint(path = 'ws') {
+  return { url: absoluteUrl(path).replace(/^http/, 'ws'), WebSocket, clock: window };
 }
 
 /**

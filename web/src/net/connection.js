@@ -1,14 +1,18 @@
 /** @import { Clock } from '../../types/client' */
-/** @import { ClientMessage, ErrorCode, Join, ServerMessage } from '../../types/wire' */
+/** @import { ClientMessage, ErrorCode, Join, Refusal, ServerMessage } from '../../types/wire' */
 
 import { decodeBatch } from './binary.js';
 
 /**
  * Why a connection has ended for good: the server's refusal, `unreachable`, or `never_opened` if no socket did.
- * @typedef {{ code: ErrorCode | 'unreachable' | 'never_opened', message: string }} Failure
+ * @typedef {object} Failure
+ * @property {ErrorCode | 'unreachable' | 'never_opened'} code
+ * @property {string} message
+ * @property {true} [byOperator] The server's operator ended it, and the message has their reason.
  *
  * @typedef {object} Endpoint What the connection runs on. Under Node, `WebSocket` is the class of the `ws` package.
  * @property {string} url
+ * @property {string[]} [protocols]
  * @property {typeof WebSocket} WebSocket
  * @property {Clock} clock
  *
@@ -38,6 +42,9 @@ const RETRY_CODES = [1012, 1013];
 const FINAL_CODES = [1000, 1008, 1009, 1011];
 /** Any close code but 1000 has the server hold the seat. */
 const HOLD_SEAT_CODE = 4000;
+
+/** @type {(refusal: Refusal) => Failure} */
+const failureOf = ({ code, message, reason }) => ({ code, message, ...(reason != null && { byOperator: true }) });
 
 /** A WebSocket that reconnects by itself. It rejoins a room with the token of its last `welcome`. */
 export class Connection {
@@ -101,7 +108,8 @@ export class Connection {
   }
 
   #open() {
-    const socket = (this.#socket = new this.#endpoint.WebSocket(this.#endpoint.url));
+    const { url, protocols = [] } = this.#endpoint;
+    const socket = (this.#socket = new this.#endpoint.WebSocket(url, protocols));
     this.#welcomed = false;
     this.#refusal = null;
     this.#silentHeartbeats = 0;
@@ -143,7 +151,7 @@ export class Connection {
     }
     if (this.#silentHeartbeats > 1) this.#listener.silent?.(0);
     this.#silentHeartbeats = 0;
-    this.#refusal = message.type === 'error' ? { code: message.code, message: message.message } : null;
+    this.#refusal = message.type === 'error' ? failureOf(message) : null;
     if (JOIN_ANSWERS.includes(message.type)) {
       this.#welcomed = true;
       this.#retries = 0;

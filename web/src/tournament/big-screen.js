@@ -70,7 +70,7 @@ export class BigScreen {
     const progress = this.#feed.progress(now);
     this.#heading.showProgress(progress);
     if (this.#tournament?.phase !== 'running') return;
-    if (this.#live.isStale(now)) this.#live.watch(nextLiveTable(this.#tournament, this.#live.room));
+    if (this.#live.isStale(now)) this.#live.watchTable(nextLiveTable(this.#tournament, this.#live.room));
     this.#live.frame(now, progress);
   }
 

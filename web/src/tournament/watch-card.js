@@ -37,7 +37,7 @@ export class WatchCard {
 
   /** @param {Table} table */
   #open(table) {
-    this.#live.watch(table);
+    this.#live.watchTable(table);
     setVisible(this.element, true);
     this.#stop.focus({ preventScroll: true });
     this.element.scrollIntoView({ block: 'nearest' });

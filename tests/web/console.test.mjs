@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { addressOf, parseAddress, searchTerm } from '../../web/src/admin/address.js';
+import { HISTORY_MS, History } from '../../web/src/admin/history.js';
+import { plotPaths, scaleTop } from '../../web/src/admin/plot.js';
+import { rowOrder } from '../../web/src/admin/row-order.js';
+import { formatMs, formatSpan, formatTraffic } from '../../web/src/admin/units.js';
+
+const IDLE = { players: 0, tick_lateness_ms: 0, store_queued: 0, uptime_ms: 0, cpu_ms: 0, sent_bytes: 0 };
+const node = (name, status) => ({ node: name, rooms: 1, status: status && { ...IDLE, ...status } });
+const values = (history, figure) => history.points(figure).map(({ value }) => value);
+
+test('the history adds the nodes up, takes the worst lateness, and counts the rooms of a silent node', () => {
+  const history = new History();
+  const nodes = [
+    node('a', { players: 3, tick_lateness_ms: 2 }),
+    node('b', { players: 4, tick_lateness_ms: 5 }),
+  ];
+  history.add([...nodes, node('c', null)], 0);
+  const newest = ['players', 'rooms', 'lateness', 'traffic'].map((figure) => values(history, figure).at(-1));
+  assert.deepEqual(newest, [7, 3, 5, null]);
+});
+
+test('a rate follows the node’s own clock, and starts afresh when the node does', () => {
+  const history = new History();
+  const samples = [
+    [50_000, 9000, 900],
+    [52_000, 13_000, 1900],
+    [400, 100, 10],
+    [1400, 600, 260],
+  ];
+  const loads = samples.map(([uptime_ms, sent_bytes, cpu_ms], second) => {
+    history.add([node('a', { uptime_ms, sent_bytes, cpu_ms })], second * 1000);
+    return history.load('a');
+  });
+  assert.deepEqual(loads, [null, 0.5, null, 0.25]);
+  assert.deepEqual(values(history, 'traffic').slice(-4), [null, 2000, null, 500]);
+});
+
+test('time in a hidden tab is a gap, and old samples are dropped', () => {
+  const history = new History();
+  const add = (at, players) => history.add([node('a', { players })], at);
+  add(0, 1);
+  add(1000, 2);
+  add(60_000, 3);
+  assert.deepEqual(values(history, 'players'), [null, 1, 2, null, 3]);
+  add(HISTORY_MS + 2000, 4);
+  assert.deepEqual(values(history, 'players'), [null, 3, null, 4]);
+});
+
+test('a chart’s scale is round, and its line breaks at a gap', () => {
+  const tops = [0, 10, 11, 450, 801].map((value) => scaleTop([{ at: 0, value }], 10));
+  assert.deepEqual(tops, [10, 10, 20, 600, 1000]);
+  const points = [0, 10, null, 5].map((value, at) => ({ at, value }));
+  assert.equal(plotPaths(points, { from: 0, to: 4, top: 10 }).line, 'M0,1000L250,0h0M750,500h0');
+});
+
+test('rows that are held keep their places, unless there are none', () => {
+  assert.deepEqual(rowOrder(['a', 'b'], ['c', 'b'], true), { keys: ['a', 'b'], isBehind: true });
+  assert.deepEqual(rowOrder(['a'], ['a', 'b'], true), { keys: ['a'], isBehind: true });
+  assert.deepEqual(rowOrder(['a'], ['a'], true), { keys: ['a'], isBehind: false });
+  assert.deepEqual(rowOrder(['a', 'b'], ['c', 'b'], false), { keys: ['c', 'b'], isBehind: false });
+  assert.deepEqual(rowOrder([], ['a'], true), { keys: ['a'], isBehind: false });
+});
+
+test('an address keeps any search, and a pasted link gives what it names', () => {
+  const q = 'a?b&c=#d é+';
+  assert.deepEqual(parseAddress(addressOf('rooms', { q, node: '' })), { page: 'rooms', query: { q } });
+  assert.equal(addressOf('rooms', { q: '' }), '#rooms');
+  const typed = [
+    ' Ada ',
+    'https://games.test/pong/?room=BCDFGH',
+    'http://a.test/?replay=0f-1&t=5',
+    '?room=x',
+  ];
+  assert.deepEqual(typed.map(searchTerm), ['Ada', 'BCDFGH', '0f-1', '?room=x']);
+});
+
+test('figures are written in the unit that fits', () => {
+  assert.deepEqual([0, 0.4, 999, 999_900, 12_340].map(formatTraffic), [
+    '0 B/s',
+    '0 B/s',
+    '999 B/s',
+    '1 MB/s',
+    '12.3 kB/s',
+  ]);
+  assert.deepEqual([0.04, 1.26, 1234.5].map(formatMs), ['0 ms', '1.3 ms', '1,235 ms']);
+  assert.deepEqual([-1, 59, 60, 3600, 3661, 90_061].map(formatSpan), [
+    '0 s',
+    '59 s',
+    '1 min',
+    '1 h',
+    '1 h 1 min',
+    '1 d 1 h',
+  ]);
+});
