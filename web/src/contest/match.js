@@ -10,6 +10,7 @@ import { playTune } from '../play/sound.js';
 import { ask } from '../ui/dialogs.js';
 import { byId, fill, make, showScreen } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
+import { showNotice } from '../ui/operator-notice.js';
 import { saveReservation } from './reservation.js';
 import { showVersus } from './versus.js';
 
@@ -107,7 +108,7 @@ export class ContestMatch {
     if (failure) {
       // The room closes soon after the match, and the results stay on the screen.
       if (this.result) showScreen('results');
-      else if (RECOVERABLE.includes(failure.code)) showFailure(failure);
+      else if (RECOVERABLE.includes(failure.code) || failure.code === 'banned') showFailure(failure);
       else this.#exit(failure);
       return true;
     }
@@ -133,6 +134,7 @@ export class ContestMatch {
   /** @param {Failure} [failure] */
   #exit(failure) {
     this.close();
+    if (failure?.byOperator) showNotice(failure.message);
     this.#plan.exit(failure);
   }
 }

@@ -80,7 +80,7 @@ export class MatchPresenter {
     const line = () => [seat != null && seatMark(seat), make('span', '', text)];
     const feed = byId('feed');
     feed.prepend(make('li', '', ...line()));
-    feed.children[FEED_LINES]?.remove();
+    feed.querySelectorAll('li:not(.operator)')[FEED_LINES]?.remove();
     if (headline || (seat != null && seat === this.#setup.seat)) speak(text);
     if (!headline) return;
     const [headlines, banner] = [byId('headlines'), make('p', '', ...line())];

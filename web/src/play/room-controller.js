@@ -7,6 +7,7 @@ import { redirect } from '../navigation.js';
 import { Session } from '../net/session.js';
 import { byId, setVisible, showScreen, toast } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
+import { showAnnouncement } from '../ui/operator-notice.js';
 import { showResults } from '../ui/results.js';
 import { showStartTimer } from '../ui/room/actions.js';
 import { showRoom } from '../ui/room/panel.js';
@@ -126,6 +127,8 @@ export class RoomController {
         return this.#welcomed(message);
       case 'reaction':
         return this.#showReaction(message.reaction, message.id);
+      case 'announcement':
+        return showAnnouncement(message);
       case 'ignored':
         return toast(message.reason);
       case 'error':

@@ -10,6 +10,7 @@ import { playerKey, playerName } from '../identity.js';
 import { keepAwake } from '../play/wake-lock.js';
 import { byId, make, setText, toast } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
+import { showAnnouncement } from '../ui/operator-notice.js';
 import { addScreen } from '../ui/page.js';
 import { rankedMatch } from './match.js';
 import { searchLine } from './wording.js';
@@ -50,7 +51,8 @@ export class RankedSearch {
     keepAwake(true);
     const join = { name: playerName(), key: playerKey(), ranked: true, mode };
     this.#socket = new ContestSocket(socketEndpoint(), join, {
-      message: (message) => this.#receive(message),
+      message: (message) =>
+        message.type === 'announcement' ? showAnnouncement(message) : this.#receive(message),
       dropped: () => setText(this.#progress, 'Connection lost. Reconnecting…'),
       failed: (failure) => {
         this.close();

@@ -5,6 +5,7 @@ import { isNotFound, requestJson } from '../api.js';
 import { playerKey, playerName, storedKey } from '../identity.js';
 import { fill, make } from '../ui/dom.js';
 import { linkButton, load, panel } from '../ui/page.js';
+import { reportButton } from '../ui/report-button.js';
 import { accountPanel } from './account.js';
 import { formChart } from './form-chart.js';
 import { matchList } from './match-list.js';
@@ -55,9 +56,10 @@ export function openPublicProfile(player) {
     ]);
     const isOwn = own?.player === player;
     if (!profile) return isOwn ? [header('No profile yet'), playPrompt(FIRST_MATCH_NOTE)] : unknownPlayer();
+    const subjects = () => [{ label: profile.name, target: { player } }];
     const none = `${isOwn ? 'You have' : 'This player has'} finished no public match.`;
     return [
-      header(profile.name ?? 'A player'),
+      header(profile.name ?? 'A player', !isOwn && !!profile.name && reportButton('Report this name', subjects)),
       isOwn && make('p', 'none', 'This is what others see of you. Your private matches are left out.'),
       hasPlayed(profile)
         ? records(profile, { path: `${path}/matches`, empty: 'No public match is kept.' })

@@ -2,6 +2,7 @@
 /** @import { Child } from '../ui/dom.js' */
 
 import { fetchModes, messageOf, requestJson } from '../api.js';
+import { storedKey } from '../identity.js';
 import { redirect } from '../navigation.js';
 import { make, setText } from '../ui/dom.js';
 import { modeSummary } from '../ui/modes.js';
@@ -115,7 +116,7 @@ async function create(form) {
     break_seconds: number('break_seconds'),
   };
   /** @type {CreatedTournament} */
-  const { code, host_key } = await requestJson('tournaments', { method: 'POST', body });
+  const { code, host_key } = await requestJson('tournaments', { method: 'POST', body, key: storedKey() });
   keepHostKey({ code, hostKey: host_key, title: titleOf(body) });
   if (form.isConnected) redirect(organiserAddress(code));
 }

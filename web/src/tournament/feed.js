@@ -4,6 +4,7 @@
 import { requestJson, socketEndpoint } from '../api.js';
 import { ContestSocket } from '../contest/socket.js';
 import { showFailure } from '../ui/failure.js';
+import { showAnnouncement } from '../ui/operator-notice.js';
 import { apiPath } from './addresses.js';
 import { progressLine } from './wording.js';
 
@@ -44,6 +45,7 @@ export class TournamentFeed {
     const join = { ...(entrant ?? { name: '', spectate: true }), tournament: code };
     this.socket = new ContestSocket(socketEndpoint(), join, {
       message: (message) => {
+        if (message.type === 'announcement') showAnnouncement(message);
         if (message.type === 'reserved') listener.reserved?.(message);
         if (message.type !== 'tournament') return;
         this.news = message;

@@ -4,6 +4,7 @@
 /** @import { ModeListing } from '../../types/wire' */
 
 import { fetchModes, messageOf, requestJson } from '../api.js';
+import { storedKey } from '../identity.js';
 import { openDialog } from './dialogs.js';
 import { byId, fill, make, setText } from './dom.js';
 import { defaultFirst, modeSummary } from './modes.js';
@@ -39,7 +40,7 @@ async function create(choices, enter) {
   };
   button.disabled = true;
   try {
-    const { code, host_key } = await requestJson('rooms', { method: 'POST', body: settings });
+    const { code, host_key } = await requestJson('rooms', { method: 'POST', body: settings, key: storedKey() });
     if (dialog.open) enter({ room: code, host_key, spectate: choices.get('screen') === 'big' });
   } catch (error) {
     setText(byId('create-error'), messageOf(error));

@@ -1,16 +1,18 @@
 /** @import { Activity, RoomRequest } from '../../types/client' */
 /** @import { RoomListing } from '../../types/wire' */
 
-import { requestJson } from '../api.js';
+import { fetchModes, requestJson } from '../api.js';
 import { Court, prefersReducedMotion } from '../draw/court.js';
 import { DEMO_SETUP, newDemo, stepDemo } from '../draw/demo.js';
 import { roomCode } from '../format.js';
 import { playerName, setPlayerName } from '../identity.js';
 import { openCreateRoom } from './create-room.js';
 import { byId, fill, make, setText, setVisible, showScreen } from './dom.js';
+import { showAnnouncement } from './operator-notice.js';
 import { offerQuickModes, quickMode } from './quick-modes.js';
 
 const REFRESH_MS = 3000;
+const REFRESHES_PER_NOTICE = 5;
 const MOST_ROOMS = 12;
 /** The demo opens this far in, and starts again after this long. */
 const DEMO_TICKS = { first: 1100, last: 9000 };
@@ -35,6 +37,7 @@ export class HomeScreen {
   #timer = 0;
   #closed = false;
   #listed = '';
+  #refreshes = 0;
   #demo = startDemo();
   #demoAt = 0;
 
@@ -51,7 +54,7 @@ export class HomeScreen {
     onSubmit('join-form', () => enter({ room: roomCode(byId('code', HTMLInputElement).value) }));
     byId('open-create').onclick = () => openCreateRoom(enter);
     showScreen('home');
-    offerQuickModes();
+    offerModes();
     this.#listRooms();
   }
 
@@ -71,6 +74,7 @@ export class HomeScreen {
   }
 
   async #listRooms() {
+    if (!document.hidden && this.#refreshes++ % REFRESHES_PER_NOTICE === 0) fetchAnnouncement();
     /** @type {RoomListing[] | null} */
     const rooms = document.hidden ? [] : await requestJson('rooms').catch(() => null);
     if (this.#closed) return;
@@ -84,6 +88,17 @@ export class HomeScreen {
       : 'The server does not answer.';
     fill(byId('rooms'), shown?.length ? shown.map(roomLine) : [make('li', 'none', none)]);
   }
+}
+
+async function offerModes() {
+  // The list of rooms says when the server does not answer.
+  const modes = await fetchModes().catch(() => []);
+  offerQuickModes(modes);
+}
+
+async function fetchAnnouncement() {
+  const notices = await requestJson('notices').catch(() => null);
+  if (notices) showAnnouncement(notices.announcement);
 }
 
 function startDemo() {

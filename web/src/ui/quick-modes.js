@@ -2,7 +2,6 @@
 
 /** @import { ModeListing } from '../../types/wire' */
 
-import { fetchModes } from '../api.js';
 import { loadItem, saveItem } from '../storage.js';
 import { byId, fill, make } from './dom.js';
 import { matchUp } from './modes.js';
@@ -17,10 +16,10 @@ export function quickMode() {
   return [...list.querySelectorAll('input')].find(({ checked }) => checked)?.value ?? null;
 }
 
-export async function offerQuickModes() {
+/** @param {ModeListing[]} listings */
+export function offerQuickModes(listings) {
   if (list.children.length) return;
-  // The list of rooms beside it says when the server does not answer.
-  const modes = (await fetchModes().catch(() => []))
+  const modes = listings
     .filter((mode) => mode.default || OFFERED.includes(mode.name))
     .sort((a, b) => OFFERED.indexOf(a.name) - OFFERED.indexOf(b.name));
   const chosen = modes.find(({ name }) => name === loadItem('mode')) ?? modes.find((mode) => mode.default);

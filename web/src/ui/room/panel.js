@@ -8,6 +8,7 @@ import { colourSides } from '../side-colours.js';
 import { showActions } from './actions.js';
 import { showInvitation } from './invitation.js';
 import { showPeople } from './people.js';
+import { offerReport } from './report.js';
 import { showSettings } from './settings.js';
 import { settingsLine, watchingLine } from './status.js';
 import { showTally } from './tally.js';
@@ -38,6 +39,7 @@ export function showRoom(view, send, spectating) {
   showPeople(view, send);
   showSettings(view, send);
   showTally(view);
+  offerReport(view);
   showOwnName(view.self?.name ?? '', send);
 }
 

@@ -1,0 +1,45 @@
+// Finding and removing what players have left behind. console.test.mjs has the live rooms.
+
+import assert from 'node:assert/strict';
+import { act, goTo, openConsole, row } from './support/console.mjs';
+import { button, link, sees } from './support/page.mjs';
+import { KEYS, playMatch } from './support/records.mjs';
+import { PHONE, browserTest } from './support/rig.mjs';
+
+browserTest(
+  'a name is reported from its profile, and an operator on a phone removes its score and its match',
+  async (rig) => {
+    const { server } = rig;
+    const { id, participants } = await playMatch(rig, { people: [{ name: 'Rude', key: KEYS[0] }] });
+    const { player } = participants.find(({ name }) => name === 'Rude');
+    const visitor = await rig.open(`?player=${player}`);
+    await button(visitor, 'Report this name').click();
+    await button(visitor, 'Send the report').click();
+    await sees(visitor, '#toasts p', 'Reported');
+
+    const page = await openConsole(rig, server.consoleUrl, { device: PHONE, expectedError: /status of 404/ });
+    await goTo(page, 'Reports');
+    await act(page, row(page, 'Rude'), 'Dismiss');
+    await sees(page, '.table', 'Nothing is reported');
+
+    await goTo(page, 'Scores');
+    await link(page, 'short').click();
+    await act(page, row(page, 'Rude'), 'Remove');
+    await sees(page, '.table', 'This mode has no score');
+
+    await goTo(page, 'Players');
+    await page.keyboard.type('/rud');
+    await link(page, 'Rude').click();
+    await link(page, 'Their matches').click();
+    await row(page, id).waitFor();
+    await page.getByLabel('Search').fill('duel');
+    await sees(page, '.table', 'Nothing matches');
+    await page.getByLabel('Search').fill(`${server.url}?replay=${id}`);
+    await row(page, id).waitFor();
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 390), 'nothing is too wide');
+    await act(page, row(page, id), 'Remove');
+    await sees(page, '.table', 'Nothing matches');
+    assert.equal((await fetch(`${server.url}api/matches/${id}`)).status, 404);
+  },
+  { hasConsole: true },
+);
