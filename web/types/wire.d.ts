@@ -729,6 +729,7 @@ export interface Table {
   results: TableResult[];
   room?: RoomCode | null;
   table: number;
+  walkover?: boolean;
 }
 export interface TableResult {
   advances: boolean;
@@ -795,6 +796,7 @@ export interface MatchRecord {
    */
   bots: boolean[];
   cause: EndCause;
+  contest?: ContestKind | null;
   ended_at_ms: number;
   id: string;
   mode: string;
@@ -818,8 +820,17 @@ export interface MatchRecord {
    */
   stats: (Stats | null)[];
   ticks: number;
+  tournament?: TournamentMatch | null;
   winners: Seat[];
   won?: boolean | null;
+}
+export interface TournamentMatch {
+  absent: string[];
+  code: RoomCode;
+  corrected: boolean;
+  name?: string | null;
+  place?: number | null;
+  round: number;
 }
 export interface BestScore {
   against?: Opponent[];
@@ -840,6 +851,7 @@ export interface Profile {
   totals: ModeTotals[];
 }
 export interface RecentMatch {
+  alone?: boolean;
   ended_at_ms: number;
   id: string;
   mode: string;
@@ -890,6 +902,7 @@ export interface Tournament {
 export interface Round {
   byes: PlayerId[];
   matches: Table[];
+  rounds_to_follow?: number | null;
 }
 export interface TableCorrection {
   places: {

@@ -11,6 +11,9 @@ pub struct Finish {
     pub score: i32,
     /// They took their seat, if only to leave it.
     pub came: bool,
+    /// The match was decided before its first tick.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub walkover: bool,
 }
 
 impl Finish {
@@ -23,13 +26,19 @@ impl Finish {
 /// One for each of `players`. Bots take no place. A person forfeits who did not have the seat at the end, or for
 /// whom a bot steered for more than half of the match.
 pub fn finishes(result: &GameOver, players: &[PlayerId]) -> Vec<Finish> {
+    let walkover = result.outcome.ticks == 0;
     let finish = |&player: &PlayerId| {
         let Some(stay) = result.participants.iter().rfind(|stay| stay.player == Some(player)) else {
-            return Finish::default();
+            return Finish { walkover, ..Finish::default() };
         };
         let has_played = !stay.left && u64::from(stay.minded) * 2 <= u64::from(result.outcome.ticks);
         let place = result.outcome.stats[stay.seat.index()].filter(|_| has_played).map(|stats| stats.rank);
-        Finish { place, score: place.map_or(0, |_| result.outcome.scores[stay.seat.index()]), came: true }
+        Finish {
+            place,
+            score: place.map_or(0, |_| result.outcome.scores[stay.seat.index()]),
+            came: true,
+            walkover,
+        }
     };
     renumbered(players.iter().map(finish).collect())
 }

@@ -1,5 +1,6 @@
 //! The bodies of the HTTP API. A failure's body is a [`Refusal`](crate::Refusal).
 
+use crate::contest::{ContestKind, TournamentMatch};
 use crate::{GameOver, Phase, PlayerId, RoomCode, SEATS, Seat, Strength};
 use bon::Builder;
 use schemars::JsonSchema;
@@ -95,6 +96,12 @@ pub struct MatchRecord {
     pub seconds: f64,
     /// By seat: whether a bot held it at the end.
     pub bots: [bool; SEATS],
+    /// Absent for an ordinary match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<ContestKind>,
+    /// Only in a player's own list, for a match that counts in a tournament that is kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentMatch>,
     #[serde(flatten)]
     pub result: GameOver,
 }
@@ -173,6 +180,10 @@ pub struct RecentMatch {
     /// 1 is first. Null if they left before the end.
     pub rank: Option<u8>,
     pub won: bool,
+    /// They had no opponent and no team goal, so it was neither won nor lost.
+    #[serde(default)]
+    #[builder(default)]
+    pub alone: bool,
 }
 
 /// `DELETE /api/me`.

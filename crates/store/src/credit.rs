@@ -1,6 +1,7 @@
 //! What a match counts for, and for whom. No IO.
 
 use crate::stored::{ParticipantV1, RecordV1};
+use brickpong_protocol::contest::ContestKind;
 use std::collections::BTreeSet;
 
 /// Matches of a lower tier are retired first. The numbers are stored.
@@ -47,7 +48,9 @@ pub(crate) fn credits(record: &RecordV1) -> impl Iterator<Item = Credit<'_>> {
 pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit<'a>> {
     let stays = || record.participants.iter().filter(move |stay| stay.player.as_deref() == Some(player));
     let finished = |stay: &ParticipantV1| !stay.left && !is_abandoned(record);
-    let won = |stay: &ParticipantV1| finished(stay) && record.winners.contains(&stay.seat);
+    let won = |stay: &ParticipantV1| {
+        finished(stay) && record.winners.contains(&stay.seat) && !record.is_alone(stay.seat)
+    };
     let stay = stays().max_by_key(|stay| (won(stay), finished(stay), stay.points))?;
     let in_seat = || stays().filter(|other| other.seat == stay.seat);
     Some(Credit {
@@ -62,10 +65,12 @@ pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit
     })
 }
 
-/// The seat's score, if this stay may have it as a best score.
+/// The seat's score, if this stay may have it as a best score. The daily board has a table of its own.
 pub(crate) fn earned_score(record: &RecordV1, stay: &ParticipantV1) -> Option<i32> {
     let whole = stay.to_live().is_ok_and(|stay| stay.played_whole_match(record.ticks));
-    (whole && !stay.forgotten && !is_abandoned(record)).then(|| stay.grant.saturating_add(stay.points))
+    let is_comparable =
+        record.ticks > 0 && !is_abandoned(record) && record.contest() != Some(ContestKind::Daily);
+    (whole && !stay.forgotten && is_comparable).then(|| stay.grant.saturating_add(stay.points))
 }
 
 fn is_abandoned(record: &RecordV1) -> bool {

@@ -4,7 +4,7 @@ use super::SHORT_MODES;
 use super::player::{Player, reserved, sit};
 use crate::support::{Expect, Server, eventually};
 use brickpong_client::{Client, Endpoint};
-use brickpong_protocol::contest::Daily;
+use brickpong_protocol::contest::{ContestKind, Daily};
 
 async fn attempt(player: Player, endpoint: &Endpoint) -> Client {
     sit(endpoint, &reserved(&mut player.ask(endpoint, |join| join.daily = true).await).await).await
@@ -42,6 +42,7 @@ async fn play_within_one_day([first, second, third]: [&Endpoint; 3], [ada, bo]: 
     }
     assert_eq!((after_leaving.you, after_leaving.streak), (None, 0));
     assert!(board == same_board && counted.participants.len() == 1 && counted.id != practice.id);
+    assert_eq!(ada.matches(third).await[0].contest, Some(ContestKind::Daily));
     let you = daily.you.unwrap();
     assert_eq!((&you.id, you.score, daily.streak), (&counted.id, counted.participants[0].points, 1));
     assert_eq!((daily.players, &daily.table[you.rank as usize - 1]), (2, &you));

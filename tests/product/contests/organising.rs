@@ -5,7 +5,7 @@ use super::organiser::Organiser;
 use super::player::{Player, news, reserved, walkover};
 use crate::support::{Expect, Server, refusal};
 use brickpong_protocol::ErrorCode;
-use brickpong_protocol::contest::{Tournament, TournamentPhase};
+use brickpong_protocol::contest::{ContestKind, Tournament, TournamentPhase};
 use serde_json::json;
 
 fn points(tournament: &Tournament) -> Vec<(&str, f64)> {
@@ -48,6 +48,13 @@ pub(crate) async fn the_organiser_holds_replays_corrects_and_removes([own, first
     organiser.order("correct", correction(json!({ &one: 1, &other: 1 }))).await.unwrap();
     let you = news(&mut ada, |news| news.leaders[0].points == 0.5).await.you.unwrap();
     assert!(you.table.unwrap().corrected && you.names.len() == 2);
+    let [newest, dropped] = Player(0).matches(first).await.try_into().unwrap();
+    let counted = newest.tournament.unwrap();
+    assert_eq!(
+        (counted.code, counted.round, counted.corrected, counted.place),
+        (organiser.code, 1, true, Some(1))
+    );
+    assert_eq!((dropped.contest, dropped.tournament), (Some(ContestKind::Tournament), None));
 
     assert_eq!(organiser.order("hold", json!({ "held": false })).await.unwrap().summary.round, 2);
     let last = organiser.order("remove", json!({ "player": other })).await.unwrap();

@@ -2,6 +2,7 @@
 
 use crate::support::{Expect, eventually, join};
 use brickpong_client::{Client, Endpoint, Error};
+use brickpong_protocol::api::{MatchPage, MatchRecord};
 use brickpong_protocol::contest::{Reserved, TournamentNews, TournamentPhase};
 use brickpong_protocol::{ClientMessage, GameOver, Join, PlayerId, PlayerKey, RoomCode, ServerMessage};
 use std::time::Duration;
@@ -17,6 +18,11 @@ impl Player {
 
     pub(crate) fn bearing_key(self, endpoint: &Endpoint) -> Endpoint {
         endpoint.clone().with_header("authorization", format!("Bearer {}", self.key()))
+    }
+
+    /// Newest first.
+    pub(crate) async fn matches(self, endpoint: &Endpoint) -> Vec<MatchRecord> {
+        self.bearing_key(endpoint).get("/api/me/matches").await.unwrap().json::<MatchPage>().unwrap().matches
     }
 
     /// A socket on which their `join` has been sent, as `change` leaves it.

@@ -47,7 +47,10 @@ async fn a_no_show_forfeits_and_the_walkover_has_a_replay() {
     let last = news(&mut ada, |news| news.summary.phase == TournamentPhase::Finished).await;
     let podium = Vec::from_iter(last.leaders.iter().map(|row| (&*row.name, row.points, row.status)));
     assert_eq!(podium, [("P0", 1.0, EntrantStatus::Active), ("P1", 0.0, EntrantStatus::Eliminated)]);
-    assert_eq!(last.you.unwrap().table.unwrap().id, Some(result.id.clone()));
+    let table = last.you.unwrap().table.unwrap();
+    assert_eq!((table.id, table.walkover), (Some(result.id.clone()), true));
+    let listed = Player(0).matches(&server.endpoint).await.remove(0);
+    assert_eq!(listed.tournament.unwrap().absent, ["P1"]);
     let replay = server.endpoint.get(&format!("/api/matches/{}/replay", result.id)).await.unwrap();
     brickpong_server::verify_replay(&replay.body).unwrap();
 }

@@ -11,13 +11,16 @@ pub(super) struct Group {
 /// Splits `order` into those at the larger tables and those at tables with one fewer, each still in order.
 ///
 /// The short tables go to whoever has had the fewest, and among those to the last in `order`. A latecomer gets one
-/// only if nobody else can, so that their first round is not a free point.
+/// only if none of those can, so that their first round is not a free point. Whoever did not come to their last match
+/// is the last choice of all.
 pub(super) fn split(tournament: &Tournament, order: &[usize], tables: usize) -> [Group; 2] {
     let larger = order.len().div_ceil(tables);
     let short_seats = (larger * tables - order.len()) * (larger - 1);
     let (shorts, ever_paired) = (short_tables_had(tournament), tournament.ever_paired());
     let mut turn: Vec<usize> = order.iter().rev().copied().collect();
-    turn.sort_by_key(|&entrant| (!ever_paired[entrant], shorts[entrant]));
+    turn.sort_by_key(|&entrant| {
+        (tournament.entrants[entrant].missed > 0, !ever_paired[entrant], shorts[entrant])
+    });
     let (short, full) = order.iter().partition(|entrant| turn[..short_seats].contains(entrant));
     [Group { people: full, table_size: larger }, Group { people: short, table_size: (larger - 1).max(1) }]
 }

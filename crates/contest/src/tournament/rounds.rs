@@ -1,6 +1,6 @@
 //! From one round to the next: booking matches, taking their results, and pairing again.
 
-use super::state::{Format, Phase, Status, Table, Tournament};
+use super::state::{Format, Phase, Round, Status, Table, Tournament};
 use super::{knockout, swiss};
 use crate::finish::{Finish, renumbered};
 
@@ -68,11 +68,14 @@ impl Tournament {
         match (self.phase, self.rules.format, self.rounds.last()) {
             (Phase::Finished, ..) => Some(self.rounds.len()),
             (_, Format::Swiss, _) => self.rules.rounds,
-            (_, Format::Knockout, newest) => newest.map(|round| {
-                self.rounds.len() - 1
-                    + knockout::rounds_needed(round.entrants().count(), self.rules.table_size)
-            }),
+            (_, Format::Knockout, newest) => Some(self.rounds.len() + self.rounds_to_follow(newest?)?),
         }
+    }
+
+    /// What a knockout's round was paired as: 0 is a final. Nothing that happens later changes it.
+    pub fn rounds_to_follow(&self, round: &Round) -> Option<usize> {
+        let needed = knockout::rounds_needed(round.entrants().count(), self.rules.table_size);
+        needed.checked_sub(1).filter(|_| self.rules.format == Format::Knockout)
     }
 
     pub(super) fn pair(&mut self) {

@@ -6,7 +6,9 @@ use brickpong_contest::ranked::{Rated, Rating, rate};
 fn newcomers(places: &[Option<u8>], lead: impl Fn(usize, usize) -> i64) -> Vec<Rated> {
     rate(
         &Vec::from_iter(
-            places.iter().map(|&place| (Rating::default(), Finish { place, score: 0, came: true })),
+            places
+                .iter()
+                .map(|&place| (Rating::default(), Finish { place, came: true, ..Finish::default() })),
         ),
         lead,
     )

@@ -55,7 +55,10 @@ impl Ladder {
         let chance = 1.0 / (1.0 + 10f64.powf((self.skills[other] - self.skills[one]) / 400.0));
         let order = if self.random.random_bool(chance) { [one, other] } else { [other, one] };
         let people = [0, 1].map(|index| {
-            (self.ratings[order[index]], Finish { place: Some(index as u8 + 1), score: 0, came: true })
+            (
+                self.ratings[order[index]],
+                Finish { place: Some(index as u8 + 1), came: true, ..Finish::default() },
+            )
         });
         for (player, rated) in
             order.into_iter().zip(rate(&people, |own, other| self.leads[order[own]][order[other]]))

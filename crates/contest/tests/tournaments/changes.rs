@@ -28,6 +28,17 @@ fn a_latecomer_plays_the_next_round_of_a_swiss_and_is_spared_the_bye() {
 }
 
 #[test]
+fn a_bye_goes_to_someone_who_is_there() {
+    let mut driver = Driver::started(Swiss, 2, 3, Some(3));
+    for _ in 0..2 {
+        driver.finish_round(|entrant, _| if entrant == 1 { Finish::default() } else { placed(1) });
+        driver.wait(1000);
+    }
+    let byes = Vec::from_iter(driver.rounds().iter().map(|round| round.byes.clone()));
+    assert_eq!((byes, driver.points()[1]), (vec![vec![2], vec![0], vec![]], 0.0));
+}
+
+#[test]
 fn two_no_shows_in_a_row_withdraw_an_entrant_until_they_come_back() {
     let mut driver = Driver::started(Swiss, 4, 4, Some(9));
     for (came, is_paired) in [(false, true), (true, true), (false, true), (false, false)] {

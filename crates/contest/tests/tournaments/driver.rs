@@ -19,7 +19,7 @@ pub(crate) fn every_size() -> impl Iterator<Item = (usize, usize)> {
 }
 
 pub(crate) fn placed(place: u8) -> Finish {
-    Finish { place: Some(place), score: 10 - i32::from(place), came: true }
+    Finish { place: Some(place), score: 10 - i32::from(place), came: true, walkover: false }
 }
 
 impl Driver {

@@ -66,3 +66,10 @@ fn a_tie_goes_to_the_higher_score_and_then_the_lot_and_a_forfeit_never_goes_on()
     driver.wait(1000);
     assert_eq!((driver.tables(), &driver.rounds()[1].byes[..]), (vec![vec![1, 2]], &[6][..]));
 }
+
+#[test]
+fn a_semi_final_stays_one_when_nobody_comes_to_it() {
+    let mut driver = Driver::started(Knockout, 2, 3, None);
+    driver.finish_round(|_, _| Finish::default());
+    assert_eq!((driver.phase(), driver.rounds_to_follow(&driver.rounds()[0])), (Phase::Finished, Some(1)));
+}

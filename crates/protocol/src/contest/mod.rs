@@ -15,5 +15,5 @@ pub use ranked::{
 pub use reserved::{ContestKind, Reserved};
 pub use tournament::{
     EntrantStatus, OwnEntry, Round, StandingsRow, Table, TableResult, Tournament, TournamentFormat,
-    TournamentNews, TournamentPhase, TournamentSummary,
+    TournamentMatch, TournamentNews, TournamentPhase, TournamentSummary,
 };

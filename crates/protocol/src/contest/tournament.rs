@@ -119,6 +119,8 @@ pub enum EntrantStatus {
 pub struct Round {
     pub matches: Vec<Table>,
     pub byes: Vec<PlayerId>,
+    /// In a knockout: the rounds that were to follow it when it was paired. 0 is a final.
+    pub rounds_to_follow: Option<u32>,
 }
 
 /// One match of a round.
@@ -137,6 +139,10 @@ pub struct Table {
     pub corrected: bool,
     /// This is not its first match.
     pub replayed: bool,
+    /// Its match was decided by forfeit before the first tick, so its replay has no play.
+    #[serde(default)]
+    #[builder(default)]
+    pub walkover: bool,
     /// In the order of `players`. Empty until it is finished.
     pub results: Vec<TableResult>,
 }
@@ -163,4 +169,20 @@ pub struct OwnEntry {
     pub table: Option<Table>,
     /// Of that table's `players`.
     pub names: Vec<String>,
+}
+
+/// Where one of a player's matches belongs in a tournament.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct TournamentMatch {
+    pub code: RoomCode,
+    pub name: Option<String>,
+    /// From 1.
+    pub round: u32,
+    /// The organiser set the places.
+    pub corrected: bool,
+    /// The player's, as the tournament counts it. Null for a forfeit, and until the result is counted.
+    pub place: Option<u8>,
+    /// The names of those at the table who never took their seat.
+    pub absent: Vec<String>,
 }

@@ -11,7 +11,7 @@ use tracing::info;
 /// left is kept, but not listed.
 pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch) {
     let replay_source = replay::source(&recorded);
-    let RecordedMatch { setup, public, source, bots, result, .. } = recorded;
+    let RecordedMatch { setup, public, contest, source, bots, result, .. } = recorded;
     let (mode, cause) = (setup.mode.name(), result.outcome.cause);
     let seconds = f64::from(result.outcome.ticks) / f64::from(setup.physics_hz);
     let public = public && result.names.iter().any(Option::is_some);
@@ -20,6 +20,7 @@ pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch)
         .ended_at_ms(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64)
         .seconds(seconds)
         .bots(bots)
+        .maybe_contest(contest)
         .result(result)
         .build();
     store.finish_match(lease, FinishedMatch { record, public, source, replay_source });

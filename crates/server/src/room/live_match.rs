@@ -4,6 +4,7 @@ use super::inputs::{HeldInput, HeldInputs};
 use super::journal::{Entry, Journal};
 use super::stays::{Controller, SeatTotals, Stay, Stays};
 use crate::limits::JOURNAL_BYTES;
+use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{Batch, Event, GameOver, Input, PersonId, Refusal, SEATS, Seat, Steering, Update};
 use brickpong_sim::{Command, Setup, World};
 
@@ -27,6 +28,7 @@ pub(crate) struct RecordedMatch {
     pub(crate) hash: u64,
     /// Whether its room is listed.
     pub(crate) public: bool,
+    pub(crate) contest: Option<ContestKind>,
     /// A short hash of its first person's address, by which the history is shared out.
     pub(crate) source: Option<u16>,
     pub(crate) bots: [bool; SEATS],
@@ -190,7 +192,7 @@ impl Match {
         self.updates.iter().any(|update| matches!(update.event, Event::Level { .. }))
     }
 
-    pub(super) fn finish(mut self, id: String, public: bool) -> RecordedMatch {
+    pub(super) fn finish(mut self, id: String, public: bool, contest: Option<ContestKind>) -> RecordedMatch {
         let outcome = self.world.outcome().expect("only a match that is over is finished");
         let (mut names, mut bots) = ([const { None }; SEATS], [false; SEATS]);
         for stay in self.stays.0.iter_mut().filter(|stay| stay.left.is_none()) {
@@ -217,6 +219,7 @@ impl Match {
             journal: self.journal,
             source: self.source,
             public,
+            contest,
             bots,
         }
     }

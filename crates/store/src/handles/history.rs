@@ -6,7 +6,7 @@ use crate::error::StoreError;
 use crate::finished_match::{MadeReplay, Replay, ReplayJob};
 use crate::queue::WriteQueue;
 use crate::status::WriterStatus;
-use crate::tables::contests::erasing;
+use crate::tables::contests::{erasing, tournament_matches};
 use crate::tables::history::{self, Audience, MatchFilter};
 use crate::tables::{forgetting, replays, scores, tombstones, totals};
 use brickpong_protocol::PlayerId;
@@ -52,8 +52,12 @@ impl History {
 
     async fn page(&self, filter: MatchFilter<'_>, audience: Audience) -> Result<MatchPage, StoreError> {
         history::cursor(filter.before)?;
-        let (records, next) = history::page(&mut self.reader_after_writes().await?, filter, audience).await?;
-        let matches = records.iter().filter_map(|record| record.to_live().ok()).collect();
+        let mut connection = self.reader_after_writes().await?;
+        let (records, next) = history::page(&mut connection, filter, audience).await?;
+        let mut matches: Vec<_> = records.iter().filter_map(|record| record.to_live().ok()).collect();
+        if let Some((player, Audience::Owner)) = filter.player {
+            tournament_matches::link(&mut connection, player, &mut matches).await?;
+        }
         Ok(MatchPage::builder().matches(matches).maybe_next(next).build())
     }
 

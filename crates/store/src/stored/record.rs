@@ -4,6 +4,7 @@ use super::name_holder::NameHolder;
 use super::wire_name::{name_of, named};
 use crate::error::StoreError;
 use brickpong_protocol::api::MatchRecord;
+use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{GameOver, Outcome, Participant, Seat, Stats};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -30,6 +31,8 @@ pub(crate) struct RecordV1 {
     pub(crate) participants: Vec<ParticipantV1>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     sides: Vec<Vec<u8>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    contest: Option<String>,
     /// What a later version stored, kept when this one rewrites the record.
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -89,6 +92,7 @@ impl RecordV1 {
             ticks: outcome.ticks,
             participants: result.participants.iter().map(ParticipantV1::of).collect(),
             sides: outcome.sides.iter().map(numbers).collect(),
+            contest: record.contest.map(name_of),
             unknown: Map::new(),
         }
     }
@@ -120,6 +124,7 @@ impl RecordV1 {
         Ok(record
             .seconds(self.seconds)
             .bots(self.bots)
+            .maybe_contest(self.contest())
             .result(result.participants(participants).build())
             .build())
     }
@@ -157,6 +162,17 @@ impl RecordV1 {
             }
         }
         self.to_json() != before
+    }
+
+    pub(crate) fn contest(&self) -> Option<ContestKind> {
+        self.contest.as_deref().and_then(named)
+    }
+
+    /// Whether this seat had neither an opponent nor a team goal. Someone who forfeits is an opponent.
+    pub(crate) fn is_alone(&self, seat: u8) -> bool {
+        let is_ally = |other| self.sides.iter().any(|side| side.contains(&seat) && side.contains(&other));
+        let has_opponent = self.participants.iter().any(|stay| stay.seat != seat && !is_ally(stay.seat));
+        self.won.is_none() && self.cause != "forfeit" && !has_opponent
     }
 
     pub(crate) fn rank(&self, seat: u8) -> Option<u8> {
@@ -239,6 +255,8 @@ mod tests {
         assert_eq!(through_live(&with_ada().to_string()), with_ada());
         let duel = with(&with_ada().to_string(), "sides", json!([[0], [2]]));
         assert_eq!(through_live(&duel.to_string()), duel);
+        let ranked = with(&duel.to_string(), "contest", json!("ranked"));
+        assert_eq!(through_live(&ranked.to_string()), ranked);
     }
 
     #[test]

@@ -132,6 +132,7 @@ fn recent_match(record: &RecordV1, player: &str) -> Option<RecentMatch> {
             .points(credit.points)
             .maybe_rank(rank)
             .won(credit.won)
+            .alone(record.is_alone(credit.stay.seat))
             .build(),
     )
 }

@@ -2,13 +2,15 @@
 
 use crate::backend::Backend;
 use crate::samples::{TICKS, best, between, bot, changed, finished, guest, id_of, listed, player, store_all};
-use brickpong_protocol::Strength;
 use brickpong_protocol::api::Profile;
+use brickpong_protocol::contest::ContestKind;
+use brickpong_protocol::{EndCause, Strength};
 use brickpong_store::{Audience, FinishedMatch, MatchFilter, Store};
 
 on_both_databases!(
     totals_add_up_by_mode_and_the_public_side_counts_no_private_match,
     one_key_in_two_seats_counts_once,
+    a_win_needs_an_opponent_or_a_team_goal,
     a_key_that_has_finished_no_match_has_no_lasting_row,
     a_best_score_needs_a_whole_match,
     the_table_has_one_row_to_a_player_and_says_against_whom,
@@ -58,6 +60,31 @@ async fn one_key_in_two_seats_counts_once(backend: Backend) {
     let own = profile(&store, "Ada", Audience::Owner).await;
     assert_eq!((totals(&own), own.recent.len()), (vec![("classic", 1, 1, 3, Some(30))], 1));
     assert_eq!(best(&store).await, ["Ada 30"]);
+}
+
+async fn a_win_needs_an_opponent_or_a_team_goal(backend: Backend) {
+    let store = backend.open().await.store;
+    let alone = |mode: &str, ended| {
+        changed(between(mode, ended, vec![player("Ada", 0, 7)]), |one| one.record.mode = mode.to_owned())
+    };
+    let daily = changed(alone("daily", 1), |one| one.record.contest = Some(ContestKind::Daily));
+    let team = changed(alone("team", 3), |one| one.record.result.outcome.won = Some(true));
+    let walkover = changed(alone("walkover", 4), |one| {
+        let result = &mut one.record.result;
+        (result.outcome.cause, result.outcome.ticks, result.participants[0].to) = (EndCause::Forfeit, 0, 0);
+    });
+    store_all(&store, [daily, alone("solo", 2), team, walkover]).await;
+    let own = profile(&store, "Ada", Audience::Owner).await;
+    assert_eq!(
+        totals(&own),
+        [
+            ("daily", 1, 0, 3, None),
+            ("solo", 1, 0, 3, Some(7)),
+            ("team", 1, 1, 3, Some(7)),
+            ("walkover", 1, 1, 3, None)
+        ]
+    );
+    assert_eq!(Vec::from_iter(own.recent.iter().map(|one| one.alone)), [false, false, true, true]);
 }
 
 async fn a_key_that_has_finished_no_match_has_no_lasting_row(backend: Backend) {

@@ -50,11 +50,16 @@ pub(super) fn round(
             .finished(table.is_finished())
             .corrected(table.corrected)
             .replayed(table.attempts > 1)
+            .walkover(table.finishes.iter().any(|finish| finish.walkover))
             .results(results.collect())
             .build()
     });
     let matches = tables.filter(|table| table.finished || saved.state.phase() != Phase::Finished);
-    Round::builder().matches(matches.collect()).byes(round.byes.iter().map(player).collect()).build()
+    Round::builder()
+        .matches(matches.collect())
+        .byes(round.byes.iter().map(player).collect())
+        .maybe_rounds_to_follow(saved.state.rounds_to_follow(round).map(|rounds| rounds as u32))
+        .build()
 }
 
 fn points(quarters: u32) -> f64 {

@@ -6,4 +6,5 @@ pub(crate) mod erasing;
 pub(crate) mod leaderboards;
 pub(crate) mod ratings;
 pub(crate) mod tickets;
+pub(crate) mod tournament_matches;
 pub(crate) mod tournaments;
