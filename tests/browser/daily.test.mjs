@@ -16,6 +16,7 @@ browserTest(
     await sees(page, '#daily', 'Nobody has finished it yet');
     await button(page, 'Play today’s board').click();
     await sees(page, '#outcome', 'That is your score for the day');
+    await sees(page, '#verdict', 'You scored');
     const result = await ranking(page);
     const share = await page.locator('#outcome .share').textContent();
     assert.ok(share.endsWith(` ${server.url}?daily`) && share.includes('#1 of 1'), share);

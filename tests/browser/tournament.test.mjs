@@ -137,6 +137,7 @@ browserTest(
     const rival = await contestant(rig, { name: 'Bo', key: KEYS[1], tournament: code });
     await button(organiser, 'Start with 2 players').click();
     await sees(phone, '#versus', /Waiting for .Bo/);
+    await sees(organiser, '.table-card', /waiting.*Waiting for .Bo. · 0:\d\d/);
     await rival.play();
     await inPlay(phone);
     await phone.reload();
@@ -160,6 +161,7 @@ browserTest(
     ]);
     await sees(phone, '#own-card', 'You finished 2nd of 2');
     await sees(latecomer, '.bracket .won', 'Bo');
+    await link(organiser, 'Play too').waitFor({ state: 'hidden' });
     assert.deepEqual(await namesIn(latecomer, '.podium'), ['Bo', 'Ada']);
 
     await latecomer.goto(`${server.url}?tournament=${code}&organise`);

@@ -16,11 +16,10 @@ const roster = [
   { tick: start + 600, seat: 0, name: 'Bo', bot: null },
   { tick: start + 900, seat: 1, name: 'Bo', bot: null },
 ];
-const header = Buffer.from(
-  JSON.stringify({ ...welcome, roster, result: { ticks: batches.at(-1).tick - start } }),
-);
+const TICKS = batches.at(-1).tick - start;
 
-function replayFile({ version = 1, journal = Buffer.from('journal'), frames = real.map(bytesOf) } = {}) {
+function replayFile({ version = 1, journal = Buffer.from('journal'), frames = real.map(bytesOf), ticks = TICKS } = {}) {
+  const header = Buffer.from(JSON.stringify({ ...welcome, roster, result: { ticks } }));
   const framed = [header, journal, ...frames].flatMap((part) => [
     new Uint8Array(Uint32Array.of(part.length).buffer),
     part,
@@ -120,6 +119,7 @@ test('a journal of any length is passed over', async () => {
 test('a file that cannot be played says why', async () => {
   await assert.rejects(readReplay(new Blob(['<html>'])), /not a replay/);
   await assert.rejects(readReplay(replayFile({ version: 2 })), /newer version/);
+  await assert.rejects(readReplay(replayFile({ ticks: 0, frames: [] })), /before any play/);
   for (const file of [
     replayFile().slice(0, -30),
     replayFile({ frames: [] }),

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Lobbies } from '../../web/src/tournament/lobbies.js';
 import { isCalledOff, ownStatus } from '../../web/src/tournament/own-status.js';
-import { bracketOf, namesOf, nextLiveTable } from '../../web/src/tournament/rounds.js';
-import { isOpen, progressLine, stageLine } from '../../web/src/tournament/wording.js';
+import { bracketOf, namesOf, nextLiveTable, podiumOf } from '../../web/src/tournament/rounds.js';
+import { isOpen, progressLine, roundName, stageLine, standingNote } from '../../web/src/tournament/wording.js';
 
 const SWISS = { format: 'swiss', phase: 'running', round: 2, planned_rounds: 4, entrants: 14 };
 const KNOCKOUT = { ...SWISS, format: 'knockout' };
@@ -20,6 +21,8 @@ test('a knockout names its last rounds, and a Swiss counts them', () => {
   const stages = [1, 2, 3, 4].map((round) => stageLine({ ...KNOCKOUT, round }));
   assert.deepEqual(stages, ['Round 1', 'Quarter-finals', 'Semi-finals', 'Final']);
   assert.equal(stageLine({ ...SWISS, round: 4 }), 'Round 4 of 4');
+  const endedEarly = { ...KNOCKOUT, planned_rounds: 1, rounds: [{ rounds_to_follow: 1 }] };
+  assert.equal(roundName(endedEarly, 1), 'Semi-finals');
 });
 
 test('the wait for the next round runs down between two pieces of news, and stops at zero', () => {
@@ -27,7 +30,7 @@ test('the wait for the next round runs down between two pieces of news, and stop
   const lines = [0, 2500, 60_000].map((age) => progressLine(inBreak, age));
   assert.deepEqual(lines, ['Round 3 in 0:10', 'Round 3 in 0:08', 'Round 3 in 0:00']);
   assert.match(progressLine({ ...inBreak, held: true }, 0), /^Round 3 on hold/);
-  assert.match(progressLine({ ...SWISS, playing: 1, held: true }, 0), /^1 match being played.*on hold/);
+  assert.match(progressLine({ ...SWISS, playing: 1, held: true }, 0), /^1 result to come.*on hold/);
 });
 
 test('a latecomer is offered a Swiss until its last round, and no knockout that has begun', () => {
@@ -42,7 +45,7 @@ test('a latecomer is offered a Swiss until its last round, and no knockout that 
 });
 
 test('an entrant is told what became of them', () => {
-  const standing = { player: 'a', rank: 12, status: 'active' };
+  const standing = { player: 'a', rank: 12, points: 1, status: 'active' };
   const played = (...places) => ({
     table: { finished: true, results: places.map((place, index) => ({ player: 'abcd'[index], place })) },
   });
@@ -50,6 +53,7 @@ test('an entrant is told what became of them', () => {
     [{ ...SWISS, phase: 'entry' }, {}, 'You are in'],
     [SWISS, {}, 'You play from the next round'],
     [SWISS, { bye: true }, 'You have a bye'],
+    [SWISS, { table: { finished: false } }, 'You have a match in this round'],
     [SWISS, played(1, 2), 'You won this round'],
     [SWISS, played(1, 1), 'You shared first place'],
     [SWISS, played(2, 1), 'You lost this round'],
@@ -104,4 +108,33 @@ test('the big screen goes round the tables that are being played', () => {
   const next = [null, 'B', 'D', 'ended'].map((room) => nextLiveTable({ rounds }, room).room);
   assert.deepEqual(next, ['B', 'D', 'B', 'B']);
   assert.equal(nextLiveTable({ rounds: [] }), undefined);
+});
+
+test('whoever never came is not on the podium, and the standings say so', () => {
+  const row = (player, more) => ({ player, played: 0, byes: 0, wins: 0, buchholz: 3, score: 0, ...more });
+  const placed = (standings, players) =>
+    podiumOf({ standings, rounds: [{ matches: [table(players, { finished: true })] }] }).map((each) => each.player);
+  assert.deepEqual(placed([row('a', { byes: 1 }), row('b'), row('c')], 'bc'), ['a']);
+  assert.deepEqual(placed([row('a', { played: 2 }), row('b', { byes: 1 }), row('c', { played: 1 })], 'abc'), ['a', 'c']);
+  const note = standingNote(row('b', { status: 'withdrawn' }), { ...SWISS, phase: 'finished' });
+  assert.equal(note.replaceAll('\u00a0', ' '), 'never played · opponents’ points 3 · score 0');
+});
+
+test('a table says whom it waits for, and at most 16 rooms are watched, each until it starts', () => {
+  const seats = [{ name: 'Ada', ready: true }, null, { name: 'Bo', ready: false }, { name: 'Bot', bot: 'easy' }];
+  const open = new Map();
+  const lobbies = new Lobbies((room) => {
+    const leave = () => open.delete(room);
+    return open.set(room, { status: 'joined', room: { phase: 'lobby', seats }, phaseEndsAt: 45_000, leave }).get(room);
+  });
+  lobbies.follow({ rounds: [{ matches: Array.from({ length: 20 }, (_, index) => ({ room: `R${index}` })) }] }, 0);
+  lobbies.update(100);
+  assert.equal(open.size, 0);
+  lobbies.update(3000);
+  assert.deepEqual([open.size, lobbies.line('R0', 3000)], [16, 'Waiting for \u2068Bo\u2069 · 0:42']);
+  open.get('R0').room.phase = 'countdown';
+  lobbies.update(4000);
+  assert.deepEqual([open.has('R0'), open.has('R16'), open.size, lobbies.line('R0', 4000)], [false, true, 16, '']);
+  lobbies.close();
+  assert.equal(open.size, 0);
 });

@@ -3,7 +3,7 @@
 /** @import { RoomState } from '../../types/wire' */
 /** @import { Sided } from '../sides.js' */
 
-import { counted, isolated, listed } from '../format.js';
+import { counted, formatTime, isolated, listed } from '../format.js';
 import { distinctNames } from '../names.js';
 import { areAllies } from '../sides.js';
 
@@ -25,6 +25,17 @@ export function pairingLine(seats, ownSeat, rules) {
     return side.length > people.length ? [...people, counted(side.length - people.length, 'bot')] : people;
   });
   return rivals.length ? `${listed(['You', ...allies])} against ${listed(rivals)}` : 'Get ready';
+}
+
+/**
+ * Whom a lobby waits for, as an onlooker is told. Empty if all are ready.
+ * @param {RoomState['seats']} seats
+ * @param {number | null} ms Until the match starts without them.
+ */
+export function awaitedLine(seats, ms) {
+  const awaited = occupantsOf(seats).filter(({ ready, bot }) => !ready && !bot);
+  const limit = ms == null ? '' : ` · ${formatTime(Math.max(0, Math.ceil(ms / 1000)))}`;
+  return awaited.length ? `Waiting for ${listed(awaited.map(({ name }) => name))}${limit}` : '';
 }
 
 /**

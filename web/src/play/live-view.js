@@ -7,8 +7,8 @@ import { formatScore, formatTime } from '../format.js';
 import { distinctNames } from '../names.js';
 import { Session } from '../net/session.js';
 import { fill, make, seatMark, setText, setVisible } from '../ui/dom.js';
-import { verdict } from '../ui/results.js';
 import { colourSides } from '../ui/side-colours.js';
+import { verdict } from '../verdict.js';
 import { Cues } from './cues.js';
 
 /** How long a room in which nothing is played is worth showing: before its match, and after it. */
@@ -40,9 +40,14 @@ export class LiveView {
   #cues = null;
   #lastPlayedAt = 0;
   #endpoint;
+  #describeLobby;
 
-  /** @param {Endpoint} endpoint */
-  constructor(endpoint) {
+  /**
+   * @param {Endpoint} endpoint
+   * @param {(session: Session, now: number) => string} describeLobby
+   */
+  constructor(endpoint, describeLobby = () => 'Waiting for the players') {
+    this.#describeLobby = describeLobby;
     this.#endpoint = endpoint;
   }
 
@@ -88,8 +93,8 @@ export class LiveView {
     const scene = session?.frame(now);
     if (scene) this.#draw(scene, now);
     const result = session?.result;
-    const waiting =
-      session?.failure?.message ?? (phase === 'lobby' ? 'Waiting for the players' : 'Starting…');
+    const lobby = session && phase === 'lobby' && this.#describeLobby(session, now);
+    const waiting = session?.failure?.message ?? (lobby || 'Starting…');
     const isShown = scene && !session?.failure;
     const text = !session
       ? otherwise

@@ -10,6 +10,8 @@ import { playTune } from './sound.js';
 const COUNT_FROM_SECONDS = 3;
 /** As long as the server has a bot mind the paddle of someone who drops in. */
 const POINTER_MS = 3000;
+/** The mode's own description speaks of opponents. */
+const DAILY_AIM = 'You play alone, on the board that everyone gets today. Score all that you can.';
 
 /** What lies over the court of a live match: the countdown, the pause, a lesson, and the pointer to a newcomer's paddle. */
 export class Overlays {
@@ -34,7 +36,8 @@ export class Overlays {
       speak('You guard the bottom wall.');
     }
     fill(byId('own-mark'), [welcome.seat != null && seatMark(welcome.seat)]);
-    setText(byId('aim'), room.phase === 'paused' ? 'Play resumes.' : welcome.rules.description);
+    const aim = room.contest === 'daily' ? DAILY_AIM : welcome.rules.description;
+    setText(byId('aim'), room.phase === 'paused' ? 'Play resumes.' : aim);
     const why = room.waiting ? 'Waiting for the players to come back.' : 'The host has stopped the clock.';
     setText(byId('paused-why'), why);
   }

@@ -14,6 +14,7 @@ import { showRoom } from '../ui/room/panel.js';
 import { offerReactions, reactionText, showBubble } from '../ui/room/reactions.js';
 import { changeNotice } from '../ui/room/status.js';
 import { viewOf } from '../ui/room/view.js';
+import { reasonOf } from '../verdict.js';
 import { askBeforeLeaving, showRoomAddress } from './address-bar.js';
 import { Credentials } from './credentials.js';
 import { LiveMatch } from './live-match.js';
@@ -186,11 +187,12 @@ export class RoomController {
    * A rotation sends the result again, and so does a rejoin.
    * @param {GameOver} result
    */
-  #matchEnded({ reason, winners }) {
+  #matchEnded(result) {
     const { hasBatch, presenter, seat } = this.#match;
     if (!hasBatch || this.#resultsTimer || byId('match').hidden) return;
-    presenter?.announce({ text: reason, headline: true });
-    playTune(seat == null || winners.includes(seat) ? 'won' : 'lost');
+    const rules = this.#session.welcome?.rules;
+    presenter?.announce({ text: rules ? reasonOf(result, rules) : result.reason, headline: true });
+    playTune(seat == null || result.winners.includes(seat) ? 'won' : 'lost');
     this.#resultsTimer = setTimeout(() => {
       this.#resultsTimer = 0;
       this.#show();

@@ -2,14 +2,14 @@
 /** @import { LineUpEntry } from './line-up.js' */
 
 import { messageOf, requestJson } from '../api.js';
-import { ago, formatScore, formatTime } from '../format.js';
+import { ago, formatScore } from '../format.js';
 import { distinctNames } from '../names.js';
-import { scoreLine } from '../sides.js';
 import { make, seatMark, setText, setVisible } from '../ui/dom.js';
-import { verdict } from '../ui/results.js';
 import { colourSides } from '../ui/side-colours.js';
+import { verdict } from '../verdict.js';
 import { lineUp } from './line-up.js';
 import { playerLink, replayLink } from './links.js';
+import { correctionOf, factsOf, occasionOf } from './match-summary.js';
 
 const PAGE_SIZE = 10;
 /** A long public match may have seen any number come and go. */
@@ -58,33 +58,35 @@ export function matchList({ path, mode, key, player, empty }) {
 
 /** @type {(match: MatchRecord, player: string | undefined, isOwn: boolean) => HTMLElement} */
 function matchRow(match, player, isOwn) {
-  const { id, mode, names, scores, seconds, ended_at_ms, winners } = match;
+  const { id, mode, names, ticks, ended_at_ms, winners } = match;
   const entries = lineUp(match);
   const finishers = entries.filter(({ left }) => !left);
   const ownSeats = finishers.filter((entry) => isOwn && entry.player === player).map(({ seat }) => seat);
-  const title = verdict(
-    { ...match, names: distinctNames(names) },
-    ownSeats.find((seat) => winners.includes(seat)),
-  );
+  const ownSeat = ownSeats.find((seat) => winners.includes(seat)) ?? ownSeats[0];
+  const played = verdict({ ...match, names: distinctNames(names) }, ownSeat);
+  const correction = correctionOf(match);
+  const title = correction || played;
   const team = match.won != null;
-  const facts = [
-    team && `${formatScore(scores[names.findIndex(Boolean)] ?? 0)} points`,
-    scoreLine(match),
-    formatTime(seconds),
-    ago(Date.now() - ended_at_ms),
-  ];
+  const facts = [correction && `as played: ${played}`, ...factsOf(match), ago(Date.now() - ended_at_ms)];
   const about = make('small', '', make('span', 'mode', mode), ` · ${facts.filter(Boolean).join(' · ')}`);
   const cards = entries.slice(0, MOST_SHOWN_ENTRIES).map((entry) => entryCard(entry, team, player));
   const unshown = entries.length - cards.length;
   const row = make(
     'li',
     '',
-    make('div', 'summary', make('b', '', title), about),
-    replayLink(id, title),
+    make('div', 'summary', occasionLabel(match), make('b', '', title), about),
+    ticks > 0 && replayLink(id, title),
     make('ul', 'line-up', ...cards, unshown > 0 && make('li', 'none', `and ${unshown} more`)),
   );
   colourSides(row, match);
   return row;
+}
+
+/** @param {MatchRecord} match */
+function occasionLabel(match) {
+  const [text, code] = [occasionOf(match), match.tournament?.code];
+  if (code) return make('a', { className: 'occasion', href: `?tournament=${code}` }, text);
+  return !!text && make('span', 'occasion', text);
 }
 
 /** @type {(entry: LineUpEntry, team: boolean, highlighted: string | undefined) => HTMLElement} */

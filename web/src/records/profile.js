@@ -18,6 +18,7 @@ import { overallTotals, totalsByMode } from './totals.js';
 const GUEST_NOTE =
   'This browser does not let the page store anything, so you play as a guest and no match is kept under your name. ' +
   'Allow site data for this page to start a record.';
+const PRIVATE_NOTE = 'Ranked, tournament and daily matches are private, though a rating is public.';
 const FIRST_MATCH_NOTE = 'Your matches will be here, with their replays, once you have finished one.';
 
 /** Shows the player's own profile and matches, private ones too, and what they can do with their key. */
@@ -57,7 +58,7 @@ export function openPublicProfile(player) {
     const isOwn = own?.player === player;
     if (!profile) return isOwn ? [header('No profile yet'), playPrompt(FIRST_MATCH_NOTE)] : unknownPlayer();
     const subjects = () => [{ label: profile.name, target: { player } }];
-    const none = `${isOwn ? 'You have' : 'This player has'} finished no public match.`;
+    const none = `${isOwn ? 'You have' : 'This player has'} finished no public match. ${PRIVATE_NOTE}`;
     return [
       header(profile.name ?? 'A player', !isOwn && !!profile.name && reportButton('Report this name', subjects)),
       isOwn && make('p', 'none', 'This is what others see of you. Your private matches are left out.'),
@@ -100,12 +101,13 @@ function records({ player, totals, recent }, source) {
   const showMatches = (mode) => fill(matches, [matchList({ ...source, player, mode })]);
   showMatches(chosenMode());
   const modes = totals.map(({ mode }) => mode);
+  const contested = recent.filter(({ alone }) => !alone);
   const figures = make(
     'div',
     'column',
     overallTotals(totals),
     ratingCharts(player),
-    recent.length > 0 && panel('Recent form', formChart(recent)),
+    contested.length > 0 && panel('Recent form', formChart(contested)),
     totals.length > 0 && panel('By mode', totalsByMode(totals)),
   );
   const list = panel(

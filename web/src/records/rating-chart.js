@@ -20,7 +20,7 @@ export function ratingCharts(player) {
 
 /** @param {ModeRating} rating */
 export function ratingChart({ mode, rating, uncertainty, provisional, matches, rank, history }) {
-  const facts = [`± ${uncertainty}`, counted(matches, 'match', 'matches'), provisional && 'provisional'];
+  const facts = [`± ${uncertainty}`, counted(matches, 'ranked match', 'ranked matches'), provisional && 'provisional'];
   const summary = make(
     'figcaption',
     '',

@@ -28,6 +28,9 @@ const SEGMENT_SECONDS = 4;
  * @property {(share: number) => void} [onProgress] Told how much of the match has been read, from 0 to 1.
  */
 
+/** The file is sound, but its match was decided before the first tick. */
+export class NoPlayError extends Error {}
+
 /**
  * Reads the file as a stream, with no more than one segment unpacked at a time. On any failure it throws an error
  * whose message can be shown to the player.
@@ -45,11 +48,12 @@ export async function readReplay(file, options = {}) {
     const json = new TextDecoder().decode((await parts.read(LONGEST_PART)) ?? undefined);
     const { physics_hz, arena, rules, result, roster } = JSON.parse(json);
     const header = { physics_hz, arena, rules, result, roster };
+    if (!result.ticks) throw new NoPlayError('That match was decided before any play took place.');
     // The journal is only for verifying.
     await parts.skip();
     return { ...header, ...(await readBatches(parts, header, options)) };
   } catch (cause) {
-    throw new Error('That replay is damaged.', { cause });
+    throw cause instanceof NoPlayError ? cause : new Error('That replay is damaged.', { cause });
   }
 }
 

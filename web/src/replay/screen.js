@@ -3,7 +3,7 @@
 import { messageOf, requestFile } from '../api.js';
 import { byId, make, showScreen } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
-import { readReplay } from './file.js';
+import { NoPlayError, readReplay } from './file.js';
 import { ReplayViewer } from './viewer.js';
 
 /**
@@ -26,7 +26,8 @@ export class ReplayScreen {
     byId('waiting').append(this.#progress);
     showScreen('waiting');
     this.#load(id, seconds).catch((error) => {
-      if (!this.#loading.signal.aborted) showFailure({ code: 'not_found', message: messageOf(error) });
+      const code = error instanceof NoPlayError ? 'no_play' : 'not_found';
+      if (!this.#loading.signal.aborted) showFailure({ code, message: messageOf(error) });
     });
   }
 

@@ -4,8 +4,8 @@ import { absoluteUrl } from '../api.js';
 import { distinctNames } from '../names.js';
 import { MatchPresenter } from '../play/presenter.js';
 import { byId, make, setVisible, showScreen } from '../ui/dom.js';
-import { verdict } from '../ui/results.js';
 import { colourSides } from '../ui/side-colours.js';
+import { reasonOf, verdict } from '../verdict.js';
 import { ReplayControls } from './controls.js';
 import { Playhead, lengthOf, secondsAt } from './playhead.js';
 
@@ -47,7 +47,7 @@ export class ReplayViewer {
       'div',
       { id: 'ending', className: 'overlay veil', role: 'status', hidden: true },
       make('h2', '', verdict({ ...replay.result, names: distinctNames(replay.result.names) })),
-      make('p', '', replay.result.reason),
+      make('p', '', reasonOf(replay.result, replay.rules)),
       make('a', { className: 'button primary', href: '?play' }, 'Play a match'),
     );
     colourSides(this.#controls.element, replay.rules);

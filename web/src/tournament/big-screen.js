@@ -8,10 +8,12 @@ import { typedAddress } from '../ui/room/invitation.js';
 import { TournamentFeed } from './feed.js';
 import { Heading } from './heading.js';
 import { codeLetters, inviteQr, localWarning } from './invitation.js';
-import { LiveTable } from './live-table.js';
+import { LiveTable, spectate } from './live-table.js';
+import { Lobbies } from './lobbies.js';
 import { podium } from './podium.js';
 import { nextLiveTable } from './rounds.js';
 import { panelsOf } from './screen-panels.js';
+import { showAwaited } from './table-card.js';
 import { isOpen } from './wording.js';
 
 /** Nobody scrolls a television, so a long list turns its own pages. */
@@ -24,6 +26,7 @@ const PAGE_TURN_MS = 7000;
 export class BigScreen {
   #heading = new Heading();
   #live = new LiveTable();
+  #lobbies = new Lobbies(spectate);
   #purpose = make('span', '');
   #podium = make('div', { id: 'winners' });
   #panels = [0, 1].map(() => ({
@@ -72,12 +75,14 @@ export class BigScreen {
     if (this.#tournament?.phase !== 'running') return;
     if (this.#live.isStale(now)) this.#live.watchTable(nextLiveTable(this.#tournament, this.#live.room));
     this.#live.frame(now, progress);
+    showAwaited(this.#screen.element, this.#lobbies, now);
   }
 
   close() {
     this.#listening.abort();
     clearInterval(this.#turning);
     this.#feed.close();
+    this.#lobbies.close();
     this.#live.watch(null);
     this.#screen.close();
     keepAwake(false);
@@ -87,6 +92,7 @@ export class BigScreen {
   #show(tournament) {
     const isNewStage = !this.#tournament || stageOf(tournament) !== stageOf(this.#tournament);
     const { phase, rounds } = (this.#tournament = tournament);
+    this.#lobbies.follow(tournament, performance.now());
     this.#screen.element.dataset.phase = phase;
     const purpose = phase === 'finished' ? 'For replays' : isOpen(tournament) ? 'To enter' : 'To follow';
     setText(this.#purpose, `${purpose}, scan or go to `);

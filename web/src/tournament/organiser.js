@@ -10,11 +10,14 @@ import { mainControls, removeControl, tableControls } from './controls.js';
 import { TournamentFeed } from './feed.js';
 import { Heading } from './heading.js';
 import { hostKeyOf, keepHostKey } from './host-keys.js';
+import { spectate } from './live-table.js';
+import { Lobbies } from './lobbies.js';
 import { smallPrint } from './overview.js';
 import { RoundList } from './round-list.js';
 import { namesOf } from './rounds.js';
 import { invitationCard, organiserLink, otherScreens } from './sharing.js';
 import { standings, standingsTitle } from './standings.js';
+import { showAwaited } from './table-card.js';
 import { WatchCard } from './watch-card.js';
 
 const PAGE = { id: 'organiser', title: 'Organise a tournament' };
@@ -44,10 +47,12 @@ function organise(code, hostKey) {
   const [heading, rounds, watchCard] = [new Heading(), new RoundList(), new WatchCard()];
   const [above, below, people] = [make('div', 'column'), make('div', ''), make('div', '')];
   const [shareTitle, screensTitle] = [make('h2', 'caption'), make('h2', 'caption')];
+  const [lobbies, screens] = [new Lobbies(spectate), make('div', '')];
   const commands = new Commands(code, hostKey, (tournament) => feed.accept(tournament));
 
   /** @param {Tournament} tournament */
   function show(tournament) {
+    lobbies.follow(tournament, performance.now());
     const inEntry = tournament.phase === 'entry';
     const names = namesOf(tournament.standings);
     /** @type {Drawing} */
@@ -65,6 +70,7 @@ function organise(code, hostKey) {
     fill(below, inEntry ? [controls] : []);
     setText(shareTitle, inEntry ? '1 · Share the code' : 'The code');
     setText(screensTitle, inEntry ? '2 · Show it to the room' : 'Other screens');
+    fill(screens, [otherScreens(tournament)]);
     const list = standings(tournament, tournament.standings, {
       action: (row, name) => removeControl(row, name, commands),
     });
@@ -80,7 +86,7 @@ function organise(code, hostKey) {
     'column wide',
     above,
     make('div', 'panel', shareTitle, invitationCard(code)),
-    make('div', 'panel', screensTitle, otherScreens(code)),
+    make('div', 'panel', screensTitle, screens),
     below,
   );
   const page = addPage(
@@ -94,9 +100,11 @@ function organise(code, hostKey) {
     frame(now) {
       heading.showProgress(feed.progress(now));
       watchCard.frame(now);
+      showAwaited(above, lobbies, now);
     },
     close() {
       feed.close();
+      lobbies.close();
       watchCard.close();
       page.close();
     },

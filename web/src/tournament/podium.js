@@ -3,20 +3,20 @@
 import { nameText } from '../contest/ranking.js';
 import { counted } from '../format.js';
 import { make, seatMark } from '../ui/dom.js';
-import { namesOf } from './rounds.js';
+import { namesOf, podiumOf } from './rounds.js';
 
 /** The seat whose colour and shape each step borrows. */
 const STEP_SEATS = [1, 3, 0];
 
 /**
- * The first three. Null if the tournament was ended before any match had a result.
+ * The first three. Null if nobody has earned a place.
  * @param {Tournament} tournament
  */
 export function podium({ standings, rounds, format }) {
-  if (!rounds[0]?.matches.some(({ finished }) => finished)) return null;
+  const placed = podiumOf({ standings, rounds });
+  if (!placed.length) return null;
   const names = namesOf(standings);
-  const placed = standings.filter(({ status }) => status !== 'removed').slice(0, STEP_SEATS.length);
-  const steps = placed.map(({ player, points, wins }, index) =>
+  const steps = placed.map(({ player, points, wins, byes }, index) =>
     make(
       'li',
       `seat-${STEP_SEATS[index]}`,
@@ -25,7 +25,7 @@ export function podium({ standings, rounds, format }) {
         'standing-on',
         seatMark(STEP_SEATS[index]),
         nameText(names.get(player) ?? ''),
-        make('small', '', format === 'swiss' ? counted(points, 'point') : counted(wins, 'win')),
+        make('small', '', format === 'swiss' ? counted(points, 'point') : wins || !byes ? counted(wins, 'win') : counted(byes, 'bye')),
       ),
       make('b', 'step', String(index + 1)),
     ),

@@ -26,6 +26,19 @@ export function namesOf(rows) {
 }
 
 /**
+ * Up to three, best first. Someone who was called to a table and never played is passed over.
+ * @type {(tournament: Pick<Tournament, 'standings' | 'rounds'>) => StandingsRow[]}
+ */
+export function podiumOf({ standings, rounds }) {
+  const finished = rounds.flatMap(({ matches }) => matches).filter((table) => table.finished);
+  const called = new Set(finished.flatMap(({ players }) => players));
+  const placed = standings.filter(
+    ({ player, status, played, byes }) => status !== 'removed' && (played || (byes && !called.has(player))),
+  );
+  return finished.length ? placed.slice(0, 3) : [];
+}
+
+/**
  * A knockout's bracket, from the first round to the final.
  * @type {(tournament: Pick<Tournament, 'rounds' | 'planned_rounds'>) => Column[]}
  */

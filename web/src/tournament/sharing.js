@@ -1,5 +1,7 @@
 // The organiser's links: for entrants, for the big screen, and for another device of their own.
 
+/** @import { Tournament } from '../../types/wire' */
+
 import { absoluteUrl } from '../api.js';
 import { copyField } from '../ui/copy-field.js';
 import { make } from '../ui/dom.js';
@@ -19,23 +21,22 @@ export function invitationCard(code) {
 }
 
 /**
- * Both open a new tab, so the organiser's page stays.
- * @param {string} code
+ * Each link opens a new tab, so the organiser's page stays.
+ * @param {Tournament} tournament
  */
-export function otherScreens(code) {
-  const links = [
-    ['Open the big screen', screenAddress(code)],
-    ['Play too', entryAddress(code)],
-  ].map(([label, href]) => make('a', { className: 'button', href, target: '_blank' }, label));
+export function otherScreens({ code, phase }) {
+  /** @type {(id: string, label: string, href: string) => HTMLElement} */
+  const link = (id, label, href) => make('a', { id, className: 'button', href, target: '_blank' }, label);
+  const isOver = phase === 'finished';
+  const screen = link('open-screen', 'Open the big screen', screenAddress(code));
+  const note = isOver
+    ? 'The big screen shows the podium and the standings.'
+    : 'The big screen is optional. It shows the code, the standings and a live match. If you play too, keep that tab in front, or use your phone.';
   return make(
     'div',
     'controls',
-    make('div', 'row wrap', ...links),
-    make(
-      'p',
-      'none',
-      'The big screen is optional. It shows the code, the standings and a live match. If you play too, keep that tab in front, or use your phone.',
-    ),
+    make('div', 'row wrap', screen, !isOver && link('play-too', 'Play too', entryAddress(code))),
+    make('p', 'none', note),
   );
 }
 

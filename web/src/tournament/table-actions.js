@@ -18,8 +18,10 @@ export function tableAction(label, { table }, round, effect) {
 }
 
 /**
- * False until the table has a match that has ended.
+ * False until the table has a match that was played, and has ended.
  * @type {(table: Table, round: number) => HTMLElement | false}
  */
 export const replayAction = (table, round) =>
-  !!table.id && tableAction('Replay', table, round, `?replay=${encodeURIComponent(table.id)}`);
+  !!table.id &&
+  !table.walkover &&
+  tableAction('Replay', table, round, `?replay=${encodeURIComponent(table.id)}`);

@@ -1,9 +1,10 @@
 /** @import { Table, TableResult, Tournament } from '../../types/wire' */
 /** @import { Child } from '../ui/dom.js' */
+/** @import { Lobbies } from './lobbies.js' */
 
 import { nameText } from '../contest/ranking.js';
 import { formatScore, ordinal } from '../format.js';
-import { make } from '../ui/dom.js';
+import { make, setText } from '../ui/dom.js';
 
 /**
  * @typedef {object} Drawing What the parts of one screen share.
@@ -22,19 +23,35 @@ export function tableCard(drawing, table, round) {
   const { finished, corrected, replayed, results, players } = table;
   const isLive = !finished && tournament.phase === 'running';
   const tags = [
-    isLive && make('span', 'tag live', 'playing'),
+    isLive && make('span', 'tag live', 'live'),
     !isLive && !finished && make('span', 'tag', 'not played'),
     corrected && make('span', 'tag corrected', 'corrected'),
     replayed && make('span', 'tag', 'replayed'),
   ];
   const lines = players.map((player, index) => playerLine(drawing, player, table, results[index]));
-  return make(
+  const card = make(
     'div',
     isLive ? 'table-card playing' : 'table-card',
     make('p', 'about', make('span', 'caption', `Table ${table.table}`), ...tags),
     make('ul', '', ...lines),
+    isLive && make('p', 'awaited'),
     actions && make('div', 'table-actions', ...actions(table, round)),
   );
+  if (table.room) card.dataset.room = table.room;
+  return card;
+}
+
+/**
+ * Writes on each card whom its table waits for. May be called on every frame.
+ * @type {(root: HTMLElement, lobbies: Lobbies, now: number) => void}
+ */
+export function showAwaited(root, lobbies, now) {
+  lobbies.update(now);
+  for (const card of root.querySelectorAll('.table-card[data-room]')) {
+    const line = lobbies.line(card.getAttribute('data-room') ?? '', now);
+    card.querySelectorAll('.awaited').forEach((note) => setText(note, line));
+    card.querySelectorAll('.live').forEach((tag) => setText(tag, line ? 'waiting' : 'live'));
+  }
 }
 
 /** @type {(drawing: Drawing, players: string[]) => HTMLElement} */
@@ -55,6 +72,6 @@ function playerLine({ tournament, names, ownPlayer }, player, table, result) {
   const { place, score, advances } = result;
   line.classList.add((tournament.format === 'knockout' ? advances : place === 1) ? 'won' : 'lost');
   line.append(make('small', '', place == null ? 'forfeit' : ordinal(place)));
-  if (table.id && place != null) line.append(make('b', '', formatScore(score)));
+  if (table.id && !table.walkover && place != null) line.append(make('b', '', formatScore(score)));
   return line;
 }

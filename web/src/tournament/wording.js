@@ -1,13 +1,13 @@
 // A tournament's state in words. It does not touch the DOM.
 
-/** @import { StandingsRow, TournamentNews } from '../../types/wire' */
+/** @import { Round, StandingsRow, TournamentNews } from '../../types/wire' */
 
 import { counted, formatScore, formatTime } from '../format.js';
 
 /** @typedef {Omit<TournamentNews, 'leaders' | 'playing' | 'you'>} Summary What the news and the full state share. */
 
 const LAST_ROUNDS = ['Final', 'Semi-finals', 'Quarter-finals'];
-const STATUS_NOTES = { active: '', withdrawn: 'withdrawn', removed: 'removed', eliminated: 'out' };
+const STATUS_NOTES = { active: '', withdrawn: 'sitting out', removed: 'removed', eliminated: 'out' };
 
 /** @param {{ name?: string | null, mode: string }} tournament */
 export const titleOf = ({ name, mode }) => name || `${mode[0].toUpperCase()}${mode.slice(1)} tournament`;
@@ -20,11 +20,13 @@ export function formatLine({ format, mode, planned_rounds }) {
 }
 
 /**
- * @param {Pick<Summary, 'format' | 'planned_rounds'>} summary
+ * A knockout's round keeps the name that it was paired under, though no-shows may shorten the rest.
+ * @param {Pick<Summary, 'format' | 'planned_rounds'> & { rounds?: Round[] }} summary
  * @param {number} round From 1.
  */
-export function roundName({ format, planned_rounds }, round) {
-  return (format === 'knockout' && LAST_ROUNDS[(planned_rounds ?? 0) - round]) || `Round ${round}`;
+export function roundName({ format, planned_rounds, rounds }, round) {
+  const toFollow = rounds?.[round - 1]?.rounds_to_follow ?? (planned_rounds ?? 0) - round;
+  return (format === 'knockout' && LAST_ROUNDS[toFollow]) || `Round ${round}`;
 }
 
 /**
@@ -47,7 +49,7 @@ export function progressLine(news, ageMs) {
   if (phase === 'entry') return `${counted(entrants, 'entrant')} so far`;
   if (phase === 'finished') return counted(entrants, 'entrant');
   if (next_round_in_ms == null)
-    return `${counted(playing, 'match', 'matches')} being played${held ? '. The next round is on hold' : ''}`;
+    return `${counted(playing, 'result')} to come${held ? '. The next round is on hold' : ''}`;
   const left = formatTime(Math.max(0, Math.ceil((next_round_in_ms - ageMs) / 1000)));
   const next = roundName(news, round + 1);
   return held ? `${next} on hold, for ${left} at most` : `${next} in ${left}`;
@@ -65,17 +67,17 @@ export function isOpen({ phase, format, round, planned_rounds }) {
  * The small print beside a name in the standings.
  * @type {(row: StandingsRow, summary: Summary) => string}
  */
-export function standingNote({ status, wins, byes, buchholz, score }, { phase, format }) {
+export function standingNote({ status, played, wins, byes, buchholz, score }, { phase, format }) {
   if (phase === 'entry') return '';
   const notes = [
-    phase === 'finished' && status === 'eliminated' ? '' : STATUS_NOTES[status],
-    counted(wins, 'win'),
+    phase === 'finished' && status !== 'removed' ? '' : STATUS_NOTES[status],
+    phase === 'finished' && !played ? 'never played' : counted(wins, 'win'),
     byes && counted(byes, 'bye'),
-    format === 'swiss' && `opponents ${buchholz}`,
+    format === 'swiss' && `opponents’ points ${buchholz}`,
     `score ${formatScore(score)}`,
   ];
   // A line may break between notes, but not within one.
-  return notes.flatMap((note) => (note ? note.replace(' ', '\u00a0') : [])).join(' · ');
+  return notes.flatMap((note) => (note ? note.replaceAll(' ', '\u00a0') : [])).join(' · ');
 }
 
 /**

@@ -3,7 +3,7 @@
 import { request } from '../api.js';
 import { byId, fill, make, setText, showScreen } from './dom.js';
 
-/** @typedef {Failure['code'] | 'no_tournament'} Cause */
+/** @typedef {Failure['code'] | 'no_tournament' | 'no_play'} Cause */
 /** @typedef {'again' | 'back' | 'watch' | 'play'} Step */
 
 /** A title, and the next steps, the best first. @type {Partial<Record<Cause, [string, ...Step[]]>>} */
@@ -19,6 +19,7 @@ const ADVICE = {
   room_closed: ['The room has closed', 'play'],
   room_crashed: ['The room broke down', 'play'],
   not_found: ['No replay to show', 'again', 'play'],
+  no_play: ['Nothing to watch'],
   no_tournament: ['No such tournament'],
   unsupported_protocol: ['This page is out of date'],
   unreachable: ['No connection', 'again'],

@@ -3,37 +3,11 @@
 /** @import { Standing } from './standings.js' */
 
 import { drawPoster } from '../draw/poster.js';
-import { counted, formatScore, formatTime, isolated, listed } from '../format.js';
-import { sideOf } from '../sides.js';
+import { counted, formatScore, formatTime } from '../format.js';
+import { isShared, reasonOf, statsOf, verdict } from '../verdict.js';
 import { byId, fill, make, seatMark, setText, setVisible, showScreen, speak } from './dom.js';
 import { colourSides } from './side-colours.js';
 import { standingsOf } from './standings.js';
-
-const STATS = /** @type {const} */ ([
-  ['saves', 'save'],
-  ['goals', 'goal'],
-  ['bricks', 'brick'],
-]);
-
-/**
- * Whether more than one side has won.
- * @param {GameOver} result
- */
-const isShared = (result) => result.winners.some((seat) => !sideOf(result, result.winners[0]).includes(seat));
-
-/**
- * Who won, as the player in `ownSeat` would put it.
- * @type {(result: GameOver, ownSeat?: number | null) => string}
- */
-export function verdict(result, ownSeat) {
-  const { won, winners, names } = result;
-  if (won != null) return won ? 'The team wins!' : 'The team loses';
-  if (!winners.length) return 'Nobody wins';
-  if (isShared(result)) return 'It’s a tie';
-  const others = winners.filter((seat) => seat !== ownSeat).map((seat) => isolated(names[seat] ?? ''));
-  if (others.length < winners.length) return `${listed(['You', ...others])} win!`;
-  return `${listed(others)} ${others.length > 1 ? 'win' : 'wins'}`;
-}
 
 /**
  * @param {GameOver} result
@@ -48,11 +22,17 @@ export function showResults(result, view, ending) {
     (_, seat) => finishers.find(({ stay }) => stay.seat === seat)?.label ?? null,
   );
   const ownSeat = finishers.find(({ person }) => person === self)?.stay.seat;
-  const title = room.contest === 'daily' ? 'Daily board' : verdict({ ...result, names }, ownSeat);
+  const title = verdict({ ...result, names }, ownSeat);
+  const reason = reasonOf(result, welcome.rules);
   setText(byId('verdict'), title);
-  setText(byId('reason'), result.reason);
+  setText(byId('reason'), reason);
   const length = formatTime(result.ticks / welcome.physics_hz);
-  setText(byId('series'), `${welcome.rules.name} · match ${room.matches} · ${length}`);
+  const occasion = room.contest ?? `match ${room.matches}`;
+  setText(byId('series'), `${welcome.rules.name} · ${occasion} · ${length}`);
+  const [counts] = statsOf(result)[1];
+  setText(byId('goals-heading'), counts === 'misses' ? 'Misses' : 'Goals');
+  setVisible(byId('miss-rule'), counts === 'misses' && result.ticks);
+  setVisible(byId('watch-replay'), result.ticks);
   byId('watch-replay', HTMLAnchorElement).href = `?replay=${encodeURIComponent(result.id)}`;
   fill(
     byId('ranks'),
@@ -68,7 +48,7 @@ export function showResults(result, view, ending) {
   setVisible(byId('poster'), ending);
   if (ending) drawPoster(byId('poster-canvas', HTMLCanvasElement), ending);
   showScreen('results');
-  speak(`${title} ${result.reason}`);
+  speak(`${title} ${reason}`);
 }
 
 /** @type {(standing: Standing, result: GameOver, view: RoomView) => HTMLElement} */
@@ -82,15 +62,15 @@ function resultRow({ stay, label, person, stats, points }, result, { self, welco
     stay.left ? `left at ${at(stay.to)}` : stay.from && `earned ${formatScore(stay.points ?? 0)}`,
   ];
   // A narrow screen has no room for the columns, and shows this line instead.
-  const inBrief = stats ? STATS.map(([stat, noun]) => counted(stats[stat], noun)) : [];
+  const inBrief = stats ? statsOf(result).map(([stat, one]) => counted(stats[stat], one, stat)) : [];
   const who = [
     make('bdi', 'name', label),
     make('small', '', notes.filter(Boolean).join(' · ')),
     make('small', 'in-brief', inBrief.join(' · ')),
   ];
-  const cells = STATS.map(([stat]) => {
+  const cells = statsOf(result).map(([stat]) => {
     const value = stats?.[stat];
-    const best = value && result.stats.every((other) => (other?.[stat] ?? 0) <= value);
+    const best = stat !== 'misses' && value && result.stats.every((other) => (other?.[stat] ?? 0) <= value);
     return make('td', best ? 'stat best' : 'stat', String(value ?? (stat === 'saves' ? stay.saves : '–')));
   });
   const outcome = !stats ? 'left' : result.winners.includes(stay.seat) ? 'winner' : '';
