@@ -2,6 +2,7 @@
 
 use crate::contests::organiser::Organiser;
 use crate::contests::player::Player;
+use crate::shared_modes::share;
 use crate::support::{Expect, RawConnection, Server, eventually, join, start_match};
 use brickpong_client::Response;
 use brickpong_protocol::api::CreatedRoom;
@@ -154,22 +155,37 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
     let stranger = server.endpoint.clone().with_header("authorization", format!("Bearer {:032x}", 1));
     let organiser = Organiser::create(&server.endpoint, json!({})).await.unwrap();
     let mut ordered = give_every_order(&organiser).await;
+    let shared = share(&endpoint, "").await;
     let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
     // The server's own tests hold the console's routes to the document.
     for (path, methods) in
         document["paths"].as_object().unwrap().iter().filter(|(path, _)| !path.starts_with("/admin"))
     {
         for (method, operation) in methods.as_object().unwrap() {
-            let id = if path.starts_with("/api/players") { &player } else { &id };
+            let id = match path.split('/').nth(2) {
+                Some("players") => &player,
+                Some("modes") => &shared,
+                _ => &id,
+            };
             let (route, path) = (path, path.replace("{id}", id).replace("{code}", organiser.code.as_str()));
             let path = format!("{path}?text=hello");
             let answer = match method.as_str() {
                 "get" => endpoint.get(&path).await.unwrap(),
+                "delete" if route.starts_with("/api/modes") => {
+                    share(&stranger, "").await;
+                    stranger.delete(&path).await.unwrap()
+                }
                 "delete" => stranger.delete(&path).await.unwrap(),
                 _ if route == "/api/reports" => {
                     endpoint.post(&path, json!({ "player": player }).to_string()).await.unwrap()
                 }
                 _ if route.contains("{code}") => ordered.remove(route.rsplit('/').next().unwrap()).unwrap(),
+                _ if route.ends_with("/edit") => {
+                    endpoint.post(&path, r#"{"source":"","file":{}}"#).await.unwrap()
+                }
+                _ if route.starts_with("/api/modes") => {
+                    endpoint.post(&path, "timer.seconds = 1").await.unwrap()
+                }
                 _ => server.endpoint.post(&path, r#"{"text":"hello"}"#).await.unwrap(),
             };
             let kind = answer.header("content-type").unwrap().split(';').next().unwrap();

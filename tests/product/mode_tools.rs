@@ -12,11 +12,12 @@ struct Run {
     stderr: String,
 }
 
-/// Runs a command line in a folder that holds `quick.toml` and `bad.toml`.
+/// Runs a command line in a folder that holds `quick.toml`, `maze.toml` and `bad.toml`.
 fn run(line: &str) -> Run {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("quick.toml"), QUICK).unwrap();
     std::fs::write(folder.path().join("bad.toml"), "teem = true\n[timer]\nseconds = -1\n").unwrap();
+    std::fs::write(folder.path().join("maze.toml"), crate::shared_modes::MAZE).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_brickpong"));
     let output = command.args(line.split(' ')).current_dir(&folder).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -44,6 +45,17 @@ fn check_goes_through_every_file_and_fails_if_one_is_bad() {
 }
 
 #[test]
+fn check_warns_of_a_mode_whose_matches_do_not_end() {
+    let run = run("check maze.toml");
+    assert_eq!((run.code, &*run.stdout), (Some(0), "maze.toml: `maze` is a valid mode\n"));
+    assert!(
+        run.stderr.starts_with("maze.toml:1: warning: ") && run.stderr.contains("30 minutes"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
 fn check_names_what_it_cannot_read() {
     for path in ["missing.toml", "."] {
         let run = run(&format!("check {path}"));
@@ -55,6 +67,7 @@ fn check_names_what_it_cannot_read() {
 #[test]
 fn check_prints_the_defaults_and_the_schema() {
     assert_eq!(json_of("check --print quick.toml")["arena"]["cells"], 18);
+    assert_eq!(json_of("check --print duel")["name"], "duel");
     assert_eq!(json_of("check --schema")["title"], "brickpong mode");
 }
 

@@ -381,7 +381,8 @@ export type ErrorCode =
   | 'room_locked'
   | 'conflict'
   | 'entry_closed'
-  | 'banned';
+  | 'banned'
+  | 'sharing_off';
 export type TournamentFormat = 'swiss' | 'knockout';
 export type EntrantStatus = 'active' | 'withdrawn' | 'removed' | 'eliminated';
 export type TournamentPhase = 'entry' | 'running' | 'finished';
@@ -760,6 +761,7 @@ export interface NewRoom {
   mode?: string | null;
   public?: boolean | null;
   seed?: number | null;
+  source?: string | null;
   strength?: Strength | null;
 }
 export interface CreatedRoom {
@@ -782,8 +784,10 @@ export interface ModeListing {
   name: string;
   ranked?: boolean;
   seats?: number;
+  shared?: boolean;
   sides?: Seat[][];
   team: boolean;
+  title?: string;
 }
 export interface MatchPage {
   matches: MatchRecord[];

@@ -1,15 +1,15 @@
 //! `brickpong check`: validates mode files.
 
-use anyhow::Context;
-use brickpong_sim::{Mode, ModeFaults};
-use std::fs::File;
-use std::io::{Read, Write};
+use crate::mode_file;
+use brickpong_sim::{Mode, ModeFault, ModeReview, Playtest};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Mode files, TOML or JSON
+    /// Mode files, TOML or JSON, or the names of built-in modes
     #[arg(value_name = "FILE", required_unless_present = "schema")]
     files: Vec<PathBuf>,
     /// Print each mode as JSON, with every default filled in
@@ -27,25 +27,30 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let mut code = ExitCode::SUCCESS;
     for path in &args.files {
-        match read_mode(path) {
-            Ok(mode) if args.print => {
+        match check(path) {
+            Some(mode) if args.print => {
                 writeln!(out, "{:#}", serde_json::from_str::<serde_json::Value>(mode.contents())?)?;
             }
-            Ok(mode) => writeln!(out, "{}: `{}` is a valid mode", path.display(), mode.name())?,
-            Err(error) => {
-                let heading = if error.is::<ModeFaults>() { "" } else { "error: " };
-                eprintln!("{heading}{error:#}");
-                code = ExitCode::FAILURE;
-            }
+            Some(mode) => writeln!(out, "{}: `{}` is a valid mode", path.display(), mode.name())?,
+            None => code = ExitCode::FAILURE,
         }
     }
     Ok(code)
 }
 
-pub(crate) fn read_mode(path: &Path) -> anyhow::Result<Mode> {
-    let mut source = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(Mode::MOST_BYTES as u64 + 1).read_to_end(&mut source))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(Mode::parse(&source, &path.display().to_string())?)
+/// Prints the faults and the warnings, and gives the mode if it has no faults.
+fn check(path: &Path) -> Option<Arc<Mode>> {
+    let built_in = path.to_str().and_then(Mode::built_in_source).filter(|_| !path.is_file());
+    let source = built_in.map_or_else(|| mode_file::read_bytes(path), |text| Ok(text.into()));
+    let source = source.inspect_err(|error| eprintln!("error: {error:#}")).ok()?;
+    let ModeReview { mode, mut warnings, .. } = ModeReview::of(&source, &path.display().to_string());
+    let mode = mode.inspect_err(|faults| eprintln!("{faults}")).ok().map(Arc::new);
+    warnings.extend(mode.as_ref().and_then(|mode| Playtest::short(mode).warning()));
+    warnings.iter().for_each(|warning| print_warning(path, warning));
+    mode
+}
+
+fn print_warning(path: &Path, warning: &ModeFault) {
+    let key = if warning.key.is_empty() { String::new() } else { format!("{}: ", warning.key) };
+    eprintln!("{}:{}: warning: {key}{}", path.display(), warning.line, warning.message());
 }

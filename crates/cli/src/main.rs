@@ -3,6 +3,7 @@
 mod backup;
 mod check;
 mod load;
+mod mode_file;
 mod replay;
 mod serve;
 mod signals;

@@ -13,7 +13,10 @@ use serde::{Deserialize, Serialize};
 pub struct NewRoom {
     /// The server's default mode if absent.
     pub mode: Option<String>,
-    /// Whether the room is listed. Private if absent.
+    /// In place of `mode`: the text of a mode file, which is played without being shared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Whether the room is listed. Private if absent, and while it has a player's mode.
     pub public: Option<bool>,
     /// The first match's seed; each rematch adds one. Random if absent.
     #[schemars(range(max = u64::MAX))]
@@ -65,7 +68,16 @@ fn all_seats() -> u8 {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct ModeListing {
+    /// What to ask for it by. For a shared mode, its id.
     pub name: String,
+    /// What players read.
+    #[serde(default)]
+    #[builder(default)]
+    pub title: String,
+    /// A player made it.
+    #[serde(default)]
+    #[builder(default)]
+    pub shared: bool,
     pub description: String,
     pub team: bool,
     /// Bots fill empty seats unless the room says otherwise.

@@ -75,6 +75,8 @@ pub enum ErrorCode {
     TooManyTournaments,
     /// An operator keeps this player or address out.
     Banned,
+    /// The operator has turned players' modes off.
+    SharingOff,
     // Its number is as released, for programs that cast a code.
     #[serde(other)]
     #[schemars(skip)]

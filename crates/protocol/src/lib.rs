@@ -11,6 +11,7 @@ mod client_message;
 pub mod contest;
 mod error;
 mod extras;
+pub mod modes;
 mod name;
 mod participant;
 mod people;

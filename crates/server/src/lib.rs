@@ -14,6 +14,9 @@ mod secret;
 mod settings;
 mod socket;
 
+// The modes that players check, try and share.
+mod sharing;
+
 // A room's state machine.
 mod room;
 
@@ -52,6 +55,8 @@ mod server;
 pub mod fuzz;
 
 pub use console::{AdminToken, BadAdminToken};
+#[doc(hidden)]
+pub use modes::Modes;
 pub use replay::{ReplayError, verify_replay};
 #[doc(hidden)]
 pub use room::HeldInputs;

@@ -115,6 +115,30 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_wrong_admin_tokens: u32,
 
+    /// Shared modes, each counted once for each of its authors
+    ///
+    /// At the largest size they take about 2 GB, and at a usual one 100 MB. Past it: `conflict`.
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_shared_modes: u32,
+
+    /// The same, shared from one address
+    ///
+    /// A school's 100 pupils can share ten each. Past it: `conflict`.
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_shared_modes_per_address: u32,
+
+    /// Modes shared a minute by one address
+    ///
+    /// A class of 30 can share twice in the same minute. Past it: `rate_limited`.
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) max_new_modes: u32,
+
+    /// Milliseconds a minute spent on checking one address's modes, and as many on simulating them
+    ///
+    /// Each has one thread, so one address gets a third of it. Past it: `rate_limited`.
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..=60_000))]
+    pub(crate) max_mode_work: u32,
+
     /// While ticks run this late on average, no new room is opened
     #[arg(long, value_name = "TIME", default_value = "40ms", value_parser = span)]
     pub(crate) max_tick_lateness: Duration,
@@ -152,6 +176,15 @@ pub(crate) const EXPELLED_TOKENS: usize = 16;
 pub(crate) const CONSOLE_CONNECTIONS: u32 = 256;
 /// Rooms in one answer of `/api/rooms`.
 pub(crate) const LISTED_ROOMS: usize = 200;
+
+/// The text of a player's mode. The largest built-in one has a tenth of this.
+pub(crate) const MODE_BYTES: usize = 64 << 10;
+/// A JSON body that holds such a text, with its escapes, and perhaps its values too.
+pub(crate) const MODE_JSON_BYTES: usize = 4 * MODE_BYTES;
+/// Bodies over `max_message_bytes` that are being read or handled at once.
+pub(crate) const LARGE_BODIES: u32 = 512;
+pub(crate) const LARGE_BODIES_PER_ADDRESS: u32 = 64;
+pub(crate) const MODES_PER_AUTHOR: u32 = 100;
 
 /// A time such as `500ms` or `2m`. A bare number is seconds.
 fn span(text: &str) -> Result<Duration, String> {

@@ -1,38 +1,79 @@
 //! The modes that a server offers.
 
 use brickpong_protocol::api::ModeListing;
+use brickpong_protocol::modes::is_mode_id;
 use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::{Mode, ModeFaults};
+use parking_lot::RwLock;
 use std::sync::Arc;
 
 /// The first is the default for ranked play.
 const RANKED: [&str; 2] = ["duel", "arena"];
 
-/// Cheap to clone.
+/// The built-in modes and the operator's own. Clones share them, and see each replacement.
 #[derive(Clone)]
-pub(crate) struct Modes(Arc<[Arc<Mode>]>);
+pub struct Modes(Arc<RwLock<Vec<Offered>>>);
+
+struct Offered {
+    mode: Arc<Mode>,
+    /// Its file's text, if that is known.
+    source: Option<String>,
+}
 
 impl Modes {
-    /// The built-in modes and the host's own. One of the host's replaces a built-in one of the same name.
     pub(crate) fn new(own: Vec<Mode>) -> Modes {
-        let mut modes = Mode::built_in();
-        for mode in own {
-            match modes.iter_mut().find(|other| same_name(other.name(), mode.name())) {
-                Some(other) => *other = mode,
-                None => modes.push(mode),
+        let modes = Modes(Arc::default());
+        modes.offer(own.into_iter().map(|mode| (mode, None)));
+        modes
+    }
+
+    /// Offers these, each with its file's text, in place of the operator's earlier ones. Open rooms keep theirs.
+    pub fn replace_own(&self, own: Vec<(Mode, String)>) {
+        self.offer(own.into_iter().map(|(mode, source)| (mode, Some(source))));
+    }
+
+    /// One of the operator's replaces a built-in one of the same name.
+    fn offer(&self, own: impl Iterator<Item = (Mode, Option<String>)>) {
+        let built_in = Mode::built_in().into_iter().map(|mode| {
+            let source = Mode::built_in_source(mode.name()).map(str::to_owned);
+            (mode, source)
+        });
+        let mut modes = Vec::<Offered>::new();
+        for (mode, source) in built_in.chain(own) {
+            let unchanged = self.offered_with(mode.contents());
+            let offered = Offered { mode: unchanged.unwrap_or_else(|| Arc::new(mode)), source };
+            match modes.iter_mut().find(|other| same_name(other.mode.name(), offered.mode.name())) {
+                Some(other) => *other = offered,
+                None => modes.push(offered),
             }
         }
-        Modes(modes.into_iter().map(Arc::new).collect())
+        *self.0.write() = modes;
     }
 
     /// The mode of this name, or with none the default.
     pub(crate) fn named(&self, name: Option<&str>) -> Result<Arc<Mode>, Refusal> {
-        let name = name.unwrap_or(Mode::DEFAULT);
-        self.0.iter().find(|mode| same_name(mode.name(), name)).cloned().ok_or_else(|| {
-            let names: Vec<_> = self.0.iter().map(|mode| mode.name()).collect();
+        self.read(name.unwrap_or(Mode::DEFAULT), |offered| offered.mode.clone())
+    }
+
+    /// The mode of this name, and its text. Without a file, its contents are one.
+    pub(crate) fn with_source(&self, name: &str) -> Result<(Arc<Mode>, String), Refusal> {
+        self.read(name, |Offered { mode, source }| {
+            (mode.clone(), source.as_deref().unwrap_or(mode.contents()).to_owned())
+        })
+    }
+
+    fn read<T>(&self, name: &str, read: impl FnOnce(&Offered) -> T) -> Result<T, Refusal> {
+        let modes = self.0.read();
+        modes.iter().find(|offered| same_name(offered.mode.name(), name)).map(read).ok_or_else(|| {
+            let names: Vec<_> = modes.iter().map(|offered| offered.mode.name()).collect();
             let cause = format!("There is no mode named {name:?}. The modes are: {}.", names.join(", "));
             Refusal::new(ErrorCode::UnknownMode, cause)
         })
+    }
+
+    /// The shared mode's id that this name is, unless a mode on offer has the name.
+    pub(crate) fn shared_id(&self, name: &str) -> Option<String> {
+        Some(name.trim().to_ascii_lowercase()).filter(|id| is_mode_id(id) && self.read(id, |_| ()).is_err())
     }
 
     /// The ranked mode of this name, or with none the default.
@@ -48,25 +89,36 @@ impl Modes {
 
     /// A stored mode. It is shared with the one on offer if they are the same.
     pub(crate) fn with_contents(&self, contents: &str) -> Result<Arc<Mode>, ModeFaults> {
-        let offered = self.0.iter().find(|mode| mode.contents() == contents).cloned();
-        offered.map_or_else(|| Mode::from_contents(contents).map(Arc::new), Ok)
+        self.offered_with(contents).map_or_else(|| Mode::from_contents(contents).map(Arc::new), Ok)
+    }
+
+    fn offered_with(&self, contents: &str) -> Option<Arc<Mode>> {
+        self.0.read().iter().map(|offered| &offered.mode).find(|mode| mode.contents() == contents).cloned()
     }
 
     pub(crate) fn listings(&self) -> Vec<ModeListing> {
-        let listing = |mode: &Arc<Mode>| {
-            ModeListing::builder()
-                .name(mode.name().to_owned())
-                .description(mode.description().to_owned())
-                .team(mode.is_team())
-                .bots(mode.fills_with_bots())
-                .ranked(is_ranked(mode.name()))
-                .default(same_name(mode.name(), Mode::DEFAULT))
-                .seats(mode.seats().len() as u8)
-                .sides(mode.named_sides())
-                .build()
-        };
-        self.0.iter().map(listing).collect()
+        self.0.read().iter().map(|offered| listing(&offered.mode)).collect()
     }
+}
+
+pub(crate) fn listing(mode: &Mode) -> ModeListing {
+    ModeListing::builder()
+        .name(mode.name().to_owned())
+        .title(mode.title().to_owned())
+        .shared(mode.is_shared())
+        .description(mode.description().to_owned())
+        .team(mode.is_team())
+        .bots(mode.fills_with_bots())
+        .ranked(is_ranked(mode.name()))
+        .default(same_name(mode.name(), Mode::DEFAULT))
+        .seats(mode.seats().len() as u8)
+        .sides(mode.named_sides())
+        .build()
+}
+
+/// How many rooms one room of this mode counts as. The operator answers for their own modes.
+pub(crate) fn room_cost(mode: &Mode) -> u32 {
+    if mode.is_shared() { mode.cost() } else { 1 }
 }
 
 fn is_ranked(name: &str) -> bool {

@@ -76,6 +76,11 @@ impl RateLimiter {
         self.buckets.entry(address).or_insert(TokenBucket::full(now)).take(self.rate, now)
     }
 
+    /// Takes these whether or not the address has them.
+    pub(crate) fn borrow(&mut self, address: IpAddr, tokens: u32, now: Instant) {
+        self.buckets.entry(address).or_insert(TokenBucket::full(now)).borrow(self.rate, tokens, now);
+    }
+
     pub(crate) fn is_empty_for(&self, address: IpAddr, now: Instant) -> bool {
         self.buckets.get(&address).copied().is_some_and(|mut copy| !copy.take(self.rate, now))
     }

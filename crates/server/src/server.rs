@@ -24,6 +24,7 @@ use crate::room::RoomConfig;
 use crate::session::JoinReader;
 use crate::session::pongo::PongoSessions;
 use crate::settings::Settings;
+use crate::sharing::{ModeChecker, ModeLibrary, Publisher};
 use crate::socket::SocketConfig;
 use crate::worker::{GameSpawner, Outputs, Workers};
 use axum::Router;
@@ -55,6 +56,7 @@ pub struct Server {
     acceptor: Acceptor,
     origins: OriginPolicy,
     api_limits: ApiLimits,
+    modes: Modes,
     rooms: Rooms,
     workers: Workers,
     relays: Option<Arc<Relays>>,
@@ -129,12 +131,23 @@ impl Server {
         let spawner =
             GameSpawner { schedule, workers: workers.clone(), store: store.clone(), tasks: tasks.clone() };
 
+        // Players' modes.
+        let shared_modes = (!settings.no_sharing).then(|| store.shared_modes());
+        let library = ModeLibrary::new(modes.clone(), shared_modes.clone());
+        let checker = Arc::new(ModeChecker::new(&limits, lateness.clone()));
+        let publisher = Arc::new(Publisher::new(checker.clone(), shared_modes, &limits));
+
         // The room manager.
         let room_config = Arc::new(RoomConfig::new(&limits, broadcast_hz, modes.clone()));
         let moderation = room_config.moderation.clone();
         let factory = RoomFactory { config: room_config.clone(), physics_hz };
-        let mut manager =
-            Manager::new(factory, spawner, NewRoomLimiter::new(&limits, lateness.clone()), stopping.clone());
+        let mut manager = Manager::new(
+            factory,
+            spawner,
+            NewRoomLimiter::new(&limits, lateness.clone()),
+            library.clone(),
+            stopping.clone(),
+        );
         saved.into_iter().for_each(|room| manager.restore(room));
         let (rooms, requests) = Rooms::channel();
         background.spawn(manager.run(requests, reported, notices));
@@ -143,7 +156,7 @@ impl Server {
         let guesses = GuessLimiter::new(limits.max_wrong_codes);
         let booker = Booker { modes: modes.clone(), physics_hz };
         let (registrar, ranked, daily) = start_contests(&store, booker, &mut background);
-        let founder = Founder::new(store.tournaments(), modes.clone(), &limits);
+        let founder = Founder::new(store.tournaments(), library.clone(), &limits);
         let contest_routes = http::tournaments::routes(
             founder,
             store.tournaments(),
@@ -171,7 +184,7 @@ impl Server {
         let (sockets, seats) = (connection_quota(), Quota::seats(limits.max_seats_per_address));
         let reader = JoinReader {
             seats: seats.clone(),
-            modes: modes.clone(),
+            modes: library.clone(),
             guesses,
             moderation: moderation.clone(),
             timeout: limits.join_timeout,
@@ -239,7 +252,13 @@ impl Server {
         };
         let (moderation_routes, console) =
             parts.start(&mut background).await.map_err(Cause::NoBans).map_err(StartError)?;
-        let opener = RoomOpener { rooms: rooms.clone(), modes: modes.clone(), physics_hz };
+        let opener = RoomOpener {
+            rooms: rooms.clone(),
+            modes: library.clone(),
+            drafts: publisher.clone(),
+            max_body_bytes: limits.max_message_bytes,
+            physics_hz,
+        };
         let routes = Router::new()
             .merge(http::sockets::client_routes(upgrader.clone(), router.clone()))
             .merge(http::sockets::peer_routes(upgrader.clone(), router, peer_secret))
@@ -248,7 +267,9 @@ impl Server {
             .merge(http::peers::routes(cluster.clone()))
             .merge(http::rooms::routes(opener, cluster.clone()))
             .merge(http::history::routes(history.clone(), replays, modes.clone()))
-            .merge(http::players::routes(history, modes))
+            .merge(http::players::routes(history, modes.clone()))
+            .merge(http::modes::routes(library, publisher, store.shared_modes()))
+            .merge(http::mode_checks::routes(checker))
             .merge(contest_routes)
             .merge(moderation_routes)
             .merge(http::qr::routes())
@@ -276,6 +297,7 @@ impl Server {
             acceptor,
             origins,
             api_limits,
+            modes,
             rooms,
             workers,
             relays,
@@ -294,6 +316,12 @@ impl Server {
             (Some(routes), None) => self.routes = std::mem::take(&mut self.routes).merge(routes),
             (None, _) => {}
         }
+    }
+
+    /// The way to change the operator's modes while the server runs.
+    #[doc(hidden)]
+    pub fn modes(&self) -> Modes {
+        self.modes.clone()
     }
 
     /// Serves until `stop` is ready, and then saves every room. With a listener of its own, `/metrics` is only there.

@@ -4,6 +4,7 @@ use crate::admission::AllowedOrigin;
 use crate::io_choice::IoChoice;
 use crate::limits::Limits;
 use brickpong_sim::PHYSICS_HZ;
+use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use ipnet::IpNet;
 use std::net::IpAddr;
@@ -54,6 +55,12 @@ pub struct Settings {
     /// Ranked matches to keep besides, and as many of tournaments
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) keep_contest_matches: u32,
+
+    /// Do not let players share, try or play modes of their own
+    ///
+    /// Those that were shared are kept, and their authors can still withdraw them. A request gets `sharing_off`.
+    #[arg(long, value_parser = BoolishValueParser::new())]
+    pub(crate) no_sharing: bool,
 
     #[command(flatten)]
     pub(crate) limits: Limits,

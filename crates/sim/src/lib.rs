@@ -14,6 +14,7 @@ mod mode;
 mod outcome;
 mod person_model;
 mod physics;
+mod playtest;
 mod random;
 mod rules;
 mod rules_sheet;
@@ -33,10 +34,14 @@ pub use checker::{Checker, Violation};
 pub use command::{Command, Steering, Strength};
 pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
 pub use extras::{Extras, Pickup, PickupId, PickupKind, Serve};
-pub use mode::{Mode, ModeFault, ModeFaults};
+pub use mode::{MapCell, Mode, ModeFault, ModeFaults};
+#[doc(hidden)]
+pub use mode::{ModeReview, ModeText};
 pub use outcome::{EndCause, Outcome, Stats};
 #[doc(hidden)]
 pub use person_model::{Ability, PersonModel};
+#[doc(hidden)]
+pub use playtest::{LevelHeat, Playtest};
 pub use rules_sheet::{Arena, CellKind, CellRole, Motion, RulesSheet, Smash};
 pub use save::RestoreError;
 pub use setup::{PHYSICS_HZ, Setup};

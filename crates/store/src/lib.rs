@@ -26,6 +26,7 @@ mod handles;
 mod queue;
 mod room;
 mod saved_tournament;
+mod shared_mode;
 mod status;
 mod stored;
 mod tables;
@@ -38,10 +39,11 @@ pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
 pub use finished_match::{FinishedMatch, MadeReplay, Replay, ReplayJob};
 pub use handles::{
     Bookings, Cluster, DailyBoards, Handover, HandoverAnswer, History, InForce, Ladder, Ledger, Options,
-    QueueLock, Store, TournamentEdit, Tournaments,
+    QueueLock, SharedModes, Store, TournamentEdit, Tournaments,
 };
 pub use room::{Checkpoint, Lease, Location, Notice, SavedRoom};
 pub use saved_tournament::{NamedPlayer, OpenTournaments, SavedTournament, TournamentSetup};
+pub use shared_mode::{NewSharedMode, ShareLimits, ShareRefusal, SharedMode};
 pub use status::Health;
 pub use stored::{ANONYMOUS, NameHolder};
 pub use tables::console::census::{Member, StoredRoomFilter};

@@ -4,11 +4,20 @@ use super::postgres::{Postgres, free_port};
 use super::{Cluster, node};
 use crate::keeping::backup::back_up_under_load;
 use crate::keeping::players::records_are_kept_and_then_forgotten;
+use crate::shared_modes::playing::an_id_works_wherever_a_name_does;
+use crate::shared_modes::sharing::a_mode_goes_with_its_last_author;
 use std::process::Command;
 
 #[tokio::test]
 async fn a_player_is_the_same_on_every_node_and_is_forgotten_on_all() {
     records_are_kept_and_then_forgotten(Cluster::start().nodes.each_ref()).await;
+}
+
+#[tokio::test]
+async fn a_shared_mode_is_played_and_withdrawn_on_every_node() {
+    let cluster = Cluster::start();
+    an_id_works_wherever_a_name_does(cluster.nodes.each_ref()).await;
+    a_mode_goes_with_its_last_author(cluster.nodes.each_ref()).await;
 }
 
 #[tokio::test]

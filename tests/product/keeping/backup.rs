@@ -1,6 +1,7 @@
 //! `brickpong backup`, and a restore from it.
 
 use super::Database;
+use crate::shared_modes::{QUICK, author, share, source};
 use crate::support::continuity::{assert_kept, come_back, play_until};
 use crate::support::{Expect, Server, brickpong, start_match};
 use brickpong_client::Client;
@@ -19,6 +20,7 @@ pub(crate) struct BackedUp {
     results: Vec<GameOver>,
     /// Their matches were running.
     players: Vec<Client>,
+    shared_mode: String,
 }
 
 /// Takes a backup while matches run, and rooms open as fast as the server lets them.
@@ -32,6 +34,7 @@ pub(crate) async fn back_up_under_load(server: &Server, database: &str, file: &P
     });
     let (ended, running): (Vec<_>, Vec<_>) =
         join_all(rooms).await.into_iter().partition(|(result, _)| result.is_some());
+    let shared_mode = share(&author(&server.endpoint, 1), QUICK).await;
     server.endpoint.get("/api/matches").await.unwrap();
     server.has_written_all().await;
 
@@ -48,6 +51,7 @@ pub(crate) async fn back_up_under_load(server: &Server, database: &str, file: &P
     };
     assert!(output.status.success(), "{output:?}");
     BackedUp {
+        shared_mode,
         results: ended.into_iter().filter_map(|(result, _)| result).collect(),
         players: running.into_iter().map(|(_, player)| player).collect(),
     }
@@ -55,6 +59,7 @@ pub(crate) async fn back_up_under_load(server: &Server, database: &str, file: &P
 
 impl BackedUp {
     pub(crate) async fn assert_restored_on(mut self, server: &Server) {
+        assert_eq!(source(&server.endpoint, &self.shared_mode).await.as_deref(), Some(QUICK));
         let resumed = self.players.iter_mut().map(async |player| {
             come_back(player, &server.endpoint).await;
             player.game_over().await

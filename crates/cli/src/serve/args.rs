@@ -28,7 +28,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "URL", hide_default_value = true)]
     pub(super) database: Option<String>,
 
-    /// A folder of mode files to offer beside the built-in modes
+    /// A folder of mode files to offer beside the built-in modes. It is read again when it changes
     #[arg(long, value_name = "DIR")]
     pub(super) modes: Option<PathBuf>,
 

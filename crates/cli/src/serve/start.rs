@@ -1,6 +1,7 @@
 //! From the flags to a running server.
 
-use super::{Args, admin_token, listen, logs, modes};
+use super::modes::ModeFolder;
+use super::{Args, admin_token, listen, logs};
 use crate::signals;
 use anyhow::Context;
 use brickpong_server::{Server, Settings};
@@ -16,12 +17,12 @@ pub(crate) const DEFAULT_DATABASE: &str = "brickpong.db";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     logs::start(&args.logs);
-    let modes = args.modes.as_deref().map(modes::load).transpose()?.unwrap_or_default();
+    let folder = args.modes.as_deref().map(ModeFolder::open).transpose()?;
     if let Err(cause) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%cause, "the open-file limit cannot be raised");
     }
     let runtime = runtime()?;
-    let served = runtime.block_on(serve(args, modes));
+    let served = runtime.block_on(serve(args, folder));
     // Whatever still waits for a database must not hold the exit up.
     runtime.shutdown_timeout(Duration::from_millis(50));
     served.map(|()| ExitCode::SUCCESS)
@@ -33,7 +34,8 @@ fn runtime() -> std::io::Result<Runtime> {
     if one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
 }
 
-async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
+async fn serve(args: Args, folder: Option<ModeFolder>) -> anyhow::Result<()> {
+    let modes = folder.as_ref().map(ModeFolder::modes).unwrap_or_default();
     let stop = signals::stop_token()?;
     let token = admin_token::read(args.admin_listen.is_some())?;
     // Before the database, so that a second copy started by mistake touches nothing of the first's.
@@ -45,6 +47,7 @@ async fn serve(args: Args, modes: Vec<Mode>) -> anyhow::Result<()> {
         Some(url) => Server::open(args.settings, modes, url, address).await?,
         None => open_on_default_database(args.settings, modes, address).await?,
     };
+    folder.map(|folder| folder.watch(server.modes())).transpose()?;
     // Only now, so that a port that answers is a server that is ready.
     let (listener, metrics) = (listen::open(socket)?, metrics.map(listen::open).transpose()?);
     let mut console = None;

@@ -4,7 +4,7 @@ use super::lineup::{Lineup, SeatChoice};
 use super::play::MatchPlan;
 use super::report::{FailedMatch, MatchReport};
 use super::summary::Summary;
-use crate::check::read_mode;
+use crate::mode_file;
 use anyhow::{Context, bail};
 use brickpong_sim::{Mode, PHYSICS_HZ, Strength};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -116,7 +116,7 @@ fn find_mode(name_or_file: &str) -> anyhow::Result<Mode> {
         let names: Vec<&str> = built_in.iter().map(Mode::name).collect();
         bail!("{name_or_file:?} is neither a file nor a built-in mode ({})", names.join(", "));
     }
-    read_mode(path)
+    Ok(mode_file::read(path)?.0)
 }
 
 /// In order of seed, however the threads shared the work.

@@ -4,6 +4,8 @@ use super::flood::HELD_DOWNLOADS;
 use crate::client_plan::client_plans;
 use crate::{Misbehaviour, Plan};
 use brickpong_client::Endpoint;
+use brickpong_protocol::api::ModeListing;
+use brickpong_protocol::modes::is_mode_id;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -61,7 +63,7 @@ pub(super) async fn check_nodes(nodes: &[Endpoint], plan: &Plan) -> Result<(), E
 
 async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
     let no_server = |cause: String| Error::NoServer { server: server.to_string(), cause };
-    let modes = timeout(plan.timeout, server.modes())
+    let modes = timeout(plan.timeout, known_modes(server, plan.mode.as_deref()))
         .await
         .map_err(|_| no_server(format!("it was silent for {:?}", plan.timeout)))?
         .map_err(|error| no_server(error.to_string()))?;
@@ -76,4 +78,16 @@ async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
         return Err(Error::Plan(format!("{wanted} has {seats} seats, so give --per-room {seats}")));
     }
     Ok(())
+}
+
+/// Those that the server lists, and the wanted one if it is shared there.
+async fn known_modes(
+    server: &Endpoint,
+    wanted: Option<&str>,
+) -> Result<Vec<ModeListing>, brickpong_client::Error> {
+    let mut modes = server.modes().await?;
+    if let Some(id) = wanted.map(str::to_ascii_lowercase).filter(|id| is_mode_id(id)) {
+        modes.extend(server.get(&format!("/api/modes/{id}")).await?.json::<ModeListing>().ok());
+    }
+    Ok(modes)
 }

@@ -30,23 +30,54 @@ impl NewRoomLimiter {
         }
     }
 
-    /// Keep the permit for as long as the room is open.
+    /// Keep the permit for as long as the room is open. `cost` is how many rooms it counts as, and `open_cost` the sum
+    /// of that for the open ones.
     pub(crate) fn allow(
         &mut self,
         address: Address,
-        open_rooms: usize,
+        cost: u32,
+        open_cost: u32,
         now: Instant,
     ) -> Result<Permit, Refusal> {
-        if open_rooms >= self.max_rooms as usize {
+        self.check_server(cost, open_cost, now).map_err(|refusal| with_cost(refusal, cost))?;
+        if address.counted().is_some_and(|ip| !self.rate.take(ip, now)) {
+            let cause = format!("One address may open {} rooms a minute at most.", self.max_per_minute);
+            return Err(Refusal::new(ErrorCode::RateLimited, cause));
+        }
+        let mut permit = self.held.acquire(address)?;
+        self.held.raise(&mut permit, cost).map_err(|refusal| with_cost(refusal, cost))?;
+        Ok(permit)
+    }
+
+    /// Lets an open room take a mode of a higher cost. `others_cost` is that of all the other rooms.
+    pub(crate) fn allow_costlier(
+        &self,
+        permit: Option<&mut Permit>,
+        cost: u32,
+        others_cost: u32,
+        now: Instant,
+    ) -> Result<(), Refusal> {
+        let by_address = || permit.map_or(Ok(()), |permit| self.held.raise(permit, cost));
+        self.check_server(cost, others_cost, now)
+            .and_then(|()| by_address())
+            .map_err(|it| with_cost(it, cost))
+    }
+
+    fn check_server(&self, cost: u32, others_cost: u32, now: Instant) -> Result<(), Refusal> {
+        if others_cost + cost > self.max_rooms {
             let cause = format!("The server has its limit of {} rooms.", self.max_rooms);
             Err(Refusal::new(ErrorCode::TooManyRooms, cause))
         } else if self.lateness.mean(now) > self.max_lateness {
             Err(Refusal::new(ErrorCode::Overloaded, "The server is too busy to open another room."))
-        } else if address.counted().is_some_and(|ip| !self.rate.take(ip, now)) {
-            let cause = format!("One address may open {} rooms a minute at most.", self.max_per_minute);
-            Err(Refusal::new(ErrorCode::RateLimited, cause))
         } else {
-            self.held.acquire(address)
+            Ok(())
         }
     }
+}
+
+fn with_cost(mut refusal: Refusal, cost: u32) -> Refusal {
+    if cost > 1 {
+        refusal.message += &format!(" A room of this mode counts as {cost}.");
+    }
+    refusal
 }

@@ -29,6 +29,8 @@ struct Counts {
 pub(crate) struct Permit {
     counts: Arc<Mutex<Counts>>,
     address: Option<IpAddr>,
+    /// How many things it counts as.
+    weight: u32,
 }
 
 impl Quota {
@@ -50,23 +52,43 @@ impl Quota {
         Quota { things: "held seats", ..Quota::connections(u32::MAX, most_per_address) }
     }
 
+    /// Of requests that are in progress.
+    pub(crate) fn requests(things: &'static str, most: u32, most_per_address: u32) -> Quota {
+        Quota { things, code: ErrorCode::Overloaded, ..Quota::connections(most, most_per_address) }
+    }
+
     pub(crate) fn acquire(&self, address: Address) -> Result<Permit, Refusal> {
+        let address = address.counted();
+        self.count(address, 1)?;
+        Ok(Permit { counts: self.counts.clone(), address, weight: 1 })
+    }
+
+    /// Makes one of this quota's permits count as this many things, if that is more than it does.
+    pub(super) fn raise(&self, permit: &mut Permit, weight: u32) -> Result<(), Refusal> {
+        if weight > permit.weight {
+            self.count(permit.address, weight - permit.weight)?;
+            permit.weight = weight;
+        }
+        Ok(())
+    }
+
+    fn count(&self, address: Option<IpAddr>, more: u32) -> Result<(), Refusal> {
         let refuse = |holder, most| {
             Err(Refusal::new(self.code, format!("{holder} has its limit of {most} {}.", self.things)))
         };
-        let (mut counts, address) = (self.counts.lock(), address.counted());
-        if counts.all >= self.most {
+        let mut counts = self.counts.lock();
+        if more > self.most - counts.all {
             return refuse("The server", self.most);
         }
         if let Some(ip) = address {
             let count = counts.by_address.entry(ip).or_default();
-            if *count >= self.most_per_address {
+            if more > self.most_per_address - *count {
                 return refuse("Your address", self.most_per_address);
             }
-            *count += 1;
+            *count += more;
         }
-        counts.all += 1;
-        Ok(Permit { counts: self.counts.clone(), address })
+        counts.all += more;
+        Ok(())
     }
 
     /// The permits that are out.
@@ -78,9 +100,9 @@ impl Quota {
 impl Drop for Permit {
     fn drop(&mut self) {
         let mut counts = self.counts.lock();
-        counts.all -= 1;
+        counts.all -= self.weight;
         if let Some(Entry::Occupied(mut count)) = self.address.map(|ip| counts.by_address.entry(ip)) {
-            *count.get_mut() -= 1;
+            *count.get_mut() -= self.weight;
             if *count.get() == 0 {
                 count.remove();
             }

@@ -16,6 +16,10 @@ pub(super) struct ArrivalRate(HashMap<String, [Option<Instant>; SEATS]>);
 impl ArrivalRate {
     /// Notes an arrival. Returns whether players are coming fast enough to fill this node's own rooms.
     pub(super) fn arrive(&mut self, mode: &str, now: Instant) -> bool {
+        // Players can share any number of modes.
+        if !self.0.contains_key(mode) {
+            self.0.retain(|_, arrivals| arrivals[SEATS - 1].is_some_and(|latest| now - latest < WINDOW));
+        }
         let arrivals = self.0.entry(mode.to_owned()).or_default();
         let oldest = arrivals[0].replace(now);
         arrivals.rotate_left(1);

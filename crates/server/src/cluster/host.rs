@@ -32,7 +32,7 @@ impl Host {
     ) {
         let entering = async {
             let route = Route::Stream(link.clone(), stream, Arc::new(self.connections.acquire(client)?));
-            self.place(&self.reader.interpret(decode(&join)?, client, route, privilege)?).await
+            self.place(&self.reader.interpret(decode(&join)?, client, route, privilege).await?).await
         };
         if let Err(refusal) = entering.await {
             let refusal = serde_json::to_vec(&refusal).expect("a refusal is plain data");

@@ -98,11 +98,12 @@ impl JoinRouter {
             }
         };
         let loan = Loan::new(socket);
-        let placed = match (reader.interpret(message, address, Route::Socket(loan.offer()), privilege), via) {
-            (Ok(join), Via::Client | Via::Operator) => self.place(&join).await,
-            (Ok(join), Via::Node) => self.host.place(&join).await.map(|()| None),
-            (Err(refusal), _) => Err(refusal),
-        };
+        let placed =
+            match (reader.interpret(message, address, Route::Socket(loan.offer()), privilege).await, via) {
+                (Ok(join), Via::Client | Via::Operator) => self.place(&join).await,
+                (Ok(join), Via::Node) => self.host.place(&join).await.map(|()| None),
+                (Err(refusal), _) => Err(refusal),
+            };
         // A try that was given up as too slow may have succeeded after all.
         let Some(mut socket) = loan.withdraw() else { return Some((loan, placed.ok().flatten())) };
         let reason = match (placed, via) {

@@ -9,9 +9,10 @@ use super::transport::Transport;
 use crate::room::{Action, ConnectionId, Credential, RecordedMatch, Room, SeatRequest};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{ClientMessage, PersonId, Phase, Refusal, ServerMessage};
+use brickpong_sim::Mode;
 use brickpong_store::Checkpoint;
 use std::mem::take;
-
+use std::sync::Arc;
 use std::time::Instant;
 
 /// When a server's rooms tick and send keyframes.
@@ -69,6 +70,8 @@ pub(crate) enum Output {
     /// The room's seats or phase may have changed.
     Listing(RoomListing),
     Checkpoint(Box<Progress>),
+    /// Look the shared mode with this id up, and answer with [`GameLoop::receive_mode`].
+    FindMode(String),
 }
 
 /// The state to store, and the figures gathered since the last one.
@@ -123,6 +126,11 @@ impl GameLoop {
         if self.room.receive(from, message, now) {
             self.room_deadline = self.room.deadline();
         }
+    }
+
+    pub(crate) fn receive_mode(&mut self, id: &str, found: Result<Arc<Mode>, Refusal>, now: Instant) {
+        self.room.receive_mode(id, found, now);
+        self.room_deadline = self.room.deadline();
     }
 
     /// `deliberate` if the client closed the connection in good order.
@@ -184,6 +192,7 @@ impl GameLoop {
                 Action::LastBatch(batch) => self.broadcaster.send_last(batch, out),
                 Action::Dismiss(id, reason) => self.broadcaster.dismiss(id, reason, out),
                 Action::Finished(recorded) => return Some(Output::Finished(recorded)),
+                Action::FindMode(id) => return Some(Output::FindMode(id)),
                 Action::SetupChanged => return Some(Output::Setup(self.room.setup().save())),
             }
         }

@@ -4,9 +4,12 @@ use super::api_thread::ApiThread;
 use super::connection::ConnectionInfo;
 use super::failure::Failure;
 use crate::admission::{Address, AnswerBudget, Quota, RequestLimiter};
-use crate::limits::{Limits, REQUESTS_IN_PROGRESS, REQUESTS_IN_PROGRESS_PER_ADDRESS};
+use crate::limits::{
+    LARGE_BODIES, LARGE_BODIES_PER_ADDRESS, Limits, MODE_BYTES, MODE_JSON_BYTES, REQUESTS_IN_PROGRESS,
+    REQUESTS_IN_PROGRESS_PER_ADDRESS,
+};
 use axum::Extension;
-use axum::body::{Body, Bytes, to_bytes};
+use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
@@ -44,6 +47,7 @@ pub(crate) struct ApiLimits {
     heavy: RequestLimiter,
     /// The connections whose request is on the API's thread.
     in_progress: Quota,
+    large_bodies: Quota,
     answers: AnswerBudget,
     body_timeout: Duration,
     max_body_bytes: u32,
@@ -56,6 +60,11 @@ impl ApiLimits {
             ordinary: RequestLimiter::ordinary(limits.max_request_rate),
             heavy: RequestLimiter::heavy(limits.max_heavy_requests),
             in_progress: Quota::connections(REQUESTS_IN_PROGRESS, REQUESTS_IN_PROGRESS_PER_ADDRESS),
+            large_bodies: Quota::requests(
+                "large requests in progress",
+                LARGE_BODIES,
+                LARGE_BODIES_PER_ADDRESS,
+            ),
             answers: AnswerBudget::new(limits.max_unsent_bytes as usize),
             body_timeout: limits.handshake_timeout,
             max_body_bytes: limits.max_message_bytes,
@@ -63,9 +72,19 @@ impl ApiLimits {
         }
     }
 
-    async fn read_body(&self, body: Body) -> Result<Bytes, Failure> {
-        let (time, most) = (self.body_timeout, self.max_body_bytes);
-        timeout(time, to_bytes(body, most as usize))
+    /// A body that may hold a mode's text can be larger than any other.
+    fn most_body_bytes(&self, path: &str) -> usize {
+        let for_a_mode = match path {
+            "/api/modes" | "/api/modes/check" | "/api/modes/simulate" => MODE_BYTES,
+            "/api/modes/edit" | "/api/rooms" => MODE_JSON_BYTES,
+            _ => 0,
+        };
+        for_a_mode.max(self.max_body_bytes as usize)
+    }
+
+    async fn read_body(&self, body: Body, most: usize) -> Result<Bytes, Failure> {
+        let time = self.body_timeout;
+        timeout(time, to_bytes(body, most))
             .await
             .map_err(|_| {
                 Failure::new(ErrorCode::TimedOut, format!("The body did not come within {time:?}."))
@@ -106,7 +125,11 @@ pub(super) async fn without_rate(
     next: Next,
 ) -> Result<Response, Failure> {
     let (head, body) = request.into_parts();
-    let request = Request::from_parts(head, limits.read_body(body).await?.into());
+    let most = limits.most_body_bytes(head.uri.path());
+    let is_large =
+        body.size_hint().upper().unwrap_or(u64::MAX).min(most as u64) > limits.max_body_bytes.into();
+    let _large = is_large.then(|| limits.large_bodies.acquire(address)).transpose()?;
+    let request = Request::from_parts(head, limits.read_body(body, most).await?.into());
     let _permit = limits
         .in_progress
         .acquire(address)

@@ -36,7 +36,8 @@ impl Paging {
     /// A mode that is no longer offered still has its history.
     pub(super) fn mode(&self, modes: &Modes) -> Option<String> {
         let typed = self.mode.as_deref().filter(|mode| !mode.is_empty())?;
-        Some(modes.named(Some(typed)).map_or_else(|_| typed.replace('\0', ""), |mode| mode.name().to_owned()))
+        let offered = modes.named(Some(typed)).ok().map(|mode| mode.name().to_owned());
+        Some(offered.or_else(|| modes.shared_id(typed)).unwrap_or_else(|| typed.replace('\0', "")))
     }
 
     /// A page of one player's matches, or of everyone's public ones.

@@ -1,34 +1,39 @@
-//! Listing modes and rooms, and opening a room.
+//! Listing rooms, and opening one.
 
 use super::caller::Caller;
 use super::failure::Failure;
 use super::json_body;
 use crate::limits::LISTED_ROOMS;
 use crate::manager::Rooms;
-use crate::modes::Modes;
 use crate::room::{RoomKind, RoomSetup};
 use crate::secret::Token;
+use crate::sharing::{ModeLibrary, Publisher};
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use brickpong_protocol::ErrorCode;
 use brickpong_protocol::api::{CreatedRoom, NewRoom, RoomListing};
+use brickpong_protocol::modes::is_mode_id;
 use brickpong_store::Cluster;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// What `POST /api/rooms` needs.
 #[derive(Clone)]
 pub(crate) struct RoomOpener {
     pub(crate) rooms: Rooms,
-    pub(crate) modes: Modes,
+    pub(crate) modes: ModeLibrary,
+    pub(crate) drafts: Arc<Publisher>,
+    /// Of a body without a draft.
+    pub(crate) max_body_bytes: u32,
     pub(crate) physics_hz: u16,
 }
 
 pub(crate) fn routes(opener: RoomOpener, cluster: Option<Cluster>) -> Router {
-    let (rooms, modes) = (opener.rooms.clone(), opener.modes.clone());
+    let rooms = opener.rooms.clone();
     Router::new()
-        .route("/api/modes", get(async move || Json(modes.listings())))
         .route(
             "/api/rooms",
             get(list).with_state((rooms.clone(), cluster)).merge(post(create).with_state(opener)),
@@ -40,7 +45,9 @@ pub(crate) fn routes(opener: RoomOpener, cluster: Option<Cluster>) -> Router {
 async fn list(State((rooms, cluster)): State<(Rooms, Option<Cluster>)>) -> Json<Vec<RoomListing>> {
     let mut rooms = rooms.list().await;
     if let Some(cluster) = cluster {
-        rooms.extend(cluster.rooms_elsewhere().await.unwrap_or_default());
+        // The database has the rooms of shared modes too, for quick play to fill.
+        let elsewhere = cluster.rooms_elsewhere().await.unwrap_or_default();
+        rooms.extend(elsewhere.into_iter().filter(|room| !is_mode_id(&room.mode)));
     }
     rooms.sort_by_key(|room| room.free_seats() == 0);
     rooms.truncate(LISTED_ROOMS);
@@ -57,9 +64,18 @@ async fn create(
     Caller(address): Caller,
     body: Bytes,
 ) -> Result<Json<CreatedRoom>, Failure> {
-    let asked: NewRoom = json_body::read(&body)?;
-    let usual =
-        RoomSetup::new(RoomKind::Created, opener.modes.named(asked.mode.as_deref())?, opener.physics_hz);
+    let (asked, most) = (json_body::read::<NewRoom>(&body), opener.max_body_bytes);
+    if body.len() > most as usize && !asked.as_ref().is_ok_and(|asked| asked.source.is_some()) {
+        let cause = format!("A body without a `source` may be {most} bytes at most.");
+        return Err(Failure::new(ErrorCode::MessageTooLarge, cause));
+    }
+    let asked = asked?;
+    let mode = match (asked.mode, asked.source) {
+        (name, None) => opener.modes.find(name.as_deref()).await?,
+        (None, Some(source)) => opener.drafts.draft(source, address).await?,
+        _ => return Err(Failure::new(ErrorCode::BadMessage, "Give `mode` or `source`, and not both.")),
+    };
+    let usual = RoomSetup::new(RoomKind::Created, mode, opener.physics_hz);
     let host_key = Token::random();
     let setup = RoomSetup {
         host_key: Some(host_key.hash()),

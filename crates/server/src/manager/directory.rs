@@ -4,6 +4,7 @@ use crate::limits::LISTED_ROOMS;
 use crate::room::RoomKind;
 use crate::worker::RoomId;
 use brickpong_protocol::api::RoomListing;
+use brickpong_protocol::modes::is_mode_id;
 use brickpong_protocol::{Phase, RoomCode};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Bound::{Excluded, Unbounded};
@@ -21,6 +22,7 @@ pub(super) struct Directory<H> {
     /// Every room, for the console's pages.
     codes: BTreeSet<RoomCode>,
     population: Population,
+    cost: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +41,8 @@ pub(super) struct Entry<H> {
     pub(super) listing: RoomListing,
     /// Requests for a seat that are on their way to the room.
     pub(super) promised: u8,
+    /// How many rooms it counts as, for the costliest mode that it has been given.
+    pub(super) cost: u32,
 }
 
 impl<H> Entry<H> {
@@ -50,7 +54,7 @@ impl<H> Entry<H> {
 impl<H> Directory<H> {
     pub(super) fn new() -> Directory<H> {
         let (rooms, vacancies, listed, codes, population) = Default::default();
-        Directory { rooms, vacancies, listed, codes, population }
+        Directory { rooms, vacancies, listed, codes, population, cost: 0 }
     }
 
     pub(super) fn handle(&self, code: RoomCode) -> Option<&H> {
@@ -72,6 +76,11 @@ impl<H> Directory<H> {
 
     pub(super) fn population(&self) -> Population {
         self.population
+    }
+
+    /// The sum of the rooms' costs.
+    pub(super) fn cost(&self) -> u32 {
+        self.cost
     }
 
     pub(super) fn listings(&self) -> Vec<RoomListing> {
@@ -114,13 +123,18 @@ impl<H> Directory<H> {
         }
         let Entry { number, kind, listing, .. } = entry;
         set(&mut self.codes, listing.code, present);
-        if entry.public {
+        if entry.public && !is_mode_id(&listing.mode) {
             set(&mut self.listed, (entry.free_seats() == 0, *number, listing.code), present);
         }
         if *kind != RoomKind::Created && listing.phase != Phase::Results && entry.free_seats() > 0 {
-            let vacancies = self.vacancies.entry((*kind, listing.mode.clone())).or_default();
+            let key = (*kind, listing.mode.clone());
+            let vacancies = self.vacancies.entry(key.clone()).or_default();
             set(vacancies, (entry.free_seats(), *number, listing.code), present);
+            if vacancies.is_empty() {
+                self.vacancies.remove(&key);
+            }
         }
+        self.cost = if present { self.cost + entry.cost } else { self.cost - entry.cost };
         let sign = if present { 1 } else { -1 };
         self.population.rooms += sign;
         self.population.playing_rooms += sign * i64::from(listing.phase == Phase::Playing);
@@ -152,7 +166,7 @@ mod tests {
         let mut directory = Directory::new();
         for (number, &(kind, players, phase)) in (0..).zip(rooms) {
             let (public, listing) = (kind != RoomKind::Created, listing(number, players, phase));
-            directory.insert(Entry { handle: number, number, kind, public, listing, promised: 0 });
+            directory.insert(Entry { handle: number, number, kind, public, listing, promised: 0, cost: 1 });
         }
         directory
     }

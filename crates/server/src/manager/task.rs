@@ -5,15 +5,20 @@ use super::factory::RoomFactory;
 use super::handle::{Destination, Request, RoomSearch};
 use super::room_codes::random_code;
 use crate::admission::{Address, NewRoomLimiter, Permit};
+use crate::modes::room_cost;
 use crate::refusals::{drained, no_such_room, restarting};
 use crate::room::{Room, RoomSetup, Roster};
+use crate::sharing::ModeLibrary;
 use crate::worker::{GameSpawner, Mail, Mailbox, Reply, Report, RoomId, RoomOrigin};
 use brickpong_protocol::admin::RoomSummary;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
+use brickpong_sim::Mode;
 use brickpong_store::{Notice, SavedRoom};
+use std::sync::Arc;
 use std::time::Instant;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::oneshot;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::error;
 
@@ -21,13 +26,18 @@ struct OpenRoom {
     mailbox: Mailbox,
     roster: Roster,
     /// Counts the room against the address that opened it. A restored room counts against none.
-    _permit: Option<Permit>,
+    permit: Option<Permit>,
 }
+
+type Lookup = (RoomId, String, Result<Arc<Mode>, Refusal>);
 
 pub(crate) struct Manager {
     factory: RoomFactory,
     spawner: GameSpawner,
     limiter: NewRoomLimiter,
+    library: ModeLibrary,
+    /// For the hosts who have chosen a shared mode.
+    lookups: JoinSet<Lookup>,
     /// Once this is cancelled, every request for a room is refused.
     stopping: CancellationToken,
     /// Every room is handed on, and none is opened.
@@ -43,12 +53,15 @@ impl Manager {
         factory: RoomFactory,
         spawner: GameSpawner,
         limiter: NewRoomLimiter,
+        library: ModeLibrary,
         stopping: CancellationToken,
     ) -> Manager {
         Manager {
             factory,
             spawner,
             limiter,
+            library,
+            lookups: JoinSet::new(),
             stopping,
             is_draining: false,
             directory: Directory::new(),
@@ -69,6 +82,7 @@ impl Manager {
                 biased;
                 Some(notice) = notices.recv() => self.handle_notice(notice),
                 Some(report) = reports.recv() => self.handle_report(report),
+                Some(Ok(lookup)) = self.lookups.join_next() => self.deliver_mode(lookup),
                 Some(request) = requests.recv() => self.handle_request(request),
                 else => return,
             }
@@ -109,8 +123,29 @@ impl Manager {
                     open.roster = roster;
                 }
             }
+            Report::FindMode { room, id } => {
+                let library = self.library.clone();
+                self.lookups.spawn(async move {
+                    let found = library.find(Some(&id)).await;
+                    (room, id, found)
+                });
+            }
             Report::Gone(room) => _ = self.directory.remove_exactly(room),
         }
+    }
+
+    /// A room is admitted again for a mode that costs more than any that it has had.
+    fn deliver_mode(&mut self, (room, id, mut found): Lookup) {
+        let Some(mut entry) = self.directory.remove_exactly(room) else { return };
+        if let Some(cost) = found.as_deref().ok().map(room_cost).filter(|&cost| cost > entry.cost) {
+            let (permit, others) = (entry.handle.permit.as_mut(), self.directory.cost());
+            match self.limiter.allow_costlier(permit, cost, others, Instant::now()) {
+                Ok(()) => entry.cost = cost,
+                Err(refusal) => found = Err(refusal),
+            }
+        }
+        entry.handle.mailbox.send(Mail::Mode(id, found));
+        self.directory.insert(entry);
     }
 
     fn handle_request(&mut self, request: Request) {
@@ -123,11 +158,11 @@ impl Manager {
                 Ok(mailbox) => mailbox.send(Mail::Connect(connecting)),
                 Err(refusal) => _ = connecting.reply.send(Err(refusal)),
             },
-            Request::Create(setup, by, reply) => match self.allow_new_room(by) {
+            Request::Create(setup, by, reply) => match self.allow_new_room(by, room_cost(&setup.mode)) {
                 Ok(permit) => self.open(*setup, Some(reply), permit),
                 Err(refusal) => _ = reply.send(Err(refusal)),
             },
-            Request::Admit(by, reply) => _ = reply.send(self.count_new_room(by).map(drop)),
+            Request::Admit(by, reply) => _ = reply.send(self.count_new_room(by, 1).map(drop)),
             Request::List(reply) => _ = reply.send(self.directory.listings()),
             Request::Count(reply) => _ = reply.send(self.directory.population()),
             Request::Search(search, reply) => _ = reply.send(self.search(&search)),
@@ -183,7 +218,7 @@ impl Manager {
                 if let Some(room) = self.directory.promise_seat(kind, mode.name()) {
                     return Ok(room.mailbox.clone());
                 }
-                let permit = self.allow_new_room(by)?;
+                let permit = self.allow_new_room(by, room_cost(&mode))?;
                 self.open(self.factory.usual_setup(kind, mode.clone()), None, permit);
             },
         }
@@ -193,14 +228,14 @@ impl Manager {
         if self.stopping.is_cancelled() { Err(restarting()) } else { Ok(()) }
     }
 
-    fn allow_new_room(&mut self, by: Address) -> Result<Permit, Refusal> {
-        if self.is_draining { Err(drained()) } else { self.count_new_room(by) }
+    fn allow_new_room(&mut self, by: Address, cost: u32) -> Result<Permit, Refusal> {
+        if self.is_draining { Err(drained()) } else { self.count_new_room(by, cost) }
     }
 
     /// A booked room counts too, though another node may be the one to run it.
-    fn count_new_room(&mut self, by: Address) -> Result<Permit, Refusal> {
+    fn count_new_room(&mut self, by: Address, cost: u32) -> Result<Permit, Refusal> {
         self.check_running()?;
-        self.limiter.allow(by, self.directory.population().rooms as usize, Instant::now())
+        self.limiter.allow(by, cost, self.directory.cost(), Instant::now())
     }
 
     fn open(&mut self, setup: RoomSetup, reply: Option<Reply<RoomCode>>, permit: Permit) {
@@ -217,9 +252,10 @@ impl Manager {
         self.rooms_run += 1;
         let (listing, roster, number) = (room.listing(), room.roster(), self.rooms_run);
         let RoomSetup { kind, public, .. } = *room.setup();
+        let cost = room_cost(&room.setup().mode);
         let mailbox = self.spawner.spawn(RoomId { code: listing.code, number }, room, origin);
-        let handle = OpenRoom { mailbox, roster, _permit: permit };
-        self.directory.insert(Entry { handle, number, kind, public, listing, promised: 0 });
+        let handle = OpenRoom { mailbox, roster, permit };
+        self.directory.insert(Entry { handle, number, kind, public, listing, promised: 0, cost });
     }
 
     fn disown(&mut self, code: RoomCode) {

@@ -18,4 +18,6 @@ pub(crate) enum Action {
     Finished(Box<RecordedMatch>),
     /// The room's setup must be stored again, with the next checkpoint.
     SetupChanged,
+    /// The host wants the shared mode with this id. Answer with `Room::receive_mode`.
+    FindMode(String),
 }

@@ -146,7 +146,7 @@ impl Room {
         let host = self.acting_host();
         RoomState::builder()
             .phase(self.phase())
-            .public(self.setup.public)
+            .public(self.setup.is_public())
             .mode(self.setup.mode.name().to_owned())
             .maybe_host(host.and_then(|host| host.seat))
             .maybe_host_id(host.map(Person::id))

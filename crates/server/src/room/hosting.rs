@@ -7,11 +7,10 @@ use super::pause::Pause;
 use super::person::Person;
 use super::setup::RoomKind;
 use super::state::{PhaseState, Room};
-use super::throttle::{self, CHANGES};
+use super::throttle::CHANGES;
 use crate::limits::KICKED_KEYS;
 use brickpong_protocol::{ClientMessage, ErrorCode, PersonId, PlayerId, Refusal, Rotation, Seat, Strength};
 use std::mem::replace;
-use std::sync::Arc;
 use std::time::Instant;
 
 impl Room {
@@ -77,12 +76,16 @@ impl Room {
 
     // Each of these returns whether it changed anything.
 
-    fn start(&mut self, now: Instant) -> Result<bool, Objection> {
+    pub(super) fn start(&mut self, now: Instant) -> Result<bool, Objection> {
         if !self.is_between_matches() {
             return Err(Objection::ignored("A match has started already."));
         }
         if !self.has_players() {
             return Err(Objection::ignored("A match needs a person in a seat."));
+        }
+        if let Some(awaited) = &mut self.awaited_mode {
+            awaited.starts = true;
+            return Ok(false);
         }
         self.count_down(now);
         Ok(true)
@@ -160,28 +163,5 @@ impl Room {
         }
         self.host_held_until = None;
         Ok(self.settings.host.replace(id) != Some(id))
-    }
-
-    fn choose_mode(&mut self, name: &str, by: PersonId, now: Instant) -> Result<bool, Objection> {
-        if !self.is_between_matches() {
-            return Err(Objection::ignored("The mode can be changed only between matches."));
-        }
-        let mode =
-            self.config.modes.named(Some(name)).map_err(|unknown| Objection::Ignored(unknown.message))?;
-        if Arc::ptr_eq(&mode, self.next_mode.as_ref().unwrap_or(&self.setup.mode)) {
-            return Ok(false);
-        }
-        if self.people.seated().filter(|person| !person.can_queue()).count() > mode.seats().len() {
-            return Err(Objection::ignored(
-                "That mode has too few seats for the players who cannot wait in a queue.",
-            ));
-        }
-        // It costs everyone a `welcome` as well as a `room`.
-        if self.next_mode.replace(mode).is_none()
-            && let Some(host) = self.people.get_mut(by)
-        {
-            throttle::owe(&mut host.changes, now);
-        }
-        Ok(true)
     }
 }

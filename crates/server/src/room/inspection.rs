@@ -88,7 +88,7 @@ impl Room {
             address: person.address,
         };
         Roster {
-            public: self.setup.public,
+            public: self.setup.is_public(),
             contest: self.setup.booking.as_ref().map(|booking| booking.contest),
             people: self.people.seated().chain(self.people.unseated()).map(member).collect(),
         }

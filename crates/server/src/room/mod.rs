@@ -12,6 +12,7 @@ mod joining;
 mod journal;
 mod live_match;
 mod messages;
+mod mode_choice;
 mod moderating;
 mod objection;
 mod pause;

@@ -165,7 +165,8 @@ impl Room {
         current.take_batch(true, &mut last);
         self.next_start = current.world().tick();
         let contest = self.setup.booking.as_ref().map(|booking| booking.contest);
-        let recorded = current.finish(self.setup.match_ids.nth(self.matches), self.setup.public, contest);
+        let recorded =
+            current.finish(self.setup.match_ids.nth(self.matches), self.setup.is_public(), contest);
         self.matches = self.matches.wrapping_add(1);
         for (id, stay) in recorded.people.iter().zip(&recorded.result.participants) {
             let wins = match id {

@@ -90,6 +90,11 @@ impl RoomSetup {
         }
     }
 
+    /// A room is private while it has a player's mode, whatever it was opened as.
+    pub(super) fn is_public(&self) -> bool {
+        self.public && !self.mode.is_shared()
+    }
+
     /// Of the bots that mind paddles. Where the result counts, stepping away must not pay.
     pub(super) fn minder(&self) -> Strength {
         if self.booking.is_some() { Strength::Easy } else { self.strength }

@@ -33,6 +33,14 @@ pub(super) enum PhaseState {
     },
 }
 
+/// A shared mode that the host has chosen, while it is looked up.
+pub(super) struct AwaitedMode {
+    pub(super) id: String,
+    pub(super) by: PersonId,
+    /// The host has said `start` since.
+    pub(super) starts: bool,
+}
+
 /// What the host decides.
 #[derive(Default)]
 pub(super) struct HostSettings {
@@ -65,6 +73,7 @@ pub(crate) struct Room {
     pub(super) next_start: Tick,
     /// The mode that the host has chosen, until it is announced.
     pub(super) next_mode: Option<Arc<Mode>>,
+    pub(super) awaited_mode: Option<AwaitedMode>,
     /// After a restore, until when the room waits for its players.
     pub(super) waits_until: Option<Instant>,
     /// Until when the token of a host whose connection is lost stays good.
@@ -90,6 +99,7 @@ impl Room {
             matches: 0,
             next_start: Tick(0),
             next_mode: None,
+            awaited_mode: None,
             waits_until: None,
             host_held_until: None,
             kept_until: now,

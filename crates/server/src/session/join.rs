@@ -5,10 +5,10 @@ use crate::decode::decode;
 use crate::game::Encoding;
 use crate::link::Privilege;
 use crate::manager::{Destination, Rooms};
-use crate::modes::Modes;
 use crate::refusals::restarting;
 use crate::room::{ClientKind, Credential, RoomKind, SeatRequest};
 use crate::secret::Token;
+use crate::sharing::ModeLibrary;
 use crate::socket::{CloseReason, Frame, Offer, Socket};
 use crate::worker::{Arrival, Dialect, Route};
 use brickpong_protocol::{
@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 /// Turns a new socket's first message into a [`JoinRequest`].
 pub(crate) struct JoinReader {
-    pub(crate) modes: Modes,
+    pub(crate) modes: ModeLibrary,
     pub(crate) guesses: GuessLimiter,
     pub(crate) seats: Quota,
     pub(crate) moderation: Moderation,
@@ -79,7 +79,7 @@ impl JoinReader {
         Ok((join, visitor))
     }
 
-    pub(crate) fn interpret(
+    pub(crate) async fn interpret(
         &self,
         join: Join,
         address: Address,
@@ -101,7 +101,7 @@ impl JoinReader {
                 Destination::Code(code.map_err(|bad| Refusal::new(ErrorCode::RoomNotFound, bad.to_string()))?)
             }
             (None, Some(SeatRequest { wants_seat: true, host_key: None, .. })) => {
-                Destination::Any(RoomKind::QuickPlay, self.modes.named(join.mode.as_deref())?, address)
+                Destination::Any(RoomKind::QuickPlay, self.modes.find(join.mode.as_deref()).await?, address)
             }
             (None, _) => {
                 return Err(Refusal::new(

@@ -5,6 +5,8 @@ use crate::room::{Credential, Roster, SeatRequest};
 use brickpong_protocol::admin::RoomDetail;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{PersonId, Refusal, RoomCode};
+use brickpong_sim::Mode;
+use std::sync::Arc;
 use tokio::sync::oneshot;
 
 /// Where an answer goes. If this is dropped with no answer, the request may be tried again.
@@ -13,6 +15,8 @@ pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 pub(crate) enum Mail {
     Reserve(Box<Reserving>),
     Connect(Box<Connecting>),
+    /// Answers a [`Report::FindMode`] for this id.
+    Mode(String, Result<Arc<Mode>, Refusal>),
     /// The server is stopping: save the room and send everyone away.
     Save,
     /// Another node has the room now.
@@ -56,7 +60,13 @@ impl Mail {
         match self {
             Mail::Reserve(reserving) => _ = reserving.reply.send(Err(refusal)),
             Mail::Connect(connecting) => _ = connecting.reply.send(Err(refusal)),
-            Mail::Save | Mail::Disown | Mail::HandOn | Mail::Inspect(_) | Mail::Kick(_) | Mail::Close(_) => {}
+            Mail::Mode(..)
+            | Mail::Save
+            | Mail::Disown
+            | Mail::HandOn
+            | Mail::Inspect(_)
+            | Mail::Kick(_)
+            | Mail::Close(_) => {}
         }
     }
 }
@@ -77,6 +87,11 @@ pub(crate) enum Report {
         answers_promise: bool,
     },
     Roster(RoomId, Roster),
+    /// The room's host wants this shared mode.
+    FindMode {
+        room: RoomId,
+        id: String,
+    },
     /// Sent before the task's unread mail is dropped, so that whoever tries again is not sent back to it.
     Gone(RoomId),
 }

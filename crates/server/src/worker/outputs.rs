@@ -35,6 +35,7 @@ impl Outlet {
         match output {
             Output::Finished(finished) => store_result(self.store(), lease, *finished),
             Output::Setup(setup) => self.store().replace_setup(lease, setup),
+            Output::FindMode(id) => self.report(Report::FindMode { room, id }),
             Output::Listing(listing) => {
                 self.report(Report::Listing { room, listing, answers_promise: false })
             }

@@ -64,6 +64,7 @@ impl GameTask {
                     is_accepted
                 });
             }
+            Mail::Mode(id, found) => self.game.receive_mode(&id, found, now),
             Mail::Save => {
                 self.game.save(clients);
                 return Some(Exit::Saved);

@@ -13,9 +13,11 @@ use crate::{Arena, CellRole, Motion, RulesSheet, Seat, Sides, Smash, Strength};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mode {
     pub(super) name: String,
+    pub(super) shared_id: Option<String>,
     pub(super) description: String,
     pub(super) contents: String,
     pub(super) team: bool,
+    pub(super) campaign: bool,
     pub(super) sides: Sides,
     /// The file has the key `sides`.
     pub(super) names_sides: bool,
@@ -51,8 +53,19 @@ impl Mode {
         &self.contents
     }
 
+    /// What rooms and records call the mode: its `name`, or its id if a player has shared it.
     pub fn name(&self) -> &str {
+        self.shared_id.as_ref().unwrap_or(&self.name)
+    }
+
+    /// What players read: the `name` in its file.
+    pub fn title(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it is a player's, and not the server's own.
+    pub fn is_shared(&self) -> bool {
+        self.shared_id.is_some()
     }
 
     pub fn description(&self) -> &str {

@@ -16,14 +16,40 @@ pub struct ModeFault {
     pub key: String,
     pub cause: String,
     pub suggestion: Option<String>,
+    /// The cells that it concerns, if any.
+    pub cells: Vec<MapCell>,
+}
+
+/// A cell of a level's map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapCell {
+    /// The index in `levels`.
+    pub level: usize,
+    /// Counted from 1, as is the column.
+    pub row: usize,
+    pub column: usize,
 }
 
 impl ModeFault {
-    pub(super) fn new(line: usize, key: &str, cause: impl Into<String>) -> ModeFault {
-        ModeFault { line, key: key.to_owned(), cause: cause.into(), suggestion: None }
+    pub(crate) fn new(line: usize, key: &str, cause: impl Into<String>) -> ModeFault {
+        ModeFault { line, key: key.to_owned(), cause: cause.into(), suggestion: None, cells: Vec::new() }
     }
 
-    pub(super) fn suggest(&mut self, suggestion: impl Into<String>) {
+    /// The cause and the suggestion, with control characters escaped.
+    pub fn message(&self) -> String {
+        match &self.suggestion {
+            Some(suggestion) => format!("{}; {}", Escaped(&self.cause), Escaped(suggestion)),
+            None => Escaped(&self.cause).to_string(),
+        }
+    }
+
+    pub(super) fn at(&mut self, cells: impl IntoIterator<Item = MapCell>) -> &mut ModeFault {
+        self.cells.extend(cells);
+        self
+    }
+
+    pub(crate) fn suggest(&mut self, suggestion: impl Into<String>) {
         self.suggestion = Some(suggestion.into());
     }
 
@@ -83,10 +109,7 @@ impl fmt::Display for ModeFaults {
             if !fault.key.is_empty() {
                 write!(f, "{}: ", Escaped(&fault.key))?;
             }
-            write!(f, "{}", Escaped(&fault.cause))?;
-            if let Some(suggestion) = &fault.suggestion {
-                write!(f, "; {}", Escaped(suggestion))?;
-            }
+            f.write_str(&fault.message())?;
         }
         match self.faults.len().saturating_sub(MOST_SHOWN) {
             0 => Ok(()),
@@ -112,11 +135,12 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
-/// The faults found so far, and the line of every key that the file has.
+/// The faults and warnings found so far, and the line of every key that the file has.
 #[derive(Debug, Default)]
 pub(super) struct Diagnostics {
     lines: BTreeMap<String, usize>,
     faults: Vec<ModeFault>,
+    pub(super) warnings: Vec<ModeFault>,
 }
 
 impl Diagnostics {
@@ -128,11 +152,25 @@ impl Diagnostics {
         self.lines.contains_key(key)
     }
 
-    /// A fault at this key's line. If the file leaves the key out, at the nearest table that would hold it.
-    pub(super) fn fault(&mut self, key: &str, cause: impl Into<String>) -> &mut ModeFault {
+    /// This key's line. If the file leaves the key out, that of the nearest table that would hold it.
+    pub(super) fn line(&self, key: &str) -> usize {
         let holders = key.rmatch_indices(['.', '[']).map(|(end, _)| &key[..end]);
         let line = std::iter::once(key).chain(holders).find_map(|key| self.lines.get(key));
-        self.faults.push_mut(ModeFault::new(line.copied().unwrap_or(1), key, cause))
+        line.copied().unwrap_or(1)
+    }
+
+    pub(super) fn fault(&mut self, key: &str, cause: impl Into<String>) -> &mut ModeFault {
+        self.faults.push_mut(ModeFault::new(self.line(key), key, cause))
+    }
+
+    /// Something that can be played, but is unlikely to be what the author meant.
+    pub(super) fn warn(&mut self, key: &str, cause: impl Into<String>) -> &mut ModeFault {
+        self.warnings.push_mut(ModeFault::new(self.line(key), key, cause))
+    }
+
+    /// Whether there are so many faults that no more time should go into guessing at misspellings.
+    pub(super) fn is_crowded(&self) -> bool {
+        self.faults.len() > MOST_SHOWN
     }
 
     /// A fault of several keys together, put at the first of them that the file has.

@@ -7,6 +7,10 @@ pub(crate) struct Level {
     pub name: String,
     /// Every cell of the arena as the level starts. `None` asks for a generated board.
     pub drawn: Option<Grid>,
+    /// The arena's column and row of the map's first cell.
+    pub origin: (usize, usize),
+    /// In a campaign, the level that clearing this one leads to.
+    pub next: Option<u8>,
 }
 
 /// What a cell is. A grid's `kind` numbers index the mode's list of these, and 0 is the plain brick.

@@ -41,7 +41,13 @@ impl Rules {
     /// Chooses the exits to aim for. Called whenever a brick, a target or the level has changed.
     pub(super) fn plan_aim(&mut self, physics: &Physics) {
         let mode = physics.mode;
-        if mode.levels.len() == 1 {
+        if mode.kinds.iter().all(|kind| kind.leads_to.is_none()) {
+            return;
+        }
+        // Most bricks fall with more to do on the same level, and then the other levels need no look.
+        let here = self.survey(physics, self.levels.current());
+        if self.targets.unmet(mode).any(|(index, target)| !target.optional && here.targets.contains(index)) {
+            self.aim_exits = IndexSet::default();
             return;
         }
         let mut surveys = [LevelSurvey::default(); MOST_LEVELS];
@@ -62,8 +68,9 @@ impl Rules {
         let cells = grid.into_iter().flat_map(|grid| mode.within_reach(grid, self.targets.done()));
         let kinds = cells.filter_map(|(_, kind)| kind).chain(grid.is_none().then_some(0));
 
-        let mut survey = LevelSurvey::default();
-        for kind in kinds.map(|kind| mode.kind(kind)) {
+        let (mut survey, mut seen) = (LevelSurvey::default(), [false; 256]);
+        let distinct = kinds.filter(|&kind| !std::mem::replace(&mut seen[usize::from(kind)], true));
+        for kind in distinct.map(|kind| mode.kind(kind)) {
             survey.exits = survey.exits.union(kind.leads_to.into_iter().collect());
             for (index, _) in
                 self.targets.unmet(mode).filter(|(_, target)| advances(mode, target, kind, level))

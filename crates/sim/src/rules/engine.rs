@@ -60,6 +60,7 @@ impl Rules {
             }
             PhysicsEvent::BrickBroken { cell, kind, owner, .. } => {
                 let starting_life = self.levels.remove_brick(cell);
+                self.levels.note_if_cleared(physics.mode, owner);
                 let multiplier = self.finale.multiplier(physics.mode);
                 self.scores.brick(physics, owner, cell, physics.mode.kind(kind), starting_life, multiplier);
                 self.meters_changed |= has_backlog(physics.mode);
@@ -76,6 +77,8 @@ impl Rules {
 
     /// Runs the clocks and checks the end conditions, after everything else on a tick.
     pub(crate) fn end_tick(&mut self, physics: &mut Physics) {
+        // An exit may have led back to a level that is cleared.
+        self.levels.note_if_cleared(physics.mode, None);
         self.take_exit(physics);
         if physics.state.elapsed.is_multiple_of(physics.state.physics_hz.into()) {
             self.run_arrivals(physics);

@@ -135,8 +135,8 @@ fn bad_maps() {
          paddles; make it smaller, or raise `arena.cells`",
     );
     assert_fault(
-        "[[levels]]\nmap = '''\n111\n\n1 1\n'''",
-        "m.toml:5: levels[0].map[2]: row 2 has a space in it; an empty cell is `.`",
+        "[[levels]]\nmap = '''\n111\n\n1\t1\n'''",
+        "m.toml:5: levels[0].map[2]: row 2 has a tab in it, which has no one width; an empty cell is `.` or a space",
     );
     assert_fault(
         &HEIST.replace("..G$G..", "..g$G.."),
@@ -177,7 +177,7 @@ fn a_key_behind_its_own_gate() {
     assert_fault(
         text,
         "m.toml:1: targets[0]: \"Break every key brick\" can never be met: a ball can reach only 0 of the 1 \
-         bricks that it needs; look for walls around them, and for a gate that waits on what it guards",
+         bricks that it needs; no ball can reach row 2, column 2; look for walls around them, and for a gate that waits on what it guards",
     );
     load(&text.replace("GKG", "GK9"));
 }
@@ -187,7 +187,8 @@ fn a_level_that_no_exit_reaches() {
     assert_fault(
         "targets = [{ type = 'reach', level = 'b' }]\n[[levels]]\nmap = '1'\n[[levels]]\nname = 'b'",
         "m.toml:4: levels[1]: no exit reaches the level `b`; \
-         draw a symbol with `{ exit = \"b\" }` in another level",
+         draw a symbol with `{ exit = \"b\" }` in another level, or put `campaign = true` at the top, \
+         so that clearing a level leads to the next",
     );
 }
 

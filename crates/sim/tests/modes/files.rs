@@ -14,12 +14,13 @@ fn the_built_in_modes_load() {
     let modes = Mode::built_in();
     assert_eq!(
         modes.iter().map(Mode::name).collect::<Vec<_>>(),
-        ["classic", "arena", "duel", "doubles", "survival", "rush", "vault"]
+        ["classic", "arena", "duel", "doubles", "survival", "rush", "vault", "campaign"]
     );
     assert_eq!(
         modes.iter().map(Mode::is_team).collect::<Vec<_>>(),
-        [false, false, false, false, false, true, true]
+        [false, false, false, false, false, true, true, true]
     );
+    assert!(modes.iter().all(|mode| Mode::built_in_source(mode.name()).is_some()));
     assert!(modes[6].rules_sheet(120).levels.len() >= 5);
 }
 
@@ -102,6 +103,17 @@ fn contents_give_the_same_mode_back() {
 fn contents_in_format_1_keep_their_meaning() {
     let stored = Mode::from_contents(include_str!("files/heist.v1.json")).unwrap();
     assert_eq!(stored, load(HEIST));
+}
+
+/// Rooms, tournaments and replays of shared modes hold text like this.
+#[test]
+fn a_shared_modes_contents_keep_its_id_which_no_file_can_claim() {
+    let stored = include_str!("files/heist.v1.json").replacen('{', r#"{"shared":"0123456789abcdef0123","#, 1);
+    let mode = Mode::from_contents(&stored).unwrap();
+    assert_eq!((mode.name(), mode.title(), mode.is_shared()), ("0123456789abcdef0123", "heist", true));
+    assert_eq!(mode, load(HEIST).shared_as("0123456789abcdef0123"));
+    assert_eq!(Mode::from_contents(mode.contents()).as_ref(), Ok(&mode));
+    assert_eq!(Mode::parse(stored.as_bytes(), "m.json").unwrap_err().faults()[0].key, "shared");
 }
 
 #[test]

@@ -41,6 +41,8 @@ pub(crate) enum Lock {
     Tombstones = 0x6270_0003,
     RankedQueue = 0x6270_0004,
     Reports = 0x6270_0010,
+    /// For any change to shared modes.
+    SharedModes = 0x6270_0011,
 }
 
 pub(crate) trait Row:

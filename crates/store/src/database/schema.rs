@@ -11,6 +11,7 @@ pub(super) const SQLITE: Steps = &[
     ("players", include_str!("../../migrations/sqlite/0002_players.sql")),
     ("contests", include_str!("../../migrations/sqlite/0003_contests.sql")),
     ("console", include_str!("../../migrations/sqlite/0004_console.sql")),
+    ("shared modes", include_str!("../../migrations/sqlite/0005_shared_modes.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -19,6 +20,7 @@ pub(super) const POSTGRES: Steps = &[
     ("contests", include_str!("../../migrations/postgres/0003_contests.sql")),
     ("links", include_str!("../../migrations/postgres/0004_links.sql")),
     ("console", include_str!("../../migrations/postgres/0005_console.sql")),
+    ("shared modes", include_str!("../../migrations/postgres/0006_shared_modes.sql")),
 ];
 
 pub(super) fn migrator(steps: Steps) -> Migrator {

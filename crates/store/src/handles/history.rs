@@ -1,5 +1,6 @@
 //! The handle for finished matches, their replays, and players.
 
+use super::shared_modes;
 use crate::clock::now_ms;
 use crate::database::{Connection, Pool, REQUEST_TIMEOUT};
 use crate::error::StoreError;
@@ -86,11 +87,12 @@ impl History {
     pub async fn forget(&self, player: PlayerId) -> Result<bool, StoreError> {
         let player = player.to_string();
         let was_queued = self.queue.lock().anonymize(&player);
+        let had_modes = shared_modes::forget(&self.readers, &self.editors, &player).await?;
         if !was_queued
             && !forgetting::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
             && !erasing::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
         {
-            return Ok(false);
+            return Ok(had_modes);
         }
         tombstones::add(&mut self.editors.connect(REQUEST_TIMEOUT).await?, &player, now_ms()).await?;
         while forgetting::erase_some(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await? {}

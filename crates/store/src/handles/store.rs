@@ -6,6 +6,7 @@ use super::daily_boards::DailyBoards;
 use super::history::History;
 use super::ladder::Ladder;
 use super::ledger::Ledger;
+use super::shared_modes::SharedModes;
 use super::tournaments::Tournaments;
 use crate::database::Database;
 use crate::error::{OpenRoomError, StoreError};
@@ -90,6 +91,10 @@ impl Store {
 
     pub fn ledger(&self) -> Ledger {
         Ledger { readers: self.history.readers.clone(), editors: self.history.editors.clone() }
+    }
+
+    pub fn shared_modes(&self) -> SharedModes {
+        SharedModes { readers: self.history().readers.clone(), editors: self.history().editors.clone() }
     }
 
     /// `None` on SQLite, which no other node can share.

@@ -14,5 +14,6 @@ pub(crate) mod retention;
 pub(crate) mod rooms;
 mod row_locks;
 pub(crate) mod scores;
+pub(crate) mod shared_modes;
 pub(crate) mod tombstones;
 pub(crate) mod totals;

@@ -3,9 +3,9 @@
 use crate::admission::{Address, RequestLimiter};
 use crate::limits::Limits;
 use crate::manager::random_code;
-use crate::modes::Modes;
 use crate::refusals::no_database;
 use crate::secret::Token;
+use crate::sharing::ModeLibrary;
 use brickpong_contest::tournament::{Format, Rules, Tournament};
 use brickpong_protocol::contest::{CreatedTournament, NewTournament, TournamentFormat};
 use brickpong_protocol::{ErrorCode, Refusal, clean_name};
@@ -23,7 +23,7 @@ const USUAL_BREAK_SECONDS: u32 = 10;
 
 pub(crate) struct Founder {
     tournaments: Tournaments,
-    modes: Modes,
+    modes: ModeLibrary,
     rate: RequestLimiter,
     most: u32,
     most_per_address: u32,
@@ -32,7 +32,7 @@ pub(crate) struct Founder {
 }
 
 impl Founder {
-    pub(crate) fn new(tournaments: Tournaments, modes: Modes, limits: &Limits) -> Founder {
+    pub(crate) fn new(tournaments: Tournaments, modes: ModeLibrary, limits: &Limits) -> Founder {
         let (most, most_per_address) = (limits.max_tournaments, limits.max_tournaments_per_address);
         let rate = RequestLimiter::per_minute(limits.max_new_tournaments, "create", "tournaments");
         Founder { tournaments, modes, rate, most, most_per_address, turn: Mutex::default() }
@@ -43,7 +43,7 @@ impl Founder {
         asked: NewTournament,
         by: Address,
     ) -> Result<CreatedTournament, Refusal> {
-        let (mode, host_key) = (self.modes.named(asked.mode.as_deref())?, Token::random());
+        let (mode, host_key) = (self.modes.find(asked.mode.as_deref()).await?, Token::random());
         let state = Tournament::new(rules(&asked, &mode)?);
         let mut setup = TournamentSetup {
             code: random_code(),
@@ -92,7 +92,7 @@ impl Founder {
 
 fn rules(asked: &NewTournament, mode: &Mode) -> Result<Rules, Refusal> {
     if mode.sides().iter().count() < 2 {
-        let cause = format!("In {} everyone is on one side, so it cannot decide a tournament.", mode.name());
+        let cause = format!("In {} everyone is on one side, so it cannot decide a tournament.", mode.title());
         return Err(Refusal::new(ErrorCode::BadMessage, cause));
     }
     let (format, rounds) = match asked.format {

@@ -4,11 +4,11 @@ use super::legend::Legends;
 use super::names::Names;
 use super::{map, measures, rules, sides, tactics, targets, winnable};
 use crate::mode::fault::{Diagnostics, is_control};
-use crate::mode::file::{LONGEST_NAME, ModeFile};
+use crate::mode::file::{LONGEST_NAME, MapText, ModeFile};
 use crate::mode::read::one_line;
 use crate::mode::{Level, Mode};
 
-/// The mode may be played only if the report has no faults.
+/// The mode may be played only if the report has no faults. Its routes are yet to be checked.
 pub(in crate::mode) fn build(mut file: ModeFile, file_name: &str, report: &mut Diagnostics) -> Mode {
     let name = file.name.get_or_insert_with(|| name_from(file_name)).clone();
     if file.levels.is_empty() {
@@ -18,14 +18,21 @@ pub(in crate::mode) fn build(mut file: ModeFile, file_name: &str, report: &mut D
     measures::check(&file, report);
     let names = Names::new(&file, report);
     let mut legends = Legends::new(&file, &names, report);
-    let level = |(index, name): (usize, &String)| Level {
-        name: name.clone(),
-        drawn: map::draw(&file, index, &mut legends, report),
-    };
-    let levels = names.levels.iter().enumerate().map(level).collect();
+    let (mut levels, mut maps) = (Vec::new(), Vec::new());
+    for (index, (entry, name)) in file.levels.iter().zip(&names.levels).enumerate() {
+        let drawing = entry.map.as_ref().map(|map| map::read(map, index, report));
+        let laid_out = drawing.as_ref().and_then(|it| map::draw(&file, index, it, &mut legends, report));
+        let (drawn, origin) = laid_out.unzip();
+        levels.push(Level { name: name.clone(), drawn, origin: origin.unwrap_or_default(), next: None });
+        maps.push(drawing.map(|drawing| MapText::Rows(drawing.into_rectangle())));
+    }
     let kinds = legends.into_kinds(report);
-    let mode = Mode {
+    // Stored maps have no spaces, so they mean the same however spaces are read.
+    file.levels.iter_mut().zip(maps).for_each(|(entry, map)| entry.map = map);
+    let mut mode = Mode {
         name,
+        shared_id: None,
+        campaign: file.campaign == Some(true),
         description: file.description.clone(),
         team: file.team,
         sides: sides::resolve(&file, report),
@@ -40,7 +47,7 @@ pub(in crate::mode) fn build(mut file: ModeFile, file_name: &str, report: &mut D
         power_ups: measures::power_ups(&file),
         pickups: tactics::pickups(&file, report),
         serves: tactics::serves(&file),
-        smash: tactics::smash(&file),
+        smash: tactics::smash(&file, report),
         targets: targets::resolve(&file, &names, report),
         timer: file.timer,
         lives: file.lives,
@@ -52,9 +59,20 @@ pub(in crate::mode) fn build(mut file: ModeFile, file_name: &str, report: &mut D
         kinds,
         contents: file.into_contents(),
     };
+    if mode.campaign {
+        link_levels(&mut mode);
+    }
     rules::check(&mode, report);
     winnable::check(&mode, report);
     mode
+}
+
+/// A level without bricks cannot be cleared, so only its exits lead on.
+fn link_levels(mode: &mut Mode) {
+    for next in 1..mode.levels.len() as u8 {
+        let has_bricks = mode.bricks_at_start(next - 1).any(|(.., count)| count > 0);
+        mode.levels[usize::from(next - 1)].next = has_bricks.then_some(next);
+    }
 }
 
 /// The file's name without its folder and ending, made fit to be a mode's name.

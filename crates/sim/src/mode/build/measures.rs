@@ -91,8 +91,13 @@ fn wide_length(file: &ModeFile) -> Decimal {
 }
 
 /// The cells at each wall that must stay clear, so that the largest ball fits between a paddle and a brick.
-pub(super) fn clearance(file: &ModeFile) -> u16 {
+fn clearance(file: &ModeFile) -> u16 {
     ((file.paddle.depth.0 + 2 * file.balls.radius_cap.0) / file.arena.cell_size.0 + 1) as u16
+}
+
+/// The most cells that a map may have, each way.
+pub(in crate::mode) fn widest_map(file: &ModeFile) -> usize {
+    file.arena.cells.saturating_sub(2 * clearance(file)).into()
 }
 
 pub(super) fn check(file: &ModeFile, report: &mut Diagnostics) {

@@ -10,6 +10,9 @@ mod rules;
 mod sides;
 mod tactics;
 mod targets;
+mod unreached;
 mod winnable;
 
 pub(super) use assemble::build;
+pub(super) use measures::widest_map;
+pub(super) use unreached::check as check_routes;

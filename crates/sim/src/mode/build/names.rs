@@ -25,7 +25,7 @@ impl Names {
                 .map(|(index, level)| level.name.clone().unwrap_or_else(|| unnamed(index)))
                 .collect(),
             targets: file.targets.iter().map(|target| target.id.clone().unwrap_or_default()).collect(),
-            events: file.scoring.own.keys().cloned().collect(),
+            events: file.scoring.own.keys().take(MOST_EVENTS + 1).cloned().collect(),
         };
         refuse_repeats(&names.levels, |index| format!("levels[{index}].name"), report);
         refuse_repeats(&names.targets, |index| format!("targets[{index}].id"), report);
@@ -67,7 +67,8 @@ fn position(names: &[String], wanted: &str) -> Option<usize> {
 fn find(names: &[String], wanted: &str, key: &str, cause: &str, report: &mut Diagnostics) -> Option<u8> {
     let found = position(names, wanted);
     if found.is_none() {
-        let known = names.iter().map(String::as_str).filter(|name| !name.is_empty());
+        let may_guess = !report.is_crowded();
+        let known = names.iter().map(String::as_str).filter(|name| may_guess && !name.is_empty());
         report.fault(key, format!("{cause} `{wanted}`")).suggest_among(wanted, known);
     }
     found.map(|index| index as u8)

@@ -4,17 +4,21 @@
 //! freely they do all that there is, and the only choices left are the exits with no way back.
 
 use crate::SEATS;
-use crate::mode::{Goal, IndexSet, Mode};
+use crate::mode::{Goal, IndexSet, Level, MOST_LEVELS, Mode};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// After this many one-way choices the search gives up, and the mode is accepted.
 const MOST_STATES: usize = 5000;
+/// The same for its work, in looks at a level. The first look with certain gates open counts once for each cell.
+const MOST_WORK: usize = 1_000_000;
 
 /// The most that any route achieves.
 #[derive(Debug, Default)]
 pub(super) struct Findings {
     pub levels: IndexSet,
+    /// By level: the targets that can be done while play is there.
+    pub done_in: [IndexSet; MOST_LEVELS],
     /// Each target's highest count, and the count that it needs.
     pub counts: Vec<(i64, i64)>,
     /// One route meets all the targets that are not optional.
@@ -23,7 +27,7 @@ pub(super) struct Findings {
 
 /// `None` if the mode has too many routes to try.
 pub(super) fn explore(mode: &Mode) -> Option<Findings> {
-    let mut search = Search { mode, yields: BTreeMap::new() };
+    let mut search = Search { mode, yields: BTreeMap::new(), work: 0 };
     let most_needed = |goal| (1..=SEATS).map(|players| mode.needed_for(goal, players)).fold(0, u32::max);
     let counts = mode.targets.iter().map(|target| (0, most_needed(&target.goal).into())).collect();
     let mut findings = Findings { counts, ..Findings::default() };
@@ -32,11 +36,14 @@ pub(super) fn explore(mode: &Mode) -> Option<Findings> {
     while let Some(mut state) = open.pop() {
         let onward = search.exhaust_region(&mut state, &mut findings.counts);
         findings.levels = findings.levels.union(state.visited());
+        for (most, done) in findings.done_in.iter_mut().zip(&state.worked) {
+            *most = most.union(done.unwrap_or_default());
+        }
         findings.winnable |=
             (0..).zip(&mode.targets).all(|(index, it)| it.optional || state.done.contains(index));
         let next = onward.iter().map(|level| State { level, ..state.clone() });
         open.extend(next.filter(|state| seen.insert(state.clone())));
-        if seen.len() > MOST_STATES {
+        if seen.len() > MOST_STATES || search.work > MOST_WORK {
             return None;
         }
     }
@@ -62,6 +69,7 @@ impl State {
 struct LevelYield {
     /// By target.
     bricks: Vec<i64>,
+    all_bricks: i64,
     points: i64,
     exits: IndexSet,
 }
@@ -69,6 +77,7 @@ struct LevelYield {
 struct Search<'a> {
     mode: &'a Mode,
     yields: BTreeMap<(u8, IndexSet), Rc<LevelYield>>,
+    work: usize,
 }
 
 impl Search<'_> {
@@ -136,7 +145,11 @@ impl Search<'_> {
 
     fn level_yield(&mut self, level: u8, done: IndexSet) -> Rc<LevelYield> {
         let mode = self.mode;
-        Rc::clone(self.yields.entry((level, done)).or_insert_with(|| Rc::new(survey(mode, level, done))))
+        self.work += 1;
+        Rc::clone(self.yields.entry((level, done)).or_insert_with(|| {
+            self.work += usize::from(mode.arena.cells).pow(2);
+            Rc::new(survey(mode, level, done))
+        }))
     }
 }
 
@@ -151,8 +164,10 @@ fn has_endless_points(mode: &Mode) -> bool {
 
 fn survey(mode: &Mode, level: u8, done: IndexSet) -> LevelYield {
     let mut level_yield = LevelYield { bricks: vec![0; mode.targets.len()], ..LevelYield::default() };
-    let Some(grid) = &mode.levels[usize::from(level)].drawn else {
+    let Level { drawn, next, .. } = &mode.levels[usize::from(level)];
+    let Some(grid) = drawn else {
         mode.bricks_at_start(level).for_each(|bricks| level_yield.add(mode, level, bricks));
+        level_yield.exits = next.iter().copied().collect();
         return level_yield;
     };
     for (cell, kind) in mode.within_reach(grid, done) {
@@ -162,6 +177,10 @@ fn survey(mode: &Mode, level: u8, done: IndexSet) -> LevelYield {
             None => level_yield.add(mode, level, (kind, grid.life[usize::from(cell)], 1)),
         }
     }
+    if let Some(next) = next.filter(|_| level_yield.all_bricks == mode.bricks_at_start(level).count() as i64)
+    {
+        level_yield.exits.insert(next);
+    }
     level_yield
 }
 
@@ -170,6 +189,7 @@ impl LevelYield {
         let (kind, count) = (mode.kind(kind), i64::from(count));
         let multiplier = mode.finale.map_or(1, |finale| i64::from(finale.multiplier));
         let pay = i64::from(mode.brick_points(kind, life).max(0)) * multiplier;
+        self.all_bricks += count;
         self.points += count * (pay + i64::from(mode.scoring.power_up.0.max(0)));
         for (target, bricks) in mode.targets.iter().zip(&mut self.bricks) {
             if matches!(&target.goal, Goal::Break { bricks, .. } if bricks.admits(kind, level)) {

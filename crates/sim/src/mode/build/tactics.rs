@@ -14,7 +14,13 @@ pub(super) fn serves(file: &ModeFile) -> ServeSettings {
     })
 }
 
-pub(super) fn smash(file: &ModeFile) -> Option<SmashSettings> {
+pub(super) fn smash(file: &ModeFile, report: &mut Diagnostics) -> Option<SmashSettings> {
+    let cap = file.balls.speed_cap;
+    if let Some(smash) = file.smash.filter(|smash| smash.speed > cap && report.is_written("smash.speed")) {
+        report
+            .warn("smash.speed", format!("{} is over `balls.speed_cap`, so a smash has {cap}", smash.speed))
+            .suggest("raise the cap");
+    }
     file.smash.map(|smash| SmashSettings {
         speed: speed(smash.speed.min(file.balls.speed_cap)),
         window: Millis(smash.window.0),
@@ -33,6 +39,11 @@ pub(super) fn pickups(file: &ModeFile, report: &mut Diagnostics) -> Option<Picku
         report
             .fault("power_ups.narrow", "comes only as a pickup, which can be dodged")
             .suggest("add `[pickups]`");
+    }
+    if file.pickups.is_some() && file.power_ups.chance.0 == 0 {
+        report
+            .warn("pickups", "no pickup will drop, since `power_ups.chance` is 0")
+            .suggest("raise the chance");
     }
     file.pickups.map(|pickups| PickupSettings { speed: speed(pickups.speed), radius: length(pickups.radius) })
 }

@@ -1,13 +1,12 @@
-//! Refuses a target that can never be met, and a level that can never be reached.
+//! Refuses a target that needs more than the mode has.
 
-use super::routes::{self, Findings};
 use crate::mode::fault::Diagnostics;
 use crate::mode::file::Count;
 use crate::mode::{BrickFilter, Goal, Mode, OnExpire, Reward};
 use crate::{CellRole, PickupKind, PowerUp, SEATS};
 
 /// Whether a faulty value was left out of the boards or targets, so that routes through them would mislead.
-fn has_structural_fault(report: &Diagnostics) -> bool {
+pub(super) fn has_structural_fault(report: &Diagnostics) -> bool {
     ["levels", "legend", "targets", "board", "arena", "arrivals"].iter().any(|key| report.has_fault_in(key))
 }
 
@@ -39,12 +38,6 @@ pub(super) fn check(mode: &Mode, report: &mut Diagnostics) {
         if exits.any(|exit| exit.leads_to == Some(index)) {
             report.fault(&format!("levels[{index}].map"), "an exit leads to the level that it is in");
         }
-    }
-    // A target that is never met keeps its gates shut, and all beyond them would be blamed too.
-    if !has_structural_fault(report)
-        && let Some(findings) = routes::explore(mode)
-    {
-        check_routes(mode, &findings, report);
     }
 }
 
@@ -92,46 +85,5 @@ fn check_time(mode: &Mode, seconds: u32, key: &str, report: &mut Diagnostics) {
     if let Some(longest) = longest.min().filter(|&longest| longest < seconds) {
         let cause = format!("can never be met: the timer ends the match after {longest} seconds");
         report.fault(&format!("{key}.seconds"), cause);
-    }
-}
-
-fn check_routes(mode: &Mode, findings: &Findings, report: &mut Diagnostics) {
-    for (index, level) in (0..).zip(&mode.levels).filter(|(index, _)| !findings.levels.contains(*index)) {
-        let name = &level.name;
-        let has_exit = mode.kinds.iter().any(|kind| kind.leads_to == Some(index));
-        report.fault(&format!("levels[{index}]"), format!("no exit reaches the level `{name}`")).suggest(
-            match has_exit {
-                true => {
-                    "its exit is in no map, is walled in, or lies beyond a gate that never opens".to_owned()
-                }
-                false => format!("draw a symbol with `{{ exit = \"{name}\" }}` in another level"),
-            },
-        );
-    }
-    let all_reached = !report.has_fault_in("levels");
-    for (index, (target, &(best, needed))) in mode.targets.iter().zip(&findings.counts).enumerate() {
-        let key = format!("targets[{index}]");
-        let key = if report.is_written(&key) { key.as_str() } else { "levels" };
-        if best >= needed {
-            continue;
-        }
-        let cause = match target.goal {
-            Goal::Break { .. } => {
-                format!("a ball can reach only {best} of the {needed} bricks that it needs")
-            }
-            Goal::Score { .. } => format!("at most {best} points can be scored"),
-            _ if all_reached => {
-                format!("one route takes in only {best} of the {needed} levels that it needs")
-            }
-            _ => continue,
-        };
-        let fault = report.fault(key, format!("\"{}\" can never be met: {cause}", target.text));
-        if matches!(target.goal, Goal::Break { .. }) {
-            fault.suggest("look for walls around them, and for a gate that waits on what it guards");
-        }
-    }
-    if !findings.winnable && !has_structural_fault(report) {
-        let fault = report.fault("targets", "each target can be met, but no one route meets them all");
-        fault.suggest("add an exit that leads back");
     }
 }

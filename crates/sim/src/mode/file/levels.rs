@@ -58,7 +58,7 @@ pub(crate) struct LevelEntry {
     /// What exits and targets call it, and what the players read.
     #[schemars(length(min = 1, max = LONGEST_NAME))]
     pub name: Option<String>,
-    /// Centred in the arena. `.` is empty, `1` to `9` are plain bricks and `#` is a wall.
+    /// Centred in the arena. `.` or a space is empty, `1` to `9` are plain bricks and `#` is a wall.
     /// A generated board if left out.
     pub map: Option<MapText>,
     /// What the other symbols in this map mean.

@@ -13,4 +13,4 @@ pub(crate) use levels::{LegendEntry, TargetEntry, TargetType};
 pub(crate) use limits::{LONGEST_NAME, MOST_CELLS, MOST_LEVELS};
 pub(super) use root::{ModeFile, schema};
 pub(crate) use rules::{Arrivals, Finale, Lives, OnExpire, Scoring, Timer};
-pub(crate) use values::{ByPlayers, Count, Decimal};
+pub(crate) use values::{ByPlayers, Count, Decimal, MapText};

@@ -5,7 +5,7 @@ use super::limits::{LONGEST_NAME, MOST_LEVELS};
 use super::measures::{ArenaTable, BallTable, BoardTable, PaddleTable, PowerUpTable};
 use super::rules::{Arrivals, Bots, Finale, GameClock, Lives, Scoring, Timer};
 use super::tactics::{PickupTable, ServeTable, SmashTable};
-use super::values::{MapText, Side};
+use super::values::Side;
 use crate::SEATS;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -38,6 +38,8 @@ pub(crate) struct ModeFile {
     pub sides: Option<Vec<Side>>,
     /// A match that would end level goes on until one side leads.
     pub sudden_death: Option<bool>,
+    /// Breaking a level's last brick leads to the next level.
+    pub campaign: Option<bool>,
     pub arena: ArenaTable,
     pub paddle: PaddleTable,
     pub balls: BallTable,
@@ -68,9 +70,6 @@ impl ModeFile {
     /// JSON with the version and every default spelled out, so that it means the same if a default changes.
     pub(crate) fn into_contents(mut self) -> String {
         self.version = Some(VERSION);
-        for map in self.levels.iter_mut().filter_map(|level| level.map.as_mut()) {
-            *map = MapText::Rows(map.rows().into_iter().map(|(_, row)| row.to_owned()).collect());
-        }
         let mut value = serde_json::to_value(self).expect("a mode file has only text for keys");
         drop_nulls(&mut value);
         value.sort_all_objects();

@@ -93,13 +93,11 @@ pub(crate) enum MapText {
 }
 
 impl MapText {
-    /// Each row that is not blank, without its indentation, and its place among all the lines.
-    pub(crate) fn rows(&self) -> Vec<(usize, &str)> {
-        let lines: Vec<&str> = match self {
+    pub(crate) fn lines(&self) -> Vec<&str> {
+        match self {
             MapText::Text(text) => text.lines().collect(),
             MapText::Rows(rows) => rows.iter().map(String::as_str).collect(),
-        };
-        lines.into_iter().map(str::trim).enumerate().filter(|(_, row)| !row.is_empty()).collect()
+        }
     }
 }
 

@@ -171,6 +171,10 @@ impl Validator<'_> {
     }
 
     fn unknown_key(&mut self, written: &str, schema: &Value, key: &str) {
+        if self.report.is_crowded() {
+            self.report.fault(key, "unknown key");
+            return;
+        }
         let name = keyword(written);
         let sections =
             properties(self.root).filter(|(_, section)| section["properties"].get(&name).is_some());
@@ -188,7 +192,7 @@ impl Validator<'_> {
 }
 
 /// A number or a flag that was put in quotes.
-fn unquoted(text: &str) -> Option<Content> {
+pub(super) fn unquoted(text: &str) -> Option<Content> {
     let text = text.trim().to_lowercase();
     text.parse().map(Content::Flag).ok().or_else(|| text.parse().map(Content::Number).ok())
 }
@@ -197,7 +201,7 @@ fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
     schema["properties"].as_object().into_iter().flatten().map(|(name, schema)| (name.as_str(), schema))
 }
 
-fn types(schema: &Value) -> impl Iterator<Item = &str> {
+pub(super) fn types(schema: &Value) -> impl Iterator<Item = &str> {
     let several = schema["type"].as_array().into_iter().flatten();
     several.chain([&schema["type"]]).filter_map(Value::as_str)
 }

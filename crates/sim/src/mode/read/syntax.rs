@@ -55,7 +55,7 @@ pub(super) fn parse(text: &str, file_name: &str) -> Result<Node, Vec<ModeFault>>
 }
 
 /// TOML refuses `True` and `FALSE`, and says where they are.
-fn with_lower_case_flags(text: &str) -> String {
+pub(in crate::mode) fn with_lower_case_flags(text: &str) -> String {
     let mut mended = text.to_owned();
     for span in DeTable::parse_recoverable(text).1.iter().filter_map(toml::de::Error::span) {
         let is_flag = |word: &&mut str| ["true", "false"].iter().any(|flag| word.eq_ignore_ascii_case(flag));

@@ -82,6 +82,13 @@ impl Levels {
         self.exit = self.exit.or(elsewhere.map(|level| (level, owner)));
     }
 
+    /// In a campaign, a level with no bricks left leads to the next.
+    pub(crate) fn note_if_cleared(&mut self, mode: &Mode, owner: Option<Seat>) {
+        if self.bricks_here == 0 && self.exit.is_none() {
+            self.exit = mode.levels[usize::from(self.current)].next.map(|next| (next, owner));
+        }
+    }
+
     pub(crate) fn forget_exit(&mut self) {
         self.exit = None;
     }

@@ -1,0 +1,13 @@
+//! The modes that players check, try and share.
+
+mod budget;
+mod checker;
+mod lane;
+mod library;
+mod publisher;
+mod report;
+mod simulation;
+
+pub(crate) use checker::ModeChecker;
+pub(crate) use library::ModeLibrary;
+pub(crate) use publisher::Publisher;

@@ -1,0 +1,49 @@
+//! The folder of `--modes` is read again when it changes.
+
+use crate::shared_modes::source;
+use crate::support::{Expect, Server, eventually, start_match};
+use std::fs;
+
+#[tokio::test]
+async fn changes_are_offered_and_a_bad_file_or_a_backup_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |file: &str, text: &str| fs::write(folder.path().join(file), text).unwrap();
+    let version = |seconds: u32| format!("name = 'mine'\ntimer.seconds = {seconds}");
+    write("mine.toml", &version(2));
+    let server = Server::start(&["--modes", folder.path().to_str().unwrap()]);
+    let offers = async |name: &str, text: Option<&str>| {
+        eventually(name, async || (source(&server.endpoint, name).await.as_deref() == text).then_some(()))
+            .await
+    };
+    let logs =
+        async |words: &str| eventually(words, async || server.log().contains(words).then_some(())).await;
+
+    let (_, mut players) = server.room_with("mine", ["Ada"]).await;
+    start_match(&mut players).await;
+    write("mine.toml", &version(1));
+    offers("mine", Some(&version(1))).await;
+    let (_, mut later) = server.room_with("mine", ["Bo"]).await;
+    start_match(&mut later).await;
+    assert_eq!(
+        [players[0].game_over().await.outcome.ticks, later[0].game_over().await.outcome.ticks],
+        [240, 120]
+    );
+
+    for leftover in
+        [".mine.toml.swp", "mine.toml~", "#mine.toml#", ".#mine.toml", "mine.toml.bak", "~$mine.toml"]
+    {
+        write(leftover, "leftover = true");
+    }
+    write("mine.toml", "timer.secnds = 1");
+    write("a copy.toml", &version(9));
+    write("duel.toml", "");
+    logs("did you mean `seconds`?").await;
+    logs("has the name").await;
+    offers("duel", Some("")).await;
+    offers("mine", Some(&version(1))).await;
+    assert!(!server.log().contains("leftover"));
+
+    ["mine.toml", "duel.toml"].iter().for_each(|file| fs::remove_file(folder.path().join(file)).unwrap());
+    offers("mine", Some(&version(9))).await;
+    offers("duel", brickpong_sim::Mode::built_in_source("duel")).await;
+}
