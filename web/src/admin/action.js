@@ -14,6 +14,7 @@ const MOST_REASON_CHARACTERS = 200;
  * @property {string} subject What it is done to. With the verb, it makes the question.
  * @property {string} text What will happen.
  * @property {string} done
+ * @property {string} [confirm] On the dialog's button, where the verb could be taken for closing the dialog.
  * @property {boolean} [final] It cannot be undone.
  * @property {boolean} [reasonIsShown] To the players whom it concerns.
  * @property {() => Child[]} [fields]
@@ -35,7 +36,9 @@ export function actionButton(action, label = action.verb) {
 }
 
 /** @param {Action} action */
-function ask({ verb, subject, text, done, final, reasonIsShown, fields, route: [method, ...path], body }) {
+function ask(action) {
+  const { verb, subject, text, done, confirm = verb, final, reasonIsShown, fields, body } = action;
+  const [method, ...path] = action.route;
   const reason = textField(reasonIsShown ? 'Reason, which they will see' : 'Reason, for the audit log', {
     name: 'reason',
     maxLength: MOST_REASON_CHARACTERS,
@@ -45,7 +48,7 @@ function ask({ verb, subject, text, done, final, reasonIsShown, fields, route: [
     title: subject ? `${verb} ${subject}?` : verb,
     text,
     fields: [...(fields?.() ?? []), reason],
-    confirm: verb,
+    confirm,
     final,
     async send(values) {
       await call(method, path.map(encodeURIComponent).join('/'), {

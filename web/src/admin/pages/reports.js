@@ -68,6 +68,7 @@ const dismiss = ({ id, text }) => ({
   verb: 'Dismiss',
   subject: `the report of ${isolated(text)}`,
   text: 'The report is deleted, and nothing happens to what was reported.',
+  confirm: 'Dismiss the report',
   done: 'Dismissed',
   final: true,
   route: ['DELETE', 'reports', id],

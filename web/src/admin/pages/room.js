@@ -123,6 +123,7 @@ const closeRoom = (code) => ({
   verb: 'Close',
   subject: `room ${code}`,
   text: 'Everyone is sent out, and a match that is running has no result.',
+  confirm: 'Close the room',
   done: 'The room is closed',
   final: true,
   reasonIsShown: true,
