@@ -8,6 +8,7 @@ import { roomCode } from '../format.js';
 import { playerName, setPlayerName } from '../identity.js';
 import { openCreateRoom } from './create-room.js';
 import { byId, fill, make, setText, setVisible, showScreen } from './dom.js';
+import { showFeaturedModes } from './featured-modes.js';
 import { showAnnouncement } from './operator-notice.js';
 import { offerQuickModes, quickMode } from './quick-modes.js';
 
@@ -94,6 +95,7 @@ async function offerModes() {
   // The list of rooms says when the server does not answer.
   const modes = await fetchModes().catch(() => []);
   offerQuickModes(modes);
+  showFeaturedModes(modes);
 }
 
 async function fetchAnnouncement() {
