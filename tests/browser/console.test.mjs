@@ -65,6 +65,7 @@ browserTest(
     await goTo(page, 'Overview');
     await act(page, row(page, otherName), 'Drain');
     await row(page, otherName).getByText('draining').waitFor();
+    await sees(page, '#health', '1 draining, 1 up');
     await openRoom(page, room, room);
     await sees(page, '.facts', `on ${new URL(rig.server.url).host}`);
     await playsOn();
@@ -148,7 +149,7 @@ browserTest(
     assert.equal(await player.locator('#operator-notice').isVisible(), false);
 
     assert.deepEqual(
-      [...urls, page.url()].filter((url) => url.includes(ADMIN_TOKEN)),
+      [...urls, page.url()].filter((url) => /token.+for.+tests/.test(url)),
       [],
     );
     assert.equal(await page.evaluate(() => localStorage.length), 0);

@@ -10,7 +10,7 @@ const BINARY =
   process.env.BRICKPONG_BIN ?? fileURLToPath(new URL('../../../target/debug/brickpong', import.meta.url));
 const MODES = fileURLToPath(new URL('../modes', import.meta.url));
 
-export const ADMIN_TOKEN = 'a-token-for-tests-only';
+export const ADMIN_TOKEN = 'a token for tests only';
 
 /** A real server on loopback, with the test modes and, unless it is given one, a database of its own. */
 export class Server {

@@ -5,7 +5,7 @@ import { loadItem, saveItem } from '../storage.js';
 
 /** The page is served both with and without a final slash. */
 const ROOT = location.pathname.endsWith('/') ? 'api/' : 'admin/api/';
-const TOKEN_PATTERN = /^[!-~]+$/;
+const TOKEN_PATTERN = /^[ -~]+$/;
 
 /** Also kept here, so that it lasts as long as the page where the browser stores nothing. */
 let token = loadItem('admin-token', 'sessionStorage');
@@ -20,7 +20,7 @@ export const isSignedIn = () => token != null;
  */
 export async function signIn(typed) {
   const key = typed.trim();
-  if (!TOKEN_PATTERN.test(key)) throw new Error('A token has no spaces, and only ASCII characters.');
+  if (!TOKEN_PATTERN.test(key)) throw new Error('A token has only ASCII letters, digits and signs.');
   await requestJson('notices', { key, root: ROOT });
   saveItem('admin-token', (token = key), 'sessionStorage');
 }

@@ -1,12 +1,13 @@
 /** @import { Overview } from '../../types/wire' */
 
 import { messageOf } from '../api.js';
-import { counted } from '../format.js';
 import { byId, setText } from '../ui/dom.js';
 import { get, getPage } from './client.js';
 import { History } from './history.js';
 import { Poller } from './poller.js';
 
+/** The worst first, since a phone shows only the start. */
+const STATES = ['silent', 'draining', 'outdated', 'up'];
 const SAMPLE_MS = 1000;
 const REPORTS_MS = 15_000;
 
@@ -43,10 +44,12 @@ export class Monitor {
   #sample({ nodes, cluster, database }, asked) {
     this.history.add(nodes, Date.now());
     this.isCluster = cluster;
-    const silent = nodes.filter(({ state }) => state === 'silent').length;
-    if (!database) showHealth('The database is down', false);
-    else if (silent) showHealth(`${counted(silent, 'node')} silent`, false);
-    else showHealth(`${counted(nodes.length, 'node')} up`, true);
+    const counts = STATES.flatMap((state) => {
+      const { length } = nodes.filter((node) => node.state === state);
+      return length ? `${length} ${state}` : [];
+    });
+    const isWell = database && nodes.every(({ state }) => state !== 'silent');
+    showHealth(database ? `Nodes: ${counts.join(', ')}` : 'The database is down', isWell);
     this.onSample?.(asked);
   }
 }

@@ -10,6 +10,8 @@ import { get, getPage } from '../client.js';
 import { listPage } from '../list-page.js';
 import { formatMoment } from '../units.js';
 
+const MATCH_ID = /^[0-9a-f]{32}$/i;
+
 /** @type {Column<MatchRecord>[]} */
 const COLUMNS = [
   {
@@ -59,11 +61,10 @@ export function matchesPage({ player }) {
     keyOf: ({ id }) => id,
     everyMs: 10_000,
     async fetch({ q, after }) {
-      const page = await getPage('matches', { mode: q.toLowerCase(), player, after });
-      if (page.items.length || !q || after) return page;
-      return get(`matches/${encodeURIComponent(q)}`).then(
+      if (!MATCH_ID.test(q)) return getPage('matches', { mode: q.toLowerCase(), player, after });
+      return get(`matches/${q.toLowerCase()}`).then(
         (match) => ({ items: [match] }),
-        (error) => (isNotFound(error) ? page : Promise.reject(error)),
+        (error) => (isNotFound(error) ? { items: [] } : Promise.reject(error)),
       );
     },
   });

@@ -110,7 +110,9 @@ const nameOf = ({ name }) => name || 'this spectator';
 const kick = (code, person) => ({
   verb: 'Kick',
   subject: isolated(nameOf(person)),
-  text: 'They leave this room and cannot come back to it. They can still play in others.',
+  text: person.player
+    ? 'They leave this room, and only its host key lets them back in. They can still play in others.'
+    : 'They leave this room. A guest can join again, unless their address is banned.',
   done: 'Kicked',
   final: true,
   reasonIsShown: true,
