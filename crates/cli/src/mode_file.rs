@@ -7,9 +7,8 @@ use std::io::Read;
 use std::path::Path;
 
 /// The mode, and its text.
-pub(crate) fn read(path: &Path) -> anyhow::Result<(Mode, String)> {
-    let source = read_bytes(path)?;
-    Ok((Mode::parse(&source, &path.display().to_string())?, decode_text(&source)?.into_owned()))
+pub(crate) fn parse(source: &[u8], path: &Path) -> anyhow::Result<(Mode, String)> {
+    Ok((Mode::parse(source, &path.display().to_string())?, decode_text(source)?.into_owned()))
 }
 
 /// No more than it takes to see that a file is too large.

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// What rooms and records call any mode that is played without being shared.
+/// What rooms and records call any mode that is played without being shared. A player's totals have all
+/// players' modes under it.
 pub const DRAFT_ID: &str = "00000000000000000000";
 
 /// Whether this has the form of a shared mode's id: 20 hexadecimal digits, in lower case.
@@ -29,8 +30,6 @@ pub struct ModeCheck {
     /// The keys that the file has, in the shape of the mode's schema. Each map is a list of rows of one length.
     /// Null if the text does not parse.
     pub file: Option<Value>,
-    /// The most cells that a map may have, each way.
-    pub widest: Option<usize>,
 }
 
 /// A fault or a warning.

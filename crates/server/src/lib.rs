@@ -8,6 +8,7 @@ mod limits;
 mod link;
 mod metrics;
 mod modes;
+mod parsed_modes;
 mod rate_limiter;
 mod refusals;
 mod secret;

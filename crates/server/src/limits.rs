@@ -62,7 +62,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "BYTES", default_value_t = 64 << 20, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_unsent_bytes: u32,
 
-    /// Open rooms
+    /// Open rooms. One of a player's mode may count as several
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_rooms: u32,
 
@@ -117,7 +117,7 @@ pub(crate) struct Limits {
 
     /// Shared modes, each counted once for each of its authors
     ///
-    /// At the largest size they take about 2 GB, and at a usual one 100 MB. Past it: `conflict`.
+    /// Each has 64 KiB of text at most, so a full table is a few GB, and far less with usual modes. Past it: `conflict`.
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_shared_modes: u32,
 
@@ -177,7 +177,7 @@ pub(crate) const CONSOLE_CONNECTIONS: u32 = 256;
 /// Rooms in one answer of `/api/rooms`.
 pub(crate) const LISTED_ROOMS: usize = 200;
 
-/// The text of a player's mode. The largest built-in one has a tenth of this.
+/// The text of a player's mode. Sixteen of the largest maps fill a quarter of this.
 pub(crate) const MODE_BYTES: usize = 64 << 10;
 /// A JSON body that holds such a text, with its escapes, and perhaps its values too.
 pub(crate) const MODE_JSON_BYTES: usize = 4 * MODE_BYTES;

@@ -1,5 +1,6 @@
 //! The modes that a server offers.
 
+use crate::parsed_modes::ParsedModes;
 use brickpong_protocol::api::ModeListing;
 use brickpong_protocol::modes::is_mode_id;
 use brickpong_protocol::{ErrorCode, Refusal};
@@ -12,7 +13,10 @@ const RANKED: [&str; 2] = ["duel", "arena"];
 
 /// The built-in modes and the operator's own. Clones share them, and see each replacement.
 #[derive(Clone)]
-pub struct Modes(Arc<RwLock<Vec<Offered>>>);
+pub struct Modes {
+    offered: Arc<RwLock<Vec<Offered>>>,
+    pub(crate) shared: Arc<ParsedModes>,
+}
 
 struct Offered {
     mode: Arc<Mode>,
@@ -22,7 +26,7 @@ struct Offered {
 
 impl Modes {
     pub(crate) fn new(own: Vec<Mode>) -> Modes {
-        let modes = Modes(Arc::default());
+        let modes = Modes { offered: Arc::default(), shared: Arc::default() };
         modes.offer(own.into_iter().map(|mode| (mode, None)));
         modes
     }
@@ -47,7 +51,7 @@ impl Modes {
                 None => modes.push(offered),
             }
         }
-        *self.0.write() = modes;
+        *self.offered.write() = modes;
     }
 
     /// The mode of this name, or with none the default.
@@ -63,7 +67,7 @@ impl Modes {
     }
 
     fn read<T>(&self, name: &str, read: impl FnOnce(&Offered) -> T) -> Result<T, Refusal> {
-        let modes = self.0.read();
+        let modes = self.offered.read();
         modes.iter().find(|offered| same_name(offered.mode.name(), name)).map(read).ok_or_else(|| {
             let names: Vec<_> = modes.iter().map(|offered| offered.mode.name()).collect();
             let cause = format!("There is no mode named {name:?}. The modes are: {}.", names.join(", "));
@@ -87,17 +91,23 @@ impl Modes {
         self.named(Some(name))
     }
 
-    /// A stored mode. It is shared with the one on offer if they are the same.
+    /// A stored mode. It is parsed only if this node has no copy of it.
     pub(crate) fn with_contents(&self, contents: &str) -> Result<Arc<Mode>, ModeFaults> {
-        self.offered_with(contents).map_or_else(|| Mode::from_contents(contents).map(Arc::new), Ok)
+        let known = self.offered_with(contents).or_else(|| self.shared.with_contents(contents));
+        known.map_or_else(|| Mode::from_contents(contents).map(|mode| self.shared.keep(mode)), Ok)
     }
 
     fn offered_with(&self, contents: &str) -> Option<Arc<Mode>> {
-        self.0.read().iter().map(|offered| &offered.mode).find(|mode| mode.contents() == contents).cloned()
+        self.offered
+            .read()
+            .iter()
+            .map(|offered| &offered.mode)
+            .find(|mode| mode.contents() == contents)
+            .cloned()
     }
 
     pub(crate) fn listings(&self) -> Vec<ModeListing> {
-        self.0.read().iter().map(|offered| listing(&offered.mode)).collect()
+        self.offered.read().iter().map(|offered| listing(&offered.mode)).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Refusals that more than one layer gives.
 
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
+use brickpong_sim::ModeFaults;
 use brickpong_store::StoreError;
 
 pub(crate) const NAME_IS_LOCKED: &str =
@@ -26,4 +27,12 @@ pub(crate) fn owner_is_silent() -> Refusal {
 pub(crate) fn no_database(cause: StoreError) -> Refusal {
     tracing::debug!(%cause, "a request to the database failed");
     Refusal::new(ErrorCode::Unavailable, "The database is out of reach. Try again in a moment.")
+}
+
+pub(crate) fn unreadable_mode(faults: ModeFaults) -> Refusal {
+    Refusal::new(ErrorCode::Unavailable, format!("This server cannot read that mode: {faults}"))
+}
+
+pub(crate) fn own_fault() -> Refusal {
+    Refusal::new(ErrorCode::Unavailable, "The server met a fault of its own.")
 }

@@ -2,7 +2,7 @@
 
 use crate::mode::Goal;
 use crate::units::LONGEST_MATCH_SECONDS;
-use crate::{Command, EndCause, Mode, ModeFault, Outcome, Setup, Tick, World};
+use crate::{Command, EndCause, Event, Mode, ModeFault, Outcome, Setup, Tick, World};
 use std::sync::Arc;
 
 const PHYSICS_HZ: u16 = 120;
@@ -20,8 +20,10 @@ pub struct Playtest {
     pub unfinished: Option<u32>,
     /// By level.
     pub heat: Vec<LevelHeat>,
-    /// A match of more ticks drags on.
+    /// A match of more ticks drags on: ten minutes and one for each further level, unless more is intended.
     patience: u32,
+    /// The ticks that the mode itself gives a match, by a timer or a target.
+    intended: u32,
 }
 
 #[derive(Debug)]
@@ -49,9 +51,13 @@ impl Playtest {
         let blank = || vec![0; usize::from(mode.arena.cells).pow(2)];
         let heat =
             mode.levels.iter().map(|level| LevelHeat { origin: level.origin, counts: blank() }).collect();
+        let intended = intended_ticks(mode);
+        let patience = intended.max((9 + mode.levels.len() as u32) * MINUTE);
         let mut playtest =
-            Playtest { players, outcomes: Vec::new(), unfinished: None, heat, patience: patience(mode) };
+            Playtest { players, outcomes: Vec::new(), unfinished: None, heat, patience, intended };
         let (mut ticks_left, mut updates) = (work / mode.cost(), Vec::new());
+        // The bots look over every level, which takes as long as many ticks.
+        let level_change = u32::from(mode.arena.cells).pow(2) * mode.levels.len() as u32 / 4 / mode.cost();
         for seed in 1..=matches {
             let mut world = World::new(Setup::new(Arc::clone(mode), PHYSICS_HZ, seed, Tick(0)));
             for &seat in &mode.seats()[..players] {
@@ -59,8 +65,8 @@ impl Playtest {
             }
             while !world.is_over() && ticks_left > 0 {
                 world.step(&mut updates);
-                updates.clear();
-                ticks_left -= 1;
+                let has_moved = updates.drain(..).any(|update| matches!(update.event, Event::Level { .. }));
+                ticks_left = ticks_left.saturating_sub(if has_moved { level_change } else { 1 });
                 if world.state.elapsed.is_multiple_of(HEAT_EVERY) {
                     playtest.note_balls(&world);
                 }
@@ -93,13 +99,22 @@ impl Playtest {
         let stopped = self.outcomes.iter().filter(|outcome| outcome.cause == EndCause::TimeLimit).count();
         let long = self.ticks().filter(|&ticks| ticks > self.patience).count().max(stopped);
         let matches = self.outcomes.len() + usize::from(self.unfinished > Some(self.patience));
-        if long == 0 || 2 * long < matches {
-            return None;
-        }
-        let minutes = (self.patience / MINUTE).min(LONGEST_MATCH_SECONDS / 60 - 1);
-        let cause = format!(
-            "matches may run to the limit of 30 minutes: {long} of {matches} simulated between bots lasted over {minutes}"
-        );
+        let cause = if long > 0 && 2 * long >= matches {
+            let minutes = (self.patience / MINUTE).min(LONGEST_MATCH_SECONDS / 60 - 1);
+            format!(
+                "matches may run to the limit of 30 minutes: {long} of {matches} simulated between bots lasted over \
+                 {minutes} minutes"
+            )
+        } else {
+            // A costly mode is played for less time than it takes to drag on.
+            let ticks = self.unfinished.filter(|&ticks| self.outcomes.is_empty() && ticks > self.intended)?;
+            let seconds = ticks / u32::from(PHYSICS_HZ);
+            format!(
+                "a match between bots had not ended when its simulation stopped, at {}:{:02}",
+                seconds / 60,
+                seconds % 60
+            )
+        };
         let mut warning = ModeFault::new(1, "", cause);
         warning.suggest("open up the way to the bricks, weaken them, or add a `[timer]`");
         Some(warning)
@@ -110,12 +125,11 @@ impl Playtest {
     }
 }
 
-/// In ticks: ten minutes and one for each further level, unless the mode asks for longer.
-fn patience(mode: &Mode) -> u32 {
+fn intended_ticks(mode: &Mode) -> u32 {
     let survival = mode.targets.iter().filter_map(|target| match target.goal {
         Goal::Survive { seconds } => Some(seconds),
         _ => None,
     });
     let asked = survival.chain(mode.timer.map(|_| LONGEST_MATCH_SECONDS)).max().unwrap_or(0);
-    (asked * u32::from(PHYSICS_HZ)).max((9 + mode.levels.len() as u32) * MINUTE)
+    asked * u32::from(PHYSICS_HZ)
 }

@@ -18,7 +18,6 @@ async fn a_check_gives_faults_with_their_cells_and_warnings_from_play() {
     assert_eq!((&fault["line"], &fault["key"]), (&json!(2), &json!("levels[0].map")));
     assert_eq!(fault["cells"], json!([{ "level": 0, "row": 2, "column": 2 }]));
     assert_eq!(sealed["file"], json!({ "levels": [{ "map": ["1#.", "#2#", ".#."] }] }));
-    assert_eq!(sealed["widest"], 14);
 
     let maze = post(&server, "check", MAZE).await;
     assert_eq!((&maze["faults"], &maze["simulated"]), (&json!([]), &json!(true)));

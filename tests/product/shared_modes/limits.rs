@@ -94,3 +94,14 @@ async fn a_room_of_a_costly_mode_counts_as_several_however_it_gets_the_mode() {
     server.endpoint.create_room(&plain).await.unwrap();
     assert_eq!(refusal(server.endpoint.create_room(&plain).await), ErrorCode::TooManyRooms);
 }
+
+#[tokio::test]
+async fn an_address_gets_fewer_tournaments_of_a_costly_mode() {
+    let server = Server::start(&[PROXY, "--max-tournaments-per-address=3"]);
+    let (ada, id) = (server.via_proxy("192.0.2.1"), share(&author(&server.endpoint, 1), COSTLY).await);
+    let create =
+        async |mode: &str| ada.post("/api/tournaments", json!({ "mode": mode }).to_string()).await.unwrap();
+    assert_eq!(create(&id).await.status, 200);
+    assert_eq!(refused(create(&id).await).1, ErrorCode::TooManyTournaments);
+    assert_eq!(create("duel").await.status, 200);
+}

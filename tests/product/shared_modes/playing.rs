@@ -4,7 +4,7 @@ use super::{QUICK, author, key, share};
 use crate::contests::organiser::Organiser;
 use crate::support::continuity::{assert_kept, come_back, play_until};
 use crate::support::{Expect, Server, join, new_room, refusal, start_match};
-use brickpong_protocol::api::{CreatedRoom, MatchPage};
+use brickpong_protocol::api::{CreatedRoom, MatchPage, Profile};
 use brickpong_protocol::modes::DRAFT_ID;
 use brickpong_protocol::{ClientMessage, ErrorCode, Join, Phase, ServerMessage};
 use serde_json::{Value, json};
@@ -28,10 +28,12 @@ pub(crate) async fn an_id_works_wherever_a_name_does([one, two, three]: [&Server
     }
 
     // The start waits for the mode to be found.
-    let (_, [mut host]) = three.room_with("classic", ["Cy"]).await;
-    host.send(&ClientMessage::SetMode { mode: id.clone() }).await.unwrap();
-    host.send(&ClientMessage::Start).await.unwrap();
-    assert_eq!(host.phase(Phase::Countdown).await.mode, id);
+    for go in [ClientMessage::Start, ClientMessage::Ready] {
+        let (_, [mut host]) = three.room_with("classic", ["Cy"]).await;
+        host.send(&ClientMessage::SetMode { mode: id.clone() }).await.unwrap();
+        host.send(&go).await.unwrap();
+        assert_eq!(host.phase(Phase::Countdown).await.mode, id);
+    }
 
     let organiser = Organiser::create(&two.endpoint, json!({ "mode": id })).await.unwrap();
     let path = format!("/api/tournaments/{}", organiser.code);
@@ -52,6 +54,8 @@ pub(crate) async fn an_id_works_wherever_a_name_does([one, two, three]: [&Server
     for mode in ["duel", &id] {
         assert_eq!(two.endpoint.get(&format!("/api/scores?mode={mode}")).await.unwrap().text(), "[]");
     }
+    let profile: Profile = author(&two.endpoint, 1).get("/api/me").await.unwrap().json().unwrap();
+    assert_eq!(profile.totals.iter().map(|totals| &totals.mode).collect::<Vec<_>>(), [DRAFT_ID]);
     assert_kept(&one.endpoint, &result).await;
 }
 

@@ -17,6 +17,8 @@ pub(crate) async fn a_mode_goes_with_its_last_author([one, two, three]: [&Server
     let (text, retyped) = ("name = '<b>\"Ünï\"; --'\n", "\u{feff}# Bo's\r\nNAME = '<b>\"Ünï\"; --'");
     let id = share(&ada, text).await;
     assert_eq!([share(&ada, text).await, share(&bo, retyped).await], [id.clone(), id.clone()]);
+    // Links that players hold, and an operator's removals, rest on a file keeping its id in every release.
+    assert_eq!(id, "ada97a20c114c0b3807f");
     assert_eq!(own(&ada).await, ["<b>\"Ünï\"; --"]);
     assert_eq!(source(anyone, &id.to_uppercase()).await.as_deref(), Some(text));
     anyone.create_room(&new_room(&id, false)).await.unwrap();

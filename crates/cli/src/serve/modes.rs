@@ -7,14 +7,14 @@ use brickpong_sim::Mode;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 use tracing::{info, warn};
 
 /// Looking works on network drives and in containers, where no notice of a change arrives.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 
-/// Each mode file's size, and when it was written.
-type Listing = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+/// Each mode file's bytes, or why they cannot be read. A file's time of change can stay the same when they do not.
+type Listing = BTreeMap<PathBuf, Result<Vec<u8>, String>>;
 
 pub(super) struct ModeFolder {
     path: PathBuf,
@@ -76,10 +76,10 @@ impl ModeFolder {
         let changed = self
             .listing
             .iter()
-            .filter(|(file, stamp)| before.get(*file) != Some(stamp) || duplicates.contains(file));
+            .filter(|(file, bytes)| before.get(*file) != Some(bytes) || duplicates.contains(file));
         let (mut faults, mut read) = (Vec::new(), Vec::new());
-        for (file, _) in changed {
-            match mode_file::read(file) {
+        for (file, bytes) in changed {
+            match bytes.clone().map_err(anyhow::Error::msg).and_then(|bytes| mode_file::parse(&bytes, file)) {
                 Ok(version) => read.push((file, self.good.remove(file), version)),
                 Err(fault) => faults.push(format!("{fault:#}")),
             }
@@ -115,11 +115,11 @@ fn list(folder: &Path) -> anyhow::Result<Listing> {
     let files = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let files: Vec<PathBuf> =
         files.with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let stamped = files.into_iter().filter(|file| has_mode_name(file)).filter_map(|file| {
-        let metadata = file.metadata().ok().filter(fs::Metadata::is_file)?;
-        Some((file, (metadata.len(), metadata.modified().ok())))
+    let read = files.into_iter().filter(|file| has_mode_name(file) && file.is_file()).map(|file| {
+        let bytes = mode_file::read_bytes(&file).map_err(|error| format!("{error:#}"));
+        (file, bytes)
     });
-    Ok(stamped.collect())
+    Ok(read.collect())
 }
 
 /// Editors and file managers leave hidden files and locks beside the real ones. Their backups have other endings.

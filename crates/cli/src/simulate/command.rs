@@ -116,7 +116,7 @@ fn find_mode(name_or_file: &str) -> anyhow::Result<Mode> {
         let names: Vec<&str> = built_in.iter().map(Mode::name).collect();
         bail!("{name_or_file:?} is neither a file nor a built-in mode ({})", names.join(", "));
     }
-    Ok(mode_file::read(path)?.0)
+    Ok(mode_file::parse(&mode_file::read_bytes(path)?, path)?.0)
 }
 
 /// In order of seed, however the threads shared the work.

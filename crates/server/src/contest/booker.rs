@@ -2,10 +2,11 @@
 
 use crate::manager::random_code;
 use crate::modes::Modes;
+use crate::refusals::unreadable_mode;
 use crate::room::{BookedPlayer, RoomBooking, RoomKind, RoomSetup};
 use crate::secret::Token;
 use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{ErrorCode, PlayerId, Refusal};
+use brickpong_protocol::{PlayerId, Refusal};
 use brickpong_sim::Mode;
 use brickpong_store::{Booking, NamedPlayer, now_ms};
 use std::sync::Arc;
@@ -32,9 +33,7 @@ pub(super) struct MatchTerms {
 impl Booker {
     /// A mode as it was stored, whether or not it is still on offer.
     pub(super) fn stored_mode(&self, contents: &str) -> Result<Arc<Mode>, Refusal> {
-        self.modes.with_contents(contents).map_err(|faults| {
-            Refusal::new(ErrorCode::Unavailable, format!("This server cannot read that mode: {faults}"))
-        })
+        self.modes.with_contents(contents).map_err(unreadable_mode)
     }
 
     /// Bots fill the spare seats if the mode says so, or if someone would otherwise lack an ally. Someone who

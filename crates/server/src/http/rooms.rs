@@ -14,7 +14,6 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use brickpong_protocol::ErrorCode;
 use brickpong_protocol::api::{CreatedRoom, NewRoom, RoomListing};
-use brickpong_protocol::modes::is_mode_id;
 use brickpong_store::Cluster;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -45,9 +44,7 @@ pub(crate) fn routes(opener: RoomOpener, cluster: Option<Cluster>) -> Router {
 async fn list(State((rooms, cluster)): State<(Rooms, Option<Cluster>)>) -> Json<Vec<RoomListing>> {
     let mut rooms = rooms.list().await;
     if let Some(cluster) = cluster {
-        // The database has the rooms of shared modes too, for quick play to fill.
-        let elsewhere = cluster.rooms_elsewhere().await.unwrap_or_default();
-        rooms.extend(elsewhere.into_iter().filter(|room| !is_mode_id(&room.mode)));
+        rooms.extend(cluster.rooms_elsewhere().await.unwrap_or_default());
     }
     rooms.sort_by_key(|room| room.free_seats() == 0);
     rooms.truncate(LISTED_ROOMS);

@@ -22,8 +22,8 @@ impl Room {
                 self.config.modes.named(Some(name)).map_err(|unknown| Objection::Ignored(unknown.message))?
             }
         };
-        self.awaited_mode = None;
-        self.take_mode(mode, by, now)
+        let has_changed = self.take_mode(mode, by, now)?;
+        Ok(self.awaited_mode.take().is_some() || has_changed)
     }
 
     fn ask_for_mode(&mut self, id: String, by: PersonId, now: Instant) -> Result<(), Objection> {
@@ -44,26 +44,15 @@ impl Room {
         };
         let taken = found.map_err(|refusal| Objection::Ignored(refusal.message)).and_then(|mode| {
             self.check_between_matches()?;
-            self.take_mode(mode, by, now)
-        });
-        let outcome = taken.and_then(|has_changed| {
-            self.commit_if(has_changed, by, now);
+            self.take_mode(mode, by, now)?;
             Ok(starts && self.start(now)?)
         });
-        match (outcome, self.people.get(by).and_then(Person::connection)) {
-            (Ok(has_started), _) => self.commit_if(has_started, by, now),
-            (Err(objection), Some(host)) => {
-                self.actions.push_back(Action::Send(host, objection.into_message(true)))
-            }
-            (Err(_), None) => {}
+        if let (Err(objection), Some(host)) = (taken, self.people.get(by).and_then(Person::connection)) {
+            self.actions.push_back(Action::Send(host, objection.into_message(true)));
         }
-    }
-
-    fn commit_if(&mut self, has_changed: bool, by: PersonId, now: Instant) {
-        if has_changed {
-            self.throttle.changed = true;
-            self.commit_change(by, now);
-        }
+        // Whatever the answer, those who got ready meanwhile have waited for it.
+        self.throttle.changed = true;
+        self.commit_change(by, now);
     }
 
     fn check_between_matches(&self) -> Result<(), Objection> {

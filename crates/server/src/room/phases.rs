@@ -102,6 +102,7 @@ impl Room {
         let (has_players, awaited, kind) = (self.has_players(), self.awaited(), self.setup.kind);
         let any_ready = self.present().any(|person| person.ready);
         match &mut self.phase {
+            PhaseState::BetweenMatches { starts_by, .. } if self.awaited_mode.is_some() => *starts_by = None,
             PhaseState::BetweenMatches { result: None, .. } if has_players && kind == RoomKind::Instant => {
                 self.start_match()
             }

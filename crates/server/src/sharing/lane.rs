@@ -2,6 +2,7 @@
 
 use super::budget::TimeBudget;
 use crate::admission::{Address, Quota};
+use crate::refusals::own_fault;
 use brickpong_protocol::{ErrorCode, Refusal};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -46,6 +47,6 @@ impl Lane {
             budget.charge(address, began.elapsed(), Instant::now());
             output
         });
-        done.await.map_err(|_| Refusal::new(ErrorCode::Unavailable, "The server met a fault of its own."))
+        done.await.map_err(|_| own_fault())
     }
 }

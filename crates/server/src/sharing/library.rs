@@ -1,20 +1,18 @@
 //! Finds a mode by its name or, if it is shared, by its id.
 
 use crate::modes::{Modes, listing};
-use crate::refusals::no_database;
+use crate::refusals::{no_database, own_fault, unreadable_mode};
 use brickpong_protocol::api::ModeListing;
 use brickpong_protocol::modes::ModeDetails;
 use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::Mode;
 use brickpong_store::{SharedMode, SharedModes};
-use parking_lot::Mutex;
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::Mutex;
+use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-/// Past this many, those that no room uses are dropped.
-const MOST_PARSED: usize = 256;
 /// The page needs the other modes whether or not the database answers.
 const WAIT_FOR_FEATURED: Duration = Duration::from_millis(500);
 
@@ -24,13 +22,12 @@ pub(crate) struct ModeLibrary {
     offered: Modes,
     /// `None` if sharing is off.
     shared: Option<SharedModes>,
-    /// By id. What an id means never changes, so none of these can be stale.
-    parsed: Arc<Mutex<HashMap<String, Arc<Mode>>>>,
+    parsing: Arc<Mutex<()>>,
 }
 
 impl ModeLibrary {
     pub(crate) fn new(offered: Modes, shared: Option<SharedModes>) -> ModeLibrary {
-        ModeLibrary { offered, shared, parsed: Arc::default() }
+        ModeLibrary { offered, shared, parsing: Arc::default() }
     }
 
     /// With no name, the default mode.
@@ -38,10 +35,10 @@ impl ModeLibrary {
         let Some(id) = name.and_then(|name| self.offered.shared_id(name)) else {
             return self.offered.named(name);
         };
-        match self.cached(&id) {
+        match self.offered.shared.with_id(&id) {
             Some(mode) if self.store()?.exists(&id).await.map_err(no_database)? => Ok(mode),
             Some(_) => Err(no_such_mode(&id)),
-            None => self.parse(&self.stored(&id).await?),
+            None => self.parse(&id, self.stored(&id).await?.contents).await,
         }
     }
 
@@ -49,7 +46,7 @@ impl ModeLibrary {
         let (mode, source) = match self.offered.shared_id(name) {
             Some(id) => {
                 let stored = self.stored(&id).await?;
-                (self.parse(&stored)?, stored.source)
+                (self.parse(&id, stored.contents).await?, stored.source)
             }
             None => self.offered.with_source(name)?,
         };
@@ -61,7 +58,7 @@ impl ModeLibrary {
         let mut listings = self.offered.listings();
         let add_featured = async {
             for id in self.store().ok()?.featured().await.ok()? {
-                let mode = match self.cached(&id) {
+                let mode = match self.offered.shared.with_id(&id) {
                     Some(mode) => Some(mode),
                     None => self.find(Some(&id)).await.ok(),
                 };
@@ -82,22 +79,17 @@ impl ModeLibrary {
         self.store()?.find(id).await.map_err(no_database)?.ok_or_else(|| no_such_mode(id))
     }
 
-    fn cached(&self, id: &str) -> Option<Arc<Mode>> {
-        self.parsed.lock().get(id).cloned()
-    }
-
-    fn parse(&self, stored: &SharedMode) -> Result<Arc<Mode>, Refusal> {
-        if let Some(mode) = self.cached(&stored.id) {
+    /// One at a time, and on no thread that serves anyone.
+    async fn parse(&self, id: &str, contents: String) -> Result<Arc<Mode>, Refusal> {
+        if let Some(mode) = self.offered.shared.with_id(id) {
             return Ok(mode);
         }
-        let mode = Mode::from_contents(&stored.contents).map_err(|faults| {
-            Refusal::new(ErrorCode::Unavailable, format!("This server cannot read that mode: {faults}"))
-        })?;
-        let mut parsed = self.parsed.lock();
-        if parsed.len() >= MOST_PARSED {
-            parsed.retain(|_, mode| Arc::strong_count(mode) > 1);
-        }
-        Ok(parsed.entry(stored.id.clone()).or_insert_with(|| Arc::new(mode)).clone())
+        let (turn, modes) = (self.parsing.clone().lock_owned().await, self.offered.clone());
+        let parsed = spawn_blocking(move || {
+            let _turn = turn;
+            modes.with_contents(&contents)
+        });
+        parsed.await.map_err(|_| own_fault())?.map_err(unreadable_mode)
     }
 }
 

@@ -41,7 +41,7 @@ impl Publisher {
         policy.max_bytes(MODE_BYTES).max_per_author(MODES_PER_AUTHOR).build()
     }
 
-    /// A mode for one room. All drafts have one id, so that trying adds one row at most to a player's totals.
+    /// A mode for one room.
     pub(crate) async fn draft(&self, source: String, by: Address) -> Result<Arc<Mode>, Refusal> {
         self.store()?;
         Ok(Arc::new(self.checker.parse(source.into(), by).await?.shared_as(DRAFT_ID)))

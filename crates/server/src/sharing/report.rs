@@ -16,7 +16,6 @@ pub(super) fn check(source: &[u8]) -> (ModeCheck, Option<Mode>) {
         .simulated(false)
         .maybe_file(text.as_ref().and_then(ModeText::outline))
         .maybe_source(text.map(|text| text.0))
-        .maybe_widest(review.widest_map)
         .build();
     (check, review.mode.ok())
 }

@@ -12,13 +12,17 @@ impl Mode {
     /// not from a trial, so no way of playing gets round it.
     ///
     /// Updates and contacts grow with the cells that the balls cross each second. Keyframes and the bots' aim grow
-    /// with the board, and checkpoints with the boards of all levels.
+    /// with the board, and checkpoints with the boards of all levels. Exits can make every batch a keyframe.
     pub fn cost(&self) -> u32 {
         let cell = u64::from(self.arena.cell.unsigned_abs() / UNIT.unsigned_abs());
         let speed = u64::from(self.ball.speed_cap.0.unsigned_abs() / UNIT.unsigned_abs());
+        // In hundredths of a room.
         let balls = 100 * self.ball.count_cap as u64 * speed / cell / USUAL_BALL_WORK;
         let board = 100 * u64::from(self.arena.cells).pow(2) / USUAL_CELLS;
-        let levels = 100 + 100 * (self.levels.len() as u64 - 1) / 8;
-        ((balls.max(100) * (100 + board.max(100)) / 200 + board * (levels - 100) / 100 + 50) / 100) as u32
+        let in_play = balls.max(100) * (100 + board.max(100)) / 200;
+        let stored = board * (self.levels.len() as u64 - 1) / 8;
+        let has_exits = self.kinds.iter().any(|kind| kind.leads_to.is_some());
+        let exits = if has_exits { 2 * board } else { 0 };
+        ((in_play + stored + exits + 50) / 100) as u32
     }
 }

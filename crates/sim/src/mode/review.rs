@@ -10,8 +10,6 @@ pub struct ModeReview {
     pub mode: Result<Mode, ModeFaults>,
     /// In order of line. None of them keeps the mode from being played.
     pub warnings: Vec<ModeFault>,
-    /// The most cells that a map may have, each way. `None` if the file cannot be read.
-    pub widest_map: Option<usize>,
 }
 
 impl ModeReview {
@@ -32,17 +30,16 @@ impl ModeReview {
             Ok(read) => read,
             Err(faults) => return ModeReview::unreadable(file_name, faults),
         };
-        let widest_map = Some(build::widest_map(&file));
         let mode = build::build(file, file_name, &mut report);
         build::check_routes(&mode, &mut report);
         let mut warnings = std::mem::take(&mut report.warnings);
         warnings.sort_by_key(|warning| warning.line);
         let faults = report.into_faults();
         let mode = if faults.is_empty() { Ok(mode) } else { Err(ModeFaults::new(file_name, faults)) };
-        ModeReview { mode, warnings, widest_map }
+        ModeReview { mode, warnings }
     }
 
     fn unreadable(file_name: &str, faults: Vec<ModeFault>) -> ModeReview {
-        ModeReview { mode: Err(ModeFaults::new(file_name, faults)), warnings: Vec::new(), widest_map: None }
+        ModeReview { mode: Err(ModeFaults::new(file_name, faults)), warnings: Vec::new() }
     }
 }

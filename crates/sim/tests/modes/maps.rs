@@ -84,6 +84,17 @@ fn faults_name_their_cells() {
 }
 
 #[test]
+fn a_long_key_is_one_short_fault_whatever_is_under_it() {
+    let fault = only_fault(&format!(
+        "[legend.{0}]\ntag = '{1}{2}'",
+        "k".repeat(32_000),
+        "''",
+        "\n".repeat(32_000) + "''"
+    ));
+    assert_eq!((fault.key.len(), &*fault.cause), (107, "is over 100 characters long"));
+}
+
+#[test]
 fn files_with_thousands_of_faults_are_refused_like_any_other() {
     let keys =
         |table: &str| (0..6000).map(|n| format!("k{n}=1\n")).fold(table.to_owned(), |all, key| all + &key);

@@ -85,15 +85,16 @@ proptest! {
     }
 
     #[test]
-    fn a_map_lands_in_the_middle_however_it_is_indented(
+    fn a_map_lands_in_the_middle_whatever_indentation_its_rows_share(
         rows in (1..=14usize).prop_flat_map(|width| vec(vec(0..10u8, width), 1..=14)),
-        margins in vec(("[ \t]{0,3}", "[ \t]{0,3}(\n|\r\n|\n\n)"), 14),
+        before in "[ \t]{0,3}",
+        ends in vec("[ \t]{0,3}(\n|\r\n|\n\n)", 14),
     ) {
         let symbol = |&life: &u8| if life == 0 { '.' } else { char::from(b'0' + life) };
-        let line = |(row, (before, after)): (&Vec<u8>, &(String, String))| {
+        let line = |(row, after): (&Vec<u8>, &String)| {
             format!("{before}{}{after}", row.iter().map(symbol).collect::<String>())
         };
-        let map: String = rows.iter().zip(&margins).map(line).collect();
+        let map: String = rows.iter().zip(&ends).map(line).collect();
         let mode = load(&format!("targets = [{{ type = 'survive', seconds = 9 }}]\n[[levels]]\nmap = '''\n{map}'''"));
         let mut expected = vec![0; 18 * 18];
         for (y, row) in rows.iter().enumerate() {

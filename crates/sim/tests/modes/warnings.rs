@@ -10,6 +10,9 @@ const MAZE: &str = include_str!("files/maze.toml");
 fn a_maze_that_outlasts_the_limit_is_warned_of_unless_a_timer_ends_it() {
     let warning = |text: &str| Playtest::short(&Arc::new(load(text))).warning();
     assert!(warning(MAZE).unwrap().cause.contains("30 minutes"));
+    assert!(
+        warning(&format!("campaign = true\n{}", MAZE.repeat(16))).unwrap().cause.contains("had not ended")
+    );
     assert_eq!(warning(&format!("timer = {{}}\n{MAZE}")), None);
     assert_eq!(warning("targets = [{ type = 'survive', seconds = 1800 }]"), None);
 }
@@ -40,4 +43,7 @@ fn a_costly_mode_is_played_for_fewer_ticks() {
     assert_eq!(seconds(""), (1, 64 * 60));
     let (cost, played) = seconds("balls = { count_cap = 32, speed_cap = 900 }\narena.cells = 32");
     assert!(cost > 4 && played.abs_diff(64 * 60 / cost) <= 1, "{cost}, {played}");
+    let exits = "levels = [{ name = 'a', map = 'bbb', legend.b.exit = 'b' }, { name = 'b', map = 'aaa', legend.a.exit = 'a' }]";
+    let (cost, played) = seconds(exits);
+    assert!(cost > 1 && played < 64 * 60 / cost - 1, "{cost}, {played}");
 }

@@ -44,7 +44,10 @@ impl SharedModes {
 
     /// Returns whether they had shared it. The mode goes with its last author.
     pub async fn withdraw(&self, id: &str, author: PlayerId) -> Result<bool, StoreError> {
-        shared_modes::withdraw(&mut self.editor().await?, &author.to_string(), Some(id)).await
+        // A made-up key costs no write.
+        let is_theirs = self.of_author(author).await?.iter().any(|own| own.id == id);
+        Ok(is_theirs
+            && shared_modes::withdraw(&mut self.editor().await?, &author.to_string(), Some(id)).await?)
     }
 
     /// Removes it for all its authors, and refuses its contents from then on. Returns whether it was there.

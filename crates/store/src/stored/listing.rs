@@ -2,6 +2,7 @@
 
 use super::wire_name::{name_of, named};
 use brickpong_protocol::api::RoomListing;
+use brickpong_protocol::modes::is_mode_id;
 use brickpong_protocol::{Phase, SEATS};
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +40,11 @@ impl ListingV1 {
         Some(
             listing.players(players).spectators(spectators).quick_play(quick_play).maybe_seats(seats).build(),
         )
+    }
+
+    /// `None` for a room of a player's mode, which quick play can find but no list has.
+    pub(crate) fn listed_json(&self) -> Option<String> {
+        (!is_mode_id(&self.mode)).then(|| self.to_json())
     }
 
     pub(crate) fn to_json(&self) -> String {

@@ -28,7 +28,7 @@ pub(crate) async fn relist(
 ) -> Result<(), StoreError> {
     let listings = changes.iter().filter_map(|(lease, change)| {
         let listing = change.listing.as_ref()?.as_ref();
-        Some((lease, listing.map(ListingV1::to_json), listing.and_then(ListingV1::vacancy)))
+        Some((lease, listing.and_then(ListingV1::listed_json), listing.and_then(ListingV1::vacancy)))
     });
     let listings = Bulk::over(listings)
         .text(|(lease, ..)| lease.code.as_str())

@@ -27,7 +27,8 @@ pub(crate) async fn claim(
     node: &Node,
     new_rooms: Vec<&NewRoom>,
 ) -> Result<HashSet<Lease>, StoreError> {
-    let rows = new_rooms.into_iter().map(|room| (room, room.listing.as_ref().map(ListingV1::to_json)));
+    let rows =
+        new_rooms.into_iter().map(|room| (room, room.listing.as_ref().and_then(ListingV1::listed_json)));
     let claims = Bulk::over(rows)
         .text(|(room, _)| room.code.as_str())
         .int(|_| 1)

@@ -8,6 +8,7 @@ use crate::error::StoreError;
 use crate::stored::RecordV1;
 use brickpong_protocol::PlayerId;
 use brickpong_protocol::api::{ModeTotals, Profile, RecentMatch};
+use brickpong_protocol::modes::{DRAFT_ID, is_mode_id};
 use std::collections::BTreeMap;
 
 const RECENT: u32 = 20;
@@ -39,8 +40,10 @@ pub(super) fn add<'a>(matches: impl Iterator<Item = (&'a RecordV1, bool)>) -> Bu
     // Sorted, so that two nodes lock the same rows in the same order.
     let mut sums = BTreeMap::<(&str, &str, bool), Sum>::new();
     for (record, public) in matches {
+        // Totals are kept for good, and there is no end to players' modes.
+        let mode = if is_mode_id(&record.mode) { DRAFT_ID } else { &record.mode };
         for credit in credits(record).filter(|credit| credit.finished) {
-            sums.entry((credit.player, &record.mode, public)).or_default().add(Sum {
+            sums.entry((credit.player, mode, public)).or_default().add(Sum {
                 latest: (record.ended_at_ms, credit.stay.name.clone()),
                 matches: 1,
                 wins: credit.won.into(),

@@ -3,6 +3,7 @@
 use crate::admission::{Address, RequestLimiter};
 use crate::limits::Limits;
 use crate::manager::random_code;
+use crate::modes::room_cost;
 use crate::refusals::no_database;
 use crate::secret::Token;
 use crate::sharing::ModeLibrary;
@@ -61,7 +62,7 @@ impl Founder {
         };
         self.rate.allow(by, Instant::now())?;
         let _turn = self.turn.lock().await;
-        self.check_count(setup.source).await?;
+        self.check_count(setup.source, room_cost(&mode)).await?;
         loop {
             match self.tournaments.create(&setup, &state).await {
                 Ok(()) => {
@@ -76,13 +77,16 @@ impl Founder {
         }
     }
 
-    async fn check_count(&self, source: Option<u16>) -> Result<(), Refusal> {
+    /// Its rooms open whatever the limits on rooms, so a costly mode divides the limits on tournaments.
+    async fn check_count(&self, source: Option<u16>, cost: u32) -> Result<(), Refusal> {
         let open = self.tournaments.count_open(source).await.map_err(no_database)?;
         for (holder, held, most) in
             [("The server", open.in_all, self.most), ("Your address", open.of_source, self.most_per_address)]
         {
+            let most = most.div_ceil(cost);
             if held >= most {
-                let cause = format!("{holder} has its limit of {most} unfinished tournaments.");
+                let why = if cost > 1 { ", for a mode as costly as this" } else { "" };
+                let cause = format!("{holder} has its limit of {most} unfinished tournaments{why}.");
                 return Err(Refusal::new(ErrorCode::TooManyTournaments, cause));
             }
         }

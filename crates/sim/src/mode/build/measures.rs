@@ -96,7 +96,7 @@ fn clearance(file: &ModeFile) -> u16 {
 }
 
 /// The most cells that a map may have, each way.
-pub(in crate::mode) fn widest_map(file: &ModeFile) -> usize {
+pub(super) fn widest_map(file: &ModeFile) -> usize {
     file.arena.cells.saturating_sub(2 * clearance(file)).into()
 }
 

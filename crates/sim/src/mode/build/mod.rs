@@ -14,5 +14,4 @@ mod unreached;
 mod winnable;
 
 pub(super) use assemble::build;
-pub(super) use measures::widest_map;
 pub(super) use unreached::check as check_routes;

@@ -68,6 +68,7 @@ pub(crate) struct ModeFile {
 
 impl ModeFile {
     /// JSON with the version and every default spelled out, so that it means the same if a default changes.
+    /// A shared mode's id is a hash of this. So that a file keeps its id, make a new key an `Option`.
     pub(crate) fn into_contents(mut self) -> String {
         self.version = Some(VERSION);
         let mut value = serde_json::to_value(self).expect("a mode file has only text for keys");

@@ -4,6 +4,9 @@ use super::syntax::{Content, Node};
 use crate::mode::fault::{Diagnostics, is_control, nearest};
 use serde_json::{Map, Value};
 
+/// In characters. A key is copied into the path of all that is under it, so a longer one is not looked into.
+const LONGEST_KEY: usize = 100;
+
 /// The file in the spelling that serde expects, less the values that are at fault.
 pub(super) fn validate(tree: &Node, schema: &Value, report: &mut Diagnostics) -> Option<Value> {
     Validator { root: schema, report }.value(tree, schema, "")
@@ -40,9 +43,8 @@ impl Validator<'_> {
                 self.number(*number, allows("integer"), schema, key)
             }
             Content::Text { text, first_line } if allows("string") => {
-                for (row, line) in
-                    first_line.iter().flat_map(|&first| first..).take(text.lines().count()).enumerate()
-                {
+                let rows = if schema["items"].is_object() { text.lines().count() } else { 0 };
+                for (row, line) in first_line.iter().flat_map(|&first| first..).take(rows).enumerate() {
                     self.report.place(&format!("{key}[{row}]"), line);
                 }
                 self.text(text, schema, key)
@@ -154,13 +156,15 @@ impl Validator<'_> {
         for (written, node) in entries.iter().filter(|(written, _)| written != "$schema") {
             let (name, value_schema) = match schema["properties"].get(keyword(written)) {
                 Some(known) => (keyword(written), known),
-                None => (written.clone(), &schema["additionalProperties"]),
+                None => (written.chars().take(LONGEST_KEY).collect(), &schema["additionalProperties"]),
             };
             let key = if table_key.is_empty() { name.clone() } else { format!("{table_key}.{name}") };
             let repeated = self.report.is_written(&key);
             self.report.place(&key, node.line);
             if !value_schema.is_object() {
-                self.unknown_key(written, schema, &key);
+                self.unknown_key(&name, schema, &key);
+            } else if written.chars().count() > LONGEST_KEY {
+                self.report.fault(&key, format!("is over {LONGEST_KEY} characters long"));
             } else if repeated {
                 self.report.fault(&key, "is given twice");
             } else if let Some(value) = self.value(node, value_schema, &key) {
