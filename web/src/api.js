@@ -7,7 +7,7 @@ const TIMEOUT_MS = 15_000;
 /**
  * @typedef {object} RequestOptions
  * @property {string} [method]
- * @property {object} [body] Sent as JSON.
+ * @property {object} [body] Sent as JSON, unless it is a `Blob`.
  * @property {string | null} [key] The player's key, or the console's token.
  * @property {string} [root] What the path is under, if not `api/`.
  * @property {AbortSignal} [signal] Takes the place of the time limit, for a long download.
@@ -36,11 +36,10 @@ export const isNotFound = (error) => error instanceof Refusal && error.status ==
 export async function request(path, options = {}) {
   const { method, body, key, root = 'api/', signal = AbortSignal.timeout(TIMEOUT_MS) } = options;
   const headers = new Headers();
-  if (body) headers.set('content-type', 'application/json');
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  if (typeof sent === 'string') headers.set('content-type', 'application/json');
   if (key) headers.set('authorization', `Bearer ${key}`);
-  const response = await fetch(root + path, { method, headers, body: JSON.stringify(body), signal }).catch(
-    noAnswer,
-  );
+  const response = await fetch(root + path, { method, headers, body: sent, signal }).catch(noAnswer);
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
   const { status } = response;

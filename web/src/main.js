@@ -50,7 +50,21 @@ function route() {
   if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) enter({ room });
   else if (watch) enter({ room: watch, spectate: true });
   else if (query.has('play')) enter({ mode: query.get('play') || null });
-  else if (!routeToRecords(query) && !routeToContests(query)) begin(() => new HomeScreen(enter, room || null));
+  else if (![routeToRecords, routeToContests, routeToModes].some((routeTo) => routeTo(query)))
+    begin(() => new HomeScreen(enter, room || null));
+}
+
+/**
+ * False if the URL names none of these screens. Other screens take a `mode` too, so this comes after them.
+ * @param {URLSearchParams} query
+ */
+function routeToModes(query) {
+  const [start, draft, mode] = [query.get('edit'), query.get('draft'), query.get('mode')];
+  if (start != null || draft)
+    beginLazy(import('./editor/screen.js'), (screen) => new screen.EditorScreen(start, draft));
+  else if (mode) beginLazy(import('./shared-modes/page.js'), (page) => page.openSharedMode(mode, enter));
+  else return false;
+  return true;
 }
 
 /**

@@ -1,6 +1,7 @@
 /** @import { RecentMatch } from '../../types/wire' */
 
 import { ago, counted, ordinal } from '../format.js';
+import { modeTitle } from '../mode-titles.js';
 import { make } from '../ui/dom.js';
 
 const LAST_PLACE = 4;
@@ -27,7 +28,7 @@ export function formChart(recent) {
 /** @param {RecentMatch} match */
 function bar({ mode, ended_at_ms, points, rank, won }) {
   const { outcome, symbol, place } = outcomeOf(rank, won);
-  const title = `${outcome}: ${mode}, ${counted(points, 'point')}, ${ago(Date.now() - ended_at_ms)}`;
+  const title = `${outcome}: ${modeTitle(mode)}, ${counted(points, 'point')}, ${ago(Date.now() - ended_at_ms)}`;
   const label = make('b', { ariaHidden: 'true' }, symbol);
   const item = make('li', { className: won ? 'won' : '', title, ariaLabel: title }, label);
   item.style.setProperty('--place', String(place));

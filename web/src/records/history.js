@@ -1,6 +1,7 @@
 /** @import { ModeListing } from '../../types/wire' */
 
 import { fetchModes } from '../api.js';
+import { modeTitle } from '../mode-titles.js';
 import { fill, make } from '../ui/dom.js';
 import { panel } from '../ui/page.js';
 import { bestScores } from './best-scores.js';
@@ -14,7 +15,7 @@ export function openHistory() {
 
   /** @param {string} mode */
   function showMatches(mode) {
-    const empty = `No public match${mode && ` of ${mode}`} has finished yet.`;
+    const empty = `No public match${mode && ` of ${modeTitle(mode)}`} has finished yet.`;
     fill(matches, [panel('Recent matches', matchList({ path: 'matches', mode, empty }))]);
   }
 
@@ -25,7 +26,7 @@ export function openHistory() {
   function showBest(mode, modes) {
     const listing = modes.find((each) => (mode ? each.name === mode : each.default));
     const name = listing?.name ?? mode;
-    fill(best, [panel(name ? `Best scores in ${name}` : 'Best scores', bestScores(name, !!listing?.team))]);
+    fill(best, [panel(name ? `Best scores in ${listing?.title ?? modeTitle(name)}` : 'Best scores', bestScores(name, !!listing?.team))]);
   }
 
   /** @param {ModeListing[]} modes */

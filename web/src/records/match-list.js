@@ -5,6 +5,7 @@ import { messageOf, requestJson } from '../api.js';
 import { ago, formatScore } from '../format.js';
 import { distinctNames } from '../names.js';
 import { make, seatMark, setText, setVisible } from '../ui/dom.js';
+import { modeLabel } from '../ui/mode-label.js';
 import { colourSides } from '../ui/side-colours.js';
 import { verdict } from '../verdict.js';
 import { lineUp } from './line-up.js';
@@ -68,7 +69,7 @@ function matchRow(match, player, isOwn) {
   const title = correction || played;
   const team = match.won != null;
   const facts = [correction && `as played: ${played}`, ...factsOf(match), ago(Date.now() - ended_at_ms)];
-  const about = make('small', '', make('span', 'mode', mode), ` · ${facts.filter(Boolean).join(' · ')}`);
+  const about = make('small', '', modeLabel(mode), ` · ${facts.filter(Boolean).join(' · ')}`);
   const cards = entries.slice(0, MOST_SHOWN_ENTRIES).map((entry) => entryCard(entry, team, player));
   const unshown = entries.length - cards.length;
   const row = make(

@@ -1,4 +1,5 @@
 import { make } from '../ui/dom.js';
+import { modeLabel } from '../ui/mode-label.js';
 
 /** The mode that the URL asks for. Empty for all modes. */
 export const chosenMode = () => new URLSearchParams(location.search).get('mode') ?? '';
@@ -17,7 +18,7 @@ export function modeFilter(modes, onChange) {
       onChange(mode);
     };
     const input = make('input', { type: 'radio', name: 'mode-filter', checked: mode === chosen, onchange });
-    return make('label', 'mode', input, mode || 'All');
+    return make('label', '', input, modeLabel(mode || 'All'));
   });
   return make('div', { className: 'choices', role: 'radiogroup', ariaLabel: 'Mode' }, ...choices);
 }

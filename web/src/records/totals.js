@@ -2,6 +2,7 @@
 
 import { formatScore } from '../format.js';
 import { make } from '../ui/dom.js';
+import { modeLabel } from '../ui/mode-label.js';
 
 const UNKNOWN = '–';
 
@@ -49,5 +50,5 @@ function modeRow({ mode, matches, wins, save_rate, best_score }) {
     ['Save rate', percent(save_rate)],
     ['Best', best_score == null ? UNKNOWN : formatScore(best_score)],
   ]);
-  return make('li', '', make('b', 'mode', mode), figures);
+  return make('li', '', modeLabel(mode, 'b'), figures);
 }

@@ -3,13 +3,17 @@
 
 import { fetchModes, messageOf, requestJson } from '../api.js';
 import { storedKey } from '../identity.js';
+import { rememberTitle } from '../mode-titles.js';
 import { redirect } from '../navigation.js';
+import { fetchMode } from '../shared-modes/requests.js';
 import { make, setText } from '../ui/dom.js';
-import { modeSummary } from '../ui/modes.js';
+import { askForSharedMode, chooseCard, modeSummary } from '../ui/modes.js';
 import { addPage, linkButton, load, panel } from '../ui/page.js';
 import { organiserAddress } from './addresses.js';
 import { keepHostKey, organised } from './host-keys.js';
 import { titleOf } from './wording.js';
+
+/** @typedef {[value: string, ...contents: Child[]]} Option */
 
 const SUGGESTED_MODE = 'duel';
 const FORMATS = [
@@ -27,7 +31,10 @@ const INTRODUCTION =
 export function openCreation() {
   const title = 'Run a tournament';
   const heading = make('div', 'heading', make('h1', '', title), make('p', 'lead', INTRODUCTION));
-  const form = load(make('div', ''), async () => [creationForm(await fetchModes())]);
+  const form = load(make('div', ''), async () => {
+    const wanted = new URLSearchParams(location.search).get('mode');
+    return [creationForm(await fetchModes(), wanted ? await fetchMode(wanted) : null)];
+  });
   const earlier = organised().map(({ code, title }) =>
     make(
       'li',
@@ -40,11 +47,29 @@ export function openCreation() {
   return addPage({ id: 'new-tournament', title }, heading, form, list);
 }
 
-/** @param {ModeListing[]} modes */
-function creationForm(modes) {
+/** @type {(modes: ModeListing[], wanted: ModeListing | null) => HTMLElement} */
+function gameField(modes, wanted) {
+  const others = modes.filter(({ name }) => name !== wanted?.name);
+  others.sort((a, b) => Number(b.name === SUGGESTED_MODE) - Number(a.name === SUGGESTED_MODE));
   // In a co-operative mode nobody beats anybody.
-  const contested = modes.filter(({ team }) => !team);
-  contested.sort((a, b) => Number(b.name === SUGGESTED_MODE) - Number(a.name === SUGGESTED_MODE));
+  const contested = (wanted ? [wanted, ...others] : others).filter(({ team }) => !team);
+  /** @type {(mode: ModeListing) => Option} */
+  const option = (mode) => {
+    rememberTitle(mode.name, mode.title ?? mode.name);
+    return [mode.name, ...modeSummary(mode)];
+  };
+  const game = cards('Game', 'mode', contested.map(option));
+  const onclick = () =>
+    askForSharedMode((mode) => {
+      if (mode.team) throw new Error('That board is for a team, so nobody could win a tournament of it.');
+      chooseCard(game.children[1], card('mode', option(mode), false));
+    });
+  game.append(make('button', { type: 'button', className: 'link', onclick }, 'Use a shared board'));
+  return game;
+}
+
+/** @type {(modes: ModeListing[], wanted: ModeListing | null) => HTMLElement} */
+function creationForm(modes, wanted) {
   const [button, error] = [make('button', 'primary', 'Create the tournament'), make('p', { role: 'alert' })];
   const rounds = numberField(
     'Rounds',
@@ -54,11 +79,7 @@ function creationForm(modes) {
   const form = make(
     'form',
     'column',
-    cards(
-      'Game',
-      'mode',
-      contested.map((mode) => [mode.name, ...modeSummary(mode)]),
-    ),
+    gameField(modes, wanted),
     cards(
       'Format',
       'format',
@@ -123,14 +144,16 @@ async function create(form) {
 
 /**
  * Radio buttons that look like cards. The first is chosen.
- * @type {(legend: string, name: string, options: [value: string, ...contents: Child[]][]) => HTMLElement}
+ * @type {(legend: string, name: string, options: Option[]) => HTMLElement}
  */
 function cards(legend, name, options) {
-  const labels = options.map(([value, ...contents], index) =>
-    make('label', '', make('input', { type: 'radio', name, value, checked: !index }), ...contents),
-  );
+  const labels = options.map((option, index) => card(name, option, !index));
   return make('fieldset', '', make('legend', 'caption', legend), make('div', 'choices modes', ...labels));
 }
+
+/** @type {(name: string, option: Option, checked: boolean) => HTMLElement} */
+const card = (name, [value, ...contents], checked) =>
+  make('label', '', make('input', { type: 'radio', name, value, checked }), ...contents);
 
 /** @type {(label: string, input: HTMLInputElement, hint: string) => HTMLFieldSetElement} */
 const field = (label, input, hint) =>

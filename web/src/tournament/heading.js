@@ -1,6 +1,7 @@
 /** @import { Summary } from './wording.js' */
 
 import { make, setText } from '../ui/dom.js';
+import { loadTitle } from '../ui/mode-label.js';
 import { formatLine, stageLine, titleOf } from './wording.js';
 
 /** A tournament's name, its format, and how far it has come. */
@@ -19,8 +20,12 @@ export class Heading {
 
   /** @param {Summary} summary */
   show(summary) {
-    setText(this.#format, formatLine(summary));
-    setText(this.#title, titleOf(summary));
+    const name = () => {
+      setText(this.#format, formatLine(summary));
+      setText(this.#title, titleOf(summary));
+    };
+    name();
+    loadTitle(summary.mode).then(name);
     setText(this.#stage, stageLine(summary));
   }
 

@@ -3,6 +3,7 @@
 /** @import { Round, StandingsRow, TournamentNews } from '../../types/wire' */
 
 import { counted, formatScore, formatTime } from '../format.js';
+import { modeTitle } from '../mode-titles.js';
 
 /** @typedef {Omit<TournamentNews, 'leaders' | 'playing' | 'you'>} Summary What the news and the full state share. */
 
@@ -10,13 +11,14 @@ const LAST_ROUNDS = ['Final', 'Semi-finals', 'Quarter-finals'];
 const STATUS_NOTES = { active: '', withdrawn: 'sitting out', removed: 'removed', eliminated: 'out' };
 
 /** @param {{ name?: string | null, mode: string }} tournament */
-export const titleOf = ({ name, mode }) => name || `${mode[0].toUpperCase()}${mode.slice(1)} tournament`;
+export const titleOf = ({ name, mode }) =>
+  name || `${modeTitle(mode).replace(/^./u, (first) => first.toUpperCase())} tournament`;
 
 /** @param {Summary} summary */
 export function formatLine({ format, mode, planned_rounds }) {
   const isSwiss = format === 'swiss';
   const length = isSwiss && planned_rounds && counted(planned_rounds, 'round');
-  return [isSwiss ? 'Swiss' : 'Knockout', mode, length].filter(Boolean).join(' · ');
+  return [isSwiss ? 'Swiss' : 'Knockout', modeTitle(mode), length].filter(Boolean).join(' · ');
 }
 
 /**

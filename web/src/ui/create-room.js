@@ -7,7 +7,7 @@ import { fetchModes, messageOf, requestJson } from '../api.js';
 import { storedKey } from '../identity.js';
 import { openDialog } from './dialogs.js';
 import { byId, fill, make, setText } from './dom.js';
-import { defaultFirst, modeSummary } from './modes.js';
+import { askForSharedMode, chooseCard, defaultFirst, modeSummary } from './modes.js';
 
 const dialog = byId('create-dialog', HTMLDialogElement);
 const form = byId('create-form', HTMLFormElement);
@@ -21,6 +21,7 @@ export async function openCreateRoom(enter) {
   setText(byId('create-error'), '');
   openDialog(dialog);
   const list = byId('modes');
+  byId('create-shared').onclick = () => askForSharedMode((mode) => chooseCard(list, modeChoice(mode)));
   if (list.children.length) return;
   try {
     fill(list, defaultFirst(await fetchModes()).map(modeChoice));

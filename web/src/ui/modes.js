@@ -1,6 +1,7 @@
 /** @import { ModeListing } from '../../types/wire' */
 
-import { make } from './dom.js';
+import { messageOf } from '../api.js';
+import { make, toast } from './dom.js';
 
 /** @param {ModeListing[]} modes */
 export function defaultFirst(modes) {
@@ -14,10 +15,32 @@ export function defaultFirst(modes) {
 export function modeSummary(mode) {
   const format = matchUp(mode);
   return [
-    make('b', 'mode', mode.name),
+    make('b', { className: 'mode', dir: 'auto' }, mode.title ?? mode.name),
     format && make('span', 'tag', format),
     make('small', '', mode.description),
   ];
+}
+
+/**
+ * Asks for a shared mode, in a dialog that is fetched on first use.
+ * @param {(mode: ModeListing) => void} choose It may throw, to refuse the mode and say why.
+ */
+export function askForSharedMode(choose) {
+  import('../shared-modes/picker.js').then(
+    (picker) => picker.pickSharedMode(choose),
+    (error) => toast(messageOf(error)),
+  );
+}
+
+/**
+ * Chooses a radio button's card, and puts it first in its list unless the list has one of that value.
+ * @type {(list: Element, card: HTMLElement) => void}
+ */
+export function chooseCard(list, card) {
+  const own = card.querySelector('input');
+  const known = [...list.querySelectorAll('input')].find(({ value }) => value === own?.value);
+  if (!known) list.prepend(card);
+  (known ?? own)?.click();
 }
 
 /**

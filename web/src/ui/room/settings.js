@@ -1,12 +1,12 @@
 // The host's settings: the mode, the rotation, drop-in and the lock.
 
 /** @import { RoomView, Send } from '../../../types/client' */
-/** @import { Rotation } from '../../../types/wire' */
+/** @import { ModeListing, Rotation } from '../../../types/wire' */
 
 import { fetchModes, messageOf } from '../../api.js';
 import { openDialog } from '../dialogs.js';
 import { allOf, byId, fill, make, setVisible, toast } from '../dom.js';
-import { defaultFirst, modeSummary } from '../modes.js';
+import { askForSharedMode, defaultFirst, modeSummary } from '../modes.js';
 
 /** @type {(view: RoomView, send: Send) => void} */
 export function showSettings({ room, welcome, hosting, gathering }, send) {
@@ -34,12 +34,14 @@ function bind(input, checked, onchange) {
 /** @type {(current: string, send: Send) => Promise<void>} */
 async function pickMode(current, send) {
   const dialog = byId('mode-dialog', HTMLDialogElement);
+  const choose = (/** @type {ModeListing} */ { name }) => {
+    if (name !== current) send({ type: 'set_mode', mode: name });
+    dialog.close();
+  };
+  byId('next-shared').onclick = () => askForSharedMode(choose);
   try {
     const buttons = defaultFirst(await fetchModes()).map((mode) => {
-      const onclick = () => {
-        if (mode.name !== current) send({ type: 'set_mode', mode: mode.name });
-        dialog.close();
-      };
+      const onclick = () => choose(mode);
       return make('button', { ariaPressed: String(mode.name === current), onclick }, ...modeSummary(mode));
     });
     fill(byId('next-modes'), buttons);

@@ -1,0 +1,122 @@
+/** @import { Finding, ModeFile, Revision, Verdict } from '../../types/editor' */
+
+const MOST_UNDO_STEPS = 200;
+
+/**
+ * The mode being edited, as text and as JSON, with its history. The author changes one form, and `accept` brings
+ * the other up to date from the server's answer. It does not touch the DOM.
+ */
+export class Draft {
+  /** The latest findings. They are about an earlier revision until `isChecked`. @type {Finding[]} */
+  faults = [];
+  /** @type {Finding[]} */
+  warnings = [];
+  /** @type {Revision[]} */
+  #past = [];
+  /** @type {Revision[]} */
+  #future = [];
+  /** @type {Revision | null} */
+  #checked = null;
+  /** @type {unknown} */
+  #gesture;
+  /** What `cancel` gives back to `redo`. @type {Revision[]} */
+  #futureBefore = [];
+  /** @type {((cause: 'edit' | 'verdict') => void)[]} */
+  #listeners = [];
+
+  /** @param {Revision} revision */
+  constructor(revision) {
+    this.revision = revision;
+  }
+
+  /** Null while the text has changes that are not converted, or does not parse. */
+  get file() {
+    return this.revision.stale === 'file' ? null : this.revision.file;
+  }
+
+  get isChecked() {
+    return this.#checked === this.revision;
+  }
+
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#future.length > 0;
+  }
+
+  /** @param {(cause: 'edit' | 'verdict') => void} listener */
+  listen(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /**
+   * @param {ModeFile} file
+   * @param {unknown} [gesture] Changes in a row with the same one are undone together.
+   */
+  setFile(file, gesture) {
+    if (this.file && file !== this.file) this.replace({ ...this.revision, file, stale: 'source' }, gesture);
+  }
+
+  /** @type {(source: string, gesture?: unknown) => void} */
+  setSource(source, gesture) {
+    this.replace({ ...this.revision, source, stale: 'file' }, gesture);
+  }
+
+  /** @type {(revision: Revision, gesture?: unknown) => void} */
+  replace(revision, gesture) {
+    if (gesture === undefined || gesture !== this.#gesture) {
+      this.#past = [...this.#past.slice(1 - MOST_UNDO_STEPS), this.revision];
+      [this.#futureBefore, this.#future] = [this.#future, []];
+    }
+    this.#moveTo(revision, gesture);
+  }
+
+  /**
+   * Takes back the changes of a gesture, if they are the latest, as if they had not been made.
+   * @param {unknown} gesture
+   */
+  cancel(gesture) {
+    const before = gesture === this.#gesture && this.#past.pop();
+    if (!before) return;
+    this.#future = this.#futureBefore;
+    this.#moveTo(before);
+  }
+
+  undo() {
+    this.#step(this.#past, this.#future);
+  }
+
+  redo() {
+    this.#step(this.#future, this.#past);
+  }
+
+  /**
+   * Takes in the server's answer about a revision, unless the draft has moved on since.
+   * @type {(asked: Revision, verdict: Verdict) => void}
+   */
+  accept(asked, { source = asked.source, file, faults, warnings }) {
+    if (asked !== this.revision) return;
+    if (asked.stale)
+      this.revision = { source, file: asked.stale === 'file' ? file : asked.file, stale: null };
+    Object.assign(this, { faults, warnings });
+    this.#checked = this.revision;
+    for (const listener of this.#listeners) listener('verdict');
+  }
+
+  /** @type {(from: Revision[], to: Revision[]) => void} */
+  #step(from, to) {
+    const revision = from.pop();
+    if (!revision) return;
+    to.push(this.revision);
+    this.#moveTo(revision);
+  }
+
+  /** @type {(revision: Revision, gesture?: unknown) => void} */
+  #moveTo(revision, gesture) {
+    this.revision = revision;
+    this.#gesture = gesture;
+    for (const listener of this.#listeners) listener('edit');
+  }
+}

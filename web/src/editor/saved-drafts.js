@@ -1,0 +1,47 @@
+// The drafts that this browser keeps. Each has an id of its own, so opening one never replaces another.
+
+/** @import { Revision } from '../../types/editor' */
+
+import { loadItem, saveItem } from '../storage.js';
+
+/** @typedef {{ id: string, savedAt: number, revision: Revision }} SavedDraft */
+
+/** The name holds the format's version. */
+const ITEM = 'drafts.1';
+const MOST_DRAFTS = 50;
+
+/** @param {string} id */
+export const draftAddress = (id) => `?draft=${encodeURIComponent(id)}`;
+
+export const newDraftId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+
+/**
+ * The latest first.
+ * @returns {SavedDraft[]}
+ */
+export function savedDrafts() {
+  try {
+    /** @type {SavedDraft[]} */
+    const drafts = JSON.parse(loadItem(ITEM) ?? '[]');
+    return drafts.filter((draft) => typeof draft?.revision?.source === 'string');
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * False if the browser stores nothing, or there is no room. No other draft is dropped to make some.
+ * @type {(id: string, revision: Revision) => boolean}
+ */
+export function saveDraft(id, revision) {
+  const others = savedDrafts().filter((draft) => draft.id !== id);
+  if (others.length >= MOST_DRAFTS) return false;
+  const text = JSON.stringify([{ id, savedAt: Date.now(), revision }, ...others]);
+  saveItem(ITEM, text);
+  return loadItem(ITEM) === text;
+}
+
+/** @param {string} id */
+export function deleteDraft(id) {
+  saveItem(ITEM, JSON.stringify(savedDrafts().filter((draft) => draft.id !== id)));
+}

@@ -1,0 +1,23 @@
+/** @import { Child } from '../ui/dom.js' */
+
+import { openDialog } from '../ui/dialogs.js';
+import { make } from '../ui/dom.js';
+
+/**
+ * Opens a dialog that is removed from the page when it closes.
+ * @type {(title: string, ...children: Child[]) => HTMLDialogElement}
+ */
+export function addDialog(title, ...children) {
+  const close = make('button', { onclick: () => dialog.close() }, 'Close');
+  const header = make('header', '', make('h2', 'grow', title), close);
+  const dialog = make(
+    'dialog',
+    { className: 'added', ariaLabel: title },
+    header,
+    make('div', 'stack', ...children),
+  );
+  dialog.addEventListener('close', () => dialog.remove());
+  document.body.append(dialog);
+  openDialog(dialog);
+  return dialog;
+}
