@@ -47,7 +47,7 @@ export class Header {
       this.#undo,
       this.#redo,
       make('button', { id: 'try-it', onclick: tryIt }, 'Try it'),
-      make('button', { id: 'share', onclick: share }, 'Share'),
+      make('button', { id: 'share-draft', onclick: share }, 'Share'),
     );
   }
 
