@@ -34,7 +34,7 @@ browserTest(
     await verdictIs(ada, 'to mend');
     assert.match(await contentsOf(ada, 10, 7), /^gate.*Fault: This gate needs a key/);
     await button(ada, 'Share').click();
-    await sees(ada, '#toasts', 'Mend this first');
+    await sees(ada, '#toasts p', 'Mend this first');
     await choose(ada, 'Key');
     await drag(ada, [2, 7]);
     await verdictIs(ada, 'Ready to play');
@@ -95,7 +95,7 @@ browserTest(
     assert.equal(await painted(), 14);
 
     await cell(page, 1, 13).focus();
-    for (const key of ['End', '4', 'Shift+ArrowDown', 'Shift+ArrowDown', 'Delete', 'Control+z'])
+    for (const key of ['End', '4', 'Shift+ArrowDown+ArrowDown', 'Delete', 'Control+z'])
       await page.keyboard.press(key);
     assert.deepEqual([await painted(), await contentsOf(page, 3, 14)], [17, 'brick, 4 hits']);
     await button(page, 'Undo').tap();

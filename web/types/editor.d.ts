@@ -69,8 +69,8 @@ export interface Finding {
 
 /** The server's answer to a check or an edit. `file` is null if the text does not parse. */
 export interface Verdict {
-  source?: string;
-  file: ModeFile | null;
+  source?: string | null;
+  file?: ModeFile | null;
   faults: Finding[];
   warnings: Finding[];
 }

@@ -96,10 +96,10 @@ export class Draft {
    * Takes in the server's answer about a revision, unless the draft has moved on since.
    * @type {(asked: Revision, verdict: Verdict) => void}
    */
-  accept(asked, { source = asked.source, file, faults, warnings }) {
+  accept(asked, { source, file = null, faults, warnings }) {
     if (asked !== this.revision) return;
-    if (asked.stale)
-      this.revision = { source, file: asked.stale === 'file' ? file : asked.file, stale: null };
+    if (asked.stale === 'file') this.revision = { ...asked, file, stale: null };
+    if (asked.stale === 'source') this.revision = { ...asked, source: source ?? asked.source, stale: null };
     Object.assign(this, { faults, warnings });
     this.#checked = this.revision;
     for (const listener of this.#listeners) listener('verdict');

@@ -10,7 +10,7 @@ import { checkText } from './requests.js';
  * @type {(file: File) => Promise<Revision>}
  */
 export async function readModeFile(file) {
-  const { source, file: parsed, faults } = await checkText(file);
+  const { source, file: parsed = null, faults } = await checkText(file);
   if (source == null) throw new Error(`${file.name} cannot be read: ${faults[0]?.message}`);
   return { source, file: parsed, stale: null };
 }

@@ -72,13 +72,13 @@ function report(simulation, subject) {
   const { matches, players, seconds, unfinished, won, endings, seats, heat, warnings } = simulation;
   const facts = [
     `${counted(matches, 'match', 'matches')} with ${counted(players, 'bot')}`,
-    ...endings.map((ending) => `${ending.reason}: ${ending.matches}`),
-    unfinished && `cut short: ${unfinished}`,
+    ...endings.map((ending) => `${ending.reason.replace(/\.$/, '')}: ${ending.matches}`),
+    unfinished && `Cut short: ${unfinished}`,
   ];
   const shares =
     won == null
       ? seats.map(({ seat, share }) => shareRow(share, `seat-${seat}`, seatMark(seat), SEAT_NAMES[seat]))
-      : [shareRow(won / matches, '', 'The team')];
+      : [shareRow(won / (matches - unfinished || 1), '', 'The team')];
   const maps = heat.filter(({ level }) => level < levelsOf(subject.file).length);
   return [
     ...warnings.map(({ message }) => make('p', { role: 'alert' }, message)),
@@ -86,7 +86,7 @@ function report(simulation, subject) {
       'Length of a match',
       make('p', '', make('b', { id: 'median' }, formatTime(seconds.median)), ' is the median'),
       histogram(simulation),
-      make('small', '', facts.filter(Boolean).join(' · ')),
+      make('ul', '', ...facts.map((fact) => !!fact && make('li', '', make('small', '', fact)))),
     ),
     panel('Share of wins', make('ul', 'shares', ...shares)),
     panel(
@@ -133,7 +133,7 @@ function heatMap(subject, counts) {
   ];
   counts.forEach((count, cell) => {
     const [share, [left, top, width, height]] = [count / (most || 1), camera.cellBox(cell)];
-    ctx.fillStyle = `hsl(${48 - 44 * share} 100% 52% / ${0.8 * share ** 0.8})`;
+    ctx.fillStyle = `hsl(${48 - 44 * share} 100% 52% / ${0.85 * share ** 1.3})`;
     ctx.fillRect(left, top, width, height);
   });
   return make(
