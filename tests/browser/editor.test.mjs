@@ -135,6 +135,13 @@ browserTest(
       await verdictIs(page, '1 fault');
       await sees(page, '[data-key="timer.seconds"][data-finding=fault] .notes');
     }
+    // Each key on the way to a value is a draft too.
+    const sides = page.getByLabel('Sides', { exact: true });
+    await sides.pressSequentially('[[3], [1]]');
+    await sides.fill('[3, 1]');
+    await sees(page, '[data-key=sides] input:invalid');
+    await sides.clear();
+    await verdictIs(page, '1 fault');
     await page.context().setOffline(true);
     await seconds.fill('60');
     await sees(page, '#findings', 'Not checked');
@@ -209,4 +216,18 @@ browserTest('a host picks a shared mode for a room and for a tournament', async 
   await page.waitForURL(/organise/);
   await page.reload();
   await sees(page, 'h1', 'Theirs tournament');
+});
+
+browserTest('a draft that the browser cannot keep is not left without a question', async ({ open }) => {
+  const page = await open('?edit', { script: () => (Storage.prototype.setItem = () => {}) });
+  await drag(page, [1, 1], [14, 14]);
+  await sees(page, '#findings', 'cannot keep the draft');
+  // The corners of the square that can be painted are within the checker's limit.
+  await verdictIs(page, /Ready|Playable/);
+  await link(page, 'Front page').click();
+  await button(page, 'Stay').click();
+  await button(page, 'Open').click();
+  await link(page, 'New board').click();
+  await button(page, 'Leave').click();
+  await verdictIs(page, 'Paint some bricks');
 });

@@ -1,6 +1,6 @@
 // The titles of the shared modes that this page has heard of. It does not touch the DOM.
 
-/** Every draft that is tried has this id. */
+/** Every draft that is tried has this id, as has the row of a player's totals that adds up all players' modes. */
 export const DRAFT_ID = '0'.repeat(20);
 
 const titles = new Map([[DRAFT_ID, 'draft']]);

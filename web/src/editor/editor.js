@@ -3,6 +3,8 @@
 /** @import { ContestMatch } from '../contest/match.js' */
 
 import { messageOf } from '../api.js';
+import { navigate } from '../navigation.js';
+import { ask } from '../ui/dialogs.js';
 import { make, toast } from '../ui/dom.js';
 import { addScreen } from '../ui/page.js';
 import { Checker } from './checker.js';
@@ -21,6 +23,12 @@ import { Workbench } from './workbench.js';
 
 const SHARING_OFF =
   'Sharing is off on this server, so Share and Try it are too. You can still download your board.';
+const LEAVING_UNSAVED = {
+  title: 'Leave this draft?',
+  text: 'This browser could not keep it, so it will be lost unless you download it first.',
+  yes: 'Leave',
+  no: 'Stay',
+};
 
 /**
  * @typedef {object} Opening
@@ -63,7 +71,10 @@ export class Editor {
     this.#panes = new Panes(draft, schema, this.#bench, () => this.#playableSource());
     const ifSharing = (/** @type {() => void} */ command) => (sharing ? command : () => toast(SHARING_OFF));
     this.#header = new Header(draft, {
-      open: () => showOpenDialog(id, openImported),
+      open: () =>
+        showOpenDialog(id, openImported, () => this.#mayLeave()).addEventListener('close', () =>
+          this.#saveAgain(),
+        ),
       download: () =>
         this.#checker
           .settle()
@@ -96,6 +107,8 @@ export class Editor {
     });
     const { signal } = this.#listening;
     addEventListener('keydown', (event) => this.#trial || undoByKey(event, draft), { signal });
+    addEventListener('beforeunload', (event) => this.#isSaved || event.preventDefault(), { signal });
+    title.querySelector('a')?.addEventListener('click', (click) => this.#askBeforeLeaving(click));
     addEventListener('storage', () => this.#followOtherTab(), { signal });
     this.#show();
   }
@@ -123,6 +136,27 @@ export class Editor {
     this.#isSaved = saveDraft(this.#id, this.#saved);
     const address = draftAddress(this.#id);
     if (this.#isSaved && location.search !== address) history.replaceState(history.state, '', address);
+  }
+
+  /** Deleting an older draft may have made room. */
+  #saveAgain() {
+    if (this.#isSaved || this.#listening.signal.aborted) return;
+    this.save();
+    this.#show();
+  }
+
+  /** False if the draft is not saved, and its author would rather keep it. */
+  async #mayLeave() {
+    this.#saveAgain();
+    return this.#isSaved || ask(LEAVING_UNSAVED);
+  }
+
+  /** @param {Event} click On the link to the front page. */
+  async #askBeforeLeaving(click) {
+    if (this.#isSaved) return;
+    click.preventDefault();
+    click.stopPropagation();
+    if (await this.#mayLeave()) navigate('./');
   }
 
   #show() {

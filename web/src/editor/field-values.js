@@ -55,6 +55,16 @@ export function valueOf(schema, typed) {
 }
 
 /**
+ * Whether a value has lists where the schema has them. The server gives no other back, so a form could not remove it.
+ * @type {(schema: Schema, value: unknown) => boolean}
+ */
+export function hasShape(schema, value) {
+  if (value === undefined) return true;
+  if (!typesOf(schema).includes('array')) return typeof value !== 'object';
+  return Array.isArray(value) && value.every((item) => hasShape(schema.items ?? {}, item));
+}
+
+/**
  * Many phones' keypads have a decimal comma. One before three digits may group thousands, so it is not read.
  * @param {string} text
  */

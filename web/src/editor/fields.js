@@ -5,7 +5,7 @@
 
 import { make } from '../ui/dom.js';
 import { codeText } from './code-text.js';
-import { kindOf, labelOf, textOf, typesOf, valueOf } from './field-values.js';
+import { hasShape, kindOf, labelOf, textOf, typesOf, valueOf } from './field-values.js';
 import { keyOf } from './paths.js';
 
 /**
@@ -147,6 +147,12 @@ function control(schema, value, set) {
     autocomplete: 'off',
     dir: 'auto',
   });
-  input.oninput = () => set(valueOf(schema, input.value));
+  input.oninput = () => {
+    const typed = valueOf(schema, input.value);
+    const isUsable = kind !== 'json' || hasShape(schema, typed);
+    input.setCustomValidity(isUsable ? '' : 'This is not used until it is a whole list, as in the example.');
+    if (isUsable) set(typed);
+  };
+  input.onchange = () => input.reportValidity();
   return input;
 }

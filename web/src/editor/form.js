@@ -77,7 +77,8 @@ export class Form {
       },
       reshape: (path, value) => {
         const [file, outer] = [withValue(draft.file, path, value), path.slice(0, -1)];
-        draft.setFile(valueAt(file, outer).length === 0 ? withValue(file, outer, undefined) : file);
+        const isEmptied = typeof path.at(-1) === 'number' && !valueAt(file, outer).length;
+        draft.setFile(isEmptied ? withValue(file, outer, undefined) : file);
         if (value !== undefined || !this.element.contains(document.activeElement)) this.reveal(keyOf(path));
       },
     });

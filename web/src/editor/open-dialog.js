@@ -19,23 +19,26 @@ import { deleteDraft, draftAddress, newDraftId, savedDrafts } from './saved-draf
 /**
  * @param {string} current The id of the draft that is open.
  * @param {(revision: Revision) => void} openImported
+ * @param {() => Promise<boolean>} mayLeave Asked before the open draft is left.
  */
-export function showOpenDialog(current, openImported) {
+export function showOpenDialog(current, openImported, mayLeave) {
+  const go = async (/** @type {string} */ address) => (await mayLeave()) && navigate(address);
+  const take = async (/** @type {Revision} */ revision) => (await mayLeave()) && openImported(revision);
   const refusal = make('p', { role: 'alert' });
   const chooser = make('input', { type: 'file', hidden: true });
   chooser.onchange = () => {
     const [file] = chooser.files ?? [];
-    if (file) readModeFile(file).then(openImported, (error) => setText(refusal, messageOf(error)));
+    if (file) readModeFile(file).then(take, (error) => setText(refusal, messageOf(error)));
     chooser.value = '';
   };
   const drafts = savedDrafts().map((draft) => draftLine(draft, draft.id === current));
-  const edit = (/** @type {string} */ mode) => navigate(editorAddress(mode));
+  const edit = (/** @type {string} */ mode) => go(editorAddress(mode));
   const modes = load(make('div', 'modes'), async () =>
     defaultFirst(await fetchModes()).map((mode) =>
       make('button', { onclick: () => edit(mode.name) }, ...modeSummary(mode)),
     ),
   );
-  addDialog(
+  const dialog = addDialog(
     'Open',
     make(
       'div',
@@ -50,6 +53,14 @@ export function showOpenDialog(current, openImported) {
     linkForm('Open it', ({ name }) => edit(name)),
     panel('Start from a mode', modes),
   );
+  dialog.addEventListener('click', (click) => {
+    const link = click.target instanceof Element && click.target.closest('a');
+    if (!link || click.ctrlKey || click.metaKey || click.shiftKey) return;
+    click.preventDefault();
+    click.stopPropagation();
+    go(link.href);
+  });
+  return dialog;
 }
 
 /** @type {(draft: SavedDraft, isOpen: boolean) => HTMLElement} */

@@ -69,10 +69,17 @@ export class Panes {
       if (cells.length) return this.#bench.reveal(cells[0]);
       const [tab, form] = level == null ? ['rules', this.#rules] : ['level', this.#level.form];
       this.#tabs.choose(tab);
-      if (form.fieldFor(key)) return form.reveal(key);
+      // A value of the wrong shape is in the text alone.
+      if (form.fieldFor(key) && !this.#isOnlyInText(key)) return form.reveal(key);
       if (level != null) return this.#bench.reveal({ level, row: 1, column: 1 });
     }
     this.#tabs.choose('source');
     this.#source.reveal(line);
+  }
+
+  /** @param {string} key */
+  #isOnlyInText(key) {
+    const [outermost] = key.split(/[.[]/);
+    return !Object.hasOwn(this.#draft.file ?? {}, outermost);
   }
 }

@@ -40,7 +40,9 @@ export function drawLevel(canvas, { file, level, measures }, pixels) {
       if (tile) [grid.life[cell], grid.kind[cell]] = [tile.life, kinds.push(tile) - 1];
     }),
   );
-  const palette = new Palette(file);
+  // A draft with faults may have anything here.
+  const sided = Array.isArray(file.sides) && file.sides.every(Array.isArray) ? file : {};
+  const palette = new Palette(sided);
   floor.draw(camera, grid, kinds, new BrickMarks(arena.cells), palette);
   drawExits(ctx, camera, floor.exits, 0);
   /** @type {Player} */
@@ -50,7 +52,7 @@ export function drawLevel(canvas, { file, level, measures }, pixels) {
     standing: { length: paddleLength, out: false, shield: false },
   };
   for (const seat of [0, 1, 2, 3]) {
-    const inPlay = sidesOf(file).flat().includes(seat);
+    const inPlay = sidesOf(sided).flat().includes(seat);
     drawWall(ctx, camera, seat, inPlay ? player : null, palette.of(seat));
     if (inPlay) drawPaddle(ctx, camera, seat, player, { colour: palette.of(seat) });
   }

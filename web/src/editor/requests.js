@@ -20,6 +20,7 @@ export async function checkRevision({ source, file, stale }, simulate) {
   const verdict = await (stale === 'source'
     ? requestJson('modes/edit', { method: 'POST', body: { source, file } })
     : checkText(source, simulate));
+  if (stale === 'source' && !verdict.file) throw new Error('The change could not be written into the TOML.');
   const place = (/** @type {Finding} */ finding) => withCells(verdict.file ?? {}, finding);
   return { ...verdict, faults: verdict.faults.map(place), warnings: verdict.warnings.map(place) };
 }

@@ -109,10 +109,12 @@ export class Workbench {
   /** @param {Subject} subject */
   #showNotice({ file, level, measures: { side } }) {
     const { map } = levelsOf(file)[level];
-    const [isUnread, isTooLarge] = [!this.#draft.revision.file, !!map && !fits(map, side)];
+    const [isUnread, isTooLarge] = [!this.#draft.file, !!map && !fits(map, side)];
     let text = '';
     if (isUnread)
-      text = this.#draft.revision.stale ? 'Reading the mode…' : 'The TOML cannot be read. Mend it, or undo.';
+      text = this.#draft.revision.stale
+        ? 'Waiting for the server to read the TOML…'
+        : 'The TOML cannot be read. Mend it, or undo.';
     else if (isTooLarge) text = `This arena has room for ${side} by ${side} cells, and the map is larger.`;
     else if (!map) text = 'This board is new for each match. Paint to draw your own.';
     else if (map.every((row) => /^\.*$/.test(row))) text = 'Drag to paint';

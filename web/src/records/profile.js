@@ -9,6 +9,7 @@ import { reportButton } from '../ui/report-button.js';
 import { accountPanel } from './account.js';
 import { formChart } from './form-chart.js';
 import { matchList } from './match-list.js';
+import { DRAFT_ID } from '../mode-titles.js';
 import { chosenMode, modeFilter } from './mode-filter.js';
 import { profileOf } from './own-profile.js';
 import { showPage } from './page.js';
@@ -100,7 +101,7 @@ function records({ player, totals, recent }, source) {
   /** @param {string} mode */
   const showMatches = (mode) => fill(matches, [matchList({ ...source, player, mode })]);
   showMatches(chosenMode());
-  const modes = totals.map(({ mode }) => mode);
+  const modes = totals.map(({ mode }) => mode).filter((mode) => mode !== DRAFT_ID);
   const contested = recent.filter(({ alone }) => !alone);
   const figures = make(
     'div',

@@ -1,6 +1,7 @@
 /** @import { ModeTotals } from '../../types/wire' */
 
 import { formatScore } from '../format.js';
+import { DRAFT_ID } from '../mode-titles.js';
 import { make } from '../ui/dom.js';
 import { modeLabel } from '../ui/mode-label.js';
 
@@ -50,5 +51,5 @@ function modeRow({ mode, matches, wins, save_rate, best_score }) {
     ['Save rate', percent(save_rate)],
     ['Best', best_score == null ? UNKNOWN : formatScore(best_score)],
   ]);
-  return make('li', '', modeLabel(mode, 'b'), figures);
+  return make('li', '', mode === DRAFT_ID ? make('b', '', 'Players’ modes') : modeLabel(mode, 'b'), figures);
 }

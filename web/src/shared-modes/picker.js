@@ -11,7 +11,8 @@ import { addDialog } from './dialog.js';
 import { modeAddress, modeIdIn } from './links.js';
 import { fetchMode, fetchOwnModes, withdrawMode } from './requests.js';
 
-const WITHDRAWAL = 'Its link will stop working. Matches that have been played keep their replays.';
+const WITHDRAWAL =
+  'Its link will stop working, unless someone else has shared the same board. Matches that have been played keep their replays.';
 
 /**
  * Asks for a shared mode.
