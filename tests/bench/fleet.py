@@ -91,13 +91,13 @@ class Postgres:
 class Node(rig.Server):
     """A server that keeps its port and its log when it is started again."""
 
-    def __init__(self, stack: ExitStack, binary: str, database: str, *flags: str) -> None:
+    def __init__(self, stack: ExitStack, binary: str, database: str, *flags: str, admin_token: str = "") -> None:
         super().__init__(0, rig.free_port())
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "modes").mkdir()
         (folder / "modes/short.toml").write_text(SHORT_MODE_FILE)
         (folder / "modes/brief.toml").write_text(BRIEF_MODE_FILE)
-        self.stack, self.log = stack, folder / "log"
+        self.stack, self.log, self.admin_token = stack, folder / "log", admin_token
         # These two may be changed for the next start.
         self.binary, self.flags = binary, list(flags)
         self.settings = ["--listen", f"127.0.0.1:{self.port}", "--database", database]
@@ -106,6 +106,7 @@ class Node(rig.Server):
 
     def start(self) -> None:
         env = {name: value for name, value in os.environ.items() if not name.startswith("BRICKPONG_")}
+        env["BRICKPONG_ADMIN_TOKEN"] = self.admin_token
         with self.log.open("a") as log:
             command = [*rig.ON_SERVER_CORE, self.binary, "serve", *self.settings, *self.flags]
             started = rig.running(command, env=env, stdout=subprocess.PIPE, stderr=log)

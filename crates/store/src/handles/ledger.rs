@@ -62,7 +62,7 @@ impl Ledger {
     }
 
     pub async fn reports(&self, slice: Slice) -> Result<Page<Report>, StoreError> {
-        reports::page(&mut self.reader().await?, slice).await
+        reports::page(&mut self.reader().await?, slice, now_ms()).await
     }
 
     /// Gives the name or title that was reported.
