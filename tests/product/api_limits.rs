@@ -13,7 +13,8 @@ async fn every_route_of_the_api_is_limited_by_address_and_the_page_and_probes_ar
         Server::start(&["--trusted-proxy=127.0.0.1", "--max-request-rate=1", "--max-heavy-requests=1"]);
     let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
     let paths = document["paths"].as_object().unwrap().keys().map(String::as_str).chain(["/rooms/"]);
-    for (n, path) in paths.enumerate() {
+    // The console has no rate, so that a flood from the operator's address cannot shut them out.
+    for (n, path) in paths.filter(|path| !path.starts_with("/admin")).enumerate() {
         let (flooder, path) = (server.via_proxy(&format!("192.0.2.{n}")), path.replace("{id}", "0"));
         let mut refused = None;
         for _ in 0..50 {

@@ -19,6 +19,7 @@ export type Protocol =
   | Leaderboard
   | Daily
   | NodeList
+  | SharedModePage
   | Overview
   | RoomPage
   | RoomDetail
@@ -1004,6 +1005,18 @@ export interface NodeStatus {
   uptime_ms: number;
   version: string;
   workers: number;
+}
+export interface SharedModePage {
+  modes: SharedModeRow[];
+  next?: string | null;
+}
+export interface SharedModeRow {
+  authors: PlayerId[];
+  description: string;
+  featured: boolean;
+  id: string;
+  shared_at_ms: number;
+  title: string;
 }
 export interface Overview {
   at_ms: number;

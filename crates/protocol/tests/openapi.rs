@@ -91,6 +91,7 @@ fn add_console(api: &mut Document) {
     let search = query("q", "A part of a code or a name, a player's id, or an address.");
     let (node, player) = (query("node", "Only this node's."), query("player", "Only this player's."));
     let name = query("q", "A part of a name, or a whole id.");
+    let title = query("q", "A part of a title, or the id of a mode or an author.");
     let (none, page) = (&[][..], &[&after, &limit][..]);
     let (done, reason) = (api.json::<AuditEntry>(), Some(api.json::<Reason>()));
     let operations = [
@@ -191,6 +192,22 @@ fn add_console(api: &mut Document) {
             reason.clone(),
             done.clone(),
         ),
+        (
+            "GET modes",
+            "Shared modes, newest first",
+            &[&title, &after, &limit],
+            None,
+            api.json::<SharedModePage>(),
+        ),
+        ("DELETE modes/{id}", "Removes a shared mode for good", none, reason.clone(), done.clone()),
+        (
+            "POST modes/{id}/feature",
+            "Puts a shared mode on the front page",
+            none,
+            reason.clone(),
+            done.clone(),
+        ),
+        ("DELETE modes/{id}/feature", "Takes it off the front page", none, reason.clone(), done.clone()),
         ("GET reports", "What players have reported", page, None, api.json::<ReportPage>()),
         ("DELETE reports/{id}", "Dismisses a report", none, reason.clone(), done.clone()),
         ("GET audit", "Every action, with its time and reason", page, None, api.json::<AuditPage>()),

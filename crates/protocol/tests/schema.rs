@@ -36,6 +36,7 @@ enum Protocol {
     Leaderboard(Leaderboard),
     Daily(Daily),
     NodeList(admin::NodeList),
+    SharedModePage(admin::SharedModePage),
     Overview(admin::Overview),
     RoomPage(admin::RoomPage),
     RoomDetail(admin::RoomDetail),

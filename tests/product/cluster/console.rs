@@ -3,9 +3,9 @@
 use super::Cluster;
 use super::postgres::{Postgres, free_port};
 use crate::console::operator::{Operator, last_words, with_console};
-use crate::console::{bans, names, records, rooms};
+use crate::console::{bans, modes, names, records, rooms};
 use crate::support::continuity::{come_back, fresh_batch, last_tick, play_until};
-use crate::support::{Expect, eventually, join, refusal};
+use crate::support::{Expect, eventually, join, refusal, spectate};
 use brickpong_protocol::admin::{Action, NodeState, Overview, RoomDetail, RoomPage};
 use brickpong_protocol::{ErrorCode, Join, Phase};
 use serde_json::json;
@@ -40,6 +40,7 @@ async fn all_that_works_on_one_server_works_across_nodes() {
         names::a_reported_name_is_reset_everywhere(nodes),
         records::a_score_and_a_match_are_removed(nodes[0], nodes[2]),
     );
+    modes::a_shared_mode_is_reported_featured_and_removed(nodes[0], nodes[2]).await;
 }
 
 #[tokio::test]
@@ -58,6 +59,8 @@ async fn a_drained_node_hands_its_match_on_and_still_relays_until_that_is_undone
     }
     assert_eq!(cluster.owner(code).await.logged("room restored", code).await, saved);
     play_until(&mut players[0], saved.tick + 60).await;
+    let (created, [_host]) = drained.room_with("duel", ["Di"]).await;
+    assert_ne!(cluster.owner(created).await.address, drained.address);
     let _newcomer = drained.endpoint.join(Join::new("Cy")).await.unwrap();
     assert_eq!(
         (drained.metric("rooms").await, drained.endpoint.get("/readyz").await.unwrap().status),
@@ -72,7 +75,7 @@ async fn a_drained_node_hands_its_match_on_and_still_relays_until_that_is_undone
 
     // With no other node left, the console's own takes rooms again.
     [drained, second].iter().for_each(|node| node.signal("TERM"));
-    eventually("the last node has every room", async || (console.metric("rooms").await >= 2.0).then_some(()))
+    eventually("the last node has every room", async || (console.metric("rooms").await >= 3.0).then_some(()))
         .await;
     assert_eq!(operator.actions().await, [Action::Drain, Action::Drain, Action::Undrain, Action::Undrain]);
 }
@@ -90,11 +93,19 @@ async fn the_rooms_of_a_node_that_cannot_be_asked_are_read_and_closed_through_th
     set_link(false).await;
     assert_eq!(state_of(&operator, &name).await, Some(NodeState::Outdated));
     assert_eq!(refusal(operator.post(&format!("nodes/{name}/drain"), json!({})).await), ErrorCode::Conflict);
+    let other = format!("nodes/{}/drain", cluster.nodes[1].address);
+    assert_eq!(refusal(operator.post(&other, json!({})).await), ErrorCode::Conflict);
     let RoomPage { rooms, missing, .. } = operator.get("rooms").await;
     assert_eq!(
         (rooms[0].code, rooms[0].phase, rooms[0].live, missing),
         (code, Phase::Playing, false, vec![name.clone()])
     );
+    // A ban that no node is told of.
+    let mut watcher = cluster.nodes[2].via_proxy("192.0.2.9").join(spectate(code)).await.unwrap();
+    let ban =
+        "INSERT INTO sanctions (kind, subject, reason, created_at_ms) VALUES ('ban', '192.0.2.9', '', 0)";
+    cluster.postgres.execute(&format!("{ban}; UPDATE moderation SET revision = revision + 1")).await;
+    assert_eq!(last_words(&mut watcher).await.code, ErrorCode::Banned);
     set_link(true).await;
 
     owner.signal("STOP");
@@ -115,6 +126,7 @@ async fn the_rooms_of_a_node_that_cannot_be_asked_are_read_and_closed_through_th
     })
     .await;
     assert_eq!(operator.search("").await, [code]);
+    assert!(operator.get::<RoomDetail>(&format!("rooms/{code}")).await.summary.live);
     assert_eq!(
         refusal(operator.post("bans", json!({ "address": "192.0.2.1" })).await),
         ErrorCode::Unavailable

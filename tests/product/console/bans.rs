@@ -4,10 +4,13 @@ use super::operator::{Operator, enter, last_words, with_console};
 use crate::contests::organiser::Organiser;
 use crate::contests::player::Player;
 use crate::support::continuity::fresh_batch;
-use crate::support::{Expect, Server, eventually, join, new_room, refusal, spectate, start_match};
+use crate::support::{Expect, Server, eventually, join, new_room, patiently, refusal, spectate, start_match};
 use brickpong_protocol::admin::{Action, BanPage};
 use brickpong_protocol::{ErrorCode, Join, ServerMessage};
+use futures_util::StreamExt;
 use serde_json::json;
+use tokio::net::TcpStream;
+use tokio_tungstenite::client_async;
 
 /// The room is on the first node, most sockets on the second, and the console on the third.
 pub(crate) async fn a_ban_ends_every_connection_and_keeps_them_out([owner, edge, console]: [&Server; 3]) {
@@ -75,6 +78,28 @@ async fn bans_on_one_server() {
     eventually("the ban ends", async || server.via_proxy("192.0.2.1").join(Join::new("Ada")).await.ok())
         .await;
     assert_eq!(operator.actions().await, [Action::Ban, Action::LiftBan, Action::Ban, Action::Ban]);
+
+    for (seconds, in_force) in [(600, 1), (900, 1), (300, 2)] {
+        operator.post("bans", json!({ "player": Player(8).id(), "seconds": seconds })).await.unwrap();
+        let bans = operator.get::<BanPage>("bans").await.bans;
+        assert_eq!(bans.iter().filter(|ban| ban.player.is_some()).count(), in_force);
+    }
+}
+
+#[tokio::test]
+async fn a_pongo_client_is_banned_by_its_address() {
+    let server = with_console(&[]);
+    let connect = async || {
+        let stream = TcpStream::connect(server.address).await.unwrap();
+        client_async(format!("ws://{}/subscribe", server.address), stream).await.unwrap().0
+    };
+    let mut playing = connect().await;
+    playing.next().await;
+    Operator::at(server.address).post("bans", json!({ "address": "127.0.0.1" })).await.unwrap();
+    for mut socket in [playing, connect().await] {
+        patiently(async { while !socket.next().await.unwrap().unwrap().to_string().contains("banned") {} })
+            .await;
+    }
 }
 
 #[tokio::test]

@@ -47,7 +47,7 @@ pub(crate) async fn a_reported_name_is_reset_everywhere([owner, edge, console]: 
     start_match(&mut players).await;
     play_until(&mut players[0], before.outcome.ticks + 20).await;
     let lock = operator.post("names", json!({ "player": rude.id() })).await.unwrap();
-    operator.post("names", json!({ "name": "Foul \"guest\"" })).await.unwrap();
+    operator.post("names", json!({ "name": "FOUL \"guest\"" })).await.unwrap();
     let imposed = imposed_name(Some(rude.id()));
     players[1]
         .room_where(|room| {

@@ -15,6 +15,10 @@ use tokio_tungstenite::{WebSocketStream, client_async};
 
 pub(crate) const TOKEN: &str = "c0rrect/horse+battery=";
 
+pub(crate) fn token_in_hex() -> String {
+    TOKEN.bytes().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// A server with the token, which believes `X-Forwarded-For`.
 pub(crate) fn with_console(flags: &[&str]) -> Server {
     let flags = [&["serve", "--trusted-proxy", "127.0.0.1"], flags].concat();
@@ -56,11 +60,10 @@ impl Operator {
 
     /// As a page does it.
     pub(crate) async fn watch(&self, room: RoomCode) -> LiveView {
-        let token: String = TOKEN.bytes().map(|byte| format!("{byte:02x}")).collect();
         let request =
             ClientRequestBuilder::new(format!("ws://{}/admin/api/watch", self.address).parse().unwrap())
                 .with_sub_protocol("brickpong-admin")
-                .with_sub_protocol(format!("bearer.{token}"));
+                .with_sub_protocol(format!("bearer.{}", token_in_hex()));
         let (mut socket, answer) =
             client_async(request, TcpStream::connect(self.address).await.unwrap()).await.unwrap();
         assert_eq!(answer.headers()["sec-websocket-protocol"], "brickpong-admin");

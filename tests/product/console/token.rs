@@ -1,6 +1,6 @@
 //! Who gets into the console, and where. The server's own tests try every route without the token.
 
-use super::operator::{Operator, TOKEN, with_console};
+use super::operator::{Operator, TOKEN, token_in_hex, with_console};
 use crate::support::{Server, brickpong};
 use brickpong_protocol::ServerMessage;
 use brickpong_protocol::admin::Overview;
@@ -63,7 +63,10 @@ async fn a_guesser_is_shut_out_but_neither_other_addresses_nor_a_known_browser_a
     assert_eq!(ask("192.0.2.2", TOKEN, "").await.status, 200);
     assert_eq!(ask("192.0.2.1", TOKEN, cookie).await.status, 200);
     assert_eq!(ask("192.0.2.1", "guess", cookie).await.status, 401);
-    assert!(!server.log().contains(TOKEN) && !cookie.contains(TOKEN));
+    let (code, []) = server.room_with("duel", []).await;
+    Operator::at(server.address).watch(code).await.sees(|_| true).await;
+    let printed = server.log() + cookie;
+    assert!(!printed.contains(TOKEN) && !printed.contains(&token_in_hex()));
 }
 
 #[tokio::test]

@@ -32,3 +32,22 @@ pub struct SeatScore {
     pub best: BestScore,
     pub seat: Seat,
 }
+
+/// Newest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SharedModePage {
+    pub modes: Vec<SharedModeRow>,
+    /// The `after` of the next page. Null on the last.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SharedModeRow {
+    pub id: String,
+    pub title: String,
+    pub description: String,
+    /// The first 20 who shared it, earliest first.
+    pub authors: Vec<PlayerId>,
+    pub shared_at_ms: i64,
+    pub featured: bool,
+}

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// `POST /api/reports`. Give `player`, or `room` and `person`, or `mode`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NewReport {
-    /// Whose name is reported.
+    /// Whose name is reported, as a tournament or their profile shows it.
     pub player: Option<PlayerId>,
     pub room: Option<RoomCode>,
     /// Their `id` in that room.

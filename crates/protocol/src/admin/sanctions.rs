@@ -4,7 +4,7 @@ use crate::{Announcement, PlayerId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Give `player`, `address` or both. It replaces an earlier ban of just the same.
+/// Give `player`, `address` or both. It replaces a ban of just the same that ends no later. A longer one stays.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NewBan {
     pub player: Option<PlayerId>,

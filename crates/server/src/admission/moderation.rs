@@ -29,6 +29,10 @@ impl Moderation {
         self.check(Visitor { address: Some(address), player: None }, now)
     }
 
+    pub(crate) fn locks_any_name(&self) -> bool {
+        self.0.borrow().locks_any_name()
+    }
+
     /// The name that a person must have, if they may not have the one that they chose.
     pub(crate) fn imposed_name(
         &self,

@@ -60,6 +60,10 @@ impl Rulings {
         of_player.max(of_address).filter(|term| term.holds(now)).map_or(Ok(()), |term| Err(term.refusal(now)))
     }
 
+    pub(super) fn locks_any_name(&self) -> bool {
+        !self.locked_players.is_empty() || !self.locked_guest_names.is_empty()
+    }
+
     pub(super) fn imposed_name(
         &self,
         player: Option<PlayerId>,

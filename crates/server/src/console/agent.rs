@@ -3,12 +3,13 @@
 use super::enforcer::Enforcer;
 use super::gauges::Gauges;
 use super::question::{Question, RoomQuery};
-use crate::admission::by_operator;
+use crate::admission::{Address, by_operator};
 use crate::cluster::Asked;
 use crate::decode::decode;
 use crate::manager::{RoomSearch, Rooms};
+use crate::modes::Modes;
 use crate::refusals::{no_database, no_such_room};
-use crate::room::SearchTerm;
+use crate::room::{RoomSetup, SearchTerm};
 use brickpong_protocol::admin::RoomDetail;
 use brickpong_protocol::{ErrorCode, PersonId, Refusal, RoomCode};
 use brickpong_store::Store;
@@ -24,6 +25,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(60);
 
 pub(crate) struct Agent {
     pub(crate) rooms: Rooms,
+    pub(crate) modes: Modes,
     pub(crate) store: Store,
     pub(crate) gauges: Gauges,
     pub(crate) enforcer: Arc<Enforcer>,
@@ -54,6 +56,7 @@ impl Agent {
                 self.rooms.set_draining(is_draining).await;
                 json(Ok(()))
             }
+            Ok(Question::Create { setup, by }) => json(self.create(&setup, Address(by)).await),
             Err(unknown) => json::<()>(Err(unknown)),
         }
     }
@@ -67,6 +70,13 @@ impl Agent {
             }
         }
         Some(detail)
+    }
+
+    async fn create(&self, setup: &[u8], by: Address) -> Result<RoomCode, Refusal> {
+        let setup = RoomSetup::restore(setup, &self.modes);
+        self.rooms
+            .create(setup.map_err(|cause| Refusal::new(ErrorCode::Unavailable, cause.to_string()))?, by)
+            .await
     }
 
     async fn close(&self, room: RoomCode, reason: &str) -> Result<(), Refusal> {

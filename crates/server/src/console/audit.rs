@@ -24,6 +24,20 @@ impl Act {
         Ok(Act { ledger, operator, reason: line("reason", reason, REMARK_CHARS)? })
     }
 
+    /// For an action that another node was asked to take. If it was `unavailable`, the action may yet have been taken.
+    pub(super) async fn conclude(
+        self,
+        action: Action,
+        target: String,
+        outcome: Result<(), Refusal>,
+    ) -> Result<AuditEntry, Refusal> {
+        let Err(refusal) = outcome else { return self.log(action, target).await };
+        if refusal.code == ErrorCode::Unavailable {
+            self.log(action, format!("{target} (not confirmed)")).await.ok();
+        }
+        Err(refusal)
+    }
+
     /// The server's own log has it too, even if the database fails.
     pub(crate) async fn log(self, action: Action, target: impl Into<String>) -> Result<AuditEntry, Refusal> {
         let Act { ledger, operator, reason } = self;

@@ -3,34 +3,52 @@
 use super::audit::Act;
 use super::fleet::{Fleet, Membership};
 use super::question::Question;
+use crate::admission::Address;
+use crate::room::RoomSetup;
 use brickpong_protocol::admin::{Action, AuditEntry, Node, NodeState};
-use brickpong_protocol::{ErrorCode, Refusal};
+use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_store::Cluster;
 use std::time::Duration;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
+const ASKED_TO_CREATE: usize = 2;
 
 pub(crate) async fn drain(fleet: &Fleet, node: &str, act: Act) -> Result<AuditEntry, Refusal> {
     let nodes = nodes_with(fleet, node).await?;
     if fleet.cluster().is_none() {
         return Err(conflict("A server on SQLite is the only node, so no other can take its rooms."));
     }
-    if !nodes
-        .iter()
-        .any(|other| other.node != node && matches!(other.state, NodeState::Up | NodeState::Outdated))
-    {
+    if nodes.iter().any(|other| other.state == NodeState::Outdated) {
+        return Err(conflict(
+            "A node of version 0.1.0 would take some of the rooms, and cannot run them. Upgrade it first.",
+        ));
+    }
+    if !nodes.iter().any(|other| other.node != node && other.state == NodeState::Up) {
         return Err(conflict("No other node takes rooms, so this one cannot hand its own on."));
     }
-    set(fleet, node, true).await?;
-    act.log(Action::Drain, node).await
+    act.conclude(Action::Drain, node.to_owned(), set(fleet, node, true).await).await
 }
 
 pub(crate) async fn undrain(fleet: &Fleet, node: &str, act: Act) -> Result<AuditEntry, Refusal> {
     nodes_with(fleet, node).await?;
-    set(fleet, node, false).await?;
-    act.log(Action::Undrain, node).await
+    act.conclude(Action::Undrain, node.to_owned(), set(fleet, node, false).await).await
+}
+
+/// Opens a room on this node, or on another if this one is drained.
+pub(crate) async fn create_room(fleet: &Fleet, setup: RoomSetup, by: Address) -> Result<RoomCode, Refusal> {
+    if let Some(cluster) = fleet.cluster().filter(|cluster| cluster.is_draining()) {
+        let question = Question::Create { setup: setup.save(), by: by.0 };
+        for node in cluster.peers().iter().take(ASKED_TO_CREATE) {
+            match fleet.ask(node, &question).await {
+                Some(Err(refusal)) if refusal.code.is_passing() => {}
+                Some(answer) => return answer,
+                None => {}
+            }
+        }
+    }
+    fleet.agent.rooms.create(setup, by).await
 }
 
 /// A drained node takes rooms again when the last other node has gone or is draining, or nobody could play.

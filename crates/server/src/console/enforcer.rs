@@ -16,8 +16,16 @@ pub(crate) struct Enforcer {
     ledger: Ledger,
     moderation: Moderation,
     workers: Workers,
-    /// The revision in force, and its announcement's id. Held through a reading, so that none overtakes a newer one.
-    known: Mutex<Option<(i64, i64)>>,
+    /// Held through a reading, so that none overtakes a newer one.
+    known: Mutex<Option<Known>>,
+}
+
+/// What was last read.
+#[derive(Clone, Copy)]
+struct Known {
+    revision: i64,
+    announcement: i64,
+    newest_sanction: Option<i64>,
 }
 
 impl Enforcer {
@@ -34,18 +42,25 @@ impl Enforcer {
 
     pub(crate) async fn refresh(&self) -> Result<(), StoreError> {
         let mut known = self.known.lock().await;
-        let Some(in_force) = self.ledger.in_force(known.map(|(revision, _)| revision)).await? else {
+        let Some(in_force) = self.ledger.in_force(known.map(|known| known.revision)).await? else {
             return Ok(());
         };
-        let (now, announced) = (Instant::now(), in_force.announcement.at_ms);
-        let is_news =
-            known.replace((in_force.revision, announced)).is_some_and(|(_, before)| before != announced);
+        let newest_sanction = in_force.bans.iter().chain(&in_force.name_locks).map(|each| each.id).max();
+        let read =
+            Known { revision: in_force.revision, announcement: in_force.announcement.at_ms, newest_sanction };
+        let (now, before) = (Instant::now(), known.replace(read));
         let rulings = rulings(in_force, now, now_ms());
-        let announcement = rulings.announcement(now).filter(|_| is_news);
-        // In this order, whoever joins meanwhile meets one or the other.
+        let announcement = rulings.announcement(now);
+        // First, so that whoever joins meanwhile meets either these or the workers' sweep.
         self.moderation.replace(rulings);
-        self.workers.moderate();
-        announcement.iter().for_each(|announcement| self.workers.announce(announcement));
+        if newest_sanction > before.and_then(|before| before.newest_sanction) {
+            self.workers.moderate();
+        }
+        if let Some(news) =
+            announcement.filter(|_| before.is_some_and(|before| before.announcement != read.announcement))
+        {
+            self.workers.announce(&news);
+        }
         Ok(())
     }
 }

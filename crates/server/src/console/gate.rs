@@ -4,15 +4,21 @@ use super::token::AdminToken;
 use crate::admission::Address;
 use crate::rate_limiter::{Rate, RateLimiter};
 use parking_lot::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use subtle::ConstantTimeEq;
+use tokio::time::sleep;
+
+const LOOPBACK_TURN: Duration = Duration::from_millis(100);
 
 /// Once an address has used its wrong tries up, its tokens are not even looked at, or guessing could go on. A device
 /// that has shown the token before is exempt, so that a stranger at the same address cannot lock it out.
+///
+/// Behind a proxy that is not trusted, loopback is everyone. So it is not shut out, but its tries take turns.
 pub(crate) struct Gate {
     token: AdminToken,
     device_mark: String,
     wrong_tries: Mutex<RateLimiter>,
+    loopback_turns: tokio::sync::Mutex<()>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -25,7 +31,7 @@ pub(crate) enum Denial {
 impl Gate {
     pub(crate) fn new(token: AdminToken, wrong_per_minute: u32) -> Gate {
         let wrong_tries = Mutex::new(RateLimiter::new(Rate::per_minute(wrong_per_minute)));
-        Gate { device_mark: token.device_mark(), token, wrong_tries }
+        Gate { device_mark: token.device_mark(), token, wrong_tries, loopback_turns: Default::default() }
     }
 
     /// What to give a device that has been let in.
@@ -37,25 +43,35 @@ impl Gate {
         mark.as_bytes().ct_eq(self.device_mark.as_bytes()).into()
     }
 
-    pub(crate) fn admit(
+    pub(crate) async fn admit(
         &self,
         shown: Option<&[u8]>,
         address: Address,
         is_known_device: bool,
-        now: Instant,
     ) -> Result<(), Denial> {
         let shown = shown.ok_or(Denial::Missing)?;
+        match self.judge(shown, Some(address).filter(|_| !is_known_device), Instant::now()) {
+            Err(Denial::TooManyTries) if address.counted().is_none() => {
+                let _turn = self.loopback_turns.lock().await;
+                sleep(LOOPBACK_TURN).await;
+                self.token.is(shown).then_some(()).ok_or(Denial::TooManyTries)
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// A wrong token counts against the address, if one is given.
+    fn judge(&self, shown: &[u8], address: Option<Address>, now: Instant) -> Result<(), Denial> {
         // Held throughout, so that tries which come together are counted one by one.
         let mut wrong_tries = self.wrong_tries.lock();
-        let counted = address.counted().filter(|_| !is_known_device);
-        if counted.is_some_and(|ip| wrong_tries.is_empty_for(ip, now)) {
+        if address.is_some_and(|address| wrong_tries.is_empty_for(address.network(), now)) {
             return Err(Denial::TooManyTries);
         }
         if self.token.is(shown) {
             return Ok(());
         }
-        if let Some(ip) = counted {
-            wrong_tries.take(ip, now);
+        if let Some(address) = address {
+            wrong_tries.take(address.network(), now);
         }
         Err(Denial::Wrong)
     }
@@ -64,24 +80,37 @@ impl Gate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::Duration;
 
     const TOKEN: &str = "0123456789abcdef";
+    const RIGHT: &[u8] = TOKEN.as_bytes();
+
+    fn gate() -> Gate {
+        Gate::new(format!("{TOKEN}\n").parse().unwrap(), 2)
+    }
 
     #[test]
     fn guessing_shuts_out_one_address_for_a_while_but_no_known_device() {
-        let (gate, now) = (Gate::new(format!("{TOKEN}\n").parse().unwrap(), 2), Instant::now());
-        let (guesser, other) = (Address([192, 0, 2, 1].into()), Address([192, 0, 2, 2].into()));
-        let (right, wrong) = (Some(TOKEN.as_bytes()), Some(&TOKEN.as_bytes()[1..]));
+        let (gate, now) = (gate(), Instant::now());
+        let [guesser, other] = [1, 2].map(|host| Some(Address([192, 0, 2, host].into())));
         for _ in 0..2 {
-            assert_eq!(gate.admit(None, guesser, false, now), Err(Denial::Missing));
-            assert_eq!(gate.admit(right, guesser, false, now), Ok(()));
-            assert_eq!(gate.admit(wrong, guesser, false, now), Err(Denial::Wrong));
+            assert_eq!(gate.judge(RIGHT, guesser, now), Ok(()));
+            assert_eq!(gate.judge(&RIGHT[1..], guesser, now), Err(Denial::Wrong));
         }
-        assert_eq!(gate.admit(right, guesser, false, now), Err(Denial::TooManyTries));
-        assert_eq!(gate.admit(right, other, false, now), Ok(()));
-        assert_eq!(gate.admit(right, guesser, true, now), Ok(()));
-        assert_eq!(gate.admit(wrong, guesser, true, now), Err(Denial::Wrong));
-        assert_eq!(gate.admit(right, guesser, false, now + Duration::from_secs(30)), Ok(()));
+        assert_eq!(gate.judge(RIGHT, guesser, now), Err(Denial::TooManyTries));
+        assert_eq!((gate.judge(RIGHT, other, now), gate.judge(RIGHT, None, now)), (Ok(()), Ok(())));
+        assert_eq!(gate.judge(RIGHT, guesser, now + Duration::from_secs(30)), Ok(()));
+    }
+
+    #[tokio::test]
+    async fn past_the_limit_loopback_takes_turns_and_is_not_shut_out() {
+        let (gate, loopback) = (gate(), Address([127, 0, 0, 1].into()));
+        for denial in [Denial::Wrong, Denial::Wrong, Denial::TooManyTries] {
+            assert_eq!(gate.admit(Some(b"guess"), loopback, false).await, Err(denial));
+        }
+        let (turn, mut right) =
+            (gate.loopback_turns.lock().await, Box::pin(gate.admit(Some(RIGHT), loopback, false)));
+        assert_eq!(futures_util::FutureExt::now_or_never(&mut right), None);
+        drop(turn);
+        assert_eq!(right.await, Ok(()));
     }
 }

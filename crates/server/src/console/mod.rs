@@ -19,7 +19,7 @@ mod token;
 
 pub(crate) use agent::Agent;
 pub(crate) use audit::Act;
-pub(crate) use draining::{drain, undrain, undrain_when_alone};
+pub(crate) use draining::{create_room, drain, undrain, undrain_when_alone};
 pub(crate) use enforcer::Enforcer;
 pub(crate) use fleet::Fleet;
 pub(crate) use gate::{Denial, Gate};

@@ -4,6 +4,7 @@
 
 use brickpong_protocol::{PersonId, RoomCode};
 use serde::{Deserialize, Serialize};
+use std::net::IpAddr;
 use std::time::Duration;
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +30,11 @@ pub(super) enum Question {
     /// Answered once the node has read the bans, name locks and announcement again.
     Refresh,
     Drain(bool),
+    /// From a drained node, with the room's setup as it is stored. Gives the room's code.
+    Create {
+        setup: Vec<u8>,
+        by: IpAddr,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,6 +48,10 @@ pub(crate) struct RoomQuery {
 impl Question {
     /// After this a node counts as silent.
     pub(super) fn timeout(&self) -> Duration {
-        Duration::from_secs(if matches!(self, Question::Close { .. }) { 3 } else { 1 })
+        Duration::from_secs(if matches!(self, Question::Close { .. } | Question::Create { .. }) {
+            3
+        } else {
+            1
+        })
     }
 }

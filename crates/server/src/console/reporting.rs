@@ -1,18 +1,20 @@
 //! A player's report. The server looks the name up itself, so that nobody can be reported for what they never wrote.
 
-use super::question::RoomQuery;
 use super::room_control::RoomControl;
 use super::text::{REMARK_CHARS, bad, line};
 use crate::admission::{Address, RequestLimiter};
 use crate::refusals::no_database;
-use brickpong_protocol::admin::{NewReport, RoomPerson};
-use brickpong_protocol::{ErrorCode, PlayerId, Refusal, RoomCode};
-use brickpong_store::{DAILY_REPORTS_BY_ADDRESS, DAILY_REPORTS_BY_PLAYER, History, Ledger, Reporter, Topic};
+use brickpong_protocol::admin::NewReport;
+use brickpong_protocol::{ErrorCode, PersonId, PlayerId, Refusal, RoomCode};
+use brickpong_store::{
+    DAILY_REPORTS_BY_ADDRESS, DAILY_REPORTS_BY_PLAYER, History, Ledger, Reporter, SharedModes, Topic,
+};
 use std::time::Instant;
 
 pub(crate) struct Reporting {
     pub(crate) ledger: Ledger,
     pub(crate) history: History,
+    pub(crate) shared_modes: SharedModes,
     pub(crate) rooms: RoomControl,
     pub(crate) limiter: RequestLimiter,
 }
@@ -27,10 +29,9 @@ impl Reporting {
         self.limiter.allow(address, Instant::now())?;
         let note = line("note", report.note.as_deref(), REMARK_CHARS)?;
         let topic = match report {
-            NewReport { room: Some(room), person: Some(id), .. } => {
-                self.in_room(room, |person| person.id == id).await?
-            }
+            NewReport { room: Some(room), person: Some(id), .. } => self.in_room(room, id).await?,
             NewReport { player: Some(player), .. } => self.of_player(player).await?,
+            NewReport { mode: Some(id), .. } => self.of_mode(&id).await?,
             _ => return Err(bad("A report needs a `player`, a `room` with a `person`, or a `mode`.")),
         };
         let topic = topic.ok_or_else(|| {
@@ -46,12 +47,8 @@ impl Reporting {
         Err(Refusal::new(ErrorCode::RateLimited, cause))
     }
 
-    async fn in_room(
-        &self,
-        room: RoomCode,
-        is_meant: impl Fn(&RoomPerson) -> bool,
-    ) -> Result<Option<Topic>, Refusal> {
-        let person = self.rooms.detail(room).await?.people.into_iter().find(is_meant);
+    async fn in_room(&self, room: RoomCode, id: PersonId) -> Result<Option<Topic>, Refusal> {
+        let person = self.rooms.detail(room).await?.people.into_iter().find(|person| person.id == id);
         let named = person.filter(|person| !person.name.is_empty());
         Ok(named.map(|person| Topic {
             shown: person.name,
@@ -61,13 +58,18 @@ impl Reporting {
         }))
     }
 
-    /// By their stored name, or failing one, by their name in some room.
+    async fn of_mode(&self, id: &str) -> Result<Option<Topic>, Refusal> {
+        let found = self.shared_modes.find(&id.trim().to_lowercase()).await.map_err(no_database)?;
+        Ok(found.map(|mode| Topic {
+            shown: mode.title,
+            player: mode.authors.first().copied(),
+            mode: Some(mode.id),
+            room: None,
+        }))
+    }
+
     async fn of_player(&self, player: PlayerId) -> Result<Option<Topic>, Refusal> {
-        if let Some(shown) = self.history.shown_name(player).await.map_err(no_database)? {
-            return Ok(Some(Topic { shown, player: Some(player), mode: None, room: None }));
-        }
-        let found = self.rooms.list(RoomQuery { term: player.into(), after: None, limit: 1 }, None).await?;
-        let Some(room) = found.rooms.first() else { return Ok(None) };
-        self.in_room(room.code, |person| person.player == Some(player)).await
+        let shown = self.history.shown_name(player).await.map_err(no_database)?;
+        Ok(shown.map(|shown| Topic { shown, player: Some(player), mode: None, room: None }))
     }
 }

@@ -8,6 +8,7 @@ use crate::room::{Room, RoomConfig, RoomSetup, SearchTerm};
 use brickpong_protocol::admin::{Action, AuditEntry, RoomDetail, RoomPage, RoomSummary};
 use brickpong_protocol::{ErrorCode, PersonId, Refusal, RoomCode};
 use brickpong_store::{Location, SavedRoom, StoredRoomFilter};
+use futures_util::future::join_all;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -64,20 +65,32 @@ impl RoomControl {
     }
 
     pub(crate) async fn close(&self, room: RoomCode, act: Act) -> Result<AuditEntry, Refusal> {
-        let answer =
-            self.ask_owner::<()>(room, &Question::Close { room, reason: act.reason.clone() }).await?;
-        match (answer, self.fleet.cluster()) {
-            (Some(_), _) => {}
-            (None, Some(cluster)) => _ = cluster.delete_room(room).await.map_err(no_database)?,
-            (None, None) => return Err(cannot_be_asked()),
-        }
-        act.log(Action::CloseRoom, room).await
+        let outcome =
+            match self.ask_owner::<()>(room, &Question::Close { room, reason: act.reason.clone() }).await {
+                Ok(None) => self.delete(room).await,
+                answer => answer.map(drop),
+            };
+        act.conclude(Action::CloseRoom, room.into(), outcome).await
     }
 
     pub(crate) async fn kick(&self, room: RoomCode, id: PersonId, act: Act) -> Result<AuditEntry, Refusal> {
-        let answer = self.ask_owner(room, &Question::Kick { room, id, reason: act.reason.clone() }).await?;
-        let (_, name): (_, String) = answer.ok_or_else(cannot_be_asked)?;
-        act.log(Action::Kick, format!("{name} in {room}")).await
+        let answer = self.ask_owner(room, &Question::Kick { room, id, reason: act.reason.clone() }).await;
+        let name =
+            answer.and_then(|answer| answer.ok_or_else(cannot_be_asked)).map(|(_, name): (_, String)| name);
+        let target = format!("{} in {room}", name.clone().unwrap_or_else(|_| format!("person {}", id.0)));
+        act.conclude(Action::Kick, target, name.map(drop)).await
+    }
+
+    /// Behind its owner's back. A room that is moving is left alone, as its last writes may be on their way.
+    async fn delete(&self, room: RoomCode) -> Result<(), Refusal> {
+        let cluster = self.fleet.cluster().ok_or_else(cannot_be_asked)?;
+        if cluster.locate(room).await.map_err(no_database)? == Location::Moving {
+            return Err(Refusal::new(
+                ErrorCode::Unavailable,
+                "The room is moving to another node. Try again in a moment.",
+            ));
+        }
+        cluster.delete_room(room).await.map(drop).map_err(no_database)
     }
 
     /// Gives the owner and its answer. `None` if the room has no owner that can be asked.
@@ -87,8 +100,8 @@ impl RoomControl {
         question: &Question,
     ) -> Result<Option<(String, T)>, Refusal> {
         let own = || self.fleet.own.to_string();
-        let Some(cluster) = self.fleet.cluster() else {
-            return self.fleet.ask(&own(), question).await.map(|answer| Ok((own(), answer?))).transpose();
+        let Some(cluster) = self.fleet.cluster().filter(|cluster| cluster.is_connected()) else {
+            return self.ask_everyone(code, question).await;
         };
         for _ in 0..LOOKS {
             let owner = match cluster.locate(code).await.map_err(no_database)? {
@@ -106,6 +119,25 @@ impl RoomControl {
             sleep(BETWEEN_LOOKS).await;
         }
         Ok(None)
+    }
+
+    /// The same, where no database says who has the room.
+    async fn ask_everyone<T: DeserializeOwned>(
+        &self,
+        code: RoomCode,
+        question: &Question,
+    ) -> Result<Option<(String, T)>, Refusal> {
+        let members = self.fleet.membership().await.members;
+        let answers = join_all(members.iter().map(|member| self.fleet.ask(&member.address, question))).await;
+        let mut outcome = Err(no_such_room(code));
+        for (member, answer) in members.iter().zip(answers) {
+            match answer {
+                Some(Err(refusal)) if refusal.code == ErrorCode::RoomNotFound => {}
+                Some(answer) => return Ok(Some((member.address.clone(), answer?))),
+                None => outcome = Ok(None),
+            }
+        }
+        outcome
     }
 
     /// One that only a later version can read is left out.

@@ -3,6 +3,7 @@
 use super::caller::Caller;
 use super::failure::Failure;
 use super::json_body;
+use crate::console::{Fleet, create_room};
 use crate::limits::LISTED_ROOMS;
 use crate::manager::Rooms;
 use crate::room::{RoomKind, RoomSetup};
@@ -22,7 +23,7 @@ use std::sync::Arc;
 /// What `POST /api/rooms` needs.
 #[derive(Clone)]
 pub(crate) struct RoomOpener {
-    pub(crate) rooms: Rooms,
+    pub(crate) fleet: Fleet,
     pub(crate) modes: ModeLibrary,
     pub(crate) drafts: Arc<Publisher>,
     /// Of a body without a draft.
@@ -30,8 +31,7 @@ pub(crate) struct RoomOpener {
     pub(crate) physics_hz: u16,
 }
 
-pub(crate) fn routes(opener: RoomOpener, cluster: Option<Cluster>) -> Router {
-    let rooms = opener.rooms.clone();
+pub(crate) fn routes(opener: RoomOpener, rooms: Rooms, cluster: Option<Cluster>) -> Router {
     Router::new()
         .route(
             "/api/rooms",
@@ -82,6 +82,6 @@ async fn create(
         strength: asked.strength.unwrap_or(usual.strength),
         ..usual
     };
-    let code = opener.rooms.create(setup, address).await?;
+    let code = create_room(&opener.fleet, setup, address).await?;
     Ok(Json(CreatedRoom::builder().code(code).host_key(host_key.reveal()).build()))
 }

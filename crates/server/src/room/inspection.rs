@@ -50,11 +50,10 @@ impl SearchTerm {
     }
 
     pub(crate) fn finds(&self, listing: &RoomListing, roster: &Roster) -> bool {
-        let network = self.address.map(Address::network);
-        let finds = |member: &Member| {
-            self.player.is_some() && member.player == self.player
-                || network.is_some() && member.address.map(Address::network) == network
-                || member.name.to_lowercase().contains(&self.name)
+        let finds = |member: &Member| match (self.player, self.address) {
+            (Some(player), _) => member.player == Some(player),
+            (None, Some(address)) => member.address.map(Address::network) == Some(address.network()),
+            (None, None) => member.name.to_lowercase().contains(&self.name),
         };
         listing.code.as_str().contains(&self.code) || roster.people.iter().any(finds)
     }

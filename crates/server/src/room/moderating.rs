@@ -49,8 +49,11 @@ impl Room {
         self.config.moderation.check(Visitor { address: None, player: player.and_then(|(_, id)| id) }, now)
     }
 
-    /// Of everyone in the room, its tally and its match. Returns whether a name that shows has changed.
+    /// Of everyone in the room, its tally, its match and its last result. Returns whether a name that shows has changed.
     pub(super) fn reset_names(&mut self, now: Instant) -> bool {
+        if !self.config.moderation.locks_any_name() {
+            return false;
+        }
         let reset = |player, name: &mut String| {
             self.config.moderation.imposed_name(player, name, now).map(|imposed| *name = imposed).is_some()
         };
@@ -61,6 +64,13 @@ impl Room {
         for row in &mut self.tally.0 {
             let player = if let Holder::Player(player) = row.holder { Some(player) } else { None };
             has_changed |= reset(player, &mut row.name);
+        }
+        if let PhaseState::BetweenMatches { result: Some(result), .. } = &mut self.phase {
+            for stay in result.participants.iter_mut().filter(|stay| !stay.bot) {
+                if reset(stay.player, &mut stay.name) && !stay.left {
+                    result.names[stay.seat.index()] = Some(stay.name.clone());
+                }
+            }
         }
         if let PhaseState::Match { current, .. } = &mut self.phase {
             for stay in &mut current.stays.0 {

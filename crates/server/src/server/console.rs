@@ -1,70 +1,78 @@
 //! The console's wiring.
 
+use super::base::Base;
+use super::games::Games;
+use super::sockets::Sockets;
 use crate::admission::{Quota, RequestLimiter};
-use crate::cluster::{Asked, JoinRouter};
+use crate::cluster::Asked;
 use crate::console::{Agent, Enforcer, Fleet, Gauges, Reporting, RoomControl, Sanctions, undrain_when_alone};
 use crate::http::{self, ConsoleRoutes, Upgrader};
-use crate::limits::{CONSOLE_CONNECTIONS, Limits};
-use crate::manager::Rooms;
-use crate::room::RoomConfig;
-use crate::worker::Workers;
+use crate::limits::CONSOLE_CONNECTIONS;
 use axum::Router;
-use brickpong_store::{Store, StoreError};
+use brickpong_store::StoreError;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 
-/// What the console needs of the rest of the server.
-pub(super) struct ConsoleParts {
-    /// Names the node, outside a cluster.
-    pub(super) address: SocketAddr,
-    pub(super) store: Store,
-    pub(super) rooms: Rooms,
-    pub(super) workers: Workers,
-    pub(super) room_config: Arc<RoomConfig>,
-    pub(super) gauges: Gauges,
-    pub(super) asked: UnboundedReceiver<Asked>,
-    pub(super) upgrader: Arc<Upgrader>,
-    pub(super) joins: Arc<JoinRouter>,
-    pub(super) limits: Limits,
+/// Puts the stored bans in force, and spawns what every node runs. Outside a cluster, `address` names the node.
+pub(super) async fn start(
+    base: &Base,
+    Games { rooms, workers, metrics }: &Games,
+    Sockets { relays, upgrader, .. }: &Sockets,
+    address: SocketAddr,
+    asked: UnboundedReceiver<Asked>,
+    background: &mut JoinSet<()>,
+) -> Result<Fleet, StoreError> {
+    let store = base.store.clone();
+    let enforcer =
+        Arc::new(Enforcer::new(store.ledger(), base.room_config.moderation.clone(), workers.clone()));
+    enforcer.refresh().await?;
+    background.spawn(enforcer.clone().run());
+
+    let gauges = Gauges {
+        started: base.epoch,
+        backend: base.backend,
+        workers: base.settings.workers(),
+        games: metrics.clone(),
+        lateness: base.lateness.clone(),
+        sockets: upgrader.quota.clone(),
+        relays: relays.clone(),
+    };
+    let own = store.cluster().map_or_else(|| address.to_string(), |cluster| cluster.address().to_owned());
+    let agent = Arc::new(Agent { rooms: rooms.clone(), modes: base.modes.clone(), store, gauges, enforcer });
+    let fleet = Fleet { own: own.into(), agent: agent.clone(), relays: relays.clone() };
+    if relays.is_some() {
+        background.spawn(agent.run(asked));
+        background.spawn(undrain_when_alone(fleet.clone(), base.stopping.clone()));
+    }
+    Ok(fleet)
 }
 
-impl ConsoleParts {
-    /// Puts the stored bans in force, and spawns what every node runs. Gives the players' routes, and the operator's.
-    pub(super) async fn start(
-        self,
-        background: &mut JoinSet<()>,
-    ) -> Result<(Router, ConsoleRoutes), StoreError> {
-        let ConsoleParts { store, rooms, room_config: config, gauges, joins, limits, .. } = self;
-        let (moderation, modes, ledger) = (config.moderation.clone(), config.modes.clone(), store.ledger());
-        let enforcer = Arc::new(Enforcer::new(ledger.clone(), moderation.clone(), self.workers));
-        enforcer.refresh().await?;
-        background.spawn(enforcer.clone().run());
-
-        let own =
-            store.cluster().map_or_else(|| self.address.to_string(), |cluster| cluster.address().to_owned());
-        let relays = gauges.relays.clone();
-        let agent = Arc::new(Agent { rooms, store: store.clone(), gauges, enforcer });
-        let fleet = Fleet { own: own.into(), agent: agent.clone(), relays };
-        if store.cluster().is_some() {
-            background.spawn(agent.run(self.asked));
-            background.spawn(undrain_when_alone(fleet.clone(), self.upgrader.stopping.clone()));
-        }
-
-        let (rooms, history) = (RoomControl { fleet: fleet.clone(), config }, store.history().clone());
-        let limiter = RequestLimiter::per_minute(limits.max_reports, "make", "reports");
-        let reporting =
-            Reporting { ledger: ledger.clone(), history: history.clone(), rooms: rooms.clone(), limiter };
-        let for_players = http::moderation::routes(reporting, moderation.clone());
-        let quota = Quota::connections(CONSOLE_CONNECTIONS, CONSOLE_CONNECTIONS);
-        let upgrader = Upgrader { quota, ..Upgrader::clone(&self.upgrader) };
-        let sanctions = Sanctions { fleet, ledger, history };
-        Ok((
-            for_players,
-            ConsoleRoutes { rooms, sanctions, moderation, store, modes, upgrader, joins, limits },
-        ))
-    }
+/// The players' routes, and the operator's.
+pub(super) fn routes(base: &Base, sockets: &Sockets, fleet: Fleet) -> (Router, ConsoleRoutes) {
+    let (store, limits, moderation) =
+        (base.store.clone(), base.settings.limits, base.room_config.moderation.clone());
+    let rooms = RoomControl { fleet: fleet.clone(), config: base.room_config.clone() };
+    let reporting = Reporting {
+        ledger: store.ledger(),
+        history: store.history().clone(),
+        shared_modes: store.shared_modes(),
+        rooms: rooms.clone(),
+        limiter: RequestLimiter::per_minute(limits.max_reports, "make", "reports"),
+    };
+    let quota = Quota::connections(CONSOLE_CONNECTIONS, CONSOLE_CONNECTIONS);
+    let for_operators = ConsoleRoutes {
+        rooms,
+        sanctions: Sanctions { fleet, ledger: store.ledger(), history: store.history().clone() },
+        moderation: moderation.clone(),
+        store,
+        modes: base.modes.clone(),
+        upgrader: Upgrader { quota, ..Upgrader::clone(&sockets.upgrader) },
+        joins: sockets.joins.clone(),
+        limits,
+    };
+    (http::moderation::routes(reporting, moderation), for_operators)
 }
 
 #[cfg(test)]
@@ -100,10 +108,13 @@ mod tests {
         tokio::spawn(server.run(listener, None, std::future::pending()));
 
         let (mut served, right) = (BTreeSet::new(), format!("authorization: Bearer {TOKEN}"));
-        // The last two are from one stranger, who is soon past every limit.
+        // These strangers are soon past every limit.
         let stranger = "x-forwarded-for: 192.0.2.1";
-        let wrong =
-            [format!("{right}x"), stranger.to_owned(), format!("{stranger}\r\nauthorization: Bearer guess")];
+        let wrong = [
+            format!("x-forwarded-for: 192.0.2.2\r\n{right}x"),
+            stranger.to_owned(),
+            format!("{stranger}\r\nauthorization: Bearer guess"),
+        ];
         for path in paths.into_iter().filter(|path| !["/admin", "/admin/"].contains(path)) {
             for method in METHODS {
                 for header in &wrong {

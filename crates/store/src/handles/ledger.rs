@@ -39,7 +39,7 @@ impl Ledger {
         Ok(Some(InForce { revision, bans, name_locks, announcement }))
     }
 
-    /// It replaces one of just the same player and subject, and is given its id. `None` if there are too many.
+    /// It replaces any of the same player and subject that ends no later, and is given its id. `None` if there are too many.
     pub async fn impose(&self, kind: SanctionKind, new: Sanction) -> Result<Option<Sanction>, StoreError> {
         sanctions::add(&mut self.editor().await?, kind, new).await
     }
@@ -68,6 +68,11 @@ impl Ledger {
     /// Gives the name or title that was reported.
     pub async fn dismiss(&self, report: i64) -> Result<Option<String>, StoreError> {
         reports::dismiss(&mut self.editor().await?, report).await
+    }
+
+    /// Every report of this shared mode.
+    pub async fn dismiss_mode(&self, id: &str) -> Result<(), StoreError> {
+        reports::dismiss_mode(&mut self.editor().await?, id).await
     }
 
     /// Gives the entry its id.

@@ -4,8 +4,10 @@ use crate::clock::now_ms;
 use crate::database::{Connection, Pool, REQUEST_TIMEOUT};
 use crate::error::StoreError;
 use crate::shared_mode::{NewSharedMode, ShareLimits, ShareRefusal, SharedMode};
+use crate::tables::console::mode_list;
 use crate::tables::shared_modes;
 use brickpong_protocol::PlayerId;
+use brickpong_protocol::admin::SharedModePage;
 use brickpong_protocol::modes::OwnMode;
 
 #[derive(Clone)]
@@ -35,6 +37,16 @@ impl SharedModes {
     /// The ids of the first 100 by title.
     pub async fn featured(&self) -> Result<Vec<String>, StoreError> {
         shared_modes::featured(&mut self.reader().await?).await
+    }
+
+    /// For the console: newest first, by an id, an author's id or a part of a title. An empty term finds all.
+    pub async fn page(
+        &self,
+        term: &str,
+        after: Option<&str>,
+        limit: u32,
+    ) -> Result<SharedModePage, StoreError> {
+        mode_list::page(&mut self.reader().await?, term, after, limit).await
     }
 
     /// Newest first.

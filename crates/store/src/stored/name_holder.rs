@@ -6,7 +6,7 @@ use brickpong_protocol::admin::imposed_name;
 #[derive(Clone, Debug)]
 pub enum NameHolder {
     Player(PlayerId),
-    /// Every guest of just this name.
+    /// Every guest of this name, in any letter case.
     Guest(String),
 }
 
@@ -32,7 +32,7 @@ impl NameHolder {
     pub(super) fn is(&self, player: Option<&str>, name: &str) -> bool {
         match self {
             NameHolder::Player(_) => player == Some(&self.text()),
-            NameHolder::Guest(guest) => player.is_none() && name == guest,
+            NameHolder::Guest(guest) => player.is_none() && name.to_lowercase() == guest.to_lowercase(),
         }
     }
 }

@@ -45,10 +45,17 @@ pub(crate) async fn page(
     let player = filter.player.map(|(player, audience)| (player.to_string(), audience == Audience::Owner));
     let mut values = vec![Int(time), Text(id), Int(limit as i64 + 1)];
     let sql = match (&player, filter.mode) {
-        (None, mode) if audience == Audience::Owner => {
-            values.push(MaybeText(mode));
-            "SELECT ended_at_ms, id, record FROM matches WHERE (ended_at_ms, id) < ($1, $2) AND ($4 IS NULL OR mode = $4)
+        (None, None) if audience == Audience::Owner => {
+            "SELECT ended_at_ms, id, record FROM matches WHERE (ended_at_ms, id) < ($1, $2)
              ORDER BY ended_at_ms DESC, id DESC LIMIT $3"
+        }
+        // No index has private matches by mode, so the search is bounded.
+        (None, Some(mode)) if audience == Audience::Owner => {
+            values.push(Text(mode));
+            "SELECT at_ms, found, (SELECT record FROM matches WHERE id = found) FROM
+                 (SELECT ended_at_ms AS at_ms, id AS found, mode FROM matches WHERE (ended_at_ms, id) < ($1, $2)
+                  ORDER BY ended_at_ms DESC, id DESC LIMIT 50000) AS newest
+             WHERE mode = $4 ORDER BY at_ms DESC, found DESC LIMIT $3"
         }
         (None, None) => {
             "SELECT ended_at_ms, id, record FROM matches WHERE public AND (ended_at_ms, id) < ($1, $2)

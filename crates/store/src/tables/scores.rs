@@ -106,7 +106,7 @@ pub(super) async fn rewrite_opponents(
     text: &str,
     change: impl Fn(OpponentsV1) -> OpponentsV1,
 ) -> Result<(), StoreError> {
-    let sql = "SELECT match_id, seat, against FROM scores WHERE replace(against, $1, '') <> against";
+    let sql = "SELECT match_id, seat, against FROM scores WHERE replace(lower(against), lower($1), '') <> lower(against)";
     let rows: Vec<(String, i64, String)> = connection.fetch(sql, &[Text(text)]).await?;
     let rows =
         rows.into_iter().map(|(id, seat, json)| (id, seat, change(OpponentsV1::read(&json)).to_json()));

@@ -13,7 +13,6 @@ use axum::response::{IntoResponse, Response};
 use brickpong_protocol::ErrorCode;
 use headers::{Cookie, HeaderMapExt};
 use std::sync::Arc;
-use std::time::Instant;
 
 const DEVICE_COOKIE: &str = "brickpong_console_device";
 
@@ -27,9 +26,8 @@ pub(super) async fn require_token(
     let cookies = request.headers().typed_get::<Cookie>();
     let is_known =
         cookies.is_some_and(|cookies| cookies.get(DEVICE_COOKIE).is_some_and(|mark| gate.knows_device(mark)));
-    if let Err(denial) =
-        gate.admit(shown_token(request.headers()).as_deref(), address, is_known, Instant::now())
-    {
+    let shown = shown_token(request.headers());
+    if let Err(denial) = gate.admit(shown.as_deref(), address, is_known).await {
         return refuse(&denial);
     }
     let answer = next.run(request).await;
@@ -56,9 +54,7 @@ fn refuse(denial: &Denial) -> Response {
     let cause = match denial {
         Denial::Missing => "This needs the console's token, as the header `Authorization: Bearer TOKEN`.",
         Denial::Wrong => "That is not the console's token.",
-        Denial::TooManyTries => {
-            "Too many wrong tokens have come from your address, so this one was not tried. Wait a minute."
-        }
+        Denial::TooManyTries => "Too many wrong tokens have come from your address. Wait a minute.",
     };
     let retry = (*denial == Denial::TooManyTries).then_some([(RETRY_AFTER, "60")]);
     (retry, Failure::new(ErrorCode::Unauthorized, cause)).into_response()

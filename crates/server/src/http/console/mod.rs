@@ -1,6 +1,7 @@
 //! The console's page at `/admin`, and its API under `/admin/api`.
 
 mod guard;
+mod modes;
 mod nodes;
 mod records;
 mod reports;

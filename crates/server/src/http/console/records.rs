@@ -11,19 +11,26 @@ use brickpong_protocol::api::{MatchPage, MatchRecord, Profile};
 use brickpong_protocol::{ErrorCode, PlayerId, Seat};
 use brickpong_sim::Mode;
 use brickpong_store::{Audience, History, MatchFilter};
+use std::sync::Arc;
+use tokio::sync::Mutex;
 
 pub(super) fn routes(history: History, modes: Modes) -> Router {
     Router::new()
         .route("/scores", get(scores).with_state((history.clone(), modes)))
         .route("/scores/{id}/{seat}", delete(remove_score))
-        .route("/players", get(players))
+        .route("/players", get(players).with_state((history.clone(), Arc::default())))
         .route("/players/{id}", get(profile))
         .route("/matches", get(matches))
         .route("/matches/{id}", get(one_match).delete(remove_match))
         .with_state(history)
 }
 
-async fn players(State(history): State<History>, query: ListQuery) -> Answer<FoundPlayers> {
+/// A search by name reads every player's row, so one runs at a time and leaves the other connections free.
+async fn players(
+    State((history, searching)): State<(History, Arc<Mutex<()>>)>,
+    query: ListQuery,
+) -> Answer<FoundPlayers> {
+    let _turn = searching.lock().await;
     Ok(Json(FoundPlayers { players: history.find_players(query.term(), query.limit()).await? }))
 }
 

@@ -1,6 +1,6 @@
 //! Puts the console's routes together, behind the token.
 
-use super::{guard, nodes, records, reports, rooms, sanctions, watch};
+use super::{guard, modes, nodes, records, reports, rooms, sanctions, watch};
 use crate::admission::Moderation;
 use crate::cluster::JoinRouter;
 use crate::console::{AdminToken, Gate, RoomControl, Sanctions};
@@ -10,7 +10,9 @@ use crate::http::upgrade::Upgrader;
 use crate::http::{assets, moderation};
 use crate::limits::Limits;
 use crate::modes::Modes;
-use axum::middleware::from_fn_with_state;
+use axum::extract::Request;
+use axum::middleware::{Next, from_fn, from_fn_with_state};
+use axum::response::Response;
 use axum::routing::{any, get};
 use axum::{Extension, Router};
 use brickpong_store::Store;
@@ -37,10 +39,12 @@ impl ConsoleRoutes {
             .merge(rooms::routes(self.rooms))
             .merge(sanctions::routes(self.sanctions))
             .merge(records::routes(history, self.modes))
+            .merge(modes::routes(self.store.shared_modes(), ledger.clone()))
             .merge(reports::routes(ledger.clone()))
             .route("/notices", moderation::notices(self.moderation))
             .layer(Extension(ledger))
             .layer(from_fn_with_state(Arc::new(ApiLimits::start(&self.limits)), api_limits::without_rate))
+            .layer(from_fn(to_the_end))
             .merge(watch::routes(self.upgrader, self.joins))
             .route("/{*unknown}", any(async || no_such_address()))
             .method_not_allowed_fallback(wrong_method)
@@ -53,4 +57,12 @@ impl ConsoleRoutes {
             .route("/admin/", get(assets::console))
             .nest("/admin/api", api)
     }
+}
+
+/// Middleware. An action goes on when its caller hangs up, so that none is left half done or out of the audit log.
+async fn to_the_end(request: Request, next: Next) -> Response {
+    if request.method().is_safe() {
+        return next.run(request).await;
+    }
+    tokio::spawn(next.run(request)).await.expect("the API's thread catches a route's panic")
 }

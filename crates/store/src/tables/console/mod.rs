@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod census;
+pub(crate) mod mode_list;
 pub(crate) mod paging;
 pub(crate) mod removal;
 pub(crate) mod renaming;

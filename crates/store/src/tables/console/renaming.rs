@@ -6,10 +6,14 @@ use crate::error::StoreError;
 use crate::stored::{NameHolder, OpponentsV1, RecordV1};
 use crate::tables::row_locks::lock_matches;
 use crate::tables::{forgetting, scores};
+use brickpong_protocol::PlayerId;
 use brickpong_protocol::admin::FoundPlayer;
+use std::collections::HashSet;
 
 /// No index has guests, so only this many of the newest matches are searched for one.
 const SEARCHED_FOR_A_GUEST: i64 = 50_000;
+/// A player has a row for each mode.
+const ROWS_FOUND: i64 = 2000;
 
 /// Players whose id is `text`, or whose name has it. SQLite folds the case of ASCII letters only.
 pub(crate) async fn find(
@@ -17,14 +21,17 @@ pub(crate) async fn find(
     text: &str,
     limit: u32,
 ) -> Result<Vec<FoundPlayer>, StoreError> {
-    let sql = "SELECT player, max(name) FROM totals
-               WHERE player = lower($1) OR replace(lower(name), lower($1), '') <> lower(name)
-               GROUP BY player ORDER BY max(ended_at_ms) DESC LIMIT $2";
-    let rows: Vec<(String, String)> = connection.fetch(sql, &[Text(text), Int(limit.into())]).await?;
-    Ok(rows
-        .into_iter()
-        .filter_map(|(id, name)| Some(FoundPlayer { player: id.parse().ok()?, name }))
-        .collect())
+    let sql = if text.parse::<PlayerId>().is_ok() {
+        "SELECT player, name FROM totals WHERE player = lower($1) ORDER BY ended_at_ms DESC LIMIT $2"
+    } else {
+        "SELECT player, name FROM totals WHERE replace(lower(name), lower($1), '') <> lower(name)
+         ORDER BY ended_at_ms DESC LIMIT $2"
+    };
+    let rows: Vec<(String, String)> = connection.fetch(sql, &[Text(text), Int(ROWS_FOUND)]).await?;
+    let mut seen = HashSet::new();
+    let found =
+        rows.into_iter().filter_map(|(id, name)| Some(FoundPlayer { player: id.parse().ok()?, name }));
+    Ok(found.filter(|found| seen.insert(found.player)).take(limit as usize).collect())
 }
 
 /// Their name in the newest tournament that they are in, if it has not finished.
@@ -50,7 +57,7 @@ pub(crate) async fn matches_of(
         NameHolder::Guest(_) => {
             let sql =
                 "SELECT id FROM (SELECT id, record FROM matches ORDER BY ended_at_ms DESC LIMIT $2) AS newest
-                       WHERE replace(record, $1, '') <> record";
+                       WHERE replace(lower(record), lower($1), '') <> lower(record)";
             connection.fetch(sql, &[Text(&holder.as_json()), Int(SEARCHED_FOR_A_GUEST)]).await?
         }
     };
@@ -99,8 +106,8 @@ pub(crate) async fn in_tables(connection: &mut Connection, holder: &NameHolder) 
             (renames, "DELETE FROM reports WHERE mode IS NULL AND player = $1")
         }
         NameHolder::Guest(_) => (
-            &["UPDATE scores SET name = $2 WHERE player IS NULL AND name = $1"],
-            "DELETE FROM reports WHERE mode IS NULL AND player IS NULL AND shown = $1",
+            &["UPDATE scores SET name = $2 WHERE player IS NULL AND lower(name) = lower($1)"],
+            "DELETE FROM reports WHERE mode IS NULL AND player IS NULL AND lower(shown) = lower($1)",
         ),
     };
     connection.lock(Lock::History).await?;

@@ -65,13 +65,18 @@ pub(crate) async fn add(
 }
 
 /// One for each topic, under the id of its newest row.
-pub(crate) async fn page(connection: &mut Connection, slice: Slice, now_ms: i64) -> Result<Page<Report>, StoreError> {
+pub(crate) async fn page(
+    connection: &mut Connection,
+    slice: Slice,
+    now_ms: i64,
+) -> Result<Page<Report>, StoreError> {
     type Row = (i64, String, String, Option<String>, Option<String>, Option<String>, i64, i64);
     let sql = "SELECT id, topic, shown, player, mode, room, at_ms, times FROM reports
                JOIN (SELECT max(id) AS newest, count(*) AS times FROM reports WHERE at_ms >= $3 GROUP BY topic)
                    AS topics ON id = newest
                WHERE id < $1 ORDER BY id DESC LIMIT $2";
-    let rows: Vec<Row> = connection.fetch(sql, &[Int(slice.below), Int(slice.rows()), Int(now_ms - KEPT_MS)]).await?;
+    let rows: Vec<Row> =
+        connection.fetch(sql, &[Int(slice.below), Int(slice.rows()), Int(now_ms - KEPT_MS)]).await?;
     let sql = "SELECT topic, note FROM reports WHERE note <> '' AND topic IN ({rows}) ORDER BY id DESC";
     let lookup = Bulk::over(&rows).text(|row| &row.1).sql(sql);
     let notes: Vec<(String, String)> = connection.fetch_bulk(&lookup).await?;
@@ -96,4 +101,8 @@ pub(crate) async fn page(connection: &mut Connection, slice: Slice, now_ms: i64)
 pub(crate) async fn dismiss(connection: &mut Connection, id: i64) -> Result<Option<String>, StoreError> {
     let sql = "DELETE FROM reports WHERE topic = (SELECT topic FROM reports WHERE id = $1) RETURNING shown";
     Ok(connection.fetch(sql, &[Int(id)]).await?.pop().map(|(shown,)| shown))
+}
+
+pub(crate) async fn dismiss_mode(connection: &mut Connection, mode: &str) -> Result<(), StoreError> {
+    connection.execute("DELETE FROM reports WHERE topic = $1", &[Text(mode)]).await
 }

@@ -57,7 +57,7 @@ async fn begin_change(connection: &mut Connection, now_ms: i64) -> Result<(), St
     connection.execute("DELETE FROM sanctions WHERE expires_at_ms <= $1", &[Int(now_ms)]).await
 }
 
-/// It replaces one of just the same player and subject, and is given its id. `None` if there are too many.
+/// It replaces any of the same player and subject that ends no later, and is given its id. `None` if there are too many.
 pub(crate) async fn add(
     connection: &mut Connection,
     kind: SanctionKind,
@@ -69,14 +69,15 @@ pub(crate) async fn add(
         Text(kind.column()),
         MaybeText(player.as_deref()),
         MaybeText(new.subject.as_deref()),
+        MaybeInt(new.expires_at_ms),
         Text(&new.reason),
         Int(new.created_at_ms),
-        MaybeInt(new.expires_at_ms),
         Int(MOST_SANCTIONS.into()),
     ];
-    let sql = "DELETE FROM sanctions WHERE kind = $1 AND player IS NOT DISTINCT FROM $2 AND subject IS NOT DISTINCT FROM $3";
-    connection.execute(sql, &values[..3]).await?;
-    let sql = "INSERT INTO sanctions (kind, player, subject, reason, created_at_ms, expires_at_ms)
+    let sql = "DELETE FROM sanctions WHERE kind = $1 AND player IS NOT DISTINCT FROM $2
+                   AND subject IS NOT DISTINCT FROM $3 AND ($4 IS NULL OR expires_at_ms <= $4)";
+    connection.execute(sql, &values[..4]).await?;
+    let sql = "INSERT INTO sanctions (kind, player, subject, expires_at_ms, reason, created_at_ms)
                SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM sanctions WHERE kind = $1) < $7 RETURNING id";
     let added: Option<(i64,)> = connection.fetch(sql, &values).await?.pop();
     connection.commit().await?;

@@ -1,0 +1,72 @@
+//! The modes that players have shared.
+
+use super::requests::{Acting, Answer, ListQuery, Named};
+use crate::http::failure::Failure;
+use axum::extract::State;
+use axum::routing::{delete, get, post};
+use axum::{Json, Router};
+use brickpong_protocol::ErrorCode;
+use brickpong_protocol::admin::{Action, AuditEntry, SharedModePage};
+use brickpong_store::{Ledger, SharedMode, SharedModes};
+
+/// More would crowd the front page.
+const MOST_FEATURED: usize = 12;
+
+pub(super) fn routes(modes: SharedModes, ledger: Ledger) -> Router {
+    Router::new()
+        .route("/modes", get(list))
+        .route("/modes/{id}", delete(remove).with_state((modes.clone(), ledger)))
+        .route("/modes/{id}/feature", post(feature).delete(unfeature))
+        .with_state(modes)
+}
+
+async fn list(State(modes): State<SharedModes>, query: ListQuery) -> Answer<SharedModePage> {
+    Ok(Json(modes.page(query.term(), query.after::<String>()?.as_deref(), query.limit()).await?))
+}
+
+async fn remove(
+    State((modes, ledger)): State<(SharedModes, Ledger)>,
+    Named(id): Named<String>,
+    Acting(act, _): Acting,
+) -> Answer<AuditEntry> {
+    let mode = find(&modes, &id).await?;
+    modes.remove(&mode.id).await?;
+    let entry = act.log(Action::RemoveMode, describe(&mode)).await?;
+    ledger.dismiss_mode(&mode.id).await?;
+    Ok(Json(entry))
+}
+
+async fn feature(
+    State(modes): State<SharedModes>,
+    Named(id): Named<String>,
+    Acting(act, _): Acting,
+) -> Answer<AuditEntry> {
+    let mode = find(&modes, &id).await?;
+    if !mode.featured && modes.featured().await?.len() >= MOST_FEATURED {
+        return Err(Failure::new(
+            ErrorCode::Conflict,
+            format!("{MOST_FEATURED} modes are featured, which is the limit."),
+        ));
+    }
+    modes.set_featured(&mode.id, true).await?;
+    Ok(Json(act.log(Action::FeatureMode, describe(&mode)).await?))
+}
+
+async fn unfeature(
+    State(modes): State<SharedModes>,
+    Named(id): Named<String>,
+    Acting(act, _): Acting,
+) -> Answer<AuditEntry> {
+    let mode = find(&modes, &id).await?;
+    modes.set_featured(&mode.id, false).await?;
+    Ok(Json(act.log(Action::UnfeatureMode, describe(&mode)).await?))
+}
+
+async fn find(modes: &SharedModes, id: &str) -> Result<SharedMode, Failure> {
+    let found = modes.find(&id.trim().to_lowercase()).await?;
+    found.ok_or_else(|| Failure::new(ErrorCode::NotFound, "No shared mode has that id."))
+}
+
+fn describe(mode: &SharedMode) -> String {
+    format!("{} ({})", mode.title, mode.id)
+}

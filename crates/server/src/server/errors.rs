@@ -1,0 +1,34 @@
+//! Why a server could not start, or stop cleanly.
+
+use brickpong_store::{OpenError, StoreError};
+
+/// Why a server could not start.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct StartError(pub(super) Cause);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Database(OpenError),
+    #[error(
+        "io_uring cannot be used here: {0}. It needs Linux 6.1, and containers often forbid it. Give --io auto or --io portable"
+    )]
+    NoUring(std::io::Error),
+    #[error("the workers cannot be started: {0}. Give fewer --workers, or --io portable")]
+    NoWorkers(std::io::Error),
+    #[error("the bans cannot be read. {0}")]
+    NoBans(StoreError),
+}
+
+/// Why the rooms could not be saved as the server stopped. They resume from their last checkpoints.
+#[derive(Debug, thiserror::Error)]
+#[error("the rooms were not saved, and will resume from their last checkpoints: {0}")]
+pub struct StopError(pub(super) String);
+
+impl StartError {
+    /// Whether another running server has the same SQLite file.
+    pub fn is_database_in_use(&self) -> bool {
+        matches!(self.0, Cause::Database(OpenError::InUse { .. }))
+    }
+}
