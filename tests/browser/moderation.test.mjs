@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { act, goTo, openConsole, row } from './support/console.mjs';
+import { layoutFaults } from './support/layout.mjs';
 import { button, link, sees } from './support/page.mjs';
 import { KEYS, playMatch } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
@@ -40,6 +41,42 @@ browserTest(
     await act(page, row(page, id), 'Remove');
     await sees(page, '.table', 'Nothing matches');
     assert.equal((await fetch(`${server.url}api/matches/${id}`)).status, 404);
+  },
+  { hasConsole: true },
+);
+
+browserTest(
+  'a shared mode is featured on the front page, reported from its own, and removed',
+  async (rig) => {
+    const { server } = rig;
+    const title = '<b>Maze</b>';
+    const shared = {
+      method: 'POST',
+      headers: { authorization: `Bearer ${KEYS[0]}` },
+      body: `name = "${title}"`,
+    };
+    const { id } = await (await fetch(`${server.url}api/modes`, shared)).json();
+    const page = await openConsole(rig, server.consoleUrl);
+    await goTo(page, 'Shared modes');
+    await act(page, row(page, id), 'Feature');
+    await row(page, id).getByText('featured').waitFor();
+
+    const visitor = await rig.open('./', { device: { ...PHONE, viewport: { width: 320, height: 568 } } });
+    await link(visitor, title).waitFor();
+    assert.deepEqual(await layoutFaults(visitor), []);
+    await link(visitor, title).click();
+    await button(visitor, 'Report this mode').click();
+    await button(visitor, 'Send the report').click();
+    await sees(visitor, '#toasts p', 'Reported');
+
+    await goTo(page, 'Reports');
+    await act(page, row(page, title), 'Remove mode');
+    await sees(page, '.table', 'Nothing is reported');
+    await goTo(page, 'Shared modes');
+    await sees(page, '.table', 'No mode is shared');
+    await visitor.goto(server.url);
+    await sees(visitor, '#quick-modes label');
+    assert.equal(await visitor.locator('#featured').isVisible(), false);
   },
   { hasConsole: true },
 );

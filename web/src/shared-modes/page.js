@@ -12,6 +12,7 @@ import { playerName, setPlayerName, storedKey } from '../identity.js';
 import { make, toast } from '../ui/dom.js';
 import { matchUp } from '../ui/modes.js';
 import { addPage, load, panel } from '../ui/page.js';
+import { reportButton } from '../ui/report-button.js';
 import { linkCard } from './link-card.js';
 import { editorAddress } from './links.js';
 import { fetchMode } from './requests.js';
@@ -40,6 +41,8 @@ export function openSharedMode(id, enter) {
       make('a', { href: editorAddress(mode.name) }, 'Open in the editor'),
       !mode.team &&
         make('a', { href: `?tournament&mode=${encodeURIComponent(mode.name)}` }, 'Run a tournament'),
+      mode.shared &&
+        reportButton('Report this mode', () => [{ label: mode.title, target: { mode: mode.name } }]),
     );
     return [
       make('div', 'column', heading, playForm(mode, enter), more),

@@ -1,3 +1,4 @@
+/** @import { SharedModeRow } from '../../../types/wire' */
 /** @import { Action } from '../action.js' */
 /** @import { Column } from '../table.js' */
 
@@ -8,8 +9,6 @@ import { note, playerLink, tag, usersText } from '../cells.js';
 import { getPage } from '../client.js';
 import { listPage } from '../list-page.js';
 import { formatMoment } from '../units.js';
-
-/** @typedef {{ id: string, title: string, description: string, authors: string[], shared_at_ms: number, featured: boolean }} SharedModeRow */
 
 /** @type {Column<SharedModeRow>[]} */
 const COLUMNS = [
