@@ -74,26 +74,3 @@ fn help_has_examples_and_the_version_and_completions_print() {
         assert!(run(&["completions", shell]).1.contains("keyframe-every"), "{shell}");
     }
 }
-
-#[test]
-fn the_manual_names_every_flag_of_serve_with_its_default() {
-    let manual = include_str!("../../docs/operations.md");
-    let (_, help) = run(&["serve", "--help"]);
-    let entries: Vec<_> = help.split("\n      --").skip(1).collect();
-    assert!(entries.len() > 20, "{help}");
-    for entry in entries {
-        let flag = entry.split_whitespace().next().unwrap();
-        let row = manual.lines().find(|line| {
-            line.starts_with(&format!("| `--{flag}` ")) || line.starts_with(&format!("| `--{flag} "))
-        });
-        let row = row.unwrap_or_else(|| panic!("--{flag} is not in the manual"));
-        let default =
-            entry.split_once("[default: ").and_then(|(_, rest)| rest.split_once(']')).map(|(value, _)| value);
-        assert!(
-            default.is_none_or(
-                |value| value.contains(char::is_whitespace) || row.contains(&format!("| {value} |"))
-            ),
-            "{row}"
-        );
-    }
-}

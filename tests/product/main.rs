@@ -17,6 +17,7 @@ mod keeping;
 mod limits;
 mod load;
 mod mode_folder;
+mod metrics_page;
 mod mode_tools;
 mod neighbours;
 mod pongo;

@@ -91,7 +91,7 @@ pub(crate) struct Args {
     /// Play that is not measured, once everyone is in
     #[arg(long, value_name = "TIME", default_value = "0s", value_parser = time, help_heading = "Times")]
     warmup: Duration,
-    /// The measured time [default: 30s, or 10s for each trial of --find-capacity]. The most that a tournament may take [default: 2h]
+    /// The measured time, or the most that a tournament may take [default: 30s; 10s for each trial of --find-capacity; 2h for a tournament]
     #[arg(long, value_name = "TIME", value_parser = time, help_heading = "Times")]
     duration: Option<Duration>,
     /// How long a client tries to get in, and waits for a batch in a match

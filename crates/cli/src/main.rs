@@ -4,6 +4,8 @@ mod backup;
 mod check;
 mod load;
 mod mode_file;
+#[cfg(test)]
+mod reference;
 mod replay;
 mod serve;
 mod signals;
@@ -60,7 +62,10 @@ enum Command {
     Backup(backup::Args),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  source <(brickpong completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// Your shell
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {

@@ -30,30 +30,45 @@ impl Refusal {
 pub enum ErrorCode {
     /// Not JSON, or not a message that can be acted on now.
     BadMessage,
+    /// The `join` names a `protocol` that this server does not speak.
     UnsupportedProtocol,
+    /// A message or a request's body is over its limit.
     MessageTooLarge,
+    /// Too many of something in too short a time. The message says of what.
     RateLimited,
+    /// The socket sent no `join` in time.
     JoinTimeout,
+    /// No room has that code, or it has closed.
     RoomNotFound,
+    /// No seat is free, and the client cannot queue.
     RoomFull,
+    /// The room holds no more people without a seat.
     SpectatorsFull,
+    /// No mode has that name or id.
     UnknownMode,
     /// The token holds no seat in that room, or no longer does.
     BadToken,
+    /// Only the room's host may send that.
     NotHost,
     /// A spectator tried what only a player may do.
     NotSeated,
+    /// The client was sent away from the room or the tournament.
     Kicked,
     /// A newer connection has taken the seat with its token.
     Replaced,
+    /// The client does not read what it is sent.
     TooSlow,
-    /// Pings went unanswered.
+    /// Pings went unanswered, or a request's body came too slowly.
     TimedOut,
+    /// The server, or the client's address, holds all the connections or seats that it may.
     TooManyConnections,
+    /// The server, or the client's address, has all the rooms that it may.
     TooManyRooms,
     /// The server's ticks are running late, so it opens no new rooms.
     Overloaded,
+    /// The page is from a site that may not use this server.
     ForbiddenOrigin,
+    /// There is no such route, match, player or tournament.
     NotFound,
     /// Not now: the database or the room's node cannot be reached. Try again.
     Unavailable,
@@ -71,13 +86,15 @@ pub enum ErrorCode {
     Conflict,
     /// The tournament takes no more entrants, because it has gone too far.
     EntryClosed,
+    /// The tournament has all the entrants that it may.
     TournamentFull,
+    /// The cluster, or the client's address, has all the unfinished tournaments that it may.
     TooManyTournaments,
     /// An operator keeps this player or address out.
     Banned,
     /// The operator has turned players' modes off.
     SharingOff,
-    // Its number is as released, for programs that cast a code.
+    /// A code of a later version. Its number is as released, for programs that cast a code.
     #[serde(other)]
     #[schemars(skip)]
     Unknown = 25,

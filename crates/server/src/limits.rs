@@ -1,4 +1,4 @@
-//! Every limit that an operator can set. `docs/operations.md` gives the policy and the reason for each.
+//! Every limit that an operator can set. Its comment is its help and its row in the manual.
 
 use clap::value_parser;
 use std::time::Duration;
@@ -7,98 +7,153 @@ use std::time::Duration;
 #[command(next_help_heading = "Limits")]
 pub(crate) struct Limits {
     /// The largest message or request body from a client
+    ///
+    /// A `join` is about 200 bytes. Past it: `message_too_large`.
     #[arg(long, value_name = "BYTES", default_value_t = 4096, value_parser = value_parser!(u32).range(256..=1 << 20))]
     pub(crate) max_message_bytes: u32,
 
     /// Messages a second from one client. Three seconds' worth may come at once
+    ///
+    /// A mouse sends up to 120, and a stall bunches them. Past it: `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_message_rate: u32,
 
     /// Time to send an HTTP request
+    ///
+    /// It applies to the head, and again to the body. Only a trusted proxy may connect earlier than this before its
+    /// first request. Past it: closed, or `timed_out`.
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = span)]
     pub(crate) handshake_timeout: Duration,
 
     /// How long an HTTP connection may wait for its next request. Keep it above your balancer's
+    ///
+    /// Google Cloud's is 600 s. With less, a request can meet a closing socket. Past it: closed.
     #[arg(long, value_name = "TIME", default_value = "620s", value_parser = span)]
     pub(crate) idle_timeout: Duration,
 
     /// Time from opening a WebSocket to sending `join`
+    ///
+    /// Past it: `join_timeout`.
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = span)]
     pub(crate) join_timeout: Duration,
 
     /// Time without an answer to a ping. Pings go out three times as often
+    ///
+    /// They also keep proxies from closing an idle lobby. Past it: `timed_out`, or `too_slow` for a client that sends
+    /// but does not read.
     #[arg(long, value_name = "TIME", default_value = "19s", value_parser = span)]
     pub(crate) ping_timeout: Duration,
 
     /// How long a seat is held for a player whose connection is lost
+    ///
+    /// Past it: `bad_token`.
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = span)]
     pub(crate) seat_grace: Duration,
 
     /// How long a created room, and its host's token, outlast a lost connection
+    ///
+    /// A host may be off sending the link. It does not apply if everyone sent `leave`. Past it: `room_not_found`.
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]
     pub(crate) room_grace: Duration,
 
     /// How long a created room waits for its first player
+    ///
+    /// Past it: `room_not_found`.
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]
     pub(crate) unused_room_timeout: Duration,
 
     /// Open WebSockets, and as many plain HTTP connections
+    ///
+    /// Past it: `too_many_connections`.
     #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_connections: u32,
 
     /// The same, from one address
+    ///
+    /// A LAN party shares one, and each of a tournament's 256 entrants holds two. Past half of either limit, an HTTP
+    /// connection closes after its answer. Past it: `too_many_connections`.
     #[arg(long, value_name = "N", default_value_t = 640, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_connections_per_address: u32,
 
     /// API requests a second from one address. Ten seconds' worth may come at once
+    ///
+    /// `/api/`, `/rooms/` and `/metrics` count. An open front page makes one every 3 s. Past it: `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_request_rate: u32,
 
     /// Replays and QR codes a minute for one address
+    ///
+    /// They are counted apart from other requests. Past it: `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_heavy_requests: u32,
 
     /// Memory for all HTTP answers that are waiting to be read
+    ///
+    /// Only API answers over 16 KiB count, and one that is larger by itself is sent alone. Past it: the address that
+    /// holds the most loses its oldest download.
     #[arg(long, value_name = "BYTES", default_value_t = 64 << 20, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_unsent_bytes: u32,
 
     /// Open rooms. One of a player's mode may count as several
+    ///
+    /// A tournament that has started opens its rooms even so. Past it: `too_many_rooms`.
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_rooms: u32,
 
     /// Open rooms that one address opened
+    ///
+    /// Quick play counts. Past it: `too_many_rooms`.
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_rooms_per_address: u32,
 
     /// Seats and places in queues that one address holds, connected or not
+    ///
+    /// A party of 256 can drop out and come back. Seats that a contest books do not count. Past it:
+    /// `too_many_connections`.
     #[arg(long, value_name = "N", default_value_t = 512, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_seats_per_address: u32,
 
     /// Rooms opened a minute by one address
+    ///
+    /// Quick play counts, and so do a ranked search, a daily attempt and a tournament's start. Past it:
+    /// `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_new_rooms: u32,
 
     /// Wrong room codes and tokens a minute from one address
+    ///
+    /// Tournaments' codes count too. There are 47 million codes. Past it: `rate_limited`, though a right token still
+    /// works.
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_wrong_codes: u32,
 
     /// People without a seat in one room, its queue included
+    ///
+    /// Past it: `spectators_full`.
     #[arg(long, value_name = "N", default_value_t = 128)]
     pub(crate) max_spectators: u32,
 
     /// Tournaments that are not finished
+    ///
+    /// They are counted over the whole cluster. Past it: `too_many_tournaments`.
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_tournaments: u32,
 
     /// The same, created from one address
+    ///
+    /// Ending one makes room. Past it: `too_many_tournaments`.
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_tournaments_per_address: u32,
 
     /// Tournaments created a minute by one address
+    ///
+    /// Past it: `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_new_tournaments: u32,
 
     /// Entries into tournaments a minute from one address
+    ///
+    /// Past it: `rate_limited`, though an entrant can still reconnect.
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_entries: u32,
 
@@ -140,6 +195,8 @@ pub(crate) struct Limits {
     pub(crate) max_mode_work: u32,
 
     /// While ticks run this late on average, no new room is opened
+    ///
+    /// The mean is over 2 s. Running rooms go on, and can be joined. Past it: `overloaded`.
     #[arg(long, value_name = "TIME", default_value = "40ms", value_parser = span)]
     pub(crate) max_tick_lateness: Duration,
 }

@@ -63,14 +63,17 @@ impl Exporter {
             }
         }
         let games = self.games.clone();
-        registry.register("ticks", "Physics ticks played", games.ticks);
-        let help = "Each room's longest tick, with its broadcast, between two checkpoints";
+        let help = "Physics ticks played. Its rate over `playing_rooms` is the achieved tick rate";
+        registry.register("ticks", help, games.ticks);
+        let help =
+            "Each room's longest tick with a broadcast, between two checkpoints, less the sockets' work";
         registry.register("tick_duration_seconds", help, games.tick_duration);
-        let help = "Each room's latest tick between two checkpoints";
+        let help = "How late each room's latest tick began, between two checkpoints";
         registry.register("tick_lateness_seconds", help, games.tick_lateness);
         registry.register("sent_bytes", "Bytes of frames that rooms sent", games.sent_bytes);
         registry.register("skipped_batches", "Batches that slow clients missed", games.skipped_batches);
-        registry.register("disconnects", "WebSockets that have ended", self.disconnects.0.clone());
+        let help = "WebSockets that have ended, by `cause`: `left`, `closed`, `lost` or an error's code";
+        registry.register("disconnects", help, self.disconnects.0.clone());
         let mut text = String::new();
         encode(&mut text, &registry).expect("writing to a string does not fail");
         text

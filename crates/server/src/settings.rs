@@ -16,6 +16,8 @@ const MOST_WORKERS: u16 = 1024;
 #[command(about = None, long_about = None)]
 pub struct Settings {
     /// Physics ticks a second
+    ///
+    /// From 30 to 480. A restored room keeps the rate that it was opened with.
     #[arg(long, value_name = "HZ", default_value_t = 120)]
     #[arg(value_parser = value_parser!(u16).range(i64::from(*PHYSICS_HZ.start())..=i64::from(*PHYSICS_HZ.end())))]
     pub(crate) physics_hz: u16,
@@ -33,14 +35,20 @@ pub struct Settings {
     pub(crate) io: IoChoice,
 
     /// Threads that run rooms and their sockets [default: one for each core]
+    ///
+    /// Up to 1,024. Rooms go to them in turn.
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MOST_WORKERS)))]
     workers: Option<u16>,
 
     /// Another site whose pages may use this server, such as https://example.com, or * for any
+    ///
+    /// They may open sockets and rooms, and read the API. Repeat it, or use commas.
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
     pub(crate) allow_origin: Vec<AllowedOrigin>,
 
     /// The address or network of a proxy whose X-Forwarded-For is believed
+    ///
+    /// So is its X-Forwarded-Host. Repeat it, or use commas.
     #[arg(long, value_name = "ADDR", value_delimiter = ',', value_parser = network)]
     pub(crate) trusted_proxy: Vec<IpNet>,
 
@@ -48,7 +56,7 @@ pub struct Settings {
     #[arg(long, value_name = "HOST:PORT")]
     pub(crate) advertise: Option<String>,
 
-    /// Finished matches to keep, with their replays. The oldest go first
+    /// Finished matches to keep, with their replays
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) keep_matches: u32,
 

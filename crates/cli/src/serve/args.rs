@@ -17,6 +17,8 @@ A flag overrides its environment variable, which overrides the --config file.
 BRICKPONG_ADMIN_TOKEN, a secret of 16 characters or more, opens the console at /admin.")]
 pub(crate) struct Args {
     /// The address and port to serve on. Port 0 takes any free one
+    ///
+    /// The first line of the standard output gives the address.
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = listen::address)]
     pub(super) listen: SocketAddr,
 
@@ -24,7 +26,10 @@ pub(crate) struct Args {
     #[arg(long, value_parser = BoolishValueParser::new())]
     pub(super) lan: bool,
 
-    /// sqlite:PATH or postgres://... [default: a SQLite file in your data folder]
+    /// `sqlite:PATH` or `postgres://...` [default: a SQLite file in your data folder]
+    ///
+    /// The default file is `brickpong/brickpong.db`. If another server has it, this one uses `brickpong-PORT.db` beside it.
+    /// `sqlite::memory:` keeps nothing.
     #[arg(long, value_name = "URL", hide_default_value = true)]
     pub(super) database: Option<String>,
 

@@ -8,7 +8,7 @@ use tracing_subscriber::prelude::*;
 #[derive(clap::Args)]
 #[group(id = "logs")]
 pub(super) struct Args {
-    /// The least important lines to log: error, warn, info or debug
+    /// The least important lines to log, on the standard error: error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log_level: Level,
 

@@ -1,7 +1,6 @@
 //! `docs/modes.md` says what the loader does.
 
 use crate::files::load;
-use crate::invent::leaves;
 use brickpong_sim::Mode;
 
 const PAGE: &str = include_str!("../../../../docs/modes.md");
@@ -24,21 +23,4 @@ fn the_faults_shown_are_those_of_the_walks_last_step_with_two_slips() {
     let slipped = heist.replace("seconds", "secnds").replace("gate = \"keys\"", "gate = \"key\"");
     let faults = Mode::parse(slipped.as_bytes(), "heist.toml").unwrap_err().to_string();
     assert!(PAGE.contains(&faults), "{faults}");
-}
-
-#[test]
-fn every_key_has_a_row_with_its_range() {
-    let schema = Mode::json_schema();
-    let tables = &schema["properties"];
-    let entries =
-        [&tables["targets"]["items"], &tables["levels"]["items"], &tables["legend"]["additionalProperties"]];
-    for (path, schema) in entries.into_iter().chain([&schema]).flat_map(leaves) {
-        let key = format!("`{}`", path.last().unwrap());
-        let range = match (schema["minimum"].as_f64(), schema["maximum"].as_f64()) {
-            (Some(least), Some(most)) if least < most && least >= 0.0 => format!(" {least} to {most} |"),
-            _ => String::new(),
-        };
-        let mut rows = PAGE.lines().filter(|line| line.starts_with('|'));
-        assert!(rows.any(|row| row.contains(&key) && row.contains(&range)), "{path:?}{range}");
-    }
 }

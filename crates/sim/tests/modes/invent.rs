@@ -11,7 +11,7 @@ pub(crate) fn cases(usual: u32) -> u32 {
 }
 
 /// Each key that holds one value, as a path, with its schema.
-pub(crate) fn leaves(schema: &Value) -> Vec<(Vec<&str>, &Value)> {
+fn leaves(schema: &Value) -> Vec<(Vec<&str>, &Value)> {
     let Some(properties) = schema["properties"].as_object() else { return vec![(Vec::new(), schema)] };
     let inner =
         properties.iter().flat_map(|(key, schema)| leaves(schema).into_iter().map(move |leaf| (key, leaf)));

@@ -10,7 +10,10 @@ mod files;
 mod generated;
 mod invent;
 mod maps;
+mod key_reference;
 mod parser_properties;
 mod play_properties;
+#[path = "../../../protocol/tests/generated/reference.rs"]
+mod reference;
 mod skill;
 mod warnings;
