@@ -23,7 +23,7 @@ spec:
       automountServiceAccountToken: false
       containers:
         - name: brickpong
-          image: registry.example.com/brickpong:0.1.0
+          image: registry.example.com/brickpong:0.1.1
           ports:
             - { name: http, containerPort: 8080 }
           env:

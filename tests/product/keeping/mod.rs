@@ -5,6 +5,7 @@ mod faults;
 mod history;
 pub(crate) mod players;
 mod released;
+mod released_records;
 mod restarts;
 mod signals;
 

@@ -145,7 +145,7 @@ fn replay_header(file: &[u8]) -> Value {
 async fn every_released_database_resumes_lists_and_replays() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/stored");
     let own = stored.join(env!("CARGO_PKG_VERSION"));
-    if std::env::var_os("UPDATE_FIXTURES").is_some() && !own.exists() {
+    if std::env::var_os("UPDATE_FIXTURES").is_some() && !own.join("brickpong.db").exists() {
         record(&own).await;
     }
     assert!(own.exists(), "this version has stored nothing yet: run this test with UPDATE_FIXTURES=1");
