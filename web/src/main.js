@@ -62,7 +62,7 @@ function routeToModes(query) {
   const [start, draft, mode] = [query.get('edit'), query.get('draft'), query.get('mode')];
   if (start != null || draft)
     beginLazy(import('./editor/screen.js'), (screen) => new screen.EditorScreen(start, draft));
-  else if (mode) beginLazy(import('./shared-modes/page.js'), (page) => page.openSharedMode(mode, enter));
+  else if (mode) beginLazy(import('./mode-page/page.js'), (page) => page.openSharedMode(mode, enter));
   else return false;
   return true;
 }

@@ -6,9 +6,9 @@
 import { fetchModes, messageOf } from '../api.js';
 import { ago, isolated } from '../format.js';
 import { navigate } from '../navigation.js';
-import { addDialog } from '../shared-modes/dialog.js';
-import { editorAddress } from '../shared-modes/links.js';
-import { linkForm, ownModeList } from '../shared-modes/picker.js';
+import { addDialog } from '../ui/shared-modes/dialog.js';
+import { editorAddress } from '../ui/shared-modes/links.js';
+import { linkForm, ownModeList } from '../ui/shared-modes/picker.js';
 import { ask } from '../ui/dialogs.js';
 import { make, setText } from '../ui/dom.js';
 import { defaultFirst, modeSummary } from '../ui/modes.js';

@@ -3,7 +3,7 @@
 /** @import { Opening } from './editor.js' */
 
 import { messageOf, requestJson } from '../api.js';
-import { fetchMode } from '../shared-modes/requests.js';
+import { fetchMode } from '../ui/shared-modes/requests.js';
 import { showScreen } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
 import { blankRevision } from './blank.js';

@@ -1,7 +1,7 @@
 import { playerKey } from '../identity.js';
-import { addDialog } from '../shared-modes/dialog.js';
-import { linkCard } from '../shared-modes/link-card.js';
-import { modeAddress } from '../shared-modes/links.js';
+import { addDialog } from '../ui/shared-modes/dialog.js';
+import { linkCard } from '../ui/shared-modes/link-card.js';
+import { modeAddress } from '../ui/shared-modes/links.js';
 import { make } from '../ui/dom.js';
 import { linkButton, load } from '../ui/page.js';
 import { shareMode } from './requests.js';

@@ -3,11 +3,12 @@
 
 import { keepAwake } from '../play/wake-lock.js';
 import { fill, make, setText, setVisible } from '../ui/dom.js';
+import { localWarning } from '../ui/local-warning.js';
 import { addScreen } from '../ui/page.js';
 import { typedAddress } from '../ui/room/invitation.js';
 import { TournamentFeed } from './feed.js';
 import { Heading } from './heading.js';
-import { codeLetters, inviteQr, localWarning } from './invitation.js';
+import { codeLetters, inviteQr } from './invitation.js';
 import { LiveTable, spectate } from './live-table.js';
 import { Lobbies } from './lobbies.js';
 import { podium } from './podium.js';

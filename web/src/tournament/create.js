@@ -5,7 +5,7 @@ import { fetchModes, messageOf, requestJson } from '../api.js';
 import { storedKey } from '../identity.js';
 import { rememberTitle } from '../mode-titles.js';
 import { redirect } from '../navigation.js';
-import { fetchMode } from '../shared-modes/requests.js';
+import { fetchMode } from '../ui/shared-modes/requests.js';
 import { make, setText } from '../ui/dom.js';
 import { askForSharedMode, chooseCard, modeSummary } from '../ui/modes.js';
 import { addPage, linkButton, load, panel } from '../ui/page.js';

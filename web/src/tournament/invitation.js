@@ -1,6 +1,5 @@
 import { absoluteUrl } from '../api.js';
 import { make } from '../ui/dom.js';
-import { isLocalOnly } from '../ui/room/invitation.js';
 import { entryAddress } from './addresses.js';
 
 /** @param {string} code */
@@ -14,14 +13,3 @@ export function inviteQr(code) {
   const src = `api/qr?text=${encodeURIComponent(inviteLink(code))}`;
   return make('img', { className: 'qr', src, alt: 'QR code of the link to enter' });
 }
-
-/** False unless the page was opened at an address that no phone can reach. */
-export const localWarning = () =>
-  isLocalOnly &&
-  make(
-    'small',
-    '',
-    'This address works on this computer only. For phones, serve with ',
-    make('code', '', '--lan'),
-    ' and open the address that it prints.',
-  );

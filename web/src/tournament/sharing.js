@@ -5,8 +5,9 @@
 import { absoluteUrl } from '../api.js';
 import { copyField } from '../ui/copy-field.js';
 import { make } from '../ui/dom.js';
+import { localWarning } from '../ui/local-warning.js';
 import { entryAddress, organiserAddress, screenAddress } from './addresses.js';
-import { codeLetters, inviteLink, inviteQr, localWarning } from './invitation.js';
+import { codeLetters, inviteLink, inviteQr } from './invitation.js';
 
 /** @param {string} code */
 export function invitationCard(code) {

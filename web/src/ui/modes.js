@@ -26,7 +26,7 @@ export function modeSummary(mode) {
  * @param {(mode: ModeListing) => void} choose It may throw, to refuse the mode and say why.
  */
 export function askForSharedMode(choose) {
-  import('../shared-modes/picker.js').then(
+  import('./shared-modes/picker.js').then(
     (picker) => picker.pickSharedMode(choose),
     (error) => toast(messageOf(error)),
   );

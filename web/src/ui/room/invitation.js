@@ -3,9 +3,8 @@
 import { absoluteUrl } from '../../api.js';
 import { copyButton } from '../clipboard.js';
 import { allOf, byId, fill, make, setText, setVisible } from '../dom.js';
+import { isLocalOnly } from '../local-warning.js';
 
-/** No other device can open a link to this page. */
-export const isLocalOnly = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
 /** The front page's address, as someone would type it. */
 export const typedAddress = absoluteUrl('./').replace(/^\w+:\/\/|\/$/g, '');
 

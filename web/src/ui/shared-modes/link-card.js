@@ -1,7 +1,7 @@
-import { absoluteUrl } from '../api.js';
-import { localWarning } from '../tournament/invitation.js';
-import { copyField } from '../ui/copy-field.js';
-import { make } from '../ui/dom.js';
+import { absoluteUrl } from '../../api.js';
+import { localWarning } from '../local-warning.js';
+import { copyField } from '../copy-field.js';
+import { make } from '../dom.js';
 import { modeAddress } from './links.js';
 
 /**

@@ -13,9 +13,9 @@ import { make, toast } from '../ui/dom.js';
 import { matchUp } from '../ui/modes.js';
 import { addPage, load, panel } from '../ui/page.js';
 import { reportButton } from '../ui/report-button.js';
-import { linkCard } from './link-card.js';
-import { editorAddress } from './links.js';
-import { fetchMode } from './requests.js';
+import { linkCard } from '../ui/shared-modes/link-card.js';
+import { editorAddress } from '../ui/shared-modes/links.js';
+import { fetchMode } from '../ui/shared-modes/requests.js';
 
 const PIXELS = { first: 1000, others: 300 };
 

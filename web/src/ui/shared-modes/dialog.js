@@ -1,7 +1,7 @@
-/** @import { Child } from '../ui/dom.js' */
+/** @import { Child } from '../dom.js' */
 
-import { openDialog } from '../ui/dialogs.js';
-import { make } from '../ui/dom.js';
+import { openDialog } from '../dialogs.js';
+import { make } from '../dom.js';
 
 /**
  * Opens a dialog that is removed from the page when it closes.

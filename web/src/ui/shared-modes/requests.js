@@ -1,7 +1,7 @@
-/** @import { ModeDetails, OwnMode } from '../../types/editor' */
+/** @import { ModeDetails, OwnMode } from '../../../types/editor' */
 
-import { isNotFound, request, requestJson } from '../api.js';
-import { storedKey } from '../identity.js';
+import { isNotFound, request, requestJson } from '../../api.js';
+import { storedKey } from '../../identity.js';
 
 /** @type {(mode: string) => Promise<ModeDetails>} */
 export const fetchMode = (mode) =>

@@ -1,12 +1,12 @@
 // Choosing a shared mode: by its link or id, or from the player's own.
 
-/** @import { ModeDetails, OwnMode } from '../../types/editor' */
+/** @import { ModeDetails, OwnMode } from '../../../types/editor' */
 
-import { messageOf } from '../api.js';
-import { ago, isolated } from '../format.js';
-import { ask } from '../ui/dialogs.js';
-import { make, setText, toast } from '../ui/dom.js';
-import { linkButton, load, panel } from '../ui/page.js';
+import { messageOf } from '../../api.js';
+import { ago, isolated } from '../../format.js';
+import { ask } from '../dialogs.js';
+import { make, setText, toast } from '../dom.js';
+import { linkButton, load, panel } from '../page.js';
 import { addDialog } from './dialog.js';
 import { modeAddress, modeIdIn } from './links.js';
 import { fetchMode, fetchOwnModes, withdrawMode } from './requests.js';
