@@ -17,6 +17,11 @@ pub(crate) async fn an_id_works_wherever_a_name_does([one, two, three]: [&Server
     (quick_play.mode, quick_play.key) = (Some(id.clone()), Some(key(1)));
     let mut players = [two.endpoint.join(quick_play.clone()).await.unwrap()];
     assert_eq!(players[0].welcome().unwrap().rules.name, "duel");
+    assert_eq!(
+        players[0].seat(),
+        Some(brickpong_protocol::Seat::BOTTOM),
+        "the board is upright for its first player"
+    );
     quick_play.key = None;
     let friend = three.endpoint.join(quick_play).await.unwrap();
     assert_eq!(friend.welcome().unwrap().room, players[0].welcome().unwrap().room);

@@ -5,6 +5,9 @@ use super::setup::RoomKind;
 use super::state::Room;
 use brickpong_protocol::{PersonId, Seat};
 
+/// Each player sees their own wall at the bottom. So in a player's mode the first sees the board as it was drawn.
+const FROM_THE_BOTTOM: [Seat; 4] = [Seat::BOTTOM, Seat::TOP, Seat::RIGHT, Seat::LEFT];
+
 impl Room {
     pub(super) fn is_in_play(&self, seat: Seat) -> bool {
         self.setup.mode.seats().contains(&seat)
@@ -17,7 +20,14 @@ impl Room {
 
     /// The seats in play that no person has, in the order to fill them.
     fn free_seats(&self) -> impl Iterator<Item = Seat> {
-        let order = if self.seats_by_number() { &Seat::ALL } else { self.setup.mode.seats() };
+        let mode = &self.setup.mode;
+        let order = if self.seats_by_number() {
+            &Seat::ALL
+        } else if mode.is_shared() && mode.named_sides().is_empty() {
+            &FROM_THE_BOTTOM
+        } else {
+            mode.seats()
+        };
         order.iter().copied().filter(|&seat| self.is_in_play(seat) && self.people.in_seat(seat).is_none())
     }
 
