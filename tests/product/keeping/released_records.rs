@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use std::fs;
 use std::path::Path;
 
-const BOARD: &str = "name = \"Zoë's stairs\"\n[[levels]]\nmap = '''\n1\n22\n333\n'''\n";
+const BOARD: &str = "name = \"Zoë's stairs\"\n[[levels]]\nmap = '''\n1..\n22.\n333\n'''\n";
 /// It has no players, contests, shared modes or console.
 const FIRST_RELEASE: &str = "0.1.0";
 
