@@ -1,4 +1,4 @@
-//! The built-in modes play as `docs/modes.md` says. A change to the bots can upset that.
+//! The built-in modes play as `docs/built-in-modes.md` says. A change to the bots can upset that.
 
 use brickpong_sim::{Command, EndCause, Mode, Outcome, Setup, Strength, Tick, World};
 use std::sync::Arc;

@@ -1,9 +1,10 @@
-//! `docs/modes.md` says what the loader does.
+//! The docs on modes say what the loader does.
 
 use crate::files::load;
 use brickpong_sim::Mode;
 
-const PAGE: &str = include_str!("../../../../docs/modes.md");
+const PAGE: &str =
+    concat!(include_str!("../../../../docs/modes.md"), include_str!("../../../../docs/mode-rules.md"));
 
 /// The text of each code block in this language.
 fn blocks(language: &str) -> Vec<&'static str> {

@@ -1,4 +1,4 @@
-//! Skill decides `duel` and `arena`, and no single trick does. `docs/modes.md` has the figures over 1,000 matches.
+//! Skill decides `duel` and `arena`, and no single trick does. `docs/built-in-modes.md` has the figures over 1,000 matches.
 //!
 //! These play 80 each, or as many as `MATCHES` says. With `--nocapture` they print what they measured.
 
