@@ -1,0 +1,115 @@
+//! `docs/schemas/openapi.json` is what the Rust types generate. A product test holds the server to it.
+
+mod console;
+mod document;
+#[path = "../generated/mod.rs"]
+mod generated;
+mod modes;
+mod tournaments;
+
+use brickpong_protocol::api::{
+    BestScore, CreatedRoom, ForgottenPlayer, MatchPage, MatchRecord, ModeListing, NewRoom, Profile,
+    RoomListing,
+};
+use brickpong_protocol::contest::{Daily, Leaderboard, MatchRatings, PlayerRatings};
+use console::add_console;
+use document::{Document, parameter};
+use modes::add_modes;
+use schemars::generate::SchemaSettings;
+use serde_json::json;
+use tournaments::add_tournaments;
+
+#[test]
+fn the_published_api_description_is_current() {
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| settings.definitions_path = "/components/schemas".into());
+    let mut api = Document { schemas: settings.into_generator(), paths: json!({}) };
+    let id = parameter("path", "id", "string", "The `id` of the match's `game_over`.");
+    let mode = parameter("query", "mode", "string", "A mode's name.");
+    let mut limit =
+        parameter("query", "limit", "integer", "How many at most: 20 if absent, and never over 100.");
+    limit["schema"] = json!({ "type": "integer", "minimum": 0, "maximum": u32::MAX });
+    let mut before = parameter("query", "before", "string", "The `next` of the page before.");
+    before["schema"]["pattern"] = r"^([+-]?[0-9]{1,18}\.[\s\S]*)?$".into();
+    let mut text = parameter("query", "text", "string", "What the code says.");
+    text["schema"]["maxLength"] = 256.into();
+    text["required"] = true.into();
+
+    for (route, summary, parameters, kind) in [
+        ("GET /", "The game", &[][..], "text/html"),
+        ("GET /healthz", "Whether the process is alive", &[], "text/plain"),
+        ("GET /readyz", "Whether it takes new players; 503 while it stops", &[], "text/plain"),
+        ("GET /metrics", "Metrics for Prometheus", &[], "application/openmetrics-text"),
+        ("GET /api/matches/{id}/replay", "A match's replay file", &[&id], "application/octet-stream"),
+        ("GET /api/qr", "A QR code", &[&text], "image/svg+xml"),
+    ] {
+        api.add(route, summary, parameters, json!({ kind: {} }));
+    }
+    let secret = json!({ "type": "object", "required": ["text"], "properties": { "text": text["schema"] } });
+    api.add(
+        "POST /api/qr",
+        "A QR code of a text that no log or cache may see",
+        &[],
+        json!({ "image/svg+xml": {} }),
+    )["requestBody"] = json!({ "required": true, "content": { "application/json": { "schema": secret } } });
+    api.get::<Vec<ModeListing>>("/api/modes", "The modes on offer", &[]);
+    api.get::<Vec<RoomListing>>("/api/rooms", "Up to 200 public rooms, those with free seats first", &[]);
+    api.get::<MatchPage>("/api/matches", "Public matches, newest first", &[&mode, &limit, &before]);
+    api.get::<MatchRecord>("/api/matches/{id}", "One match, public or private", &[&id]);
+    api.get::<Vec<BestScore>>(
+        "/api/scores",
+        "People's best scores in a mode, or in the default one",
+        &[&mode, &limit],
+    );
+    let player = parameter("path", "id", "string", "A player's id.");
+    api.get::<Profile>("/api/players/{id}", "A player's totals and form, in public matches", &[&player]);
+    let paging = [&player, &mode, &limit, &before];
+    api.get::<MatchPage>("/api/players/{id}/matches", "A player's public matches, newest first", &paging);
+    for (route, summary, parameters, content) in [
+        ("GET /api/me", "The totals and form of the key's player", &[][..], api.json::<Profile>()),
+        ("GET /api/me/matches", "Their matches, private ones too", &paging[1..], api.json::<MatchPage>()),
+        ("DELETE /api/me", "Forgets them", &[], api.json::<ForgottenPlayer>()),
+    ] {
+        api.add(route, summary, parameters, content)["security"] = json!([{ "key": [] }]);
+    }
+    let (new_room, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
+    api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": new_room });
+    add_tournaments(&mut api);
+    add_console(&mut api);
+    add_modes(&mut api);
+    api.get::<Leaderboard>(
+        "/api/leaderboard",
+        "The highest ratings in a mode, or in `duel`",
+        &[&mode, &limit],
+    );
+    api.get::<PlayerRatings>(
+        "/api/players/{id}/ratings",
+        "A player's ratings, with their history",
+        &[&player],
+    );
+    api.get::<MatchRatings>("/api/matches/{id}/ratings", "What a match did to its players' ratings", &[&id]);
+    let mut day = parameter("query", "day", "string", "A day in UTC. Today if absent.");
+    day["schema"]["format"] = "date".into();
+    let daily = api.json::<Daily>();
+    api.add("GET /api/daily", "The daily board's table, and the key's place in it", &[&day, &limit], daily)
+        ["security"] = json!([{}, { "key": [] }]);
+
+    let document = json!({
+        "openapi": "3.1.0",
+        "info": {
+            "title": "brickpong",
+            "version": brickpong_protocol::PROTOCOL_VERSION.to_string(),
+            "description": "The HTTP API. protocol.json describes the messages of the WebSocket at /ws.",
+        },
+        "paths": api.paths,
+        "components": {
+            "schemas": api.schemas.take_definitions(true),
+            "securitySchemes": {
+                "key": { "type": "http", "scheme": "bearer", "description": "A player's key: 32 hexadecimal digits." },
+                "admin_token": { "type": "http", "scheme": "bearer", "description": "The server's BRICKPONG_ADMIN_TOKEN." },
+                "host_key": { "type": "http", "scheme": "bearer", "description": "The `host_key` of a tournament." },
+            },
+        },
+    });
+    generated::assert_current("docs/schemas/openapi.json", &serde_json::to_string_pretty(&document).unwrap());
+}
