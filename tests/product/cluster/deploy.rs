@@ -29,7 +29,10 @@ async fn nginx_serves_the_game_under_a_sub_path() {
     }
     let root: Endpoint = nginx.plain_origin.parse().unwrap();
     assert_eq!(root.get("/pong").await.unwrap().status, 301);
-    assert_eq!(nginx.plain.get("/metrics").await.unwrap().status, 404);
+    for private in ["/metrics", "/peer", "/peer/link", "/admin/api/rooms"] {
+        let answer = nginx.plain.get(private).await.unwrap();
+        assert!(answer.status == 404 && answer.text().contains("nginx"), "{private} reached a node");
+    }
 
     let from = |origin: &str| nginx.plain.clone().with_header("origin", origin);
     from(&nginx.plain_origin).join(Join::new("Ada")).await.unwrap();
