@@ -127,7 +127,7 @@ fn simulate_refuses_bad_input_and_prints_nothing_else() {
     let refusals = [
         (
             "--mode arnea",
-            "neither a file nor a built-in mode (classic, arena, duel, doubles, survival, rush, vault)",
+            "neither a file nor a built-in mode (classic, arena, duel, doubles, survival, rush, vault, campaign)",
         ),
         ("--mode bad.toml", BAD_FAULTS),
         ("--matches 0", "--matches"),
