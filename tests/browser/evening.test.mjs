@@ -113,7 +113,7 @@ browserTest('a big screen hosts seven phones for an evening, under one code', as
   await button(screen, 'Close').click();
   const kicked = phones.Farid;
   delete phones.Farid;
-  await sees(kicked, '#failure', 'The host sent you out');
+  await sees(kicked, '#failure', 'The host has removed you');
 
   // The server restarts in mid-match. The host has paused it, so that a slow machine cannot miss the moment.
   await changeMode('shift');
@@ -128,7 +128,7 @@ browserTest('a big screen hosts seven phones for an evening, under one code', as
     await page.locator('#reconnecting').waitFor({ state: 'hidden' });
   await queueIs(...lastWaiting);
   await kicked.goto(`${base}?room=${code}`);
-  await sees(kicked, '#failure', 'The host sent you out');
+  await sees(kicked, '#failure', 'You were removed from this room');
   await button(screen, 'Resume').click();
   assert.deepEqual(await finish('shift'), lastSeated.sort());
 

@@ -28,7 +28,7 @@ browserTest(
     await sees(guest, '#seats li', 'Ada');
     assert.equal(await guest.locator('#seats button, .start:visible').count(), 0);
     await pressAndConfirm(host, 'Kick Bo', 'Kick');
-    await sees(guest, '#failure', 'The host sent you out');
+    await sees(guest, '#failure', 'The host has removed you');
     await guest.close();
 
     const heir = await peer({ room });

@@ -64,7 +64,7 @@ pub enum ErrorCode {
     TooManyConnections,
     /// The server, or the client's address, has all the rooms that it may.
     TooManyRooms,
-    /// The server's ticks are running late, so it opens no new rooms.
+    /// The server's ticks are running late, so it opens no new rooms; or too many requests are waiting.
     Overloaded,
     /// The page is from a site that may not use this server.
     ForbiddenOrigin,
@@ -78,11 +78,11 @@ pub enum ErrorCode {
     RoomClosed,
     /// The room has ended, because of a fault in the server.
     RoomCrashed,
-    /// A route needs a player's key, and got none or a malformed one.
+    /// A route needs a player's key, a host key or the console's token, and got none or a wrong one.
     Unauthorized = 26,
     /// The host lets no newcomer in.
     RoomLocked,
-    /// The organiser's request is sound, but the tournament is not in a state for it.
+    /// The request is sound, but what it is about is full, removed or in another state. The message says which.
     Conflict,
     /// The tournament takes no more entrants, because it has gone too far.
     EntryClosed,

@@ -12,7 +12,7 @@ const ADVICE = {
   room_full: ['That room is full', 'watch', 'play'],
   spectators_full: ['No place left to watch from', 'again', 'play'],
   bad_token: ['Your seat was given up', 'again', 'play'],
-  kicked: ['The host sent you out', 'play'],
+  kicked: ['You were sent out', 'play'],
   banned: ['You are banned'],
   room_locked: ['That room is locked', 'again', 'play'],
   replaced: ['Playing in another tab', 'back'],
@@ -31,11 +31,11 @@ const PROXY_ADVICE =
 
 /**
  * Shows the failure screen, with the cause and links to what can be done next.
- * @param {{ code: Cause, message: string, byOperator?: boolean }} failure
+ * @param {{ code: Cause, message: string}} failure
  * @param {string | null} [room]
  * @param {boolean} [watching]
  */
-export function showFailure({ code, message, byOperator }, room, watching) {
+export function showFailure({ code, message }, room, watching) {
   const [title, ...steps] = ADVICE[code] ?? ['That did not work', 'again'];
   const same = room ? `?${watching ? 'watch' : 'room'}=${room}` : location.search || '?play';
   const links = {
@@ -50,7 +50,7 @@ export function showFailure({ code, message, byOperator }, room, watching) {
   buttons[0].dataset.first = '';
   // Any other link is followed within this page, and this one must fetch a new one.
   if (code === 'unsupported_protocol') buttons[0].target = '_self';
-  setText(byId('failure-title'), byOperator && code === 'kicked' ? 'You were sent out' : title);
+  setText(byId('failure-title'), title);
   setText(byId('failure-why'), message);
   fill(byId('next-steps'), buttons);
   showScreen('failure');

@@ -52,11 +52,16 @@ impl ModeFolder {
             match listing {
                 // Only once two looks agree, since half a file, or an empty one, can be a valid mode.
                 Ok(ref listing) if seen.as_ref() == Some(listing) && *listing != self.listing => {
-                    for fault in self.read(listing.clone()) {
+                    let faults = self.read(listing.clone());
+                    for fault in &faults {
                         warn!(fault, "a mode file cannot be served, and any earlier version of it stays");
                     }
                     offered.replace_own(self.good.values().cloned().collect());
-                    info!(modes = self.good.len(), "the folder of modes was read again");
+                    info!(
+                        modes = self.good.len(),
+                        bad_files = faults.len(),
+                        "the folder of modes was read again"
+                    );
                 }
                 Err(ref error) if seen.is_some() => {
                     warn!(cause = format!("{error:#}"), "the modes stay as they are")

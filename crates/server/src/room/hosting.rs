@@ -1,7 +1,6 @@
 //! Who the host is, and what the host's messages do.
 
 use super::action::Action;
-use super::joining::kicked;
 use super::objection::Objection;
 use super::pause::Pause;
 use super::person::Person;
@@ -137,6 +136,7 @@ impl Room {
         }
         let hosts_keys = [Some(by), self.settings.host].map(|host| self.people.get(host?)?.identity.player);
         let key = target.identity.player.filter(|key| !hosts_keys.contains(&Some(*key)));
+        let kicked = || Refusal::new(ErrorCode::Kicked, "The host has removed you from the room.");
         for id in self.shut_out(id, key) {
             let connection = self.people.remove(id).and_then(|person| person.connection());
             self.actions.extend(connection.map(|connection| Action::Dismiss(connection, Some(kicked()))));

@@ -220,6 +220,7 @@ pub(super) fn default_name(id: PersonId, seat: Option<Seat>) -> String {
     format!("Player {}", seat.map_or(id.0 as usize, |seat| seat.index() + 1))
 }
 
-pub(super) fn kicked() -> Refusal {
-    Refusal::new(ErrorCode::Kicked, "The host has removed you from the room.")
+/// The room does not keep who did it: its host, or an operator.
+fn kicked() -> Refusal {
+    Refusal::new(ErrorCode::Kicked, "You were removed from this room, and cannot come back to it.")
 }

@@ -177,7 +177,7 @@ fn a_key_behind_its_own_gate() {
     assert_fault(
         text,
         "m.toml:1: targets[0]: \"Break every key brick\" can never be met: a ball can reach only 0 of the 1 \
-         bricks that it needs; no ball can reach row 2, column 2; look for walls around them, and for a gate that waits on what it guards",
+         bricks that it needs; no ball can reach row 2, column 2; look for walls around them, and for a key behind its own gate",
     );
     load(&text.replace("GKG", "GK9"));
 }

@@ -5,7 +5,7 @@ use brickpong_sim::Mode;
 use serde_json::Value;
 
 const INTRO: &str = "Every key is optional. Lengths are in units of which the default arena has 900, and speeds are per \
-                     second.\n[Modes](../modes.md) says how the keys work together.\n\n";
+                     second.\n[How a mode plays](../mode-rules.md) says how the keys work together.\n\n";
 
 #[test]
 fn the_page_of_keys_is_current() {
@@ -40,7 +40,10 @@ fn keys_of(schema: &Value) -> String {
 }
 
 fn row(key: &str, schema: &Value) -> [String; 4] {
-    [format!("`{key}`"), scalar(&schema["default"]), range(schema), description(schema).to_owned()]
+    // A switch that is off is left out of a stored mode, and so has no default in the schema.
+    let is_off = schema["type"] == "boolean" && schema["default"].is_null();
+    let default = if is_off { false.to_string() } else { scalar(&schema["default"]) };
+    [format!("`{key}`"), default, range(schema), description(schema).to_owned()]
 }
 
 fn range(schema: &Value) -> String {

@@ -66,7 +66,7 @@ fn check_targets(mode: &Mode, findings: &Findings, report: &mut Diagnostics) {
                     place = format!("levels[{}].map", first.level);
                 }
                 let fault = report.fault(if is_written { &key } else { &place }, never(cause)).at(sealed);
-                fault.suggest("look for walls around them, and for a gate that waits on what it guards");
+                fault.suggest("look for walls around them, and for a key behind its own gate");
             }
             Goal::Score { .. } => {
                 _ = report.fault(&key, never(format!("at most {best} points can be scored")))
