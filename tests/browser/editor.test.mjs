@@ -34,7 +34,9 @@ browserTest(
     await verdictIs(ada, 'to mend');
     assert.match(await contentsOf(ada, 10, 7), /^gate.*Fault: This gate needs a key/);
     await button(ada, 'Share').click();
-    await sees(ada, '#toasts p', 'Mend this first');
+    await sees(ada, '#first-finding', /Mend this first.*This gate needs a key/);
+    await sees(ada, '#cells [data-finding=fault]:focus');
+    assert.equal(await ada.locator('#toasts p').count(), 0);
     await choose(ada, 'Key');
     await drag(ada, [2, 7]);
     await verdictIs(ada, 'Ready to play');
@@ -55,7 +57,7 @@ browserTest(
     assert.equal(await bo.locator('#shared-mode h1').textContent(), TITLE);
     await assertFits(bo, 'a shared mode', SMALLEST_PHONE, [100, 200]);
     await link(ada, 'Play it with friends').click();
-    for (const page of [ada, bo]) await button(page, 'Play').click();
+    for (const page of [ada, bo]) await button(page, 'Play now').click();
     await inPlay(bo);
     await sees(bo, '#match', 'Break the keys');
     await until(
@@ -108,6 +110,7 @@ browserTest(
 
     await page.goto(`${server.url}?edit=vault`);
     await button(page, 'Add a level').tap();
+    await sees(page, '#findings', 'nothing is painted');
     await button(page, 'Open').tap();
     await sees(page, 'dialog .modes button');
     await assertFits(page, 'the editor’s Open', SMALLEST_PHONE, [100, 200]);
@@ -208,6 +211,10 @@ browserTest('a host picks a shared mode for a room and for a tournament', async 
   await button(page, 'Use a shared board').click();
   await page.getByLabel('A board’s link or id').fill(`${server.url}?mode=${other}`);
   await button(page, 'Use it').click();
+  await sees(page, '#lobby-mode', 'Theirs');
+
+  await page.goto(`${server.url}?mode=${other}`);
+  await button(page, 'Wait for friends').click();
   await sees(page, '#lobby-mode', 'Theirs');
 
   await page.goto(`${server.url}?mode=${other}`);

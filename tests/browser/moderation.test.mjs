@@ -1,10 +1,10 @@
 // Finding and removing what players have left behind. console.test.mjs has the live rooms.
 
 import assert from 'node:assert/strict';
-import { act, goTo, openConsole, row } from './support/console.mjs';
+import { act, goTo, openConsole, openRoom, row } from './support/console.mjs';
 import { layoutFaults } from './support/layout.mjs';
 import { button, link, sees } from './support/page.mjs';
-import { KEYS, playMatch } from './support/records.mjs';
+import { holding, KEYS, playMatch } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
 
 browserTest(
@@ -30,6 +30,9 @@ browserTest(
 
     await goTo(page, 'Players');
     await page.keyboard.type('/rud');
+    await link(page, 'Rude').click();
+    await act(page, page, 'Ban');
+    await goTo(page, 'Bans');
     await link(page, 'Rude').click();
     await link(page, 'Their matches').click();
     await row(page, id).waitFor();
@@ -77,6 +80,27 @@ browserTest(
     await visitor.goto(server.url);
     await sees(visitor, '#quick-modes label');
     assert.equal(await visitor.locator('#featured').isVisible(), false);
+  },
+  { hasConsole: true },
+);
+
+browserTest(
+  'equal names are numbered for the operator, and a player whose name is reset is told why a new one is refused',
+  async (rig) => {
+    const room = await rig.server.createRoom({ mode: 'endless' });
+    await rig.peer({ room, name: 'Rude', key: KEYS[1] });
+    const player = await rig.open(`?room=${room}`, { name: 'Rude', script: holding(KEYS[0]) });
+    await sees(player, '#seats .name', 'Rude 2');
+    const page = await openConsole(rig, rig.server.consoleUrl);
+    await openRoom(page, room, room);
+    await act(page, row(page, 'Rude 2'), 'Reset name');
+    await sees(player, '#seats .name', /^Player \w+$/);
+
+    await button(player, 'Rename').click();
+    await sees(player, '#toasts p', 'your name already');
+    await player.getByLabel('You are shown as').fill('Ruder');
+    await button(player, 'Rename').click();
+    await sees(player, '#toasts p', 'An operator has reset your name');
   },
   { hasConsole: true },
 );

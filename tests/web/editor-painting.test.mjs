@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { fits, gridOf, imagesOf, lineBetween, mapOf, measure } from '../../web/src/editor/grid.js';
 import { addLevel, asCampaign, moveLevel, removeLevel, renameLevel } from '../../web/src/editor/levels.js';
 import { paint } from '../../web/src/editor/painting.js';
-import { withCells } from '../../web/src/editor/places.js';
+import { unpaintedLevels, withCells } from '../../web/src/editor/places.js';
 
 const schema = JSON.parse(readFileSync(new URL('../../docs/schemas/mode.json', import.meta.url)));
 const SIDE = 3;
@@ -84,4 +84,13 @@ test('a fault in a legend entry or a target is shown on the cells that depend on
   assert.deepEqual(placed('targets[0].tag').cells, [{ level: 0, row: 2, column: 3 }]);
   assert.match(placed('targets[0].tag').message, /needs a key.*is wrong/);
   assert.deepEqual(placed('timer.seconds').cells, []);
+});
+
+test('a level with nothing painted is warned of, and a generated one is not', () => {
+  const levels = [{ map: ['.1.'] }, { name: 'Cellar', map: ['...', '...'] }, {}];
+  assert.deepEqual(
+    unpaintedLevels({ levels }).map(({ key, message }) => [key, message]),
+    [['levels[1].map', 'nothing is painted on `Cellar` yet']],
+  );
+  assert.deepEqual(unpaintedLevels({}), []);
 });

@@ -29,7 +29,7 @@ test('numbers read as people write them', () => {
 const setup = {
   seat: 0,
   physics_hz: 10,
-  rules: { targets: ['Find the key'], levels: ['hall', 'cellar'], events: ['gem'] },
+  rules: { kinds: [], targets: ['Find the key'], levels: ['hall', 'cellar'], events: ['gem'] },
 };
 const quiet = {
   events: [],

@@ -4,6 +4,7 @@
 
 import { make } from '../ui/dom.js';
 import { addressOf } from './address.js';
+import { formatMoment } from './units.js';
 
 /** Enough of a player's id to tell it by. */
 const SHORT_ID = 8;
@@ -29,6 +30,9 @@ export function playerLink(player, name) {
  * @param {string} text
  */
 export const usersText = (text) => make('bdi', '', text);
+
+/** @param {number} ms Since 1970. */
+export const moment = (ms) => make('time', '', formatMoment(ms));
 
 /** @type {(text: string, tone?: 'good' | 'warn' | 'bad') => HTMLElement} */
 export const tag = (text, tone) => make('span', `tag ${tone ?? ''}`, text);

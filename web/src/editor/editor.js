@@ -12,6 +12,7 @@ import { Draft } from './draft.js';
 import { download } from './files.js';
 import { FindingList } from './findings.js';
 import { Header, undoByKey } from './header.js';
+import { isUnpainted } from './levels.js';
 import { showOpenDialog } from './open-dialog.js';
 import { Panes } from './panes.js';
 import { isEqual } from './paths.js';
@@ -97,6 +98,7 @@ export class Editor {
       title,
       actions,
       this.#bench.stage,
+      this.#findings.summary,
       this.#bench.tools,
       side,
     ];
@@ -164,7 +166,7 @@ export class Editor {
     this.#bench.show();
     this.#panes.show();
     const levels = this.#draft.file?.levels;
-    const isBlank = levels?.length === 1 && /^\.+$/.test(levels[0].map?.join('') ?? '');
+    const isBlank = levels?.length === 1 && isUnpainted(levels[0]);
     const isUntouched = isBlank && !this.#draft.canUndo;
     this.#findings.show(this.#draft, {
       failure: this.#checker.failure,
@@ -189,19 +191,24 @@ export class Editor {
   }
 
   /**
-   * Runs a command that needs a mode without faults, or says why it cannot.
+   * Runs a command that needs a mode without faults, or leads to the first fault.
    * @param {(source: string) => unknown} command
    */
   async #withSource(command) {
     if (this.#isBusy) return;
     this.#isBusy = true;
     try {
-      const source = await this.#playableSource();
-      if (!this.#listening.signal.aborted) await command(source);
+      await this.#checker.settle();
+      if (this.#listening.signal.aborted) return;
+      if (this.#draft.faults.length) {
+        this.#findings.leadToFault(this.#draft);
+        this.#show();
+      } else await command(this.#draft.revision.source);
     } catch (error) {
       toast(messageOf(error));
+    } finally {
+      this.#isBusy = false;
     }
-    this.#isBusy = false;
   }
 
   #tryIt() {

@@ -12,6 +12,12 @@ import { EMPTY } from './grid.js';
 export const levelsOf = (file) => (file.levels?.length ? file.levels : [{}]);
 
 /**
+ * A level without a map is generated, so it is not.
+ * @type {(level: Level) => boolean}
+ */
+export const isUnpainted = ({ map }) => !!map?.every((row) => /^\.*$/.test(row));
+
+/**
  * The name that exits and targets call a level by, written or not.
  * @type {(file: ModeFile, index: number) => string}
  */

@@ -2,7 +2,7 @@
 
 /** @import { Finding, ModeFile } from '../../types/editor' */
 
-import { isSameName, levelsOf } from './levels.js';
+import { isSameName, isUnpainted, levelName, levelsOf } from './levels.js';
 import { KEY } from './painting.js';
 import { isWithin, keyOf } from './paths.js';
 import { legendOf } from './tiles.js';
@@ -39,3 +39,13 @@ export function withCells(file, finding) {
   const lacksKey = cells.length && target?.tag === KEY.tag && key.endsWith('.tag');
   return { ...finding, cells, message: lacksKey ? `${PAINT_A_KEY} ${message}` : message };
 }
+
+/**
+ * A warning for each level with nothing on it, which the server's checker may allow.
+ * @type {(file: ModeFile) => Finding[]}
+ */
+export const unpaintedLevels = (file) =>
+  levelsOf(file).flatMap((level, index) => {
+    const message = `nothing is painted on \`${levelName(file, index)}\` yet`;
+    return isUnpainted(level) ? { key: `levels[${index}].map`, line: 1, message, cells: [] } : [];
+  });

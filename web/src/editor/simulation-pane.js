@@ -23,7 +23,7 @@ export class SimulationPane {
   element = make(
     'div',
     { id: 'simulation', className: 'stack' },
-    make('div', 'row wrap', this.#players, make('button', { onclick: () => this.run() }, 'Play again')),
+    make('div', 'row wrap', this.#players, make('button', { onclick: () => this.run() }, 'Simulate again')),
     this.#outdated,
     this.#results,
   );
@@ -72,8 +72,8 @@ function report(simulation, subject) {
   const { matches, players, seconds, unfinished, won, endings, seats, heat, warnings } = simulation;
   const facts = [
     `${counted(matches, 'match', 'matches')} with ${counted(players, 'bot')}`,
-    ...endings.map((ending) => `${ending.reason.replace(/\.$/, '')}: ${ending.matches}`),
-    unfinished && `Cut short: ${unfinished}`,
+    ...endings.map((ending) => `${ending.matches} of them ended with “${ending.reason}”`),
+    unfinished && `${unfinished} of them went on too long, and the simulation stopped there`,
   ];
   const shares =
     won == null

@@ -6,14 +6,14 @@ import { fill, make, setVisible } from '../ui/dom.js';
 import { Board } from './board.js';
 import { EMPTY, fits, gridOf, imagesOf, mapOf, measure, originOf } from './grid.js';
 import { LevelStrip } from './level-strip.js';
-import { addLevel, asCampaign, levelsOf } from './levels.js';
+import { addLevel, asCampaign, isUnpainted, levelsOf } from './levels.js';
 import { paint } from './painting.js';
 import { withValue } from './paths.js';
 import { levelOfFinding } from './places.js';
 import { Toolbox } from './toolbox.js';
 
 const KEYS_HELP =
-  'Arrows move, and with Shift draw. Space paints, and Delete or a right click erases. 1 to 9, W, K, G and X paint with that brush.';
+  'Arrows move, and with Shift draw. Space paints, and Delete or a right click erases. 1 to 9, W, K, G, X, J and O paint with that brush.';
 
 /** The board, its tools and the choice of level. It turns strokes into changes of the draft. */
 export class Workbench {
@@ -117,7 +117,7 @@ export class Workbench {
         : 'The TOML cannot be read. Mend it, or undo.';
     else if (isTooLarge) text = `This arena has room for ${side} by ${side} cells, and the map is larger.`;
     else if (!map) text = 'This board is new for each match. Paint to draw your own.';
-    else if (map.every((row) => /^\.*$/.test(row))) text = 'Drag to paint';
+    else if (isUnpainted({ map })) text = 'Drag to paint';
     setVisible(this.#notice, text);
     if (text === this.#noticeText) return;
     this.#noticeText = text;

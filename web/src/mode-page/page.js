@@ -57,7 +57,6 @@ export function openSharedMode(id, enter) {
 function playForm({ name: mode }, enter) {
   const name = make('input', {
     id: 'guest-name',
-    className: 'grow',
     value: playerName(),
     maxLength: 32,
     dir: 'auto',
@@ -73,13 +72,15 @@ function playForm({ name: mode }, enter) {
     'form',
     { id: 'mode-play' },
     make('label', { className: 'caption', htmlFor: name.id }, 'Your name'),
-    make('div', 'row wrap', name, make('button', 'primary', 'Play')),
+    name,
     make(
-      'small',
-      '',
-      'Everyone who presses Play here plays together. To wait for each other first, create a room.',
+      'div',
+      'ways',
+      make('button', 'primary', 'Play now'),
+      make('small', '', 'Starts at once. Friends who press it later join the match under way.'),
+      make('button', { type: 'button', className: 'primary', onclick }, 'Wait for friends'),
+      make('small', '', 'Opens a lobby with its own link to send. You all start together.'),
     ),
-    make('button', { type: 'button', onclick }, 'Create a room'),
   );
   form.onsubmit = (event) => {
     event.preventDefault();

@@ -3,6 +3,7 @@
 
 import { requestJson, socketEndpoint } from '../api.js';
 import { ContestSocket } from '../contest/socket.js';
+import { toast } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
 import { showAnnouncement } from '../ui/operator-notice.js';
 import { apiPath } from './addresses.js';
@@ -46,6 +47,7 @@ export class TournamentFeed {
     this.socket = new ContestSocket(socketEndpoint(), join, {
       message: (message) => {
         if (message.type === 'announcement') showAnnouncement(message);
+        if (message.type === 'ignored') toast(message.reason);
         if (message.type === 'reserved') listener.reserved?.(message);
         if (message.type !== 'tournament') return;
         this.news = message;

@@ -10,8 +10,16 @@ export function showFeaturedModes(modes) {
   const links = modes
     .filter(({ shared }) => shared)
     .map(({ name, title, description }) =>
-      make('a', { href: `?mode=${name}`, title: description }, make('bdi', '', title ?? name)),
+      make(
+        'a',
+        { id: `featured-${name}`, href: `?mode=${name}`, title: description },
+        make('bdi', '', title ?? name),
+      ),
     );
-  fill(byId('featured-modes'), links);
+  const list = byId('featured-modes');
+  // A link that is replaced under a finger loses the press.
+  const isSame =
+    links.length === list.children.length && links.every((link, at) => link.isEqualNode(list.children[at]));
+  if (!isSame) fill(list, links);
   setVisible(byId('featured'), links.length);
 }

@@ -75,7 +75,10 @@ export class HomeScreen {
   }
 
   async #listRooms() {
-    if (!document.hidden && this.#refreshes++ % REFRESHES_PER_NOTICE === 0) fetchAnnouncement();
+    if (!document.hidden && this.#refreshes++ % REFRESHES_PER_NOTICE === 0) {
+      fetchAnnouncement();
+      if (this.#refreshes > 1) fetchModes().then(showFeaturedModes, () => {});
+    }
     /** @type {RoomListing[] | null} */
     const rooms = document.hidden ? [] : await requestJson('rooms').catch(() => null);
     if (this.#closed) return;

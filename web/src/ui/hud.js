@@ -5,6 +5,7 @@ import { isRace } from '../sides.js';
 import { byId, fill, make, setText, setVisible } from './dom.js';
 import { Scoreboard } from './scoreboard.js';
 import { colourSides } from './side-colours.js';
+import { targetFilter, targetWords } from './targets.js';
 
 const URGENT_SECONDS = 10;
 
@@ -47,6 +48,7 @@ export class Hud {
   #morale = gauge('Morale', 'morale');
   #backlog = gauge('Backlog', 'backlog');
   #targets;
+  #targetFilter;
   /** Each target's count on the frame before. @type {number[]} */
   #counts = [];
   #lastMoved = 0;
@@ -55,7 +57,8 @@ export class Hud {
   /** @param {MatchSetup} setup */
   constructor(setup) {
     this.#setup = setup;
-    this.#targets = setup.rules.targets.map((target) => gauge(target, 'target'));
+    this.#targets = targetWords(setup.rules).map((words) => gauge(words, 'target'));
+    this.#targetFilter = targetFilter(setup.rules);
     const meters = [this.#team, this.#lives, this.#level, this.#gameClock, this.#morale, this.#backlog];
     /** @type {(id: string, parts: { element: Element }[]) => void} */
     const mount = (id, parts) =>
@@ -108,18 +111,20 @@ export class Hud {
   }
 
   /** @param {Scene} scene */
-  #showTargets({ targets }) {
+  #showTargets({ targets, grid }) {
+    const matters = this.#targetFilter(grid, targets);
     const moved = targets.findIndex(
       ({ count, done }, index) => !done && count > (this.#counts[index] ?? count),
     );
     if (moved >= 0) this.#lastMoved = moved;
     this.#counts = targets.map(({ count }) => count);
     // A small screen has room for one or two: the one that is being worked on, and the first that are not yet met.
-    const open = targets.flatMap(({ done }, index) => (done ? [] : [index]));
+    const open = targets.flatMap(({ done }, index) => (done || !matters[index] ? [] : [index]));
     const featured = [
       ...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1]),
     ].slice(0, 2);
     this.#targets.forEach((target, index) => {
+      if (!matters[index]) return target.show(false);
       const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };
       const reading = goal ? `${formatScore(count)} / ${formatScore(goal)}` : '–';
       const whose = isRace(this.#setup.rules) ? 'Leader ' : '';

@@ -17,9 +17,8 @@ const SPANS = { '1 minute': 60, '10 minutes': 600, '1 hour': 3600, '1 day': 86_4
 const ANNOUNCE = {
   verb: 'Announce',
   subject: '',
-  text: 'Everyone sees it now, as does whoever arrives while it lasts. It replaces the one before.',
+  text: 'Everyone sees it now, as does whoever arrives while it lasts. It replaces the one before. You can withdraw it, but people may have read it by then.',
   done: 'Announced',
-  final: true,
   fields: () => [
     textField('Message', { name: 'text', required: true, maxLength: MOST_CHARACTERS }),
     spanField(SPANS),

@@ -2,10 +2,9 @@
 /** @import { Column } from '../table.js' */
 
 import { make } from '../../ui/dom.js';
-import { note, usersText } from '../cells.js';
+import { moment, note, usersText } from '../cells.js';
 import { getPage } from '../client.js';
 import { listPage } from '../list-page.js';
-import { formatMoment } from '../units.js';
 
 /** @type {Column<AuditEntry>[]} */
 const COLUMNS = [
@@ -15,7 +14,7 @@ const COLUMNS = [
   {
     title: 'When',
     share: 1.4,
-    cell: ({ at_ms, address }) => [formatMoment(at_ms), !!address && note(`from ${address}`)],
+    cell: ({ at_ms, address }) => [moment(at_ms), !!address && note(`from ${address}`)],
   },
 ];
 

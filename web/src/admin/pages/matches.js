@@ -5,10 +5,9 @@ import { isNotFound } from '../../api.js';
 import { formatScore, formatTime } from '../../format.js';
 import { make } from '../../ui/dom.js';
 import { actionButton } from '../action.js';
-import { note, pageLink, playerLink } from '../cells.js';
+import { moment, note, pageLink, playerLink } from '../cells.js';
 import { get, getPage } from '../client.js';
 import { listPage } from '../list-page.js';
-import { formatMoment } from '../units.js';
 
 const MATCH_ID = /^[0-9a-f]{32}$/i;
 
@@ -18,7 +17,7 @@ const COLUMNS = [
     title: 'Ended',
     kind: 'heading',
     share: 2,
-    cell: ({ ended_at_ms, id }) => [formatMoment(ended_at_ms), note(make('code', '', id))],
+    cell: ({ ended_at_ms, id }) => [moment(ended_at_ms), note(make('code', '', id))],
   },
   { title: 'Mode', cell: ({ mode, seconds }) => [mode, note(formatTime(seconds))] },
   { title: 'Players', kind: 'long', share: 3, cell: lineUp },

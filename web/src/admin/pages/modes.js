@@ -5,10 +5,9 @@
 import { isolated } from '../../format.js';
 import { make } from '../../ui/dom.js';
 import { actionButton } from '../action.js';
-import { note, playerLink, tag, usersText } from '../cells.js';
+import { moment, note, playerLink, tag, usersText } from '../cells.js';
 import { getPage } from '../client.js';
 import { listPage } from '../list-page.js';
-import { formatMoment } from '../units.js';
 
 /** @type {Column<SharedModeRow>[]} */
 const COLUMNS = [
@@ -32,7 +31,7 @@ const COLUMNS = [
     share: 1.6,
     cell: ({ authors, shared_at_ms }) => [
       ...authors.flatMap((author) => [playerLink(author), ' ']),
-      note(formatMoment(shared_at_ms)),
+      note(moment(shared_at_ms)),
     ],
   },
   {

@@ -6,16 +6,27 @@
 import { isolated } from '../../format.js';
 import { make } from '../../ui/dom.js';
 import { actionButton } from '../action.js';
-import { note, playerLink, usersText } from '../cells.js';
-import { getPage } from '../client.js';
+import { moment, note, playerLink, usersText } from '../cells.js';
+import { get, getPage } from '../client.js';
 import { listPage } from '../list-page.js';
 import { ban } from '../people-actions.js';
-import { formatMoment, formatSpan } from '../units.js';
+import { PlayerNames } from '../player-names.js';
+import { formatSpan } from '../units.js';
+
+/** @typedef {{ knownAs?: string }} Named Only a player who has finished a match has a name on record. */
+
+const names = new PlayerNames(async (player) => (await get(`players/${encodeURIComponent(player)}`)).name);
+
+/** @type {(path: string, query: Parameters<typeof getPage>[1]) => ReturnType<typeof getPage>} */
+async function getNamedPage(path, query) {
+  const { items, next } = await getPage(path, query);
+  return { items: await names.addTo(items, Date.now()), next };
+}
 
 /** @type {Column<Ban | NameLock>[]} */
 const TERMS = [
   { title: 'Reason', kind: 'long', share: 2, cell: ({ reason }) => !!reason && usersText(reason) },
-  { title: 'Since', share: 1.5, cell: ({ created_at_ms }) => formatMoment(created_at_ms) },
+  { title: 'Since', share: 1.5, cell: ({ created_at_ms }) => moment(created_at_ms) },
   {
     title: 'Time left',
     cell: ({ expires_at_ms }) =>
@@ -23,22 +34,25 @@ const TERMS = [
   },
 ];
 
-/** @type {Column<Ban>[]} */
+/** @type {Column<Ban & Named>[]} */
 const BAN_COLUMNS = [
   {
     title: 'Banned',
     kind: 'heading',
     share: 1.5,
-    cell: ({ player, address }) => [!!player && playerLink(player), !!address && make('p', '', address)],
+    cell: ({ player, knownAs, address }) => [
+      !!player && playerLink(player, knownAs),
+      !!address && make('p', '', address),
+    ],
   },
   ...TERMS,
   {
     title: 'Actions',
     kind: 'buttons',
-    cell: ({ id, player, address }) =>
+    cell: ({ id, player, knownAs, address }) =>
       actionButton({
         verb: 'Lift',
-        subject: `the ban of ${player ?? address}`,
+        subject: `the ban of ${knownAs ? isolated(knownAs) : (player ?? address)}`,
         text: 'They can play again at once.',
         done: 'The ban is lifted',
         route: ['DELETE', 'bans', id],
@@ -46,22 +60,23 @@ const BAN_COLUMNS = [
   },
 ];
 
-/** @type {Column<NameLock>[]} */
+/** @type {Column<NameLock & Named>[]} */
 const NAME_COLUMNS = [
   {
     title: 'Whose',
     kind: 'heading',
     share: 1.5,
-    cell: ({ player, name }) => (player ? playerLink(player) : [usersText(name ?? ''), note('any guest')]),
+    cell: ({ player, knownAs, name }) =>
+      player ? playerLink(player, knownAs) : [usersText(name ?? ''), note('any guest')],
   },
   ...TERMS,
   {
     title: 'Actions',
     kind: 'buttons',
-    cell: ({ id, player, name }) =>
+    cell: ({ id, player, knownAs, name }) =>
       actionButton({
         verb: 'Unlock',
-        subject: player ? `the name of ${player}` : `the name ${isolated(name ?? '')}`,
+        subject: player ? `the name of ${isolated(knownAs ?? player)}` : `the name ${isolated(name ?? '')}`,
         text: 'They can choose their name again.',
         done: 'The name is unlocked',
         route: ['DELETE', 'names', id],
@@ -77,7 +92,7 @@ export const bansPage = () =>
     tools: [actionButton(ban(), 'New ban')],
     columns: BAN_COLUMNS,
     keyOf: ({ id }) => id,
-    fetch: (query) => getPage('bans', query),
+    fetch: (query) => getNamedPage('bans', query),
   });
 
 export const namesPage = () =>
@@ -88,5 +103,5 @@ export const namesPage = () =>
     empty: 'No name is reset.',
     columns: NAME_COLUMNS,
     keyOf: ({ id }) => id,
-    fetch: (query) => getPage('names', query),
+    fetch: (query) => getNamedPage('names', query),
   });

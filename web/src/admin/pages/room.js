@@ -9,6 +9,7 @@ import { make, seatMark } from '../../ui/dom.js';
 import { actionButton } from '../action.js';
 import { note, pageHeader, pageLink, playerLink, tag, usersText } from '../cells.js';
 import { get } from '../client.js';
+import { withLabels } from '../labels.js';
 import { polled } from '../page.js';
 import { patch } from '../patch.js';
 import { ban, resetName } from '../people-actions.js';
@@ -16,6 +17,8 @@ import { RoomWatcher } from '../room-watcher.js';
 import { Table } from '../table.js';
 import { formatMs } from '../units.js';
 import { phaseTag, roomKind } from './rooms.js';
+
+/** @typedef {RoomPerson & { label: string }} Person */
 
 const REFRESH_MS = 1000;
 
@@ -33,7 +36,7 @@ export function roomPage({ code = '' }) {
       ),
     show(room, asked) {
       patch(facts, room ? factsOf(room) : [tag('closed', 'bad'), 'There is no such room now.']);
-      table.show(room?.people ?? [], asked, 'Nobody is here.');
+      table.show(withLabels(room?.people ?? []), asked, 'Nobody is here.');
       watcher.watch(room && room.code);
     },
   });
@@ -69,15 +72,15 @@ function factsOf(room) {
   ];
 }
 
-/** @type {(code: string) => Column<RoomPerson>[]} */
+/** @type {(code: string) => Column<Person>[]} */
 const peopleColumns = (code) => [
   {
     title: 'Name',
     kind: 'heading',
     share: 2,
-    cell: ({ seat, player, name, host }) => [
+    cell: ({ seat, player, label, host }) => [
       seat == null ? null : seatMark(seat),
-      name ? playerLink(player, name) : usersText('No name'),
+      label ? playerLink(player, label) : usersText('No name'),
       note(
         [seat == null ? 'no seat' : 'seated', host && 'host', !player && 'guest'].filter(Boolean).join(' · '),
       ),
@@ -103,10 +106,10 @@ const peopleColumns = (code) => [
   },
 ];
 
-/** @param {RoomPerson} person */
-const nameOf = ({ name }) => name || 'this spectator';
+/** @param {Person} person */
+const nameOf = ({ label }) => label || 'this spectator';
 
-/** @type {(code: string, person: RoomPerson) => Action} */
+/** @type {(code: string, person: Person) => Action} */
 const kick = (code, person) => ({
   verb: 'Kick',
   subject: isolated(nameOf(person)),

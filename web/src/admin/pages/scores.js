@@ -4,12 +4,11 @@
 import { formatScore, isolated } from '../../format.js';
 import { make } from '../../ui/dom.js';
 import { actionButton } from '../action.js';
-import { pageLink, playerLink } from '../cells.js';
+import { moment, pageLink, playerLink } from '../cells.js';
 import { get } from '../client.js';
 import { listPage } from '../list-page.js';
 import { patch } from '../patch.js';
 import { resetName } from '../people-actions.js';
-import { formatMoment } from '../units.js';
 
 /** @type {Column<SeatScore>[]} */
 const COLUMNS = [
@@ -18,7 +17,7 @@ const COLUMNS = [
   {
     title: 'Match',
     share: 2,
-    cell: ({ id, ended_at_ms }) => pageLink('matches', { q: id }, formatMoment(ended_at_ms)),
+    cell: ({ id, ended_at_ms }) => pageLink('matches', { q: id }, moment(ended_at_ms)),
   },
   {
     title: 'Actions',

@@ -3,7 +3,7 @@
 /** @import { RoomView, Send } from '../../../types/client' */
 
 import { openDialog } from '../dialogs.js';
-import { allOf, byId, setText, setVisible } from '../dom.js';
+import { allOf, byId, setText, setVisible, toast } from '../dom.js';
 import { colourSides } from '../side-colours.js';
 import { showActions } from './actions.js';
 import { showInvitation } from './invitation.js';
@@ -51,6 +51,7 @@ function showOwnName(name, send) {
   if (field.defaultValue !== name) field.value = field.defaultValue = name;
   form.onsubmit = (event) => {
     event.preventDefault();
-    send({ type: 'rename', name: field.value });
+    if (field.value === name) toast('That is your name already. Type a new one first.');
+    else send({ type: 'rename', name: field.value });
   };
 }
