@@ -7,7 +7,8 @@ use brickpong_protocol::modes::{
 use serde_json::{Value, json};
 
 pub(crate) fn add_modes(api: &mut Document) {
-    let text = json!({ "required": true, "content": { "text/plain": { "schema": { "type": "string" } } } });
+    // An empty file is a valid mode.
+    let text = json!({ "required": false, "content": { "text/plain": { "schema": { "type": "string" } } } });
     let id = parameter("path", "id", "string", "A shared mode's id, or for `GET` any mode's name.");
     let simulate = parameter("query", "simulate", "boolean", "Whether bots play it too. True if absent.");
     let mut players = parameter("query", "players", "integer", "How many bots. The mode's seats at most.");

@@ -8,8 +8,13 @@ use serde_json::{Map, Value};
 /// The body must be an object. The content type is not checked, and no body at all counts as `{}`, so that plain
 /// `curl` works.
 pub(super) fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
-    let unreadable =
-        |cause| Failure::new(ErrorCode::BadMessage, format!("The body cannot be read: {cause}."));
+    let unreadable = |cause: serde_json::Error| {
+        let cause = cause.to_string();
+        Failure::new(
+            ErrorCode::BadMessage,
+            format!("The body cannot be read: {}.", cause.trim_end_matches('.')),
+        )
+    };
     let mut fields = match body.trim_ascii() {
         [] => Map::new(),
         json => serde_json::from_slice(json).map_err(unreadable)?,
