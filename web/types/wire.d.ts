@@ -459,6 +459,7 @@ export interface RulesSheet {
   sides?: Seat[][];
   smash?: Smash | null;
   sudden_death?: boolean;
+  target_levels?: (number | null)[];
   targets: string[];
   team: boolean;
 }

@@ -97,6 +97,9 @@ pub struct RulesSheet {
     pub kinds: Vec<CellKind>,
     /// Each target in words, such as "Break 3 key bricks".
     pub targets: Vec<String>,
+    /// In a campaign, each target's level, or null if it is not of one level. Absent in any other mode.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub target_levels: Vec<Option<u8>>,
     /// Each level's name.
     pub levels: Vec<String>,
     /// The names of the author's own scoring events.

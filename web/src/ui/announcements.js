@@ -5,7 +5,6 @@
 
 import { counted, formatScore, isolated, listed, powerUpName, signed } from '../format.js';
 import { isRace, sidesOf } from '../sides.js';
-import { targetWords } from './targets.js';
 
 /** @typedef {{ text: string, seat?: number | null, headline?: boolean }} Announcement A headline covers the court. */
 
@@ -99,9 +98,7 @@ export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: 
         // In a race the results say who has won it.
         if (isRace(rules)) return false;
         return (
-          event.done &&
-          !before?.targets[event.index]?.done &&
-          headline(`Done: ${targetWords(rules)[event.index]}`)
+          event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`)
         );
       case 'expiry':
         return headline(event.shielded ? 'Time ran out, but a shield held' : 'Time ran out');

@@ -5,7 +5,6 @@ import { isRace } from '../sides.js';
 import { byId, fill, make, setText, setVisible } from './dom.js';
 import { Scoreboard } from './scoreboard.js';
 import { colourSides } from './side-colours.js';
-import { targetFilter, targetWords } from './targets.js';
 
 const URGENT_SECONDS = 10;
 
@@ -48,7 +47,6 @@ export class Hud {
   #morale = gauge('Morale', 'morale');
   #backlog = gauge('Backlog', 'backlog');
   #targets;
-  #targetFilter;
   /** Each target's count on the frame before. @type {number[]} */
   #counts = [];
   #lastMoved = 0;
@@ -57,8 +55,7 @@ export class Hud {
   /** @param {MatchSetup} setup */
   constructor(setup) {
     this.#setup = setup;
-    this.#targets = targetWords(setup.rules).map((words) => gauge(words, 'target'));
-    this.#targetFilter = targetFilter(setup.rules);
+    this.#targets = setup.rules.targets.map((target) => gauge(target, 'target'));
     const meters = [this.#team, this.#lives, this.#level, this.#gameClock, this.#morale, this.#backlog];
     /** @type {(id: string, parts: { element: Element }[]) => void} */
     const mount = (id, parts) =>
@@ -111,8 +108,9 @@ export class Hud {
   }
 
   /** @param {Scene} scene */
-  #showTargets({ targets, grid }) {
-    const matters = this.#targetFilter(grid, targets);
+  #showTargets({ targets, meters: { level } }) {
+    const { rules } = this.#setup;
+    const matters = rules.targets.map((_, index) => (rules.target_levels?.[index] ?? level) === level);
     const moved = targets.findIndex(
       ({ count, done }, index) => !done && count > (this.#counts[index] ?? count),
     );
@@ -127,7 +125,7 @@ export class Hud {
       if (!matters[index]) return target.show(false);
       const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };
       const reading = goal ? `${formatScore(count)} / ${formatScore(goal)}` : '–';
-      const whose = isRace(this.#setup.rules) ? 'Leader ' : '';
+      const whose = isRace(rules) ? 'Leader ' : '';
       target.show(done && !whose ? 'Done' : whose + reading, done && 'done', done ? 1 : count / (goal || 1));
       target.element.classList.toggle('second', index === featured[1]);
       target.element.classList.toggle('minor', !featured.includes(index));

@@ -116,17 +116,22 @@ impl Mode {
 
     /// What a client needs to draw and predict this mode at this tick rate.
     pub fn rules_sheet(&self, physics_hz: u16) -> RulesSheet {
-        let words = |target: &Target| match target.optional {
+        // What lies behind a gate may be needed, so its key is no bonus.
+        let opens_gate =
+            |index| self.kinds.iter().any(|kind| kind.role == CellRole::Gate && kind.until == Some(index));
+        let words = |(index, target): (u8, &Target)| match target.optional && !opens_gate(index) {
             true => format!("Bonus: {}", target.text),
             false => target.text.clone(),
         };
+        let is_campaign = self.levels.iter().any(|level| level.next.is_some());
         RulesSheet {
             name: self.name.clone(),
             description: self.description.clone(),
             team: self.team,
             motion: self.motion(physics_hz),
             kinds: self.kinds.iter().map(Kind::sheet).collect(),
-            targets: self.targets.iter().map(words).collect(),
+            targets: (0..).zip(&self.targets).map(words).collect(),
+            target_levels: self.targets.iter().filter(|_| is_campaign).map(Target::only_level).collect(),
             levels: self.levels.iter().map(|level| level.name.clone()).collect(),
             events: self.scoring.own.keys().cloned().collect(),
             sides: self.named_sides(),

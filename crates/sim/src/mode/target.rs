@@ -13,6 +13,13 @@ pub(crate) struct Target {
     pub optional: bool,
 }
 
+impl Target {
+    /// The level whose bricks alone count towards it.
+    pub(crate) fn only_level(&self) -> Option<u8> {
+        if let Goal::Break { bricks, .. } = &self.goal { bricks.level } else { None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
     /// `count` of these bricks, or all of them.

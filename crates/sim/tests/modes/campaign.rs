@@ -56,3 +56,19 @@ fn a_level_that_cannot_be_cleared_is_the_one_at_fault() {
     assert_eq!((&*sealed.key, cells(&sealed)), ("levels[1].map", vec![(1, 2, 2)]));
     assert!(only_fault(&with_second("'#'")).cause.ends_with("it has no bricks"));
 }
+
+#[test]
+fn the_rules_sheet_gives_each_targets_level_and_calls_no_key_a_bonus() {
+    let text = "campaign = true
+        targets = [
+          { type = 'clear_all', text = 'All' },
+          { type = 'break', tag = 'key', level = 'two', optional = true, id = 'k', text = 'Key' },
+          { type = 'score', points = 9, optional = true, text = 'Nine' },
+        ]
+        legend = { K.tag = 'key', G.gate = 'k' }
+        levels = [{ name = 'one', map = '1' }, { name = 'two', map = 'K.G' }]";
+    let sheet = load(text).rules_sheet(120);
+    assert_eq!(sheet.targets, ["All", "Key", "Bonus: Nine"]);
+    assert_eq!(sheet.target_levels, [None, Some(1), None]);
+    assert_eq!(load("").rules_sheet(120).target_levels, []);
+}
