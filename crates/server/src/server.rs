@@ -59,7 +59,8 @@ impl Server {
         database: &str,
         address: SocketAddr,
     ) -> Result<Server, StartError> {
-        let (backend, why_not_uring) = settings.io.resolve().map_err(Cause::NoUring).map_err(StartError)?;
+        let (backend, why_not_uring) =
+            settings.io.resolve().map_err(|cause| Cause::NoUring(cause.to_string())).map_err(StartError)?;
         let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
         let Settings { keep_matches, keep_contest_matches, .. } = settings;
         let options = Options { url: database.to_owned(), advertise, keep_matches, keep_contest_matches };
@@ -70,13 +71,13 @@ impl Server {
 
         let (base, mut background) = (Base::new(settings, backend, store, modes), JoinSet::new());
         let games = Games::start(&base, saved, notices, &mut background)
-            .map_err(Cause::NoWorkers)
+            .map_err(|cause| Cause::NoWorkers(cause.to_string()))
             .map_err(StartError)?;
         let (contests, contest_routes) = contests::start(&base, &games.rooms, &mut background);
         let (questions, asked) = unbounded_channel();
         let sockets = Sockets::start(&base, &games, contests, questions, &mut background);
         let fleet = console::start(&base, &games, &sockets, address, asked, &mut background).await;
-        let fleet = fleet.map_err(Cause::NoBans).map_err(StartError)?;
+        let fleet = fleet.map_err(|cause| Cause::NoBans(cause.to_string())).map_err(StartError)?;
 
         let (moderation_routes, console) = console::routes(&base, &sockets, fleet.clone());
         let routes = api::routes(&base, &games, fleet, &mut background);

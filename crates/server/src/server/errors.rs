@@ -1,12 +1,13 @@
 //! Why a server could not start, or stop cleanly.
 
-use brickpong_store::{OpenError, StoreError};
+use brickpong_store::OpenError;
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct StartError(pub(super) Cause);
 
+/// An `io::Error` is kept as its text, since it would take `UnwindSafe` away from [`StartError`].
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Cause {
     #[error(transparent)]
@@ -14,11 +15,11 @@ pub(super) enum Cause {
     #[error(
         "io_uring cannot be used here: {0}. It needs Linux 6.1, and containers often forbid it. Give --io auto or --io portable"
     )]
-    NoUring(std::io::Error),
+    NoUring(String),
     #[error("the workers cannot be started: {0}. Give fewer --workers, or --io portable")]
-    NoWorkers(std::io::Error),
+    NoWorkers(String),
     #[error("the bans cannot be read. {0}")]
-    NoBans(StoreError),
+    NoBans(String),
 }
 
 /// Why the rooms could not be saved as the server stopped. They resume from their last checkpoints.
