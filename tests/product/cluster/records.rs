@@ -1,7 +1,7 @@
 //! Players' records and backups, on PostgreSQL.
 
-use super::postgres::{Postgres, free_port};
-use super::{Cluster, node};
+use super::Cluster;
+use super::postgres::Postgres;
 use crate::keeping::backup::back_up_under_load;
 use crate::keeping::players::records_are_kept_and_then_forgotten;
 use crate::shared_modes::playing::an_id_works_wherever_a_name_does;
@@ -26,8 +26,8 @@ async fn a_backup_taken_under_load_restores_results_and_running_matches() {
     let folder = tempfile::TempDir::new().unwrap();
     let file = folder.path().join("backup.dump");
     let url = original.url().replace("brickpong@", "brickpong:unused@");
-    let backed_up = back_up_under_load(&node(&url, free_port(), &[]), &url, &file).await;
+    let backed_up = back_up_under_load(&url, &file).await;
     let restore = Command::new("pg_restore").args(["--dbname", &restored.url()]).arg(file).output().unwrap();
     assert!(restore.status.success(), "{restore:?}");
-    backed_up.assert_restored_on(&node(&restored.url(), free_port(), &[])).await;
+    backed_up.assert_restored_in(&restored.url()).await;
 }

@@ -1,15 +1,20 @@
 //! `brickpong backup`, and a restore from it.
 
 use super::Database;
+use crate::console::operator::{Operator, with_console};
 use crate::shared_modes::{QUICK, author, share, source};
 use crate::support::continuity::{assert_kept, come_back, play_until};
-use crate::support::{Expect, Server, brickpong, start_match};
+use crate::support::{Expect, brickpong, refusal, start_match};
 use brickpong_client::Client;
-use brickpong_protocol::{ClientMessage, GameOver};
+use brickpong_protocol::admin::Action;
+use brickpong_protocol::{ClientMessage, ErrorCode, GameOver, Join};
 use futures_util::future::join_all;
+use serde_json::json;
 use std::fs;
 use std::path::Path;
 use std::process::Output;
+
+const BANNED: &str = "192.0.2.1";
 
 async fn back_up(file: &Path, flags: &[&str]) -> Output {
     tokio::process::Command::from(brickpong()).arg("backup").arg(file).args(flags).output().await.unwrap()
@@ -24,7 +29,8 @@ pub(crate) struct BackedUp {
 }
 
 /// Takes a backup while matches run, and rooms open as fast as the server lets them.
-pub(crate) async fn back_up_under_load(server: &Server, database: &str, file: &Path) -> BackedUp {
+pub(crate) async fn back_up_under_load(database: &str, file: &Path) -> BackedUp {
+    let server = with_console(&["--database", database]);
     let rooms = ["sprint", "stint"].repeat(4).into_iter().map(async |mode| {
         let (_, mut players) = server.room_with(mode, ["Ada"]).await;
         start_match(&mut players).await;
@@ -35,6 +41,7 @@ pub(crate) async fn back_up_under_load(server: &Server, database: &str, file: &P
     let (ended, running): (Vec<_>, Vec<_>) =
         join_all(rooms).await.into_iter().partition(|(result, _)| result.is_some());
     let shared_mode = share(&author(&server.endpoint, 1), QUICK).await;
+    Operator::at(server.address).post("bans", json!({ "address": BANNED })).await.unwrap();
     server.endpoint.get("/api/matches").await.unwrap();
     server.has_written_all().await;
 
@@ -58,7 +65,10 @@ pub(crate) async fn back_up_under_load(server: &Server, database: &str, file: &P
 }
 
 impl BackedUp {
-    pub(crate) async fn assert_restored_on(mut self, server: &Server) {
+    pub(crate) async fn assert_restored_in(mut self, database: &str) {
+        let server = with_console(&["--database", database]);
+        assert_eq!(refusal(server.via_proxy(BANNED).join(Join::new("Pest")).await), ErrorCode::Banned);
+        assert_eq!(Operator::at(server.address).actions().await, [Action::Ban]);
         assert_eq!(source(&server.endpoint, &self.shared_mode).await.as_deref(), Some(QUICK));
         let resumed = self.players.iter_mut().map(async |player| {
             come_back(player, &server.endpoint).await;
@@ -73,9 +83,9 @@ impl BackedUp {
 #[tokio::test]
 async fn a_backup_taken_under_load_restores_results_and_running_matches() {
     let (original, restored) = (Database::new(), Database::new());
-    let backed_up = back_up_under_load(&original.serve(), &original.url(), &restored.file()).await;
+    let backed_up = back_up_under_load(&original.url(), &restored.file()).await;
     assert_eq!(fs::read_dir(restored.0.path()).unwrap().count(), 1);
-    backed_up.assert_restored_on(&restored.serve()).await;
+    backed_up.assert_restored_in(&restored.url()).await;
 }
 
 #[tokio::test]
