@@ -88,8 +88,9 @@ fn the_published_api_description_is_current() {
         &[&player],
     );
     api.get::<MatchRatings>("/api/matches/{id}/ratings", "What a match did to its players' ratings", &[&id]);
-    let mut day = parameter("query", "day", "string", "A day in UTC. Today if absent.");
+    let mut day = parameter("query", "day", "string", "A day in UTC, after 1969. Today if absent.");
     day["schema"]["format"] = "date".into();
+    day["schema"]["pattern"] = "^(19[7-9][0-9]|[2-9][0-9]{3})-[0-9]{2}-[0-9]{2}$".into();
     let daily = api.json::<Daily>();
     api.add("GET /api/daily", "The daily board's table, and the key's place in it", &[&day, &limit], daily)
         ["security"] = json!([{}, { "key": [] }]);
