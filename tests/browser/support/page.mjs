@@ -19,9 +19,13 @@ export async function pressAndConfirm(page, name, confirmation) {
 /** The names in a list, in order. */
 export const namesIn = (page, selector) => page.locator(`${selector} .name`).allTextContents();
 
+/** Waits until the page has drawn what it knows. A message changes the screen at once, and the court only then. */
+const nextFrame = (page) => page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
+
 /** Waits for a match to be on the screen and past its countdown. */
 export async function inPlay(page) {
   await sees(page, '#match');
+  await nextFrame(page);
   await page.locator('#countdown').waitFor({ state: 'hidden' });
 }
 
@@ -99,6 +103,7 @@ export async function playAlone({ server, open, peer }, { mode = 'endless', ...o
 export async function swingBy(page, watcher, press) {
   const swings = () => watcher.updates.filter(({ type }) => type === 'swing').length;
   await until(() => watcher.view.live);
+  await nextFrame(page);
   await sees(page, '#smash[data-phase=ready]');
   const before = swings();
   await press();
