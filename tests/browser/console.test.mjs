@@ -182,3 +182,25 @@ browserTest(
   },
   { hasConsole: true },
 );
+
+browserTest(
+  'a link that is followed just as a search is sent still opens',
+  async (rig) => {
+    const room = await rig.server.createRoom({ mode: 'endless' });
+    await rig.peer({ room, name: 'Ada' });
+    const page = await openConsole(rig, `${rig.server.consoleUrl}#rooms`);
+    // The search's timer fires after the click, and before the `hashchange` that the click has queued.
+    await link(page, room).evaluate((roomLink) => {
+      const { setTimeout } = window;
+      let search;
+      window.setTimeout = (callback) => void (search = callback);
+      Object.assign(document.getElementById('search'), { value: 'ada' }).dispatchEvent(new Event('input'));
+      window.setTimeout = setTimeout;
+      roomLink.click();
+      search();
+    });
+    assert.equal(await page.evaluate(() => location.hash), `#room?code=${room}`);
+    await sees(page, '.facts', 'private');
+  },
+  { hasConsole: true },
+);

@@ -86,7 +86,10 @@ export function listPage(list) {
 
   field.oninput = () => {
     clearTimeout(searchTimer);
+    const address = location.hash;
     searchTimer = setTimeout(() => {
+      // A link changes the address at once, but closes this page only in a later task.
+      if (location.hash !== address) return;
       query.q = field.value.trim();
       history.replaceState(null, '', addressOf(page, query));
       turnTo([]);
