@@ -6,21 +6,12 @@ use brickpong_protocol::ErrorCode;
 use std::process::Command;
 use tempfile::TempDir;
 
-/// A server started by `wrapper`, which is a command that ends in running its arguments.
-fn under(wrapper: &[&str], flags: &[&str]) -> Server {
-    let (program, options) = (wrapper[0], &wrapper[1..]);
-    Server::launch(
-        Command::new(program).args(options).args([env!("CARGO_BIN_EXE_brickpong"), "serve"]).args(flags),
-    )
-}
-
 #[tokio::test]
 async fn sighup_saves_the_rooms_as_sigterm_does() {
     let folder = TempDir::new().unwrap();
     let flags =
         ["--database", &format!("sqlite:{}", folder.path().join("kept.db").display()), "--log-format=json"];
-    // The tests themselves may be running under nohup.
-    let mut first = under(&["env", "--default-signal=HUP"], &flags);
+    let mut first = Server::with_default_sighup(&flags);
     let (code, mut players) = first.room_with("classic", ["Ada"]).await;
     start_match(&mut players).await;
     players[0].batch().await;
@@ -37,7 +28,7 @@ async fn sighup_saves_the_rooms_as_sigterm_does() {
 
 #[tokio::test]
 async fn sighup_is_ignored_under_nohup() {
-    let server = under(&["nohup"], &[]);
+    let server = Server::under(&["nohup"], &[]);
     let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
     server.signal("HUP");
     start_match(&mut players).await;

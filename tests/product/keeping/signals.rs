@@ -2,7 +2,7 @@
 
 use super::Database;
 use crate::support::continuity::{assert_kept, come_back, play_until};
-use crate::support::{Expect, patiently, start_match};
+use crate::support::{Expect, Server, patiently, start_match};
 use brickpong_client::Client;
 use brickpong_protocol::{GameOver, ServerMessage};
 use futures_util::future::join_all;
@@ -26,7 +26,7 @@ async fn shown_to(player: &mut Client) -> Option<GameOver> {
 /// Returns in how many of the rooms a result was shown before the server went.
 async fn round(signal: &str) -> usize {
     let database = Database::new();
-    let mut first = database.serve();
+    let mut first = Server::with_default_sighup(&["--database", &database.url(), "--log-level", "debug"]);
     let mut players = Vec::new();
     for _ in 0..ROOMS {
         players.extend(first.room_with("sprint", ["Ada"]).await.1);

@@ -12,7 +12,11 @@ use tempfile::TempDir;
 
 /// The binary, with none of the caller's settings.
 pub(crate) fn brickpong() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_brickpong"));
+    without_settings(env!("CARGO_BIN_EXE_brickpong"))
+}
+
+fn without_settings(program: &str) -> Command {
+    let mut command = Command::new(program);
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("BRICKPONG_"))
     {
         command.env_remove(name);
@@ -34,6 +38,17 @@ impl Server {
     /// path that `TEST_IO` names.
     pub(crate) fn start(flags: &[&str]) -> Server {
         Server::launch(brickpong().arg("serve").args(flags))
+    }
+
+    /// The same, started by `wrapper`, which is a command that ends in running its arguments.
+    pub(crate) fn under(wrapper: &[&str], flags: &[&str]) -> Server {
+        let serve = [env!("CARGO_BIN_EXE_brickpong"), "serve"];
+        Server::launch(without_settings(wrapper[0]).args(&wrapper[1..]).args(serve).args(flags))
+    }
+
+    /// The same, and SIGHUP stops it even when the tests run under `nohup`.
+    pub(crate) fn with_default_sighup(flags: &[&str]) -> Server {
+        Server::under(&["env", "--default-signal=HUP"], flags)
     }
 
     /// The same, for a command that needs more than flags.
