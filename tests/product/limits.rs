@@ -2,7 +2,6 @@
 
 use crate::support::{Expect, Server, eventually, join, new_room, patiently, refusal, spectate, start_match};
 use brickpong_protocol::{ClientMessage, ErrorCode, Join, ServerMessage, Steering};
-use std::process::Command;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -181,8 +180,7 @@ async fn a_server_whose_ticks_run_late_opens_no_room_until_they_do_not() {
 
 #[tokio::test]
 async fn running_out_of_file_descriptors_is_survived() {
-    let script = format!("ulimit -n 48 && exec '{}' serve", env!("CARGO_BIN_EXE_brickpong"));
-    let server = Server::launch(Command::new("sh").args(["-c", &script]));
+    let server = Server::under(&["sh", "-c", r#"ulimit -n 48 && exec "$0" "$@""#], &[]);
     let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
     let mut crowd = Vec::new();
     for _ in 0..60 {

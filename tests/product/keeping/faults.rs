@@ -47,13 +47,8 @@ async fn play_goes_on_while_the_database_is_gone() {
 async fn play_goes_on_while_the_disk_is_full() {
     use std::process::Command;
     let database = Database::new();
-    let script = r#"trap '' XFSZ; exec "$0" serve --database "$1""#;
-    let server = Server::launch(Command::new("sh").args([
-        "-c",
-        script,
-        env!("CARGO_BIN_EXE_brickpong"),
-        &database.url(),
-    ]));
+    let script = r#"trap '' XFSZ; exec "$0" "$@""#;
+    let server = Server::under(&["sh", "-c", script], &["--database", &database.url()]);
     let limit_files = |size: &str| {
         let set = Command::new("prlimit")
             .args([format!("--pid={}", server.pid()), format!("--fsize={size}:")])

@@ -31,7 +31,11 @@ impl Database {
     }
 
     fn serve(&self) -> Server {
-        Server::start(&["--database", &self.url(), "--log-format", "json", "--log-level", "debug"])
+        self.serve_with(Server::start)
+    }
+
+    fn serve_with(&self, start: fn(&[&str]) -> Server) -> Server {
+        start(&["--database", &self.url(), "--log-format", "json", "--log-level", "debug"])
     }
 
     /// Runs `sql`, and returns the connection, which holds any transaction that is left open.

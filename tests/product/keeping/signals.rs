@@ -26,7 +26,7 @@ async fn shown_to(player: &mut Client) -> Option<GameOver> {
 /// Returns in how many of the rooms a result was shown before the server went.
 async fn round(signal: &str) -> usize {
     let database = Database::new();
-    let mut first = Server::with_default_sighup(&["--database", &database.url(), "--log-level", "debug"]);
+    let mut first = database.serve_with(Server::with_default_sighup);
     let mut players = Vec::new();
     for _ in 0..ROOMS {
         players.extend(first.room_with("sprint", ["Ada"]).await.1);
