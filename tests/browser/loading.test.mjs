@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { button, inPlay, sees } from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
-import { startNextNode, startReleasedNode } from './support/versions.mjs';
+import { startNextNode } from './support/versions.mjs';
 
 /** How Chromium and Firefox log a request for a chunk that a node lacks. */
 const NOT_FOUND = /status of 404|Loading module from .*\/chunks\//;
@@ -36,16 +36,6 @@ browserTest('the front page and a match need no file but the page', async ({ ope
   await openHistory(page);
   await sees(page, '#history');
   assert.equal((await filesLoaded()).length, 1);
-});
-
-browserTest('beside a node of version 0.1.0, the page of either version loads', async (rig) => {
-  const balancer = await startBalancer(rig, [rig.server, rig.keep(await startReleasedNode())]);
-  for (const [turn, screen] of ['#history', '#released'].entries()) {
-    balancer.turn = turn;
-    await sees(await balancer.open('?history'), screen);
-  }
-  const gone = await fetch(`${rig.server.url}app/0123456789ab/main.js`);
-  assert.deepEqual([gone.status, gone.redirected], [404, true]);
 });
 
 browserTest('beside a node of the next version, a page gets the chunks of its own version', async (rig) => {

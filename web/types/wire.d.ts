@@ -385,7 +385,7 @@ export type ErrorCode =
 export type TournamentFormat = 'swiss' | 'knockout';
 export type EntrantStatus = 'active' | 'withdrawn' | 'removed' | 'eliminated';
 export type TournamentPhase = 'entry' | 'running' | 'finished';
-export type NodeState = 'up' | 'draining' | 'silent' | 'outdated';
+export type NodeState = 'up' | 'draining' | 'silent';
 export type ReportKind = 'name' | 'mode';
 export type AuditAction =
   | 'close_room'

@@ -4,8 +4,6 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 
-const RELEASED_MODULES = 44;
-
 /** `files` has the headers and body for each path. */
 async function startNode(files) {
   const listener = createServer((request, response) => {
@@ -25,21 +23,6 @@ const hashOfScript = (page) =>
   createHash('sha256')
     .update(/<script type="module">(.*?)<\/script>/s.exec(page)[1])
     .digest('base64');
-
-/** Laid out as version 0.1.0's client is: a page that shows `#released` once its many modules have all loaded. */
-export function startReleasedNode() {
-  const folder = 'app/0123456789ab';
-  const modules = Array.from({ length: RELEASED_MODULES }, (_, index) => `${index}.js`);
-  const preloads = modules.map((name) => `<link rel="modulepreload" href="${folder}/${name}">`);
-  const imports = modules.map((name) => `import './${name}';`);
-  return startNode({
-    '/': html(
-      `<script type="module" src="${folder}/main.js"></script>${preloads.join('')}<p id="released" hidden>0.1.0`,
-    ),
-    [`/${folder}/main.js`]: script(`${imports.join('')} document.getElementById('released').hidden = false;`),
-    ...Object.fromEntries(modules.map((name) => [`/${folder}/${name}`, script('')])),
-  });
-}
 
 /** The server's own client, with every script changed: its page sets `nextPage`, and its chunks `nextChunk`. */
 export async function startNextNode(server) {

@@ -87,30 +87,21 @@ async fn the_rooms_of_a_node_that_cannot_be_asked_are_read_and_closed_through_th
     fresh_batch(&mut ada).await;
     let (owner, name) = (&cluster.nodes[0], cluster.nodes[0].address.to_string());
     owner.has_written_all().await;
-    let set_link = async |has| {
-        cluster.postgres.execute(&format!("UPDATE nodes SET has_link = {has} WHERE address = '{name}'")).await
-    };
-    set_link(false).await;
-    assert_eq!(state_of(&operator, &name).await, Some(NodeState::Outdated));
-    assert_eq!(refusal(operator.post(&format!("nodes/{name}/drain"), json!({})).await), ErrorCode::Conflict);
-    let other = format!("nodes/{}/drain", cluster.nodes[1].address);
-    assert_eq!(refusal(operator.post(&other, json!({})).await), ErrorCode::Conflict);
-    let RoomPage { rooms, missing, .. } = operator.get("rooms").await;
-    assert_eq!(
-        (rooms[0].code, rooms[0].phase, rooms[0].live, missing),
-        (code, Phase::Playing, false, vec![name.clone()])
-    );
     // A ban that no node is told of.
     let mut watcher = cluster.nodes[2].via_proxy("192.0.2.9").join(spectate(code)).await.unwrap();
     let ban =
         "INSERT INTO sanctions (kind, subject, reason, created_at_ms) VALUES ('ban', '192.0.2.9', '', 0)";
     cluster.postgres.execute(&format!("{ban}; UPDATE moderation SET revision = revision + 1")).await;
     assert_eq!(last_words(&mut watcher).await.code, ErrorCode::Banned);
-    set_link(true).await;
 
     owner.signal("STOP");
     let path = format!("rooms/{code}");
-    let (state, detail) = tokio::join!(state_of(&operator, &name), operator.get::<RoomDetail>(&path));
+    let (state, detail, RoomPage { rooms, missing, .. }) =
+        tokio::join!(state_of(&operator, &name), operator.get::<RoomDetail>(&path), operator.get("rooms"));
+    assert_eq!(
+        (rooms[0].code, rooms[0].phase, rooms[0].live, missing),
+        (code, Phase::Playing, false, vec![name.clone()])
+    );
     assert_eq!((state, detail.summary.live), (Some(NodeState::Silent), false));
     assert_eq!(detail.summary.names, ["Ada", "Bo"]);
     eventually("the room is closed", async || operator.delete(&path).await.ok()).await;

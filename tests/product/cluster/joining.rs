@@ -2,12 +2,11 @@
 
 use super::Cluster;
 use crate::support::continuity::{assert_kept, come_back, play_until};
-use crate::support::{Expect, Server, eventually, join, new_room, patiently, spectate, start_match};
+use crate::support::{Expect, eventually, join, new_room, patiently, spectate, start_match};
 use brickpong_client::Endpoint;
 use brickpong_protocol::api::MatchPage;
 use brickpong_protocol::{ClientMessage, ErrorCode, Format, Join, RoomCode};
 use futures_util::future::join_all;
-use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error};
 
 async fn refusal(at: &Endpoint, join: Join) -> ErrorCode {
     patiently(at.join(join)).await.unwrap_err().refusal().unwrap().code
@@ -117,30 +116,4 @@ async fn a_busy_node_fills_its_own_rooms() {
     quiet.has_written_all().await;
     players.push(busy.endpoint.join(Join::new("Crowd")).await.unwrap());
     assert_eq!((busy.metric("relays").await, busy.metric("rooms").await), (3.0, 2.0));
-}
-
-#[tokio::test]
-async fn only_a_node_of_the_cluster_may_use_the_link_between_nodes() {
-    let (cluster, alone) = (Cluster::start(), Server::start(&[]));
-    let mut connection = cluster.postgres.execute("").await;
-    let secret: String =
-        sqlx::query_scalar("SELECT peer_secret FROM cluster").fetch_one(&mut connection).await.unwrap();
-    let knock = async |server: &Server, secret: &str| {
-        let request = ClientRequestBuilder::new(format!("ws://{}/peer", server.address).parse().unwrap())
-            .with_header("authorization", format!("Bearer {secret}"))
-            .with_header("brickpong-client", "127.0.0.1");
-        let stream = tokio::net::TcpStream::connect(server.address).await.unwrap();
-        match tokio_tungstenite::client_async(request, stream).await {
-            Ok((_, answer)) => answer.status().as_u16(),
-            Err(Error::Http(answer)) => answer.status().as_u16(),
-            Err(error) => panic!("{error}"),
-        }
-    };
-    let node = &cluster.nodes[0];
-    assert_eq!(
-        [knock(node, &secret).await, knock(node, &secret[1..]).await, knock(node, "").await],
-        [101, 404, 404]
-    );
-    assert_eq!(knock(&alone, "").await, 404);
-    assert!(!node.log().contains(&secret));
 }

@@ -1,10 +1,8 @@
 //! The link between two nodes.
 
+use super::node;
 use super::postgres::{Postgres, free_port};
-use super::{Cluster, node};
-use crate::support::continuity::play_until;
 use crate::support::{Expect, join, spectate, start_match};
-use brickpong_protocol::ClientMessage;
 use futures_util::future::join_all;
 use std::sync::{Arc, Mutex};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -74,17 +72,4 @@ async fn two_nodes_share_one_encrypted_link_in_both_directions_and_a_frame_cross
 async fn watch_for(watcher: &mut brickpong_client::Client, ticks: u32) {
     let first = watcher.batch().await.tick;
     while watcher.batch().await.tick < first + ticks {}
-}
-
-#[tokio::test]
-async fn a_node_that_has_no_link_is_reached_through_a_websocket() {
-    let cluster = Cluster::start();
-    cluster.postgres.execute("UPDATE nodes SET has_link = FALSE").await;
-    let (_, [mut ada, mut bo]) = cluster.match_across_nodes("arena").await;
-    play_until(&mut bo, 60).await;
-    let edge = &cluster.nodes[1];
-    assert_eq!([edge.metric("relays").await, edge.metric("links").await], [1.0, 0.0]);
-    bo.send(&ClientMessage::Leave).await.unwrap();
-    assert_eq!(bo.ending().await, (None, Some(1000)));
-    ada.room_where(|room| room.seats.iter().flatten().all(|seat| seat.name != "Bo")).await;
 }

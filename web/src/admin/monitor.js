@@ -7,7 +7,7 @@ import { History } from './history.js';
 import { Poller } from './poller.js';
 
 /** The worst first, since a phone shows only the start. */
-const STATES = ['silent', 'draining', 'outdated', 'up'];
+const STATES = ['silent', 'draining', 'up'];
 const SAMPLE_MS = 1000;
 const REPORTS_MS = 15_000;
 

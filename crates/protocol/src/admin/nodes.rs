@@ -26,7 +26,7 @@ pub struct Node {
     pub node: String,
     pub state: NodeState,
     pub rooms: i64,
-    /// Null if it is `silent` or `outdated`.
+    /// Null if it is `silent`.
     pub status: Option<NodeStatus>,
 }
 
@@ -38,8 +38,6 @@ pub enum NodeState {
     Draining,
     /// It is dead, or did not answer within a second.
     Silent,
-    /// It is of version 0.1.0, which cannot be asked.
-    Outdated,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

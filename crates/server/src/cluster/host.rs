@@ -49,7 +49,7 @@ impl Host {
     }
 
     /// The client is never relayed on, and opens a room only if its own node is drained.
-    pub(super) async fn place(&self, join: &JoinRequest) -> Result<(), Refusal> {
+    async fn place(&self, join: &JoinRequest) -> Result<(), Refusal> {
         match join.destination.clone() {
             Destination::Any(kind, mode, _) if join.privilege != Privilege::OpenRoom => {
                 join.enter(&self.rooms, Destination::Vacancy(kind, mode)).await

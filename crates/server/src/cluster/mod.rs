@@ -8,7 +8,6 @@ mod host;
 mod links;
 mod peers;
 mod relays;
-mod released;
 mod replies;
 mod router;
 
@@ -16,6 +15,5 @@ pub(crate) use cut_off::watch_for_cut_off;
 pub(crate) use host::{Asked, Host};
 pub(crate) use links::{LINK_PATH, Links};
 pub(crate) use relays::Relays;
-pub(crate) use released::CLIENT_HEADER;
 pub(crate) use replies::{HandoverReply, RoomReply};
 pub(crate) use router::{JoinRouter, Via};

@@ -1,7 +1,6 @@
-//! Taking a client to a room on another node, by the way that node knows.
+//! Taking a client to a room on another node.
 
-use super::links::{Answer, Links};
-use super::released::{self, Relay};
+use super::links::Links;
 use crate::session::JoinRequest;
 use brickpong_protocol::Refusal;
 use brickpong_store::Cluster;
@@ -24,8 +23,6 @@ pub(crate) struct Relays {
 
 /// A client of this node whose room is on another.
 pub(super) struct Relayed {
-    /// On a link there is none, as a worker has the socket.
-    pub(super) relay: Option<Box<Relay>>,
     _counted: Arc<()>,
 }
 
@@ -41,26 +38,9 @@ impl Relays {
     /// `None` if that node is stopping, cannot be reached or gives no answer.
     pub(super) async fn join(&self, node: &str, join: &JoinRequest) -> Option<Result<Relayed, Refusal>> {
         let _counted = self.count.clone();
-        let answer = self.ask(node, join).await.inspect_err(|cause| self.warn_of(node, cause)).ok()??;
-        Some(answer.map(|relay| Relayed { relay, _counted }))
-    }
-
-    async fn ask(
-        &self,
-        node: &str,
-        join: &JoinRequest,
-    ) -> io::Result<Option<Result<Option<Box<Relay>>, Refusal>>> {
-        // Only the database is believed on this, or anyone on the way could have the encryption dropped.
-        if !self.links.has(node) && self.cluster.lacks_link(node).await {
-            let Some(owner) = released::dial(node, self.cluster.peer_secret(), join.address).await? else {
-                return Ok(None);
-            };
-            let answer = Relay::join(owner, &join.message, join.wants_new_seat()).await;
-            return Ok(answer.map(|answer| answer.map(|relay| Some(Box::new(relay)))));
-        }
         let socket = join.socket().expect("only a client of this node is relayed");
-        let answer: Answer = self.links.join(node, join, socket).await?;
-        Ok(answer.map(|answer| answer.map(|()| None)))
+        let answer = self.links.join(node, join, socket).await;
+        Some(answer.inspect_err(|cause| self.warn_of(node, cause)).ok()??.map(|()| Relayed { _counted }))
     }
 
     fn warn_of(&self, node: &str, cause: &io::Error) {

@@ -4,7 +4,7 @@ use super::arrival_rate::ArrivalRate;
 use super::host::Host;
 use super::peers;
 use super::relays::{Relayed, Relays};
-use crate::admission::{Address, Visitor};
+use crate::admission::Address;
 use crate::contest::ContestSessions;
 use crate::link::Privilege;
 use crate::manager::Destination;
@@ -47,8 +47,6 @@ pub(crate) struct JoinRouter {
 #[derive(Clone, Copy)]
 pub(crate) enum Via {
     Client,
-    /// A node of version 0.1.0, which relays a client.
-    Node,
     /// The console's live view.
     Operator,
 }
@@ -75,50 +73,38 @@ impl JoinRouter {
         let reader = &self.host.reader;
         let is_draining = || self.relays.as_ref().is_some_and(|relays| relays.cluster.is_draining());
         let read = match via {
-            Via::Operator => reader.read(&mut socket).await.map(|join| (join, Visitor::default())),
-            Via::Client | Via::Node => reader.read_moderated(&mut socket, address).await,
+            Via::Operator => reader.read(&mut socket).await,
+            Via::Client => reader.read_moderated(&mut socket, address).await,
         };
         let privilege = match via {
             Via::Operator => Privilege::Operator,
             Via::Client if is_draining() => Privilege::OpenRoom,
-            Via::Client | Via::Node => Privilege::None,
+            Via::Client => Privilege::None,
         };
-        let (message, visitor) = match read {
-            Ok((message, _))
-                if privilege != Privilege::Operator && ContestSessions::is_wanted_by(&message) =>
-            {
+        let message = match read {
+            Ok(message) if privilege != Privilege::Operator && ContestSessions::is_wanted_by(&message) => {
                 let reason = Box::pin(self.contests.serve(&mut socket, message, address)).await;
                 socket.finish(reason).await;
                 return None;
             }
-            Ok(read) => read,
+            Ok(message) => message,
             Err(reason) => {
                 socket.finish(reason).await;
                 return None;
             }
         };
         let loan = Loan::new(socket);
-        let placed =
-            match (reader.interpret(message, address, Route::Socket(loan.offer()), privilege).await, via) {
-                (Ok(join), Via::Client | Via::Operator) => self.place(&join).await,
-                (Ok(join), Via::Node) => self.host.place(&join).await.map(|()| None),
-                (Err(refusal), _) => Err(refusal),
-            };
+        let placed = match reader.interpret(message, address, Route::Socket(loan.offer()), privilege).await {
+            Ok(join) => self.place(&join).await,
+            Err(refusal) => Err(refusal),
+        };
         // A try that was given up as too slow may have succeeded after all.
         let Some(mut socket) = loan.withdraw() else { return Some((loan, placed.ok().flatten())) };
-        let reason = match (placed, via) {
-            (Ok(mut placement), _) => {
-                let relay = placement.as_mut().and_then(|relayed| relayed.relay.take());
-                let relaying =
-                    relay.expect("a worker has any other socket").run(&mut socket, &reader.stopping);
-                // A node of version 0.1.0 knows of no bans.
-                let relayed = reader.moderation.unless_banned(visitor, relaying).await;
-                relayed.unwrap_or_else(|banned| socket.refuse(banned))
-            }
-            (Err(refusal), Via::Client) => socket.refuse(reader.count_refusal(address, refusal)),
-            // The room may only have moved. The other node counts what it tells the client.
-            (Err(refusal), Via::Node | Via::Operator) => socket.refuse(refusal),
-        };
+        let refusal = placed.err().expect("a worker has the socket of a client that was placed");
+        let reason = socket.refuse(match via {
+            Via::Client => reader.count_refusal(address, refusal),
+            Via::Operator => refusal,
+        });
         socket.finish(reason).await;
         None
     }

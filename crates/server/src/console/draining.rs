@@ -20,11 +20,6 @@ pub(crate) async fn drain(fleet: &Fleet, node: &str, act: Act) -> Result<AuditEn
     if fleet.cluster().is_none() {
         return Err(conflict("A server on SQLite is the only node, so no other can take its rooms."));
     }
-    if nodes.iter().any(|other| other.state == NodeState::Outdated) {
-        return Err(conflict(
-            "A node of version 0.1.0 would take some of the rooms, and cannot run them. Upgrade it first.",
-        ));
-    }
     if !nodes.iter().any(|other| other.node != node && other.state == NodeState::Up) {
         return Err(conflict("No other node takes rooms, so this one cannot hand its own on."));
     }
@@ -68,7 +63,7 @@ pub(crate) async fn undrain_when_alone(fleet: Fleet, stopping: CancellationToken
     }
 }
 
-/// Every node, if this one is among them and can be told.
+/// Every node, if this one is among them.
 async fn nodes_with(fleet: &Fleet, node: &str) -> Result<Vec<Node>, Refusal> {
     let overview = fleet.overview().await;
     if !overview.database {
@@ -77,13 +72,10 @@ async fn nodes_with(fleet: &Fleet, node: &str) -> Result<Vec<Node>, Refusal> {
             "No room can move while the database is out of reach.",
         ));
     }
-    match overview.nodes.iter().find(|each| each.node == node).map(|found| found.state) {
-        None => Err(Refusal::new(ErrorCode::NotFound, "No node has that address.")),
-        Some(NodeState::Outdated) => {
-            Err(conflict("A node of version 0.1.0 cannot be drained. Stop it with SIGTERM."))
-        }
-        Some(_) => Ok(overview.nodes),
+    if !overview.nodes.iter().any(|each| each.node == node) {
+        return Err(Refusal::new(ErrorCode::NotFound, "No node has that address."));
     }
+    Ok(overview.nodes)
 }
 
 async fn set(fleet: &Fleet, node: &str, is_draining: bool) -> Result<(), Refusal> {

@@ -33,8 +33,7 @@ impl Fleet {
     }
 
     pub(super) async fn membership(&self) -> Membership {
-        let presumed =
-            |address| Member { id: 0, address, rooms: 0, is_draining: false, is_live: true, has_link: true };
+        let presumed = |address| Member { id: 0, address, rooms: 0, is_draining: false };
         let stored = match self.cluster() {
             Some(cluster) if cluster.is_connected() => cluster.members().await.ok(),
             Some(_) => None,
@@ -65,7 +64,7 @@ impl Fleet {
         serde_json::from_slice(&timeout(question.timeout(), asking).await.ok()??).ok()
     }
 
-    /// All at once. Each member has its answer, unless it is of version 0.1.0, is silent or refuses.
+    /// All at once. Each member has its answer, unless it is silent or refuses.
     pub(super) async fn ask_each<'a, T: DeserializeOwned>(
         &self,
         members: &'a [Member],
@@ -73,10 +72,9 @@ impl Fleet {
     ) -> Vec<(&'a Member, Option<T>)> {
         let mut answers = Vec::new();
         for member in members {
-            answers.push(async move {
-                let answer = if member.has_link { self.ask(&member.address, question).await } else { None };
-                (member, answer.and_then(Result::ok))
-            });
+            answers.push(
+                async move { (member, self.ask(&member.address, question).await.and_then(Result::ok)) },
+            );
         }
         join_all(answers).await
     }
@@ -98,7 +96,6 @@ fn node((member, status): (&Member, Option<NodeStatus>)) -> Node {
     let state = match &status {
         Some(status) if status.draining => NodeState::Draining,
         Some(_) => NodeState::Up,
-        None if !member.has_link && member.is_live => NodeState::Outdated,
         None => NodeState::Silent,
     };
     let rooms = status.as_ref().map_or(member.rooms, |status| status.rooms);

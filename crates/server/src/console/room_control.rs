@@ -156,8 +156,5 @@ impl RoomControl {
 }
 
 fn cannot_be_asked() -> Refusal {
-    Refusal::new(
-        ErrorCode::Unavailable,
-        "The room's node does not answer, or is of version 0.1.0, which cannot be asked.",
-    )
+    Refusal::new(ErrorCode::Unavailable, "The room's node does not answer.")
 }

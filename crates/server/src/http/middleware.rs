@@ -1,7 +1,7 @@
 //! What every request passes through.
 
 use super::api_limits::{self, ApiLimits};
-use super::{assets, caller, failure, moderation, old_assets};
+use super::{assets, caller, failure, moderation};
 use crate::admission::{Moderation, OriginPolicy, TrustedProxies};
 use axum::Router;
 use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
@@ -23,7 +23,6 @@ pub(crate) fn finish(
     moderation: Moderation,
 ) -> Router {
     let routes = routes
-        .route("/app/{*file}", get(old_assets::redirect))
         .method_not_allowed_fallback(failure::wrong_method)
         .fallback(assets::serve)
         .layer(map_request_with_state(moderation, moderation::refuse_banned_writes))

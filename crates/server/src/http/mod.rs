@@ -19,7 +19,6 @@ mod middleware;
 pub(crate) mod mode_checks;
 pub(crate) mod moderation;
 pub(crate) mod modes;
-mod old_assets;
 mod paging;
 pub(crate) mod peers;
 mod phased_stream;

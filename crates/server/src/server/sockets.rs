@@ -78,9 +78,7 @@ impl Sockets {
     /// Those of clients, and of other nodes.
     pub(super) fn routes(&self, base: &Base) -> Router {
         let (Sockets { upgrader, joins, relays, pongo }, cluster) = (self, base.store.cluster());
-        let peer_secret = cluster.map(|cluster| Arc::from(cluster.peer_secret()));
         http::sockets::client_routes(upgrader.clone(), joins.clone())
-            .merge(http::sockets::peer_routes(upgrader.clone(), joins.clone(), peer_secret))
             .merge(http::sockets::pongo_routes(upgrader.clone(), pongo.clone()))
             .merge(http::link::routes(relays.clone(), base.connection_quota(), base.stopping.clone()))
             .merge(http::peers::routes(cluster.cloned()))

@@ -68,7 +68,7 @@ impl JoinReader {
         &self,
         socket: &mut Socket,
         address: Address,
-    ) -> Result<(Join, Visitor), CloseReason> {
+    ) -> Result<Join, CloseReason> {
         let stranger = Visitor { address: Some(address), player: None };
         let read = self.moderation.unless_banned(stranger, self.read(socket)).await;
         let mut join = read.map_err(|banned| socket.refuse(banned))??;
@@ -76,7 +76,7 @@ impl JoinReader {
             (Visitor { player: player_of(&join).ok().flatten(), ..stranger }, Instant::now());
         self.moderation.check(visitor, now).map_err(|banned| socket.refuse(banned))?;
         join.name = self.moderation.imposed_name(visitor.player, &join.name, now).unwrap_or(join.name);
-        Ok((join, visitor))
+        Ok(join)
     }
 
     pub(crate) async fn interpret(

@@ -64,7 +64,7 @@ impl Socket {
         poll_fn(|cx| self.poll_next(cx))
     }
 
-    pub(crate) fn poll_next(&mut self, cx: &mut Context) -> Poll<Result<Vec<u8>, CloseReason>> {
+    fn poll_next(&mut self, cx: &mut Context) -> Poll<Result<Vec<u8>, CloseReason>> {
         loop {
             let mut message = Vec::new();
             let has_message = self.connection.next(&mut &[][..], &mut message, Instant::now());

@@ -73,12 +73,6 @@ impl Cluster {
         &self.node.address
     }
 
-    /// Whether the database says that this node is of version 0.1.0. Without the database it is false.
-    pub async fn lacks_link(&self, node: &str) -> bool {
-        let asking = async { nodes::lacks_link(&mut self.pool.connect(REQUEST_TIMEOUT).await?, node).await };
-        self.is_connected() && asking.await.unwrap_or(false)
-    }
-
     /// The addresses of a few other nodes, as the database last gave them.
     pub fn peers(&self) -> Vec<String> {
         self.status.borrow().peers.clone()

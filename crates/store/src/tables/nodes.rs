@@ -96,12 +96,6 @@ pub(crate) async fn exists(connection: &mut Connection, id: i64) -> Result<bool,
     Ok(!connection.fetch::<()>("SELECT FROM nodes WHERE id = $1", &[Int(id)]).await?.is_empty())
 }
 
-/// Whether a node of version 0.1.0 has this address, and no later one does.
-pub(crate) async fn lacks_link(connection: &mut Connection, address: &str) -> Result<bool, StoreError> {
-    let sql = "SELECT FROM nodes WHERE address = $1 HAVING NOT bool_or(has_link)";
-    Ok(!connection.fetch::<()>(sql, &[Text(address)]).await?.is_empty())
-}
-
 /// The secret that nodes show each other, and the one of their links. The first node to need each chooses it.
 pub(crate) async fn secrets(connection: &mut Connection) -> Result<(String, String), StoreError> {
     let offer = || format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());

@@ -25,7 +25,7 @@ const CHARTS = [
   ['queued', { title: 'Store’s queue', format: formatCount, least: 10 }],
 ];
 /** @type {Record<ClusterNode['state'], 'good' | 'warn' | 'bad'>} */
-const TONES = { up: 'good', draining: 'warn', silent: 'bad', outdated: 'warn' };
+const TONES = { up: 'good', draining: 'warn', silent: 'bad' };
 
 /** @type {(monitor: Monitor) => Page} */
 export function overviewPage(monitor) {

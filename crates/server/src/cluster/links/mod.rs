@@ -6,5 +6,4 @@ mod registry;
 mod tls;
 
 pub(crate) use handshake::LINK_PATH;
-pub(super) use link::Answer;
 pub(crate) use registry::Links;

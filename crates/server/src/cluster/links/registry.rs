@@ -53,10 +53,6 @@ impl Links {
         self.tasks.len()
     }
 
-    pub(in crate::cluster) fn has(&self, node: &str) -> bool {
-        self.slot(node).initialized()
-    }
-
     /// Asks that node for a place. The error is why it cannot be reached.
     pub(in crate::cluster) async fn join(
         &self,

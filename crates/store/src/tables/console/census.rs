@@ -4,7 +4,6 @@ use crate::database::Connection;
 use crate::database::Value::{Int, MaybeText, Text};
 use crate::error::StoreError;
 use crate::room::SavedRoom;
-use crate::tables::nodes::STEADY_GAP_MS;
 use crate::tables::rooms;
 use brickpong_protocol::RoomCode;
 
@@ -15,10 +14,6 @@ pub struct Member {
     pub address: String,
     pub rooms: i64,
     pub is_draining: bool,
-    /// It has renewed its lease lately.
-    pub is_live: bool,
-    /// False for version 0.1.0.
-    pub has_link: bool,
 }
 
 /// Which rooms to read, in order of code.
@@ -35,17 +30,10 @@ pub struct StoredRoomFilter<'a> {
 
 /// In order of address. Of a node that was started again, only the new process counts.
 pub(crate) async fn members(connection: &mut Connection) -> Result<Vec<Member>, StoreError> {
-    let sql = "SELECT DISTINCT ON (address) id, address, rooms, draining, seen > now() - $1 * interval '1 ms', has_link
-               FROM nodes ORDER BY address, seen DESC";
-    let rows = connection.fetch(sql, &[Int(STEADY_GAP_MS)]).await?;
-    let member = |(id, address, rooms, is_draining, is_live, has_link)| Member {
-        id,
-        address,
-        rooms,
-        is_draining,
-        is_live,
-        has_link,
-    };
+    let sql =
+        "SELECT DISTINCT ON (address) id, address, rooms, draining FROM nodes ORDER BY address, seen DESC";
+    let rows = connection.fetch(sql, &[]).await?;
+    let member = |(id, address, rooms, is_draining)| Member { id, address, rooms, is_draining };
     Ok(rows.into_iter().map(member).collect())
 }
 
