@@ -1,7 +1,7 @@
 //! Checks, edits and simulates strangers' modes, within the limits.
 
 use super::budget::TimeBudget;
-use super::lane::Lane;
+use super::job_queue::JobQueue;
 use super::{report, simulation};
 use crate::admission::{Address, TickLateness};
 use crate::limits::{Limits, MODE_BYTES};
@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 /// Simulations have a lane of their own, so that they do not hold up the checks of someone who is drawing.
 pub(crate) struct ModeChecker {
-    checks: Lane,
-    simulations: Lane,
+    checks: JobQueue,
+    simulations: JobQueue,
     lateness: TickLateness,
     max_lateness: Duration,
 }
@@ -22,7 +22,7 @@ pub(crate) struct ModeChecker {
 impl ModeChecker {
     pub(crate) fn new(limits: &Limits, lateness: TickLateness) -> ModeChecker {
         let lane = |activity| {
-            Lane::new(TimeBudget::new(Duration::from_millis(limits.max_mode_work.into()), activity))
+            JobQueue::new(TimeBudget::new(Duration::from_millis(limits.max_mode_work.into()), activity))
         };
         let (checks, simulations) = (lane("checking modes"), lane("simulating modes"));
         ModeChecker { checks, simulations, lateness, max_lateness: limits.max_tick_lateness }

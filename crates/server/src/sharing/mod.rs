@@ -2,7 +2,7 @@
 
 mod budget;
 mod checker;
-mod lane;
+mod job_queue;
 mod library;
 mod publisher;
 mod report;

@@ -15,16 +15,16 @@ const WAITING_PER_ADDRESS: u32 = 64;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 /// A job must bound its own work, since nothing stops it once it has begun.
-pub(super) struct Lane {
+pub(super) struct JobQueue {
     turn: Arc<Semaphore>,
     waiting: Quota,
     budget: Arc<TimeBudget>,
 }
 
-impl Lane {
-    pub(super) fn new(budget: TimeBudget) -> Lane {
+impl JobQueue {
+    pub(super) fn new(budget: TimeBudget) -> JobQueue {
         let waiting = Quota::requests("modes that wait for their turn", WAITING, WAITING_PER_ADDRESS);
-        Lane { turn: Arc::new(Semaphore::new(1)), waiting, budget: Arc::new(budget) }
+        JobQueue { turn: Arc::new(Semaphore::new(1)), waiting, budget: Arc::new(budget) }
     }
 
     /// A job that has begun keeps its turn and is charged for, even if its caller goes.
