@@ -194,7 +194,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         Verdict::Passed => ExitCode::SUCCESS,
         Verdict::Missed => THRESHOLD_MISSED.into(),
         Verdict::Interrupted => INTERRUPTED.into(),
-        _ => ExitCode::FAILURE,
+        Verdict::Failed => ExitCode::FAILURE,
     })
 }
 
@@ -244,11 +244,14 @@ fn plan(args: &Args) -> Plan {
 }
 
 fn tournament(args: &Args) -> NewTournament {
-    let mut new = NewTournament::default();
-    new.format = Some(if args.knockout { TournamentFormat::Knockout } else { TournamentFormat::Swiss });
-    (new.name, new.mode, new.rounds) = (Some("Load test".into()), args.mode.clone(), args.rounds);
-    (new.no_show_seconds, new.break_seconds) = (Some(args.no_show.as_secs_f64().ceil() as u32), Some(1));
-    new
+    NewTournament {
+        name: Some("Load test".into()),
+        mode: args.mode.clone(),
+        format: Some(if args.knockout { TournamentFormat::Knockout } else { TournamentFormat::Swiss }),
+        rounds: args.rounds,
+        no_show_seconds: Some(args.no_show.as_secs_f64().ceil() as u32),
+        break_seconds: Some(1),
+    }
 }
 
 fn is_stdout(path: &Path) -> bool {

@@ -4,7 +4,6 @@ use brickpong_protocol::{Mismatch, Refusal};
 use std::{fmt, io};
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// No connection was made, or it broke before the server had answered.
     #[error("cannot reach the server: {0}")]
@@ -67,7 +66,6 @@ impl Error {
 
 /// How a connection ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Closed {
     /// The close frame's code. `None` if the connection dropped without a close frame.
     pub code: Option<u16>,

@@ -20,7 +20,6 @@ const MAX_BODY_BYTES: usize = 64 << 20;
 
 /// An answer of any status.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Response {
     pub status: u16,
     pub body: Vec<u8>,

@@ -17,7 +17,6 @@ const POINTER_SWAY_S: f64 = 1.5;
 /// What the players of a run steer with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Controls {
     Keys,
     /// A finger or a mouse that never rests.

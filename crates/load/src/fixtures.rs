@@ -15,31 +15,49 @@ pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
 
 /// To an arena of 1,000, with a batch every 40 ms.
 pub(crate) fn welcome(seat: Seat) -> Welcome {
-    let mut arena = Arena::default();
-    (arena.size, arena.paddle_depth) = (1000, 10);
-    Welcome::builder()
-        .room(RoomCode::from_entropy(0))
-        .seat(seat)
-        .token("token".into())
-        .physics_hz(100)
-        .broadcast_hz(25)
-        .arena(arena)
-        .rules(RulesSheet::default())
-        .build()
+    let arena = Arena { size: 1000, paddle_depth: 10, ..Arena::default() };
+    Welcome {
+        room: RoomCode::from_entropy(0),
+        seat: Some(seat),
+        token: Some("token".into()),
+        physics_hz: 100,
+        broadcast_hz: 25,
+        arena,
+        rules: RulesSheet::default(),
+        player: None,
+        id: None,
+    }
 }
 
 /// With a person in every seat.
 pub(crate) fn room(phase: Phase, matches: u32) -> RoomState {
-    let person = Occupant::builder().name("Ada".into()).ready(false).away(false).wins(0).build();
+    let person = Occupant {
+        name: "Ada".into(),
+        ready: false,
+        away: false,
+        wins: 0,
+        bot: None,
+        player: None,
+        id: None,
+    };
     let seats = [(); SEATS].map(|()| Some(person.clone()));
-    RoomState::builder()
-        .phase(phase)
-        .public(false)
-        .seats(seats)
-        .spectators(0)
-        .matches(matches)
-        .waiting(false)
-        .build()
+    RoomState {
+        phase,
+        public: false,
+        seats,
+        spectators: 0,
+        matches,
+        waiting: false,
+        host: None,
+        ends_in_ms: None,
+        mode: String::new(),
+        host_id: None,
+        locked: false,
+        rotation: Default::default(),
+        drop_in: false,
+        awaited: Vec::new(),
+        contest: None,
+    }
 }
 
 pub(crate) fn ball([x, y, vx, vy]: [i32; 4]) -> Ball {
@@ -52,7 +70,7 @@ pub(crate) fn snapshot() -> Snapshot {
 
 pub(crate) fn batch(tick: u32, events: &[Event]) -> Batch {
     let updates = events.iter().map(|event| Update { tick: Tick(tick), event: *event }).collect();
-    Batch::builder().tick(Tick(tick)).updates(updates).build()
+    Batch { tick: Tick(tick), updates, ..Batch::default() }
 }
 
 /// One ball, which was at x = 0 on tick 0 and has come this far.
@@ -76,5 +94,5 @@ pub(crate) fn game_over(id: &str, scores: [i32; SEATS]) -> GameOver {
         "ticks": 100,
     });
     let outcome = serde_json::from_value(outcome).unwrap();
-    GameOver::builder().id(id.into()).names(Default::default()).outcome(outcome).build()
+    GameOver { id: id.into(), names: Default::default(), outcome, participants: Vec::new() }
 }

@@ -17,7 +17,6 @@ const TOGGLE_PERIOD: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Misbehaviour {
     /// Stops reading for 2 to 30 s.
     Stall,

@@ -17,7 +17,6 @@ const MAX_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// Who connects, what they do, and what must hold. Start from [`Plan::default`].
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Plan {
     /// Clients that play, misbehaving ones included.
     pub players: usize,

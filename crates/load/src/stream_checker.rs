@@ -49,7 +49,10 @@ impl StreamChecker {
         let check = match mismatch {
             Mismatch::TickOrder { .. } => Check::TickOrder,
             Mismatch::Score { .. } => Check::Scores,
-            _ => Check::Positions,
+            Mismatch::NoKeyframe(_)
+            | Mismatch::UnknownSubject(_)
+            | Mismatch::Jump(_)
+            | Mismatch::Keyframe { .. } => Check::Positions,
         };
         cross.violations.add(check, now, self.room(), mismatch.to_string());
     }

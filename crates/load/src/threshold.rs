@@ -112,7 +112,7 @@ impl FromStr for Threshold {
         })?;
         let limit = match figure {
             Figure::Number(_) => number(limit).ok_or_else(|| bad(format!("{name} needs a plain number")))?,
-            _ => millis(limit)
+            Figure::Percentile(..) | Figure::Mean(_) => millis(limit)
                 .ok_or_else(|| bad(format!("{name} needs a time in us, ms or s, such as 50ms")))?,
         };
         Ok(Threshold { text, cohort, figure, comparison, limit })

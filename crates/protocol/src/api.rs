@@ -2,14 +2,12 @@
 
 use crate::contest::{ContestKind, TournamentMatch};
 use crate::{GameOver, Phase, PlayerId, RoomCode, SEATS, Seat, Strength};
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// `POST /api/rooms`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct NewRoom {
     /// The server's default mode if absent.
     pub mode: Option<String>,
@@ -27,8 +25,7 @@ pub struct NewRoom {
     pub strength: Option<Strength>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CreatedRoom {
     pub code: RoomCode,
     /// A secret. A `join` that carries it is the room's host.
@@ -36,8 +33,7 @@ pub struct CreatedRoom {
 }
 
 /// An item of `GET /api/rooms`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RoomListing {
     pub code: RoomCode,
     pub mode: String,
@@ -49,7 +45,6 @@ pub struct RoomListing {
     pub quick_play: bool,
     /// The seats that its mode has in play.
     #[serde(default = "all_seats")]
-    #[builder(default = all_seats())]
     pub seats: u8,
 }
 
@@ -65,18 +60,15 @@ fn all_seats() -> u8 {
 }
 
 /// An item of `GET /api/modes`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeListing {
     /// What to ask for it by. For a shared mode, its id.
     pub name: String,
     /// What players read.
     #[serde(default)]
-    #[builder(default)]
     pub title: String,
     /// A player made it.
     #[serde(default)]
-    #[builder(default)]
     pub shared: bool,
     pub description: String,
     pub team: bool,
@@ -86,21 +78,17 @@ pub struct ModeListing {
     pub default: bool,
     /// How many seats are in play.
     #[serde(default = "all_seats")]
-    #[builder(default = all_seats())]
     pub seats: u8,
     /// Those seats by side, if the mode names any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub sides: Vec<Vec<Seat>>,
     /// A `join` with `ranked` may name this mode.
     #[serde(default)]
-    #[builder(default)]
     pub ranked: bool,
 }
 
 /// A finished match: `GET /api/matches/{id}`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MatchRecord {
     pub mode: String,
     /// Milliseconds since 1970, UTC.
@@ -119,8 +107,7 @@ pub struct MatchRecord {
 }
 
 /// `GET /api/matches?limit=N&before=CURSOR&mode=NAME`: public matches, newest first.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MatchPage {
     pub matches: Vec<MatchRecord>,
     /// The `before` of the next page. Null on the last.
@@ -128,8 +115,7 @@ pub struct MatchPage {
 }
 
 /// An item of `GET /api/scores?mode=NAME`: the best scores of public matches, highest first, one to a player.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BestScore {
     pub name: String,
     pub score: i32,
@@ -141,12 +127,10 @@ pub struct BestScore {
     pub player: Option<PlayerId>,
     /// Who had the other seats: the eight who stayed longest, at most.
     #[serde(default)]
-    #[builder(default)]
     pub against: Vec<Opponent>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Opponent {
     pub name: String,
     /// Null for a person.
@@ -154,8 +138,7 @@ pub struct Opponent {
 }
 
 /// `GET /api/me`, and `GET /api/players/{id}`, which counts no private match.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Profile {
     pub player: PlayerId,
     /// As in their newest match. Null if they have none.
@@ -167,8 +150,7 @@ pub struct Profile {
 }
 
 /// Counts every match in which the player stayed to the end, whether or not it is still kept.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeTotals {
     pub mode: String,
     pub matches: u64,
@@ -181,8 +163,7 @@ pub struct ModeTotals {
     pub best_score: Option<i32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RecentMatch {
     pub id: String,
     pub mode: String,
@@ -194,13 +175,11 @@ pub struct RecentMatch {
     pub won: bool,
     /// They had no opponent and no team goal, so it was neither won nor lost.
     #[serde(default)]
-    #[builder(default)]
     pub alone: bool,
 }
 
 /// `DELETE /api/me`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ForgottenPlayer {
     pub player: PlayerId,
 }

@@ -9,7 +9,6 @@ pub const PROTOCOL_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ClientMessage {
     /// The first message on a connection.
     Join(Join),
@@ -95,7 +94,6 @@ pub enum ClientMessage {
 
 /// With no `room` this is quick play.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Join {
     pub protocol: u32,
     #[serde(default)]
@@ -171,7 +169,6 @@ pub enum Format {
 
 /// Steers the paddle until the next input. Give one of `direction` and `target`, or neither with `action`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Input {
     /// A rising number that fits 32 bits. An `ack` update returns it.
     #[serde(default)]

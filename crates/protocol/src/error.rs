@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Refusal {
     pub code: ErrorCode,
     /// A sentence that names the cause.
@@ -26,7 +25,6 @@ impl Refusal {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ErrorCode {
     /// Not JSON, or not a message that can be acted on now.
     BadMessage,
@@ -79,7 +77,7 @@ pub enum ErrorCode {
     /// The room has ended, because of a fault in the server.
     RoomCrashed,
     /// A route needs a player's key, a host key or the console's token, and got none or a wrong one.
-    Unauthorized = 26,
+    Unauthorized,
     /// The host lets no newcomer in.
     RoomLocked,
     /// The request is sound, but what it is about is full, removed or in another state. The message says which.
@@ -94,10 +92,10 @@ pub enum ErrorCode {
     Banned,
     /// The operator has turned players' modes off.
     SharingOff,
-    /// A code of a later version. Its number is as released, for programs that cast a code.
+    /// A code of a later version.
     #[serde(other)]
     #[schemars(skip)]
-    Unknown = 25,
+    Unknown,
 }
 
 impl ErrorCode {
@@ -111,7 +109,10 @@ impl ErrorCode {
             Restarting => 1012,
             TooManyConnections | TooManyRooms | Overloaded | Unavailable | TooSlow | TimedOut => 1013,
             TooManyTournaments => 1013,
-            _ => 1008,
+            BadMessage | UnsupportedProtocol | RateLimited | JoinTimeout | RoomNotFound | RoomFull
+            | SpectatorsFull | UnknownMode | BadToken | NotHost | NotSeated | Kicked | Replaced
+            | ForbiddenOrigin | NotFound | Unauthorized | RoomLocked | Conflict | EntryClosed
+            | TournamentFull | Banned | SharingOff | Unknown => 1008,
         }
     }
 

@@ -1,8 +1,6 @@
 //! The messages that brickpong's server and clients exchange, in JSON and binary.
 //!
-//! `docs/protocol.md` is the manual. Types marked `non_exhaustive` gain variants or optional fields in later
-//! versions, so make such a struct with its `new`, `builder` or `default`, or read it from JSON. An `Unknown`
-//! variant stands for whatever this version has not heard of.
+//! `docs/protocol.md` is the manual. An `Unknown` variant stands for whatever this version has not heard of.
 
 pub mod admin;
 pub mod api;

@@ -2,7 +2,6 @@
 
 use crate::Seat;
 use crate::api::ModeListing;
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,8 +16,7 @@ pub fn is_mode_id(name: &str) -> bool {
 }
 
 /// `POST /api/modes/check`, and `POST /api/modes/edit`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeCheck {
     /// The mode can be played if there are none. Each list has the first 50 at most.
     pub faults: Vec<Finding>,
@@ -33,8 +31,7 @@ pub struct ModeCheck {
 }
 
 /// A fault or a warning.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     /// Counted from 1.
     pub line: usize,
@@ -44,8 +41,7 @@ pub struct Finding {
     pub cells: Vec<FindingCell>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FindingCell {
     /// An index into `levels`.
     pub level: usize,
@@ -55,8 +51,7 @@ pub struct FindingCell {
 }
 
 /// The body of `POST /api/modes/edit`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeEdit {
     /// The text as it was. Its comments, order and unknown keys are kept.
     pub source: String,
@@ -65,8 +60,7 @@ pub struct ModeEdit {
 }
 
 /// `POST /api/modes/simulate`: matches between bots.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeSimulation {
     pub matches: usize,
     pub players: usize,
@@ -88,23 +82,20 @@ pub struct ModeSimulation {
     pub warnings: Vec<Finding>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MatchLengths {
     pub shortest: f64,
     pub median: f64,
     pub longest: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ending {
     pub reason: String,
     pub matches: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SeatWins {
     pub seat: Seat,
     /// A shared first place counts.
@@ -113,8 +104,7 @@ pub struct SeatWins {
     pub share: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HeatMap {
     pub level: usize,
     /// The arena's column of the map's first cell, from 0.
@@ -126,15 +116,13 @@ pub struct HeatMap {
 }
 
 /// `POST /api/modes`, and `DELETE /api/modes/{id}`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SharedModeId {
     pub id: String,
 }
 
 /// `GET /api/modes/{id}`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeDetails {
     #[serde(flatten)]
     pub listing: ModeListing,
@@ -143,8 +131,7 @@ pub struct ModeDetails {
 }
 
 /// An item of `GET /api/me/modes`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OwnMode {
     pub id: String,
     pub title: String,
@@ -153,8 +140,7 @@ pub struct OwnMode {
 }
 
 /// `GET /api/modes/sharing`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SharingPolicy {
     /// Whether players' modes may be shared and played.
     pub enabled: bool,

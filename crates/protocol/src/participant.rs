@@ -1,49 +1,38 @@
 //! Who played a match.
 
 use crate::player::PlayerId;
-use bon::Builder;
 use brickpong_sim::{Seat, Strength};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One stay in a seat. Its times are ticks since the match began.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Participant {
     /// Null for a guest or a bot.
     pub player: Option<PlayerId>,
     /// The last one that they had in this stay.
     pub name: String,
     pub seat: Seat,
-    #[builder(default)]
     pub bot: bool,
     /// What was earned in this stay. In a team, what the team earned.
-    #[builder(default)]
     pub points: i32,
     /// The stay ended before the match did.
-    #[builder(default)]
     pub left: bool,
     /// Null for a person.
     pub strength: Option<Strength>,
     /// The seat's score when the stay began. With `points`, it is the seat's score when the stay ended.
     #[serde(default)]
-    #[builder(default)]
     pub grant: i32,
     #[serde(default)]
-    #[builder(default)]
     pub from: u32,
     #[serde(default)]
-    #[builder(default)]
     pub to: u32,
     /// The ticks in which a bot steered for the person.
     #[serde(default)]
-    #[builder(default)]
     pub minded: u32,
     #[serde(default)]
-    #[builder(default)]
     pub saves: u32,
     #[serde(default)]
-    #[builder(default)]
     pub misses: u32,
 }
 

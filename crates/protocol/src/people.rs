@@ -1,7 +1,6 @@
 //! The people in a room, whether or not they have a seat.
 
 use crate::player::PlayerId;
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct PersonId(pub u32);
 
 /// Someone in the room who has no seat.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Spectator {
     pub id: PersonId,
     /// Empty for one who only watches and gave none, such as a big screen.
@@ -25,8 +23,7 @@ pub struct Spectator {
 }
 
 /// One person's matches in this room, in whichever seats.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct TallyRow {
     pub name: String,
     /// Null for a guest.
@@ -41,7 +38,6 @@ pub struct TallyRow {
 /// Who gives their seat to the queue when a match ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Rotation {
     #[default]
     None,
@@ -57,7 +53,6 @@ pub enum Rotation {
 /// All that players can say to each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reaction {
     Clap,
     Laugh,

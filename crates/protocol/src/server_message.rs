@@ -5,14 +5,12 @@ use crate::{
     Arena, Extras, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode, Rotation,
     RulesSheet, SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
 };
-use bon::Builder;
 use brickpong_sim::World;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ServerMessage {
     /// The answer to a `join`, and again when the client's seat or the mode changes. It resets the client's view.
     Welcome(Box<Welcome>),
@@ -50,8 +48,7 @@ pub enum ServerMessage {
     Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Welcome {
     pub room: RoomCode,
     /// Null for a spectator.
@@ -68,8 +65,7 @@ pub struct Welcome {
     pub id: Option<PersonId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RoomState {
     pub phase: Phase,
     pub public: bool,
@@ -86,23 +82,18 @@ pub struct RoomState {
     pub waiting: bool,
     /// The mode's name.
     #[serde(default)]
-    #[builder(default)]
     pub mode: String,
     /// Null in a quick-play room.
     pub host_id: Option<PersonId>,
     #[serde(default)]
-    #[builder(default)]
     pub locked: bool,
     #[serde(default)]
-    #[builder(default)]
     pub rotation: Rotation,
     /// Whether someone may take a free seat in a running match.
     #[serde(default)]
-    #[builder(default)]
     pub drop_in: bool,
     /// The seated people whom those who are ready wait for, until `ends_in_ms`.
     #[serde(default)]
-    #[builder(default)]
     pub awaited: Vec<PersonId>,
     /// Set in a room that is booked for certain players. It plays one match, and has no host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -120,8 +111,7 @@ pub enum Phase {
 }
 
 /// The person or bot in a seat.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Occupant {
     pub name: String,
     /// Null for a person.
@@ -138,11 +128,9 @@ pub struct Occupant {
 }
 
 /// The updates since the batch before. A keyframe also has `grid` and `snapshot`, as of `tick`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Batch {
     pub tick: Tick,
-    #[builder(default)]
     pub updates: Vec<Update>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<Grid>,
@@ -150,11 +138,9 @@ pub struct Batch {
     pub snapshot: Option<Snapshot>,
     /// On a keyframe, unless they are empty.
     #[serde(default, skip_serializing_if = "Extras::is_empty")]
-    #[builder(default)]
     pub extras: Extras,
     /// On a keyframe: batches before it were skipped, so do not apply `updates` to the view you hold.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    #[builder(default)]
     pub skipped: bool,
 }
 
@@ -169,19 +155,16 @@ impl Batch {
 }
 
 /// A picture to show until play resumes. It is no keyframe: the first batch still is one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Still {
     pub tick: Tick,
     pub grid: Grid,
     pub snapshot: Snapshot,
     #[serde(default, skip_serializing_if = "Extras::is_empty")]
-    #[builder(default)]
     pub extras: Extras,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GameOver {
     /// The match's id in `/api/matches`.
     pub id: String,
@@ -189,14 +172,12 @@ pub struct GameOver {
     pub names: [Option<String>; SEATS],
     /// One for each stay in a seat, in the order that they began. Empty for a match that version 0.1 stored.
     #[serde(default)]
-    #[builder(default)]
     pub participants: Vec<Participant>,
     #[serde(flatten)]
     pub outcome: Outcome,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Announcement {
     /// A client may get the same one again, and need show it only once.
     pub id: i64,

@@ -7,7 +7,6 @@ use crate::{
 
 /// A batch that does not follow from the ones before it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Mismatch {
     #[error("tick {got} came after tick {had}")]
     TickOrder { had: Tick, got: Tick },

@@ -112,18 +112,18 @@ impl Modes {
 }
 
 pub(crate) fn listing(mode: &Mode) -> ModeListing {
-    ModeListing::builder()
-        .name(mode.name().to_owned())
-        .title(mode.title().to_owned())
-        .shared(mode.is_shared())
-        .description(mode.description().to_owned())
-        .team(mode.is_team())
-        .bots(mode.fills_with_bots())
-        .ranked(is_ranked(mode.name()))
-        .default(same_name(mode.name(), Mode::DEFAULT))
-        .seats(mode.seats().len() as u8)
-        .sides(mode.named_sides())
-        .build()
+    ModeListing {
+        name: mode.name().to_owned(),
+        title: mode.title().to_owned(),
+        shared: mode.is_shared(),
+        description: mode.description().to_owned(),
+        team: mode.is_team(),
+        bots: mode.fills_with_bots(),
+        ranked: is_ranked(mode.name()),
+        default: same_name(mode.name(), Mode::DEFAULT),
+        seats: mode.seats().len() as u8,
+        sides: mode.named_sides(),
+    }
 }
 
 /// How many rooms one room of this mode counts as. The operator answers for their own modes.

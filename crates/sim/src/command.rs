@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// Replays store commands by variant number, so a new variant goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Command {
     /// A person, or a bot of this strength, takes an empty seat and brings a ball.
     Join {

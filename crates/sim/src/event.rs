@@ -15,9 +15,6 @@ pub struct Update {
 /// Applied in order to a snapshot, these give every later snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
-// So that `Unknown`, which serde wants last, can keep the number that it was released with.
-#[repr(u8)]
 pub enum Event {
     /// A ball's centre at the end of the tick, and its velocity per tick from then on.
     Ball { id: BallId, x: i32, y: i32, vx: i32, vy: i32 },
@@ -70,7 +67,7 @@ pub enum Event {
     /// This seat's input `seq`, and every one before it, has been applied; it moved the paddle on this tick.
     Ack { seat: Seat, seq: u32 },
     /// This seat's player has pressed the action. The swing's first tick is the next one.
-    Swing { seat: Seat } = 21,
+    Swing { seat: Seat },
     /// A new ball stands still until the end of tick `at`, and then has this velocity.
     Serve { id: BallId, at: Tick, vx: i32, vy: i32 },
     /// A pickup has dropped towards this seat's wall: its centre at the end of the tick, and its velocity.
@@ -82,13 +79,12 @@ pub enum Event {
     /// An update from a later version.
     #[serde(other)]
     #[schemars(skip)]
-    Unknown = 20,
+    Unknown,
 }
 
 /// What a ball struck at the arena's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Surface {
     /// The paddle: a save.
     Paddle,
@@ -106,7 +102,6 @@ pub enum Surface {
 /// Why a score changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ScoreCause {
     Brick,
     Goal,
@@ -127,7 +122,6 @@ pub enum ScoreCause {
 /// What a broken brick may give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum PowerUp {
     ExtraBall,
     Heavy,

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// Pickups, serves, swings and sudden death, at the end of one tick. It stays empty in a mode that has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Extras {
     /// In order of id.
     pub pickups: Vec<Pickup>,
@@ -41,7 +40,6 @@ pub struct PickupId(pub u32);
 /// What a pickup does to whoever catches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum PickupKind {
     ExtraBall,
     Wide,

@@ -5,7 +5,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Outcome {
     /// A sentence for the players.
     pub reason: String,
@@ -27,7 +26,6 @@ pub struct Outcome {
 
 /// One player's match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Stats {
     /// 1 is first. Tied players share a rank, and so do allies.
     pub rank: u8,
@@ -40,7 +38,6 @@ pub struct Stats {
 /// The reason for an ending, for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum EndCause {
     BoardCleared,
     TargetsMet,
@@ -53,8 +50,8 @@ pub enum EndCause {
     /// Every player left.
     Abandoned,
     /// A player did not come, or left, and those who are still seated have won.
-    Forfeit = 9,
+    Forfeit,
     #[serde(other)]
     #[schemars(skip)]
-    Unknown = 8,
+    Unknown,
 }

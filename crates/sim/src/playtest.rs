@@ -12,7 +12,6 @@ const HEAT_EVERY: u32 = 4;
 
 /// The same mode and players always give the same result.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Playtest {
     pub players: usize,
     pub outcomes: Vec<Outcome>,
@@ -27,7 +26,6 @@ pub struct Playtest {
 }
 
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct LevelHeat {
     /// The arena's column and row of the map's first cell.
     pub origin: (usize, usize),

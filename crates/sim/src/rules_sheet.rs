@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// The arena's measures, in the units of positions. The origin is the top left and y points down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Arena {
     /// The length of a wall.
     pub size: i32,
@@ -32,7 +31,6 @@ impl Arena {
 
 /// The numbers that decide a bounce. Speeds are in position units per tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Motion {
     pub paddle_speed: i32,
     /// The least speed at which a ball leaves a paddle.
@@ -50,7 +48,6 @@ pub struct Motion {
 
 /// The action's numbers. Speeds are in position units per tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Smash {
     /// Of a smashed ball.
     pub speed: i32,
@@ -85,7 +82,6 @@ fn is_zero(number: &i32) -> bool {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct RulesSheet {
     /// The mode's name.
     pub name: String,
@@ -122,7 +118,6 @@ pub struct RulesSheet {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct CellKind {
     pub role: CellRole,
     /// A brick's tag, the id of a gate's target, or the level that an exit leads to.
@@ -131,7 +126,6 @@ pub struct CellKind {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum CellRole {
     /// Reflects a ball and loses a life.
     #[default]

@@ -9,7 +9,6 @@ pub const PHYSICS_HZ: RangeInclusive<u16> = 30..=480;
 
 /// With the commands and their ticks, this reproduces a match exactly.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Setup {
     pub mode: Arc<Mode>,
     /// Within [`PHYSICS_HZ`].

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum OpenError {
     #[error("The database URL cannot be used: {0}. Give sqlite:PATH or postgres://USER:PASSWORD@HOST/NAME.")]
     BadUrl(String),
@@ -43,7 +42,6 @@ pub enum OpenRoomError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum StoreError {
     #[error("`before` must be the `next` of an earlier page.")]
     BadCursor,

@@ -29,9 +29,7 @@ pub(crate) fn spectate(code: RoomCode) -> Join {
 }
 
 pub(crate) fn new_room(mode: &str, public: bool) -> NewRoom {
-    let mut room = NewRoom::default();
-    (room.mode, room.public) = (Some(mode.to_owned()), Some(public));
-    room
+    NewRoom { mode: Some(mode.to_owned()), public: Some(public), ..NewRoom::default() }
 }
 
 /// The code with which the server refused.

@@ -33,7 +33,9 @@ impl fmt::Display for Who {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Who::Program(command) => write!(f, "run:{command}"),
-            _ => f.write_str(NAMED.iter().find(|(_, who)| who == self).map_or("", |(name, _)| name)),
+            Who::Bot(_) | Who::Model(_) => {
+                f.write_str(NAMED.iter().find(|(_, who)| who == self).map_or("", |(name, _)| name))
+            }
         }
     }
 }

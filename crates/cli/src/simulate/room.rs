@@ -75,7 +75,7 @@ impl<'a> Room<'a> {
         let is_keyframe = self.batches.is_multiple_of(BROADCAST_HZ.into()) || is_new_level || world.is_over();
         self.batches += 1;
         let mut batch =
-            Batch::builder().tick(world.tick()).updates(std::mem::take(&mut self.updates)).build();
+            Batch { tick: world.tick(), updates: std::mem::take(&mut self.updates), ..Batch::default() };
         batch.set_keyframe(is_keyframe.then_some(world));
         let batch = ServerMessage::Batch(Box::new(batch));
         self.runtime.block_on(async {
@@ -94,16 +94,28 @@ impl<'a> Room<'a> {
     pub(super) fn close(self, outcome: &Outcome, seed: u64) {
         let participant = |&(seat, who): &(Seat, &Who)| {
             let stats = outcome.stats[seat.index()].unwrap_or_default();
-            let stay = Participant::builder().name(name(who)).seat(seat).bot(who.bot().is_some());
-            let stay = stay.maybe_strength(who.bot()).points(outcome.scores[seat.index()]).to(outcome.ticks);
-            stay.saves(stats.saves).misses(stats.misses).build()
+            Participant {
+                name: name(who),
+                seat,
+                bot: who.bot().is_some(),
+                strength: who.bot(),
+                points: outcome.scores[seat.index()],
+                to: outcome.ticks,
+                saves: stats.saves,
+                misses: stats.misses,
+                player: None,
+                left: false,
+                grant: 0,
+                from: 0,
+                minded: 0,
+            }
         };
-        let result = GameOver::builder()
-            .id(format!("{seed:016x}"))
-            .names(Seat::ALL.map(|seat| at(self.table, seat).map(name)))
-            .participants(self.table.iter().map(participant).collect())
-            .outcome(outcome.clone());
-        let result = ServerMessage::GameOver(Box::new(result.build()));
+        let result = ServerMessage::GameOver(Box::new(GameOver {
+            id: format!("{seed:016x}"),
+            names: Seat::ALL.map(|seat| at(self.table, seat).map(name)),
+            participants: self.table.iter().map(participant).collect(),
+            outcome: outcome.clone(),
+        }));
         for (.., program) in self.programs {
             self.runtime.block_on(program.finish(&result));
         }
@@ -127,25 +139,47 @@ fn person_id(seat: Seat) -> PersonId {
 }
 
 fn welcome(seat: Seat, mode: &Mode, physics_hz: u16) -> ServerMessage {
-    let welcome = Welcome::builder()
-        .room(RoomCode::from_entropy(0))
-        .seat(seat)
-        .token("0".repeat(32))
-        .id(person_id(seat))
-        .physics_hz(physics_hz)
-        .broadcast_hz(BROADCAST_HZ)
-        .arena(mode.arena())
-        .rules(mode.rules_sheet(physics_hz));
-    ServerMessage::Welcome(Box::new(welcome.build()))
+    ServerMessage::Welcome(Box::new(Welcome {
+        room: RoomCode::from_entropy(0),
+        seat: Some(seat),
+        token: Some("0".repeat(32)),
+        id: Some(person_id(seat)),
+        physics_hz,
+        broadcast_hz: BROADCAST_HZ,
+        arena: mode.arena(),
+        rules: mode.rules_sheet(physics_hz),
+        player: None,
+    }))
 }
 
 fn room_state(table: &[(Seat, &Who)], mode: &Mode) -> ServerMessage {
     let occupant = |seat| {
         let who = at(table, seat)?;
-        let occupant = Occupant::builder().name(name(who)).maybe_bot(who.bot()).ready(who.bot().is_some());
-        Some(occupant.away(false).wins(0).maybe_id(who.bot().is_none().then(|| person_id(seat))).build())
+        Some(Occupant {
+            name: name(who),
+            bot: who.bot(),
+            ready: who.bot().is_some(),
+            away: false,
+            wins: 0,
+            id: who.bot().is_none().then(|| person_id(seat)),
+            player: None,
+        })
     };
-    let state = RoomState::builder().phase(Phase::Playing).public(false).mode(mode.name().to_owned());
-    let state = state.seats(Seat::ALL.map(occupant)).spectators(0).matches(0).waiting(false);
-    ServerMessage::Room(Box::new(state.build()))
+    ServerMessage::Room(Box::new(RoomState {
+        phase: Phase::Playing,
+        public: false,
+        mode: mode.name().to_owned(),
+        seats: Seat::ALL.map(occupant),
+        spectators: 0,
+        matches: 0,
+        waiting: false,
+        host: None,
+        ends_in_ms: None,
+        host_id: None,
+        locked: false,
+        rotation: Default::default(),
+        drop_in: false,
+        awaited: Vec::new(),
+        contest: None,
+    }))
 }

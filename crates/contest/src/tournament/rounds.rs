@@ -46,7 +46,7 @@ impl Tournament {
             match entrant.status {
                 Status::Removed => *finish = Finish { came: finish.came, ..Finish::default() },
                 _ if entrant.missed >= NO_SHOWS_TO_WITHDRAW => entrant.status = Status::Withdrawn,
-                _ => {}
+                Status::Active | Status::Withdrawn => {}
             }
         }
         if let Some(table) = self.awaiting(match_id) {

@@ -12,7 +12,6 @@ pub(crate) const REPORT_VERSION: u64 = 1;
 
 /// Why a file cannot be compared with.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadReport {
     #[error("it is not JSON, as `brickpong load --json` writes: {0}")]
     NotJson(String),

@@ -70,7 +70,9 @@ pub(super) fn cause(error: &Error) -> String {
         Error::Tls(_) => "tls".into(),
         Error::Status(status) => format!("http_{status}"),
         Error::Closed(closed) => closed.code.map_or("dropped".into(), |code| format!("closed_{code}")),
-        _ => "unreadable".into(),
+        Error::Refused(_) | Error::Unreadable(_) | Error::Mismatch(_) | Error::NotJoined => {
+            "unreadable".into()
+        }
     }
 }
 

@@ -14,7 +14,6 @@ const SPARE_FILES: usize = 100;
 
 /// Why a run could not begin.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     #[error("{0}")]
     Plan(String),

@@ -22,7 +22,6 @@ const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
 /// How a run is going. One comes each second.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Progress {
     /// How much of this part of the run is done, from 0 to 1.
     pub fraction: f64,

@@ -19,7 +19,7 @@ fn page(report: &Report) -> Markup {
         Verdict::Passed => "good",
         Verdict::Failed => "bad",
         Verdict::Missed if !report.tester.bottleneck => "bad",
-        _ => "unsure",
+        Verdict::Missed | Verdict::Interrupted => "unsure",
     };
     html! {
         (DOCTYPE)

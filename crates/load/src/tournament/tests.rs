@@ -13,12 +13,24 @@ fn id(number: usize) -> PlayerId {
 fn played(name: &str, players: &[(usize, i32)]) -> GameOver {
     let mut played = game_over(name, [0; 4]);
     for (&(player, score), seat) in players.iter().zip(Seat::ALL) {
-        let mut stats = Stats::default();
-        stats.rank = 1 + players.iter().filter(|(_, other)| *other > score).count() as u8;
+        let rank = 1 + players.iter().filter(|(_, other)| *other > score).count() as u8;
+        let stats = Stats { rank, ..Stats::default() };
         (played.outcome.scores[seat.index()], played.outcome.stats[seat.index()]) = (score, Some(stats));
-        played
-            .participants
-            .push(Participant::builder().player(id(player)).name("Ada".into()).seat(seat).build());
+        played.participants.push(Participant {
+            player: Some(id(player)),
+            name: "Ada".into(),
+            seat,
+            bot: false,
+            points: 0,
+            left: false,
+            strength: None,
+            grant: 0,
+            from: 0,
+            to: 0,
+            minded: 0,
+            saves: 0,
+            misses: 0,
+        });
     }
     played
 }

@@ -1,13 +1,11 @@
 //! The daily board.
 
 use crate::player::PlayerId;
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// `GET /api/daily`. The last four fields are of the key that the request bears, if any.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Daily {
     /// `YYYY-MM-DD`, in UTC.
     pub day: String,
@@ -27,8 +25,7 @@ pub struct Daily {
     pub share: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DailyScore {
     pub rank: u32,
     pub player: PlayerId,

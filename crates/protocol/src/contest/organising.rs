@@ -3,7 +3,6 @@
 use super::tournament::TournamentFormat;
 use crate::player::PlayerId;
 use crate::room_code::RoomCode;
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -11,7 +10,6 @@ use std::collections::BTreeMap;
 /// `POST /api/tournaments`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct NewTournament {
     /// The server's default mode if absent. It cannot be a co-operative one.
     pub mode: Option<String>,
@@ -30,8 +28,7 @@ pub struct NewTournament {
     pub break_seconds: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CreatedTournament {
     pub code: RoomCode,
     /// A secret: the bearer token of the organiser's routes.
@@ -39,31 +36,27 @@ pub struct CreatedTournament {
 }
 
 /// `POST /api/tournaments/{code}/hold`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hold {
     /// False also ends a break.
     pub held: bool,
 }
 
 /// `POST /api/tournaments/{code}/remove`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Removal {
     pub player: PlayerId,
 }
 
 /// `POST /api/tournaments/{code}/replay`. Rounds and tables count from 1.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TableReplay {
     pub round: u16,
     pub table: u16,
 }
 
 /// `POST /api/tournaments/{code}/correct`. Rounds and tables count from 1.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TableCorrection {
     pub round: u16,
     pub table: u16,

@@ -1,13 +1,11 @@
 //! Ranked play. A rating starts at 1500, with an uncertainty of 500.
 
 use crate::player::PlayerId;
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The `searching` message.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Searching {
     pub mode: String,
     pub rating: i32,
@@ -20,8 +18,7 @@ pub struct Searching {
 }
 
 /// `GET /api/matches/{id}/ratings`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MatchRatings {
     /// The match is ranked, and is running or about to be counted.
     pub pending: bool,
@@ -29,8 +26,7 @@ pub struct MatchRatings {
     pub changes: Vec<RatingChange>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RatingChange {
     pub player: PlayerId,
     pub before: i32,
@@ -42,15 +38,13 @@ pub struct RatingChange {
 }
 
 /// `GET /api/players/{id}/ratings`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerRatings {
     /// In the order of the modes' names.
     pub ratings: Vec<ModeRating>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeRating {
     pub mode: String,
     pub rating: i32,
@@ -63,8 +57,7 @@ pub struct ModeRating {
     pub history: Vec<RatingPoint>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RatingPoint {
     /// The match's id.
     pub id: String,
@@ -75,16 +68,14 @@ pub struct RatingPoint {
 }
 
 /// `GET /api/leaderboard?mode=NAME`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Leaderboard {
     pub mode: String,
     /// Highest first, with provisional ratings after all the others.
     pub players: Vec<LeaderboardRow>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LeaderboardRow {
     /// Null while provisional.
     pub rank: Option<u32>,

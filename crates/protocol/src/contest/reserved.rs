@@ -1,13 +1,11 @@
 //! Rooms that are booked for certain players, and for one match.
 
 use crate::room_code::RoomCode;
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Join `room` with `token` on another socket, and say `ready`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Reserved {
     pub room: RoomCode,
     pub token: String,
@@ -16,7 +14,6 @@ pub struct Reserved {
 /// What a booked room's match counts for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ContestKind {
     Tournament,
     Ranked,

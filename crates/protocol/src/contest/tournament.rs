@@ -2,13 +2,11 @@
 
 use crate::player::PlayerId;
 use crate::room_code::RoomCode;
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// `GET /api/tournaments/{code}`, and the answer to each of the organiser's routes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Tournament {
     #[serde(flatten)]
     pub summary: TournamentSummary,
@@ -18,8 +16,7 @@ pub struct Tournament {
 }
 
 /// The `tournament` message: all that an entrant's screen needs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TournamentNews {
     #[serde(flatten)]
     pub summary: TournamentSummary,
@@ -31,8 +28,7 @@ pub struct TournamentNews {
     pub you: Option<OwnEntry>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TournamentSummary {
     pub code: RoomCode,
     pub name: Option<String>,
@@ -59,7 +55,6 @@ pub struct TournamentSummary {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum TournamentFormat {
     Swiss,
     Knockout,
@@ -76,8 +71,7 @@ pub enum TournamentPhase {
     Finished,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StandingsRow {
     /// 1 is first. No two share one.
     pub rank: u32,
@@ -100,7 +94,6 @@ pub struct StandingsRow {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum EntrantStatus {
     Active,
     /// They left, or missed two matches in a row. They are not paired until they come back.
@@ -114,8 +107,7 @@ pub enum EntrantStatus {
     Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Round {
     pub matches: Vec<Table>,
     pub byes: Vec<PlayerId>,
@@ -124,8 +116,7 @@ pub struct Round {
 }
 
 /// One match of a round.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Table {
     /// Its number in the round, from 1.
     pub table: u16,
@@ -141,14 +132,12 @@ pub struct Table {
     pub replayed: bool,
     /// Its match was decided by forfeit before the first tick, so its replay has no play.
     #[serde(default)]
-    #[builder(default)]
     pub walkover: bool,
     /// In the order of `players`. Empty until it is finished.
     pub results: Vec<TableResult>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TableResult {
     pub player: PlayerId,
     /// Among the people at the table; 1 is first. Null for a forfeit.
@@ -159,8 +148,7 @@ pub struct TableResult {
     pub advances: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OwnEntry {
     pub standing: StandingsRow,
     /// They have a bye in the newest round.
@@ -172,8 +160,7 @@ pub struct OwnEntry {
 }
 
 /// Where one of a player's matches belongs in a tournament.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TournamentMatch {
     pub code: RoomCode,
     pub name: Option<String>,

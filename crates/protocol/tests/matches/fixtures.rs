@@ -98,16 +98,29 @@ pub(crate) fn extreme_batches() -> Vec<Batch> {
     (extras.swings, extras.sudden_death) = ([Some(Tick(0)), None, None, Some(last)], true);
     vec![
         Batch::default(),
-        Batch::builder().tick(last).updates(aged.collect()).build(),
-        Batch::builder().tick(Tick(1 << 31)).updates(far.into()).build(),
-        Batch::builder().tick(Tick(0)).snapshot(Snapshot::default()).grid(Grid::default()).build(),
-        Batch::builder().tick(last).updates(vec![]).snapshot(snapshot).grid(grid).skipped(true).build(),
-        Batch::builder()
-            .tick(last)
-            .snapshot(Snapshot::default())
-            .grid(Grid::default())
-            .extras(extras)
-            .build(),
+        Batch { tick: last, updates: aged.collect(), ..Batch::default() },
+        Batch { tick: Tick(1 << 31), updates: far.into(), ..Batch::default() },
+        Batch {
+            tick: Tick(0),
+            snapshot: Some(Snapshot::default()),
+            grid: Some(Grid::default()),
+            ..Batch::default()
+        },
+        Batch {
+            tick: last,
+            updates: vec![],
+            snapshot: Some(snapshot),
+            grid: Some(grid),
+            skipped: true,
+            ..Batch::default()
+        },
+        Batch {
+            tick: last,
+            snapshot: Some(Snapshot::default()),
+            grid: Some(Grid::default()),
+            extras,
+            ..Batch::default()
+        },
     ]
 }
 

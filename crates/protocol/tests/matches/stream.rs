@@ -29,13 +29,17 @@ impl Stream {
     }
 
     pub(crate) fn welcome(&self) -> Welcome {
-        Welcome::builder()
-            .room("KPTRWB".parse().unwrap())
-            .physics_hz(self.world.physics_hz())
-            .broadcast_hz(30)
-            .arena(self.mode.arena())
-            .rules(self.mode.rules_sheet(self.world.physics_hz()))
-            .build()
+        Welcome {
+            room: "KPTRWB".parse().unwrap(),
+            physics_hz: self.world.physics_hz(),
+            broadcast_hz: 30,
+            arena: self.mode.arena(),
+            rules: self.mode.rules_sheet(self.world.physics_hz()),
+            seat: None,
+            token: None,
+            player: None,
+            id: None,
+        }
     }
 
     pub(crate) fn apply(&mut self, command: Command) {
@@ -48,7 +52,7 @@ impl Stream {
         }
         let updates = std::mem::take(&mut self.updates);
         let keyframe = keyframe || updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
-        let mut batch = Batch::builder().tick(self.world.tick()).updates(updates).build();
+        let mut batch = Batch { tick: self.world.tick(), updates, ..Batch::default() };
         batch.set_keyframe(keyframe.then_some(&self.world));
         batch
     }

@@ -82,7 +82,7 @@ impl Rulings {
     pub(crate) fn announcement(&self, now: Instant) -> Option<Announcement> {
         let (id, text, until) = self.announcement.as_ref()?;
         let text = if now < *until { text.clone() } else { String::new() };
-        Some(Announcement::builder().id(*id).text(text).seconds_left(seconds(*until, now)).build())
+        Some(Announcement { id: *id, text, seconds_left: seconds(*until, now) })
     }
 }
 

@@ -15,14 +15,15 @@ pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch)
     let (mode, cause) = (setup.mode.name(), result.outcome.cause);
     let seconds = f64::from(result.outcome.ticks) / f64::from(setup.physics_hz);
     let public = public && result.names.iter().any(Option::is_some);
-    let record = MatchRecord::builder()
-        .mode(mode.to_owned())
-        .ended_at_ms(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64)
-        .seconds(seconds)
-        .bots(bots)
-        .maybe_contest(contest)
-        .result(result)
-        .build();
+    let record = MatchRecord {
+        mode: mode.to_owned(),
+        ended_at_ms: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
+        seconds,
+        bots,
+        contest,
+        result,
+        tournament: None,
+    };
     store.finish_match(lease, FinishedMatch { record, public, source, replay_source });
     info!(room = %lease.code, mode, seconds, ?cause, "match finished");
 }

@@ -16,7 +16,6 @@ pub struct AdminToken([u8; 32]);
 
 /// Why a text cannot be the token. It never repeats the text.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadAdminToken {
     #[error("it is too short: give at least {SHORTEST} characters, such as those of `openssl rand -hex 16`")]
     TooShort,

@@ -30,7 +30,7 @@ impl DailyChallenge {
         let terms =
             MatchTerms { contest: ContestKind::Daily, mode, no_show: NO_SHOW, seed: Some(board.seed) };
         let booking = self.booker.book(&terms, [player]);
-        let reserved = Reserved::builder().room(booking.room).token(booking.seats[0].1.clone()).build();
+        let reserved = Reserved { room: booking.room, token: booking.seats[0].1.clone() };
         self.boards.book(day, booking).await.map_err(no_database)?;
         Ok(reserved)
     }
@@ -60,17 +60,17 @@ impl DailyChallenge {
                 own.score, own.rank, table.players
             )
         });
-        Ok(Daily::builder()
-            .day(date)
-            .mode(Mode::DEFAULT.to_owned())
-            .ends_in_ms(((day + 1) * DAY_MS - now).max(0) as u32)
-            .players(table.players)
-            .table(table.top)
-            .streak(standing.streak)
-            .pending(standing.has_booking)
-            .maybe_you(standing.score)
-            .maybe_share(share)
-            .build())
+        Ok(Daily {
+            day: date,
+            mode: Mode::DEFAULT.to_owned(),
+            ends_in_ms: ((day + 1) * DAY_MS - now).max(0) as u32,
+            players: table.players,
+            table: table.top,
+            streak: standing.streak,
+            pending: standing.has_booking,
+            you: standing.score,
+            share,
+        })
     }
 }
 

@@ -57,7 +57,30 @@ impl IntoResponse for Failure {
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             ErrorCode::TimedOut => StatusCode::REQUEST_TIMEOUT,
             code if code.is_passing() => StatusCode::SERVICE_UNAVAILABLE,
-            _ => StatusCode::BAD_REQUEST,
+            ErrorCode::BadMessage
+            | ErrorCode::UnsupportedProtocol
+            | ErrorCode::JoinTimeout
+            | ErrorCode::RoomFull
+            | ErrorCode::SpectatorsFull
+            | ErrorCode::UnknownMode
+            | ErrorCode::BadToken
+            | ErrorCode::NotHost
+            | ErrorCode::NotSeated
+            | ErrorCode::Kicked
+            | ErrorCode::Replaced
+            | ErrorCode::TooSlow
+            | ErrorCode::TooManyConnections
+            | ErrorCode::TooManyRooms
+            | ErrorCode::Overloaded
+            | ErrorCode::Unavailable
+            | ErrorCode::Restarting
+            | ErrorCode::RoomClosed
+            | ErrorCode::RoomCrashed
+            | ErrorCode::RoomLocked
+            | ErrorCode::EntryClosed
+            | ErrorCode::TournamentFull
+            | ErrorCode::TooManyTournaments
+            | ErrorCode::Unknown => StatusCode::BAD_REQUEST,
         };
         let retry = (status == StatusCode::TOO_MANY_REQUESTS).then_some([(RETRY_AFTER, "1")]);
         let challenge = (status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);

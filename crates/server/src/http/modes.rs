@@ -34,7 +34,7 @@ async fn share(
     KeyHolder(author): KeyHolder,
     body: Bytes,
 ) -> Result<Json<SharedModeId>, Failure> {
-    Ok(Json(SharedModeId::builder().id(publisher.share(&body, author, address).await?).build()))
+    Ok(Json(SharedModeId { id: publisher.share(&body, author, address).await? }))
 }
 
 async fn details(
@@ -65,5 +65,5 @@ async fn withdraw(
     if !shared.withdraw(&id, author).await? {
         return Err(Failure::new(ErrorCode::NotFound, "You have shared no mode with that id."));
     }
-    Ok(Json(SharedModeId::builder().id(id).build()))
+    Ok(Json(SharedModeId { id }))
 }

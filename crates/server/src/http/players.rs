@@ -48,7 +48,7 @@ async fn forget(
         history.forget(player).await.map(|was_stored| was_stored.then_some(()))
     })
     .await?;
-    Ok(Json(ForgottenPlayer::builder().player(player).build()))
+    Ok(Json(ForgottenPlayer { player }))
 }
 
 async fn public_profile(

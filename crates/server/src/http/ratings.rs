@@ -27,13 +27,13 @@ async fn leaderboard(
 ) -> Result<Json<Leaderboard>, Failure> {
     let mode = modes.ranked(paging.mode(&modes).as_deref())?.name().to_owned();
     let players = ladder.leaderboard(&mode, paging.limit()).await?;
-    Ok(Json(Leaderboard::builder().mode(mode).players(players).build()))
+    Ok(Json(Leaderboard { mode, players }))
 }
 
 async fn of_player(State(ladder): State<Ladder>, id: Id) -> Result<Json<PlayerRatings>, Failure> {
     let player =
         id?.parse().map_err(|bad: BadPlayerId| Failure::new(ErrorCode::NotFound, bad.to_string()))?;
-    Ok(Json(PlayerRatings::builder().ratings(ladder.ratings_of(player).await?).build()))
+    Ok(Json(PlayerRatings { ratings: ladder.ratings_of(player).await? }))
 }
 
 async fn of_match(State(ladder): State<Ladder>, id: Id) -> Result<Json<MatchRatings>, Failure> {

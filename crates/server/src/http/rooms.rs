@@ -83,5 +83,5 @@ async fn create(
         ..usual
     };
     let code = create_room(&opener.fleet, setup, address).await?;
-    Ok(Json(CreatedRoom::builder().code(code).host_key(host_key.reveal()).build()))
+    Ok(Json(CreatedRoom { code, host_key: Some(host_key.reveal()) }))
 }

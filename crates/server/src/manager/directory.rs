@@ -152,14 +152,15 @@ mod tests {
     }
 
     fn listing(number: u64, players: u8, phase: Phase) -> RoomListing {
-        RoomListing::builder()
-            .code(id(number).code)
-            .mode("arena".into())
-            .phase(phase)
-            .players(players)
-            .spectators(0)
-            .quick_play(true)
-            .build()
+        RoomListing {
+            code: id(number).code,
+            mode: "arena".into(),
+            phase,
+            players,
+            spectators: 0,
+            quick_play: true,
+            seats: 4,
+        }
     }
 
     fn directory(rooms: &[(RoomKind, u8, Phase)]) -> Directory<u64> {

@@ -5,7 +5,6 @@ use brickpong_sim::SIM_VERSION;
 
 /// Why a replay does not verify.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReplayError {
     #[error("it is not a brickpong replay")]
     NotAReplay,

@@ -74,7 +74,7 @@ impl HeaderV1 {
 pub(super) fn roster(journal: &Journal) -> Vec<RosterEntry> {
     let entries = journal.entries().filter_map(|(tick, entry)| match entry {
         Entry::Name { seat, name, bot } => Some(RosterEntry { tick, seat, name: name.to_owned(), bot }),
-        _ => None,
+        Entry::Command(_) | Entry::State(_) => None,
     });
     entries.collect()
 }

@@ -23,7 +23,7 @@ pub(super) fn rerun(
         }
         _ => World::new(setup.clone()),
     };
-    let mut batch = Batch::builder().tick(world.tick()).build();
+    let mut batch = Batch { tick: world.tick(), ..Batch::default() };
     let mut next_keyframe = world.tick();
     loop {
         while let Some((_, cause)) = causes.next_if(|(tick, _)| *tick <= world.tick()) {

@@ -148,9 +148,21 @@ fn a_forgotten_players_names_go_and_those_before_and_after_them_stay() {
         for (tick, name) in (from..).zip(names) {
             recorded.journal.record(Tick(tick), &Entry::Name { seat, name, bot: None });
         }
-        let stay =
-            Participant::builder().player(PlayerId::from([from as u8; 12])).seat(seat).from(from).to(to);
-        stay.name(names[names.len() - 1].to_owned()).build()
+        Participant {
+            player: Some(PlayerId::from([from as u8; 12])),
+            seat,
+            from,
+            to,
+            name: names[names.len() - 1].to_owned(),
+            bot: false,
+            points: 0,
+            left: false,
+            strength: None,
+            grant: 0,
+            minded: 0,
+            saves: 0,
+            misses: 0,
+        }
     };
     recorded.result.participants = vec![
         stay(&["Ada"], first, first + 5),

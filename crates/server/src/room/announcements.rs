@@ -76,17 +76,17 @@ impl Room {
             person.welcomed_to = Some(person.seat);
             let token =
                 person.shown_token.clone().filter(|_| person.identity.client != ClientKind::Tokenless);
-            let welcome = Welcome::builder()
-                .room(self.code)
-                .maybe_seat(person.seat)
-                .maybe_token(token.map(Token::reveal))
-                .id(person.id())
-                .maybe_player(person.identity.player)
-                .physics_hz(self.setup.physics_hz)
-                .broadcast_hz(self.config.broadcast_hz)
-                .arena(self.setup.mode.arena())
-                .rules(self.setup.mode.rules_sheet(self.setup.physics_hz))
-                .build();
+            let welcome = Welcome {
+                room: self.code,
+                seat: person.seat,
+                token: token.map(Token::reveal),
+                id: Some(person.id()),
+                player: person.identity.player,
+                physics_hz: self.setup.physics_hz,
+                broadcast_hz: self.config.broadcast_hz,
+                arena: self.setup.mode.arena(),
+                rules: self.setup.mode.rules_sheet(self.setup.physics_hz),
+            };
             self.actions.push_back(Action::Send(connection, ServerMessage::Welcome(Box::new(welcome))));
             welcomed.push(connection);
         }
@@ -131,53 +131,52 @@ impl Room {
             PhaseState::BetweenMatches { result, .. } => result.clone().map(ServerMessage::GameOver),
             PhaseState::Match { current, .. } if self.phase() == Phase::Paused => {
                 let world = current.world();
-                let still = Still::builder()
-                    .tick(world.tick())
-                    .grid(world.grid().clone())
-                    .snapshot(world.snapshot())
-                    .extras(world.extras());
-                Some(ServerMessage::Still(Box::new(still.build())))
+                Some(ServerMessage::Still(Box::new(Still {
+                    tick: world.tick(),
+                    grid: world.grid().clone(),
+                    snapshot: world.snapshot(),
+                    extras: world.extras(),
+                })))
             }
-            _ => None,
+            PhaseState::Countdown { .. } | PhaseState::Match { .. } => None,
         }
     }
 
     pub(super) fn state(&self, now: Instant) -> RoomState {
         let host = self.acting_host();
-        RoomState::builder()
-            .phase(self.phase())
-            .public(self.setup.is_public())
-            .mode(self.setup.mode.name().to_owned())
-            .maybe_host(host.and_then(|host| host.seat))
-            .maybe_host_id(host.map(Person::id))
-            .seats(Seat::ALL.map(|seat| {
+        RoomState {
+            phase: self.phase(),
+            public: self.setup.is_public(),
+            mode: self.setup.mode.name().to_owned(),
+            host: host.and_then(|host| host.seat),
+            host_id: host.map(Person::id),
+            seats: Seat::ALL.map(|seat| {
                 self.people
                     .in_seat(seat)
                     .map(occupant)
                     .or_else(|| self.bots.occupant(seat).filter(|_| self.is_in_play(seat)))
-            }))
-            .spectators(self.people.spectators())
-            .matches(self.matches)
-            .maybe_ends_in_ms(
-                self.phase_deadline().map(|at| at.saturating_duration_since(now).as_millis() as u32),
-            )
-            .waiting(self.waits_until.is_some() && self.current_match().is_some())
-            .awaited(self.awaited())
-            .locked(self.settings.locked)
-            .rotation(self.settings.rotation)
-            .maybe_contest(self.setup.booking.as_ref().map(|booking| booking.contest))
-            .drop_in(self.settings.drop_in)
-            .build()
+            }),
+            spectators: self.people.spectators(),
+            matches: self.matches,
+            ends_in_ms: self.phase_deadline().map(|at| at.saturating_duration_since(now).as_millis() as u32),
+            waiting: self.waits_until.is_some() && self.current_match().is_some(),
+            awaited: self.awaited(),
+            locked: self.settings.locked,
+            rotation: self.settings.rotation,
+            contest: self.setup.booking.as_ref().map(|booking| booking.contest),
+            drop_in: self.settings.drop_in,
+        }
     }
 }
 
 fn occupant(person: &Person) -> Occupant {
-    Occupant::builder()
-        .id(person.id())
-        .name(person.identity.name.clone())
-        .maybe_player(person.identity.player)
-        .ready(person.ready)
-        .away(person.seems_away())
-        .wins(person.wins)
-        .build()
+    Occupant {
+        id: Some(person.id()),
+        name: person.identity.name.clone(),
+        player: person.identity.player,
+        ready: person.ready,
+        away: person.seems_away(),
+        wins: person.wins,
+        bot: None,
+    }
 }

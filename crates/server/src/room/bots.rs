@@ -28,14 +28,14 @@ impl Bots {
     pub(super) fn occupant(&self, seat: Seat) -> Option<Occupant> {
         let (strength, name) = self.at(seat)?;
         let wins = self.wins[seat.index()];
-        Some(
-            Occupant::builder()
-                .name(name.to_owned())
-                .bot(strength)
-                .ready(true)
-                .away(false)
-                .wins(wins)
-                .build(),
-        )
+        Some(Occupant {
+            name: name.to_owned(),
+            bot: Some(strength),
+            ready: true,
+            away: false,
+            wins,
+            player: None,
+            id: None,
+        })
     }
 }

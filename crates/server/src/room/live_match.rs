@@ -208,12 +208,7 @@ impl Match {
         };
         RecordedMatch {
             people: self.stays.0.iter().map(person).collect(),
-            result: GameOver::builder()
-                .id(id)
-                .names(names)
-                .participants(participants)
-                .outcome(outcome)
-                .build(),
+            result: GameOver { id, names, participants, outcome },
             hash: self.world.hash(),
             setup: self.setup,
             journal: self.journal,

@@ -91,14 +91,12 @@ impl People {
     }
 
     pub(super) fn queue(&self) -> Vec<Spectator> {
-        let spectator = |person: &Person| {
-            Spectator::builder()
-                .id(person.id())
-                .name(person.identity.name.clone())
-                .maybe_player(person.identity.player)
-                .wants_seat(person.wants_seat)
-                .away(person.seems_away())
-                .build()
+        let spectator = |person: &Person| Spectator {
+            id: person.id(),
+            name: person.identity.name.clone(),
+            player: person.identity.player,
+            wants_seat: person.wants_seat,
+            away: person.seems_away(),
         };
         self.unseated().filter(|person| person.has_arrived()).map(spectator).collect()
     }

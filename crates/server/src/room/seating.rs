@@ -105,7 +105,7 @@ impl Room {
                 winner.map(|index| players.remove(index));
                 players.sort_by_key(|&(_, seat, is_available)| (is_available, outcome.scores[seat.index()]));
             }
-            _ => players.clear(),
+            Rotation::None | Rotation::Unknown => players.clear(),
         }
         self.fill_seats(now);
         players.truncate(self.people.waiting().count());

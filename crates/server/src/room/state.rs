@@ -144,7 +144,7 @@ impl Room {
     pub(crate) fn current_match(&self) -> Option<&Match> {
         match &self.phase {
             PhaseState::Match { current, .. } => Some(current),
-            _ => None,
+            PhaseState::BetweenMatches { .. } | PhaseState::Countdown { .. } => None,
         }
     }
 
@@ -179,15 +179,15 @@ impl Room {
     }
 
     pub(crate) fn listing(&self) -> RoomListing {
-        RoomListing::builder()
-            .code(self.code)
-            .mode(self.setup.mode.name().to_owned())
-            .phase(self.phase())
-            .players(self.people.seated().count() as u8)
-            .spectators(self.people.spectators())
-            .seats(self.setup.mode.seats().len() as u8)
-            .quick_play(self.setup.kind == RoomKind::QuickPlay)
-            .build()
+        RoomListing {
+            code: self.code,
+            mode: self.setup.mode.name().to_owned(),
+            phase: self.phase(),
+            players: self.people.seated().count() as u8,
+            spectators: self.people.spectators(),
+            seats: self.setup.mode.seats().len() as u8,
+            quick_play: self.setup.kind == RoomKind::QuickPlay,
+        }
     }
 
     pub(super) fn is_between_matches(&self) -> bool {

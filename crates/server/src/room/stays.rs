@@ -72,21 +72,21 @@ impl Stay {
             Controller::Person { player, .. } => player,
             Controller::Bot(_) => None,
         };
-        Participant::builder()
-            .maybe_player(player)
-            .name(self.name.clone())
-            .seat(self.seat)
-            .bot(self.controller.bot().is_some())
-            .maybe_strength(self.controller.bot())
-            .grant(self.grant)
-            .points(totals.score.saturating_sub(self.grant))
-            .left(self.left.is_some())
-            .from(self.from)
-            .to(self.counted_to)
-            .minded(self.minded)
-            .saves(totals.saves)
-            .misses(totals.misses)
-            .build()
+        Participant {
+            player,
+            name: self.name.clone(),
+            seat: self.seat,
+            bot: self.controller.bot().is_some(),
+            strength: self.controller.bot(),
+            grant: self.grant,
+            points: totals.score.saturating_sub(self.grant),
+            left: self.left.is_some(),
+            from: self.from,
+            to: self.counted_to,
+            minded: self.minded,
+            saves: totals.saves,
+            misses: totals.misses,
+        }
     }
 }
 

@@ -82,15 +82,13 @@ impl Tally {
     }
 
     pub(super) fn rows(&self, people: &People) -> Vec<TallyRow> {
-        let shown = |row: &Row| {
-            TallyRow::builder()
-                .name(row.name.clone())
-                .maybe_player(if let Holder::Player(player) = row.holder { Some(player) } else { None })
-                .maybe_id(row.holder.in_room(people))
-                .matches(row.matches)
-                .wins(row.wins)
-                .points(row.points)
-                .build()
+        let shown = |row: &Row| TallyRow {
+            name: row.name.clone(),
+            player: if let Holder::Player(player) = row.holder { Some(player) } else { None },
+            id: row.holder.in_room(people),
+            matches: row.matches,
+            wins: row.wins,
+            points: row.points,
         };
         self.0.iter().map(shown).collect()
     }

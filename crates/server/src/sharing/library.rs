@@ -50,7 +50,7 @@ impl ModeLibrary {
             }
             None => self.offered.with_source(name)?,
         };
-        Ok(ModeDetails::builder().listing(listing(&mode)).source(source).build())
+        Ok(ModeDetails { listing: listing(&mode), source })
     }
 
     /// The modes on offer, and then the featured ones.

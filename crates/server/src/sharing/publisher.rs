@@ -37,8 +37,11 @@ impl Publisher {
     }
 
     pub(crate) fn policy(&self) -> SharingPolicy {
-        let policy = SharingPolicy::builder().enabled(self.shared.is_some());
-        policy.max_bytes(MODE_BYTES).max_per_author(MODES_PER_AUTHOR).build()
+        SharingPolicy {
+            enabled: self.shared.is_some(),
+            max_bytes: MODE_BYTES,
+            max_per_author: MODES_PER_AUTHOR,
+        }
     }
 
     /// A mode for one room.

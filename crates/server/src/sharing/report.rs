@@ -10,27 +10,21 @@ const MOST_FINDINGS: usize = 50;
 /// The mode too, if it has no faults.
 pub(super) fn check(source: &[u8]) -> (ModeCheck, Option<Mode>) {
     let (review, text) = (ModeReview::of(source, FILE_NAME), ModeText::decode(source));
-    let check = ModeCheck::builder()
-        .faults(review.mode.as_ref().err().map_or_else(Vec::new, |faults| findings(faults.faults())))
-        .warnings(findings(&review.warnings))
-        .simulated(false)
-        .maybe_file(text.as_ref().and_then(ModeText::outline))
-        .maybe_source(text.map(|text| text.0))
-        .build();
+    let check = ModeCheck {
+        faults: review.mode.as_ref().err().map_or_else(Vec::new, |faults| findings(faults.faults())),
+        warnings: findings(&review.warnings),
+        simulated: false,
+        file: text.as_ref().and_then(ModeText::outline),
+        source: text.map(|text| text.0),
+    };
     (check, review.mode.ok())
 }
 
 pub(super) fn findings(faults: &[ModeFault]) -> Vec<Finding> {
-    let cell =
-        |cell: &MapCell| FindingCell::builder().level(cell.level).row(cell.row).column(cell.column).build();
+    let cell = |cell: &MapCell| FindingCell { level: cell.level, row: cell.row, column: cell.column };
     let finding = |fault: &ModeFault| {
         let cells = fault.cells.iter().map(cell).collect();
-        Finding::builder()
-            .line(fault.line)
-            .key(fault.key.clone())
-            .message(fault.message())
-            .cells(cells)
-            .build()
+        Finding { line: fault.line, key: fault.key.clone(), message: fault.message(), cells }
     };
     faults.iter().take(MOST_FINDINGS).map(finding).collect()
 }

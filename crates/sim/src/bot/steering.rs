@@ -85,7 +85,7 @@ fn look(
     let reach = sight.paddle.reach(intercept.ball.radius);
     let planned = match bot.plan {
         Steering::Target(position) => space.along(position.clamp(0, space.size)),
-        _ => sight.paddle.position,
+        Steering::Stop | Steering::Lower | Steering::Raise => sight.paddle.position,
     };
     // One error for each approach: a fresh one at each look would average out.
     let slack = scale(reach, skill.error + skill.aim_offset, THOUSAND as i32);

@@ -8,7 +8,6 @@ const MOST_SHOWN: usize = 50;
 
 /// One thing that is wrong with a mode file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ModeFault {
     /// Counted from 1.
     pub line: usize,
@@ -22,7 +21,6 @@ pub struct ModeFault {
 
 /// A cell of a level's map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MapCell {
     /// The index in `levels`.
     pub level: usize,

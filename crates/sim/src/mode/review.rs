@@ -5,7 +5,6 @@ use super::fault::{ModeFault, ModeFaults};
 use super::{build, read};
 
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct ModeReview {
     pub mode: Result<Mode, ModeFaults>,
     /// In order of line. None of them keeps the mode from being played.

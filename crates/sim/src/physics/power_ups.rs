@@ -35,7 +35,7 @@ impl Physics<'_> {
             PowerUp::ExtraBall => self.state.balls.len() < self.mode.ball.count_cap,
             PowerUp::Wide | PowerUp::Shield => holder.is_some(),
             PowerUp::Phasing => !ball.is_smashed(),
-            _ => true,
+            PowerUp::Heavy | PowerUp::Fast | PowerUp::Unknown => true,
         };
         if !has_effect {
             return;

@@ -39,7 +39,14 @@ impl Rules {
             _ if mode.is_team() => is_win(cause),
             EndCause::BacklogFull => false,
             EndCause::OutOfLives => self.lives.was_contested(),
-            _ => true,
+            EndCause::BoardCleared
+            | EndCause::TargetsMet
+            | EndCause::TimeUp
+            | EndCause::LastStanding
+            | EndCause::TimeLimit
+            | EndCause::Abandoned
+            | EndCause::Forfeit
+            | EndCause::Unknown => true,
         };
         let reason = match self.sudden_death {
             Some(sudden_death) if sudden_death.cause == cause => "Sudden death has settled it.",

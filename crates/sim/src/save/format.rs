@@ -19,7 +19,6 @@ const NEWEST_FORMAT: u8 = 3;
 
 /// Why saved bytes cannot be resumed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RestoreError {
     #[error("the match was saved in format {0}, and this version reads formats 1 to {NEWEST_FORMAT}")]
     Format(u8),

@@ -43,15 +43,17 @@ fn play(mode: &Arc<Mode>, physics_hz: u16, random: &mut impl Rng) -> Result<(), 
     let mut world = World::new(Setup::new(mode.clone(), physics_hz, random.random(), Tick(77)));
     let mut resumed = world.clone();
     let mut checker = Checker::new(&world);
-    let mut view = View::new(
-        &Welcome::builder()
-            .room("BCDFGH".parse()?)
-            .physics_hz(physics_hz)
-            .broadcast_hz(30)
-            .arena(mode.arena())
-            .rules(mode.rules_sheet(physics_hz))
-            .build(),
-    );
+    let mut view = View::new(&Welcome {
+        room: "BCDFGH".parse()?,
+        physics_hz,
+        broadcast_hz: 30,
+        arena: mode.arena(),
+        rules: mode.rules_sheet(physics_hz),
+        seat: None,
+        token: None,
+        player: None,
+        id: None,
+    });
     view.apply(&keyframe(&world, Vec::new()))?;
 
     let seats = mode.seats().iter().copied().take(random.random_range(1..=4));
@@ -65,7 +67,7 @@ fn play(mode: &Arc<Mode>, physics_hz: u16, random: &mut impl Rng) -> Result<(), 
         }
         let changes_level = updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
         let batch = match updates.is_empty() && !random.random_ratio(1, 20) {
-            true => Batch::builder().tick(world.tick()).updates(updates).build(),
+            true => Batch { tick: world.tick(), updates, ..Batch::default() },
             false => keyframe(&world, updates),
         };
         view.apply(&batch)?;
@@ -89,7 +91,7 @@ fn advance(world: &mut World, commands: &[Command]) -> Vec<Update> {
 }
 
 fn keyframe(world: &World, updates: Vec<Update>) -> Batch {
-    let mut batch = Batch::builder().tick(world.tick()).updates(updates).build();
+    let mut batch = Batch { tick: world.tick(), updates, ..Batch::default() };
     batch.set_keyframe(Some(world));
     batch
 }

@@ -57,7 +57,7 @@ impl<'a> Bulk<'a> {
     fn blob_bytes(&self, rows: Range<usize>) -> usize {
         let blobs = self.columns.iter().flat_map(|column| match column {
             Column::Bytes(blobs) => &blobs[rows.clone()],
-            _ => &[],
+            Column::Bool(_) | Column::Int(_) | Column::Text(_) => &[],
         });
         blobs.map(|blob| blob.len()).sum()
     }

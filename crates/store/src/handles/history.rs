@@ -59,7 +59,7 @@ impl History {
         if let Some((player, Audience::Owner)) = filter.player {
             tournament_matches::link(&mut connection, player, &mut matches).await?;
         }
-        Ok(MatchPage::builder().matches(matches).maybe_next(next).build())
+        Ok(MatchPage { matches, next })
     }
 
     pub async fn match_record(&self, id: &str) -> Result<Option<MatchRecord>, StoreError> {

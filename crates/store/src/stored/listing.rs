@@ -36,10 +36,15 @@ impl ListingV1 {
     pub(crate) fn read(json: &str) -> Option<RoomListing> {
         let ListingV1 { code, mode, phase, players, spectators, quick_play, seats } =
             serde_json::from_str(json).ok()?;
-        let listing = RoomListing::builder().code(code.parse().ok()?).mode(mode).phase(named(&phase)?);
-        Some(
-            listing.players(players).spectators(spectators).quick_play(quick_play).maybe_seats(seats).build(),
-        )
+        Some(RoomListing {
+            code: code.parse().ok()?,
+            mode,
+            phase: named(&phase)?,
+            players,
+            spectators,
+            quick_play,
+            seats: seats.unwrap_or(SEATS as u8),
+        })
     }
 
     /// `None` for a room of a player's mode, which quick play can find but no list has.

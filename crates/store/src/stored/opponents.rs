@@ -60,8 +60,9 @@ impl OpponentsV1 {
     }
 
     pub(crate) fn into_live(self) -> Vec<Opponent> {
-        let opponents = self.0.into_iter().map(|OpponentV1 { name, strength, .. }| {
-            Opponent::builder().name(name).maybe_bot(strength.as_deref().and_then(named)).build()
+        let opponents = self.0.into_iter().map(|OpponentV1 { name, strength, .. }| Opponent {
+            name,
+            bot: strength.as_deref().and_then(named),
         });
         opponents.collect()
     }

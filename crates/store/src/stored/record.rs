@@ -119,14 +119,15 @@ impl RecordV1 {
         });
         let outcome: Outcome = serde_json::from_value(outcome).map_err(StoreError::unreadable)?;
         let participants = self.participants.iter().map(ParticipantV1::to_live).collect::<Result<_, _>>()?;
-        let result = GameOver::builder().id(self.id.clone()).names(self.names.clone()).outcome(outcome);
-        let record = MatchRecord::builder().mode(self.mode.clone()).ended_at_ms(self.ended_at_ms as u64);
-        Ok(record
-            .seconds(self.seconds)
-            .bots(self.bots)
-            .maybe_contest(self.contest())
-            .result(result.participants(participants).build())
-            .build())
+        Ok(MatchRecord {
+            mode: self.mode.clone(),
+            ended_at_ms: self.ended_at_ms as u64,
+            seconds: self.seconds,
+            bots: self.bots,
+            contest: self.contest(),
+            result: GameOver { id: self.id.clone(), names: self.names.clone(), outcome, participants },
+            tournament: None,
+        })
     }
 
     /// The ids of the people with a key, once for each stay.
@@ -205,21 +206,21 @@ impl ParticipantV1 {
         let player = self.player.as_deref().map(str::parse).transpose().map_err(StoreError::unreadable)?;
         let seat =
             Seat::ALL.get(usize::from(self.seat)).ok_or_else(|| StoreError::unreadable("no such seat"))?;
-        Ok(Participant::builder()
-            .maybe_player(player)
-            .name(self.name.clone())
-            .seat(*seat)
-            .bot(self.bot)
-            .points(self.points)
-            .left(self.left)
-            .maybe_strength(self.strength.as_deref().and_then(named))
-            .grant(self.grant)
-            .from(self.from)
-            .to(self.to)
-            .minded(self.minded)
-            .saves(self.saves)
-            .misses(self.misses)
-            .build())
+        Ok(Participant {
+            player,
+            name: self.name.clone(),
+            seat: *seat,
+            bot: self.bot,
+            points: self.points,
+            left: self.left,
+            strength: self.strength.as_deref().and_then(named),
+            grant: self.grant,
+            from: self.from,
+            to: self.to,
+            minded: self.minded,
+            saves: self.saves,
+            misses: self.misses,
+        })
     }
 }
 

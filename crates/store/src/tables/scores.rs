@@ -76,10 +76,15 @@ pub(crate) async fn best(
                ORDER BY score DESC, ended_at_ms, match_id, seat LIMIT $2";
     let rows: Vec<Row> = connection.fetch(sql, &[Text(mode), Int(KEPT.min(limit.into()))]).await?;
     let scores = rows.into_iter().filter_map(|(name, score, id, ended, player, against, seat)| {
-        let best = BestScore::builder().name(name).score(score as i32).id(id).ended_at_ms(ended as u64);
         let against = against.as_deref().map(OpponentsV1::read).unwrap_or_default();
-        let best =
-            best.maybe_player(player.and_then(|id| id.parse().ok())).against(against.into_live()).build();
+        let best = BestScore {
+            name,
+            score: score as i32,
+            id,
+            ended_at_ms: ended as u64,
+            player: player.and_then(|id| id.parse().ok()),
+            against: against.into_live(),
+        };
         Some(SeatScore { best, seat: (seat as u8).try_into().ok()? })
     });
     Ok(scores.collect())

@@ -78,8 +78,11 @@ pub(crate) async fn of_author(connection: &mut Connection, player: &str) -> Resu
         "SELECT id, title, description, shared_at_ms FROM mode_authors JOIN shared_modes ON id = mode_id
                WHERE player = $1 ORDER BY shared_at_ms DESC, id";
     let rows: Vec<(String, String, String, i64)> = connection.fetch(sql, &[Text(player)]).await?;
-    let own = |(id, title, description, at): (_, _, _, i64)| {
-        OwnMode::builder().id(id).title(title).description(description).shared_at_ms(at as u64).build()
+    let own = |(id, title, description, at): (_, _, _, i64)| OwnMode {
+        id,
+        title,
+        description,
+        shared_at_ms: at as u64,
     };
     Ok(rows.into_iter().map(own).collect())
 }

@@ -109,33 +109,32 @@ pub(crate) async fn profile(
     let name = seen.map(|(_, name)| name.clone()).or((private.matches > 0).then_some(private.latest.1));
     let recent = records.iter().filter_map(|record| recent_match(record, &id)).collect();
     let totals = by_mode.into_iter().map(mode_totals).collect();
-    Ok(Profile::builder().player(player).maybe_name(name).totals(totals).recent(recent).build())
+    Ok(Profile { player, name, totals, recent })
 }
 
 fn mode_totals((mode, sum): (String, Sum)) -> ModeTotals {
     let balls = sum.saves + sum.misses;
-    ModeTotals::builder()
-        .mode(mode)
-        .matches(sum.matches as u64)
-        .wins(sum.wins as u64)
-        .saves(sum.saves as u64)
-        .misses(sum.misses as u64)
-        .maybe_save_rate((balls > 0).then(|| sum.saves as f64 / balls as f64))
-        .maybe_best_score(sum.best_score.map(|score| score as i32))
-        .build()
+    ModeTotals {
+        mode,
+        matches: sum.matches as u64,
+        wins: sum.wins as u64,
+        saves: sum.saves as u64,
+        misses: sum.misses as u64,
+        save_rate: (balls > 0).then(|| sum.saves as f64 / balls as f64),
+        best_score: sum.best_score.map(|score| score as i32),
+    }
 }
 
 fn recent_match(record: &RecordV1, player: &str) -> Option<RecentMatch> {
     let credit = credit(record, player)?;
     let rank = record.rank(credit.stay.seat).filter(|_| credit.finished);
-    let recent = RecentMatch::builder().id(record.id.clone()).mode(record.mode.clone());
-    Some(
-        recent
-            .ended_at_ms(record.ended_at_ms as u64)
-            .points(credit.points)
-            .maybe_rank(rank)
-            .won(credit.won)
-            .alone(record.is_alone(credit.stay.seat))
-            .build(),
-    )
+    Some(RecentMatch {
+        id: record.id.clone(),
+        mode: record.mode.clone(),
+        ended_at_ms: record.ended_at_ms as u64,
+        points: credit.points,
+        rank,
+        won: credit.won,
+        alone: record.is_alone(credit.stay.seat),
+    })
 }

@@ -20,16 +20,7 @@ pub(crate) fn checkpoint(state: &str, journal_offset: u32, journal: &str) -> Che
 
 pub(crate) fn quick_play_listing(number: u64, players: u8) -> Option<RoomListing> {
     let (code, mode) = (code(number), "classic".to_owned());
-    Some(
-        RoomListing::builder()
-            .code(code)
-            .mode(mode)
-            .phase(Phase::Lobby)
-            .players(players)
-            .spectators(0)
-            .quick_play(true)
-            .build(),
-    )
+    Some(RoomListing { code, mode, phase: Phase::Lobby, players, spectators: 0, quick_play: true, seats: 4 })
 }
 
 pub(crate) const TICKS: u32 = 240;
@@ -42,8 +33,21 @@ pub(crate) fn id_of(name: &str) -> PlayerId {
 
 /// A stay from start to end, with three saves and a miss.
 pub(crate) fn guest(name: &str, seat: usize, points: i32) -> Participant {
-    let stay = Participant::builder().name(name.to_owned()).seat(Seat::ALL[seat]).bot(false).points(points);
-    stay.left(false).grant(0).from(0).to(TICKS).minded(0).saves(3).misses(1).build()
+    Participant {
+        name: name.to_owned(),
+        seat: Seat::ALL[seat],
+        bot: false,
+        points,
+        left: false,
+        grant: 0,
+        from: 0,
+        to: TICKS,
+        minded: 0,
+        saves: 3,
+        misses: 1,
+        player: None,
+        strength: None,
+    }
 }
 
 pub(crate) fn player(name: &str, seat: usize, points: i32) -> Participant {
@@ -79,14 +83,20 @@ pub(crate) fn between(id: &str, ended_at_ms: u64, stays: Vec<Participant>) -> Fi
         "stats": last.map(|stay| stay.map(stats)),
         "ticks": TICKS,
     });
-    let result = GameOver::builder()
-        .id(id.to_owned())
-        .names(last.map(|stay| stay.map(|stay| stay.name.clone())))
-        .outcome(serde_json::from_value(outcome).unwrap())
-        .participants(stays.clone());
-    let record = MatchRecord::builder().mode("classic".to_owned()).ended_at_ms(ended_at_ms).seconds(2.0);
-    let record =
-        record.bots(last.map(|stay| stay.is_some_and(|stay| stay.bot))).result(result.build()).build();
+    let record = MatchRecord {
+        mode: "classic".to_owned(),
+        ended_at_ms,
+        seconds: 2.0,
+        bots: last.map(|stay| stay.is_some_and(|stay| stay.bot)),
+        result: GameOver {
+            id: id.to_owned(),
+            names: last.map(|stay| stay.map(|stay| stay.name.clone())),
+            outcome: serde_json::from_value(outcome).unwrap(),
+            participants: stays.clone(),
+        },
+        contest: None,
+        tournament: None,
+    };
     FinishedMatch { record, public: true, source: None, replay_source: format!("source of {id}").into() }
 }
 

@@ -107,12 +107,12 @@ fn candidate((ticket, rating): &(Ticket, Rating)) -> Candidate {
 
 fn searching(waiter: &(Ticket, Rating), waiting: usize) -> Searching {
     let Candidate { rating, waited_ms } = candidate(waiter);
-    Searching::builder()
-        .mode(waiter.0.mode.clone())
-        .rating(rating)
-        .provisional(waiter.1.is_provisional())
-        .range(search_range(waited_ms))
-        .waiting(waiting as u32)
-        .waited_ms(waited_ms)
-        .build()
+    Searching {
+        mode: waiter.0.mode.clone(),
+        rating,
+        provisional: waiter.1.is_provisional(),
+        range: search_range(waited_ms),
+        waiting: waiting as u32,
+        waited_ms,
+    }
 }

@@ -118,7 +118,13 @@ pub(super) fn refusal(error: TournamentError, too_late: ErrorCode) -> Refusal {
         TournamentError::Removed => ErrorCode::Kicked,
         TournamentError::NoSuchTable => ErrorCode::NotFound,
         TournamentError::BadPlaces(_) => ErrorCode::BadMessage,
-        _ => too_late,
+        TournamentError::KnockoutStarted
+        | TournamentError::LastRoundStarted
+        | TournamentError::Finished
+        | TournamentError::TooFewEntrants
+        | TournamentError::NotNewestRound
+        | TournamentError::TooManyAttempts(_)
+        | TournamentError::BracketMovedOn => too_late,
     };
     Refusal::new(code, error.to_string())
 }

@@ -66,10 +66,7 @@ impl Founder {
         loop {
             match self.tournaments.create(&setup, &state).await {
                 Ok(()) => {
-                    return Ok(CreatedTournament::builder()
-                        .code(setup.code)
-                        .host_key(host_key.reveal())
-                        .build());
+                    return Ok(CreatedTournament { code: setup.code, host_key: host_key.reveal() });
                 }
                 Err(StoreError::CodeTaken) => setup.code = random_code(),
                 Err(cause) => return Err(no_database(cause)),

@@ -8,24 +8,24 @@ use std::collections::HashMap;
 
 pub(super) fn row(saved: &SavedTournament, rank: u32, standing: Standing) -> StandingsRow {
     let (named, entrant) = (&saved.entrants[standing.entrant], saved.state.entrants()[standing.entrant]);
-    StandingsRow::builder()
-        .rank(rank)
-        .player(named.player)
-        .name(named.name.clone())
-        .points(points(standing.quarter_points))
-        .buchholz(points(standing.buchholz))
-        .score(standing.score)
-        .lot(entrant.lot)
-        .played(standing.played)
-        .wins(standing.wins)
-        .byes(standing.byes)
-        .status(match entrant.status {
+    StandingsRow {
+        rank,
+        player: named.player,
+        name: named.name.clone(),
+        points: points(standing.quarter_points),
+        buchholz: points(standing.buchholz),
+        score: standing.score,
+        lot: entrant.lot,
+        played: standing.played,
+        wins: standing.wins,
+        byes: standing.byes,
+        status: match entrant.status {
             Status::Removed => EntrantStatus::Removed,
             _ if standing.went_out.is_some() => EntrantStatus::Eliminated,
             Status::Withdrawn => EntrantStatus::Withdrawn,
             Status::Active => EntrantStatus::Active,
-        })
-        .build()
+        },
+    }
 }
 
 /// `rooms` has the room of each match that is awaited. The tables that an early end left unfinished are left out.
@@ -37,29 +37,31 @@ pub(super) fn round(
 ) -> Round {
     let player = |&entrant: &usize| saved.entrants[entrant].player;
     let tables = (1..).zip(&round.tables).zip(awards).map(|((number, table), awards)| {
-        let results = table.results().zip(awards).map(|((entrant, finish), award)| {
-            let result =
-                TableResult::builder().player(player(&entrant)).maybe_place(finish.place).score(finish.score);
-            result.points(points(award.quarter_points)).advances(award.advances).build()
+        let results = table.results().zip(awards).map(|((entrant, finish), award)| TableResult {
+            player: player(&entrant),
+            place: finish.place,
+            score: finish.score,
+            points: points(award.quarter_points),
+            advances: award.advances,
         });
-        Table::builder()
-            .table(number)
-            .maybe_id(table.match_id.clone().filter(|_| table.is_finished()))
-            .players(table.players.iter().map(player).collect())
-            .maybe_room(table.match_id.as_deref().and_then(|id| rooms.get(id).copied()))
-            .finished(table.is_finished())
-            .corrected(table.corrected)
-            .replayed(table.attempts > 1)
-            .walkover(table.finishes.iter().any(|finish| finish.walkover))
-            .results(results.collect())
-            .build()
+        Table {
+            table: number,
+            id: table.match_id.clone().filter(|_| table.is_finished()),
+            players: table.players.iter().map(player).collect(),
+            room: table.match_id.as_deref().and_then(|id| rooms.get(id).copied()),
+            finished: table.is_finished(),
+            corrected: table.corrected,
+            replayed: table.attempts > 1,
+            walkover: table.finishes.iter().any(|finish| finish.walkover),
+            results: results.collect(),
+        }
     });
     let matches = tables.filter(|table| table.finished || saved.state.phase() != Phase::Finished);
-    Round::builder()
-        .matches(matches.collect())
-        .byes(round.byes.iter().map(player).collect())
-        .maybe_rounds_to_follow(saved.state.rounds_to_follow(round).map(|rounds| rounds as u32))
-        .build()
+    Round {
+        matches: matches.collect(),
+        byes: round.byes.iter().map(player).collect(),
+        rounds_to_follow: saved.state.rounds_to_follow(round).map(|rounds| rounds as u32),
+    }
 }
 
 fn points(quarters: u32) -> f64 {

@@ -57,20 +57,16 @@ impl TournamentView {
     }
 
     pub(crate) fn whole(&self) -> Tournament {
-        Tournament::builder()
-            .summary(self.summary())
-            .standings(self.standings.clone())
-            .rounds(self.rounds.clone())
-            .build()
+        Tournament { summary: self.summary(), standings: self.standings.clone(), rounds: self.rounds.clone() }
     }
 
     pub(super) fn news(&self, player: Option<PlayerId>) -> TournamentNews {
-        TournamentNews::builder()
-            .summary(self.summary())
-            .leaders(self.standings.iter().take(LEADERS).cloned().collect())
-            .playing(self.saved.state.awaited().count() as u32)
-            .maybe_you(player.and_then(|player| self.entry_of(player)))
-            .build()
+        TournamentNews {
+            summary: self.summary(),
+            leaders: self.standings.iter().take(LEADERS).cloned().collect(),
+            playing: self.saved.state.awaited().count() as u32,
+            you: player.and_then(|player| self.entry_of(player)),
+        }
     }
 
     /// `None` if these commands would change the tournament.
@@ -103,37 +99,39 @@ impl TournamentView {
             .iter()
             .flat_map(|table| &table.players)
             .map(|each| self.saved.entrants[self.indexes[each]].name.clone());
-        let entry = OwnEntry::builder()
-            .standing(standing.clone())
-            .bye(newest.is_some_and(|round| round.byes.contains(&player)));
-        Some(entry.names(names.collect()).maybe_table(table.cloned()).build())
+        Some(OwnEntry {
+            standing: standing.clone(),
+            bye: newest.is_some_and(|round| round.byes.contains(&player)),
+            names: names.collect(),
+            table: table.cloned(),
+        })
     }
 
     fn summary(&self) -> TournamentSummary {
         let (SavedTournament { setup, state, revision, .. }, now) = (&self.saved, now_ms());
-        TournamentSummary::builder()
-            .code(setup.code)
-            .maybe_name(setup.name.clone())
-            .mode(setup.mode.clone())
-            .format(match state.rules().format {
+        TournamentSummary {
+            code: setup.code,
+            name: setup.name.clone(),
+            mode: setup.mode.clone(),
+            format: match state.rules().format {
                 Format::Swiss => TournamentFormat::Swiss,
                 Format::Knockout => TournamentFormat::Knockout,
-            })
-            .phase(match state.phase() {
+            },
+            phase: match state.phase() {
                 Phase::Entry => TournamentPhase::Entry,
                 Phase::Running => TournamentPhase::Running,
                 Phase::Finished => TournamentPhase::Finished,
-            })
-            .revision(*revision as u64)
-            .table_size(state.rules().table_size as u8)
-            .entrants(self.standings.len() as u32)
-            .round(self.rounds.len() as u32)
-            .maybe_planned_rounds(state.planned_rounds().map(|rounds| rounds as u32))
-            .held(state.is_held(now))
-            .maybe_next_round_in_ms(state.deadline().map(|due| (due - now).max(0) as u32))
-            .no_show_seconds(setup.no_show_seconds)
-            .break_seconds(state.rules().break_seconds)
-            .created_at_ms(setup.created_at_ms as u64)
-            .build()
+            },
+            revision: *revision as u64,
+            table_size: state.rules().table_size as u8,
+            entrants: self.standings.len() as u32,
+            round: self.rounds.len() as u32,
+            planned_rounds: state.planned_rounds().map(|rounds| rounds as u32),
+            held: state.is_held(now),
+            next_round_in_ms: state.deadline().map(|due| (due - now).max(0) as u32),
+            no_show_seconds: setup.no_show_seconds,
+            break_seconds: state.rules().break_seconds,
+            created_at_ms: setup.created_at_ms as u64,
+        }
     }
 }

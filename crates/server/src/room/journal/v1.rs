@@ -77,7 +77,6 @@ impl Command {
             }
             live::Command::Act { seat } => Command::Act { seat: number(seat) },
             live::Command::Forfeit => Command::Forfeit,
-            other => unreachable!("{other:?} needs a stored form before a room gives it"),
         }
     }
 

@@ -52,7 +52,7 @@ impl Room {
             rotation: match self.settings.rotation {
                 Rotation::WinnerStays => v2::Rotation::WinnerStays,
                 Rotation::Everyone => v2::Rotation::Everyone,
-                _ => v2::Rotation::None,
+                Rotation::None | Rotation::Unknown => v2::Rotation::None,
             },
             drop_in: self.settings.drop_in,
             kicked: self.settings.kicked.iter().map(|&player| player.into()).collect(),
@@ -78,7 +78,7 @@ fn booking(booking: &RoomBooking) -> v2::Booking {
         contest: match booking.contest {
             ContestKind::Ranked => v2::Contest::Ranked,
             ContestKind::Daily => v2::Contest::Daily,
-            _ => v2::Contest::Tournament,
+            ContestKind::Tournament | ContestKind::Unknown => v2::Contest::Tournament,
         },
         no_show_ms: booking.no_show.as_millis() as u32,
         players: booking

@@ -75,7 +75,7 @@ fn check_targets(mode: &Mode, findings: &Findings, report: &mut Diagnostics) {
                 let cause = format!("one route takes in only {best} of the {needed} levels that it needs");
                 report.fault(&key, never(cause));
             }
-            _ => {}
+            Goal::Visit { .. } | Goal::Survive { .. } => {}
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) fn check(mode: &Mode, report: &mut Diagnostics) {
                 report.fault(&key, cause);
             }
             Goal::Survive { seconds } => check_time(mode, *seconds, &key, report),
-            _ => {}
+            Goal::Visit { .. } | Goal::Score { .. } => {}
         }
     }
     for (index, level) in (0..).zip(&mode.levels) {

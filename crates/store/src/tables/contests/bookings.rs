@@ -154,8 +154,7 @@ pub(crate) async fn ranked_seats(
 
 fn seats(rows: Vec<(String, String, String, String)>) -> Result<Vec<BookedSeat>, StoreError> {
     let seats = rows.into_iter().map(|(match_id, player, room, token)| {
-        let reserved =
-            Reserved::builder().room(room.parse().map_err(StoreError::unreadable)?).token(token).build();
+        let reserved = Reserved { room: room.parse().map_err(StoreError::unreadable)?, token };
         Ok(BookedSeat { match_id, player: player.parse().map_err(StoreError::unreadable)?, reserved })
     });
     seats.collect()

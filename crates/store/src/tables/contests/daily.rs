@@ -119,5 +119,5 @@ pub(crate) async fn retire(connection: &mut Connection, now_ms: i64) -> Result<(
 
 fn score(rank: u32, (player, name, score, id): ScoreRow) -> Result<DailyScore, StoreError> {
     let player = player.parse().map_err(StoreError::unreadable)?;
-    Ok(DailyScore::builder().rank(rank).player(player).name(name).score(score as i32).id(id).build())
+    Ok(DailyScore { rank, player, name, score: score as i32, id })
 }

@@ -19,15 +19,15 @@ pub(crate) async fn top(
     let rows: Vec<(String, String, i64, i64, i64, bool)> =
         connection.fetch(sql, &[Text(mode), Int(limit.into())]).await?;
     let rows = (1..).zip(rows).map(|(rank, (player, name, rating, uncertainty, matches, provisional))| {
-        Ok(LeaderboardRow::builder()
-            .maybe_rank((!provisional).then_some(rank))
-            .player(player.parse().map_err(StoreError::unreadable)?)
-            .name(name)
-            .rating(whole(rating))
-            .uncertainty(whole(uncertainty))
-            .matches(matches as u32)
-            .provisional(provisional)
-            .build())
+        Ok(LeaderboardRow {
+            rank: (!provisional).then_some(rank),
+            player: player.parse().map_err(StoreError::unreadable)?,
+            name,
+            rating: whole(rating),
+            uncertainty: whole(uncertainty),
+            matches: matches as u32,
+            provisional,
+        })
     });
     rows.collect()
 }
@@ -44,15 +44,15 @@ pub(crate) async fn of_player(
     let rows: Vec<(String, i64, i64, i64, bool, i64)> = connection.fetch(sql, &[Text(&player)]).await?;
     let mut ratings = Vec::new();
     for (mode, rating, uncertainty, matches, provisional, rank) in rows {
-        let rating = ModeRating::builder()
-            .history(history(connection, &player, &mode).await?)
-            .mode(mode)
-            .rating(whole(rating))
-            .uncertainty(whole(uncertainty))
-            .matches(matches as u32)
-            .provisional(provisional)
-            .maybe_rank((!provisional).then_some(rank as u32));
-        ratings.push(rating.build());
+        ratings.push(ModeRating {
+            history: history(connection, &player, &mode).await?,
+            mode,
+            rating: whole(rating),
+            uncertainty: whole(uncertainty),
+            matches: matches as u32,
+            provisional,
+            rank: (!provisional).then_some(rank as u32),
+        });
     }
     Ok(ratings)
 }
@@ -66,9 +66,12 @@ async fn history(
                WHERE player = $1 AND mode = $2 ORDER BY ended_at_ms DESC LIMIT $3";
     let rows: Vec<(String, i64, i64, i64, i64)> =
         connection.fetch(sql, &[Text(player), Text(mode), Int(LONGEST_HISTORY)]).await?;
-    let points = rows.into_iter().rev().map(|(id, ended_at_ms, before, after, uncertainty)| {
-        let point = RatingPoint::builder().id(id).ended_at_ms(ended_at_ms as u64);
-        point.before(whole(before)).after(whole(after)).uncertainty(whole(uncertainty)).build()
+    let points = rows.into_iter().rev().map(|(id, ended_at_ms, before, after, uncertainty)| RatingPoint {
+        id,
+        ended_at_ms: ended_at_ms as u64,
+        before: whole(before),
+        after: whole(after),
+        uncertainty: whole(uncertainty),
     });
     Ok(points.collect())
 }
@@ -81,10 +84,15 @@ pub(crate) async fn of_match(connection: &mut Connection, id: &str) -> Result<Ma
                WHERE match_id = $1 ORDER BY place, player";
     let rows: Vec<(String, i64, i64, i64, bool, bool)> = connection.fetch(sql, &[Text(id)]).await?;
     let changes = rows.into_iter().map(|(player, before, after, uncertainty, provisional, repeat)| {
-        let change = RatingChange::builder().player(player.parse().map_err(StoreError::unreadable)?);
-        let change = change.before(whole(before)).after(whole(after)).uncertainty(whole(uncertainty));
-        Ok(change.provisional(provisional).repeat(repeat).build())
+        Ok(RatingChange {
+            player: player.parse().map_err(StoreError::unreadable)?,
+            before: whole(before),
+            after: whole(after),
+            uncertainty: whole(uncertainty),
+            provisional,
+            repeat,
+        })
     });
     let changes = changes.collect::<Result<Vec<_>, StoreError>>()?;
-    Ok(MatchRatings::builder().pending(is_booked && changes.is_empty()).changes(changes).build())
+    Ok(MatchRatings { pending: is_booked && changes.is_empty(), changes })
 }

@@ -46,7 +46,12 @@ fn find(saved: &SavedTournament, id: &str, player: PlayerId) -> Option<Tournamen
     let results = || table.results().map(|(entrant, finish)| (&saved.entrants[entrant], finish));
     let absent = results().filter(|(_, finish)| !finish.came).map(|(entrant, _)| entrant.name.clone());
     let own = results().find(|(entrant, _)| entrant.player == player);
-    let found = TournamentMatch::builder().code(saved.setup.code).maybe_name(saved.setup.name.clone());
-    let found = found.round(round).corrected(table.corrected).absent(absent.collect());
-    Some(found.maybe_place(own.and_then(|(_, finish)| finish.place)).build())
+    Some(TournamentMatch {
+        code: saved.setup.code,
+        name: saved.setup.name.clone(),
+        round,
+        corrected: table.corrected,
+        absent: absent.collect(),
+        place: own.and_then(|(_, finish)| finish.place),
+    })
 }
