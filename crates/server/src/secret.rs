@@ -1,5 +1,6 @@
 //! What must not be guessed: tokens, host keys and match ids.
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fmt;
 
@@ -8,8 +9,8 @@ use std::fmt;
 pub(crate) struct Token(String);
 
 /// All that a room keeps of a token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TokenHash(pub(crate) [u8; 32]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TokenHash(#[serde(with = "serde_bytes")] pub(crate) [u8; 32]);
 
 impl TokenHash {
     /// That of no token.
@@ -43,8 +44,8 @@ impl fmt::Debug for Token {
 }
 
 /// A room's source of match ids. A match that is played on from a checkpoint keeps its id, so it is stored once.
-#[derive(Clone, Copy)]
-pub(crate) struct MatchIds(pub(crate) [u8; 16]);
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct MatchIds(#[serde(with = "serde_bytes")] pub(crate) [u8; 16]);
 
 impl MatchIds {
     pub(crate) fn nth(&self, number: u32) -> String {

@@ -1,10 +1,12 @@
 //! The bots that play whichever seats no person does.
 
 use brickpong_protocol::{Occupant, SEATS, Seat, Strength};
+use serde::{Deserialize, Serialize};
 
 const NAMES: [&str; SEATS] = ["Ricochet", "Mortar", "Volley", "Rubble"];
 
 /// By seat.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Bots {
     pub(super) strengths: [Option<Strength>; SEATS],
     pub(super) wins: [u32; SEATS],

@@ -19,6 +19,7 @@ mod pause;
 mod people;
 mod person;
 mod phases;
+mod player_bytes;
 #[cfg(test)]
 pub(crate) mod rig;
 mod saved;

@@ -26,6 +26,11 @@ impl Pause {
         self.allowance.saturating_sub(self.current.map_or(Duration::ZERO, |(since, _)| now - since))
     }
 
+    /// Whether the pause has been told to end before its allowance does.
+    pub(super) fn is_counting_down(&self) -> bool {
+        self.current.is_some_and(|(since, until)| until < since + self.allowance)
+    }
+
     /// Whether a pause would be more than its own countdown.
     pub(super) fn is_allowed(&self, now: Instant) -> bool {
         self.allowance(now) > COUNTDOWN

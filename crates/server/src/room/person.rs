@@ -1,9 +1,11 @@
 //! One person in a room, with a seat or without.
 
+use super::player_bytes;
 use crate::admission::{Address, Permit, Visitor};
 use crate::rate_limiter::TokenBucket;
 use crate::secret::{Token, TokenHash};
 use brickpong_protocol::{PersonId, PlayerId, Seat};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -15,13 +17,15 @@ const DROP_IN_GRACE: Duration = Duration::from_secs(3);
 pub(crate) struct ConnectionId(pub(crate) u64);
 
 /// How much of the protocol a client knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ClientKind {
     /// It is never told its token, so its place ends with its connection.
     Tokenless,
     /// It can take its seat back, and is never moved out of it.
+    #[serde(rename = "s")]
     Seated,
     /// It may be moved between a seat and the queue, and can take either back.
+    #[serde(rename = "q")]
     Queueing,
 }
 
@@ -40,15 +44,21 @@ pub(super) enum Presence {
 }
 
 /// Who a person is. All of it is stored.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Identity {
+    #[serde(rename = "i")]
     pub(super) id: PersonId,
     /// Empty only for a spectator who has never asked for a seat.
+    #[serde(rename = "n")]
     pub(super) name: String,
+    #[serde(rename = "p", with = "player_bytes")]
     pub(super) player: Option<PlayerId>,
+    #[serde(rename = "t")]
     pub(super) token: TokenHash,
+    #[serde(rename = "c")]
     pub(super) client: ClientKind,
     /// A short hash of the address, by which the history is shared out.
+    #[serde(rename = "s")]
     pub(super) source: Option<u16>,
 }
 

@@ -7,6 +7,7 @@ use crate::modes::Modes;
 use crate::secret::{MatchIds, TokenHash};
 use brickpong_protocol::Strength;
 use brickpong_sim::Mode;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -64,7 +65,7 @@ pub(crate) struct RoomSetup {
     pub(crate) booking: Option<Arc<RoomBooking>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum RoomKind {
     /// Someone asked for it, and it has a host.
     Created,

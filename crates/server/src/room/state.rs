@@ -13,6 +13,7 @@ use crate::secret::TokenHash;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{GameOver, PersonId, Phase, PlayerId, RoomCode, Rotation, Tick};
 use brickpong_sim::Mode;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
@@ -34,6 +35,7 @@ pub(super) enum PhaseState {
 }
 
 /// A shared mode that the host has chosen, while it is looked up.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct AwaitedMode {
     pub(super) id: String,
     pub(super) by: PersonId,
@@ -42,7 +44,7 @@ pub(super) struct AwaitedMode {
 }
 
 /// What the host decides.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct HostSettings {
     /// Whose role it is. While they are away, someone else acts for them.
     pub(super) host: Option<PersonId>,
@@ -64,7 +66,7 @@ pub(crate) struct Room {
     pub(super) people: People,
     pub(super) bots: Bots,
     pub(super) settings: HostSettings,
-    /// The token and id of those whom an operator sent away, oldest first. It is not stored.
+    /// The token and id of those whom an operator sent away, oldest first.
     pub(super) expelled: Vec<(TokenHash, Option<PlayerId>)>,
     pub(super) tally: Tally,
     pub(super) phase: PhaseState,

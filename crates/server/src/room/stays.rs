@@ -1,13 +1,24 @@
 //! Who had each seat of a match, for how long, and what they earned in it.
 
+use super::player_bytes;
 use crate::limits::STAYS;
 use brickpong_protocol::{Participant, PersonId, PlayerId, Seat, Strength};
+use serde::{Deserialize, Serialize};
 
 /// Who plays a seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Controller {
+    #[serde(rename = "b")]
     Bot(Strength),
-    Person { id: PersonId, player: Option<PlayerId>, minder: Option<Strength> },
+    #[serde(rename = "p")]
+    Person {
+        #[serde(rename = "i")]
+        id: PersonId,
+        #[serde(rename = "p", with = "player_bytes")]
+        player: Option<PlayerId>,
+        #[serde(rename = "m", skip_serializing_if = "Option::is_none")]
+        minder: Option<Strength>,
+    },
 }
 
 impl Controller {
@@ -35,23 +46,31 @@ impl Controller {
 }
 
 /// One controller's time in one seat. Its times are ticks since the match began.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Stay {
+    #[serde(rename = "s")]
     pub(super) seat: Seat,
+    #[serde(rename = "c")]
     pub(super) controller: Controller,
+    #[serde(rename = "n")]
     pub(super) name: String,
+    #[serde(rename = "f")]
     pub(super) from: u32,
     /// The seat's score at `from`.
+    #[serde(rename = "g")]
     pub(super) grant: i32,
     /// The ticks in which a bot steered for the person, up to `counted_to`.
+    #[serde(rename = "m")]
     pub(super) minded: u32,
+    #[serde(rename = "t")]
     pub(super) counted_to: u32,
     /// Set if the stay has ended, at `counted_to`.
+    #[serde(rename = "l", skip_serializing_if = "Option::is_none")]
     pub(super) left: Option<SeatTotals>,
 }
 
 /// What the world has counted for a seat.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct SeatTotals {
     pub(super) score: i32,
     pub(super) saves: u32,
@@ -91,7 +110,7 @@ impl Stay {
 }
 
 /// In the order that they began. A seat has at most one that has not ended.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Stays(pub(super) Vec<Stay>);
 
 impl Stays {

@@ -5,26 +5,32 @@ use super::people::People;
 use super::person::Identity;
 use crate::limits::TALLY_ROWS;
 use brickpong_protocol::{EndCause, PersonId, PlayerId, SEATS, TallyRow};
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 /// A player has one row however often they come and go. A guest has one for each visit.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Holder {
     Player(PlayerId),
     Guest(PersonId),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Row {
+    #[serde(rename = "h")]
     pub(super) holder: Holder,
+    #[serde(rename = "n")]
     pub(super) name: String,
+    #[serde(rename = "m")]
     pub(super) matches: u32,
+    #[serde(rename = "w")]
     pub(super) wins: u32,
+    #[serde(rename = "p")]
     pub(super) points: i32,
 }
 
 /// Best first: by wins, and then by points.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Tally(pub(super) Vec<Row>);
 
 impl Holder {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum RestoreError {
@@ -13,19 +13,22 @@ pub(crate) enum RestoreError {
     Damaged(String),
 }
 
-pub(super) fn encode(newest: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(1536);
+pub(super) fn encode(form: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(2048);
     bytes.push(VERSION);
-    postcard::to_extend(newest, bytes).expect("a saved room is plain data")
+    ciborium::into_writer(form, &mut bytes).expect("a saved room is plain data");
+    bytes
 }
 
-pub(super) fn decode<V1: DeserializeOwned, V2: DeserializeOwned>(
+pub(super) fn decode<V1: DeserializeOwned, V2: DeserializeOwned, Form: DeserializeOwned>(
     bytes: &[u8],
-    upgrade: impl FnOnce(V1) -> V2,
-) -> Result<V2, RestoreError> {
+    from_v1: impl FnOnce(V1) -> V2,
+    from_v2: impl FnOnce(V2) -> Result<Form, RestoreError>,
+) -> Result<Form, RestoreError> {
     match bytes {
-        [1, body @ ..] => postcard::from_bytes(body).map(upgrade).map_err(damaged),
-        [VERSION, body @ ..] => postcard::from_bytes(body).map_err(damaged),
+        [1, body @ ..] => from_v2(from_v1(postcard::from_bytes(body).map_err(damaged)?)),
+        [2, body @ ..] => from_v2(postcard::from_bytes(body).map_err(damaged)?),
+        [VERSION, body @ ..] => ciborium::from_reader(body).map_err(damaged),
         [version, ..] if *version > VERSION => Err(RestoreError::Newer(*version)),
         _ => Err(damaged("it has no version")),
     }

@@ -1,8 +1,9 @@
-//! A room as it is stored: its setup, and its state at each checkpoint. Each is a version byte and then postcard.
+//! A room as it is stored: its setup, and its state at each checkpoint. Each is a version byte and then its body.
 //!
-//! A room is saved in the newest version. An older one is upgraded to that, and then restored.
+//! Rooms are saved as version 3, which `form.rs` describes and which can grow. Versions 1 and 2 are only read.
 
 mod codec;
+mod form;
 mod restore;
 mod save;
 mod upgrade;

@@ -1,9 +1,9 @@
 //! Version 1 of a stored room. Postcard knows variants and fields only by their order, so nothing here changes.
 
 use crate::room::journal::v1::Strength;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Setup {
     pub(super) kind: RoomKind,
     pub(super) mode: String,
@@ -15,7 +15,7 @@ pub(super) struct Setup {
     pub(super) match_ids: [u8; 16],
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct State {
     pub(super) seats: [Seat; 4],
     pub(super) arrivals: u32,
@@ -24,14 +24,14 @@ pub(super) struct State {
     pub(super) phase: Phase,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Seat {
     pub(super) person: Option<Person>,
     pub(super) bot: Option<Strength>,
     pub(super) bot_wins: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Person {
     pub(super) number: u32,
     pub(super) name: String,
@@ -41,7 +41,7 @@ pub(super) struct Person {
     pub(super) wins: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Phase {
     Lobby,
     /// The `game_over` message, as JSON.
@@ -50,23 +50,23 @@ pub(super) enum Phase {
     Match(Box<Match>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Match {
     pub(super) paused: bool,
-    pub(super) sim_version: u32,
+    _sim_version: u32,
     pub(super) world: Vec<u8>,
     pub(super) lineup: [Option<(Controller, String)>; 4],
     pub(super) journal_bytes: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum RoomKind {
     Created,
     QuickPlay,
     Instant,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Controller {
     Bot(Strength),
     Person { number: u32, minder: Option<Strength> },

@@ -2,18 +2,18 @@
 
 use super::v1;
 use crate::room::journal::v1::Strength;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 type PlayerId = [u8; 12];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Setup {
     pub(super) base: v1::Setup,
     pub(super) host_key: Option<[u8; 32]>,
     pub(super) booking: Option<Booking>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Booking {
     pub(super) contest: Contest,
     pub(super) no_show_ms: u32,
@@ -21,14 +21,14 @@ pub(super) struct Booking {
     pub(super) players: Vec<(PlayerId, String, [u8; 32])>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Contest {
     Tournament,
     Ranked,
     Daily,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct State {
     pub(super) people: Vec<Person>,
     pub(super) arrivals: u32,
@@ -45,7 +45,7 @@ pub(super) struct State {
     pub(super) phase: Phase,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Person {
     pub(super) id: u32,
     pub(super) name: String,
@@ -60,21 +60,21 @@ pub(super) struct Person {
     pub(super) wins: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Presence {
     Connected,
     Lost,
     Reserved { ms_left: u64 },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Rotation {
     None,
     WinnerStays,
     Everyone,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct TallyRow {
     pub(super) holder: Holder,
     pub(super) name: String,
@@ -83,13 +83,13 @@ pub(super) struct TallyRow {
     pub(super) points: i32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Holder {
     Player(PlayerId),
     Guest(u32),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Phase {
     Lobby,
     /// The `game_over` message, as JSON.
@@ -98,7 +98,7 @@ pub(super) enum Phase {
     Match(Box<Match>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Match {
     pub(super) paused: bool,
     pub(super) pause_ms_left: u32,
@@ -108,7 +108,7 @@ pub(super) struct Match {
     pub(super) journal_bytes: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Stay {
     pub(super) seat: u8,
     pub(super) controller: Controller,
@@ -121,7 +121,7 @@ pub(super) struct Stay {
     pub(super) left: Option<(i32, u32, u32)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Controller {
     Bot(Strength),
     Person { id: u32, player: Option<PlayerId>, minder: Option<Strength> },

@@ -9,7 +9,7 @@ const DUEL: &str = "name = 'duel'\nsides = [[3], [1]]\n[bots]\nfill = true";
 const DOUBLES: &str = "name = 'doubles'\nsides = [[3, 0], [1, 2]]\n[bots]\nfill = true";
 
 /// Booked for players 0, 1…, who have 45 s to come. Those in `present` are connected.
-fn booked(mode: &str, players: u64, present: &[u64]) -> Rig {
+pub(super) fn booked(mode: &str, players: u64, present: &[u64]) -> Rig {
     let player = |number| BookedPlayer {
         player: player_id(number),
         name: format!("P{number}"),
@@ -88,6 +88,16 @@ fn a_seat_is_held_until_the_start_through_a_close_and_a_restart() {
 fn whoever_leaves_before_the_start_is_not_waited_for_and_has_left() {
     let mut rig = booked(DUEL, 2, &[0, 1]);
     rig.say(1, ClientMessage::Leave);
+    rig.say(0, ClientMessage::Ready);
+    assert_eq!(forfeited(&mut rig), ["P0", "P1 left"]);
+}
+
+#[test]
+fn a_restart_does_not_forget_who_has_left_before_the_start() {
+    let mut rig = booked(DUEL, 2, &[0, 1]);
+    rig.say(1, ClientMessage::Leave);
+    rig.restart();
+    rig.sit_again(0, 0).unwrap();
     rig.say(0, ClientMessage::Ready);
     assert_eq!(forfeited(&mut rig), ["P0", "P1 left"]);
 }

@@ -52,9 +52,19 @@ fn a_lobby_does_not_start_without_someone_who_is_still_on_the_way_back() {
 }
 
 #[test]
+fn a_pause_that_was_told_to_end_still_ends() {
+    let mut rig = Rig::playing(NO_BOTS, 1);
+    _ = (rig.say(0, ClientMessage::Pause { paused: true }), rig.say(0, ClientMessage::Resume));
+    rig.restart();
+    rig.sit_again(0, 0).unwrap();
+    rig.wait(3000);
+    assert_eq!(rig.room.phase(), Phase::Playing);
+}
+
+#[test]
 fn a_newer_format_is_refused_as_such() {
-    let error = RoomSetup::restore(&[3, 0], &Modes::new(Vec::new())).err().unwrap();
-    assert_eq!(error.to_string(), "it has format 3, from a newer version of brickpong");
+    let error = RoomSetup::restore(&[4, 0], &Modes::new(Vec::new())).err().unwrap();
+    assert_eq!(error.to_string(), "it has format 4, from a newer version of brickpong");
 }
 
 proptest! {

@@ -1,9 +1,13 @@
 //! What each version of a stored room holds. `tests/product` opens the release's whole database, with version 1.
 
+use super::booked::booked;
 use super::*;
 use brickpong_protocol::RoomCode;
+use ciborium::Value;
 use std::path::Path;
-use std::time::Instant;
+
+/// Who has each seat at the end of [`evening`].
+const SEATED: [&str; 4] = ["P4", "Mortar", "P5", "P3"];
 
 /// An evening in its second match, paused, with a queue, a kick, a lock and someone who has left.
 fn evening() -> Rig {
@@ -31,19 +35,102 @@ fn fixture(name: &str, newest: &[u8]) -> Vec<u8> {
     std::fs::read(path).unwrap()
 }
 
-#[test]
-fn a_room_of_version_2_opens_whole() {
-    let mut rig = evening();
-    let setup = fixture("2.setup", &rig.room.setup.save());
-    let state = fixture("2.state", &rig.room.save(rig.now));
-    let journal = fixture("2.journal", rig.room.current_match().unwrap().journal().bytes());
-    let (config, now) = (rig.room.config.clone(), Instant::now());
-    let setup = RoomSetup::restore(&setup, &config.modes).unwrap();
-    rig.room = Room::restore(RoomCode::from_entropy(0), setup, (&state, journal), config, now).unwrap();
-    rig.now = now;
+/// Replaces the rig's room with the one of this name. The rig's own is what a missing fixture is made from.
+fn open_fixture(rig: &mut Rig, name: &str) {
+    let journal = rig.room.current_match().map_or(&[][..], |current| current.journal().bytes());
+    let journal = fixture(&format!("{name}.journal"), journal);
+    let setup = fixture(&format!("{name}.setup"), &rig.room.setup.save());
+    let state = fixture(&format!("{name}.state"), &rig.room.save(rig.now));
+    open(rig, &setup, &state, journal);
+}
 
+fn open(rig: &mut Rig, setup: &[u8], state: &[u8], journal: Vec<u8>) {
+    let config = rig.room.config.clone();
+    let setup = RoomSetup::restore(setup, &config.modes).unwrap();
+    rig.room = Room::restore(RoomCode::from_entropy(0), setup, (state, journal), config, rig.now).unwrap();
+}
+
+fn body(saved: &[u8]) -> Value {
+    ciborium::from_reader(&saved[1..]).unwrap()
+}
+
+/// Whether `new` has all that `old` has, under the same names.
+fn keeps(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Map(new), Value::Map(old)) => {
+            old.iter().all(|(name, old)| new.iter().any(|(same, new)| same == name && keeps(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
+        }
+        // A match's state has versions and fixtures of its own.
+        (Value::Bytes(_), Value::Bytes(old)) if old.len() > 32 => true,
+        _ => new == old,
+    }
+}
+
+/// Adds a field to every struct. An enum's variant is a map of one entry, and stays so.
+fn grow(value: &mut Value) {
+    match value {
+        Value::Map(fields) => {
+            fields.iter_mut().for_each(|(_, value)| grow(value));
+            if fields.len() > 1 {
+                fields.insert(0, ("later".into(), Value::Array(vec![1.into(), "two".into()])));
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(grow),
+        _ => {}
+    }
+}
+
+#[test]
+fn a_room_of_each_version_opens_whole() {
+    for (version, names) in [("2", ["P4", "P5", "Volley", "P3"]), ("3", SEATED)] {
+        let mut rig = evening();
+        open_fixture(&mut rig, version);
+        check_evening(rig, names);
+    }
+}
+
+#[test]
+fn no_stored_field_is_lost_to_a_default() {
+    let mut lobby = booked(SPRINT, 3, &[0, 1]);
+    lobby.say(1, ClientMessage::Leave);
+    for (name, mut rig) in [("3", evening()), ("3-booked", lobby)] {
+        open_fixture(&mut rig, name);
+        for (part, saved) in [("setup", rig.room.setup.save()), ("state", rig.room.save(rig.now))] {
+            let (new, old) = (body(&saved), body(&fixture(&format!("{name}.{part}"), &saved)));
+            assert!(keeps(&new, &old), "{name}.{part} had {old:?}, and now has {new:?}");
+        }
+    }
+}
+
+#[test]
+fn fields_that_a_later_version_adds_are_passed_over() {
+    let mut rig = evening();
+    let [setup, state] = [rig.room.setup.save(), rig.room.save(rig.now)].map(|saved| {
+        let (mut value, mut grown) = (body(&saved), saved[..1].to_vec());
+        grow(&mut value);
+        ciborium::into_writer(&value, &mut grown).unwrap();
+        grown
+    });
+    let journal = rig.room.current_match().unwrap().journal().bytes().to_vec();
+    open(&mut rig, &setup, &state, journal);
+    check_evening(rig, SEATED);
+}
+
+#[test]
+fn four_players_add_under_750_bytes_to_their_match() {
+    let mut rig = Rig::evening(SPRINT, 4);
+    rig.start(0);
+    let world = rig.room.current_match().unwrap().world().save();
+    let added = rig.room.save(rig.now).len() - world.len();
+    assert!(added < 750, "{added}");
+}
+
+fn check_evening(mut rig: Rig, names: [&str; 4]) {
     _ = [0, 1, 3, 4, 5, 9].map(|client| rig.sit_again(client, client).unwrap());
-    assert_eq!(rig.names(), ["P4", "P5", "Volley", "P3"]);
+    assert_eq!(rig.names(), names);
     assert_eq!(rig.queue(), ["", "P0", "P1"]);
     assert_eq!(rig.enter(6, player(6)), Err(ErrorCode::Kicked));
     assert_eq!(rig.enter(7, player(7)), Err(ErrorCode::RoomLocked));
