@@ -1,9 +1,13 @@
 import js from '@eslint/js';
+import hooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
+import typescript from 'typescript-eslint';
 
 export default [
-  { ignores: ['**/target/', '**/node_modules/'] },
+  { ignores: ['**/target/', '**/node_modules/', 'web/dist/', 'web/dev/', 'web/types/wire.d.ts'] },
   js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['web/**/*.{ts,tsx}'] })),
+  { files: ['web/src/**/*.{ts,tsx}'], plugins: { 'react-hooks': hooks }, rules: hooks.configs.recommended.rules },
   {
     rules: {
       eqeqeq: ['error', 'always', { null: 'ignore' }],
@@ -12,7 +16,7 @@ export default [
       'object-shorthand': 'error',
     },
   },
-  { ignores: ['web/**'], languageOptions: { globals: globals.node } },
+  { ignores: ['web/src/**'], languageOptions: { globals: globals.node } },
   // These pass functions to a page.
   { files: ['tests/browser/**', 'tests/bench/frame.mjs'], languageOptions: { globals: globals.browser } },
   { files: ['web/src/**'], ignores: ['web/src/net/**'], languageOptions: { globals: globals.browser } },
@@ -22,12 +26,10 @@ export default [
     files: ['web/src/**'],
     rules: {
       'no-console': 'error',
-      'no-multi-str': 'error',
       'no-restricted-syntax': [
         'error',
-        { selector: 'TemplateElement[value.raw=/\\n/]', message: 'The build strips lines, so keep a string to one.' },
         {
-          selector: 'MemberExpression[property.name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]',
+          selector: ':matches(Identifier, JSXIdentifier)[name=/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTML)$/]',
           message: "Players' text must stay text: build elements instead.",
         },
       ],

@@ -25,9 +25,11 @@ function imported(node) {
 }
 
 const folder = process.argv[2];
-const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.js'));
+const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(js|tsx?)$/.test(file));
+/** An import of `x.js` may mean `x.ts` or `x.tsx`. */
+const resolve = (path) => ['.js', '.ts', '.tsx'].map((end) => path.replace(/\.js$/, end)).find((file) => files.includes(file));
 const pairs = files.flatMap((file) => {
   const source = ts.createSourceFile(file, readFileSync(join(folder, file), 'utf8'), ts.ScriptTarget.Latest, true);
-  return imported(source).map((path) => [file, join(dirname(file), path)]);
+  return imported(source).map((path) => [file, resolve(join(dirname(file), path))]);
 });
-console.log(JSON.stringify(pairs.filter(([, to]) => files.includes(to))));
+console.log(JSON.stringify(pairs.filter(([, to]) => to)));

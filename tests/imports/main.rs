@@ -30,7 +30,7 @@ fn no_crate_has_an_import_circle() {
 #[test]
 fn the_browser_client_has_no_import_circle() {
     let imports = javascript::imports(&Path::new(PROJECT).join("web/src"));
-    assert!(imports.iter().any(|import| import.from.ends_with("main.js")));
+    assert!(imports.iter().any(|import| import.from.ends_with("main.tsx")));
     let found = circles::find(&imports);
     assert!(found.is_empty(), "\n{}", found.join("\n").replace("../../", ""));
 }

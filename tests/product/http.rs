@@ -73,6 +73,37 @@ async fn a_qr_code_of_a_secret_is_posted_and_is_not_cached() {
 }
 
 #[tokio::test]
+async fn the_key_cookie_gives_the_key_back_to_the_page_and_authorises_nothing() {
+    let server = Server::start(&["--allow-origin", "https://friend.example"]);
+    let mut connection = RawConnection::open(&server).await;
+    let (path, key) = ("/api/key/cookie", "0123456789abcdef0123456789abcdef");
+    let set = format!("set-cookie: brickpong_key={key}; max-age=34560000; httponly; samesite=strict");
+    for (scheme, is_secure) in [("http", false), ("https", true)] {
+        let head = format!("Host: game\nOrigin: {scheme}://game\nAuthorization: Bearer {key}");
+        let answer = connection.ask(&format!("POST {path} HTTP/1.1\n{head}")).await.to_lowercase();
+        assert!(answer.contains(&set) && answer.contains("; secure") == is_secure, "{answer}");
+    }
+
+    let with_cookie = |cookie: &str| server.endpoint.clone().with_header("cookie", cookie);
+    let browser = with_cookie(&format!("other=1; brickpong_key={key}"));
+    let given = browser.get(path).await.unwrap();
+    assert_eq!(given.json::<Value>().unwrap(), json!({ "key": key }));
+    assert_eq!(given.header("cache-control"), Some("no-store"));
+    for stranger in [server.endpoint.clone(), with_cookie("brickpong_key=<b>")] {
+        assert_eq!(stranger.get(path).await.unwrap().json::<Value>().unwrap(), json!({ "key": null }));
+    }
+    assert_eq!(browser.get("/api/me").await.unwrap().status, 401);
+    assert_eq!(browser.delete("/api/me").await.unwrap().status, 401);
+    assert_eq!(browser.post(path, "").await.unwrap().status, 401);
+
+    let from = async |origin: &str| browser.clone().with_header("origin", origin).get(path).await.unwrap();
+    assert_eq!(from("https://stranger.example").await.status, 403);
+    assert_eq!(from("https://friend.example").await.header("access-control-allow-credentials"), None);
+    let cleared = browser.delete(path).await.unwrap();
+    assert!(cleared.header("set-cookie").unwrap().starts_with("brickpong_key=; Max-Age=0;"));
+}
+
+#[tokio::test]
 async fn the_hosts_modes_are_offered_beside_the_built_in_ones() {
     let server = Server::start(&[]);
     let modes = server.endpoint.modes().await.unwrap();
@@ -176,6 +207,7 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
                     stranger.delete(&path).await.unwrap()
                 }
                 "delete" => stranger.delete(&path).await.unwrap(),
+                _ if route == "/api/key/cookie" => endpoint.post(&path, "").await.unwrap(),
                 _ if route == "/api/reports" => {
                     endpoint.post(&path, json!({ "player": player }).to_string()).await.unwrap()
                 }

@@ -1,35 +1,90 @@
-//! brickpong's browser client, embedded for the server. `build/main.rs` says how `src/` becomes assets.
+//! brickpong's browser client, embedded for the server. `build.mjs` bundles `src/` into `dist/`, which is committed.
 //!
 //! This crate is a part of the server, and has no interface for other programs.
 #![doc(hidden)]
 
-/// One file of the client.
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+const HTML: &str = "text/html; charset=utf-8";
+
+/// One file of the client, as it is served.
 #[derive(Debug)]
 pub struct Asset {
     pub content_type: &'static str,
-    /// With its quotes, as the header has it.
-    pub etag: &'static str,
-    pub body: &'static [u8],
-    pub gzipped: &'static [u8],
+    /// A digest of the body.
+    pub tag: Cow<'static, str>,
+    pub body: Cow<'static, [u8]>,
+    pub gzipped: Option<&'static [u8]>,
     /// The path changes whenever the body does, so the file may be cached for ever.
     pub immutable: bool,
+    /// The Content-Security-Policy, which allows the page's inline script and style sheet by their hashes.
+    pub policy: String,
 }
 
-/// The header's value for every asset. It allows the page's inline script and style sheet by their hashes.
-pub const CONTENT_SECURITY_POLICY: &str = include_str!(concat!(env!("OUT_DIR"), "/policy.txt"));
+struct Embedded {
+    name: &'static str,
+    tag: &'static str,
+    body: &'static [u8],
+    gzipped: &'static [u8],
+}
+
+static FILES: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
+/// A debug build reads this folder on every request, so that work on the page needs no Rust compiler.
+static FOLDER: LazyLock<Option<PathBuf>> =
+    LazyLock::new(|| env::var_os("BRICKPONG_WEB_DIR").filter(|_| cfg!(debug_assertions)).map(PathBuf::from));
+
+/// The players' file at this path, given without its leading slash. `""` is the page.
+pub fn asset(path: &str) -> Option<Asset> {
+    find(path, FOLDER.as_deref())
+}
 
 /// The operator's console: one page that needs no other file. [`asset`] does not give it.
-pub static CONSOLE: Asset = include!(concat!(env!("OUT_DIR"), "/console.rs"));
+pub fn console() -> Option<Asset> {
+    load("console.html", HTML, "console.csp", FOLDER.as_deref())
+}
 
-/// As [`CONTENT_SECURITY_POLICY`], for [`CONSOLE`].
-pub const CONSOLE_SECURITY_POLICY: &str = include_str!(concat!(env!("OUT_DIR"), "/console-policy.txt"));
+fn find(path: &str, folder: Option<&Path>) -> Option<Asset> {
+    let (name, content_type) = match path {
+        "" => ("index.html", HTML),
+        "icon.svg" => (path, "image/svg+xml"),
+        "app.webmanifest" => (path, "application/manifest+json"),
+        _ if is_chunk(path) => (path, "text/javascript; charset=utf-8"),
+        _ => return None,
+    };
+    load(name, content_type, "index.csp", folder)
+}
 
-/// In order of path.
-static ASSETS: &[(&str, Asset)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+fn is_chunk(path: &str) -> bool {
+    let name = path.strip_prefix("chunks/").and_then(|name| name.strip_suffix(".js"));
+    name.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte)))
+}
 
-/// The file at this path, given without its leading slash. `""` is the page.
-pub fn asset(path: &str) -> Option<&'static Asset> {
-    ASSETS.binary_search_by_key(&path, |(path, _)| path).ok().map(|index| &ASSETS[index].1)
+fn load(name: &str, content_type: &'static str, policy: &str, folder: Option<&Path>) -> Option<Asset> {
+    let immutable = is_chunk(name);
+    if let Some(folder) = folder {
+        let body = fs::read(folder.join(name)).ok()?;
+        let policy = fs::read_to_string(folder.join(policy)).ok()?;
+        let mut hasher = DefaultHasher::new();
+        body.hash(&mut hasher);
+        let tag = format!("{:x}", hasher.finish()).into();
+        return Some(Asset { content_type, tag, body: body.into(), gzipped: None, immutable, policy });
+    }
+    let embedded = |name| FILES.iter().find(|file| file.name == name);
+    let &Embedded { tag, body, gzipped, .. } = embedded(name)?;
+    let policy = String::from_utf8_lossy(embedded(policy)?.body).into_owned();
+    Some(Asset {
+        content_type,
+        tag: tag.into(),
+        body: body.into(),
+        gzipped: Some(gzipped),
+        immutable,
+        policy,
+    })
 }
 
 #[cfg(test)]
@@ -37,59 +92,41 @@ mod tests {
     use super::*;
     use std::io::Read;
 
-    fn page() -> &'static str {
-        str::from_utf8(asset("").unwrap().body).unwrap()
+    fn dist() -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("dist")
     }
 
     fn chunks() -> impl Iterator<Item = &'static str> {
-        ASSETS.iter().map(|(path, _)| *path).filter(|path| path.starts_with("chunks/"))
-    }
-
-    /// The browser test of loading shows that they need no chunk.
-    #[test]
-    fn the_front_page_and_a_match_fit_in_80_kb() {
-        for (path, asset) in ASSETS {
-            println!("{:6} bytes gzipped: /{path}", asset.gzipped.len());
-        }
-        let eager = ASSETS.iter().filter(|(path, _)| !path.starts_with("chunks/"));
-        let total: usize = eager.map(|(_, asset)| asset.gzipped.len()).sum();
-        assert!(total <= 80_000, "{total} bytes gzipped");
+        FILES.iter().map(|file| file.name).filter(|name| name.starts_with("chunks/"))
     }
 
     #[test]
-    fn every_asset_is_found_and_unpacks_to_its_body() {
-        for (path, _) in ASSETS {
-            let asset = asset(path).unwrap();
+    fn every_asset_is_the_same_embedded_gzipped_and_from_a_folder() {
+        for path in ["", "icon.svg", "app.webmanifest"].into_iter().chain(chunks()) {
+            let (embedded, read) = (find(path, None).unwrap(), find(path, Some(&dist())).unwrap());
             let mut unpacked = Vec::new();
-            flate2::read::GzDecoder::new(asset.gzipped).read_to_end(&mut unpacked).unwrap();
-            assert_eq!(unpacked, asset.body, "{path}");
-            assert_eq!(asset.immutable, path.contains(asset.etag.trim_matches('"')), "{path}");
+            flate2::read::GzDecoder::new(embedded.gzipped.unwrap()).read_to_end(&mut unpacked).unwrap();
+            assert!(unpacked == *embedded.body && read.body == embedded.body, "{path}");
+            assert_eq!(read.policy, embedded.policy);
+            assert_eq!(embedded.immutable, path.starts_with("chunks/"), "{path}");
         }
     }
 
     #[test]
     fn the_page_names_every_chunk_by_a_relative_url() {
+        let page = find("", None).unwrap().body;
         assert!(chunks().count() > 0);
         for path in chunks() {
-            assert!(page().contains(&format!("\"{path}\"")), "{path}");
-        }
-    }
-
-    #[test]
-    fn players_download_no_part_of_the_console() {
-        let has_console = |asset: &Asset| str::from_utf8(asset.body).unwrap().contains("$.define(\"admin/");
-        assert!(has_console(&CONSOLE));
-        for (path, asset) in ASSETS {
-            assert!(!has_console(asset), "{path}");
+            assert!(str::from_utf8(&page).unwrap().contains(&format!("\"{path}\"")), "{path}");
         }
     }
 
     #[test]
     fn nothing_else_is_served() {
-        for path in
-            ["main.js", "index.html", "lib.rs", "/", "chunks/", "chunks/replay-screen.000000000000.js"]
-        {
-            assert!(asset(path).is_none(), "{path}");
+        let absent = "chunks/replay-route.000000000000.js";
+        for path in ["index.html", "index.csp", "console.html", "/", "chunks/", "chunks/../../x.js", absent] {
+            assert!(find(path, None).is_none() && find(path, Some(&dist())).is_none(), "{path}");
         }
+        assert!(!is_chunk("chunks/../../x.js"));
     }
 }

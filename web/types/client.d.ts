@@ -3,7 +3,6 @@ import type {
   ClientMessage,
   Extras,
   Grid,
-  Join,
   PickupKind,
   Spectator,
   RoomState,
@@ -76,7 +75,7 @@ export interface SeenMatch {
 export type Occupant = { name: string; bot?: unknown; away?: boolean } | null;
 
 /** Which room to enter, and as what. With no `room` it is quick play. */
-export type RoomRequest = Pick<Join, 'room' | 'mode' | 'spectate' | 'host_key' | 'token'>;
+export type { RoomRequest } from '../src/navigation.js';
 
 export type Send = (message: ClientMessage) => void;
 

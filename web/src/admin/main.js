@@ -2,7 +2,10 @@
 
 /** @import { Page } from './page.js' */
 
+import '../style/shared.css';
+import { h, render } from 'preact';
 import { messageOf } from '../api.js';
+import { Overlays } from '../ui/dialog.js';
 import { allOf, byId, closeDialogs, fill, setText, setVisible } from '../ui/dom.js';
 import { onAction } from './action.js';
 import { parseAddress } from './address.js';
@@ -99,4 +102,5 @@ addEventListener('keydown', (event) => {
   search.focus();
 });
 addEventListener('hashchange', route);
+render(h(Overlays, null), document.body.appendChild(document.createElement('div')));
 route();

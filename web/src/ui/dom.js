@@ -87,7 +87,7 @@ export function closeDialogs() {
  * @param {string} id
  */
 export function showScreen(id) {
-  if (document.body.dataset.screen === id) return;
+  if (document.body.dataset.screen === id && !byId(id).hidden) return;
   document.body.dataset.screen = id;
   closeDialogs();
   for (const screen of document.querySelectorAll('section')) screen.hidden = screen.id !== id;
@@ -96,20 +96,4 @@ export function showScreen(id) {
   /** @type {HTMLElement} */ (first).focus({ preventScroll: true });
 }
 
-/**
- * Says something to a screen reader.
- * @param {string} text
- */
-export function speak(text) {
-  byId('speech').textContent = text;
-}
-
-/**
- * Shows a short message for a few seconds.
- * @param {string} text
- */
-export function toast(text) {
-  const note = make('p', '', text);
-  byId('toasts').replaceChildren(note);
-  setTimeout(() => note.remove(), 3500);
-}
+export { speak, toast } from './notices.js';

@@ -72,6 +72,17 @@ fn the_published_api_description_is_current() {
     ] {
         api.add(route, summary, parameters, content)["security"] = json!([{ "key": [] }]);
     }
+    let object = |schema| json!({ "application/json": { "schema": schema } });
+    let kept = json!({ "type": "object", "required": ["key"], "properties": { "key": { "type": ["string", "null"] } } });
+    api.add("GET /api/key/cookie", "The key that the browser's cookie holds, or null", &[], object(kept));
+    let done = object(json!({ "type": "object" }));
+    api.add(
+        "POST /api/key/cookie",
+        "Puts the key in a cookie, which authorises nothing",
+        &[],
+        done.clone(),
+    )["security"] = json!([{ "key": [] }]);
+    api.add("DELETE /api/key/cookie", "Clears that cookie", &[], done);
     let (new_room, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
     api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": new_room });
     add_tournaments(&mut api);

@@ -17,21 +17,22 @@ pub(super) async fn serve(method: Method, uri: Uri, request: HeaderMap) -> Resul
     if !matches!(method, Method::GET | Method::HEAD) {
         return Ok(([(ALLOW, "GET,HEAD")], wrong_method(method).await).into_response());
     }
-    Ok(answer(asset, brickpong_web::CONTENT_SECURITY_POLICY, &request))
+    Ok(answer(asset, &request))
 }
 
-pub(super) async fn console(request: HeaderMap) -> Response {
-    answer(&brickpong_web::CONSOLE, brickpong_web::CONSOLE_SECURITY_POLICY, &request)
+pub(super) async fn console(request: HeaderMap) -> Result<Response, Failure> {
+    Ok(answer(brickpong_web::console().ok_or_else(no_such_address)?, &request))
 }
 
-fn answer(asset: &'static Asset, policy: &str, request: &HeaderMap) -> Response {
+fn answer(asset: Asset, request: &HeaderMap) -> Response {
     let accepted = request.typed_get::<AcceptEncoding>();
     let offers = [(&Encoding::Gzip, 1.0), (&Encoding::Identity, 0.5)];
-    let gzip = accepted.is_some_and(|accepted| {
+    let takes_gzip = accepted.is_some_and(|accepted| {
         accepted.preferred_allowed_weighted(offers.into_iter()) == Some(&Encoding::Gzip)
     });
+    let gzipped = asset.gzipped.filter(|_| takes_gzip);
     // A strong tag names one sequence of bytes, so each encoding has its own.
-    let etag = format!("\"{}{}\"", asset.etag.trim_matches('"'), if gzip { "-gzip" } else { "" });
+    let etag = format!("\"{}{}\"", asset.tag, if gzipped.is_some() { "-gzip" } else { "" });
     let is_cached = request.typed_get::<IfNoneMatch>().is_some_and(|cached| {
         !cached.precondition_passes(&etag.parse::<ETag>().expect("a tag is a quoted digest"))
     });
@@ -40,14 +41,14 @@ fn answer(asset: &'static Asset, policy: &str, request: &HeaderMap) -> Response 
         (ETAG, etag.as_str()),
         (CACHE_CONTROL, if asset.immutable { "public, max-age=31536000, immutable" } else { "no-cache" }),
         (VARY, "accept-encoding"),
-        (CONTENT_SECURITY_POLICY, policy),
+        (CONTENT_SECURITY_POLICY, asset.policy.as_str()),
         // A page's address may hold a private room's code.
         (REFERRER_POLICY, "same-origin"),
     ];
     if is_cached {
         (StatusCode::NOT_MODIFIED, headers).into_response()
-    } else if gzip {
-        (headers, [(CONTENT_ENCODING, "gzip")], asset.gzipped).into_response()
+    } else if let Some(gzipped) = gzipped {
+        (headers, [(CONTENT_ENCODING, "gzip")], gzipped).into_response()
     } else {
         (headers, asset.body).into_response()
     }

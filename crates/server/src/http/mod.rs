@@ -13,6 +13,7 @@ mod failure;
 mod handshake;
 pub(crate) mod history;
 mod json_body;
+pub(crate) mod key_cookie;
 pub(crate) mod link;
 mod lookup;
 mod middleware;

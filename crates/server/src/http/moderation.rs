@@ -3,7 +3,7 @@
 use super::bearer::{self, KeyHolder};
 use super::caller::Caller;
 use super::failure::Failure;
-use super::json_body;
+use super::{json_body, key_cookie};
 use crate::admission::{Address, Moderation, Visitor};
 use crate::console::Reporting;
 use axum::body::Bytes;
@@ -42,7 +42,10 @@ pub(super) async fn refuse_banned_writes(
     request: Request,
 ) -> Result<Request, Failure> {
     let path = request.uri().path();
-    if !request.method().is_safe() && path.starts_with("/api/") && path != "/api/me" {
+    if !request.method().is_safe()
+        && path.starts_with("/api/")
+        && !["/api/me", key_cookie::PATH].contains(&path)
+    {
         let key = bearer::token(request.headers()).and_then(|key| key.parse::<PlayerKey>().ok());
         moderation.check(
             Visitor { address: Some(address), player: key.map(|key| key.player_id()) },

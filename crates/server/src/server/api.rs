@@ -33,6 +33,7 @@ pub(super) fn routes(base: &Base, games: &Games, fleet: Fleet, background: &mut 
         .merge(http::modes::routes(library.clone(), publisher, store.shared_modes()))
         .merge(http::mode_checks::routes(checker))
         .merge(http::qr::routes())
+        .merge(http::key_cookie::routes())
         .merge(http::probes::routes(base.stopping.clone(), store.cluster().cloned()))
 }
 

@@ -1,0 +1,176 @@
+// Bundles src/ with esbuild.
+//
+//   node build.mjs dist    writes dist/, which is committed, and which the Rust crate embeds
+//   node build.mjs dev     writes dev/, with source maps
+//   node build.mjs watch   does that again on every save
+//
+// During a rolling upgrade each request may reach a node of either version. So the page holds its own script and style
+// sheet, and each `import()` in it becomes one file, a chunk, that asks for no other. esbuild's own splitting would
+// make files that import each other, and a browser never retries such an import once it has failed.
+
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import * as esbuild from 'esbuild';
+
+/** The oldest that docs/playing.md names. esbuild rewrites newer syntax for them, in scripts and in style sheets. */
+export const BROWSERS = { chrome: '111', firefox: '121', safari: '16.4' };
+
+const WEB = dirname(fileURLToPath(import.meta.url));
+const GENERATED = 'Generated from web/src by `npm --prefix web run build`. Do not edit.';
+
+const read = (path) => readFileSync(join(WEB, path), 'utf8');
+const sha256 = (text, encoding) => createHash('sha256').update(text).digest(encoding);
+
+/** Gives the script, the style sheet and the paths of the modules that went into them. */
+async function compile(input, isDev, ...plugins) {
+  const { outputFiles, metafile, warnings } = await esbuild.build({
+    ...input,
+    absWorkingDir: WEB,
+    outfile: 'out.js',
+    bundle: true,
+    format: 'esm',
+    charset: 'utf8',
+    target: Object.entries(BROWSERS).map(([name, version]) => name + version),
+    minify: !isDev,
+    sourcemap: isDev && 'inline',
+    metafile: true,
+    write: false,
+    plugins: [...plugins, siblingSheets],
+  });
+  if (warnings.length) throw new Error('esbuild gave warnings.');
+  const output = (ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
+  return { script: output('.js'), style: output('.css'), modules: new Set(Object.keys(metafile.inputs)) };
+}
+
+/** A module that is still JavaScript gets the style sheet of the same name. */
+const siblingSheets = {
+  name: 'sibling-sheets',
+  setup(build) {
+    build.onLoad({ filter: /src.*\.js$/, namespace: 'file' }, ({ path }) => {
+      const sheet = path.replace(/js$/, 'css');
+      if (existsSync(sheet)) return { contents: `${readFileSync(path)}\nimport ${JSON.stringify(sheet)};` };
+    });
+  },
+};
+
+/** A plugin that asks `replace` about each import, and uses the source that it returns in place of that module. */
+const replacing = (replace) => ({
+  name: 'replacing',
+  setup(build) {
+    build.onResolve({ filter: /./ }, async ({ path, kind, resolveDir, pluginData }) => {
+      if (pluginData || !['import-statement', 'dynamic-import'].includes(kind)) return;
+      const found = await build.resolve(path, { kind, resolveDir, pluginData: true });
+      const module = relative(WEB, found.path).replaceAll(sep, '/');
+      const source = found.path && replace(module, kind);
+      // Without its ending, which could mark it as an ES module.
+      if (source) return { path: module.replace(/\.\w+$/, ''), namespace: 'stand-in', pluginData: source };
+    });
+    build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ pluginData }) => ({
+      contents: pluginData,
+      resolveDir: WEB,
+    }));
+  },
+});
+
+/** A module that exports `then` is awaited like a promise, so the `import()` gives what `loadChunk` does. */
+const fetchingChunks = (urlOf) =>
+  replacing(
+    (module, kind) =>
+      kind === 'dynamic-import' &&
+      `import { loadChunk } from './src/chunks.js';
+       export const then = (done, failed) => loadChunk('${urlOf(module)}').then(done, failed);`,
+  );
+
+/** A chunk takes the modules that the page has from the page. It adds those to `borrowed`. */
+async function compileChunk(entry, pageModules, borrowed, isDev) {
+  const borrowing = replacing((module) => {
+    if (!pageModules.has(module)) return null;
+    if (module.endsWith('.css')) return 'export {};';
+    borrowed.add(module);
+    return `module.exports = globalThis.pageModules['${module}'];`;
+  });
+  const { script, style } = await compile({ entryPoints: [entry] }, isDev, borrowing);
+  if (!style) return script;
+  // The policy forbids a new <style>, but not a sheet that an allowed script makes.
+  const adopt = `const s=new CSSStyleSheet;s.replaceSync(${JSON.stringify(style)});document.adoptedStyleSheets.push(s)`;
+  return `${script}{${adopt}}\n`;
+}
+
+/** Gives `NAME.html`, and `NAME.csp` with the Content-Security-Policy that allows just its script and its sheet. */
+function pageFiles(name, template, { script, style }) {
+  if (/<\/script|<\/style|<!--/i.test(script + style))
+    throw new Error(`Markup in a string would break ${template}.`);
+  const icon = `data:image/svg+xml;base64,${btoa(read('src/icon.svg'))}`;
+  const head = `<link rel="icon" href="${icon}">\n<style>${style}</style>\n<script type="module">${script}</script>\n`;
+  const policy = [
+    "default-src 'none'",
+    `script-src 'self' 'sha256-${sha256(script, 'base64')}'`,
+    `style-src 'sha256-${sha256(style, 'base64')}'`,
+    "connect-src 'self'",
+    "manifest-src 'self'",
+    "img-src 'self' data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ];
+  return {
+    [`${name}.html`]: read(template).replace('</head>', () => `<!-- ${GENERATED} -->\n${head}</head>`),
+    [`${name}.csp`]: policy.join('; '),
+  };
+}
+
+/** Gives the text of each file, by its path. */
+export async function bundle(isDev = false) {
+  const files = { 'icon.svg': read('src/icon.svg'), 'app.webmanifest': read('src/app.webmanifest') };
+  // The first pass only finds out what the page holds, and what it fetches later.
+  const [entries, borrowed, urls] = [new Set(), new Set(), {}];
+  const noting = fetchingChunks((entry) => void entries.add(entry));
+  const { modules } = await compile({ entryPoints: ['./src/main.js'] }, false, noting);
+  for (const entry of entries) {
+    const script = await compileChunk(entry, modules, borrowed, isDev);
+    const name = entry.replace(/^src\/|\.\w+$/g, '').replaceAll('/', '-');
+    urls[entry] = `chunks/${name}.${sha256(script, 'hex').slice(0, 12)}.js`;
+    files[urls[entry]] = `${script}// ${GENERATED}\n`;
+  }
+  const lent = [...borrowed].sort();
+  const contents = `import './src/main.js';
+    ${lent.map((module, index) => `import * as m${index} from './${module}';`).join('')}
+    globalThis.pageModules = { ${lent.map((module, index) => `'${module}': m${index}`)} };`;
+  const linking = fetchingChunks((entry) => urls[entry]);
+  const page = await compile({ stdin: { contents, resolveDir: WEB } }, isDev, linking);
+  const admin = await compile({ entryPoints: ['./src/admin/main.js'] }, isDev);
+  return {
+    ...files,
+    ...pageFiles('index', 'src/index.html', page),
+    ...pageFiles('console', 'src/admin/index.html', admin),
+  };
+}
+
+async function write(folder) {
+  const files = await bundle(folder === 'dev');
+  rmSync(join(WEB, folder), { recursive: true, force: true });
+  mkdirSync(join(WEB, folder, 'chunks'), { recursive: true });
+  for (const [path, text] of Object.entries(files)) writeFileSync(join(WEB, folder, path), text);
+  console.log(`Wrote web/${folder}.`);
+}
+
+function keepWriting() {
+  let [timer, writing] = [undefined, Promise.resolve()];
+  const rebuild = () =>
+    (writing = writing.then(() => write('dev')).catch(({ message }) => console.error(message)));
+  watch(join(WEB, 'src'), { recursive: true }, () => {
+    // An editor's save is several events.
+    clearTimeout(timer);
+    timer = setTimeout(rebuild, 50);
+  });
+  rebuild();
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const command = process.argv[2];
+  if (command === 'watch') keepWriting();
+  else if (command === 'dist' || command === 'dev') await write(command);
+  else throw new Error('Usage: node build.mjs dist|dev|watch');
+}

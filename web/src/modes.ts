@@ -1,0 +1,25 @@
+// Modes' ids, titles and addresses. A shared mode goes by its id in rooms, records and tournaments, and people see
+// its title instead.
+
+/** Every draft that is tried has this id, as has the row of a player's totals that adds up all players' modes. */
+export const DRAFT_ID = '0'.repeat(20);
+
+/** Those that this page has heard of. */
+const titles = new Map([[DRAFT_ID, 'draft']]);
+
+export const isSharedId = (mode: string) => /^[0-9a-f]{20}$/.test(mode);
+
+export const rememberTitle = (id: string, title: string) => void titles.set(id, title);
+
+/** What people call the mode that the server calls this. */
+export const modeTitle = (mode: string) => titles.get(mode) ?? (isSharedId(mode) ? 'custom board' : mode);
+
+export const modeAddress = (mode: string) => `?mode=${encodeURIComponent(mode)}`;
+
+export const editorAddress = (mode: string) => `?edit=${encodeURIComponent(mode)}`;
+
+/** The id in what someone typed or pasted, which may be a whole link, or a message with one in it. Null if none. */
+export function modeIdIn(typed: string) {
+  const find = (text: string) => /(?:^|[=/\s])([0-9a-f]{20})(?![0-9a-z])/i.exec(text)?.[1];
+  return (find(typed) ?? find(typed.replace(/[\s-]/g, '')))?.toLowerCase() ?? null;
+}
