@@ -1,4 +1,4 @@
-// The script time of a frame, in a real match with 12 balls: `node tests/bench/frame.mjs [--seconds N] [--shared]`.
+// The script time of a frame, in a real match with 12 balls: `tests/node_modules/.bin/tsx tests/bench/frame.mjs [--seconds N] [--shared]`.
 // The page's thread has core 0 to itself, unless --shared. It exits with 1 if the elapsed time is 4 ms or more at p95.
 
 import { execFileSync } from 'node:child_process';

@@ -1,5 +1,5 @@
 // Whether what a player sees is what counts, over a slow link:
-//   node tests/bench/netcode.mjs [--seconds 60] [--rooms 4] [--round-trips 0,100,200] [--jitter 20] [--mode arena]
+//   tests/node_modules/.bin/tsx tests/bench/netcode.mjs [--seconds 60] [--rooms 4] [--round-trips 0,100,200] [--jitter 20] [--mode arena]
 // It exits with 1 if a target is missed at a round trip of 100 ms or less.
 
 import { monitorEventLoopDelay } from 'node:perf_hooks';

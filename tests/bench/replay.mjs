@@ -1,4 +1,4 @@
-// What it costs a browser to open a long, busy replay: `node tests/bench/replay.mjs [--mebibytes N | --file FILE]`.
+// What it costs a browser to open a long, busy replay: `tests/node_modules/.bin/tsx tests/bench/replay.mjs [--mebibytes N | --file FILE]`.
 // Without a file, it plays the mode `busy` for half a minute and repeats that match's batches until they
 // unpack to N MiB. It needs Linux.
 
@@ -7,7 +7,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { Reader } from '../../web/src/net/reader.js';
+import { Reader } from '../../web/src/net/binary.js';
 import { launchChromium } from '../browser/support/browsers.mjs';
 import { sees } from '../browser/support/page.mjs';
 import { Peer } from '../browser/support/peer.mjs';

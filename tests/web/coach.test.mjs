@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { copyExtras } from '../../web/src/net/extras.js';
+import { copyExtras } from '../../web/src/net/view.js';
 import { Coach } from '../../web/src/play/coach.js';
 
 const smash = { window: 2, recovery: 10 };

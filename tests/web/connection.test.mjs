@@ -81,6 +81,19 @@ test('a pong is paired with its ping', () => {
 test('a socket that never opens is told apart from one that is lost later', () => {
   const [blocked, lost] = [rig(), rig()];
   lost.sockets[0].accept();
-  for (const { pass } of [blocked, lost]) pass(6500);
-  assert.deepEqual([blocked.heard, lost.heard], [['never_opened'], ['unreachable']]);
+  for (const { pass } of [blocked, lost]) pass(20_000);
+  assert.deepEqual([blocked.heard.at(-1), lost.heard], ['never_opened', ['unreachable']]);
+});
+
+test('a first socket that hangs while it connects is replaced, three times in all', () => {
+  const [lucky, blocked] = [rig(), rig()];
+  lucky.pass(3200);
+  assert.deepEqual([lucky.sockets.length, lucky.sockets[0].closedWith], [2, 4000]);
+  // A slow link gets longer for its second try.
+  lucky.pass(5000);
+  assert.equal(lucky.sockets[1].welcome().sent[0].type, 'join');
+  assert.deepEqual(lucky.heard, ['dropped']);
+
+  blocked.pass(60_000);
+  assert.deepEqual([blocked.heard, blocked.timers.size], [['dropped', 'dropped', 'never_opened'], 0]);
 });

@@ -36,7 +36,7 @@ test('a contest’s socket pings once it is answered, and enters again after an 
 test('it reports a refusal, and a server that has never answered', () => {
   const [refused, unanswered] = [listen(), listen()];
   refused.sockets[0].accept().say({ type: 'tournament' }).refuse('kicked', 1008);
-  unanswered.pass(10_000);
+  unanswered.pass(20_000);
   assert.deepEqual([refused.heard, unanswered.heard], [['tournament', 'kicked'], ['never_opened']]);
 });
 

@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { Playback } from '../../web/src/net/playback.js';
-import { readReplay } from '../../web/src/replay/file.js';
-import { Highlights } from '../../web/src/replay/highlights.js';
+import { Highlights, readReplay } from '../../web/src/replay/file.js';
 import { Playhead, lengthOf } from '../../web/src/replay/playhead.js';
 import { BrickMarks } from '../../web/src/draw/brick-marks.js';
 import { bytesOf, real, welcome } from './fixture.mjs';
@@ -31,8 +30,9 @@ const pictureOf = ({ balls, players, meters, grid }) => structuredClone({ balls,
 
 function marksOf(updates) {
   const marks = new BrickMarks(welcome.arena.cells);
+  marks.noteOwners(batches[0].snapshot.balls);
   for (const update of updates) marks.record(update);
-  return marks.asUpdates();
+  return marks.asUpdates().filter(({ cell }) => cell != null);
 }
 
 test('playing and seeking both show what the batches give, across segments', async () => {

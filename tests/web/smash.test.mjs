@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { copyExtras } from '../../web/src/net/extras.js';
+import { copyExtras } from '../../web/src/net/view.js';
 import { isSmashed } from '../../web/src/net/smash.js';
 import { MIDDLE, STEP, UNIT, ball, start } from './predicted-match.mjs';
 

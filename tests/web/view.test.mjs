@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Interpolator } from '../../web/src/net/interpolator.js';
-import { Playback } from '../../web/src/net/playback.js';
+import { Interpolator, Playback } from '../../web/src/net/playback.js';
 import { View } from '../../web/src/net/view.js';
 import { real, welcome } from './fixture.mjs';
 

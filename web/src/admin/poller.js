@@ -1,4 +1,4 @@
-/** @import { Clock } from '../../types/client' */
+/** @import { Clock } from '../net/connection.js' */
 
 /**
  * @template Answer

@@ -72,12 +72,12 @@ export class Form {
         // An emptied item of a list keeps its place.
         const kept = typeof path.at(-1) === 'number' ? (value ?? '') : value;
         this.#isTyping = true;
-        draft.setFile(withValue(draft.file, path, kept), keyOf(path));
+        draft.setFile(withValue(draft.file ?? {}, path, kept), keyOf(path));
         this.#isTyping = false;
       },
       reshape: (path, value) => {
-        const [file, outer] = [withValue(draft.file, path, value), path.slice(0, -1)];
-        const isEmptied = typeof path.at(-1) === 'number' && !valueAt(file, outer).length;
+        const [file, outer] = [withValue(draft.file ?? {}, path, value), path.slice(0, -1)];
+        const isEmptied = typeof path.at(-1) === 'number' && !valueAt(file, [...outer, 'length']);
         draft.setFile(isEmptied ? withValue(file, outer, undefined) : file);
         if (value !== undefined || !this.element.contains(document.activeElement)) this.reveal(keyOf(path));
       },

@@ -29,7 +29,7 @@ export class Header {
   constructor(draft, { open, download, tryIt, share }) {
     this.#draft = draft;
     this.#name.oninput = () =>
-      draft.setFile(withValue(draft.file, ['name'], this.#name.value.trim() || undefined), 'name');
+      draft.setFile(withValue(draft.file ?? {}, ['name'], this.#name.value.trim() || undefined), 'name');
     this.#undo = iconButton('Undo', 'M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3', () => draft.undo());
     this.#redo = iconButton('Redo', 'M15 4l5 5-5 5M20 9H10a5.5 5.5 0 0 0 0 11h3', () => draft.redo());
     const back = { className: 'button tool', href: './', ariaLabel: 'Front page', title: 'Front page' };

@@ -7,12 +7,9 @@
 import { BrickMarks } from '../draw/brick-marks.js';
 import { BOTTOM, Camera } from '../draw/camera.js';
 import { contextOf } from '../draw/canvas.js';
-import { drawExits } from '../draw/exits.js';
-import { Floor } from '../draw/floor.js';
-import { drawPaddle } from '../draw/paddles.js';
+import { Floor, drawExits, drawTile } from '../draw/floor.js';
+import { drawPaddle, drawWall } from '../draw/walls.js';
 import { Palette } from '../draw/palette.js';
-import { drawTile } from '../draw/tiles.js';
-import { drawWall } from '../draw/walls.js';
 import { sidesOf } from '../sides.js';
 import { gridOf } from './grid.js';
 import { levelsOf } from './levels.js';

@@ -1,4 +1,4 @@
-/** @import { Cue, MatchSetup, Scene } from '../../types/client' */
+/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
 
 import { swingAt } from '../net/smash.js';
 

@@ -1,4 +1,4 @@
-/** @import { Steering } from '../../types/client' */
+/** @import { Steering } from '../net/scene.js' */
 
 import { rightward } from '../draw/camera.js';
 import { padDirection } from './gamepads.js';

@@ -1,4 +1,4 @@
-/** @import { Cue, MatchSetup, Scene } from '../../types/client' */
+/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
 /** @import { PickupKind, Update } from '../../types/wire' */
 
 import { isSmashed, swingAt } from '../net/smash.js';

@@ -1,4 +1,5 @@
-/** @import { RoomView, Scene, SeenMatch } from '../../types/client' */
+/** @import { RoomView, SeenMatch } from '../../types/client' */
+/** @import { Scene } from '../net/scene.js' */
 /** @import { Welcome } from '../../types/wire' */
 /** @import { Session } from '../net/session.js' */
 

@@ -1,4 +1,4 @@
-/** @import { Scene } from '../../types/client' */
+/** @import { Scene } from '../net/scene.js' */
 /** @import { ServerMessage } from '../../types/wire' */
 /** @import { Endpoint } from '../net/connection.js' */
 

@@ -1,9 +1,10 @@
-/** @import { Cue, Occupant, Scene, MatchSetup } from '../../types/client' */
+/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
+/** @import { Occupant } from '../../types/client' */
 /** @import { Update } from '../../types/wire' */
 /** @import { Announcement } from '../ui/announcements.js' */
 
 import { Court } from '../draw/court.js';
-import { copyExtras } from '../net/extras.js';
+import { copyExtras } from '../net/view.js';
 import { announcementsOf } from '../ui/announcements.js';
 import { byId, fill, make, seatMark, speak } from '../ui/dom.js';
 import { Hud } from '../ui/hud.js';

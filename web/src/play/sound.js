@@ -1,6 +1,6 @@
 // Every sound is synthesised, on a pentatonic scale so that overlapping notes are consonant.
 
-/** @import { Cue, Scene, MatchSetup } from '../../types/client' */
+/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
 
 import { loadItem, saveItem } from '../storage.js';
 

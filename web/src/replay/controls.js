@@ -1,4 +1,4 @@
-/** @import { Highlight } from './highlights.js' */
+/** @import { Highlight } from './file.js' */
 
 import { formatTime } from '../format.js';
 import { copyButton } from '../ui/clipboard.js';

@@ -1,6 +1,7 @@
 // Turns a scene's cues and changes into lines for the feed.
 
-/** @import { Cue, Occupant, Scene, MatchSetup } from '../../types/client' */
+/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
+/** @import { Occupant } from '../../types/client' */
 /** @import { Snapshot } from '../../types/wire' */
 
 import { counted, formatScore, isolated, listed, powerUpName, signed } from '../format.js';

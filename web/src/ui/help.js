@@ -1,15 +1,12 @@
 // The pictures in "How to play" come from the court's own drawing code, so they cannot differ from it.
 
-import { drawBall } from '../draw/balls.js';
+import { drawBall, drawServe } from '../draw/balls.js';
 import { BOTTOM, Camera } from '../draw/camera.js';
 import { contextOf } from '../draw/canvas.js';
-import { drawExits } from '../draw/exits.js';
-import { drawPaddle } from '../draw/paddles.js';
+import { drawExits, drawTile } from '../draw/floor.js';
+import { drawPaddle, drawWall } from '../draw/walls.js';
 import { Palette } from '../draw/palette.js';
 import { drawPickup } from '../draw/pickups.js';
-import { drawServe } from '../draw/serves.js';
-import { drawTile } from '../draw/tiles.js';
-import { drawWall } from '../draw/walls.js';
 import { SMASHED } from '../net/smash.js';
 import { openDialog } from './dialogs.js';
 import { byId } from './dom.js';

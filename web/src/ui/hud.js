@@ -1,4 +1,5 @@
-/** @import { Occupant, Scene, MatchSetup } from '../../types/client' */
+/** @import { Occupant } from '../../types/client' */
+/** @import { MatchSetup, Scene } from '../net/scene.js' */
 
 import { formatScore, formatTime, hearts } from '../format.js';
 import { isRace } from '../sides.js';

@@ -2,7 +2,7 @@
 /** @import { GameOver } from '../../types/wire' */
 /** @import { Standing } from './standings.js' */
 
-import { drawPoster } from '../draw/poster.js';
+import { drawPoster } from '../draw/floor.js';
 import { counted, formatScore, formatTime } from '../format.js';
 import { isShared, reasonOf, statsOf, verdict } from '../verdict.js';
 import { byId, fill, make, seatMark, setText, setVisible, showScreen, speak } from './dom.js';

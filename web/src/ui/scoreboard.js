@@ -1,4 +1,5 @@
-/** @import { MatchSetup, Occupant, Scene } from '../../types/client' */
+/** @import { MatchSetup, Scene } from '../net/scene.js' */
+/** @import { Occupant } from '../../types/client' */
 
 import { formatScore, hearts, isolated } from '../format.js';
 import { sidesOf } from '../sides.js';

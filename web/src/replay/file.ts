@@ -1,0 +1,226 @@
+// Reads what a viewer needs of a replay file. docs/protocol.md gives the layout.
+
+import type { MatchSetup } from '../net/scene.js';
+import type { GameOver, Update } from '../../types/wire';
+import { BrickMarks } from '../draw/brick-marks.js';
+import { decodeBatch } from '../net/binary.js';
+
+const MAGIC = 'BPRP';
+const VERSION = 1;
+/** For the header or one batch. A batch of the busiest match has a few kilobytes. */
+const LONGEST_PART = 16 << 20;
+/** A segment ends at the first keyframe after this long. */
+const SEGMENT_SECONDS = 4;
+
+type RosterEntry = { tick: number; seat: number; name: string; bot: unknown };
+
+type Header = MatchSetup & { result: GameOver; roster: RosterEntry[] };
+
+export type Replay = Header & { segments: Segment[]; highlights: Highlight[] };
+
+interface ReadOptions {
+  signal?: AbortSignal;
+  /** Told how much of the match has been read, from 0 to 1. */
+  onProgress?: (share: number) => void;
+}
+
+/** The file is sound, but its match was decided before the first tick. */
+export class NoPlayError extends Error {}
+
+/**
+ * Reads the file as a stream, with no more than one segment unpacked at a time. On any failure it throws an error
+ * whose message can be shown to the player.
+ */
+export async function readReplay(file: Blob, options: ReadOptions = {}): Promise<Replay> {
+  if ((await file.slice(0, MAGIC.length).text()) !== MAGIC) throw new Error('That is not a replay.');
+  const [version] = new Uint8Array(await file.slice(MAGIC.length, MAGIC.length + 1).arrayBuffer());
+  if (version > VERSION) throw new Error('That replay is from a newer version of the game.');
+  try {
+    const packed = file.slice(MAGIC.length + 1).stream();
+    const parts = new PartReader(packed.pipeThrough(new DecompressionStream('gzip'), options));
+    const json = new TextDecoder().decode((await parts.read(LONGEST_PART)) ?? undefined);
+    const { physics_hz, arena, rules, result, roster } = JSON.parse(json);
+    const header = { physics_hz, arena, rules, result, roster };
+    if (!result.ticks) throw new NoPlayError('That match was decided before any play took place.');
+    // The journal is only for verifying.
+    await parts.skip();
+    return { ...header, ...(await readBatches(parts, header, options)) };
+  } catch (cause) {
+    throw cause instanceof NoPlayError ? cause : new Error('That replay is damaged.', { cause });
+  }
+}
+
+async function readBatches(
+  parts: PartReader,
+  { arena, physics_hz, result }: Header,
+  { onProgress }: ReadOptions,
+): Promise<Omit<Replay, keyof Header>> {
+  const highlights = new Highlights(result.ticks);
+  const marks = new BrickMarks(arena.cells);
+  const segments: Segment[] = [];
+  /** The segment being collected. */
+  let open: { from: number; marks: BrickMarks } | null = null;
+  let frames: Uint8Array[] = [];
+  for (let frame = await parts.read(LONGEST_PART), next; frame; frame = next) {
+    next = await parts.read(LONGEST_PART);
+    const { tick, snapshot, updates } = decodeBatch(frame);
+    if (!open && !snapshot) throw new RangeError('the first batch is no keyframe');
+    for (const update of updates) {
+      marks.record(update);
+      highlights.record(update);
+    }
+    if (snapshot) marks.noteOwners(snapshot.balls);
+    frames.push(frame);
+    open ??= { from: tick, marks: marks.copy() };
+    if (!next || (snapshot && tick - open.from >= SEGMENT_SECONDS * physics_hz)) {
+      segments.push({ ...open, to: tick, ...(await packFrames(frames)) });
+      onProgress?.((tick - segments[0].from) / result.ticks);
+      [open, frames] = [{ from: tick, marks: marks.copy() }, [frame]];
+    }
+  }
+  if (!segments.length) throw new RangeError('there is no batch');
+  return { segments, highlights: highlights.all };
+}
+
+/** The slider has no room for more marks of one kind, however many events a match has. */
+const SLOTS = 100;
+
+export interface Highlight {
+  kind: 'goal' | 'power-up';
+  tick: number;
+  /** Who scored the goal or got the power-up. */
+  seat: number | null;
+}
+
+/** Collects a match's goals and power-ups. Of several of one kind in a hundredth of the match, it keeps one. */
+export class Highlights {
+  /** By kind and slot. */
+  #kept = new Map<string, Highlight>();
+  #ticksASlot;
+  /** The seat that each pickup under way falls to. */
+  #pickups = new Map<number, number>();
+
+  /** @param ticks The length of the match. */
+  constructor(ticks: number) {
+    this.#ticksASlot = Math.max(1, ticks / SLOTS);
+  }
+
+  get all() {
+    return [...this.#kept.values()];
+  }
+
+  record(update: Update) {
+    // A miss is a goal even if nobody scores by it. The score that may follow names the scorer.
+    if (update.type === 'bounce' && update.surface === 'goal') this.#keep('goal', update.tick, null);
+    if (update.type === 'score' && update.cause === 'goal') this.#keep('goal', update.tick, update.seat);
+    if (update.type === 'power_up') this.#keep('power-up', update.tick, update.seat);
+    if (update.type === 'pickup') this.#pickups.set(update.id, update.seat);
+    if (update.type === 'pickup_end') {
+      if (update.caught) this.#keep('power-up', update.tick, this.#pickups.get(update.id));
+      this.#pickups.delete(update.id);
+    }
+  }
+
+  #keep(kind: Highlight['kind'], tick: number, seat: number | null | undefined = null) {
+    const slot = `${kind} ${Math.floor(tick / this.#ticksASlot)}`;
+    if (this.#kept.get(slot)?.seat == null) this.#kept.set(slot, { kind, tick, seat });
+  }
+}
+
+/**
+ * A few seconds of a replay, from one keyframe to another, both included. It is kept compressed, so a whole
+ * replay takes about as much memory as its file.
+ */
+interface Segment {
+  /** The tick of its first keyframe. */
+  from: number;
+  /** The tick of its last, which is the first of the next segment. */
+  to: number;
+  /** As of its first keyframe. */
+  marks: BrickMarks;
+  /** Of each encoded batch. */
+  lengths: Uint32Array;
+  packed: ArrayBuffer;
+}
+
+/** @param frames Encoded batches. */
+async function packFrames(frames: Uint8Array[]): Promise<Pick<Segment, 'lengths' | 'packed'>> {
+  const lengths = Uint32Array.from(frames, (frame) => frame.length);
+  const joined = new Uint8Array(lengths.reduce((sum, length) => sum + length, 0));
+  let offset = 0;
+  for (const frame of frames) {
+    joined.set(frame, offset);
+    offset += frame.length;
+  }
+  return { lengths, packed: await transform(joined, new CompressionStream('deflate')) };
+}
+
+export async function unpackFrames({ lengths, packed }: Segment) {
+  const joined = new Uint8Array(await transform(packed, new DecompressionStream('deflate')));
+  let offset = 0;
+  return Array.from(lengths, (length) => joined.subarray(offset, (offset += length)));
+}
+
+function transform(
+  bytes: BufferSource,
+  stream: CompressionStream | DecompressionStream,
+): Promise<ArrayBuffer> {
+  return new Response(new Response(bytes).body?.pipeThrough(stream)).arrayBuffer();
+}
+
+/** Reads the parts of a stream, each of which follows its length in four bytes. It buffers one part at most. */
+class PartReader {
+  #reader;
+  /** What is left of the newest chunk. */
+  #unread: Uint8Array = new Uint8Array();
+
+  constructor(stream: ReadableStream<Uint8Array>) {
+    this.#reader = stream.getReader();
+  }
+
+  /**
+   * The next part, or null at the end of the stream.
+   * @param longest A longer part is an error.
+   */
+  async read(longest: number) {
+    if (!(await this.#fill())) return null;
+    const length = await this.#readLength();
+    if (length > longest) throw new RangeError('a part is too long');
+    return this.#readBytes(length);
+  }
+
+  /** Passes over a part of any length. */
+  async skip() {
+    await this.#consume(await this.#readLength(), () => {});
+  }
+
+  async #readLength() {
+    return new DataView((await this.#readBytes(4)).buffer).getUint32(0, true);
+  }
+
+  async #readBytes(length: number) {
+    const bytes = new Uint8Array(length);
+    await this.#consume(length, (piece, offset) => bytes.set(piece, offset));
+    return bytes;
+  }
+
+  async #consume(length: number, take: (piece: Uint8Array, offset: number) => void): Promise<void> {
+    for (let offset = 0; offset < length;) {
+      if (!(await this.#fill())) throw new RangeError('the data ends too soon');
+      const piece = this.#unread.subarray(0, length - offset);
+      this.#unread = this.#unread.subarray(piece.length);
+      take(piece, offset);
+      offset += piece.length;
+    }
+  }
+
+  /** False at the end of the stream. */
+  async #fill() {
+    while (!this.#unread.length) {
+      const { value } = await this.#reader.read();
+      if (!value) return false;
+      this.#unread = value;
+    }
+    return true;
+  }
+}
