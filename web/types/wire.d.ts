@@ -20,6 +20,7 @@ export type Protocol =
   | Daily
   | NodeList
   | SharedModePage
+  | SharedBoard
   | Overview
   | RoomPage
   | RoomDetail
@@ -1017,6 +1018,16 @@ export interface SharedModeRow {
   shared_at_ms: number;
   title: string;
 }
+export interface SharedBoard {
+  authors: PlayerId[];
+  beside_game: boolean;
+  description: string;
+  featured: boolean;
+  file?: unknown;
+  id: string;
+  shared_at_ms: number;
+  title: string;
+}
 export interface Overview {
   at_ms: number;
   cluster: boolean;
@@ -1070,6 +1081,7 @@ export interface RoomPerson {
 }
 export interface NewBan {
   address?: string | null;
+  known_as?: string | null;
   player?: PlayerId | null;
   reason?: string | null;
   seconds?: number | null;
@@ -1083,6 +1095,7 @@ export interface Ban {
   created_at_ms: number;
   expires_at_ms?: number | null;
   id: number;
+  known_as?: string | null;
   player?: PlayerId | null;
   reason: string;
   seconds_left?: number | null;
@@ -1095,6 +1108,7 @@ export interface NameLock {
   created_at_ms: number;
   expires_at_ms?: number | null;
   id: number;
+  known_as?: string | null;
   name?: string | null;
   player?: PlayerId | null;
   reason: string;

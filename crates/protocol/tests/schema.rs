@@ -37,6 +37,7 @@ enum Protocol {
     Daily(Daily),
     NodeList(admin::NodeList),
     SharedModePage(admin::SharedModePage),
+    SharedBoard(admin::SharedBoard),
     Overview(admin::Overview),
     RoomPage(admin::RoomPage),
     RoomDetail(admin::RoomDetail),

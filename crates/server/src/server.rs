@@ -96,7 +96,7 @@ impl Server {
     /// Has [`run`](Self::run) serve the console at `/admin`. With a listener of its own, it is only there.
     /// A second call does nothing.
     pub fn open_console(&mut self, token: AdminToken, listener: Option<TcpListener>) {
-        match (self.console.take().map(|console| console.open(token)), listener) {
+        match (self.console.take().map(|console| console.open(token, listener.is_none())), listener) {
             (Some(routes), Some(listener)) => self.console_listener = Some((listener, routes)),
             (Some(routes), None) => self.routes = std::mem::take(&mut self.routes).merge(routes),
             (None, _) => {}

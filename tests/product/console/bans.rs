@@ -26,9 +26,10 @@ pub(crate) async fn a_ban_ends_every_connection_and_keeps_them_out([owner, edge,
     searching.until(|message| matches!(message, ServerMessage::Searching(_)).then_some(())).await;
 
     let ban = operator
-        .post("bans", json!({ "player": pest.id(), "seconds": 3600, "reason": "spam" }))
+        .post("bans", json!({ "player": pest.id(), "known_as": "Pest", "seconds": 3600, "reason": "spam" }))
         .await
         .unwrap();
+    assert_eq!(operator.get::<BanPage>("bans").await.bans[0].known_as.as_deref(), Some("Pest"));
     for client in [&mut playing, &mut queueing, &mut entrant, &mut searching] {
         let banned = last_words(client).await;
         assert_eq!((banned.code, banned.reason.as_deref()), (ErrorCode::Banned, Some("spam")));

@@ -4,7 +4,7 @@ use super::operator::{Operator, with_console};
 use crate::contests::player::Player;
 use crate::support::{Server, refusal};
 use brickpong_protocol::ErrorCode;
-use brickpong_protocol::admin::{ReportKind, ReportPage, SharedModePage};
+use brickpong_protocol::admin::{ReportKind, ReportPage, SharedBoard, SharedModePage};
 use serde_json::{Value, json};
 
 pub(crate) async fn a_shared_mode_is_reported_featured_and_removed(front: &Server, console: &Server) {
@@ -23,6 +23,8 @@ pub(crate) async fn a_shared_mode_is_reported_featured_and_removed(front: &Serve
     assert_eq!((first.modes.len(), rest.modes.len(), rest.next), (10, 3, None));
     let found = find("q=board-0").await.modes;
     assert_eq!((found.len(), &found[0].id, &found[0].authors), (1, &ids[0], &vec![author.id()]));
+    let board: SharedBoard = operator.get(&format!("modes/{}", ids[0])).await;
+    assert_eq!((&board.row, &board.file.unwrap()["timer"]["seconds"]), (&found[0], &json!(30)));
 
     let feature = async |id: &str| operator.post(&format!("modes/{id}/feature"), json!({})).await;
     let is_offered =

@@ -12,7 +12,9 @@ mod sanctions;
 
 pub use audit::{Action, AuditEntry, AuditPage, Reason};
 pub use nodes::{Node, NodeList, NodeState, NodeStatus, Overview};
-pub use records::{FoundPlayer, FoundPlayers, ScoreTable, SeatScore, SharedModePage, SharedModeRow};
+pub use records::{
+    FoundPlayer, FoundPlayers, ScoreTable, SeatScore, SharedBoard, SharedModePage, SharedModeRow,
+};
 pub use reports::{NewReport, Report, ReportKind, ReportPage, Reported};
 pub use rooms::{Kick, RoomDetail, RoomPage, RoomPerson, RoomSummary};
 pub use sanctions::{

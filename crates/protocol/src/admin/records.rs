@@ -51,3 +51,14 @@ pub struct SharedModeRow {
     pub shared_at_ms: i64,
     pub featured: bool,
 }
+
+/// One shared mode, with what it takes to draw its levels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SharedBoard {
+    #[serde(flatten)]
+    pub row: SharedModeRow,
+    /// The keys that its file has, in the shape of the mode's schema.
+    pub file: Option<serde_json::Value>,
+    /// Whether the console is on the game's own address, where `?mode=ID` opens it.
+    pub beside_game: bool,
+}

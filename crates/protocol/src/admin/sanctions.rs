@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NewBan {
     pub player: Option<PlayerId>,
+    /// What the player is called, to list them by. The records have no name for one who has finished no match.
+    pub known_as: Option<String>,
     /// An IPv6 address stands for its /64.
     pub address: Option<String>,
     /// For good, if absent.
@@ -20,6 +22,8 @@ pub struct NewBan {
 pub struct Ban {
     pub id: i64,
     pub player: Option<PlayerId>,
+    /// As it was given.
+    pub known_as: Option<String>,
     pub address: Option<String>,
     pub reason: String,
     pub created_at_ms: i64,
@@ -40,6 +44,8 @@ pub struct BanPage {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NewNameLock {
     pub player: Option<PlayerId>,
+    /// What the player is called, to list them by. The records have no name for one who has finished no match.
+    pub known_as: Option<String>,
     pub name: Option<String>,
     /// 30 days, if absent.
     #[schemars(range(min = 1, max = u32::MAX))]
@@ -52,6 +58,8 @@ pub struct NewNameLock {
 pub struct NameLock {
     pub id: i64,
     pub player: Option<PlayerId>,
+    /// As it was given.
+    pub known_as: Option<String>,
     pub name: Option<String>,
     pub reason: String,
     pub created_at_ms: i64,

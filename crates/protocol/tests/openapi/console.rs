@@ -122,6 +122,8 @@ pub(crate) fn add_console(api: &mut Document) {
             None,
             api.json::<SharedModePage>(),
         ),
+        ("GET modes/schema", "The JSON Schema of a mode's file", none, None, api.json::<serde_json::Value>()),
+        ("GET modes/{id}", "A shared mode, with its levels", none, None, api.json::<SharedBoard>()),
         ("DELETE modes/{id}", "Removes a shared mode for good", none, reason.clone(), done.clone()),
         (
             "POST modes/{id}/feature",

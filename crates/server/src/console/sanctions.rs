@@ -28,7 +28,7 @@ pub(crate) struct Sanctions {
 impl Sanctions {
     pub(crate) async fn ban(
         &self,
-        NewBan { player, address, seconds, .. }: NewBan,
+        NewBan { player, known_as, address, seconds, .. }: NewBan,
         act: Act,
     ) -> Result<Ban, Refusal> {
         let unreadable =
@@ -37,8 +37,9 @@ impl Sanctions {
         if player.is_none() && address.is_none() {
             return Err(bad("A ban needs a `player`, an `address` or both."));
         }
-        let ban =
-            self.impose(SanctionKind::Ban, player, address.map(Address::network_text), seconds, &act).await?;
+        let ban = self
+            .impose(SanctionKind::Ban, player, known_as, address.map(Address::network_text), seconds, &act)
+            .await?;
         let time = seconds.map_or_else(|| "good".to_owned(), |seconds| format!("{seconds} s"));
         act.log(Action::Ban, format!("{}, for {time}", describe(&ban))).await?;
         Ok(as_ban(ban))
@@ -52,7 +53,8 @@ impl Sanctions {
         };
         let seconds = asked.seconds.or(Some(USUAL_NAME_LOCK_SECONDS));
         // First the lock, so that no match that ends meanwhile stores the name again.
-        let lock = self.impose(SanctionKind::NameLock, asked.player, guest, seconds, &act).await?;
+        let lock =
+            self.impose(SanctionKind::NameLock, asked.player, asked.known_as, guest, seconds, &act).await?;
         act.log(Action::ResetName, describe(&lock)).await?;
         let cause = "The name is reset in rooms, but not yet in all the records. Do it again.";
         self.history.reset_name(&holder).await.map_err(|_| Refusal::new(ErrorCode::Unavailable, cause))?;
@@ -110,6 +112,7 @@ impl Sanctions {
         &self,
         kind: SanctionKind,
         player: Option<PlayerId>,
+        known_as: Option<String>,
         subject: Option<String>,
         seconds: Option<u32>,
         act: &Act,
@@ -119,7 +122,8 @@ impl Sanctions {
         }
         let (created_at_ms, reason) = (now_ms(), act.reason.clone());
         let expires_at_ms = seconds.map(|seconds| created_at_ms + i64::from(seconds) * 1000);
-        let new = Sanction { id: 0, player, subject, reason, created_at_ms, expires_at_ms };
+        let known_as = player.and(known_as.as_deref()).and_then(clean_name);
+        let new = Sanction { id: 0, player, known_as, subject, reason, created_at_ms, expires_at_ms };
         let full = || {
             Refusal::new(
                 ErrorCode::Conflict,
@@ -133,18 +137,21 @@ impl Sanctions {
 }
 
 fn describe(sanction: &Sanction) -> String {
-    let parts: Vec<_> =
-        sanction.player.map(String::from).into_iter().chain(sanction.subject.clone()).collect();
+    let player = sanction.player.map(|id| match &sanction.known_as {
+        Some(name) => format!("{name} ({id})"),
+        None => id.to_string(),
+    });
+    let parts: Vec<_> = player.into_iter().chain(sanction.subject.clone()).collect();
     parts.join(" and ")
 }
 
-fn as_ban(Sanction { id, player, subject, reason, created_at_ms, expires_at_ms }: Sanction) -> Ban {
+fn as_ban(Sanction { id, player, known_as, subject, reason, created_at_ms, expires_at_ms }: Sanction) -> Ban {
     let seconds_left = expires_at_ms.map(|end| ((end - now_ms()).max(0) as u64).div_ceil(1000) as u32);
-    Ban { id, player, address: subject, reason, created_at_ms, expires_at_ms, seconds_left }
+    Ban { id, player, known_as, address: subject, reason, created_at_ms, expires_at_ms, seconds_left }
 }
 
 fn as_name_lock(
-    Sanction { id, player, subject, reason, created_at_ms, expires_at_ms }: Sanction,
+    Sanction { id, player, known_as, subject, reason, created_at_ms, expires_at_ms }: Sanction,
 ) -> NameLock {
-    NameLock { id, player, name: subject, reason, created_at_ms, expires_at_ms }
+    NameLock { id, player, known_as, name: subject, reason, created_at_ms, expires_at_ms }
 }

@@ -12,6 +12,7 @@ pub(super) const SQLITE: Steps = &[
     ("contests", include_str!("../../migrations/sqlite/0003_contests.sql")),
     ("console", include_str!("../../migrations/sqlite/0004_console.sql")),
     ("shared modes", include_str!("../../migrations/sqlite/0005_shared_modes.sql")),
+    ("sanction names", include_str!("../../migrations/sqlite/0006_sanction_names.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -21,6 +22,7 @@ pub(super) const POSTGRES: Steps = &[
     ("links", include_str!("../../migrations/postgres/0004_links.sql")),
     ("console", include_str!("../../migrations/postgres/0005_console.sql")),
     ("shared modes", include_str!("../../migrations/postgres/0006_shared_modes.sql")),
+    ("sanction names", include_str!("../../migrations/postgres/0007_sanction_names.sql")),
 ];
 
 pub(super) fn migrator(steps: Steps) -> Migrator {

@@ -6,15 +6,18 @@ use axum::extract::State;
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
 use brickpong_protocol::ErrorCode;
-use brickpong_protocol::admin::{Action, AuditEntry, SharedModePage};
+use brickpong_protocol::admin::{Action, AuditEntry, SharedBoard, SharedModePage, SharedModeRow};
+use brickpong_sim::{Mode, ModeText};
 use brickpong_store::{Ledger, SharedMode, SharedModes};
 
 /// More would crowd the front page.
 const MOST_FEATURED: usize = 12;
 
-pub(super) fn routes(modes: SharedModes, ledger: Ledger) -> Router {
+pub(super) fn routes(modes: SharedModes, ledger: Ledger, beside_game: bool) -> Router {
     Router::new()
         .route("/modes", get(list))
+        .route("/modes/schema", get(async || Json(Mode::json_schema())))
+        .route("/modes/{id}", get(board).with_state((modes.clone(), beside_game)))
         .route("/modes/{id}", delete(remove).with_state((modes.clone(), ledger)))
         .route("/modes/{id}/feature", post(feature).delete(unfeature))
         .with_state(modes)
@@ -22,6 +25,16 @@ pub(super) fn routes(modes: SharedModes, ledger: Ledger) -> Router {
 
 async fn list(State(modes): State<SharedModes>, query: ListQuery) -> Answer<SharedModePage> {
     Ok(Json(modes.page(query.term(), query.after::<String>()?.as_deref(), query.limit()).await?))
+}
+
+async fn board(
+    State((modes, beside_game)): State<(SharedModes, bool)>,
+    Named(id): Named<String>,
+) -> Answer<SharedBoard> {
+    let SharedMode { id, title, description, source, authors, shared_at_ms, featured, .. } =
+        find(&modes, &id).await?;
+    let row = SharedModeRow { id, title, description, authors, shared_at_ms, featured };
+    Ok(Json(SharedBoard { row, file: ModeText(source).outline(), beside_game }))
 }
 
 async fn remove(

@@ -33,13 +33,13 @@ pub(crate) struct ConsoleRoutes {
 impl ConsoleRoutes {
     /// The page holds no data, and needs no token. The API has a thread of its own, so that it answers when the
     /// public one is flooded.
-    pub(crate) fn open(self, token: AdminToken) -> Router {
+    pub(crate) fn open(self, token: AdminToken, beside_game: bool) -> Router {
         let (ledger, history) = (self.store.ledger(), self.store.history().clone());
         let api = nodes::routes(self.rooms.fleet.clone())
             .merge(rooms::routes(self.rooms))
             .merge(sanctions::routes(self.sanctions))
             .merge(records::routes(history, self.modes))
-            .merge(modes::routes(self.store.shared_modes(), ledger.clone()))
+            .merge(modes::routes(self.store.shared_modes(), ledger.clone(), beside_game))
             .merge(reports::routes(ledger.clone()))
             .route("/notices", moderation::notices(self.moderation))
             .layer(Extension(ledger))

@@ -19,6 +19,8 @@ pub enum SanctionKind {
 pub struct Sanction {
     pub id: i64,
     pub player: Option<PlayerId>,
+    /// What the player was called when it was imposed.
+    pub known_as: Option<String>,
     /// A ban's address, or a guest's name.
     pub subject: Option<String>,
     pub reason: String,
@@ -34,7 +36,7 @@ pub struct SavedAnnouncement {
     pub until_ms: i64,
 }
 
-type Row = (i64, Option<String>, Option<String>, String, i64, Option<i64>);
+type Row = (i64, Option<String>, Option<String>, Option<String>, String, i64, Option<i64>);
 
 impl SanctionKind {
     fn column(self) -> &'static str {
@@ -45,9 +47,9 @@ impl SanctionKind {
     }
 }
 
-fn sanction((id, player, subject, reason, created_at_ms, expires_at_ms): Row) -> Sanction {
+fn sanction((id, player, known_as, subject, reason, created_at_ms, expires_at_ms): Row) -> Sanction {
     let player = player.and_then(|id| id.parse().ok());
-    Sanction { id, player, subject, reason, created_at_ms, expires_at_ms }
+    Sanction { id, player, known_as, subject, reason, created_at_ms, expires_at_ms }
 }
 
 /// Begins a transaction that no other change runs beside, and deletes what has ended.
@@ -73,12 +75,14 @@ pub(crate) async fn add(
         Text(&new.reason),
         Int(new.created_at_ms),
         Int(MOST_SANCTIONS.into()),
+        MaybeText(new.known_as.as_deref()),
     ];
     let sql = "DELETE FROM sanctions WHERE kind = $1 AND player IS NOT DISTINCT FROM $2
                    AND subject IS NOT DISTINCT FROM $3 AND ($4 IS NULL OR expires_at_ms <= $4)";
     connection.execute(sql, &values[..4]).await?;
-    let sql = "INSERT INTO sanctions (kind, player, subject, expires_at_ms, reason, created_at_ms)
-               SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM sanctions WHERE kind = $1) < $7 RETURNING id";
+    let sql = "INSERT INTO sanctions (kind, player, subject, expires_at_ms, reason, created_at_ms, known_as)
+               SELECT $1, $2, $3, $4, $5, $6, $8
+               WHERE (SELECT count(*) FROM sanctions WHERE kind = $1) < $7 RETURNING id";
     let added: Option<(i64,)> = connection.fetch(sql, &values).await?.pop();
     connection.commit().await?;
     Ok(added.map(|(id,)| Sanction { id, ..new }))
@@ -92,7 +96,7 @@ pub(crate) async fn lift(
 ) -> Result<Option<Sanction>, StoreError> {
     begin_change(connection, now_ms).await?;
     let sql = "DELETE FROM sanctions WHERE kind = $1 AND id = $2
-               RETURNING id, player, subject, reason, created_at_ms, expires_at_ms";
+               RETURNING id, player, known_as, subject, reason, created_at_ms, expires_at_ms";
     let lifted = connection.fetch(sql, &[Text(kind.column()), Int(id)]).await?.pop();
     connection.commit().await?;
     Ok(lifted.map(sanction))
@@ -105,7 +109,7 @@ pub(crate) async fn page(
     slice: Slice,
     now_ms: i64,
 ) -> Result<Page<Sanction>, StoreError> {
-    let sql = "SELECT id, player, subject, reason, created_at_ms, expires_at_ms FROM sanctions
+    let sql = "SELECT id, player, known_as, subject, reason, created_at_ms, expires_at_ms FROM sanctions
                WHERE kind = $1 AND id < $2 AND (expires_at_ms IS NULL OR expires_at_ms > $3) ORDER BY id DESC LIMIT $4";
     let values = [Text(kind.column()), Int(slice.below), Int(now_ms), Int(slice.rows())];
     let rows: Vec<Row> = connection.fetch(sql, &values).await?;
