@@ -54,3 +54,4 @@ pub use tables::contests::daily::{DAY_MS, DailyBoard, DailyStanding, DailyTable}
 pub use tables::contests::tickets::Ticket;
 pub use tables::directory::Vacancies;
 pub use tables::history::{Audience, MatchFilter};
+pub use tables::nodes::LINK_VERSION;

@@ -2,6 +2,7 @@
 
 use brickpong_protocol::RoomCode;
 use brickpong_protocol::api::RoomListing;
+use serde::{Deserialize, Serialize};
 
 /// The right to write for a room. The epoch rises each time that the room is restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +40,7 @@ pub struct Checkpoint {
 }
 
 /// Who runs a room.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Location {
     Nowhere,
     Here,

@@ -121,10 +121,6 @@ async fn a_node_that_alone_loses_the_database_sends_its_players_to_the_new_owner
     assert_kept(&other.endpoint, &result).await;
     assert_eq!((cluster.matches().await, cut_off.metric("store_dropped_matches_total").await), (2, 0.0));
 
-    for path in ["/peer/database", "/peer/rooms/BCDFGH"] {
-        assert_eq!(other.endpoint.get(path).await.unwrap().status, 404);
-    }
-    assert_eq!(other.endpoint.post("/peer/handover", "").await.unwrap().status, 404);
     proxy.resume();
     cut_off.has_written_all().await;
     cut_off.endpoint.create_room(&new_room("arena", false)).await.unwrap();

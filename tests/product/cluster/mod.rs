@@ -15,6 +15,7 @@ mod postgres;
 #[path = "../../../crates/store/tests/store/proxy.rs"]
 mod proxy;
 mod records;
+mod wire;
 
 use crate::support::{Server, join, start_match};
 use brickpong_client::Client;

@@ -1,39 +1,84 @@
 //! A node that has lost the database, while another has it, hands its rooms over through that one.
 //!
-//! Its waiting results and checkpoints go with them, so what its players were shown is what is stored. The rooms
-//! then end here, and their players join again, at the new owner or through this node's relay.
+//! The other node first holds this one's lease, so that nobody adopts the rooms from older checkpoints. The rooms then
+//! stop, and only after that are their results and checkpoints sent. So all that players were shown is stored.
 
-use super::peers;
-use brickpong_store::{Cluster, HandoverAnswer};
-use std::time::Duration;
-use tokio::time::sleep;
+use super::links::Link;
+use super::relays::Relays;
+use crate::link::{Packet, PeerQuestion};
+use crate::worker::Workers;
+use brickpong_store::HandoverAnswer;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::time::{sleep, timeout};
 use tracing::warn;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
-/// Well past a heartbeat, and well within a lease. Looks are counted, and not time, so that a process that was
-/// frozen first gets its chance to renew.
-const LOOKS_WITHOUT_RENEWAL: u32 = 10;
+/// Past a heartbeat, and early enough to reach a slow node within the lease. Looks are counted, and not time, so that
+/// a process that was frozen first gets its chance to renew.
+const LOOKS_WITHOUT_RENEWAL: u32 = 6;
+const PATIENCE: Duration = Duration::from_secs(6);
+/// The rooms stand still meanwhile. After this many tries they are left to go on from their stored checkpoints.
+const TRIES: u32 = 3;
+const LONGEST_TRY: Duration = Duration::from_secs(60);
+/// The lease is held again after each piece. So pieces grow only while they take less than `QUICK_PIECE`.
+const SMALLEST_PIECE: usize = 16 << 10;
+const LARGEST_PIECE: usize = 1 << 20;
+const QUICK_PIECE: Duration = Duration::from_millis(750);
 
-pub(crate) async fn watch_for_cut_off(cluster: Cluster) {
-    let (mut renewals, mut looks) = (0, 0);
+pub(crate) async fn watch_for_cut_off(relays: Arc<Relays>, workers: Workers) {
+    let (mut renewals, mut looks, mut tries) = (0, 0, 0);
     loop {
         sleep(BETWEEN_LOOKS).await;
-        let latest = cluster.renewals();
-        looks = if std::mem::replace(&mut renewals, latest) == latest { looks + 1 } else { 0 };
-        if looks >= LOOKS_WITHOUT_RENEWAL {
-            hand_over(&cluster).await;
+        let latest = relays.cluster.renewals();
+        if std::mem::replace(&mut renewals, latest) != latest {
+            (looks, tries) = (0, 0);
+            continue;
+        }
+        looks += 1;
+        if looks < LOOKS_WITHOUT_RENEWAL || !relays.cluster.has_work() {
+            continue;
+        }
+        let hold = PeerQuestion::HoldLease { node: relays.cluster.id() };
+        match relays.ask_any(usize::MAX, &hold, PATIENCE).await {
+            None | Some((_, HandoverAnswer::TooSoon)) => {}
+            Some((peer, HandoverAnswer::Accepted)) if tries < TRIES => {
+                tries += 1;
+                workers.hand_on_rooms().await;
+                _ = timeout(LONGEST_TRY, hand_over(&relays, &peer, &hold)).await;
+            }
+            Some(_) => {
+                relays.cluster.finish_handover(relays.cluster.begin_handover().0, HandoverAnswer::TooLate);
+                warn!("this node alone has lost the database, and its rooms go on from their checkpoints");
+            }
         }
     }
 }
 
-async fn hand_over(cluster: &Cluster) -> Option<()> {
-    let peer = peers::with_database(cluster).await?;
-    let (handover, bytes) = cluster.begin_handover()?;
-    let answer = peers::hand_over(cluster, &peer, bytes).await?;
-    cluster.finish_handover(handover, answer);
+async fn hand_over(relays: &Relays, peer: &str, hold: &PeerQuestion) -> Option<()> {
+    let link = relays.links.link_to(peer, PATIENCE).await?;
+    let (handover, bytes) = relays.cluster.begin_handover();
+    let answer = send(&link, &bytes, hold).await?;
+    relays.cluster.finish_handover(handover, answer);
     if answer != HandoverAnswer::TooSoon {
-        let saved = answer == HandoverAnswer::Accepted;
-        warn!(through = peer, saved, "this node alone has lost the database, and its rooms go to the others");
+        let (through, bytes, saved) = (&link.node, bytes.len(), answer == HandoverAnswer::Accepted);
+        warn!(through, bytes, saved, "this node alone has lost the database, and its rooms go to the others");
     }
     Some(())
+}
+
+/// One piece at a time, so that relayed clients' packets pass between them.
+async fn send(link: &Link, handover: &[u8], hold: &PeerQuestion) -> Option<HandoverAnswer> {
+    let (mut rest, mut size) = (handover, SMALLEST_PIECE);
+    loop {
+        let (is_first, began) = (rest.len() == handover.len(), Instant::now());
+        link.sender.send(&Packet::Piece { is_first, bytes: rest.split_off(..size.min(rest.len()))? });
+        let question = if rest.is_empty() { PeerQuestion::HandOver } else { hold.clone() };
+        let answer = serde_json::from_slice(&link.ask(question, PATIENCE).await?).ok()?;
+        if rest.is_empty() || answer != HandoverAnswer::Accepted {
+            return Some(answer);
+        }
+        size = if began.elapsed() < QUICK_PIECE { size * 2 } else { size / 2 }
+            .clamp(SMALLEST_PIECE, LARGEST_PIECE);
+    }
 }

@@ -6,14 +6,11 @@ mod arrival_rate;
 mod cut_off;
 mod host;
 mod links;
-mod peers;
 mod relays;
-mod replies;
 mod router;
 
 pub(crate) use cut_off::watch_for_cut_off;
 pub(crate) use host::{Asked, Host};
 pub(crate) use links::{LINK_PATH, Links};
 pub(crate) use relays::Relays;
-pub(crate) use replies::{HandoverReply, RoomReply};
 pub(crate) use router::{JoinRouter, Via};

@@ -1,34 +1,38 @@
-//! Taking a client to a room on another node.
+//! Taking a client to a room on another node, and finding that room.
 
 use super::links::Links;
+use crate::link::PeerQuestion;
 use crate::session::JoinRequest;
-use brickpong_protocol::Refusal;
-use brickpong_store::Cluster;
-use parking_lot::Mutex;
-use std::io;
+use brickpong_protocol::{Refusal, RoomCode};
+use brickpong_store::{Cluster, Location};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use tracing::warn;
+use std::time::Duration;
 
-/// When a node dies, each of its players fails to reach it several times a second.
-const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
+/// The kernel of a frozen node still accepts connections.
+const DIAL_TIMEOUT: Duration = Duration::from_secs(1);
+const LOCATE_TIMEOUT: Duration = Duration::from_millis(900);
+/// Each join that is looked up without the database asks this many nodes at once.
+const ASKED_FOR_A_ROOM: usize = 3;
 
 pub(crate) struct Relays {
     pub(crate) cluster: Cluster,
     pub(crate) links: Links,
     /// Each relayed client holds a clone.
     count: Arc<()>,
-    last_warning: Mutex<Option<Instant>>,
 }
 
-/// A client of this node whose room is on another.
-pub(super) struct Relayed {
-    _counted: Arc<()>,
+/// Where a join has ended up.
+pub(super) enum Placement {
+    Here,
+    Relayed { _counted: Arc<()> },
 }
 
 impl Relays {
     pub(crate) fn new(cluster: Cluster, links: Links) -> Relays {
-        Relays { cluster, links, count: Arc::default(), last_warning: Mutex::default() }
+        Relays { cluster, links, count: Arc::default() }
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -36,18 +40,44 @@ impl Relays {
     }
 
     /// `None` if that node is stopping, cannot be reached or gives no answer.
-    pub(super) async fn join(&self, node: &str, join: &JoinRequest) -> Option<Result<Relayed, Refusal>> {
-        let _counted = self.count.clone();
-        let socket = join.socket().expect("only a client of this node is relayed");
-        let answer = self.links.join(node, join, socket).await;
-        Some(answer.inspect_err(|cause| self.warn_of(node, cause)).ok()??.map(|()| Relayed { _counted }))
+    pub(super) async fn join(&self, node: &str, join: &JoinRequest) -> Option<Result<Placement, Refusal>> {
+        let placement = Placement::Relayed { _counted: self.count.clone() };
+        let link = self.links.link_to(node, DIAL_TIMEOUT).await?;
+        Some(link.join(join).await?.map(|()| placement))
     }
 
-    fn warn_of(&self, node: &str, cause: &io::Error) {
-        let mut last = self.last_warning.lock();
-        if last.is_none_or(|last| last.elapsed() > BETWEEN_WARNINGS) {
-            *last = Some(Instant::now());
-            warn!(node, %cause, "another node cannot be reached at the address that it advertises");
+    /// Asks the database, or without it the other nodes. `None` if neither can tell.
+    pub(super) async fn locate(&self, code: RoomCode) -> Option<Location> {
+        if let Some(location) = self.cluster.locate_here(code) {
+            return Some(location);
+        }
+        if self.cluster.is_connected() {
+            return self.cluster.locate(code).await.ok();
+        }
+        Some(match self.ask_any(ASKED_FOR_A_ROOM, &PeerQuestion::Locate(code), LOCATE_TIMEOUT).await? {
+            (node, Location::Here) => Location::Node(node),
+            (_, location) => location,
+        })
+    }
+
+    /// Asks up to `most` other nodes at once. Gives the first that answers, and its answer.
+    pub(super) async fn ask_any<T: DeserializeOwned>(
+        &self,
+        most: usize,
+        question: &PeerQuestion,
+        patience: Duration,
+    ) -> Option<(String, T)> {
+        let mut answers = FuturesUnordered::new();
+        for node in self.cluster.peers().into_iter().take(most) {
+            answers.push(async move {
+                let answer = self.links.ask(&node, question.clone(), patience).await?;
+                Some((node, answer))
+            });
+        }
+        loop {
+            if let Some(answer) = answers.next().await? {
+                return Some(answer);
+            }
         }
     }
 }

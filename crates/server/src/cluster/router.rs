@@ -2,8 +2,7 @@
 
 use super::arrival_rate::ArrivalRate;
 use super::host::Host;
-use super::peers;
-use super::relays::{Relayed, Relays};
+use super::relays::{Placement, Relays};
 use crate::admission::Address;
 use crate::contest::ContestSessions;
 use crate::link::Privilege;
@@ -15,7 +14,7 @@ use crate::socket::{Loan, Socket};
 use crate::worker::Route;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
-use brickpong_store::{Cluster, Location};
+use brickpong_store::Location;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -50,9 +49,6 @@ pub(crate) enum Via {
     /// The console's live view.
     Operator,
 }
-
-/// Where a join has ended up: `None` for a room on this node.
-type Placement = Option<Relayed>;
 
 impl JoinRouter {
     pub(crate) fn new(host: Arc<Host>, relays: Option<Arc<Relays>>, contests: ContestSessions) -> JoinRouter {
@@ -99,7 +95,9 @@ impl JoinRouter {
             Err(refusal) => Err(refusal),
         };
         // A try that was given up as too slow may have succeeded after all.
-        let Some(mut socket) = loan.withdraw() else { return Some((loan, placed.ok().flatten())) };
+        let Some(mut socket) = loan.withdraw() else {
+            return Some((loan, placed.unwrap_or(Placement::Here)));
+        };
         let refusal = placed.err().expect("a worker has the socket of a client that was placed");
         let reason = socket.refuse(match via {
             Via::Client => reader.count_refusal(address, refusal),
@@ -129,7 +127,7 @@ impl JoinRouter {
             if let Some(answer) = self.try_here(join, Destination::Code(code)).await {
                 return answer;
             }
-            match locate(&relays.cluster, code).await {
+            match relays.locate(code).await {
                 Some(Location::Nowhere) => return Err(no_such_room(code)),
                 Some(Location::Here | Location::Moving) => {}
                 Some(Location::Node(node)) => match try_node(relays, join, &node).await {
@@ -227,7 +225,7 @@ impl JoinRouter {
     }
 
     async fn join_here(&self, join: &JoinRequest, destination: Destination) -> Result<Placement, Refusal> {
-        join.enter(&self.host.rooms, destination).await.map(|()| None)
+        join.enter(&self.host.rooms, destination).await.map(|()| Placement::Here)
     }
 
     /// `None` if this node has no such room.
@@ -247,16 +245,7 @@ impl JoinRouter {
 async fn try_node(relays: &Relays, join: &JoinRequest, node: &str) -> Option<Result<Placement, Refusal>> {
     match relays.join(node, join).await? {
         Err(refusal) if matches!(refusal.code, ErrorCode::RoomNotFound | ErrorCode::Restarting) => None,
-        answer => Some(answer.map(Some)),
-    }
-}
-
-/// Asks the database, or without it the other nodes. `None` if neither can tell.
-async fn locate(cluster: &Cluster, code: RoomCode) -> Option<Location> {
-    match cluster.locate_here(code) {
-        Some(location) => Some(location),
-        None if cluster.is_connected() => cluster.locate(code).await.ok(),
-        None => peers::locate(cluster, code).await,
+        answer => Some(answer),
     }
 }
 

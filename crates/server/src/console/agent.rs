@@ -56,7 +56,7 @@ impl Agent {
                 self.rooms.set_draining(is_draining).await;
                 json(Ok(()))
             }
-            Ok(Question::Create { setup, by }) => json(self.create(&setup, Address(by)).await),
+            Ok(Question::Create { setup, by }) => json(self.create(&setup, by).await),
             Err(unknown) => json::<()>(Err(unknown)),
         }
     }

@@ -34,7 +34,7 @@ pub(crate) async fn undrain(fleet: &Fleet, node: &str, act: Act) -> Result<Audit
 /// Opens a room on this node, or on another if this one is drained.
 pub(crate) async fn create_room(fleet: &Fleet, setup: RoomSetup, by: Address) -> Result<RoomCode, Refusal> {
     if let Some(cluster) = fleet.cluster().filter(|cluster| cluster.is_draining()) {
-        let question = Question::Create { setup: setup.save(), by: by.0 };
+        let question = Question::Create { setup: setup.save(), by };
         for node in cluster.peers().iter().take(ASKED_TO_CREATE) {
             match fleet.ask(node, &question).await {
                 Some(Err(refusal)) if refusal.code.is_passing() => {}
@@ -54,7 +54,7 @@ pub(crate) async fn undrain_when_alone(fleet: Fleet, stopping: CancellationToken
             continue;
         }
         let Membership { members, is_from_database } = fleet.membership().await;
-        let is_alone = members.iter().all(|member| member.is_draining || member.address == *fleet.own);
+        let is_alone = members.iter().all(|member| !member.takes_rooms || member.address == *fleet.own);
         if is_from_database && is_alone && !stopping.is_cancelled() {
             fleet.agent.rooms.set_draining(false).await;
             let act = Act::new(fleet.agent.store.ledger(), None, Some("No other node takes rooms."));

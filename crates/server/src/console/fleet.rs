@@ -3,6 +3,7 @@
 use super::agent::Agent;
 use super::question::Question;
 use crate::cluster::Relays;
+use crate::link::PeerQuestion;
 use brickpong_protocol::Refusal;
 use brickpong_protocol::admin::{Node, NodeState, NodeStatus, Overview};
 use brickpong_store::{Cluster, Member, now_ms};
@@ -33,7 +34,7 @@ impl Fleet {
     }
 
     pub(super) async fn membership(&self) -> Membership {
-        let presumed = |address| Member { id: 0, address, rooms: 0, is_draining: false };
+        let presumed = |address| Member { id: 0, address, rooms: 0, takes_rooms: true };
         let stored = match self.cluster() {
             Some(cluster) if cluster.is_connected() => cluster.members().await.ok(),
             Some(_) => None,
@@ -55,13 +56,13 @@ impl Fleet {
         question: &Question,
     ) -> Option<Result<T, Refusal>> {
         let json = serde_json::to_vec(question).expect("a question is plain data");
-        let asking = async {
-            match &self.relays {
-                Some(relays) if node != &*self.own => relays.links.ask(node, &json).await,
-                _ => Some(self.agent.answer(&json).await),
+        match &self.relays {
+            Some(relays) if node != &*self.own => {
+                relays.links.ask(node, PeerQuestion::Console(json), question.timeout()).await
             }
-        };
-        serde_json::from_slice(&timeout(question.timeout(), asking).await.ok()??).ok()
+            _ => serde_json::from_slice(&timeout(question.timeout(), self.agent.answer(&json)).await.ok()?)
+                .ok(),
+        }
     }
 
     /// All at once. Each member has its answer, unless it is silent or refuses.

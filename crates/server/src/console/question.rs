@@ -1,10 +1,10 @@
 //! What one node's console asks another's agent, as JSON on their link. The answer is a `Result` with a `Refusal`.
 //!
-//! Two versions exchange these during an upgrade, so none ever changes. An agent refuses one that it does not know.
+//! A change to one needs a new version of the link. A new one does not, since an agent refuses what it does not know.
 
+use crate::admission::Address;
 use brickpong_protocol::{PersonId, RoomCode};
 use serde::{Deserialize, Serialize};
-use std::net::IpAddr;
 use std::time::Duration;
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub(super) enum Question {
     /// From a drained node, with the room's setup as it is stored. Gives the room's code.
     Create {
         setup: Vec<u8>,
-        by: IpAddr,
+        by: Address,
     },
 }
 

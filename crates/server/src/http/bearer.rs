@@ -1,4 +1,4 @@
-//! `Authorization: Bearer ...`, by which a player, an organiser or another node says who it is.
+//! `Authorization: Bearer ...`, by which a player or an organiser says who it is.
 
 use super::failure::Failure;
 use crate::secret::{Token, TokenHash};
@@ -8,7 +8,6 @@ use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use brickpong_protocol::{ErrorCode, PlayerId, PlayerKey};
-use sha2::{Digest, Sha256};
 
 /// The player whose key a request bears.
 pub(super) struct KeyHolder(pub(super) PlayerId);
@@ -49,19 +48,6 @@ impl<S: Sync> FromRequestParts<S> for HostKey {
         let key = token(&request.headers).ok_or_else(|| Failure::new(ErrorCode::Unauthorized, cause))?;
         Ok(HostKey(Token::from(key.to_owned()).hash()))
     }
-}
-
-/// Passes a request that bears the cluster's secret. Without a secret, nobody is a node.
-pub(super) fn require_node(headers: &HeaderMap, secret: Option<&str>) -> Result<(), Failure> {
-    // Digests are compared, so that the time taken tells nothing of the secret.
-    match token(headers).zip(secret) {
-        Some((shown, secret)) if Sha256::digest(shown) == Sha256::digest(secret) => Ok(()),
-        _ => Err(not_a_node()),
-    }
-}
-
-pub(super) fn not_a_node() -> Failure {
-    Failure::new(ErrorCode::NotFound, "This address is for the nodes of a cluster.")
 }
 
 pub(super) fn token(headers: &HeaderMap) -> Option<&str> {

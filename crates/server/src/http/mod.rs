@@ -21,7 +21,6 @@ pub(crate) mod mode_checks;
 pub(crate) mod moderation;
 pub(crate) mod modes;
 mod paging;
-pub(crate) mod peers;
 mod phased_stream;
 pub(crate) mod players;
 pub(crate) mod probes;

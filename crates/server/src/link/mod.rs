@@ -8,4 +8,7 @@ mod sender;
 mod wire;
 
 pub(crate) use sender::{LinkId, LinkQueue, LinkSender};
-pub(crate) use wire::{LaneNumber, PROTOCOL, Packet, Privilege, StreamId, ToEdge, ToOwner, append, read_all};
+pub(crate) use wire::{
+    LaneNumber, PROTOCOL_PREFIX, Packet, PeerQuestion, Privilege, StreamId, ToEdge, ToOwner, append,
+    protocol, read_all,
+};

@@ -1,10 +1,10 @@
 //! The queue of packets that wait to be written to a link.
 
-use super::wire::{Packet, append};
+use super::wire::Packet;
 use crate::limits::LINK_QUEUE_BYTES;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -16,39 +16,57 @@ pub(crate) struct LinkId(u64);
 pub(crate) struct LinkSender {
     pub(crate) id: LinkId,
     packets: mpsc::UnboundedSender<Vec<u8>>,
-    queued_bytes: Arc<AtomicUsize>,
-    overflow: CancellationToken,
+    load: Arc<Load>,
 }
 
 pub(crate) struct LinkQueue {
     packets: mpsc::UnboundedReceiver<Vec<u8>>,
-    queued_bytes: Arc<AtomicUsize>,
-    /// Cancelled if the queue has passed its limit. The link must then end.
-    pub(crate) overflow: CancellationToken,
+    load: Arc<Load>,
+}
+
+#[derive(Default)]
+struct Load {
+    sent_bytes: AtomicU64,
+    taken_bytes: AtomicU64,
+    is_behind: AtomicBool,
+    overflow: CancellationToken,
 }
 
 impl LinkSender {
     pub(crate) fn channel() -> (LinkSender, LinkQueue) {
         static LINKS: AtomicU64 = AtomicU64::new(0);
         let (sender, packets) = mpsc::unbounded_channel();
-        let queue = LinkQueue { packets, queued_bytes: Arc::default(), overflow: CancellationToken::new() };
-        let (queued_bytes, overflow) = (queue.queued_bytes.clone(), queue.overflow.clone());
-        (
-            LinkSender { id: LinkId(LINKS.fetch_add(1, Relaxed)), packets: sender, queued_bytes, overflow },
-            queue,
-        )
+        let (id, load) = (LinkId(LINKS.fetch_add(1, Relaxed)), Arc::<Load>::default());
+        (LinkSender { id, packets: sender, load: load.clone() }, LinkQueue { packets, load })
     }
 
     /// On a link that has ended it is dropped.
     pub(crate) fn send(&self, packet: &Packet) {
-        let mut bytes = vec![0; size_of::<u32>()];
-        append(packet, &mut bytes);
-        let length = (bytes.len() - size_of::<u32>()) as u32;
-        bytes[..size_of::<u32>()].copy_from_slice(&length.to_be_bytes());
-        if self.queued_bytes.fetch_add(bytes.len(), Relaxed) + bytes.len() > LINK_QUEUE_BYTES {
-            return self.overflow.cancel();
+        let bytes = packet.framed();
+        let sent = self.load.sent_bytes.fetch_add(bytes.len() as u64, Relaxed) + bytes.len() as u64;
+        if sent > self.load.taken_bytes.load(Relaxed) + LINK_QUEUE_BYTES as u64 {
+            return self.load.overflow.cancel();
         }
         _ = self.packets.send(bytes);
+    }
+
+    /// Since the link began, those that still wait included.
+    pub(crate) fn sent_bytes(&self) -> u64 {
+        self.load.sent_bytes.load(Relaxed)
+    }
+
+    /// While it is, rooms skip the batches of the clients on this link.
+    pub(crate) fn is_behind(&self) -> bool {
+        self.load.is_behind.load(Relaxed)
+    }
+
+    pub(crate) fn set_behind(&self, is_behind: bool) {
+        self.load.is_behind.store(is_behind, Relaxed);
+    }
+
+    /// Returns if the queue has passed its limit. The link must then end.
+    pub(crate) async fn overflowed(&self) {
+        self.load.overflow.cancelled().await;
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -63,7 +81,7 @@ impl LinkQueue {
         while let Ok(more) = self.packets.try_recv() {
             bytes.extend(more);
         }
-        self.queued_bytes.fetch_sub(bytes.len(), Relaxed);
+        self.load.taken_bytes.fetch_add(bytes.len() as u64, Relaxed);
         Some(bytes)
     }
 

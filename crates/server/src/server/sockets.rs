@@ -48,11 +48,18 @@ impl Sockets {
             seats,
             moderation: moderation.clone(),
         };
-        let host = Arc::new(Host { reader, rooms: rooms.clone(), connections: quota.clone(), questions });
+        let host = Arc::new(Host {
+            reader,
+            rooms: rooms.clone(),
+            connections: quota.clone(),
+            questions,
+            cluster: base.store.cluster().cloned(),
+        });
         let relays = base.store.cluster().map(|cluster| {
-            background.spawn(watch_for_cut_off(cluster.clone()));
             let links = Links::new(cluster.address(), cluster.link_secret(), workers.clone(), host.clone());
-            Arc::new(Relays::new(cluster.clone(), links))
+            let relays = Arc::new(Relays::new(cluster.clone(), links));
+            background.spawn(watch_for_cut_off(relays.clone(), workers.clone()));
+            relays
         });
         let config = Arc::new(SocketConfig {
             max_message_bytes: limits.max_message_bytes,
@@ -77,10 +84,9 @@ impl Sockets {
 
     /// Those of clients, and of other nodes.
     pub(super) fn routes(&self, base: &Base) -> Router {
-        let (Sockets { upgrader, joins, relays, pongo }, cluster) = (self, base.store.cluster());
+        let Sockets { upgrader, joins, relays, pongo } = self;
         http::sockets::client_routes(upgrader.clone(), joins.clone())
             .merge(http::sockets::pongo_routes(upgrader.clone(), pongo.clone()))
             .merge(http::link::routes(relays.clone(), base.connection_quota(), base.stopping.clone()))
-            .merge(http::peers::routes(cluster.cloned()))
     }
 }

@@ -6,7 +6,7 @@ use crate::link::LinkSender;
 use crate::manager::Destination;
 use crate::room::{ClientKind, SeatRequest};
 use crate::secret::Token;
-use crate::worker::{Arrival, Dialect, Route, Translator};
+use crate::worker::{Arrival, Dialect, RemoteClient, Route, Translator};
 use brickpong_client::Endpoint;
 use brickpong_protocol::{ClientMessage, ErrorCode, Join, Refusal, ServerMessage};
 
@@ -49,7 +49,7 @@ async fn a_panic_ends_one_room_and_its_players_are_told() {
     let ((link, _queue), permit) =
         (LinkSender::channel(), Quota::seats(1).acquire(Address(address.ip())).unwrap());
     let arrival = Arrival {
-        route: Route::Stream(link, 0, Arc::new(permit)),
+        route: Route::Remote(RemoteClient { link, stream: 0, expires: None, permit: Arc::new(permit) }),
         dialect: Dialect::Foreign(|| Box::new(Bomb)),
     };
     rooms.connect(room, token.into(), arrival).await.unwrap();

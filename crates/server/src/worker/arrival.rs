@@ -6,6 +6,7 @@ use crate::link::{LinkSender, StreamId};
 use crate::socket::Offer;
 use brickpong_protocol::{ClientMessage, Refusal, ServerMessage};
 use std::sync::Arc;
+use std::time::Instant;
 
 #[derive(Clone)]
 pub(crate) struct Arrival {
@@ -16,8 +17,18 @@ pub(crate) struct Arrival {
 #[derive(Clone)]
 pub(crate) enum Route {
     Socket(Offer),
-    /// Another node has the socket. The permit counts it among this node's connections.
-    Stream(LinkSender, StreamId, Arc<Permit>),
+    Remote(RemoteClient),
+}
+
+/// A client whose socket is on another node.
+#[derive(Clone)]
+pub(crate) struct RemoteClient {
+    pub(crate) link: LinkSender,
+    pub(crate) stream: StreamId,
+    /// After this, that node may have told the client that its join failed.
+    pub(crate) expires: Option<Instant>,
+    /// Counts it among this node's connections.
+    pub(crate) permit: Arc<Permit>,
 }
 
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ mod spawner;
 mod task;
 mod thread;
 
-pub(crate) use arrival::{Arrival, Dialect, Route, Translator};
+pub(crate) use arrival::{Arrival, Dialect, RemoteClient, Route, Translator};
 pub(crate) use mail::{Closing, Connecting, Kicking, Mail, Reply, Report, Reserving, RoomId};
 pub(crate) use outputs::Outputs;
 pub(crate) use pool::Workers;

@@ -22,6 +22,8 @@ pub(super) enum Order {
     /// The bans or the name locks have changed.
     Moderate,
     Announce(Box<ServerMessage>),
+    /// Save and end every room. This is dropped once the store has their checkpoints.
+    HandOn(oneshot::Sender<()>),
     /// Send the remaining clients away, and end the thread. This is dropped once that is done.
     Stop(oneshot::Sender<()>),
 }

@@ -77,6 +77,15 @@ impl Workers {
         }
     }
 
+    /// Returns when every room has stopped, and the store has its last checkpoint.
+    pub(crate) async fn hand_on_rooms(&self) {
+        for worker in self.0.iter() {
+            let (sender, done) = oneshot::channel();
+            worker.0.send_urgently(Order::HandOn(sender));
+            _ = done.await;
+        }
+    }
+
     /// Returns when every client has been sent away.
     pub(crate) async fn stop(&self) {
         for stopped in self.0.iter().map(Handle::stop).collect::<Vec<_>>() {

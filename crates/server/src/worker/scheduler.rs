@@ -94,6 +94,14 @@ impl Scheduler {
         }
     }
 
+    pub(super) fn hand_on_all(&mut self, now: Instant, clients: &mut Clients) {
+        for key in 0..self.deadlines.len() {
+            self.run(key, now, clients, |task, clients, outlet| {
+                task.read(Mail::HandOn, key, now, clients, outlet)
+            });
+        }
+    }
+
     pub(super) fn deadline(&self) -> Option<Instant> {
         self.deadlines.iter().flatten().min().copied()
     }

@@ -90,6 +90,7 @@ impl Worker {
                 Order::LinkEnded(link) => clients.lose_link(link),
                 Order::Moderate => self.scheduler.moderate(now, clients),
                 Order::Announce(message) => clients.send_to_all(&message),
+                Order::HandOn(_done) => self.scheduler.hand_on_all(now, clients),
                 Order::Stop(stopped) => {
                     clients.end_all(&restarting());
                     return Some(stopped);

@@ -23,6 +23,7 @@ pub(super) const POSTGRES: Steps = &[
     ("console", include_str!("../../migrations/postgres/0005_console.sql")),
     ("shared modes", include_str!("../../migrations/postgres/0006_shared_modes.sql")),
     ("sanction names", include_str!("../../migrations/postgres/0007_sanction_names.sql")),
+    ("link versions", include_str!("../../migrations/postgres/0008_link_versions.sql")),
 ];
 
 pub(super) fn migrator(steps: Steps) -> Migrator {

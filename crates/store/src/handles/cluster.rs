@@ -1,6 +1,6 @@
 //! The handle through which a node sees the others.
 
-use crate::database::{Pool, REQUEST_TIMEOUT};
+use crate::database::{Connection, Pool, REQUEST_TIMEOUT};
 use crate::error::StoreError;
 use crate::queue::{Batch, WriteQueue};
 use crate::room::{Lease, Location, Notice, SavedRoom};
@@ -14,6 +14,7 @@ use crate::tasks::locator::Question;
 use brickpong_protocol::RoomCode;
 use brickpong_protocol::api::RoomListing;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,7 +28,6 @@ const HANDOVER_TIMEOUT: Duration = Duration::from_secs(4);
 #[derive(Clone)]
 pub struct Cluster {
     pub(super) node: Node,
-    pub(super) peer_secret: Arc<str>,
     pub(super) link_secret: Arc<str>,
     pub(super) pool: Pool,
     pub(super) queue: Arc<Mutex<WriteQueue>>,
@@ -40,16 +40,17 @@ pub struct Cluster {
 
 /// The rooms and waiting writes of a node that has lost the database, for a node that has it.
 ///
-/// Get one from [`Cluster::begin_handover`], have the other node give its bytes to [`Cluster::accept_handover`],
-/// and bring the answer to [`Cluster::finish_handover`].
+/// Once the other node's [`Cluster::hold_lease`] has accepted, stop the rooms and call [`Cluster::begin_handover`].
+/// Have the other node give the bytes to [`Cluster::accept_handover`], and bring its answer to
+/// [`Cluster::finish_handover`].
 pub struct Handover {
     leases: Vec<Lease>,
     writes: Batch,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HandoverAnswer {
-    /// The writes are stored, and the rooms are free to adopt.
+    /// The node is cut off and still has its lease, so what it asked for is done.
     Accepted,
     /// It is not yet clear that the one node is cut off. Nothing has changed.
     TooSoon,
@@ -58,14 +59,14 @@ pub enum HandoverAnswer {
 }
 
 impl Cluster {
-    /// What the nodes show each other.
-    pub fn peer_secret(&self) -> &str {
-        &self.peer_secret
-    }
-
     /// What the key of the nodes' links is made from. It must never be sent.
     pub fn link_secret(&self) -> &str {
         &self.link_secret
+    }
+
+    /// Names this process's lease.
+    pub fn id(&self) -> i64 {
+        self.node.id
     }
 
     /// Where the other nodes reach this one.
@@ -73,7 +74,7 @@ impl Cluster {
         &self.node.address
     }
 
-    /// The addresses of a few other nodes, as the database last gave them.
+    /// The addresses of a few other nodes of this version, as the database last gave them.
     pub fn peers(&self) -> Vec<String> {
         self.status.borrow().peers.clone()
     }
@@ -139,24 +140,55 @@ impl Cluster {
         directory::vacancies(self.pool.connect(REQUEST_TIMEOUT).await?, &self.node, mode).await
     }
 
-    /// Also gives the bytes to send. `None` if this node has nothing to hand over.
-    pub fn begin_handover(&self) -> Option<(Handover, Vec<u8>)> {
+    /// Whether this node has any room, or any write that waits.
+    pub fn has_work(&self) -> bool {
+        let queue = self.queue.lock();
+        queue.len() > 0 || !queue.leases().is_empty()
+    }
+
+    /// Keeps the lease of a node that is cut off from running out for 3.5 s, so that it has time to hand over.
+    pub async fn hold_lease(&self, node: i64) -> Result<HandoverAnswer, StoreError> {
+        let mut connection = self.pool.connect(HANDOVER_TIMEOUT).await?;
+        let answer = self.lock_cut_off(&mut connection, node).await?;
+        if answer == HandoverAnswer::Accepted {
+            nodes::hold_lease(&mut connection, node).await?;
+        }
+        connection.commit().await.map(|()| answer)
+    }
+
+    /// Begins a transaction, which has the node's lease locked if the answer is to accept.
+    async fn lock_cut_off(
+        &self,
+        connection: &mut Connection,
+        node: i64,
+    ) -> Result<HandoverAnswer, StoreError> {
+        connection.begin().await?;
+        Ok(if nodes::lock_cut_off(connection, node, &self.node).await? {
+            HandoverAnswer::Accepted
+        } else if nodes::exists(connection, node).await? {
+            HandoverAnswer::TooSoon
+        } else {
+            HandoverAnswer::TooLate
+        })
+    }
+
+    /// Also gives the bytes to send. What a room writes after this call is lost.
+    pub fn begin_handover(&self) -> (Handover, Vec<u8>) {
         let handover = {
             let queue = self.queue.lock();
             Handover { leases: queue.leases(), writes: queue.snapshot() }
         };
         let bytes = handover.writes.encode(self.node.id);
-        (!handover.leases.is_empty() || !handover.writes.is_empty()).then_some((handover, bytes))
+        (handover, bytes)
     }
 
     /// Makes another node's last writes for it, and ends its lease in the same transaction.
     pub async fn accept_handover(&self, bytes: &[u8]) -> Result<HandoverAnswer, StoreError> {
         let (node, mut writes) = Batch::decode(bytes).ok_or(StoreError::BadHandover)?;
         let mut connection = self.pool.connect(HANDOVER_TIMEOUT).await?;
-        connection.begin().await?;
-        if !nodes::lock_cut_off(&mut connection, node, &self.node).await? {
-            let has_lease = nodes::exists(&mut connection, node).await?;
-            return Ok(if has_lease { HandoverAnswer::TooSoon } else { HandoverAnswer::TooLate });
+        let answer = self.lock_cut_off(&mut connection, node).await?;
+        if answer != HandoverAnswer::Accepted {
+            return Ok(answer);
         }
         let owned = ownership::owned_by(&mut connection, node).await?;
         writes.retain(|lease| owned.contains(lease));

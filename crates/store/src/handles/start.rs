@@ -72,10 +72,9 @@ impl Store {
             let (locator, questions) = mpsc::unbounded_channel();
             tasks.spawn(locator::run(pools.readers.clone(), node.clone(), questions));
             tasks.spawn(orphan_listener::run(pool.clone(), wake_writer.clone()));
-            let (peer_secret, link_secret) = nodes::secrets(&mut connection).await.map_err(unavailable)?;
+            let link_secret = nodes::link_secret(&mut connection).await.map_err(unavailable)?;
             cluster = Some(Cluster {
                 node: node.clone(),
-                peer_secret: peer_secret.into(),
                 link_secret: link_secret.into(),
                 pool: pools.readers.clone(),
                 queue: queue.clone(),

@@ -8,6 +8,8 @@ use crate::database::Connection;
 use crate::database::Value::{Bool, Int, Text};
 use crate::error::StoreError;
 
+/// Nodes talk to each other only if they have the same. Raise it with any change to what crosses their link.
+pub const LINK_VERSION: i64 = 2;
 /// Five heartbeats may be missed, and a dead node's rooms still run again within ten seconds.
 const LEASE_MS: i64 = 6000;
 /// A longer silence may have been the database's, and then the other nodes' leases tell nothing.
@@ -30,7 +32,9 @@ pub(crate) struct Renewal {
     pub(crate) has_orphans: bool,
     /// Another live node advertises the same address.
     pub(crate) address_is_shared: bool,
-    /// The addresses of a few other nodes.
+    /// The address and the link's version of a node that this one cannot talk to.
+    pub(crate) other_version: Option<(String, i64)>,
+    /// The addresses of a few other nodes that it can talk to.
     pub(crate) peers: Vec<String>,
 }
 
@@ -40,8 +44,8 @@ pub(crate) async fn renew(
     rooms: usize,
     draining: bool,
 ) -> Result<Renewal, StoreError> {
-    let sql = "INSERT INTO nodes AS node (id, address, draining, rooms, seen, steady_since, has_link)
-               VALUES ($1, $2, $3, $4, now(), now(), TRUE)
+    let sql = "INSERT INTO nodes AS node (id, address, draining, rooms, seen, steady_since, link_version)
+               VALUES ($1, $2, $3, $4, now(), now(), $7)
                ON CONFLICT (id) DO UPDATE SET draining = $3, rooms = $4, seen = now(), steady_since =
                    CASE WHEN node.seen > now() - $5 * interval '1 ms' THEN node.steady_since ELSE now() END
                RETURNING
@@ -49,8 +53,9 @@ pub(crate) async fn renew(
                        AND EXISTS (SELECT FROM nodes WHERE seen < now() - $6 * interval '1 ms'),
                    EXISTS (SELECT FROM rooms WHERE owner IS NULL),
                    EXISTS (SELECT FROM nodes WHERE address = $2 AND id <> $1 AND seen > node.steady_since),
-                   array_to_string(ARRAY(SELECT address FROM nodes WHERE address <> $2
-                                         ORDER BY draining, seen DESC LIMIT 8), ' ')";
+                   array_to_string(ARRAY(SELECT address FROM nodes WHERE address <> $2 AND link_version = $7
+                                         ORDER BY draining, seen DESC LIMIT 8), ' '),
+                   (SELECT link_version || ' ' || address FROM nodes WHERE link_version <> $7 ORDER BY id LIMIT 1)";
     let values = [
         Int(node.id),
         Text(&node.address),
@@ -58,11 +63,21 @@ pub(crate) async fn renew(
         Int(rooms as i64),
         Int(STEADY_GAP_MS),
         Int(LEASE_MS),
+        Int(LINK_VERSION),
     ];
-    let (may_evict, has_orphans, address_is_shared, peers): (bool, bool, bool, String) =
-        connection.fetch(sql, &values).await?.pop().unwrap_or_default();
+    let (may_evict, has_orphans, address_is_shared, peers, other): (
+        bool,
+        bool,
+        bool,
+        String,
+        Option<String>,
+    ) = connection.fetch(sql, &values).await?.pop().unwrap_or_default();
     let peers = peers.split_whitespace().map(str::to_owned).collect();
-    Ok(Renewal { may_evict, has_orphans, address_is_shared, peers })
+    let other_version = other.and_then(|other| {
+        let (version, address) = other.split_once(' ')?;
+        Some((address.to_owned(), version.parse().ok()?))
+    });
+    Ok(Renewal { may_evict, has_orphans, address_is_shared, other_version, peers })
 }
 
 /// Gives up every room of this node.
@@ -92,16 +107,22 @@ pub(crate) async fn lock_cut_off(
     Ok(!connection.fetch::<()>(sql, &[Int(id), Int(witness.id), Int(STEADY_GAP_MS)]).await?.is_empty())
 }
 
+/// Puts off the eviction of a node that [`lock_cut_off`] has locked, as far as it can while it still counts as cut off.
+pub(crate) async fn hold_lease(connection: &mut Connection, id: i64) -> Result<(), StoreError> {
+    let sql = "UPDATE nodes SET seen = now() - $2 * interval '1 ms' WHERE id = $1";
+    connection.execute(sql, &[Int(id), Int(STEADY_GAP_MS)]).await
+}
+
 pub(crate) async fn exists(connection: &mut Connection, id: i64) -> Result<bool, StoreError> {
     Ok(!connection.fetch::<()>("SELECT FROM nodes WHERE id = $1", &[Int(id)]).await?.is_empty())
 }
 
-/// The secret that nodes show each other, and the one of their links. The first node to need each chooses it.
-pub(crate) async fn secrets(connection: &mut Connection) -> Result<(String, String), StoreError> {
-    let offer = || format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
-    let (peer, link) = (offer(), offer());
-    let sql = "INSERT INTO cluster (peer_secret, link_secret) VALUES ($1, $2)
-               ON CONFLICT (singleton) DO UPDATE SET link_secret = coalesce(cluster.link_secret, $2)
-               RETURNING peer_secret, link_secret";
-    Ok(connection.fetch(sql, &[Text(&peer), Text(&link)]).await?.pop().unwrap_or((peer, link)))
+/// The secret of the nodes' links. The first node to need it chooses it.
+pub(crate) async fn link_secret(connection: &mut Connection) -> Result<String, StoreError> {
+    let offer = format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
+    let sql = "INSERT INTO cluster (link_secret) VALUES ($1)
+               ON CONFLICT (singleton) DO UPDATE SET link_secret = coalesce(cluster.link_secret, $1)
+               RETURNING link_secret";
+    let stored: Option<(String,)> = connection.fetch(sql, &[Text(&offer)]).await?.pop();
+    Ok(stored.map_or(offer, |(secret,)| secret))
 }

@@ -3,7 +3,7 @@
 use crate::database::Connection;
 use crate::error::StoreError;
 use crate::room::Lease;
-use crate::tables::nodes::{self, Node};
+use crate::tables::nodes::{self, LINK_VERSION, Node};
 use crate::tables::ownership;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -13,6 +13,8 @@ pub(crate) struct LeaseRenewer {
     pub(super) node: Node,
     draining: Arc<AtomicBool>,
     has_warned_of_address: bool,
+    /// The node of another version that the log last named, while it is there.
+    other_version: Option<(String, i64)>,
 }
 
 /// What the database says of the cluster, true until the transaction ends.
@@ -28,7 +30,7 @@ pub(super) struct ClusterView {
 
 impl LeaseRenewer {
     pub(crate) fn new(node: Node, draining: Arc<AtomicBool>) -> LeaseRenewer {
-        LeaseRenewer { node, draining, has_warned_of_address: false }
+        LeaseRenewer { node, draining, has_warned_of_address: false, other_version: None }
     }
 
     /// The first step of every transaction. `running` are the rooms that this node believes it owns.
@@ -42,6 +44,14 @@ impl LeaseRenewer {
         if renewal.address_is_shared && !std::mem::replace(&mut self.has_warned_of_address, true) {
             tracing::warn!("another node advertises this node's address; give each its own --advertise");
         }
+        if renewal.other_version != self.other_version
+            && let Some((node, theirs)) = &renewal.other_version
+        {
+            let (what, ours) =
+                ("another node has a different link version, so neither relays to the other", LINK_VERSION);
+            tracing::warn!(node, theirs, ours, "{what}");
+        }
+        self.other_version = renewal.other_version;
         let mut owned = ownership::owned_by(connection, self.node.id).await?;
         let believed = running.len();
         running.retain(|lease| !owned.remove(lease));

@@ -15,8 +15,8 @@ async fn node(postgres: &Postgres, address: &str) -> Opened {
 async fn nodes_that_start_together_share_one_secret() {
     let postgres = Postgres::start();
     let (a, b) = tokio::join!(node(&postgres, "a:1"), node(&postgres, "b:1"));
-    assert_eq!(a.store.cluster().unwrap().peer_secret().len(), 64);
-    assert_eq!(a.store.cluster().unwrap().peer_secret(), b.store.cluster().unwrap().peer_secret());
+    assert_eq!(a.store.cluster().unwrap().link_secret().len(), 64);
+    assert_eq!(a.store.cluster().unwrap().link_secret(), b.store.cluster().unwrap().link_secret());
 }
 
 #[tokio::test]
@@ -173,7 +173,7 @@ async fn a_node_that_is_cut_off_hands_its_writes_and_rooms_over_through_another(
     let lease = room(&cut_off.store, 1).await;
     until("it knows its peer", async || sender.peers() == ["b:1"]).await;
     let hand_over = async || {
-        let (handover, bytes) = sender.begin_handover().unwrap();
+        let (handover, bytes) = sender.begin_handover();
         let answer = receiver.accept_handover(&bytes).await.unwrap();
         sender.finish_handover(handover, answer);
         answer
@@ -184,9 +184,39 @@ async fn a_node_that_is_cut_off_hands_its_writes_and_rooms_over_through_another(
     proxy.silence();
     cut_off.store.finish_match(lease, finished("shown", 1));
     cut_off.store.checkpoint(lease, checkpoint("results", 0, "journal"));
-    until("the handover is accepted", async || hand_over().await == HandoverAnswer::Accepted).await;
+    let hold = async || receiver.hold_lease(sender.id()).await.unwrap();
+    until("it counts as cut off", async || hold().await == HandoverAnswer::Accepted).await;
+    postgres.execute("UPDATE nodes SET seen = now() - interval '5 s' WHERE address = 'a:1'").await;
+    assert_eq!(hold().await, HandoverAnswer::Accepted);
+    assert_eq!(postgres.number("SELECT count(*) FROM nodes WHERE seen < now() - interval '5 s'").await, 0);
+    assert_eq!(hand_over().await, HandoverAnswer::Accepted);
+    assert_eq!(hold().await, HandoverAnswer::TooLate);
     assert_eq!(cut_off.notice().await, Notice::Lost(lease));
     assert_eq!(heir.restored().await.state, b"results");
     assert!(heir.store.history().match_record("shown").await.unwrap().is_some());
     assert_eq!((cut_off.store.health().queued, cut_off.store.health().dropped), (0, 0));
+}
+
+#[tokio::test]
+async fn a_node_of_link_version_1_adopts_only_the_rooms_that_it_can_read() {
+    let postgres = Postgres::start();
+    let store = node(&postgres, "a:1").await.store;
+    for (number, (setup, state)) in (1..).zip([(2, "\x02"), (2, "\x03"), (3, "")]) {
+        let lease = store.open_room(code(number), vec![setup], None).await.unwrap();
+        store.checkpoint(lease, checkpoint(state, 0, ""));
+    }
+    store.release().await.unwrap();
+    let joins = "INSERT INTO nodes (id, address, draining, rooms, seen, steady_since, has_link)
+                 VALUES (1, 'old:1', FALSE, 0, now(), now(), TRUE)";
+    postgres.execute(&format!("{joins}; UPDATE rooms SET owner = 1, epoch = epoch + 1")).await;
+    let count =
+        async |rooms: &str| postgres.number(&format!("SELECT count(*) FROM rooms WHERE {rooms}")).await;
+    assert_eq!(
+        (count("owner = 1").await, count(&format!("owner = 1 AND code = '{}'", code(1))).await),
+        (1, 1)
+    );
+
+    let heir = node(&postgres, "b:1").await;
+    until("a new node has the others", async || count("owner <> 1").await == 2).await;
+    assert!(heir.store.cluster().unwrap().peers().is_empty());
 }

@@ -1,26 +1,28 @@
 //! This node's links, by the other node's address. Whichever of two nodes first needs a link dials it.
 
 use super::handshake::{self, Secure};
-use super::link::{Answer, Link};
+use super::link::Link;
 use super::tls::Tls;
 use crate::cluster::host::Host;
-use crate::link::{LinkSender, Packet};
-use crate::session::JoinRequest;
-use crate::socket::Offer;
+use crate::link::{LinkSender, PeerQuestion};
 use crate::worker::Workers;
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::net::TcpStream;
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use tracing::warn;
 
-/// The kernel of a frozen node still accepts connections.
-const HANDSHAKE: Duration = Duration::from_secs(1);
+/// How long a caller has to prove that it is a node.
+const HANDSHAKE: Duration = Duration::from_secs(5);
+/// When a node dies, each of its players fails to reach it several times a second.
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
 /// Empty while it is being dialled, so that joins which arrive together share one link.
 type Slot = Arc<OnceCell<Arc<Link>>>;
@@ -33,11 +35,12 @@ pub(crate) struct Links {
     slots: Mutex<HashMap<String, Slot>>,
     tasks: TaskTracker,
     closing: CancellationToken,
+    warned_at: Mutex<Option<Instant>>,
 }
 
 impl Links {
     pub(crate) fn new(own_address: &str, secret: &str, workers: Workers, host: Arc<Host>) -> Links {
-        let (slots, tasks, closing) = Default::default();
+        let (slots, tasks, closing, warned_at) = Default::default();
         Links {
             own_address: own_address.to_owned(),
             tls: Tls::new(secret),
@@ -46,6 +49,7 @@ impl Links {
             slots,
             tasks,
             closing,
+            warned_at,
         }
     }
 
@@ -53,39 +57,44 @@ impl Links {
         self.tasks.len()
     }
 
-    /// Asks that node for a place. The error is why it cannot be reached.
-    pub(in crate::cluster) async fn join(
+    /// `None` if that node cannot be reached, or gives no answer in time.
+    pub(crate) async fn ask<T: DeserializeOwned>(
         &self,
         node: &str,
-        join: &JoinRequest,
-        socket: Offer,
-    ) -> io::Result<Answer> {
-        let Some(link) = self.link_to(node).await? else { return Ok(None) };
-        Ok(link.join(join, socket).await)
+        question: PeerQuestion,
+        patience: Duration,
+    ) -> Option<T> {
+        let began = Instant::now();
+        let link = self.link_to(node, patience).await?;
+        serde_json::from_slice(&link.ask(question, patience.saturating_sub(began.elapsed())).await?).ok()
     }
 
-    /// Puts a question of the console's to that node. `None` if it cannot be reached. The caller limits the wait.
-    pub(crate) async fn ask(&self, node: &str, question: &[u8]) -> Option<Vec<u8>> {
-        self.link_to(node).await.ok()??.ask(question).await
-    }
-
-    /// `None` if the node is stopping, or is full.
-    async fn link_to(&self, node: &str) -> io::Result<Option<Arc<Link>>> {
+    /// `None` if the node is stopping or full. Also if it cannot be reached, which is logged.
+    pub(in crate::cluster) async fn link_to(&self, node: &str, patience: Duration) -> Option<Arc<Link>> {
         let slot = self.slot(node);
         let dialling = slot.get_or_try_init(async || {
-            let link = self.start(handshake::dial(node, &self.tls).await.map_err(Some)?.ok_or(None)?, true);
-            Ok::<_, Option<io::Error>>(link)
+            let epoch = Instant::now();
+            let dialled = handshake::dial(node, &self.own_address, &self.tls).await;
+            let stream = dialled.map_err(|cause| self.warn_of(node, &cause))?.ok_or(())?;
+            Ok::<_, ()>(self.start(node, stream, epoch))
         });
-        match timeout(HANDSHAKE, dialling).await? {
-            Ok(link) => Ok(Some(link.clone())),
-            Err(failure) => failure.map_or(Ok(None), Err),
+        let dialled = timeout(patience, dialling).await;
+        dialled.map_err(|elapsed| self.warn_of(node, &elapsed.into())).ok()?.ok().cloned()
+    }
+
+    fn warn_of(&self, node: &str, cause: &io::Error) {
+        let mut warned_at = self.warned_at.lock();
+        if warned_at.is_none_or(|at| at.elapsed() > BETWEEN_WARNINGS) {
+            *warned_at = Some(Instant::now());
+            warn!(node, %cause, "another node cannot be reached at the address that it advertises");
         }
     }
 
     /// Takes a stream on which anyone has asked for a link. If both nodes dialled at once, each uses its own.
     pub(crate) async fn accept(&self, stream: TcpStream) {
+        let epoch = Instant::now();
         if let Ok(Ok((stream, node))) = timeout(HANDSHAKE, handshake::accept(stream, &self.tls)).await {
-            _ = self.slot(&node).set(self.start(stream, false));
+            _ = self.slot(&node).set(self.start(&node, stream, epoch));
         }
     }
 
@@ -104,12 +113,9 @@ impl Links {
         slots.entry(node.to_owned()).or_default().clone()
     }
 
-    fn start(&self, stream: Secure, has_dialled: bool) -> Arc<Link> {
+    fn start(&self, node: &str, stream: Secure, epoch: Instant) -> Arc<Link> {
         let (sender, queue) = LinkSender::channel();
-        if has_dialled {
-            sender.send(&Packet::Hello { address: &self.own_address });
-        }
-        let link = Arc::new(Link::new(sender));
+        let link = Arc::new(Link::new(node.to_owned(), sender, epoch));
         let (running, workers, host, closing) =
             (link.clone(), self.workers.clone(), self.host.clone(), self.closing.clone());
         self.tasks.spawn(async move { running.run(stream, queue, &workers, &host, &closing).await });

@@ -88,10 +88,10 @@ impl Client {
 }
 
 impl Endpoint {
-    pub(super) fn is_behind(&self) -> bool {
+    pub(super) fn is_behind(&self, lanes: &Lanes) -> bool {
         match self {
             Endpoint::Socket { connection, .. } => connection.outbox.is_behind(),
-            Endpoint::Stream { is_behind, .. } => *is_behind,
+            Endpoint::Stream { stream, is_behind, .. } => *is_behind || lanes.is_behind(*stream),
         }
     }
 

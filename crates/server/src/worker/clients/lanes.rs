@@ -32,6 +32,8 @@ struct Lane {
     link: LinkSender,
     /// The worker's key for each stream's client.
     clients: HashMap<StreamId, usize>,
+    /// Whether the link was at the last flush. A copy, so that a tick reads nothing that other workers write.
+    is_behind: bool,
     records: Vec<u8>,
     /// The newest body among the records. No message is empty.
     body: (bool, Vec<u8>),
@@ -49,7 +51,7 @@ impl Lanes {
         let key = (link.id, role, number);
         let lane = *self.by_key.entry(key).or_insert_with(|| {
             let (clients, records, body) = Default::default();
-            self.lanes.insert(Lane { key, link, clients, records, body })
+            self.lanes.insert(Lane { key, is_behind: link.is_behind(), link, clients, records, body })
         });
         self.lanes[lane].clients.insert(id, client);
         Stream { lane, id }
@@ -66,6 +68,10 @@ impl Lanes {
     /// `None` if the stream has closed.
     pub(super) fn client(&self, lane: usize, stream: StreamId) -> Option<usize> {
         self.lanes[lane].clients.get(&stream).copied()
+    }
+
+    pub(super) fn is_behind(&self, stream: Stream) -> bool {
+        self.lanes[stream.lane].is_behind
     }
 
     pub(super) fn clients_on(&self, link: LinkId) -> Vec<usize> {
@@ -100,6 +106,7 @@ impl Lanes {
                 Role::Edge => lane.link.send(&Packet::ToOwner { lane: number, records }),
                 Role::Owner => lane.link.send(&Packet::ToEdge { lane: number, records }),
             }
+            lane.is_behind = lane.link.is_behind();
             lane.records.clear();
             lane.body.1.clear();
             !lane.clients.is_empty() || self.by_key.remove(&lane.key).is_none()

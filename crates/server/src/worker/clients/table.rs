@@ -7,7 +7,7 @@ use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId};
 use crate::refusals::owner_is_silent;
 use crate::room::ConnectionId;
 use crate::socket::Borrowed;
-use crate::worker::arrival::{Arrival, Route};
+use crate::worker::arrival::{Arrival, RemoteClient, Route};
 use brickpong_protocol::Refusal;
 use slab::Slab;
 use std::collections::BTreeSet;
@@ -52,8 +52,8 @@ impl Clients {
                     self.add_socket(socket, place);
                 }
             }
-            Route::Stream(link, id, _permit) => {
-                if !link.has_ended() && connect() {
+            Route::Remote(RemoteClient { link, stream: id, expires, permit: _permit }) => {
+                if !link.has_ended() && expires.is_none_or(|at| Instant::now() <= at) && connect() {
                     link.send(&Packet::Accepted { stream: id, lane: self.lane });
                     let stream = self.lanes.open(link, Role::Owner, self.lane, id, key);
                     let endpoint = Endpoint::Stream {

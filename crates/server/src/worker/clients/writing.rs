@@ -13,7 +13,7 @@ use std::io;
 
 impl Transport for Clients {
     fn is_behind(&self, to: ConnectionId) -> bool {
-        self.clients.get(to.0 as usize).is_some_and(|client| client.endpoint.is_behind())
+        self.clients.get(to.0 as usize).is_some_and(|client| client.endpoint.is_behind(&self.lanes))
     }
 
     fn send(&mut self, message: &ServerMessage, to: impl Iterator<Item = ConnectionId>) -> usize {

@@ -4,6 +4,7 @@ use crate::database::Connection;
 use crate::database::Value::{Int, MaybeText, Text};
 use crate::error::StoreError;
 use crate::room::SavedRoom;
+use crate::tables::nodes::LINK_VERSION;
 use crate::tables::rooms;
 use brickpong_protocol::RoomCode;
 
@@ -13,7 +14,8 @@ pub struct Member {
     pub id: i64,
     pub address: String,
     pub rooms: i64,
-    pub is_draining: bool,
+    /// It is not draining, and is of this version, so it can run this node's rooms.
+    pub takes_rooms: bool,
 }
 
 /// Which rooms to read, in order of code.
@@ -30,10 +32,10 @@ pub struct StoredRoomFilter<'a> {
 
 /// In order of address. Of a node that was started again, only the new process counts.
 pub(crate) async fn members(connection: &mut Connection) -> Result<Vec<Member>, StoreError> {
-    let sql =
-        "SELECT DISTINCT ON (address) id, address, rooms, draining FROM nodes ORDER BY address, seen DESC";
-    let rows = connection.fetch(sql, &[]).await?;
-    let member = |(id, address, rooms, is_draining)| Member { id, address, rooms, is_draining };
+    let sql = "SELECT DISTINCT ON (address) id, address, rooms, NOT draining AND link_version = $1
+               FROM nodes ORDER BY address, seen DESC";
+    let rows = connection.fetch(sql, &[Int(LINK_VERSION)]).await?;
+    let member = |(id, address, rooms, takes_rooms)| Member { id, address, rooms, takes_rooms };
     Ok(rows.into_iter().map(member).collect())
 }
 
