@@ -1,14 +1,5 @@
 import assert from 'node:assert/strict';
-import {
-  LEFT_END,
-  RIGHT_END,
-  holdKey,
-  inPlay,
-  ownSeat,
-  paddleRestsAt,
-  playAlone,
-  pointAt,
-} from './support/page.mjs';
+import { LEFT_END, RIGHT_END, holdKey, inPlay, leaveMatch, ownSeat, paddleRestsAt, playAlone, pointAt } from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
@@ -37,7 +28,7 @@ browserTest(
       await page.mouse.move(x, y);
       await paddleRestsAt(page, watcher, 0.7);
 
-      await page.getByRole('link', { name: 'Leave' }).click();
+      await leaveMatch(page);
       await until(() => !watcher.room.seats[seat]);
       await page.close();
       await peer({ room });

@@ -93,8 +93,9 @@ browserTest('a latecomer waits, or with drop-in is shown their paddle while a bo
   await sees(page, '#scores li', 'Peer');
 
   // It passes quickly, so the page itself records it.
-  await page.$eval('#paddle-pointer', (pointer) => {
-    new MutationObserver(() => (window.pointed ||= !pointer.hidden)).observe(pointer, { attributes: true });
+  await page.$eval('#match', (match) => {
+    const look = () => (window.pointed ||= !!document.getElementById('paddle-pointer'));
+    new MutationObserver(look).observe(match, { childList: true, subtree: true });
   });
   host.send({ type: 'set_drop_in', allowed: true });
   await until(() => page.evaluate(() => window.pointed));

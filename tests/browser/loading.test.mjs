@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { button, inPlay, sees } from './support/page.mjs';
+import { button, inPlay, leaveMatch, link, sees } from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 import { startNextNode } from './support/versions.mjs';
@@ -18,8 +18,7 @@ async function startBalancer({ server, proxy, open }, nodes) {
 }
 
 const versionsIn = (page) => page.evaluate(() => [!!window.nextPage, !!window.nextChunk]);
-/** Follows a link to the history, from whatever screen is open. */
-const openHistory = (page) => page.$eval('#home a[href="?history"]', (link) => link.click());
+const openHistory = (page) => link(page, 'Replays and best scores').click();
 
 browserTest('the front page and a match need no file but the page', async ({ open }) => {
   const page = await open('./', { name: 'Ada' });
@@ -33,6 +32,7 @@ browserTest('the front page and a match need no file but the page', async ({ ope
   await button(page, 'Play').click();
   await inPlay(page);
   assert.deepEqual(await filesLoaded(), []);
+  await leaveMatch(page);
   await openHistory(page);
   await sees(page, '#history');
   assert.equal((await filesLoaded()).length, 1);
@@ -62,6 +62,7 @@ browserTest(
     await until(async () => (await clocks()) !== before);
     assert.deepEqual(await versionsIn(page), [true, false]);
 
+    await leaveMatch(page);
     await openHistory(page);
     await sees(page, '#history');
     assert.deepEqual(await versionsIn(page), [false, false]);
@@ -80,6 +81,7 @@ browserTest('a chunk that no node has is reported, after a few reloads', async (
 
 browserTest('with no network the page stays, and opens the screen once it is back', async ({ open }) => {
   const page = await open('./', { expectedError: /ERR_INTERNET_DISCONNECTED/ });
+  await sees(page, '#home');
   await page.context().setOffline(true);
   await openHistory(page);
   await sees(page, '#failure', 'does not answer');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { button, inPlay, pressReady, ranking, sees } from './support/page.mjs';
+import { button, inPlay, leaveMatch, pressReady, ranking, sees } from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
@@ -81,7 +81,7 @@ browserTest(
     assert.equal(await page.locator('#scores li small', { hasText: 'bot' }).count(), 3);
     assert.deepEqual(await page.evaluate(() => [...window.screens]), ['home', 'waiting', 'match']);
 
-    await page.getByRole('link', { name: 'Leave' }).click();
+    await leaveMatch(page);
     await page.reload();
     assert.equal(await page.getByLabel('Your name').inputValue(), 'Zoë');
   },
@@ -119,7 +119,7 @@ browserTest("a team mode's gauges, targets and events are all shown", async ({ s
     new MutationObserver(() => {
       for (const part of document.querySelectorAll('.gauge:not([hidden]), #feed li'))
         window.shown.add(part.textContent);
-    }).observe(document.getElementById('match'), { subtree: true, childList: true });
+    }).observe(document.body, { subtree: true, childList: true });
   });
   await pressReady(page);
   await sees(page, '#results #verdict', 'The team wins!');
@@ -129,7 +129,7 @@ browserTest("a team mode's gauges, targets and events are all shown", async ({ s
     /^Time left0:0[1-4]$/,
     /^Played0:0[1-9]$/,
     /^Team score[1-9]/,
-    /^Lives♥.? 8\d$/,
+    /^Lives8\d ♥.?$/,
     /^Clock6:0[1-9]$/,
     /^Morale9\d$/,
     /^Backlog\d+ \/ 200$/,

@@ -1,15 +1,6 @@
 import assert from 'node:assert/strict';
 import { LAN_HOST } from './support/browsers.mjs';
-import {
-  LEFT_END,
-  button,
-  holdKey,
-  inPlay,
-  pressAndConfirm,
-  pressReady,
-  ranking,
-  sees,
-} from './support/page.mjs';
+import { LEFT_END, button, holdKey, inPlay, leaveMatch, pressAndConfirm, pressReady, ranking, sees } from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
@@ -41,7 +32,7 @@ browserTest(
     await host.keyboard.press('Escape');
     await button(host, 'Resume').click();
     await until(() => heir.room.phase === 'playing');
-    await host.getByRole('link', { name: 'Leave' }).click();
+    await leaveMatch(host);
     await until(() => heir.room.host === heir.welcome.seat);
   },
 );

@@ -16,9 +16,10 @@ function recordNotices() {
     }
   };
   addEventListener('DOMContentLoaded', () => {
-    const notice = document.getElementById('reconnecting');
-    const record = () => notice.hidden || window.notices.push(sockets.at(-1).readyState);
-    new MutationObserver(record).observe(notice, { attributeFilter: ['hidden'] });
+    const record = (changes) =>
+      changes.some(({ addedNodes }) => addedNodes[0]?.id === 'reconnecting') &&
+      window.notices.push(sockets.at(-1).readyState);
+    new MutationObserver(record).observe(document.body, { childList: true, subtree: true });
   });
 }
 

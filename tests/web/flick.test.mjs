@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { FlickDetector } from '../../web/src/play/flick.js';
+import { FlickDetector } from '../../web/src/play/controls.js';
 
 /** How many flicks there are in a path of steps, each of 16 ms. */
 function flicksIn(...stretches) {

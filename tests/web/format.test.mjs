@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { announcementsOf } from '../../web/src/ui/announcements.js';
+import { announcementsOf } from '../../web/src/play/announcements.js';
 import { ago, formatTime, roomCode, signed } from '../../web/src/format.js';
 
 test('a code is found in what people type or paste', () => {

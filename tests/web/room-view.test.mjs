@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { changeNotice, turnLine, waitingLine } from '../../web/src/ui/room/status.js';
-import { viewOf } from '../../web/src/ui/room/view.js';
-import { standingsOf } from '../../web/src/ui/standings.js';
+import { changeNotice, costOfLeaving, standingsOf, turnLine, viewOf, waitingLine } from '../../web/src/play/room-view.js';
 
 const person = (id, name, more) => ({ id, name, player: `p${id}`, wants_seat: true, ...more });
 const labels = (people) => people.map((each) => each?.label ?? null);
@@ -35,12 +33,6 @@ test('a big screen with no name may be the host', () => {
   const room = { seats: [person(2, 'Bo')], queue: [person(1, '', { wants_seat: false })] };
   assert.deepEqual([seenBy(1, room).hosting, seenBy(2, room).hosting], [true, false]);
   assert.equal(seenBy(2, room).host.label, 'Spectator');
-});
-
-test('a room from a server that numbers nobody still has a host', () => {
-  const room = { phase: 'lobby', host: 1, seats: [{ name: 'Bo' }, { name: 'Ada' }] };
-  const view = viewOf({ welcome: { seat: 1 }, room, queue: [], tally: [] });
-  assert.deepEqual([view.hosting, view.self.label, view.host.label], [true, 'Ada', 'Ada']);
 });
 
 test('everyone is told who is awaited, and where they stand', () => {

@@ -21,8 +21,9 @@ export function powerUpName(kind: PowerUp | PickupKind) {
   return POWER_UP_NAMES[kind] ?? 'Power-up';
 }
 
+/** The heart follows the number, and so stands between it and a score beside it. */
 export function hearts(lives: number) {
-  return lives > MOST_HEARTS || !lives ? `${HEART} ${lives}` : HEART.repeat(lives);
+  return lives > MOST_HEARTS || !lives ? `${lives} ${HEART}` : HEART.repeat(lives);
 }
 
 export function formatScore(points: number) {
@@ -55,8 +56,8 @@ export function isolated(name: string) {
 }
 
 /** As in "Ada, Bo and Cy". */
-export function listed(names: string[]) {
-  return new Intl.ListFormat('en-GB').format(names);
+export function listed(names: string[], word: 'and' | 'or' = 'and') {
+  return new Intl.ListFormat('en-GB', { type: word === 'or' ? 'disjunction' : 'conjunction' }).format(names);
 }
 
 export function ago(ms: number) {

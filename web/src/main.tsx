@@ -3,16 +3,15 @@
 import './style/game.css';
 import { type ComponentType, render } from 'preact';
 import { roomCode } from './format.js';
-import { playerName } from './identity.js';
-import { type RoomRequest, type RouteProps, enterRoom, startRouting } from './navigation.js';
-import { RoomController } from './play/room-controller.js';
-import { installShortcuts, pollPadButtons } from './play/shortcuts.js';
+import { keepKey, playerName, storedKey } from './identity.js';
+import { type RouteProps, startRouting } from './navigation.js';
+import { Room } from './play/room.js';
+import { useShortcuts } from './play/shortcuts.js';
 import { loadItem } from './storage.js';
 import { Overlays } from './ui/dialog.js';
-import { HomeScreen } from './ui/home.js';
-import { Store, useFrame, useStore } from './ui/hooks.js';
-import { Legacy } from './ui/legacy.js';
-import { NoticeBar, Portal, layer } from './ui/notices.js';
+import { Home } from './ui/home.js';
+import { Store, useStore } from './ui/hooks.js';
+import { NoticeBar } from './ui/notices.js';
 import { useData } from './ui/requests.js';
 import { FailureScreen, Waiting } from './ui/screen.js';
 
@@ -38,45 +37,41 @@ function Fetched({ chunk, query }: RouteProps & { chunk: Chunk }) {
   return error ? <FailureScreen failure={{ code: 'unreachable', message: error.message }} /> : <Waiting />;
 }
 
-const inRoom = (request: RoomRequest) => <Legacy open={() => new RoomController(request)} />;
-
 function screenAt(query: URLSearchParams) {
   const [room, watch] = ['room', 'watch'].map((key) => roomCode(query.get(key) ?? ''));
   // An invited person with no stored name or token is asked for a name first.
-  if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) return inRoom({ room });
-  if (watch) return inRoom({ room: watch, spectate: true });
-  if (query.has('play')) return inRoom({ mode: query.get('play') || null });
+  if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage')))
+    return <Room request={{ room }} />;
+  if (watch) return <Room request={{ room: watch, spectate: true }} />;
+  if (query.has('play')) return <Room request={{ mode: query.get('play') || null }} />;
   const chunk = chunkFor(query);
-  return chunk ? (
-    <Fetched chunk={chunk} query={query} />
-  ) : (
-    <Legacy open={() => new HomeScreen(enterRoom, room || null)} />
-  );
+  return chunk ? <Fetched chunk={chunk} query={query} /> : <Home invitedTo={room} />;
 }
 
-/** Each visit has a key of its own, so its screen starts afresh even at the same address. */
-const visit = new Store({ key: 0, screen: <></> });
+/** Each change of route has a key of its own, so its screen starts afresh even at the same address. */
+const route = new Store({ key: 0, screen: <></> });
 
 function App() {
-  const { key, screen } = useStore(visit);
-  useFrame(pollPadButtons);
+  const { key, screen } = useStore(route);
+  useShortcuts();
   return (
     <>
-      <Portal into={bar}>
-        <NoticeBar />
-      </Portal>
-      <div key={key}>{screen}</div>
+      <NoticeBar />
+      <main key={key}>{screen}</main>
       <Overlays />
     </>
   );
 }
 
-const bar = document.body.insertBefore(document.createElement('div'), document.body.firstChild);
-layer.append(document.getElementById('room-notices')!);
-document.body.append(layer);
-installShortcuts();
-startRouting((room) => {
-  const screen = room ? inRoom(room) : screenAt(new URLSearchParams(location.search));
-  visit.value = { key: visit.value.key + 1, screen };
-});
-render(<App />, document.getElementById('route')!);
+function start() {
+  startRouting((room) => {
+    const screen = room ? <Room request={room} /> : screenAt(new URLSearchParams(location.search));
+    route.value = { key: route.value.key + 1, screen };
+  });
+}
+
+// A screen that found no key would make a new one, so a page without one waits to hear whether the cookie has it.
+const keeping = keepKey();
+if (storedKey()) start();
+else keeping.then(start);
+render(<App />, document.getElementById('app')!);

@@ -16,6 +16,12 @@ export async function pressAndConfirm(page, name, confirmation) {
   await page.getByRole('alertdialog').getByRole('button', { name: confirmation }).click();
 }
 
+/** Leaves a match that is under way, which asks first. */
+export async function leaveMatch(page) {
+  await link(page, 'Leave').click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Leave' }).click();
+}
+
 /** The names in a list, in order. */
 export const namesIn = (page, selector) => page.locator(`${selector} .name`).allTextContents();
 

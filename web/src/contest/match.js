@@ -4,12 +4,12 @@
 /** @import { Session } from '../net/session.js' */
 /** @import { Child } from '../ui/dom.js' */
 
-import { showRoomAddress } from '../play/address-bar.js';
-import { RoomController } from '../play/room-controller.js';
+import { h, render } from 'preact';
+import { Room } from '../play/room.js';
+import { Waiting } from '../ui/screen.js';
 import { playTune } from '../play/sound.js';
 import { ask } from '../ui/dialogs.js';
-import { byId, fill, make, showScreen } from '../ui/dom.js';
-import { showFailure } from '../ui/failure.js';
+import { fill, make } from '../ui/dom.js';
 import { showNotice } from '../ui/operator-notice.js';
 import { saveReservation } from './reservation.js';
 import { showVersus } from './versus.js';
@@ -22,6 +22,7 @@ const RECOVERABLE = ['replaced', 'unreachable', 'never_opened'];
 /**
  * @typedef {object} MatchPlan
  * @property {string} address Stays in the address bar.
+ * @property {Element} [badge]
  * @property {string} [title] Heads the screen that shows the opponents. Without one, the match starts at once.
  * @property {string} [cost] What leaving gives up, as a sentence. Without one, leaving needs no question.
  * @property {(result: GameOver, welcome: Welcome) => Child[]} outcome Called once, for what goes under the results.
@@ -39,14 +40,13 @@ export class ContestMatch {
   #seat;
   #plan;
   #versus;
-  /** @type {RoomController | null} */
-  #controller = null;
+  #root = make('div', '');
   /** @type {Session | null} */
   #session = null;
   #readyAt = Infinity;
   /** The `welcome` after which `ready` was sent. @type {Welcome | null} */
   #readyAfter = null;
-  #outcome = make('div', { id: 'outcome' });
+  #outcome = make('div', 'stack');
   #listening = new AbortController();
 
   /**
@@ -59,19 +59,25 @@ export class ContestMatch {
     this.#versus = plan.title ? showVersus(plan.title, () => this.#leave()) : null;
     if (plan.title) playTune('power_up');
     if (token) saveReservation(plan.address, { room, token });
-    document.body.classList.add('in-contest');
-    const leave = (/** @type {Event} */ click) => {
-      click.preventDefault();
-      click.stopPropagation();
-      this.#leave();
-    };
-    byId('leave').addEventListener('click', leave, { signal: this.#listening.signal });
   }
 
   /** @param {number} now */
   frame(now) {
-    const parent = { address: this.#plan.address, show: this.#show };
-    (this.#controller ??= new RoomController(this.#seat, parent)).frame(now);
+    if (this.#listening.signal.aborted) return;
+    if (!this.#root.isConnected) {
+      /** @type {(element?: Element) => any} */
+      const holding = (element) => h('div', { ref: (/** @type {Element | null} */ place) => void (element && element.parentNode !== place && place?.append(element)) });
+      const contest = {
+        address: this.#plan.address,
+        lobby: () => (this.#versus ? null : h(Waiting, {})),
+        outcome: () => holding(this.#outcome),
+        badge: holding(this.#plan.badge),
+        changed: this.#show,
+        leave: () => this.#leave(),
+      };
+      document.getElementById('old')?.append(this.#root);
+      render(h(Room, { request: this.#seat, contest }), this.#root);
+    }
     const session = this.#session;
     if (session?.room?.phase !== 'lobby') return;
     this.#versus?.update(session, now);
@@ -82,11 +88,7 @@ export class ContestMatch {
   }
 
   interceptBack() {
-    if (this.#listening.signal.aborted || this.result || this.#session?.failure) return false;
-    showRoomAddress(this.#plan.address);
-    // The way out may be another change of route, which has to wait for this one to end.
-    queueMicrotask(() => this.#leave());
-    return true;
+    return false;
   }
 
   close() {
@@ -94,27 +96,18 @@ export class ContestMatch {
     this.#listening.abort();
     const failure = this.#session?.failure;
     if (!failure || !RECOVERABLE.includes(failure.code)) saveReservation(this.#plan.address, null);
-    this.#controller?.close();
+    render(null, this.#root);
+    this.#root.remove();
     this.#versus?.close();
     this.#outcome.remove();
-    document.body.classList.remove('in-contest');
   }
 
   /** @param {Session} session */
   #show = (session) => {
     this.#session = session;
-    const { failure, room, result, welcome } = session;
+    const { failure, result, welcome } = session;
     if (result && welcome && !this.result) this.#ended(result, welcome);
-    if (failure) {
-      // The room closes soon after the match, and the results stay on the screen.
-      if (this.result) showScreen('results');
-      else if (RECOVERABLE.includes(failure.code) || failure.code === 'banned') showFailure(failure);
-      else this.#exit(failure);
-      return true;
-    }
-    if (room && room.phase !== 'lobby') return false;
-    showScreen(this.#versus ? 'versus' : 'waiting');
-    return true;
+    if (failure && !this.result && !RECOVERABLE.includes(failure.code) && failure.code !== 'banned') this.#exit(failure);
   };
 
   /** @type {(result: GameOver, welcome: Welcome) => void} */
@@ -122,7 +115,6 @@ export class ContestMatch {
     this.result = result;
     saveReservation(this.#plan.address, null);
     fill(this.#outcome, this.#plan.outcome(result, welcome));
-    byId('ranks').parentElement?.after(this.#outcome);
   }
 
   async #leave() {

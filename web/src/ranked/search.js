@@ -8,7 +8,7 @@ import { busyMarks } from '../contest/versus.js';
 import { formatTime } from '../format.js';
 import { playerKey, playerName } from '../identity.js';
 import { keepAwake } from '../play/wake-lock.js';
-import { byId, make, setText, toast } from '../ui/dom.js';
+import { make, setText, toast } from '../ui/dom.js';
 import { showFailure } from '../ui/failure.js';
 import { showAnnouncement } from '../ui/operator-notice.js';
 import { addScreen } from '../ui/page.js';
@@ -47,7 +47,6 @@ export class RankedSearch {
       make('button', { className: 'primary', onclick: () => this.#playBots() }, 'Play bots meanwhile'),
       make('a', { href: `?ranked&mode=${encodeURIComponent(mode)}` }, 'Stop looking'),
     );
-    byId('mode-name').after(this.#badge);
     keepAwake(true);
     const join = { name: playerName(), key: playerKey(), ranked: true, mode };
     this.#socket = new ContestSocket(socketEndpoint(), join, {
@@ -113,6 +112,7 @@ export class RankedSearch {
       { room: answer.code },
       {
         address: location.search,
+        badge: this.#badge,
         outcome: () => [
           make('p', 'lead', 'That match was not rated. The search for a ranked one goes on.'),
           make('div', 'row wrap', again, wait),

@@ -1,4 +1,4 @@
-import type { Occupant } from '../../types/client';
+import type { Occupant } from '../play/announcements.js';
 import type { Replay } from './file.js';
 import { distinctNames } from '../names.js';
 import { decodeBatch } from '../net/binary.js';

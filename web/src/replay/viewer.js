@@ -2,8 +2,11 @@
 
 import { absoluteUrl } from '../api.js';
 import { distinctNames } from '../names.js';
-import { MatchPresenter } from '../play/presenter.js';
-import { byId, make, setVisible, showScreen } from '../ui/dom.js';
+import { h, render } from 'preact';
+import { navigate } from '../navigation.js';
+import { MatchScreen } from '../play/match-screen.js';
+import { Stage } from '../play/stage.js';
+import { byId, make, setVisible } from '../ui/dom.js';
 import { colourSides } from '../ui/side-colours.js';
 import { reasonOf, verdict } from '../verdict.js';
 import { ReplayControls } from './controls.js';
@@ -20,8 +23,10 @@ export class ReplayViewer {
   #controls;
   #ending;
   #listening = new AbortController();
-  /** Null until the first seek is done. @type {{ playhead: Playhead, presenter: MatchPresenter } | null} */
+  /** Null until the first seek is done. @type {{ playhead: Playhead, presenter: Stage } | null} */
   #showing = null;
+  #stage = new Stage();
+  #root = make('div', '');
   #seeking = false;
   #state = { seconds: 0, playing: true, speed: 1 };
   #frameAt = Infinity;
@@ -51,9 +56,10 @@ export class ReplayViewer {
       make('a', { className: 'button primary', href: '?play' }, 'Play a match'),
     );
     colourSides(this.#controls.element, replay.rules);
+    byId('old').append(this.#root);
+    render(h(MatchScreen, { stage: this.#stage, setup: replay, role: 'replay', title: 'Replay', leave: () => navigate('./') }), this.#root);
     byId('match').after(this.#controls.element);
     byId('court').append(this.#ending);
-    for (const overlay of ['countdown', 'paused']) setVisible(byId(overlay), false);
     addEventListener('keydown', (event) => this.#press(event), { signal: this.#listening.signal });
     this.#seek(seconds);
   }
@@ -61,7 +67,8 @@ export class ReplayViewer {
   close() {
     this.#listening.abort();
     this.#controls.element.remove();
-    this.#ending.remove();
+    render(null, this.#root);
+    this.#root.remove();
   }
 
   /** @param {number} now */
@@ -98,10 +105,10 @@ export class ReplayViewer {
       reached = state.seconds;
       const { playhead, past } = await Playhead.at(this.#replay, this.#ended ? Infinity : reached);
       if (this.#listening.signal.aborted) return;
-      this.#showing = { playhead, presenter: new MatchPresenter(this.#replay, past) };
+      this.#stage.begin(this.#replay, past);
+      this.#showing = { playhead, presenter: this.#stage };
     }
     this.#seeking = false;
-    showScreen('match');
   }
 
   #toggle() {

@@ -14,7 +14,7 @@ import { fill, make, showScreen } from './dom.js';
  */
 export function addScreen({ id, title, className }, ...children) {
   const element = make('section', { id, className, tabIndex: -1, ariaLabel: title }, ...children);
-  document.querySelector('main')?.append(element);
+  document.querySelector('#old')?.append(element);
   const show = () => {
     document.title = `${title} · brickpong`;
     showScreen(id);

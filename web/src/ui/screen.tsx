@@ -26,7 +26,7 @@ export function Screen({ title, label = title, ...props }: ScreenProps) {
     document.title = title ? `${title} · brickpong` : 'brickpong';
   }, [title]);
   useLayoutEffect(() => {
-    const old = [...document.querySelectorAll<HTMLElement>('main > section')];
+    const old = [...document.querySelectorAll<HTMLElement>('#old > section')];
     for (const section of old) section.hidden = true;
     const twin = old.find((section) => section.id === id);
     twin?.remove();
@@ -37,7 +37,7 @@ export function Screen({ title, label = title, ...props }: ScreenProps) {
     // A question is about the screen that it was asked on.
     return () => {
       closeDialogs();
-      if (twin) document.querySelector('main')?.prepend(twin);
+      if (twin) document.querySelector('#old')?.prepend(twin);
     };
   }, [id]);
   return <section {...props} tabIndex={-1} aria-label={label} />;

@@ -1,6 +1,5 @@
-/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
-/** @import { PickupKind, Update } from '../../types/wire' */
-
+import type { Cue, MatchSetup, Scene } from '../net/scene.js';
+import type { PickupKind, Update } from '../../types/wire';
 import { isSmashed, swingAt } from '../net/smash.js';
 import { areAllies } from '../sides.js';
 
@@ -10,19 +9,16 @@ const PICKUPS_KEPT = 32;
 /** Turns each scene's events into cues for effects, sounds and announcements. It does not touch the DOM. */
 export class Cues {
   #setup;
-  /** By id, the oldest first. @type {Map<number, { seat: number, kind: PickupKind }>} */
-  #pickups = new Map();
-  /** @type {Update | null} */
-  #lastScore = null;
+  /** By id, the oldest first. */
+  #pickups: Map<number, { seat: number; kind: PickupKind }> = new Map();
+  #lastScore: Update | null = null;
   #wasRecovering = false;
 
-  /** @param {MatchSetup} setup */
-  constructor(setup) {
+  constructor(setup: MatchSetup) {
     this.#setup = setup;
   }
 
-  /** @type {(scene: Scene) => Cue[]} */
-  of(scene) {
+  of(scene: Scene): Cue[] {
     const dropped = scene.events.filter((event) => event.type === 'pickup');
     for (const { id, seat, kind } of [...scene.extras.pickups, ...dropped])
       this.#pickups.set(id, { seat, kind });
@@ -30,8 +26,7 @@ export class Cues {
     return [...scene.events.flatMap((event) => this.#translate(event, scene)), ...this.#recovery(scene)];
   }
 
-  /** @type {(event: Update, scene: Scene) => Cue[]} */
-  #translate(event, { balls }) {
+  #translate(event: Update, { balls }: Scene): Cue[] {
     const { tick } = event;
     if (event.type === 'traits' && isSmashed(event.traits)) {
       const seat = balls.find(({ id }) => id === event.id)?.owner;
@@ -49,8 +44,7 @@ export class Cues {
     return repeats && areAllies(this.#setup.rules, event.seat, last.seat) ? [] : [event];
   }
 
-  /** @type {(scene: Scene) => Cue[]} */
-  #recovery({ extras, tick }) {
+  #recovery({ extras, tick }: Scene): Cue[] {
     const { rules, seat } = this.#setup;
     if (seat == null) return [];
     const was = this.#wasRecovering;

@@ -1,6 +1,5 @@
-/** @import { RoomRequest } from '../../types/client' */
-/** @import { Join } from '../../types/wire' */
-
+import type { RoomRequest } from '../navigation.js';
+import type { Join } from '../../types/wire';
 import { playerKey, playerName } from '../identity.js';
 import { loadItem, saveItem } from '../storage.js';
 
@@ -10,12 +9,10 @@ import { loadItem, saveItem } from '../storage.js';
  */
 export class Credentials {
   #request;
-  /** @type {string | null} */
-  #token;
+  #token: string | null;
   #tokenName;
 
-  /** @param {RoomRequest} request */
-  constructor(request) {
+  constructor(request: RoomRequest) {
     const { room, spectate, host_key } = request;
     this.#request = { ...request, host_key: host_key ?? load(`host-key.${room}`) };
     this.#tokenName = spectate ? 'watch-token' : 'token';
@@ -28,11 +25,8 @@ export class Credentials {
     return this.#request.room;
   }
 
-  /**
-   * The fields of the next `join`. A token carries the host's role, so the host key goes only without one.
-   * @returns {Omit<Join, 'protocol'>}
-   */
-  get join() {
+  /** The fields of the next `join`. A token carries the host's role, so the host key goes only without one. */
+  get join(): Omit<Join, 'protocol'> {
     const [{ spectate, host_key }, token] = [this.#request, this.#token];
     const name = spectate ? '' : playerName();
     return {
@@ -45,8 +39,7 @@ export class Credentials {
     };
   }
 
-  /** @type {(room: string, token?: string | null) => void} */
-  welcomed(room, token = null) {
+  welcomed(room: string, token: string | null = null) {
     Object.assign(this.#request, { room, mode: null });
     this.#setToken(token);
   }
@@ -68,14 +61,11 @@ export class Credentials {
     save(`host-key.${this.room}`, null);
   }
 
-  /** @param {string | null} token */
-  #setToken(token) {
+  #setToken(token: string | null) {
     this.#token = token;
     save(`${this.#tokenName}.${this.room}`, token);
   }
 }
 
-/** @type {(item: string) => string | null} */
-const load = (item) => loadItem(item, 'sessionStorage');
-/** @type {(item: string, value: string | null) => void} */
-const save = (item, value) => saveItem(item, value, 'sessionStorage');
+const load = (item: string): string | null => loadItem(item, 'sessionStorage');
+const save = (item: string, value: string | null) => saveItem(item, value, 'sessionStorage');

@@ -1,20 +1,19 @@
-/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
-
+import type { Cue, MatchSetup, Scene } from '../net/scene.js';
 import { swingAt } from '../net/smash.js';
 
 /** How far the paddle must have been steered, as a share of its wall, for that to count as learnt. */
 const STEERED_SHARE = 0.3;
 
 /** The most urgent first, each with the seconds of play for which it is shown at most. */
-const LESSONS = /** @type {const} */ ([
+const LESSONS = [
   ['move', 15],
   ['dodge', 5],
   ['catch', 5],
   ['recover', 3],
   ['smash', 25],
-]);
+] as const;
 
-/** @typedef {(typeof LESSONS)[number][0]} Lesson */
+export type Lesson = (typeof LESSONS)[number][0];
 
 /**
  * Teaches a player the controls in play, one lesson at a time, each when it first matters. A lesson is learnt once
@@ -26,28 +25,20 @@ export class Coach {
   #setup;
   #learnt;
   #onLearnt;
-  /** For how many ticks each lesson has been shown. @type {Partial<Record<Lesson, number>>} */
-  #shown = {};
+  /** For how many ticks each lesson has been shown. */
+  #shown: Partial<Record<Lesson, number>> = {};
   #travelled = 0;
-  /** @type {{ tick: number, position: number } | null} */
-  #before = null;
+  #before: { tick: number; position: number } | null = null;
 
-  /**
-   * @param {MatchSetup} setup A player's.
-   * @param {string[]} learnt
-   * @param {(learnt: string[]) => void} onLearnt
-   */
-  constructor(setup, learnt, onLearnt) {
+  /** @param setup A player's. */
+  constructor(setup: MatchSetup, learnt: string[], onLearnt: (learnt: string[]) => void) {
     this.#setup = setup;
     this.#learnt = new Set(learnt);
     this.#onLearnt = onLearnt;
   }
 
-  /**
-   * The lesson to show with this scene, if any. Call it for every scene.
-   * @type {(scene: Scene, cues: Cue[]) => Lesson | null}
-   */
-  lesson({ tick, players, extras }, cues) {
+  /** The lesson to show with this scene, if any. Call it for every scene. */
+  lesson({ tick, players, extras }: Scene, cues: Cue[]): Lesson | null {
     const { arena, rules, physics_hz, seat } = this.#setup;
     const player = seat != null && players[seat];
     if (!player || player.standing.out) return null;
@@ -81,8 +72,7 @@ export class Coach {
     return lesson;
   }
 
-  /** @param {Lesson} lesson */
-  #learn(lesson) {
+  #learn(lesson: Lesson) {
     if (!this.#learnt.has(lesson)) this.#onLearnt([...this.#learnt.add(lesson)]);
   }
 }

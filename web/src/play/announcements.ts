@@ -1,16 +1,18 @@
 // Turns a scene's cues and changes into lines for the feed.
 
-/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
-/** @import { Occupant } from '../../types/client' */
-/** @import { Snapshot } from '../../types/wire' */
-
+import type { Cue, Scene, MatchSetup } from '../net/scene.js';
+import type { Snapshot } from '../../types/wire';
 import { counted, formatScore, isolated, listed, powerUpName, signed } from '../format.js';
 import { isRace, sidesOf } from '../sides.js';
 
-/** @typedef {{ text: string, seat?: number | null, headline?: boolean }} Announcement A headline covers the court. */
+/** A headline covers the court. */
+export type Announcement = { text: string; seat?: number | null; headline?: boolean };
 
-/** The causes that a number on the court does not explain. @type {Record<string, string>} */
-const BONUS_NAMES = {
+/** The person or bot in a seat, as the scoreboard shows them. Null for an empty seat. */
+export type Occupant = { name: string; bot?: unknown; away?: boolean } | null;
+
+/** The causes that a number on the court does not explain. */
+const BONUS_NAMES: Record<string, string> = {
   knockout: 'Knockout',
   level_visit: 'New level',
   target_complete: 'Target bonus',
@@ -21,23 +23,17 @@ const BONUS_NAMES = {
 const LAST_SECONDS = 10;
 const FEW_LIVES = 3;
 
-/** @type {(lives: number) => Announcement} */
-const livesLeft = (lives) => ({
+const livesLeft = (lives: number): Announcement => ({
   text: `${counted(lives, 'life', 'lives')} left`,
   headline: lives <= FEW_LIVES,
 });
 
-/**
- * Absent for a side with nobody in it.
- * @type {(snapshot: Snapshot, side: number[]) => number | undefined}
- */
-const scoreOf = ({ players }, side) => side.map((seat) => players[seat]).find(Boolean)?.score;
+/** Absent for a side with nobody in it. */
+const scoreOf = ({ players }: Snapshot, side: number[]): number | undefined =>
+  side.map((seat) => players[seat]).find(Boolean)?.score;
 
-/**
- * The side that is ahead of all others.
- * @type {(snapshot: Snapshot, sides: number[][]) => number[] | undefined}
- */
-function leaderOf(snapshot, sides) {
+/** The side that is ahead of all others. */
+function leaderOf(snapshot: Snapshot, sides: number[][]): number[] | undefined {
   const [first, second] = sides
     .flatMap((side) => {
       const score = scoreOf(snapshot, side);
@@ -47,22 +43,19 @@ function leaderOf(snapshot, sides) {
   return second && first.score > second.score ? first.side : undefined;
 }
 
-/**
- * @param {Cue[]} cues
- * @param {Scene} scene
- * @param {Snapshot | null} before The scene before it.
- * @param {MatchSetup} setup
- * @param {Occupant[]} occupants
- * @returns {Announcement[]}
- */
-export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: ownSeat }, occupants) {
-  /** @type {(seat: number) => string} */
-  const who = (seat) => (seat === ownSeat ? 'You' : isolated(occupants[seat]?.name ?? 'A player'));
-  /** @type {(text: string) => Announcement} */
-  const headline = (text) => ({ text, headline: true });
+/** @param before The scene before it. */
+export function announcementsOf(
+  cues: Cue[],
+  scene: Scene,
+  before: Snapshot | null,
+  { rules, physics_hz, seat: ownSeat }: MatchSetup,
+  occupants: Occupant[],
+): Announcement[] {
+  const who = (seat: number): string =>
+    seat === ownSeat ? 'You' : isolated(occupants[seat]?.name ?? 'A player');
+  const headline = (text: string): Announcement => ({ text, headline: true });
 
-  /** @type {(seat: number) => string} */
-  const scorer = (seat) => (seat === ownSeat ? 'You score' : `${who(seat)} scores`);
+  const scorer = (seat: number): string => (seat === ownSeat ? 'You score' : `${who(seat)} scores`);
 
   /** The two sides' scores, the player's own first. */
   function standing() {
@@ -71,8 +64,7 @@ export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: 
     return sides.map((side) => formatScore(scoreOf(scene, side) ?? 0)).join('–');
   }
 
-  /** @type {(event: Cue) => Announcement | false} */
-  function describe(event) {
+  function describe(event: Cue): Announcement | false {
     switch (event.type) {
       case 'catch':
       case 'power_up': {
@@ -98,6 +90,8 @@ export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: 
       case 'target':
         // In a race the results say who has won it.
         if (isRace(rules)) return false;
+        // Arriving on a level may meet a target, and "Done" would seem to be about the level that only now begins.
+        if (cues.some(({ type }) => type === 'level')) return false;
         return (
           event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`)
         );
@@ -120,8 +114,8 @@ export function announcementsOf(cues, scene, before, { rules, physics_hz, seat: 
   if (before) {
     const [was, is] = [before.meters, scene.meters];
     const warning = LAST_SECONDS * physics_hz;
-    /** @type {(meters: Snapshot['meters']) => boolean} */
-    const overloaded = ({ backlog, backlog_threshold }) => (backlog ?? 0) > (backlog_threshold ?? Infinity);
+    const overloaded = ({ backlog, backlog_threshold }: Snapshot['meters']): boolean =>
+      (backlog ?? 0) > (backlog_threshold ?? Infinity);
     const [leader, formerLeader] = [scene, before].map((each) => leaderOf(each, sidesOf(rules)));
     const leaders = leader?.filter((seat) => scene.players[seat]) ?? [];
     announcements.push(

@@ -1,11 +1,10 @@
 // Every sound is synthesised, on a pentatonic scale so that overlapping notes are consonant.
 
-/** @import { Cue, MatchSetup, Scene } from '../net/scene.js' */
-
+import type { Cue, Scene, MatchSetup } from '../net/scene.js';
 import { loadItem, saveItem } from '../storage.js';
 
-/** @type {Record<string, number[]>} Steps of the scale. */
-const TUNES = {
+/** Steps of the scale. */
+const TUNES: Record<string, number[]> = {
   count: [5],
   start: [10],
   headline: [7, 10],
@@ -19,16 +18,13 @@ const AUDIBLE = ['hit', 'bounce', 'power_up', 'catch', 'swing', 'smash', 'recove
 /** The most cues of one frame that get a sound. */
 const MOST_AT_ONCE = 5;
 
-/** @type {AudioContext | undefined} */
-let audio;
-/** @type {AudioNode} */
-let output;
+let audio: AudioContext | undefined;
+let output: AudioNode;
 let muted = loadItem('muted') === 'true';
 
 export const isMuted = () => muted;
 
-/** @param {boolean} value */
-export function setMuted(value) {
+export function setMuted(value: boolean) {
   muted = value;
   saveItem('muted', String(value));
   unlockAudio();
@@ -46,13 +42,16 @@ export function unlockAudio() {
 }
 
 /**
- * @param {number} step Of the scale, from the A below middle C.
- * @param {OscillatorType} type
- * @param {number} volume
- * @param {number} seconds
- * @param {{ delay?: number, slide?: number }} [shape] `slide` is the last pitch over the first.
+ * @param step Of the scale, from the A below middle C.
+ * @param shape `slide` is the last pitch over the first.
  */
-function note(step, type, volume, seconds, { delay = 0, slide = 1 } = {}) {
+function note(
+  step: number,
+  type: OscillatorType,
+  volume: number,
+  seconds: number,
+  { delay = 0, slide = 1 }: { delay?: number; slide?: number } = {},
+) {
   if (muted || audio?.state !== 'running') return;
   const octave = Math.floor(step / 5);
   const frequency = 220 * 2 ** (octave + SCALE[step - octave * 5] / 12);
@@ -66,16 +65,12 @@ function note(step, type, volume, seconds, { delay = 0, slide = 1 } = {}) {
   voice.stop(end);
 }
 
-/** @type {(name: string, volume?: number) => void} */
-export function playTune(name, volume = 0.2) {
+export function playTune(name: string, volume: number = 0.2) {
   TUNES[name].forEach((step, index) => note(step, 'triangle', volume, 0.28, { delay: index * 0.09 }));
 }
 
-/**
- * What the player does is loud, and what others do is soft. A heavy ball is an octave down.
- * @type {(cues: Cue[], scene: Scene, setup: MatchSetup) => void}
- */
-export function playCues(cues, { balls }, { seat }) {
+/** What the player does is loud, and what others do is soft. A heavy ball is an octave down. */
+export function playCues(cues: Cue[], { balls }: Scene, { seat }: MatchSetup) {
   for (const cue of cues.filter(({ type }) => AUDIBLE.includes(type)).slice(0, MOST_AT_ONCE)) {
     const ball = balls.find(({ id }) => 'id' in cue && id === cue.id);
     const own = seat != null && seat === ('seat' in cue ? cue.seat : ball?.owner);
@@ -83,8 +78,7 @@ export function playCues(cues, { balls }, { seat }) {
   }
 }
 
-/** @type {(cue: Cue, volume: number, weight: number) => void} */
-function playCue(cue, volume, weight) {
+function playCue(cue: Cue, volume: number, weight: number) {
   switch (cue.type) {
     case 'power_up':
     case 'catch':

@@ -1,0 +1,184 @@
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { GameOver } from '../../types/wire';
+import { drawPoster } from '../draw/floor.js';
+import { counted, formatScore, formatTime } from '../format.js';
+import { Name, SeatMark, sideColours } from '../ui/labels.js';
+import { speak } from '../ui/notices.js';
+import { Screen } from '../ui/screen.js';
+import { isShared, reasonOf, statsOf, verdict } from '../verdict.js';
+import type { SeenMatch } from './live-match.js';
+import { Actions, type RoomProps } from './lobby.js';
+import { LeaveLink } from './match-screen.js';
+import { LineUp, QueueChips, Tally, dotted } from './people.js';
+import { Reactions } from './reactions.js';
+import { type RoomView, type Standing, standingsOf } from './room-view.js';
+
+interface ResultsProps extends RoomProps {
+  result: GameOver;
+  /** A contest's way on. It takes the place of the next match, and of the room's links. */
+  outcome?: ComponentChildren;
+}
+
+/** The view's seats may already be those of the next match. */
+export function Results({ visit, view, leave, openPanel, result, outcome }: ResultsProps) {
+  const { welcome, room, people, self } = view;
+  const { winners, ticks } = result;
+  const unsaved = 'unsaved' in result && !!result.unsaved;
+  const [ending] = useState(() => visit.match.ending);
+  const standings = standingsOf(result, people, ending?.ids ?? []);
+  const finishers = standings.filter(({ stats }) => stats);
+  const names = result.names.map(
+    (_, seat) => finishers.find(({ stay }) => stay.seat === seat)?.label ?? null,
+  );
+  const title = verdict({ ...result, names }, finishers.find(({ person }) => person === self)?.stay.seat);
+  const reason = reasonOf(result, welcome.rules);
+  const [said] = useState(`${title} ${reason}`);
+  useLayoutEffect(() => speak(said), [said]);
+  const countsMisses = statsOf(result)[1][0] === 'misses';
+  const colour = isShared(result) ? 'shared' : winners.length ? `seat-${winners[0]}` : '';
+  return (
+    <Screen
+      id="results"
+      class={`split ${colour}`}
+      style={sideColours(result)}
+      title={welcome.room}
+      label={title}
+    >
+      <div class="sheet">
+        <header>
+          <div class="row wrap">
+            <p id="series" class="caption grow">
+              {dotted(
+                welcome.rules.name,
+                room.contest ?? `match ${room.matches}`,
+                formatTime(ticks / welcome.physics_hz),
+              )}
+            </p>
+            <nav class="row wrap links">
+              {ticks > 0 && !unsaved && (
+                <a id="watch-replay" href={`?replay=${encodeURIComponent(result.id)}`} target="_blank">
+                  Replay
+                </a>
+              )}
+              {openPanel && (
+                <>
+                  <button class="open-room link" onClick={openPanel}>
+                    Room
+                  </button>
+                  <LeaveLink leave={leave} />
+                </>
+              )}
+            </nav>
+          </div>
+          <h1 id="verdict">{title}</h1>
+          <p id="reason" class="lead">
+            {reason}
+          </p>
+          {countsMisses && ticks > 0 && <small id="miss-rule">Each miss is a goal for the other side.</small>}
+          {unsaved && (
+            <p id="unsaved" role="status">
+              <b class="state awaited">Not saved yet</b> The server is still trying to store this result. It
+              counts once that is done.
+            </p>
+          )}
+        </header>
+        <table>
+          <thead>
+            <tr class="caption">
+              <th class="rank">
+                <span class="unseen">Rank</span>
+              </th>
+              <th>Player</th>
+              <th class="stat">Saves</th>
+              <th id="goals-heading" class="stat">
+                {countsMisses ? 'Misses' : 'Goals'}
+              </th>
+              <th class="stat">Bricks</th>
+              <th>Score</th>
+            </tr>
+          </thead>
+          <tbody id="ranks">
+            {standings.map((standing) => (
+              <ResultRow
+                key={`${standing.stay.seat} ${standing.stay.from}`}
+                standing={standing}
+                result={result}
+                view={view}
+              />
+            ))}
+          </tbody>
+        </table>
+        {openPanel ? (
+          <>
+            <Actions visit={visit} view={view} />
+            <LineUp view={view} />
+            <QueueChips view={view} title="Then" />
+            <Reactions send={visit.send} />
+            <Tally view={view} />
+          </>
+        ) : (
+          <div id="outcome">{outcome}</div>
+        )}
+      </div>
+      {ending && <Poster ending={ending} />}
+    </Screen>
+  );
+}
+
+function ResultRow({ standing, result, view }: { standing: Standing; result: GameOver; view: RoomView }) {
+  const { stay, label, person, stats, points } = standing;
+  const at = (ticks = 0) => formatTime(ticks / view.welcome.physics_hz);
+  const notes = dotted(
+    person === view.self && 'you',
+    stay.bot && 'bot',
+    stay.from && `joined at ${at(stay.from)}`,
+    stay.left ? `left at ${at(stay.to)}` : stay.from && `earned ${formatScore(stay.points ?? 0)}`,
+  );
+  const outcome = !stats ? 'left' : result.winners.includes(stay.seat) ? 'winner' : '';
+  return (
+    <tr class={`seat-${stay.seat} ${outcome}`}>
+      <td class="rank">{stats?.rank ?? '–'}</td>
+      <th scope="row">
+        <div class="who">
+          <SeatMark seat={stay.seat} />
+          <div class="grow">
+            <Name name={label} />
+            <small>{notes}</small>
+            {/* A narrow screen has no room for the columns, and shows this line instead. */}
+            <small class="in-brief">
+              {stats && dotted(...statsOf(result).map(([stat, one]) => counted(stats[stat], one, stat)))}
+            </small>
+          </div>
+        </div>
+      </th>
+      {statsOf(result).map(([stat]) => {
+        const value = stats?.[stat];
+        const isBest =
+          stat !== 'misses' && value && result.stats.every((other) => (other?.[stat] ?? 0) <= value);
+        return (
+          <td key={stat} class={isBest ? 'stat best' : 'stat'}>
+            {value ?? (stat === 'saves' ? stay.saves : '–')}
+          </td>
+        );
+      })}
+      <td class="points">{formatScore(points)}</td>
+    </tr>
+  );
+}
+
+function Poster({ ending }: { ending: SeenMatch }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => drawPoster(canvas.current!, ending), [ending]);
+  return (
+    <figure id="poster" class="art">
+      <canvas
+        id="poster-canvas"
+        role="img"
+        aria-label="The court, with a mark for each broken brick"
+        ref={canvas}
+      />
+      <figcaption class="caption">Who broke what</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,223 @@
+// What the screens show of a room, worked out from the server's messages: its people, its state in sentences, and
+// the table of a finished match. It does not touch the DOM.
+
+import type {
+  ClientMessage,
+  GameOver,
+  Participant,
+  RoomState,
+  Rotation,
+  Spectator,
+  Stats,
+  Strength,
+  TallyRow,
+  Welcome,
+} from '../../types/wire';
+import { isolated, listed } from '../format.js';
+import { distinctNames } from '../names.js';
+
+export type Send = (message: ClientMessage) => void;
+
+/** Someone in a room, seated or not, or a bot. */
+export interface Person extends Partial<Pick<Spectator, 'player' | 'away'>> {
+  /** The room's number for them. A bot has none. */
+  id?: number | null;
+  name: string;
+  /** The name to show: no two in a room are the same. */
+  label: string;
+  bot?: Strength | null;
+  ready?: boolean;
+  wins?: number;
+}
+
+/** A room as one client sees it. A person is one object, in whichever of its fields they appear. */
+export interface RoomView {
+  welcome: Welcome;
+  room: RoomState;
+  people: Person[];
+  seats: (Person | null)[];
+  /** Those who want a seat, in order of turn. */
+  queue: Person[];
+  /** Those who do not. */
+  watchers: Person[];
+  tally: (TallyRow & { label: string })[];
+  self: Person | null;
+  host: Person | null;
+  hosting: boolean;
+  /** In the lobby or on the results screen. */
+  gathering: boolean;
+}
+
+/** What a watcher who gave no name is called. */
+const NAMELESS = 'Spectator';
+
+/** @param messages The newest of each. */
+export function viewOf({
+  welcome,
+  room,
+  queue,
+  tally,
+}: {
+  welcome: Welcome;
+  room: RoomState;
+  queue: Spectator[];
+  tally: TallyRow[];
+}): RoomView {
+  const seatedIds = room.seats.map((occupant) => occupant?.id);
+  // `room` and `queue` come one after the other, so for a moment both may list someone who has just sat down.
+  const unseated = queue.filter(({ id }) => !seatedIds.includes(id));
+  const seats = room.seats.map((occupant) => occupant && { ...occupant, label: '' });
+  const waiting = unseated.map((entry) => ({ ...entry, label: '' }));
+  const rows = tally.map((row) => ({ ...row, label: '' }));
+
+  // Ids follow the order of arrival, so a label is the same on every screen, and stays through a rotation.
+  const people: Person[] = [...seats.filter((occupant) => occupant != null), ...waiting];
+  people.sort((a, b) => (a.id ?? Number.MAX_VALUE) - (b.id ?? Number.MAX_VALUE));
+  const find = (id?: number | null): Person | undefined =>
+    id == null ? undefined : people.find((person) => person.id === id);
+  const labelled = [...people, ...rows.filter(({ id }) => !find(id))];
+  distinctNames(labelled.map(({ name }) => name || NAMELESS)).forEach((label, index) => {
+    labelled[index].label = label;
+  });
+  for (const row of rows) row.label = find(row.id)?.label ?? row.label;
+
+  const { seat } = welcome;
+  return {
+    welcome,
+    room,
+    seats,
+    people,
+    queue: waiting.filter(({ wants_seat }) => wants_seat),
+    watchers: waiting.filter(({ wants_seat }) => !wants_seat),
+    tally: rows,
+    self: (seat == null ? find(welcome.id) : seats[seat]) ?? null,
+    host: find(room.host_id) ?? null,
+    hosting: room.host_id != null && room.host_id === welcome.id,
+    gathering: room.phase === 'lobby' || room.phase === 'results',
+  };
+}
+
+const ROTATION_NAMES: Record<Rotation, string | false> = {
+  none: false,
+  winner_stays: 'winner stays',
+  everyone: 'everyone in turn',
+};
+
+/** The room's settings, for the line above the mode's name. */
+export function settingsLine({ room }: RoomView) {
+  const parts = [
+    room.public ? 'Public room' : 'Private room',
+    room.locked && 'locked',
+    room.rotation && ROTATION_NAMES[room.rotation],
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** How many others have no seat. */
+export function watchingLine({ room, welcome }: RoomView) {
+  const others = room.spectators - Number(welcome.seat == null);
+  return others > 0 ? `${others} watching` : '';
+}
+
+/** Whom or what the next match waits for. */
+export function waitingLine({ room, people, self, gathering }: RoomView) {
+  if (!gathering) return '';
+  const awaited = people.filter(({ id }) => id != null && room.awaited?.includes(id));
+  if (awaited.length) {
+    const others = awaited.filter((person) => person !== self).map(({ label }) => isolated(label));
+    const names = others.length < awaited.length ? ['you', ...others] : others;
+    return `Waiting for ${listed(names)}.`;
+  }
+  if (room.ends_in_ms != null) return '';
+  const anyone = room.seats.some((occupant) => occupant && !occupant.bot);
+  return anyone ? 'The match starts when everyone is ready.' : 'Waiting for players to join.';
+}
+
+/** Where someone with no seat stands. */
+export function turnLine({ welcome, queue, self }: RoomView) {
+  if (welcome.seat != null) return '';
+  const place = queue.findIndex((person) => person === self) + 1;
+  if (!place) return 'You are watching';
+  return place === 1 ? 'You are next in the queue' : `You are number ${place} in the queue`;
+}
+
+/** What a person should be told of a change in the room, if anything. */
+export function changeNotice(before: RoomView, after: RoomView): string | null {
+  const [hadSeat, hasSeat] = [before, after].map(({ welcome }) => welcome.seat != null);
+  const wasAwaited = before.self?.id != null && before.room.awaited?.includes(before.self.id);
+  if (hasSeat && !hadSeat && after.gathering) return 'Your turn: you have a seat.';
+  if (hadSeat && !hasSeat && wasAwaited && !after.gathering) return 'The others have started without you.';
+  if (after.hosting && !before.hosting && !before.self?.away) return 'You are the host now.';
+  const mode = after.welcome.rules.name;
+  return mode === before.welcome.rules.name || after.hosting ? null : `The mode is now ${mode}.`;
+}
+
+/** What leaving gives up, as a sentence. Null if it needs no question. Back may be a slip, so it asks about less. */
+export function costOfLeaving(
+  { welcome, people, self, hosting, gathering }: RoomView,
+  spectating: boolean,
+  isBack: boolean,
+) {
+  const isSeated = welcome.seat != null;
+  const hasGuests = people.some((person) => person !== self && !person.bot);
+  const isMuch = (isSeated && !gathering) || (hosting && (spectating || hasGuests));
+  if (!isMuch && (!isBack || spectating)) return null;
+  const seat = gathering ? 'your seat' : 'your seat in this match';
+  const losses = [isSeated ? seat : !spectating && 'your place', hosting && 'the host’s role'];
+  return `You will give up ${listed(losses.filter((loss) => loss !== false))}.`;
+}
+
+/** One stay in a seat. */
+export interface Standing {
+  stay: Pick<Participant, 'seat' | 'name'> & Partial<Participant>;
+  label: string;
+  /** Whose it was, if they are still in the room. */
+  person: Person | undefined;
+  /** The seat's, for whoever had it at the end. */
+  stats: Stats | null;
+  /** The seat's score for whoever had it at the end, else what the stay earned. */
+  points: number;
+}
+
+/**
+ * Those who finished, by rank, and then those who left, in the order that they came.
+ * @param people Who is in the room now. They may have changed seats since.
+ * @param lastIds Who had each seat at the end, if this page saw that.
+ */
+export function standingsOf(
+  { participants, names, stats, scores }: GameOver,
+  people: Person[],
+  lastIds: (number | null | undefined)[],
+): Standing[] {
+  const stays: Standing['stay'][] = participants?.length
+    ? participants
+    : // A room that was stored by version 0.1.0 has a result with no participants.
+      names.flatMap((name, seat) => (name == null ? [] : [{ name, seat }]));
+  const unclaimed = new Set(people);
+  function personOf({ left, seat, player, name, bot }: Standing['stay']) {
+    if (left || bot)
+      return people.find((person) => player && person.player === player && person.name === name);
+    const candidates = [...unclaimed];
+    const person =
+      candidates.find(({ id }) => id != null && id === lastIds[seat]) ??
+      candidates.find(
+        (other) => !other.bot && other.name === name && (other.player ?? null) === (player ?? null),
+      );
+    if (person) unclaimed.delete(person);
+    return person;
+  }
+
+  const owners = stays.map(personOf);
+  // Someone who is still here keeps the room's label, and the rest are numbered after those.
+  const labels = stays.map(({ name }, index) => (owners[index]?.name === name ? owners[index].label : null));
+  const taken = [...new Set(labels)];
+  const others = distinctNames([...taken, ...stays.map(({ name }, index) => (labels[index] ? null : name))]);
+  const standings = stays.map((stay, index) => ({
+    stay,
+    label: labels[index] ?? others[taken.length + index] ?? stay.name,
+    person: owners[index],
+    stats: stay.left ? null : stats[stay.seat],
+    points: stay.left ? (stay.points ?? 0) : scores[stay.seat],
+  }));
+  return standings.sort((a, b) => (a.stats?.rank ?? Number.MAX_VALUE) - (b.stats?.rank ?? Number.MAX_VALUE));
+}
