@@ -13,6 +13,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, watch, writeFileSync } fro
 import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
+import { minify } from 'terser';
 
 /** The oldest that docs/playing.md names. esbuild rewrites newer syntax for them, in scripts and in style sheets. */
 export const BROWSERS = { chrome: '111', firefox: '121', safari: '16.4' };
@@ -64,11 +65,11 @@ const replacing = (replace) => ({
       const found = await build.resolve(path, { kind, resolveDir, pluginData: true });
       const module = relative(WEB, found.path).replaceAll(sep, '/');
       const source = found.path && replace(module, kind);
-      // Without its ending, which could mark it as an ES module.
-      if (source) return { path: module.replace(/\.\w+$/, ''), namespace: 'stand-in', pluginData: source };
+      if (source) return { path: module, namespace: 'stand-in', pluginData: source };
     });
     build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ pluginData }) => ({
       contents: pluginData,
+      loader: 'js',
       resolveDir: WEB,
     }));
   },
@@ -83,15 +84,28 @@ const fetchingChunks = (urlOf) =>
        export const then = (done, failed) => loadChunk('${urlOf(module)}').then(done, failed);`,
   );
 
-/** A chunk takes the modules that the page has from the page. It adds those to `borrowed`. */
-async function compileChunk(entry, pageModules, borrowed, isDev) {
+/** The names that each of these modules exports, by its path. */
+async function exportsOf(modules) {
+  const entryPoints = [...modules].filter((module) => !/\.css$|^stand-in:/.test(module));
+  const options = { absWorkingDir: WEB, outdir: 'out', format: 'esm', metafile: true, write: false };
+  const { metafile } = await esbuild.build({ entryPoints, ...options });
+  return new Map(Object.values(metafile.outputs).map(({ entryPoint, exports }) => [entryPoint, exports]));
+}
+
+/**
+ * A chunk brings no second copy of a module that the page has. It reads that module's exports from the page's array
+ * `lent`, and adds those that it uses to the list of them.
+ */
+async function compileChunk(entry, page, lent, isDev) {
   const borrowing = replacing((module) => {
-    if (!pageModules.has(module)) return null;
-    if (module.endsWith('.css')) return 'export {};';
-    borrowed.add(module);
-    return `module.exports = globalThis.pageModules['${module}'];`;
+    const borrow = (name) => `export const ${name} = /* @__PURE__ */ BORROW('${name} ${module}');`;
+    return page.modules.has(module) && `export {};${page.exports.get(module)?.map(borrow).join('') ?? ''}`;
   });
-  const { script, style } = await compile({ entryPoints: [entry] }, isDev, borrowing);
+  const { script: compiled, style } = await compile({ entryPoints: [entry] }, isDev, borrowing);
+  const script = compiled.replace(/BORROW\("(.*?)"\)/g, (_, wanted) => {
+    if (!lent.includes(wanted)) lent.push(wanted);
+    return `globalThis.lent[${lent.indexOf(wanted)}]`;
+  });
   if (!style) return script;
   // The policy forbids a new <style>, but not a sheet that an allowed script makes.
   const adopt = `const s=new CSSStyleSheet;s.replaceSync(${JSON.stringify(style)});document.adoptedStyleSheets.push(s)`;
@@ -102,7 +116,7 @@ async function compileChunk(entry, pageModules, borrowed, isDev) {
 function pageFiles(name, template, { script, style }) {
   if (/<\/script|<\/style|<!--/i.test(script + style))
     throw new Error(`Markup in a string would break ${template}.`);
-  const icon = `data:image/svg+xml;base64,${btoa(read('src/icon.svg'))}`;
+  const icon = `data:image/svg+xml,${read('src/icon.svg').replace(/\n\s*/g, '').replaceAll('"', "'").replaceAll('#', '%23')}`;
   const head = `<link rel="icon" href="${icon}">\n<style>${style}</style>\n<script type="module">${script}</script>\n`;
   const policy = [
     "default-src 'none'",
@@ -125,21 +139,24 @@ function pageFiles(name, template, { script, style }) {
 export async function bundle(isDev = false) {
   const files = { 'icon.svg': read('src/icon.svg'), 'app.webmanifest': read('src/app.webmanifest') };
   // The first pass only finds out what the page holds, and what it fetches later.
-  const [entries, borrowed, urls] = [new Set(), new Set(), {}];
+  const [entries, lent, urls] = [new Set(), [], {}];
   const noting = fetchingChunks((entry) => void entries.add(entry));
   const { modules } = await compile({ entryPoints: ['./src/main.js'] }, false, noting);
-  for (const entry of entries) {
-    const script = await compileChunk(entry, modules, borrowed, isDev);
+  const exports = await exportsOf(modules);
+  for (const entry of [...entries].sort()) {
+    const script = await compileChunk(entry, { modules, exports }, lent, isDev);
     const name = entry.replace(/^src\/|\.\w+$/g, '').replaceAll('/', '-');
     urls[entry] = `chunks/${name}.${sha256(script, 'hex').slice(0, 12)}.js`;
     files[urls[entry]] = `${script}// ${GENERATED}\n`;
   }
-  const lent = [...borrowed].sort();
-  const contents = `import './src/main.js';
-    ${lent.map((module, index) => `import * as m${index} from './${module}';`).join('')}
-    globalThis.pageModules = { ${lent.map((module, index) => `'${module}': m${index}`)} };`;
+  const imports = lent.map((wanted, index) =>
+    wanted.replace(/(\S+) (.*)/, (_, name, module) => `import { ${name} as e${index} } from './${module}';`),
+  );
+  const contents = `import './src/main.js';${imports.join('')}globalThis.lent = [${lent.map((_, index) => `e${index}`)}];`;
   const linking = fetchingChunks((entry) => urls[entry]);
   const page = await compile({ stdin: { contents, resolveDir: WEB } }, isDev, linking);
+  // Terser is slower than esbuild, but takes another 3% off what every player downloads.
+  if (!isDev) page.script = (await minify(page.script, { module: true, compress: { passes: 2 } })).code;
   const admin = await compile({ entryPoints: ['./src/admin/main.js'] }, isDev);
   return {
     ...files,

@@ -1,7 +1,14 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
-import { assertFitsPhones, assertFitsTelevisions, layoutFaults, longestName } from './support/layout.mjs';
-import { button, sees } from './support/page.mjs';
+import { assertAccessible } from './support/axe.mjs';
+import {
+  TELEVISION_SIZES,
+  assertFitsPhones,
+  assertFitsTelevisions,
+  layoutFaults,
+  longestName,
+} from './support/layout.mjs';
+import { button, inPlay, sees } from './support/page.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
@@ -160,3 +167,54 @@ layoutTest(
     }
   },
 );
+
+/** The texts that end in an ellipsis, or are cut in any other way. */
+const cutIn = (page, selector) =>
+  page.$$eval(selector, (elements) =>
+    elements
+      .filter((element) => element.checkVisibility() && element.scrollWidth > element.clientWidth + 1)
+      .map(({ textContent }) => textContent),
+  );
+
+layoutTest('a television shows whole names in the queue, the tally and the results', async (rig) => {
+  const hosted = await rig.server.createHostedRoom({ mode: 'short' });
+  const names = ['Mohammed', 'Gwendolyn', 'Maximilian', 'Wolfgang', 'Rosemary', 'Emmanuel', 'Wilhelmina'];
+  const host = await rig.peer({ ...hosted, name: names[0] });
+  for (const name of names.slice(1)) await rig.peer({ room: hosted.room, name, queue: true });
+  const screen = await rig.open(`?watch=${hosted.room}`);
+  await sees(screen, '#sidebar .chips li', 'Wilhelmina');
+  host.send({ type: 'start' });
+  await sees(screen, '#results');
+  await sees(screen, '#sidebar .tally li', 'Maximilian');
+  await assertAccessible(screen, 'the results');
+  for (const [width, height] of TELEVISION_SIZES) {
+    await screen.setViewportSize({ width, height });
+    assert.deepEqual(await cutIn(screen, '.name'), [], `${width}x${height}`);
+  }
+});
+
+browserTest('on a sideways phone a line of the feed is shown whole', async ({ server, open, peer }) => {
+  const hosted = await server.createHostedRoom({ mode: 'endless' });
+  const host = await peer({ ...hosted, name: 'Gwendolyn' });
+  const page = await open(`?room=${hosted.room}`, { name: 'Ada', device: PHONE });
+  await sees(page, '#lobby');
+  host.send({ type: 'start' });
+  await inPlay(page);
+  await until(() => host.view.live);
+  host.send({ type: 'react', reaction: 'good_game' });
+  await sees(page, '#feed li', 'Good game');
+  host.send({ type: 'pause', paused: true });
+  await sees(page, '#paused');
+  for (const [width, height] of [
+    [568, 320],
+    [664, 390],
+    [844, 390],
+  ]) {
+    await page.setViewportSize({ width, height });
+    assert.deepEqual([...(await cutIn(page, '#feed span')), ...(await layoutFaults(page))], []);
+    const [feed, newest] = await Promise.all(
+      ['#feed', '#feed li'].map((part) => page.locator(part).first().boundingBox()),
+    );
+    assert.ok(newest.x < feed.x + 1, `the newest line is in sight at ${width}x${height}`);
+  }
+});

@@ -28,17 +28,18 @@ browserTest(
   async ({ server, open, peer, proxy }) => {
     const [room, link] = [await server.createRoom({ mode: 'endless' }), await proxy()];
     const page = await open(`${link.url}?room=${room}`, { name: 'Ada', script: recordNotices });
-    async function dieAndRecover() {
+    async function dieAndRecover(notice = '#reconnecting') {
       link.freeze();
-      await sees(page, '#reconnecting', 'Connection lost');
+      await sees(page, notice, 'Connection lost');
       link.mend();
       await page.locator('#reconnecting').waitFor({ state: 'hidden' });
       assert.equal(await page.evaluate(() => window.notices.splice(0).at(-1) === WebSocket.OPEN), true);
     }
 
     await button(page, 'How to play').click();
-    await dieAndRecover();
-    assert.equal(await page.locator('#help #reconnecting').count(), 1, 'a dialog does not cover the notice');
+    await sees(page, '#help');
+    // A dialog does not cover the notice.
+    await dieAndRecover('#help #reconnecting');
     await button(page, 'Close').click();
     await pressReady(page);
     await inPlay(page);

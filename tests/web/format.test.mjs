@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { announcementsOf } from '../../web/src/play/announcements.js';
-import { ago, formatTime, roomCode, signed } from '../../web/src/format.js';
+import { ago, formatTime, hearts, roomCode, signed } from '../../web/src/format.js';
 
 test('a code is found in what people type or paste', () => {
   for (const typed of [
@@ -53,7 +53,7 @@ test('each event of a mode is announced', () => {
     { type: 'score', cause: 'second_left', points: 75 },
     { type: 'target', index: 0, done: true },
     { type: 'expiry', shielded: false },
-    { type: 'level', index: 1 },
+    { type: 'level', index: 1, tick: 9 },
   ];
   const texts = [
     'Bo: Wide paddle',
@@ -99,4 +99,17 @@ test('what is routine, or unknown, is not announced', () => {
     { type: 'confetti' },
   ];
   assert.deepEqual(told({ events }), []);
+});
+
+test('a target that is met by arriving on a level is not called done as that level begins', () => {
+  const met = { type: 'target', index: 0, done: true };
+  assert.deepEqual(told({ events: [met] }), ['Done: Find the key']);
+  assert.deepEqual(told({ events: [{ type: 'level', index: 1 }, met] }), ['Level: cellar']);
+});
+
+test('lives never end in a digit, which would run into the score beside them', () => {
+  assert.deepEqual(
+    [0, 2, 15].map((lives) => hearts(lives).replaceAll('\ufe0e', '')),
+    ['0 ♥', '♥♥', '15 ♥'],
+  );
 });

@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { changeNotice, costOfLeaving, standingsOf, turnLine, viewOf, waitingLine } from '../../web/src/play/room-view.js';
+import {
+  changeNotice,
+  costOfLeaving,
+  standingsOf,
+  turnLine,
+  viewOf,
+  waitingLine,
+} from '../../web/src/play/room-view.js';
 
 const person = (id, name, more) => ({ id, name, player: `p${id}`, wants_seat: true, ...more });
 const labels = (people) => people.map((each) => each?.label ?? null);
@@ -102,4 +109,18 @@ test('a result with no participants is shown by its seats', () => {
     ['Ada 2', 30, undefined],
     ['Ada', 10, undefined],
   ]);
+});
+
+test('leaving asks when a run or the hosting is lost, and Back whenever a place is', () => {
+  const [ada, bo, cy] = [person(1, 'Ada'), person(2, 'Bo'), person(3, 'Cy')];
+  const costs = (id, room, spectating = false) =>
+    [false, true].map((isBack) => costOfLeaving(seenBy(id, room), spectating, isBack)?.slice(17, -1) ?? null);
+  const lobby = { seats: [ada, bo], queue: [cy] };
+  assert.deepEqual(costs(1, { seats: [ada] }), [null, 'your seat and the host’s role']);
+  assert.deepEqual(costs(1, lobby), Array(2).fill('your seat and the host’s role'));
+  assert.deepEqual(costs(2, lobby), [null, 'your seat']);
+  assert.deepEqual(costs(2, { ...lobby, phase: 'paused' }), Array(2).fill('your seat in this match'));
+  assert.deepEqual(costs(3, lobby), [null, 'your place']);
+  assert.deepEqual(costs(3, lobby, true), [null, null]);
+  assert.deepEqual(costs(3, { ...lobby, host_id: 3 }, true), Array(2).fill('the host’s role'));
 });

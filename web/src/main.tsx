@@ -1,10 +1,10 @@
 // The page's entry, and the table of its routes.
 
 import './style/game.css';
-import { type ComponentType, render } from 'preact';
+import { type ComponentType, type VNode, render } from 'preact';
 import { roomCode } from './format.js';
 import { keepKey, playerName, storedKey } from './identity.js';
-import { type RouteProps, startRouting } from './navigation.js';
+import { type RoomRequest, type RouteProps, startRouting } from './navigation.js';
 import { Room } from './play/room.js';
 import { useShortcuts } from './play/shortcuts.js';
 import { loadItem } from './storage.js';
@@ -31,21 +31,40 @@ function chunkFor(query: URLSearchParams): Chunk | null {
   return null;
 }
 
-function Fetched({ chunk, query }: RouteProps & { chunk: Chunk }) {
+function Fetched<Exports>({
+  chunk,
+  show,
+}: {
+  chunk: () => Promise<Exports>;
+  show: (exports: Exports) => VNode;
+}) {
   const { value, error } = useData(chunk, []);
-  if (value) return <value.default query={query} />;
+  if (value) return show(value);
   return error ? <FailureScreen failure={{ code: 'unreachable', message: error.message }} /> : <Waiting />;
+}
+
+function roomScreen(request: RoomRequest) {
+  if (!request.spectate) return <Room request={request} />;
+  return (
+    <Fetched
+      chunk={() => import('./play/big-screen.js')}
+      show={({ BigScreen }) => <BigScreen request={request} />}
+    />
+  );
 }
 
 function screenAt(query: URLSearchParams) {
   const [room, watch] = ['room', 'watch'].map((key) => roomCode(query.get(key) ?? ''));
   // An invited person with no stored name or token is asked for a name first.
-  if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage')))
-    return <Room request={{ room }} />;
-  if (watch) return <Room request={{ room: watch, spectate: true }} />;
-  if (query.has('play')) return <Room request={{ mode: query.get('play') || null }} />;
+  if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) return roomScreen({ room });
+  if (watch) return roomScreen({ room: watch, spectate: true });
+  if (query.has('play')) return roomScreen({ mode: query.get('play') || null });
   const chunk = chunkFor(query);
-  return chunk ? <Fetched chunk={chunk} query={query} /> : <Home invitedTo={room} />;
+  return chunk ? (
+    <Fetched chunk={chunk} show={(screen) => <screen.default query={query} />} />
+  ) : (
+    <Home invitedTo={room} />
+  );
 }
 
 /** Each change of route has a key of its own, so its screen starts afresh even at the same address. */
@@ -65,7 +84,7 @@ function App() {
 
 function start() {
   startRouting((room) => {
-    const screen = room ? <Room request={room} /> : screenAt(new URLSearchParams(location.search));
+    const screen = room ? roomScreen(room) : screenAt(new URLSearchParams(location.search));
     route.value = { key: route.value.key + 1, screen };
   });
 }

@@ -1,6 +1,8 @@
 // Modes' ids, titles and addresses. A shared mode goes by its id in rooms, records and tournaments, and people see
 // its title instead.
 
+import type { ModeListing } from '../types/wire';
+
 /** Every draft that is tried has this id, as has the row of a player's totals that adds up all players' modes. */
 export const DRAFT_ID = '0'.repeat(20);
 
@@ -22,4 +24,9 @@ export const editorAddress = (mode: string) => `?edit=${encodeURIComponent(mode)
 export function modeIdIn(typed: string) {
   const find = (text: string) => /(?:^|[=/\s])([0-9a-f]{20})(?![0-9a-z])/i.exec(text)?.[1];
   return (find(typed) ?? find(typed.replace(/[\s-]/g, '')))?.toLowerCase() ?? null;
+}
+
+/** Who plays whom, as in "2 v 2". Null where each of four plays alone. */
+export function matchUp({ team, sides }: ModeListing) {
+  return team ? 'team' : sides?.map(({ length }) => length).join(' v ') || null;
 }

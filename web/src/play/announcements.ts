@@ -91,7 +91,7 @@ export function announcementsOf(
         // In a race the results say who has won it.
         if (isRace(rules)) return false;
         // Arriving on a level may meet a target, and "Done" would seem to be about the level that only now begins.
-        if (cues.some(({ type }) => type === 'level')) return false;
+        if (cues.some(({ type, tick }) => type === 'level' && tick === event.tick)) return false;
         return (
           event.done && !before?.targets[event.index]?.done && headline(`Done: ${rules.targets[event.index]}`)
         );

@@ -23,11 +23,29 @@ export function scoreLines({ rules, seat }: MatchSetup) {
 }
 
 /** The levels that the board leads to, once its gates have opened. Empty until then, and in a mode with no gates. */
-export function openExits({ kinds }: Pick<RulesSheet, 'kinds'>, { grid }: Pick<Scene, 'grid'>) {
+function openExits({ kinds }: RulesSheet, { grid }: Scene) {
   if (!kinds.some(({ role }) => role === 'gate')) return [];
   const present = [...new Set(grid.kind.filter((_, cell) => grid.life[cell]))].map((kind) => kinds[kind]);
   if (present.some((kind) => kind?.role === 'gate')) return [];
   return [...new Set(present.flatMap((kind) => (kind?.role === 'exit' && kind.label) || []))];
+}
+
+/**
+ * Which targets matter on this level, and the one or two that a small screen has room for: the one that is being
+ * worked on, and the first that are not yet met. While the way on is open, taking it comes first, and a target that
+ * has not begun is another level's.
+ */
+export function tasksOf(rules: RulesSheet, scene: Scene, lastMoved: number) {
+  const { targets, meters } = scene;
+  const matters = rules.targets.map(
+    (_, index) => (rules.target_levels?.[index] ?? meters.level) === meters.level,
+  );
+  const open = targets.flatMap(({ done }, index) => (done || !matters[index] ? [] : [index]));
+  const exits = openExits(rules, scene);
+  const order = exits.length
+    ? ['exit', ...open.filter((index) => targets[index].count)]
+    : [...open.filter((index) => index === lastMoved), ...open, 0, 1];
+  return { matters, exits, featured: [...new Set(order)].slice(0, 2) };
 }
 
 /** A labelled value, with a bar under it if it is given a share. */
@@ -146,24 +164,15 @@ export class Hud {
 
   #showTargets(scene: Scene) {
     const { rules } = this.#setup;
-    const { targets, meters } = scene;
-    const matters = rules.targets.map(
-      (_, index) => (rules.target_levels?.[index] ?? meters.level) === meters.level,
-    );
+    const { targets } = scene;
     const moved = targets.findIndex(
       ({ count, done }, index) => !done && count > (this.#counts[index] ?? count),
     );
     if (moved >= 0) this.#lastMoved = moved;
     this.#counts = targets.map(({ count }) => count);
 
-    // A small screen has room for one or two: the one that is being worked on, and the first that are not yet met.
-    // While the way on is open, taking it comes first, and a target that has not begun is another level's.
-    const exits = openExits(rules, scene);
+    const { matters, exits, featured } = tasksOf(rules, scene, this.#lastMoved);
     this.#gauges.exit.show(exits.length > 0 && listed(exits, 'or'));
-    const open = targets.flatMap(({ done }, index) => (done || !matters[index] ? [] : [index]));
-    const featured = exits.length
-      ? [null, open.find((index) => targets[index].count)]
-      : [...new Set([...open.filter((index) => index === this.#lastMoved), ...open, 0, 1])].slice(0, 2);
     this.#targets.forEach((target, index) => {
       if (!matters[index]) return target.show(false);
       const { count, goal, done } = targets[index] ?? { count: 0, goal: 0, done: false };

@@ -1,21 +1,20 @@
 // The room's panel, which is the lobby and later a dialog, with the buttons that move a room from phase to phase.
 
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ClientMessage, ModeListing, Rotation } from '../../types/wire';
-import { absoluteUrl, fetchModes } from '../api.js';
+import type { ClientMessage, Rotation } from '../../types/wire';
+import { absoluteUrl } from '../api.js';
 import { sidesOf } from '../sides.js';
-import { Choice, Choices, Dialog } from '../ui/dialog.js';
-import { HelpButton } from '../ui/help-button.js';
+import { Choice, Choices, OpenButton } from '../ui/dialog.js';
+import { HelpButton } from '../ui/home.js';
 import { useFrame } from '../ui/hooks.js';
 import { Icon, sideColours } from '../ui/labels.js';
-import { ModeSummary, SharedModeButton, defaultFirst } from '../ui/mode-choice.js';
 import { toast } from '../ui/notices.js';
 import { ReportButton } from '../ui/report-link.js';
 import { ActionButton } from '../ui/requests.js';
 import { Screen } from '../ui/screen.js';
-import { CodeLetters, CopyField, LocalWarning, Qr, isLocalOnly, typedAddress } from '../ui/share.js';
+import { CodeLetters, CopyField, LocalWarning, Qr } from '../ui/share.js';
 import { LeaveLink } from './match-screen.js';
-import { QueueChips, Seats, Tally, Unseated } from './people.js';
+import { Seats, Tally, Unseated } from './people.js';
 import { Reactions } from './reactions.js';
 import { type RoomView, type Send, settingsLine, turnLine, waitingLine, watchingLine } from './room-view.js';
 import type { Visit } from './visit.js';
@@ -133,7 +132,21 @@ export function Actions({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
           Start now
         </ActionButton>
       )}
-      {hosting && gathering && <ChangeMode current={room.mode} send={send} />}
+      {hosting && gathering && (
+        <OpenButton
+          class="change-mode"
+          load={() => import('../ui/mode-choice.js')}
+          dialog={({ NextMode }, close) => (
+            <NextMode
+              current={room.mode}
+              change={(mode) => send({ type: 'set_mode', mode })}
+              onClose={close}
+            />
+          )}
+        >
+          Change mode
+        </OpenButton>
+      )}
       {mayStand && (
         <button class="stand link" onClick={sending({ type: 'stand' })}>
           {isSeated ? 'Sit out' : 'Leave the queue'}
@@ -164,33 +177,6 @@ export function SitButton({ visit, view, look }: Pick<RoomProps, 'visit' | 'view
     <button class={`sit ${look}`} onClick={() => visit.send({ type: 'sit' })}>
       {isSeatFree ? 'Take a seat' : 'Join the queue'}
     </button>
-  );
-}
-
-function ChangeMode({ current, send }: { current?: string; send: Send }) {
-  const [modes, setModes] = useState<ModeListing[] | null>(null);
-  function choose({ name }: ModeListing) {
-    if (name !== current) send({ type: 'set_mode', mode: name });
-    setModes(null);
-  }
-  return (
-    <>
-      <ActionButton class="change-mode" action={async () => setModes(defaultFirst(await fetchModes()))}>
-        Change mode
-      </ActionButton>
-      {modes && (
-        <Dialog id="mode-dialog" title="Play next" onClose={() => setModes(null)}>
-          <div id="next-modes" class="modes">
-            {modes.map((mode) => (
-              <button key={mode.name} aria-pressed={mode.name === current} onClick={() => choose(mode)}>
-                <ModeSummary mode={mode} />
-              </button>
-            ))}
-          </div>
-          <SharedModeButton id="next-shared" choose={choose} />
-        </Dialog>
-      )}
-    </>
   );
 }
 
@@ -264,7 +250,7 @@ function Rename({ name, send }: { name: string; send: Send }) {
 
 const inviteLink = (code: string) => absoluteUrl(`?room=${code}`);
 
-const InviteQr = ({ code }: { code: string }) => (
+export const InviteQr = ({ code }: { code: string }) => (
   <Qr class="invite-qr" text={inviteLink(code)} alt="QR code of the invite link" />
 );
 
@@ -281,25 +267,4 @@ const Invitation = ({ code }: { code: string }) => (
     <CopyField id="invite-link" label="Invite link" text={inviteLink(code)} />
     <LocalWarning />
   </div>
-);
-
-/** What the big screen keeps beside the lobby, the match and the results. */
-export const Sidebar = ({ view }: { view: RoomView }) => (
-  <aside id="sidebar" class="dark" aria-label="This room">
-    <div id="join-card">
-      <InviteQr code={view.welcome.room} />
-      {isLocalOnly ? (
-        <p class="local-only">
-          Phones cannot join. Serve with <code>--lan</code>.
-        </p>
-      ) : (
-        <p id="join-hint">
-          <span class="caption">Scan, or go to</span> <b id="join-address">{typedAddress()}</b>
-        </p>
-      )}
-      <CodeLetters code={view.welcome.room} />
-    </div>
-    <QueueChips view={view} title="Up next" />
-    <Tally view={view} />
-  </aside>
 );

@@ -40,6 +40,7 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
   return (
     <Screen
       id="results"
+      data-match={result.id}
       class={`split ${colour}`}
       style={sideColours(result)}
       title={welcome.room}

@@ -13,11 +13,11 @@ import { OnTop } from '../ui/notices.js';
 import { useData } from '../ui/requests.js';
 import { BusyMarks, FailureScreen, Waiting } from '../ui/screen.js';
 import { LiveScreen } from './live-screen.js';
-import { Lobby, RoomPanel, Sidebar } from './lobby.js';
+import { Lobby, RoomPanel } from './lobby.js';
 import { useRole } from './match-screen.js';
 import { Bubbles } from './reactions.js';
 import { Results } from './results.js';
-import { costOfLeaving } from './room-view.js';
+import { type RoomView, costOfLeaving } from './room-view.js';
 import { Visit } from './visit.js';
 
 /** How often a page that has been cut off asks whether the server is back. */
@@ -39,8 +39,15 @@ export interface Contest {
   leave(): void;
 }
 
+interface RoomOptions {
+  request: RoomRequest;
+  contest?: Contest;
+  /** Goes beside every screen of the room. */
+  beside?: (view: RoomView) => ComponentChildren;
+}
+
 /** It joins when it is mounted and leaves when it is unmounted, so give it a key for another room. */
-export function Room({ request, contest }: { request: RoomRequest; contest?: Contest }) {
+export function Room({ request, contest, beside }: RoomOptions) {
   const latest = useLatest(contest);
   const visit: Visit = useModel(
     (changed) =>
@@ -92,7 +99,7 @@ export function Room({ request, contest }: { request: RoomRequest; contest?: Con
   return (
     <>
       {screenOfPhase()}
-      {view && role === 'spectator' && <Sidebar view={view} />}
+      {view && beside?.(view)}
       {view && isPanelOpen && (
         <Dialog id="room-dialog" title="This room" onClose={() => setPanelOpen(false)}>
           <RoomPanel visit={visit} view={view} />

@@ -1,9 +1,10 @@
 // Dialogs, and the fields of their forms.
 
 import type { ComponentChildren, ComponentProps } from 'preact';
+import { useState } from 'preact/hooks';
 import { Modal, QuestionDialog } from './modal.js';
 import { Toasts, toast } from './notices.js';
-import { Problem, type Values, useAction, valuesOf } from './requests.js';
+import { ActionButton, Problem, type Values, useAction, valuesOf } from './requests.js';
 
 export { type Question, ask, closeDialogs } from './modal.js';
 
@@ -31,6 +32,23 @@ export function Dialog({ title, children, ...props }: DialogProps & { id?: strin
       </header>
       {children}
     </Modal>
+  );
+}
+
+interface OpenButtonProps<Fetched> extends ComponentProps<'button'> {
+  /** Fetches the dialog's code, or what it shows. */
+  load: () => Promise<Fetched>;
+  dialog: (fetched: Fetched, close: () => void) => ComponentChildren;
+}
+
+/** A button that opens a dialog once `load` has worked. */
+export function OpenButton<Fetched>({ load, dialog, ...button }: OpenButtonProps<Fetched>) {
+  const [fetched, setFetched] = useState<Fetched | null>(null);
+  return (
+    <>
+      <ActionButton {...button} action={async () => setFetched(await load())} />
+      {fetched && dialog(fetched, () => setFetched(null))}
+    </>
   );
 }
 

@@ -12,6 +12,7 @@ import { drawPickup } from '../draw/pickups.js';
 import { drawPaddle, drawWall } from '../draw/walls.js';
 import { SMASHED } from '../net/smash.js';
 import { Dialog } from './dialog.js';
+import './help.css';
 
 const SIDE = 144;
 const PLAYER = {

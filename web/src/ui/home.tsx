@@ -1,5 +1,6 @@
 // The front page.
 
+import type { ComponentProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ModeListing, Notices, RoomListing } from '../../types/wire';
 import { fetchModes, requestJson } from '../api.js';
@@ -7,16 +8,13 @@ import { Court, prefersReducedMotion } from '../draw/court.js';
 import { DEMO_SETUP, newDemo, stepDemo } from '../draw/demo.js';
 import { roomCode } from '../format.js';
 import { playerName, setPlayerName } from '../identity.js';
-import { modeAddress } from '../modes.js';
+import { matchUp, modeAddress } from '../modes.js';
 import { enterRoom } from '../navigation.js';
 import type { Scene } from '../net/scene.js';
 import { loadItem, saveItem } from '../storage.js';
-import { CreateRoom } from './create-room.js';
-import { Choice } from './dialog.js';
-import { HelpButton } from './help-button.js';
+import { Choice, OpenButton } from './dialog.js';
 import { useFrame } from './hooks.js';
 import { ModeTitle } from './labels.js';
-import { matchUp } from './mode-choice.js';
 import { showAnnouncement } from './notices.js';
 import { Form, type Values, useData } from './requests.js';
 import { Screen } from './screen.js';
@@ -48,7 +46,6 @@ const fetchAnnouncement = async () => showAnnouncement((await requestJson<Notice
 export function Home({ invitedTo }: { invitedTo?: string }) {
   const modes = useData(fetchModes, [], { everyMs: NEWS_EVERY_MS }).value ?? [];
   useData(fetchAnnouncement, [], { everyMs: NEWS_EVERY_MS });
-  const [isCreating, setCreating] = useState(false);
   return (
     <Screen id="home" class="split" label="Front page">
       <div class="sheet">
@@ -58,9 +55,13 @@ export function Home({ invitedTo }: { invitedTo?: string }) {
         <p class="lead">Four walls, four paddles, one pile of bricks.</p>
         <PlayForm modes={modes} invitedTo={invitedTo} />
         <div class="row wrap">
-          <button id="open-create" onClick={() => setCreating(true)}>
+          <OpenButton
+            id="open-create"
+            load={() => import('./create-room.js')}
+            dialog={({ CreateRoom }, close) => <CreateRoom onClose={close} />}
+          >
             Create a room
-          </button>
+          </OpenButton>
           {!invitedTo && <JoinForm />}
         </div>
         {!invitedTo && (
@@ -83,10 +84,17 @@ export function Home({ invitedTo }: { invitedTo?: string }) {
         </nav>
       </div>
       <Demo />
-      {isCreating && <CreateRoom onClose={() => setCreating(false)} />}
     </Screen>
   );
 }
+
+export const HelpButton = (button: ComponentProps<'button'>) => (
+  <OpenButton
+    {...button}
+    load={() => import('./help.js')}
+    dialog={({ Help }, close) => <Help onClose={close} />}
+  />
+);
 
 const Wordmark = () => (
   <svg class="wordmark" viewBox="0 0 440 108" role="img" aria-label="brickpong">

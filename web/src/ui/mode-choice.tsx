@@ -3,16 +3,16 @@
 import { useState } from 'preact/hooks';
 import type { ModeDetails } from '../../types/editor';
 import type { ModeListing } from '../../types/wire';
-import { Choice } from './dialog.js';
-import { ActionButton } from './requests.js';
+import { fetchModes } from '../api.js';
+import { matchUp } from '../modes.js';
+import { Choice, Dialog } from './dialog.js';
+import { Loaded, useData } from './requests.js';
+import { SharedModeDialog } from './shared-modes.js';
+
+export { matchUp };
 
 export const defaultFirst = (modes: ModeListing[]) =>
   [...modes].sort((a, b) => Number(b.default) - Number(a.default));
-
-/** Who plays whom, as in "2 v 2". Null where each of four plays alone. */
-export function matchUp({ team, sides }: ModeListing) {
-  return team ? 'team' : sides?.map(({ length }) => length).join(' v ') || null;
-}
 
 /** The contents of a mode's card. */
 export const ModeSummary = ({ mode }: { mode: ModeListing }) => (
@@ -54,15 +54,43 @@ export function ModeChoices({ id, modes, value, onChange }: ModeChoicesProps) {
   );
 }
 
-/** Opens a dialog that is fetched on first use. `choose` may throw, to refuse the mode and say why. */
+/** `choose` may throw, to refuse the mode and say why. */
 export function SharedModeButton({ id, choose }: { id?: string; choose: (mode: ModeDetails) => void }) {
-  const [chunk, setChunk] = useState<typeof import('./shared-modes.js') | null>(null);
+  const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <ActionButton id={id} class="link" action={async () => setChunk(await import('./shared-modes.js'))}>
+      <button id={id} type="button" class="link" onClick={() => setOpen(true)}>
         Use a shared board
-      </ActionButton>
-      {chunk && <chunk.SharedModeDialog choose={choose} onClose={() => setChunk(null)} />}
+      </button>
+      {isOpen && <SharedModeDialog choose={choose} onClose={() => setOpen(false)} />}
     </>
+  );
+}
+
+interface NextModeProps {
+  current?: string;
+  change: (mode: string) => void;
+  onClose: () => void;
+}
+
+/** The dialog in which a host picks the room's next mode. */
+export function NextMode({ current, change, onClose }: NextModeProps) {
+  const modes = useData(async () => defaultFirst(await fetchModes()), []);
+  function choose({ name }: ModeListing) {
+    if (name !== current) change(name);
+    onClose();
+  }
+  const card = (mode: ModeListing) => (
+    <button key={mode.name} aria-pressed={mode.name === current} onClick={() => choose(mode)}>
+      <ModeSummary mode={mode} />
+    </button>
+  );
+  return (
+    <Dialog id="mode-dialog" title="Play next" onClose={onClose}>
+      <div id="next-modes" class="modes">
+        <Loaded data={modes}>{(listed) => listed.map(card)}</Loaded>
+      </div>
+      <SharedModeButton id="next-shared" choose={choose} />
+    </Dialog>
   );
 }

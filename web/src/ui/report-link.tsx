@@ -1,57 +1,16 @@
-import { useState } from 'preact/hooks';
-import { request } from '../api.js';
-import { playerKey } from '../identity.js';
-import { Choice, Choices, FormDialog, TextField } from './dialog.js';
-import type { Values } from './requests.js';
+import { OpenButton } from './dialog.js';
+import type { ReportSubject } from './report-dialog.js';
 
-const MOST_NOTE_CHARACTERS = 200;
-
-export interface ReportSubject {
-  /** The name, as the page shows it. */
-  label: string;
-  target: { player: string } | { room: string; person: number } | { mode: string };
-}
+export type { ReportSubject };
 
 /** Reports a name or a shared mode to the server's operator. The player chooses one of the subjects. */
-export function ReportButton({ label, subjects }: { label: string; subjects: ReportSubject[] }) {
-  // The list stays as it was when the dialog opened, so that nobody escapes by leaving or by taking another name.
-  const [listed, setListed] = useState<ReportSubject[] | null>(null);
-  async function send({ subject, note }: Values) {
-    const key = playerKey();
-    if (!key) throw new Error('To report, allow this page to store site data.');
-    await request('reports', { method: 'POST', key, body: { ...listed?.[Number(subject)].target, note } });
-    return 'Reported. Thank you.';
-  }
-  return (
-    <>
-      {subjects.length > 0 && (
-        <button class="link report" onClick={() => setListed(subjects)}>
-          {label}
-        </button>
-      )}
-      {listed && (
-        <FormDialog
-          title={label}
-          text="Whoever runs this server will see your report. No player will."
-          confirm="Send the report"
-          send={send}
-          onClose={() => setListed(null)}
-        >
-          <Choices legend="What to report">
-            {listed.map((subject, index) => (
-              <Choice key={index} name="subject" value={index} required defaultChecked={listed.length === 1}>
-                {subject.label}
-              </Choice>
-            ))}
-          </Choices>
-          <TextField
-            label="What is wrong with it"
-            name="note"
-            maxLength={MOST_NOTE_CHARACTERS}
-            placeholder="Optional"
-          />
-        </FormDialog>
-      )}
-    </>
-  );
-}
+export const ReportButton = ({ label, subjects }: { label: string; subjects: ReportSubject[] }) => (
+  <OpenButton
+    class="link report"
+    hidden={!subjects.length}
+    load={() => import('./report-dialog.js')}
+    dialog={({ ReportDialog }, close) => <ReportDialog title={label} subjects={subjects} onClose={close} />}
+  >
+    {label}
+  </OpenButton>
+);
