@@ -637,6 +637,7 @@ export interface GameOver {
    */
   stats: (Stats | null)[];
   ticks: number;
+  unsaved?: boolean;
   winners: Seat[];
   won?: boolean | null;
 }
@@ -826,6 +827,7 @@ export interface MatchRecord {
   stats: (Stats | null)[];
   ticks: number;
   tournament?: TournamentMatch | null;
+  unsaved?: boolean;
   winners: Seat[];
   won?: boolean | null;
 }

@@ -94,5 +94,5 @@ pub(crate) fn game_over(id: &str, scores: [i32; SEATS]) -> GameOver {
         "ticks": 100,
     });
     let outcome = serde_json::from_value(outcome).unwrap();
-    GameOver { id: id.into(), names: Default::default(), outcome, participants: Vec::new() }
+    GameOver { id: id.into(), names: Default::default(), outcome, participants: Vec::new(), unsaved: false }
 }

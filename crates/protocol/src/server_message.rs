@@ -175,6 +175,10 @@ pub struct GameOver {
     pub participants: Vec<Participant>,
     #[serde(flatten)]
     pub outcome: Outcome,
+    /// A contest's result that the database does not have yet, and that a crash could still undo. Once it is
+    /// stored, the message comes again without this.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unsaved: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -2,12 +2,16 @@
 
 use super::SHORT_MODES;
 use super::organiser::Organiser;
-use super::player::{Player, reserved, walkover};
+use super::player::{Player, reserved, sit, walkover};
 use super::ranked::{changes, search};
-use crate::support::{Server, brickpong, eventually, patiently};
+use crate::support::{Expect, Server, brickpong, eventually, patiently};
+use brickpong_client::{Client, Endpoint};
+use brickpong_protocol::GameOver;
+use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::TournamentPhase;
 use futures_util::future::join_all;
 use serde_json::json;
+use sqlx::{Connection, SqliteConnection};
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -93,4 +97,44 @@ async fn a_backup_has_tournaments_and_ratings_and_forgetting_takes_a_player_out_
             "{text}"
         );
     }
+}
+
+#[tokio::test]
+async fn a_result_that_was_told_outlives_kill_9_at_once() {
+    let folder = TempDir::new().unwrap();
+    let database = folder.path().join("kept.db");
+    let mut server = serve(&database, "127.0.0.1:0");
+    for pair in [0, 2, 4] {
+        let told = ranked_walkover(&server.endpoint, pair, async || {}).await.game_over().await;
+        server.signal("KILL");
+        server.exited().await;
+        assert!(!told.unsaved);
+        server = serve(&database, "127.0.0.1:0");
+        let kept = server.endpoint.get(&format!("/api/matches/{}", told.id)).await.unwrap();
+        assert_eq!(kept.json::<MatchRecord>().unwrap().result, told);
+    }
+}
+
+#[tokio::test]
+async fn a_result_is_shown_as_unsaved_for_as_long_as_the_database_takes_no_writes() {
+    let folder = TempDir::new().unwrap();
+    let database = folder.path().join("kept.db");
+    let server = serve(&database, "127.0.0.1:0");
+    let mut lock = SqliteConnection::connect(&format!("sqlite:{}", database.display())).await.unwrap();
+    let take_lock = async || _ = sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut lock).await.unwrap();
+    let mut winner = ranked_walkover(&server.endpoint, 0, take_lock).await;
+    let told = winner.game_over().await;
+    assert!(told.unsaved);
+    lock.close().await.unwrap();
+    assert_eq!(winner.game_over().await, GameOver { unsaved: false, ..told });
+}
+
+/// Of this player over the next. Gives the winner's socket.
+async fn ranked_walkover(endpoint: &Endpoint, first: usize, before_the_end: impl AsyncFnOnce()) -> Client {
+    let (mut ada, mut bo) =
+        (search(Player(first), endpoint).await, search(Player(first + 1), endpoint).await);
+    let (winners_seat, losers_seat) = (reserved(&mut ada).await, reserved(&mut bo).await);
+    sit(endpoint, &losers_seat).await.leave().await.unwrap();
+    before_the_end().await;
+    sit(endpoint, &winners_seat).await
 }

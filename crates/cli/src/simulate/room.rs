@@ -111,6 +111,7 @@ impl<'a> Room<'a> {
             }
         };
         let result = ServerMessage::GameOver(Box::new(GameOver {
+            unsaved: false,
             id: format!("{seed:016x}"),
             names: Seat::ALL.map(|seat| at(self.table, seat).map(name)),
             participants: self.table.iter().map(participant).collect(),

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use tracing::info;
 
 /// From this call on the store gives the match to whoever asks, and a clean stop writes it. A match that everyone
-/// left is kept, but not listed.
-pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch) {
+/// left is kept, but not listed. Returns false if the store could not take it.
+pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch) -> bool {
     let replay_source = replay::source(&recorded);
     let RecordedMatch { setup, public, contest, source, bots, result, .. } = recorded;
     let (mode, cause) = (setup.mode.name(), result.outcome.cause);
@@ -24,6 +24,7 @@ pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch)
         result,
         tournament: None,
     };
-    store.finish_match(lease, FinishedMatch { record, public, source, replay_source });
+    let is_queued = store.finish_match(lease, FinishedMatch { record, public, source, replay_source });
     info!(room = %lease.code, mode, seconds, ?cause, "match finished");
+    is_queued
 }

@@ -29,6 +29,7 @@ struct Recipient {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Need {
+    Welcome,
     Updates,
     Keyframe,
     /// A keyframe that says that batches were skipped.
@@ -47,7 +48,7 @@ impl Broadcaster {
     }
 
     pub(super) fn add(&mut self, id: ConnectionId) {
-        self.recipients.push(Recipient { id, needs: Need::Keyframe, is_done: false });
+        self.recipients.push(Recipient { id, needs: Need::Welcome, is_done: false });
     }
 
     /// Returns whether it was there.
@@ -117,6 +118,12 @@ impl Broadcaster {
             recipient.id
         });
         self.traffic.bytes += out.send(&self.message, served) as u64;
+    }
+
+    /// Sends a message that is not a batch to everyone who has been welcomed.
+    pub(super) fn announce(&mut self, message: &ServerMessage, out: &mut impl Transport) {
+        let welcomed = self.recipients.iter().filter(|recipient| recipient.needs != Need::Welcome);
+        self.traffic.bytes += out.send(message, welcomed.map(|recipient| recipient.id)) as u64;
     }
 
     /// Sends a message that is not a batch to the connections that `to` picks.

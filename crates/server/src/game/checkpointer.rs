@@ -34,7 +34,7 @@ impl Checkpointer {
             .filter(|&(same, length)| same == origin && length <= bytes.len())
             .map_or(0, |(_, length)| length);
         Checkpoint {
-            state: room.save(now),
+            state: room.save(now - room.lag()),
             journal_offset: offset as u32,
             journal: bytes[offset..].to_vec(),
             listing: room.setup().public.then(|| room.listing()),

@@ -2,8 +2,8 @@
 
 use super::broadcaster::{Broadcaster, Traffic};
 use super::checkpointer::Checkpointer;
-
 use super::pacer::{Pacer, Timing};
+use super::stall_watch::StallWatch;
 use super::ticker::Ticker;
 use super::transport::Transport;
 use crate::room::{Action, ConnectionId, Credential, RecordedMatch, Room, SeatRequest};
@@ -34,6 +34,8 @@ pub(crate) struct Schedule {
 /// 3. Hand the mail to [`reserve`], [`connect`], [`receive`] or [`disconnect`]. At the deadline, call
 ///    [`handle_timeout`].
 ///
+/// The room's own timers do not count time in which the process did not run: its clock stands still then.
+///
 /// To move the room elsewhere, call [`save`] and do step 1 once more. Always end with [`dismiss_all`].
 ///
 /// [`poll_output`]: GameLoop::poll_output
@@ -55,15 +57,14 @@ pub(crate) struct GameLoop {
     ticker_origin: Instant,
     broadcast_hz: u16,
     timing: Timing,
-    /// Kept here because it changes far less often than the loop wakes.
-    room_deadline: Option<Instant>,
-
+    stall_watch: StallWatch,
     room_changed: bool,
     checkpoint_due: bool,
 }
 
 pub(crate) enum Output {
-    /// Given before any client hears that the match is over, and before any checkpoint says so.
+    /// Given before any client hears that the match is over, and before any checkpoint says so. For a contest's
+    /// match, call [`GameLoop::result_stored`] once the database has it and the checkpoint that follows.
     Finished(Box<RecordedMatch>),
     /// The room's new setup, to be stored with the next checkpoint.
     Setup(Vec<u8>),
@@ -85,7 +86,6 @@ impl GameLoop {
     /// `number` spreads rooms over the broadcast period.
     pub(crate) fn new(room: Room, schedule: Schedule, number: u64, now: Instant) -> GameLoop {
         GameLoop {
-            room_deadline: room.deadline(),
             room,
             broadcaster: Broadcaster::new(schedule.keyframe_every),
             checkpointer: Checkpointer::new(now),
@@ -93,7 +93,7 @@ impl GameLoop {
             ticker_origin: Ticker::origin(schedule.epoch, number, schedule.broadcast_hz),
             broadcast_hz: schedule.broadcast_hz,
             timing: Timing::default(),
-
+            stall_watch: StallWatch::new(schedule.epoch, now),
             room_changed: false,
             checkpoint_due: false,
         }
@@ -104,6 +104,7 @@ impl GameLoop {
     }
 
     pub(crate) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
+        let now = self.room_time(now);
         self.room.reserve(request, now)?;
         self.room_changed = true;
         Ok(())
@@ -116,37 +117,43 @@ impl GameLoop {
         credential: Credential,
         now: Instant,
     ) -> Result<(), Refusal> {
+        let now = self.room_time(now);
         self.room.connect(connection, credential, now)?;
         self.broadcaster.add(connection);
-        self.room_deadline = self.room.deadline();
         Ok(())
     }
 
     pub(crate) fn receive(&mut self, from: ConnectionId, message: ClientMessage, now: Instant) {
-        if self.room.receive(from, message, now) {
-            self.room_deadline = self.room.deadline();
-        }
+        let now = self.room_time(now);
+        self.room.receive(from, message, now);
     }
 
     pub(crate) fn receive_mode(&mut self, id: &str, found: Result<Arc<Mode>, Refusal>, now: Instant) {
+        let now = self.room_time(now);
         self.room.receive_mode(id, found, now);
-        self.room_deadline = self.room.deadline();
+    }
+
+    pub(crate) fn result_stored(&mut self, now: Instant) {
+        let now = self.room_time(now);
+        self.room.result_stored(now);
     }
 
     /// `deliberate` if the client closed the connection in good order.
     pub(crate) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
+        let now = self.room_time(now);
         self.broadcaster.remove(connection);
         self.room.disconnect(connection, deliberate, now);
-        self.room_deadline = self.room.deadline();
     }
 
     /// Acts on the bans and name locks.
     pub(crate) fn moderate(&mut self, now: Instant) {
+        let now = self.room_time(now);
         self.room.moderate(now);
     }
 
     /// For an operator. Gives the person's name, unless they have left.
     pub(crate) fn kick(&mut self, id: PersonId, refusal: &Refusal, now: Instant) -> Option<String> {
+        let now = self.room_time(now);
         self.room.kick_for_operator(id, refusal, now)
     }
 
@@ -156,14 +163,14 @@ impl GameLoop {
 
     /// Plays the ticks that are due. Returns whether it also sent a batch.
     pub(crate) fn handle_timeout(&mut self, now: Instant, out: &mut impl Transport) -> bool {
-        if self.room_deadline.is_some_and(|deadline| deadline <= now) {
-            self.room.handle_timeout(now);
-            self.room_deadline = self.room.deadline();
+        let room_time = self.room_time(now);
+        if self.room.deadline().is_some_and(|deadline| deadline <= room_time) {
+            self.room.handle_timeout(room_time);
         }
         let Some(pacer) = self.pacer.as_mut().filter(|pacer| pacer.next() <= now) else { return false };
         let due = pacer.take_due(now, &mut self.timing);
         for _ in 0..due.steps {
-            self.room.step(now);
+            self.room.step(room_time);
         }
         let has_broadcast = due.broadcast && self.broadcast(out);
         self.checkpoint_due |= has_broadcast && self.checkpointer.is_due(now);
@@ -171,8 +178,10 @@ impl GameLoop {
     }
 
     /// Brings the clients up to the newest tick, and asks for a checkpoint of that tick.
-    pub(crate) fn save(&mut self, out: &mut impl Transport) {
+    pub(crate) fn save(&mut self, now: Instant, out: &mut impl Transport) {
         self.broadcast(out);
+        let now = self.room_time(now);
+        self.room.announce_held(now);
         self.checkpoint_due = true;
     }
 
@@ -187,17 +196,19 @@ impl GameLoop {
                 Action::Multicast(to, message) => self.broadcaster.send(&message, |id| to.contains(&id), out),
                 Action::Announce(message) => {
                     self.room_changed |= matches!(message, ServerMessage::Room(_));
-                    self.broadcaster.send(&message, |_| true, out);
+                    self.broadcaster.announce(&message, out);
                 }
                 Action::LastBatch(batch) => self.broadcaster.send_last(batch, out),
                 Action::Dismiss(id, reason) => self.broadcaster.dismiss(id, reason, out),
-                Action::Finished(recorded) => return Some(Output::Finished(recorded)),
+                Action::Finished(recorded) => {
+                    self.room_changed = true;
+                    return Some(Output::Finished(recorded));
+                }
                 Action::FindMode(id) => return Some(Output::FindMode(id)),
                 Action::SetupChanged => return Some(Output::Setup(self.room.setup().save())),
             }
         }
         if take(&mut self.room_changed) {
-            self.room_deadline = self.room.deadline();
             self.start_or_stop_ticking(now);
             self.checkpoint_due = true;
             return Some(Output::Listing(self.room.listing()));
@@ -211,12 +222,23 @@ impl GameLoop {
 
     /// When [`GameLoop::handle_timeout`] next has something to do.
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        [self.pacer.as_ref().map(Pacer::next), self.room_deadline].into_iter().flatten().min()
+        let timer = self.room.deadline().map(|at| (at + self.room.lag()).min(self.stall_watch.next()));
+        [self.pacer.as_ref().map(Pacer::next), timer].into_iter().flatten().min()
     }
 
     /// Whether the room has been deserted for long enough to end.
     pub(crate) fn is_closed(&self, now: Instant) -> bool {
-        self.room.is_closed(now)
+        self.room.closes_at().is_some_and(|at| at + self.room.lag() <= now)
+    }
+
+    /// The time on the room's clock. Stalls are watched for only while the room has a timer that they could run down.
+    fn room_time(&mut self, now: Instant) -> Instant {
+        if let Some(stall) = self.stall_watch.take_stall(now)
+            && self.room.deadline().is_some()
+        {
+            self.room.fall_behind(stall, now);
+        }
+        now - self.room.lag()
     }
 
     fn broadcast(&mut self, out: &mut impl Transport) -> bool {

@@ -7,6 +7,7 @@ mod game_loop;
 mod pacer;
 #[cfg(test)]
 mod simulation;
+mod stall_watch;
 mod ticker;
 mod transport;
 

@@ -38,6 +38,8 @@ pub(crate) struct Manager {
     library: ModeLibrary,
     /// For the hosts who have chosen a shared mode.
     lookups: JoinSet<Lookup>,
+    /// For the rooms that wait to tell a result.
+    savings: JoinSet<()>,
     /// Once this is cancelled, every request for a room is refused.
     stopping: CancellationToken,
     /// Every room is handed on, and none is opened.
@@ -62,6 +64,7 @@ impl Manager {
             limiter,
             library,
             lookups: JoinSet::new(),
+            savings: JoinSet::new(),
             stopping,
             is_draining: false,
             directory: Directory::new(),
@@ -83,6 +86,7 @@ impl Manager {
                 Some(notice) = notices.recv() => self.handle_notice(notice),
                 Some(report) = reports.recv() => self.handle_report(report),
                 Some(Ok(lookup)) = self.lookups.join_next() => self.deliver_mode(lookup),
+                Some(_) = self.savings.join_next() => {}
                 Some(request) = requests.recv() => self.handle_request(request),
                 else => return,
             }
@@ -128,6 +132,15 @@ impl Manager {
                 self.lookups.spawn(async move {
                     let found = library.find(Some(&id)).await;
                     (room, id, found)
+                });
+            }
+            Report::AwaitsStore(room, lease) => {
+                let Some(open) = self.directory.handle_mut(room) else { return };
+                let (store, mailbox) = (self.spawner.store.clone(), open.mailbox.clone());
+                self.savings.spawn(async move {
+                    if store.all_written(lease).await {
+                        mailbox.send(Mail::Stored);
+                    }
                 });
             }
             Report::Gone(room) => _ = self.directory.remove_exactly(room),

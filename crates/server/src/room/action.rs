@@ -14,7 +14,8 @@ pub(crate) enum Action {
     LastBatch(Box<Batch>),
     /// Closes a connection. With no refusal, it asked to leave.
     Dismiss(ConnectionId, Option<Refusal>),
-    /// A match to store. It comes before any action that tells a client of the end.
+    /// A match to store. It comes before any action that tells a client of the end. If it is a contest's, answer
+    /// with `Room::result_stored`.
     Finished(Box<RecordedMatch>),
     /// The room's setup must be stored again, with the next checkpoint.
     SetupChanged,

@@ -16,6 +16,18 @@ impl Room {
         self.commit(!is_held, now);
     }
 
+    /// Before the room stops here. A chosen mode that is still held back would be lost.
+    pub(crate) fn announce_held(&mut self, now: Instant) {
+        if self.throttle.changed {
+            self.announce_at_once(now);
+        }
+    }
+
+    pub(super) fn announce_at_once(&mut self, now: Instant) {
+        (self.throttle.changed, self.throttle.held_until) = (true, None);
+        self.handle_timeout(now);
+    }
+
     /// After someone has come or gone.
     pub(super) fn commit_arrival(&mut self, now: Instant) {
         self.throttle.changed = true;
@@ -34,6 +46,16 @@ impl Room {
     /// Whoever needs a `welcome` gets it, and all that follows one, whether or not the others are told now.
     fn commit(&mut self, may_announce: bool, now: Instant) {
         self.advance(now);
+        self.announce(may_announce, now);
+        self.deadline = self.next_deadline();
+    }
+
+    fn announce(&mut self, may_announce: bool, now: Instant) {
+        if matches!(self.phase, PhaseState::Saving { .. }) {
+            // The seats' wins and the tally would give the result away.
+            (self.throttle.held_until, self.throttle.lists_held_until) = (None, None);
+            return;
+        }
         let is_new_phase = self.phase() != self.throttle.phase;
         let announces = self.throttle.changed && (may_announce || is_new_phase);
         if announces {
@@ -138,7 +160,7 @@ impl Room {
                     extras: world.extras(),
                 })))
             }
-            PhaseState::Countdown { .. } | PhaseState::Match { .. } => None,
+            PhaseState::Countdown { .. } | PhaseState::Match { .. } | PhaseState::Saving { .. } => None,
         }
     }
 

@@ -65,6 +65,9 @@ impl Room {
         if self.current_match().is_some_and(|current| current.world().is_over()) {
             self.finish_match(now);
         }
+        if matches!(self.phase, PhaseState::Saving { until, .. } if until <= now) {
+            self.stop_saving(false);
+        }
         if self.matches > 0 {
             self.closes_at.get_or_insert(now + self.config.seat_grace);
         }

@@ -100,7 +100,7 @@ impl Room {
         let (hash, is_in_match) = (credential.token.hash(), self.current_match().is_some());
         self.config
             .moderation
-            .check(Visitor { address: credential.address, player: credential.player }, now)?;
+            .check(Visitor { address: credential.address, player: credential.player }, now + self.lag)?;
         self.check_token_for_ban(hash, now)?;
         let is_host = self.check_keys(credential.player, credential.host_key)?;
         let gone = || Refusal::new(ErrorCode::BadToken, "That seat is no longer held for you.");
@@ -128,7 +128,8 @@ impl Room {
         }
         self.reset_names(now);
         self.commit_arrival(now);
-        let announcement = self.config.moderation.announcement(now).map(ServerMessage::Announcement);
+        let announcement =
+            self.config.moderation.announcement(now + self.lag).map(ServerMessage::Announcement);
         self.actions.extend(announcement.map(|message| Action::Send(connection, message)));
         Ok(())
     }

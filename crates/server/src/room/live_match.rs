@@ -208,7 +208,7 @@ impl Match {
         };
         RecordedMatch {
             people: self.stays.0.iter().map(person).collect(),
-            result: GameOver { id, names, participants, outcome },
+            result: GameOver { id, names, participants, outcome, unsaved: false },
             hash: self.world.hash(),
             setup: self.setup,
             journal: self.journal,

@@ -12,12 +12,11 @@ use std::mem::replace;
 use std::time::Instant;
 
 impl Room {
-    /// Returns whether the message changed the room, and so perhaps its deadline.
-    pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) -> bool {
+    pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) {
         let Some((id, can_queue)) =
             self.people.on(connection).map(|person| (person.id(), person.can_queue()))
         else {
-            return false;
+            return;
         };
         let was_changed = replace(&mut self.throttle.changed, false);
         if let Err(objection) = self.handle(id, connection, message, now) {
@@ -28,7 +27,6 @@ impl Room {
         if has_changed {
             self.commit_change(id, now);
         }
-        has_changed
     }
 
     fn handle(
@@ -74,7 +72,12 @@ impl Room {
             ClientMessage::Rename { name } => {
                 let name = clean_name(&name)
                     .ok_or_else(|| Objection::bad("A name needs a character that shows."))?;
-                if self.config.moderation.imposed_name(person.identity.player, &name, now).is_some() {
+                if self
+                    .config
+                    .moderation
+                    .imposed_name(person.identity.player, &name, now + self.lag)
+                    .is_some()
+                {
                     return Err(Objection::ignored(NAME_IS_LOCKED));
                 }
                 *changed |= replace(&mut person.identity.name, name) != person.identity.name;

@@ -15,8 +15,9 @@ impl Room {
     /// Sends away whoever is banned, and resets the names that are locked.
     pub(crate) fn moderate(&mut self, now: Instant) {
         let people = self.people.iter().filter(|person| !person.is_operator && !person.is_expelled());
-        let ban =
-            |person: &Person| Some((person.id(), self.config.moderation.check(person.visitor(), now).err()?));
+        let ban = |person: &Person| {
+            Some((person.id(), self.config.moderation.check(person.visitor(), now + self.lag).err()?))
+        };
         let banned: Vec<_> = people.filter_map(ban).collect();
         let has_changed = self.reset_names(now) || !banned.is_empty();
         for (id, refusal) in banned {
@@ -46,7 +47,9 @@ impl Room {
     pub(super) fn check_token_for_ban(&self, token: TokenHash, now: Instant) -> Result<(), Refusal> {
         let present = self.people.iter().map(|person| (person.identity.token, person.identity.player));
         let player = present.chain(self.expelled.iter().copied()).find(|(theirs, _)| *theirs == token);
-        self.config.moderation.check(Visitor { address: None, player: player.and_then(|(_, id)| id) }, now)
+        self.config
+            .moderation
+            .check(Visitor { address: None, player: player.and_then(|(_, id)| id) }, now + self.lag)
     }
 
     /// Of everyone in the room, its tally, its match and its last result. Returns whether a name that shows has changed.
@@ -55,7 +58,11 @@ impl Room {
             return false;
         }
         let reset = |player, name: &mut String| {
-            self.config.moderation.imposed_name(player, name, now).map(|imposed| *name = imposed).is_some()
+            self.config
+                .moderation
+                .imposed_name(player, name, now + self.lag)
+                .map(|imposed| *name = imposed)
+                .is_some()
         };
         let mut has_changed = false;
         for identity in self.people.iter_mut().map(|person| &mut person.identity) {
@@ -65,7 +72,9 @@ impl Room {
             let player = if let Holder::Player(player) = row.holder { Some(player) } else { None };
             has_changed |= reset(player, &mut row.name);
         }
-        if let PhaseState::BetweenMatches { result: Some(result), .. } = &mut self.phase {
+        if let PhaseState::BetweenMatches { result: Some(result), .. } | PhaseState::Saving { result, .. } =
+            &mut self.phase
+        {
             for stay in result.participants.iter_mut().filter(|stay| !stay.bot) {
                 if reset(stay.player, &mut stay.name) && !stay.left {
                     result.names[stay.seat.index()] = Some(stay.name.clone());
@@ -97,10 +106,5 @@ impl Room {
         } else {
             self.people.remove(id);
         }
-    }
-
-    fn announce_at_once(&mut self, now: Instant) {
-        (self.throttle.changed, self.throttle.held_until) = (true, None);
-        self.handle_timeout(now);
     }
 }

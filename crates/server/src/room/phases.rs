@@ -6,7 +6,7 @@ use super::pause::{self, Pause};
 use super::person::{Person, Presence};
 use super::setup::RoomKind;
 use super::state::{PhaseState, Room};
-use brickpong_protocol::{PersonId, ServerMessage};
+use brickpong_protocol::{Batch, GameOver, PersonId, ServerMessage};
 use brickpong_sim::Setup;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,8 @@ const QUICK_PLAY_WAIT: Duration = Duration::from_millis(6500);
 /// In a created room, from the first `ready` until those who are not ready are left out.
 const LOBBY_WAIT: Duration = Duration::from_secs(60);
 const REMATCH_WAIT: Duration = Duration::from_secs(30);
+/// A contest's result that is not stored by then is told all the same, as unsaved.
+const SAVING_WAIT: Duration = Duration::from_secs(2);
 
 impl Room {
     /// Plays one physics tick, if a match is running.
@@ -125,7 +127,7 @@ impl Room {
                 self.enter(PhaseState::BetweenMatches { result: None, starts_by: None });
             }
             PhaseState::Countdown { until } if *until <= now => self.start_match(),
-            PhaseState::Countdown { .. } | PhaseState::Match { .. } => {}
+            PhaseState::Countdown { .. } | PhaseState::Match { .. } | PhaseState::Saving { .. } => {}
         }
     }
 
@@ -183,12 +185,45 @@ impl Room {
         self.tally.add(&recorded, &self.people);
         self.rotate(&recorded, now);
         let result = Box::new(recorded.result.clone());
-        self.phase = PhaseState::BetweenMatches { result: Some(result.clone()), starts_by: None };
-        self.actions.extend([
-            Action::Finished(Box::new(recorded)),
-            Action::LastBatch(last),
-            Action::Announce(ServerMessage::GameOver(result)),
-        ]);
+        self.actions.push_back(Action::Finished(Box::new(recorded)));
+        if self.is_booked() {
+            self.phase = PhaseState::Saving { last, result, until: now + SAVING_WAIT };
+        } else {
+            self.tell_result(last, result);
+        }
+    }
+
+    /// The contest's match that the room has finished is in the database, and so is a checkpoint that has its result.
+    pub(crate) fn result_stored(&mut self, now: Instant) {
+        if let PhaseState::BetweenMatches { result: Some(result), .. } = &mut self.phase
+            && std::mem::take(&mut result.unsaved)
+        {
+            self.actions.push_back(Action::Announce(ServerMessage::GameOver(result.clone())));
+        }
+        self.stop_saving(true);
+        self.handle_timeout(now);
+    }
+
+    pub(super) fn stop_saving(&mut self, is_stored: bool) {
+        if let PhaseState::Saving { last, result, .. } = &mut self.phase {
+            let result = Box::new(GameOver { unsaved: !is_stored, ..(**result).clone() });
+            let last = std::mem::take(last);
+            self.tell_result(last, result);
+        }
+    }
+
+    fn tell_result(&mut self, last: Box<Batch>, result: Box<GameOver>) {
+        self.enter(PhaseState::BetweenMatches { result: Some(result.clone()), starts_by: None });
+        self.actions.extend([Action::LastBatch(last), Action::Announce(ServerMessage::GameOver(result))]);
+    }
+
+    /// The process has not run for this long. The room's clock leaves that time out, so no timer counts it.
+    pub(crate) fn fall_behind(&mut self, stall: Duration, real_now: Instant) {
+        self.lag += stall;
+        // The clients' countdowns have run on.
+        if self.phase_deadline().is_some() {
+            self.announce_at_once(real_now - self.lag);
+        }
     }
 
     /// A created room's code may have been handed round, so it outlasts its people, and stays open for a big

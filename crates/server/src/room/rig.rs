@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::secret::{MatchIds, Token};
+use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{
     Batch, ClientMessage, ErrorCode, Event, Input, PersonId, Phase, PlayerId, RoomCode, RoomState, Seat,
     ServerMessage, Steering, Tick,
@@ -19,6 +20,21 @@ pub(crate) fn setup(kind: RoomKind, mode: &str) -> RoomSetup {
     let mode = Arc::new(Mode::parse(mode.as_bytes(), "test.toml").unwrap());
     let host_key = Some(host_key().hash());
     RoomSetup { seed: 7, match_ids: MatchIds([7; 16]), host_key, ..RoomSetup::new(kind, mode, 120) }
+}
+
+/// Booked for players 0, 1…, who have 45 s to come.
+pub(crate) fn booked_setup(mode: &str, players: u64) -> RoomSetup {
+    let player = |number| BookedPlayer {
+        player: player_id(number),
+        name: format!("P{number}"),
+        token: token_of(number).hash(),
+    };
+    let booking = RoomBooking {
+        contest: ContestKind::Tournament,
+        no_show: Duration::from_secs(45),
+        players: (0..players).map(player).collect(),
+    };
+    RoomSetup { booking: Some(Arc::new(booking)), host_key: None, ..setup(RoomKind::Created, mode) }
 }
 
 /// A room, a clock, and everything that the room has asked for. Clients are known by their connection's number.
@@ -208,7 +224,7 @@ impl Rig {
     }
 }
 
-pub(super) fn token_of(client: u64) -> Token {
+pub(crate) fn token_of(client: u64) -> Token {
     format!("token {client}").into()
 }
 
@@ -228,7 +244,7 @@ pub(super) fn tokenless(client: u64) -> SeatRequest {
     SeatRequest { name: String::new(), client: ClientKind::Tokenless, ..guest(client) }
 }
 
-pub(super) fn player(number: u64) -> SeatRequest {
+pub(crate) fn player(number: u64) -> SeatRequest {
     SeatRequest { player: Some(player_id(number)), client: ClientKind::Queueing, ..guest(number) }
 }
 

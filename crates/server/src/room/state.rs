@@ -11,12 +11,12 @@ use super::tally::Tally;
 use super::throttle::Throttle;
 use crate::secret::TokenHash;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{GameOver, PersonId, Phase, PlayerId, RoomCode, Rotation, Tick};
+use brickpong_protocol::{Batch, GameOver, PersonId, Phase, PlayerId, RoomCode, Rotation, Tick};
 use brickpong_sim::Mode;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 #[expect(clippy::large_enum_variant, reason = "a tick is mostly cache misses, and a box would add to them")]
 pub(super) enum PhaseState {
@@ -31,6 +31,12 @@ pub(super) enum PhaseState {
     Match {
         current: Match,
         pause: Pause,
+    },
+    /// A contest's match is over, and nobody is told until its result is stored or this time has come.
+    Saving {
+        last: Box<Batch>,
+        result: Box<GameOver>,
+        until: Instant,
     },
 }
 
@@ -84,6 +90,10 @@ pub(crate) struct Room {
     pub(super) kept_until: Instant,
     /// Set while the room is deserted.
     pub(super) closes_at: Option<Instant>,
+    /// How far the room's clock is behind the real one, because the process has stalled.
+    pub(super) lag: Duration,
+    /// It is asked for on every tick, so it is worked out once, after each change.
+    pub(super) deadline: Option<Instant>,
     pub(super) throttle: Throttle,
     pub(super) actions: VecDeque<Action>,
 }
@@ -106,17 +116,25 @@ impl Room {
             host_held_until: None,
             kept_until: now,
             closes_at: Some(now + config.unused_room_timeout),
+            lag: Duration::ZERO,
+            deadline: None,
             throttle: Throttle::new(now),
             actions: VecDeque::new(),
             setup,
             config,
         };
         room.seat_booked_players(now);
+        room.deadline = room.next_deadline();
         room
     }
 
     pub(crate) fn setup(&self) -> &RoomSetup {
         &self.setup
+    }
+
+    /// Every `now` that the room is given must be this much before the real time.
+    pub(crate) fn lag(&self) -> Duration {
+        self.lag
     }
 
     #[cfg(test)]
@@ -133,7 +151,7 @@ impl Room {
     pub(crate) fn phase(&self) -> Phase {
         match &self.phase {
             PhaseState::BetweenMatches { result: None, .. } => Phase::Lobby,
-            PhaseState::BetweenMatches { result: Some(_), .. } => Phase::Results,
+            PhaseState::BetweenMatches { result: Some(_), .. } | PhaseState::Saving { .. } => Phase::Results,
             PhaseState::Countdown { .. } => Phase::Countdown,
             PhaseState::Match { pause, .. } if pause.ends_at().or(self.waits_until).is_none() => {
                 Phase::Playing
@@ -146,7 +164,9 @@ impl Room {
     pub(crate) fn current_match(&self) -> Option<&Match> {
         match &self.phase {
             PhaseState::Match { current, .. } => Some(current),
-            PhaseState::BetweenMatches { .. } | PhaseState::Countdown { .. } => None,
+            PhaseState::BetweenMatches { .. } | PhaseState::Countdown { .. } | PhaseState::Saving { .. } => {
+                None
+            }
         }
     }
 
@@ -162,11 +182,20 @@ impl Room {
 
     /// When [`Room::handle_timeout`] next has something to do.
     pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    pub(super) fn next_deadline(&self) -> Option<Instant> {
         let people = self.people.iter().flat_map(|person: &Person| [person.expiry(), person.minded_until]);
         people.chain([self.phase_deadline(), self.throttle.deadline(), self.closes_at]).flatten().min()
     }
 
-    /// Whether the room has been deserted for long enough to end.
+    /// When the room ends, if it stays deserted.
+    pub(crate) fn closes_at(&self) -> Option<Instant> {
+        self.closes_at
+    }
+
+    #[cfg(test)]
     pub(crate) fn is_closed(&self, now: Instant) -> bool {
         self.closes_at.is_some_and(|at| at <= now)
     }
@@ -200,7 +229,7 @@ impl Room {
     pub(super) fn phase_deadline(&self) -> Option<Instant> {
         self.waits_until.or(match &self.phase {
             PhaseState::BetweenMatches { starts_by, .. } => *starts_by,
-            PhaseState::Countdown { until } => Some(*until),
+            PhaseState::Countdown { until } | PhaseState::Saving { until, .. } => Some(*until),
             PhaseState::Match { pause, .. } => pause.ends_at(),
         })
     }

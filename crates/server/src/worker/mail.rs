@@ -6,6 +6,7 @@ use brickpong_protocol::admin::RoomDetail;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{PersonId, Refusal, RoomCode};
 use brickpong_sim::Mode;
+use brickpong_store::Lease;
 use std::sync::Arc;
 use tokio::sync::oneshot;
 
@@ -17,6 +18,8 @@ pub(crate) enum Mail {
     Connect(Box<Connecting>),
     /// Answers a [`Report::FindMode`] for this id.
     Mode(String, Result<Arc<Mode>, Refusal>),
+    /// Answers a [`Report::AwaitsStore`].
+    Stored,
     /// The server is stopping: save the room and send everyone away.
     Save,
     /// Another node has the room now.
@@ -61,6 +64,7 @@ impl Mail {
             Mail::Reserve(reserving) => _ = reserving.reply.send(Err(refusal)),
             Mail::Connect(connecting) => _ = connecting.reply.send(Err(refusal)),
             Mail::Mode(..)
+            | Mail::Stored
             | Mail::Save
             | Mail::Disown
             | Mail::HandOn
@@ -92,6 +96,8 @@ pub(crate) enum Report {
         room: RoomId,
         id: String,
     },
+    /// The room tells its result once the database has all that it has written.
+    AwaitsStore(RoomId, Lease),
     /// Sent before the task's unread mail is dropped, so that whoever tries again is not sent back to it.
     Gone(RoomId),
 }

@@ -33,7 +33,12 @@ impl Outlet {
     /// `longest_tick` is the task's own figure, which is taken with each checkpoint.
     pub(super) fn accept(&mut self, output: Output, room: RoomId, lease: Lease, longest_tick: &mut Duration) {
         match output {
-            Output::Finished(finished) => store_result(self.store(), lease, *finished),
+            Output::Finished(finished) => {
+                let is_awaited = finished.contest.is_some();
+                if store_result(self.store(), lease, *finished) && is_awaited {
+                    self.report(Report::AwaitsStore(room, lease));
+                }
+            }
             Output::Setup(setup) => self.store().replace_setup(lease, setup),
             Output::FindMode(id) => self.report(Report::FindMode { room, id }),
             Output::Listing(listing) => {

@@ -65,12 +65,13 @@ impl GameTask {
                 });
             }
             Mail::Mode(id, found) => self.game.receive_mode(&id, found, now),
+            Mail::Stored => self.game.result_stored(now),
             Mail::Save => {
-                self.game.save(clients);
+                self.game.save(now, clients);
                 return Some(Exit::Saved);
             }
             Mail::HandOn => {
-                self.game.save(clients);
+                self.game.save(now, clients);
                 return Some(Exit::HandedOn);
             }
             Mail::Disown => return Some(Exit::Disowned),

@@ -149,12 +149,25 @@ impl Store {
     }
 
     /// Written at once with the checkpoint that follows, and only the first time that its id is given. It can be
-    /// read from this call on.
-    pub fn finish_match(&self, lease: Lease, finished: FinishedMatch) {
+    /// read from this call on. Returns false if it is dropped.
+    pub fn finish_match(&self, lease: Lease, finished: FinishedMatch) -> bool {
         let queued = QueuedMatch::new(lease, finished);
         let outcome = self.queue.lock().finish(queued);
         if let Err(cause) = outcome {
             tracing::error!(cause, "a finished match is not stored");
+        }
+        outcome.is_ok()
+    }
+
+    /// Waits, for however long, until the database has the room's finished matches and the checkpoint that follows
+    /// them. Returns false if the room closes first, or passes to another node.
+    pub async fn all_written(&self, lease: Lease) -> bool {
+        let mut status = self.status.subscribe();
+        loop {
+            let has_writes = self.queue.lock().has_writes(lease);
+            if has_writes != Some(true) || status.changed().await.is_err() {
+                return has_writes == Some(false);
+            }
         }
     }
 

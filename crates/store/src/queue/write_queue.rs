@@ -143,6 +143,13 @@ impl WriteQueue {
         self.rooms.contains_key(&code)
     }
 
+    /// Whether any of the room's writes waits, or a result has yet to get its checkpoint. `None` if it is not open here.
+    pub(crate) fn has_writes(&mut self, lease: Lease) -> Option<bool> {
+        let room = self.open_room(lease)?;
+        let has_change = room.has_new_result || room.unsaved.is_some() || room.in_flight.is_some();
+        Some(has_change || self.matches.values().any(|queued| queued.lease == lease))
+    }
+
     pub(crate) fn is_open(&self, code: RoomCode) -> bool {
         self.rooms.get(&code).is_some_and(|room| !room.closed)
     }

@@ -125,7 +125,13 @@ impl RecordV1 {
             seconds: self.seconds,
             bots: self.bots,
             contest: self.contest(),
-            result: GameOver { id: self.id.clone(), names: self.names.clone(), outcome, participants },
+            result: GameOver {
+                id: self.id.clone(),
+                names: self.names.clone(),
+                outcome,
+                participants,
+                unsaved: false,
+            },
             tournament: None,
         })
     }

@@ -80,7 +80,7 @@ async fn one_bad_row_holds_up_no_other(backend: Backend) {
     let (shared, other) = (room(&store, 1).await, room(&store, 2).await);
     flushed(&store).await;
     backend.refuse_match("77").await;
-    (0..200).for_each(|number| store.finish_match(shared, finished(&number.to_string(), 1)));
+    (0..200).for_each(|number| assert!(store.finish_match(shared, finished(&number.to_string(), 1))));
     store.checkpoint(shared, checkpoint("after", 0, ""));
     until("only the bad row waits", async || store.health().queued == 1).await;
     assert_eq!((backend.rows_in("matches").await, store.health().reachable), (199, false));

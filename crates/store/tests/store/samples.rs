@@ -89,6 +89,7 @@ pub(crate) fn between(id: &str, ended_at_ms: u64, stays: Vec<Participant>) -> Fi
         seconds: 2.0,
         bots: last.map(|stay| stay.is_some_and(|stay| stay.bot)),
         result: GameOver {
+            unsaved: false,
             id: id.to_owned(),
             names: last.map(|stay| stay.map(|stay| stay.name.clone())),
             outcome: serde_json::from_value(outcome).unwrap(),
@@ -103,7 +104,7 @@ pub(crate) fn between(id: &str, ended_at_ms: u64, stays: Vec<Participant>) -> Fi
 /// Stores them through a room of their own, and waits until retention has run.
 pub(crate) async fn store_all(store: &Store, matches: impl IntoIterator<Item = FinishedMatch>) {
     let lease = room(store, 999).await;
-    matches.into_iter().for_each(|finished| store.finish_match(lease, finished));
+    matches.into_iter().for_each(|finished| _ = store.finish_match(lease, finished));
     store.close_room(lease);
     flushed(store).await;
 }

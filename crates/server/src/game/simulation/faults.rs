@@ -36,7 +36,8 @@ impl Run {
             17 => self.someone_says(ClientMessage::Leave),
             18 => self.kick(),
             19 => {
-                let span = Duration::from_millis(self.random.random_range(10..if coin { 250 } else { 3000 }));
+                let longest = *[250, 3000, 3_600_000].choose(&mut self.random).unwrap();
+                let span = Duration::from_millis(self.random.random_range(10..longest));
                 self.freeze(span);
             }
             20 | 21 => self.restart(coin),
@@ -92,7 +93,7 @@ impl Run {
         holders.for_each(|client| client.held_until = None);
     }
 
-    fn enter(&mut self, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
+    pub(super) fn enter(&mut self, credential: Credential) -> Result<Option<Seat>, ErrorCode> {
         let (connection, mut join) = (ConnectionId(self.clients.len() as u64), Join::new(""));
         (join.format, join.compact) = match self.random.random_range(0..5) {
             0 => (Format::Json, false),
@@ -123,7 +124,7 @@ impl Run {
     fn restart(&mut self, orderly: bool) {
         let was_throttled = self.room().is_throttled();
         if orderly {
-            self.game.save(&mut self.clients);
+            self.game.save(self.now, &mut self.clients);
             self.take_outputs();
         }
         let state = |run: &Run| {

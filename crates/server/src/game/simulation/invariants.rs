@@ -94,7 +94,7 @@ impl Run {
         check_by_playing_again(recorded);
         assert_eq!(verify_replay(&replay::write(recorded).unwrap()).as_ref(), Ok(&recorded.result));
         for client in &self.clients {
-            if client.is_open() {
+            if client.is_open() && recorded.contest.is_none() {
                 assert_eq!(client.result().as_ref(), Some(&recorded.result));
                 assert!(!client.view().is_live(), "the last batch was skipped");
             }

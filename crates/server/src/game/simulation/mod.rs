@@ -4,6 +4,7 @@
 //! `ROOM_SEEDS=0..10000 cargo test --release -p brickpong-server whole_rooms` runs other seeds.
 
 mod client;
+mod contests;
 mod driver;
 mod faults;
 mod invariants;
@@ -11,3 +12,4 @@ mod messages;
 mod pacing;
 mod rerun;
 mod runs;
+mod stalls;

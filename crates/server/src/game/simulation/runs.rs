@@ -67,7 +67,8 @@ impl Run {
     ) {
         let deadline = self.now + within;
         while !holds(self) {
-            assert!(self.now < deadline, "no progress: {what}");
+            let seen = || self.clients.iter().find(|client| client.is_open()).map(|client| client.room());
+            assert!(self.now < deadline, "no progress: {what}, in {:?}", seen());
             if keen.is_some() {
                 self.say_anything(keen);
             }

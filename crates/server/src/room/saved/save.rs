@@ -7,6 +7,7 @@ use crate::room::pause::Pause;
 use crate::room::person::{ClientKind, Person, Presence};
 use crate::room::setup::RoomSetup;
 use crate::room::state::{PhaseState, Room};
+use brickpong_protocol::GameOver;
 use std::time::Instant;
 
 impl RoomSetup {
@@ -42,7 +43,10 @@ impl Room {
             next_start: self.next_start,
             phase: match &self.phase {
                 PhaseState::BetweenMatches { result: None, .. } => form::Phase::Lobby,
-                PhaseState::BetweenMatches { result: Some(result), .. } => {
+                PhaseState::BetweenMatches { result: Some(result), .. }
+                | PhaseState::Saving { result, .. } => {
+                    // No checkpoint is stored ahead of its match, so whoever reads this one has a saved result.
+                    let result = &GameOver { unsaved: false, ..(**result).clone() };
                     form::Phase::Results(serde_json::to_string(result).expect("a result is plain data"))
                 }
                 PhaseState::Countdown { .. } => form::Phase::Countdown,

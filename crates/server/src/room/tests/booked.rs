@@ -1,7 +1,6 @@
 //! Rooms that are booked for one match.
 
 use super::*;
-use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{GameOver, RoomCode};
 use std::sync::Arc;
 
@@ -10,20 +9,8 @@ const DOUBLES: &str = "name = 'doubles'\nsides = [[3, 0], [1, 2]]\n[bots]\nfill 
 
 /// Booked for players 0, 1…, who have 45 s to come. Those in `present` are connected.
 pub(super) fn booked(mode: &str, players: u64, present: &[u64]) -> Rig {
-    let player = |number| BookedPlayer {
-        player: player_id(number),
-        name: format!("P{number}"),
-        token: token_of(number).hash(),
-    };
-    let booking = RoomBooking {
-        contest: ContestKind::Tournament,
-        no_show: Duration::from_secs(45),
-        players: (0..players).map(player).collect(),
-    };
-    let setup =
-        RoomSetup { booking: Some(Arc::new(booking)), host_key: None, ..setup(RoomKind::Created, mode) };
     let mut rig = Rig::new(RoomKind::Created, mode);
-    rig.room = Room::new(RoomCode::from_entropy(0), setup, Arc::default(), rig.now);
+    rig.room = Room::new(RoomCode::from_entropy(0), booked_setup(mode, players), Arc::default(), rig.now);
     present.iter().for_each(|&client| assert!(rig.sit_again(client, client).unwrap().is_some()));
     rig
 }
