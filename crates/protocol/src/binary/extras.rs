@@ -1,4 +1,4 @@
-//! A keyframe's extras. They end the snapshot's section, where released clients pass over them.
+//! A keyframe's extras. They end the snapshot's section, where a reader that does not know them passes over them.
 
 use super::bytes::{Reader, Writer};
 use super::error::DecodeError;

@@ -27,7 +27,7 @@ const JSON: u8 = 31;
 /// In place of an age: the age follows as a number.
 const AGE_ESCAPE: u8 = 7;
 
-// Released clients hold these tables, so they never change.
+// Clients and stored replays rely on these tables, so they never change.
 const SURFACES: [Surface; 4] = [Surface::Paddle, Surface::Goal, Surface::Wall, Surface::Shield];
 const CAUSES: [ScoreCause; 4] = [ScoreCause::Brick, ScoreCause::Goal, ScoreCause::Concede, ScoreCause::Save];
 

@@ -117,7 +117,7 @@ impl Room {
 
     /// The queue and the tally grow with the room, so they have a rate of their own, in rows.
     fn send_lists(&mut self, welcomed: &[ConnectionId], is_urgent: bool, now: Instant) {
-        let everyone = self.people.queueing_connections();
+        let everyone = Vec::from_iter(self.people.iter().filter_map(Person::connection));
         self.throttle.lists_held_until = None;
         if everyone.is_empty() {
             return;

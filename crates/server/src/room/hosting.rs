@@ -49,13 +49,16 @@ impl Room {
             ClientMessage::Pause { paused: false } => self.change_pause(|pause| pause.end(now))?,
             ClientMessage::Resume => self.change_pause(|pause| pause.count_down(now))?,
             ClientMessage::AddBot { seat, strength } => {
-                let seat = seat.or(self.empty_seat()).ok_or(Objection::Conflict("No seat is empty."))?;
+                let seat =
+                    seat.or(self.empty_seat()).ok_or_else(|| Objection::ignored("No seat is empty."))?;
                 self.set_bot(seat, Some(strength.unwrap_or(self.setup.strength)))?
             }
             ClientMessage::RemoveBot { seat } => self.set_bot(seat, None)?,
             ClientMessage::Kick { seat } => {
-                let person =
-                    self.people.in_seat(seat).ok_or(Objection::Conflict("No person has that seat."))?;
+                let person = self
+                    .people
+                    .in_seat(seat)
+                    .ok_or_else(|| Objection::ignored("No person has that seat."))?;
                 self.kick(person.id(), from)?
             }
             ClientMessage::KickPerson { id } => self.kick(id, from)?,
@@ -112,10 +115,10 @@ impl Room {
 
     fn set_bot(&mut self, seat: Seat, bot: Option<Strength>) -> Result<bool, Objection> {
         if self.people.in_seat(seat).is_some() {
-            return Err(Objection::Conflict("A person has that seat."));
+            return Err(Objection::ignored("A person has that seat."));
         }
         if !self.is_in_play(seat) {
-            return Err(Objection::Conflict("That seat is not in play in this mode."));
+            return Err(Objection::ignored("That seat is not in play in this mode."));
         }
         Ok(replace(&mut self.bots.strengths[seat.index()], bot) != bot)
     }
@@ -130,8 +133,7 @@ impl Room {
         if id == by {
             return Err(Objection::bad("The host leaves, and is not kicked."));
         }
-        // A deputy may free the seat of a lost host only if no claim would outlast that seat.
-        if self.settings.host == Some(id) && (target.can_queue() || !target.is_lost()) {
+        if self.settings.host == Some(id) {
             return Err(Objection::ignored("That is the room's own host, who is only away."));
         }
         let hosts_keys = [Some(by), self.settings.host].map(|host| self.people.get(host?)?.identity.player);

@@ -13,14 +13,10 @@ use std::time::Instant;
 
 impl Room {
     pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) {
-        let Some((id, can_queue)) =
-            self.people.on(connection).map(|person| (person.id(), person.can_queue()))
-        else {
-            return;
-        };
+        let Some(id) = self.people.on(connection).map(|person| person.id()) else { return };
         let was_changed = replace(&mut self.throttle.changed, false);
         if let Err(objection) = self.handle(id, connection, message, now) {
-            self.actions.push_back(Action::Send(connection, objection.into_message(can_queue)));
+            self.actions.push_back(Action::Send(connection, objection.into_message()));
         }
         let has_changed = self.throttle.changed;
         self.throttle.changed |= was_changed;
@@ -64,9 +60,6 @@ impl Room {
                 *changed |= is_between_matches && replace(&mut person.ready, ready) != ready;
             }
             ClientMessage::Away { away } => {
-                if !person.can_queue() {
-                    person.seat.ok_or_else(watching)?;
-                }
                 *changed |= replace(&mut person.away, away) != away;
             }
             ClientMessage::Rename { name } => {
@@ -89,7 +82,7 @@ impl Room {
             ClientMessage::React { reaction } => {
                 if person.reactions.take(REACTIONS, now) {
                     let message = ServerMessage::Reaction { id, reaction };
-                    self.actions.push_back(Action::Multicast(self.people.queueing_connections(), message));
+                    self.actions.push_back(Action::Announce(message));
                 }
             }
             ClientMessage::Sit | ClientMessage::Stand if is_booked => {

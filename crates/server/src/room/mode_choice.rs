@@ -48,7 +48,7 @@ impl Room {
             Ok(starts && self.start(now)?)
         });
         if let (Err(objection), Some(host)) = (taken, self.people.get(by).and_then(Person::connection)) {
-            self.actions.push_back(Action::Send(host, objection.into_message(true)));
+            self.actions.push_back(Action::Send(host, objection.into_message()));
         }
         // Whatever the answer, those who got ready meanwhile have waited for it.
         self.throttle.changed = true;

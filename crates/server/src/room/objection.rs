@@ -3,22 +3,18 @@
 use brickpong_protocol::{ErrorCode, Refusal, ServerMessage};
 
 pub(super) enum Objection {
-    /// Answered by an `error`. Clients of version 0.1 take every code as fatal but `bad_message`, `not_host` and
-    /// `not_seated`, so no other may be given here.
+    /// Answered by an `error`. Clients take every code as fatal but `bad_message`, `not_host` and `not_seated`, so no
+    /// other may be given here.
     Refused(Refusal),
     /// The message is sound, but cannot be carried out now.
     Ignored(String),
-    /// The same, but version 0.1 answered it with `bad_message`, and its clients still get that.
-    Conflict(&'static str),
 }
 
 impl Objection {
-    pub(super) fn into_message(self, can_queue: bool) -> ServerMessage {
+    pub(super) fn into_message(self) -> ServerMessage {
         match self {
             Objection::Refused(refusal) => ServerMessage::Error(refusal),
             Objection::Ignored(reason) => ServerMessage::Ignored { reason },
-            Objection::Conflict(reason) if can_queue => ServerMessage::Ignored { reason: reason.to_owned() },
-            Objection::Conflict(cause) => ServerMessage::Error(Refusal::new(ErrorCode::BadMessage, cause)),
         }
     }
 

@@ -85,11 +85,6 @@ impl People {
         self.unseated().filter_map(Person::connection).count() as u32
     }
 
-    /// The connections that understand the `queue`, `tally` and `reaction` messages.
-    pub(super) fn queueing_connections(&self) -> Vec<ConnectionId> {
-        self.iter().filter(|person| person.can_queue()).filter_map(Person::connection).collect()
-    }
-
     pub(super) fn queue(&self) -> Vec<Spectator> {
         let spectator = |person: &Person| Spectator {
             id: person.id(),

@@ -142,6 +142,11 @@ impl Room {
         self.matches
     }
 
+    #[cfg(test)]
+    pub(crate) fn can_queue(&self, id: PersonId) -> bool {
+        self.people.get(id).is_some_and(Person::can_queue)
+    }
+
     /// Whether a change waits to be announced.
     #[cfg(test)]
     pub(crate) fn is_throttled(&self) -> bool {

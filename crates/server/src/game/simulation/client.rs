@@ -66,10 +66,9 @@ impl Client {
         self.heard.borrow().welcome.as_ref().unwrap().0.id.unwrap()
     }
 
-    /// `None` for a client that knows of no queue.
-    pub(super) fn lists(&self) -> Option<(Vec<Spectator>, Vec<TallyRow>)> {
+    pub(super) fn lists(&self) -> (Vec<Spectator>, Vec<TallyRow>) {
         let heard = self.heard.borrow();
-        heard.queue.clone().zip(heard.tally.clone())
+        (heard.queue.clone().unwrap(), heard.tally.clone().unwrap())
     }
 
     pub(super) fn token(&self) -> Option<String> {
@@ -106,7 +105,7 @@ impl Client {
             ServerMessage::Tally { rows } => heard.tally = Some(rows),
             ServerMessage::Error(refusal) => {
                 let known = [ErrorCode::BadMessage, ErrorCode::NotHost, ErrorCode::NotSeated];
-                assert!(known.contains(&refusal.code), "a released client would take {refusal:?} as fatal");
+                assert!(known.contains(&refusal.code), "a client would take {refusal:?} as fatal");
             }
             ServerMessage::Batch(batch) => {
                 let (_, view) = heard.welcome.as_mut().expect("the welcome comes first");

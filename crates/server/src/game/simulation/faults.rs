@@ -82,7 +82,8 @@ impl Run {
         let Some(token) = holder.token() else { return };
         let must_work = holder.is_open() || holder.held_until.is_some_and(|until| self.now < until);
         let knows_seat = holder.is_open() || !self.may_have_lost_seats;
-        let fixed_seat = holder.seat().filter(|_| must_work && knows_seat && holder.lists().is_none());
+        let fixed_seat =
+            holder.seat().filter(|_| must_work && knows_seat && !self.game.room().can_queue(holder.id()));
         match self.enter(Token::from(token.clone()).into()) {
             Ok(seat) => {
                 assert!(fixed_seat.is_none() || seat == fixed_seat, "a client that cannot queue was moved")

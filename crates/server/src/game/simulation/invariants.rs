@@ -53,12 +53,10 @@ impl Run {
         assert_eq!(room.spectators as usize, open.iter().filter(|client| client.seat().is_none()).count());
         self.check_seats(&room, &open);
 
-        let Some((queue, tally)) = open.iter().find_map(|client| client.lists()) else { return };
+        let lists = first.lists();
+        let (queue, tally) = &lists;
         for client in &open {
-            assert!(
-                client.lists().is_none_or(|lists| lists.0 == queue && lists.1 == tally),
-                "clients' lists differ"
-            );
+            assert!(client.lists() == lists, "clients' lists differ");
             assert_eq!(queue.iter().any(|each| each.id == client.id()), client.seat().is_none());
         }
         let is_free =

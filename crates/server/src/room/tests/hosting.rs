@@ -35,7 +35,7 @@ fn bots_are_added_and_removed_and_none_is_lost_to_a_person_while_a_seat_is_empty
     }
     assert_eq!(rig.sit(1), Ok(Some(Seat::LEFT)));
     rig.say(0, ClientMessage::RemoveBot { seat: Seat::TOP });
-    assert_eq!(rig.say(0, ClientMessage::RemoveBot { seat: Seat::LEFT }), Some(ErrorCode::BadMessage));
+    assert!(rig.is_ignored(0, ClientMessage::RemoveBot { seat: Seat::LEFT }));
     assert_eq!(rig.names(), ["P0", "", "P1", "Rubble"]);
     assert_eq!(
         rig.room.current_match().unwrap().world().snapshot().players.map(|seat| seat.is_some()),
@@ -133,7 +133,9 @@ fn the_mode_changes_between_matches_with_a_welcome_for_everyone() {
     assert!(rig.is_ignored(0, set_mode("no such mode")));
     rig.heard_by(1);
     rig.say(0, set_mode("Vault"));
-    let [ServerMessage::Welcome(welcome), ServerMessage::Room(room)] = &rig.heard_by(1)[..] else { panic!() };
+    let [ServerMessage::Welcome(welcome), ServerMessage::Room(room), ..] = &rig.heard_by(1)[..] else {
+        panic!()
+    };
     assert_eq!((welcome.seat, welcome.token.as_deref()), (Some(Seat::LEFT), Some("token 1")));
     assert_eq!((room.phase, &*room.mode, room.matches), (Phase::Lobby, "vault", 1));
 }
@@ -156,9 +158,11 @@ fn what_cannot_be_done_now_is_ignored_and_is_no_error() {
 }
 
 #[test]
-fn a_released_host_whose_tab_is_hidden_is_not_kicked_either() {
+fn a_host_with_a_fixed_seat_is_not_kicked_either() {
     let mut rig = Rig::playing(SPRINT, 2);
     rig.say(0, ClientMessage::Away { away: true });
+    assert!(rig.is_ignored(1, ClientMessage::Kick { seat: Seat::RIGHT }));
+    rig.lose(0);
     assert!(rig.is_ignored(1, ClientMessage::Kick { seat: Seat::RIGHT }));
 }
 

@@ -53,12 +53,12 @@ fn the_winner_stays_however_long_the_queue() {
 
 #[test]
 fn nobody_is_rotated_out_by_default_or_with_a_client_that_knows_of_no_queue() {
-    let mut released = Rig::playing(SPRINT, 4);
-    released.say(0, ClientMessage::SetRotation { rotation: Rotation::Everyone });
-    released.enter(4, player(4)).unwrap();
+    let mut fixed_seats = Rig::playing(SPRINT, 4);
+    fixed_seats.say(0, ClientMessage::SetRotation { rotation: Rotation::Everyone });
+    fixed_seats.enter(4, player(4)).unwrap();
     let mut unrotated = Rig::evening(SPRINT, 5);
     unrotated.start(0);
-    for mut rig in [released, unrotated] {
+    for mut rig in [fixed_seats, unrotated] {
         rig.finish();
         assert_eq!(rig.queue(), ["P4"]);
     }
