@@ -1,6 +1,7 @@
-// The browsers that the tests drive. Neither can look up a name but LAN_HOST, so neither reaches another machine.
+// The browsers that the tests drive. None can look up a name but LAN_HOST, so none reaches another machine.
 
 import { chromium, firefox } from 'playwright-core';
+import { launchWebKit } from './webkit/browser.mjs';
 
 /** The browser takes this for loopback, but a page from it is not a secure context, as on a home network. */
 export const LAN_HOST = 'brickpong.test';
@@ -43,10 +44,15 @@ export function launchFirefox() {
   });
 }
 
-const LAUNCHERS = { chromium: launchChromium, firefox: launchFirefox };
+const LAUNCHERS = {
+  chromium: launchChromium,
+  firefox: launchFirefox,
+  webkit: () => launchWebKit(['127.0.0.1', LAN_HOST]),
+};
 
 /** The one that this run tests. */
 export const BROWSER = process.env.TEST_BROWSER ?? 'chromium';
-if (!Object.hasOwn(LAUNCHERS, BROWSER)) throw new Error(`TEST_BROWSER is ${BROWSER}, not chromium or firefox`);
+if (!Object.hasOwn(LAUNCHERS, BROWSER))
+  throw new Error(`TEST_BROWSER is ${BROWSER}, not chromium, firefox or webkit`);
 
 export const launchBrowser = LAUNCHERS[BROWSER];
