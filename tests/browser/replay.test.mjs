@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { button, namesIn, sees } from './support/page.mjs';
+import { assertAccessible } from './support/axe.mjs';
+import { button, link, namesIn, sees } from './support/page.mjs';
 import { playMatch } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
@@ -33,6 +34,7 @@ browserTest(
       shown,
       scores.map((score) => String(score).replace('-', '−')),
     );
+    await assertAccessible(page, 'a replay');
     const lastPicture = await picture(page);
 
     const slider = page.getByRole('slider');
@@ -45,6 +47,9 @@ browserTest(
     await button(page, 'Copy link').click();
     await button(page, 'Copied').waitFor();
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), `${server.url}?replay=${id}&t=5`);
+
+    await link(page, 'Leave').click();
+    await sees(page, '#history label:has(:checked)', 'short');
 
     // The page's clock is the test's from here, so that a speed can be told exactly.
     await page.clock.install();
@@ -89,5 +94,8 @@ browserTest(
     await until(async () => (await names()) === 'Ada,Bo');
     await button(page, 'Play').tap();
     await sees(page, '#ending');
+    // A replay that was opened by its link has no list to go back to.
+    await link(page, 'Leave').tap();
+    await sees(page, '#history');
   },
 );

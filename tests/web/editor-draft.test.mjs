@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import { Checker } from '../../web/src/editor/checker.js';
-import { Draft } from '../../web/src/editor/draft.js';
-import { savedDrafts, saveDraft } from '../../web/src/editor/saved-drafts.js';
+import { Checker, Draft, saveDraft, savedDrafts } from '../../web/src/editor/draft.js';
 
 const newDraft = () => new Draft({ source: 'name = "a"', file: { name: 'a' }, stale: null });
 const verdictFor = (name, faults = []) => ({

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { textOf, valueOf } from '../../web/src/editor/field-values.js';
-import { isWithin, withValue } from '../../web/src/editor/paths.js';
 import { modeIdIn } from '../../web/src/modes.js';
+import { isWithin, textOf, valueOf, withValue } from '../../web/src/editor/values.js';
 
 const NUMBER = { type: 'number' };
 const BY_PLAYERS = { type: ['integer', 'array'] };

@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { fits, gridOf, imagesOf, lineBetween, mapOf, measure } from '../../web/src/editor/grid.js';
-import { addLevel, asCampaign, moveLevel, removeLevel, renameLevel } from '../../web/src/editor/levels.js';
-import { paint } from '../../web/src/editor/painting.js';
-import { unpaintedLevels, withCells } from '../../web/src/editor/places.js';
+import { addLevel, asCampaign, fits, gridOf, imagesOf, lineBetween, mapOf, measure, moveLevel, removeLevel, renameLevel } from '../../web/src/editor/levels.js';
+import { paint, unpaintedLevels, withCells } from '../../web/src/editor/painting.js';
 
 const schema = JSON.parse(readFileSync(new URL('../../docs/schemas/mode.json', import.meta.url)));
 const SIDE = 3;

@@ -1,11 +1,95 @@
-import type { RouteProps } from '../navigation.js';
-import { Legacy } from '../ui/legacy.js';
-import { enterRoom } from '../navigation.js';
-import { openSharedMode } from './page.js';
+// The page that a shared mode's link opens.
+
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { ModeDetails } from '../../types/editor';
+import type { CreatedRoom } from '../../types/wire';
+import { requestJson } from '../api.js';
+import { ModePictures } from '../editor/picture.js';
+import { playerName, setPlayerName, storedKey } from '../identity.js';
+import { editorAddress } from '../modes.js';
+import { type RouteProps, enterRoom } from '../navigation.js';
+import { matchUp } from '../ui/mode-choice.js';
+import { ReportButton } from '../ui/report-link.js';
+import { ActionButton, Form, Loaded, useData } from '../ui/requests.js';
+import { Page, Panel } from '../ui/screen.js';
+import { LinkCard, fetchMode } from '../ui/shared-modes.js';
+import './page.css';
 
 export default function Route({ query }: RouteProps) {
-  function open() {
-    return openSharedMode(query.get('mode') ?? '', enterRoom);
+  const data = useData(() => fetchMode(query.get('mode')?.trim() ?? ''), []);
+  return (
+    <Page id="shared-mode" title={data.value?.title ?? 'A shared board'}>
+      <div class="columns">
+        {!data.value && <h1 class="unseen">A shared board</h1>}
+        <Loaded data={data}>{(mode) => <Mode mode={mode} />}</Loaded>
+      </div>
+    </Page>
+  );
+}
+
+const Mode = ({ mode }: { mode: ModeDetails }) => (
+  <>
+    <div class="column">
+      <div class="heading">
+        <p class="caption">{`${mode.shared ? 'A player’s board' : 'A mode'} · ${matchUp(mode) ?? 'all v all'}`}</p>
+        <h1 dir="auto">{mode.title}</h1>
+        <p class="lead" dir="auto">
+          {mode.description}
+        </p>
+      </div>
+      <PlayForm mode={mode.name} />
+      <div id="mode-actions" class="row wrap links">
+        <a href={editorAddress(mode.name)}>Open in the editor</a>
+        {!mode.team && <a href={`?tournament&mode=${encodeURIComponent(mode.name)}`}>Run a tournament</a>}
+        {mode.shared && (
+          <ReportButton
+            label="Report this mode"
+            subjects={[{ label: mode.title, target: { mode: mode.name } }]}
+          />
+        )}
+      </div>
+    </div>
+    <div id="mode-pictures">
+      <ModePictures source={mode.source} />
+    </div>
+    <Panel title="Invite friends">
+      <LinkCard id={mode.name} />
+    </Panel>
+  </>
+);
+
+function PlayForm({ mode }: { mode: string }) {
+  const isShown = useRef(true);
+  useLayoutEffect(() => () => void (isShown.current = false), []);
+  async function openLobby() {
+    const { code, host_key } = await requestJson<CreatedRoom>('rooms', {
+      method: 'POST',
+      body: { mode },
+      key: storedKey(),
+    });
+    if (isShown.current) enterRoom({ room: code, host_key });
   }
-  return <Legacy open={open} />;
+  return (
+    <Form id="mode-play" action={() => enterRoom({ mode })}>
+      <label class="caption" for="guest-name">
+        Your name
+      </label>
+      <input
+        id="guest-name"
+        defaultValue={playerName()}
+        placeholder="Type a name"
+        maxLength={32}
+        dir="auto"
+        onInput={({ currentTarget }) => setPlayerName(currentTarget.value)}
+      />
+      <div class="ways">
+        <button class="primary">Play now</button>
+        <small>Starts at once. Friends who press it later join the match under way.</small>
+        <ActionButton class="primary" action={openLobby}>
+          Wait for friends
+        </ActionButton>
+        <small>Opens a lobby with its own link to send. You all start together.</small>
+      </div>
+    </Form>
+  );
 }

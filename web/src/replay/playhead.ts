@@ -1,5 +1,6 @@
 import type { Occupant } from '../play/announcements.js';
 import type { Replay } from './file.js';
+import type { Update } from '../../types/wire';
 import { distinctNames } from '../names.js';
 import { decodeBatch } from '../net/binary.js';
 import { Playback } from '../net/playback.js';
@@ -98,3 +99,83 @@ export const secondsAt = ({ segments, physics_hz }: Replay, tick: number): numbe
 
 /** In seconds. */
 export const lengthOf = (replay: Replay) => secondsAt(replay, replay.segments[replay.segments.length - 1].to);
+
+const SPEEDS = [1, 2, 4, 0.25, 0.5];
+/** After a hidden tab or a stall, the replay carries on from where it was. */
+const LONGEST_FRAME_MS = 250;
+/** A slider dragged to its end gives a value a rounding error short of it. */
+const END_TOLERANCE_SECONDS = 0.01;
+
+/** Plays, pauses and seeks, as a viewer's controls ask. */
+export class Transport {
+  /** In seconds. */
+  readonly length;
+  /** The moment that is shown, or is being sought. */
+  seconds = 0;
+  playing = true;
+  speed = 1;
+  isSeeking = false;
+  /** The last moment is shown. */
+  isOver = false;
+  #replay;
+  #jumped;
+  #changed;
+  /** Null until the first seek is done. */
+  #playhead: Playhead | null = null;
+  #frameAt = Infinity;
+
+  /**
+   * @param jumped Called after each seek, with updates that leave the floor as it then is.
+   * @param changed Called when anything but `seconds` and `isSeeking` changes.
+   */
+  constructor(replay: Replay, start: number, jumped: (past: Update[]) => void, changed: () => void) {
+    this.length = lengthOf(replay);
+    this.#replay = replay;
+    this.#jumped = jumped;
+    this.#changed = changed;
+    this.seek(start);
+  }
+
+  /** What to draw. Call it once for each display frame. */
+  frame(now: number) {
+    const ms = Math.max(0, Math.min(now - this.#frameAt, LONGEST_FRAME_MS));
+    this.#frameAt = now;
+    const playhead = this.#playhead;
+    if (!playhead) return null;
+    const scene = playhead.advance(this.playing && !this.isSeeking ? (ms / 1000) * this.speed : 0);
+    if (!this.isSeeking) {
+      this.seconds = playhead.seconds;
+      if (playhead.ended) this.playing = false;
+      if (playhead.ended !== this.isOver) {
+        this.isOver = playhead.ended;
+        this.#changed();
+      }
+    }
+    return scene && { scene, occupants: playhead.occupants };
+  }
+
+  /** One seek runs at a time. Of those that are asked for meanwhile, as in a drag, only the newest follows. */
+  async seek(seconds: number) {
+    this.seconds = seconds > this.length - END_TOLERANCE_SECONDS ? this.length : Math.max(0, seconds);
+    if (this.isSeeking) return;
+    this.isSeeking = true;
+    for (let reached; reached !== this.seconds;) {
+      reached = this.seconds;
+      const { playhead, past } = await Playhead.at(this.#replay, reached < this.length ? reached : Infinity);
+      this.#playhead = playhead;
+      this.#jumped(past);
+    }
+    this.isSeeking = false;
+  }
+
+  toggle() {
+    if (this.seconds >= this.length) this.seek(0);
+    this.playing = !this.playing;
+    this.#changed();
+  }
+
+  nextSpeed() {
+    this.speed = SPEEDS[(SPEEDS.indexOf(this.speed) + 1) % SPEEDS.length];
+    this.#changed();
+  }
+}
