@@ -2,9 +2,11 @@
 
 use crate::serve;
 use anyhow::Context;
+use brickpong_store::BackedUp;
 use clap::Args as _;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, UNIX_EPOCH};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -18,7 +20,7 @@ pub(crate) struct Args {
     /// The file to make. It must not exist
     file: PathBuf,
 
-    /// As for `serve` [default: the SQLite file in your data folder]
+    /// As for `serve` [default: the SQLite file in your data folder, if a server is using it]
     #[arg(long, value_name = "URL", env = "BRICKPONG_DATABASE", hide_env_values = true)]
     database: Option<String>,
 
@@ -36,14 +38,31 @@ pub(crate) fn run(Args { file, database, config }: Args) -> anyhow::Result<ExitC
     };
     let url = match url {
         Some(url) => url,
-        None => format!("sqlite:{}", serve::data_folder()?.join(serve::DEFAULT_DATABASE).display()),
+        None => default_database()?,
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime
+    let backed_up = runtime
         .block_on(brickpong_store::back_up(&url, &file))
         .with_context(|| format!("cannot make {}", file.display()))?;
-    eprintln!("Wrote {} ({} bytes).", file.display(), file.metadata()?.len());
+    let BackedUp { source, matches, newest_match_ms, rooms } = backed_up;
+    let newest = newest_match_ms.map_or("none".to_owned(), |ms| {
+        humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(ms.max(0) as u64)).to_string()
+    });
+    eprintln!("Copied {source} to {} ({} bytes).", file.display(), file.metadata()?.len());
+    eprintln!("Finished matches: {matches}. The newest: {newest}. Open rooms: {rooms}.");
     Ok(ExitCode::SUCCESS)
+}
+
+/// Cron has none of a service's settings, and a file that nobody serves may be left over from a trial.
+fn default_database() -> anyhow::Result<String> {
+    let file = serve::data_folder()?.join(serve::DEFAULT_DATABASE);
+    let url = format!("sqlite:{}", file.display());
+    anyhow::ensure!(
+        brickpong_store::is_served(&file),
+        "no database is named, and no server is using the default one. Give the --database or --config that your \
+         server has. For the default one, give --database {url}"
+    );
+    Ok(url)
 }
 
 fn database_in(config: &Path) -> anyhow::Result<Option<String>> {

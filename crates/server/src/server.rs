@@ -62,11 +62,12 @@ impl Server {
         let (backend, why_not_uring) =
             settings.io.resolve().map_err(|cause| Cause::NoUring(cause.to_string())).map_err(StartError)?;
         let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
-        let Settings { keep_matches, keep_contest_matches, .. } = settings;
-        let options = Options { url: database.to_owned(), advertise, keep_matches, keep_contest_matches };
+        let Settings { keep_matches, keep_contest_matches, max_database_bytes: max_bytes, .. } = settings;
+        let options =
+            Options { url: database.to_owned(), advertise, keep_matches, keep_contest_matches, max_bytes };
         let (store, saved, notices) =
             Store::open(options).await.map_err(Cause::Database).map_err(StartError)?;
-        info!(%address, saved_rooms = saved.len(), "started");
+        info!(%address, saved_rooms = saved.len(), max_database_bytes = store.max_bytes(), "started");
         info!(io = %backend, why_not_uring = why_not_uring.map(tracing::field::display), "IO path chosen");
 
         let (base, mut background) = (Base::new(settings, backend, store, modes), JoinSet::new());
@@ -152,5 +153,5 @@ async fn shut_down(base: &Base, games: &Games, relays: Option<&Relays>) -> Resul
         base.tasks.wait().await;
     };
     let (released, _) = tokio::join!(base.store.release(), timeout(TIME_TO_CLOSE_SOCKETS, closing));
-    released.map_err(|cause| StopError(cause.to_string()))
+    released.map_err(StopError::from)
 }

@@ -64,6 +64,12 @@ pub struct Settings {
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) keep_contest_matches: u32,
 
+    /// The size of the whole database [default: 4 GiB, plus its size when it was upgraded to have a limit]
+    ///
+    /// At least 16 MiB. Past it, old matches and players' totals are deleted, first those of whoever has most.
+    #[arg(long, value_name = "BYTES", value_parser = value_parser!(u64).range(16 << 20..=1 << 60))]
+    pub(crate) max_database_bytes: Option<u64>,
+
     /// Do not let players share, try or play modes of their own
     ///
     /// Those that were shared are kept, and their authors can still withdraw them. A request gets `sharing_off`.

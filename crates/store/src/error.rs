@@ -23,6 +23,11 @@ pub enum OpenError {
          `createdb --encoding UTF8 --template template0`."
     )]
     Encoding { place: String, encoding: String },
+    #[error(
+        "{} is missing, but a server that was using it saved its contents in {}. Give that file the first name, \
+         or delete it to start afresh.", .missing.display(), .rescued.display()
+    )]
+    Rescued { missing: PathBuf, rescued: PathBuf },
     #[error("{place} cannot be opened: {cause}")]
     Unavailable { place: String, cause: String },
 }
@@ -49,6 +54,11 @@ pub enum StoreError {
     BadHandover,
     #[error("A code that was drawn is in use. Draw another.")]
     CodeTaken,
+    #[error(
+        "{} was deleted, moved or replaced while the server was using it. Nothing is lost: the server went on in {}. \
+         To keep what that holds, give it the first name once the server has stopped.", .lost.display(), .rescued.display()
+    )]
+    Rescued { lost: PathBuf, rescued: PathBuf },
     #[error("The database is unavailable: {0}")]
     Unavailable(String),
 }

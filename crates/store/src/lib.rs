@@ -34,7 +34,7 @@ mod tasks;
 
 pub use booking::{BookedSeat, Booking, Due};
 pub use clock::now_ms;
-pub use database::back_up;
+pub use database::{BackedUp, back_up, is_served};
 pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
 pub use finished_match::{FinishedMatch, MadeReplay, Replay, ReplayJob};
 pub use handles::{

@@ -5,7 +5,7 @@ use std::time::Duration;
 /// The store's figures, for metrics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Health {
-    /// Whether the database answers, and no write that it failed is still waiting.
+    /// Whether the database is where it should be and answers, and no write that it failed is still waiting.
     pub reachable: bool,
     /// Rooms and finished matches that wait to be written, and one more while old matches wait to be retired.
     pub queued: u64,

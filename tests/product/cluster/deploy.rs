@@ -98,3 +98,10 @@ async fn the_other_examples_name_settings_and_probes_that_exist() {
         assert_eq!(server.endpoint.get(path).await.unwrap().status, 200, "{path}");
     }
 }
+
+/// A node exits if its database is away as it starts.
+#[test]
+fn systemd_never_gives_up_starting_the_server() {
+    let (unit, service) = UNIT.split_once("[Service]").unwrap();
+    assert!(unit.contains("\nStartLimitIntervalSec=0\n") && service.contains("\nRestart=always\n"));
+}

@@ -5,6 +5,7 @@ mod contests;
 mod deploy;
 mod distance;
 mod evening;
+mod failover;
 mod failures;
 mod handoff;
 mod joining;

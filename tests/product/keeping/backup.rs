@@ -112,3 +112,35 @@ async fn a_backup_reads_the_config_file_and_never_replaces_or_leaves_anything() 
     assert!(back_up(&folder.file(), &["--config", config.to_str().unwrap()]).await.status.success());
     assert_eq!(folder.matches().await, 0);
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_backup_names_its_source_and_takes_the_default_file_only_from_a_running_server() {
+    let data = tempfile::tempdir().unwrap();
+    let (default, copy) = (data.path().join("brickpong/brickpong.db"), data.path().join("copy"));
+    let url = format!("sqlite:{}", default.display());
+    let back_up = |flags: &[&str]| {
+        _ = fs::remove_file(&copy);
+        let output =
+            brickpong().arg("backup").arg(&copy).args(flags).env("XDG_DATA_HOME", data.path()).output();
+        let output = output.unwrap();
+        assert_eq!(output.status.success(), copy.exists());
+        (output.status.success(), String::from_utf8(output.stderr).unwrap())
+    };
+    let server = crate::support::Server::start(&["--database", &url]);
+    let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
+    start_match(&mut players).await;
+    players[0].game_over().await;
+    server.has_written_all().await;
+    let (succeeded, said) = back_up(&[]);
+    assert!(succeeded && said.contains(default.to_str().unwrap()), "{said}");
+    assert!(
+        said.contains("Finished matches: 1. The newest: 20") && said.contains("Open rooms: 1."),
+        "{said}"
+    );
+
+    drop(server);
+    let (succeeded, said) = back_up(&[]);
+    assert!(!succeeded && said.contains("no server is using") && said.contains(&url), "{said}");
+    assert!(back_up(&["--database", &url]).0);
+}

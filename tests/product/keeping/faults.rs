@@ -41,6 +41,81 @@ async fn play_goes_on_while_the_database_is_gone() {
     play_through_fault(&server, &database, async || fs::rename(&aside, database.file()).unwrap()).await;
 }
 
+/// Plays a match before `lose` and one after it. Both must be in the rescued file.
+async fn assert_rescued(lose: impl FnOnce(&Database)) {
+    let database = Database::new();
+    let mut server = database.serve();
+    let play = async || {
+        let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
+        start_match(&mut players).await;
+        players[0].game_over().await
+    };
+    let before = play().await;
+    server.has_written_all().await;
+    lose(&database);
+    server.metric_becomes("store_up", 0.0).await;
+    let after = play().await;
+    assert_eq!(server.metric("store_up").await, 0.0);
+    server.signal("TERM");
+    assert!(!server.exited().await.success());
+    assert!(server.log().contains("kept.db.rescued"));
+
+    if database.file().exists() {
+        assert_eq!(database.matches().await, 0, "the file that took its place was written to");
+    } else {
+        let serve = ["serve", "--listen", "127.0.0.1:0", "--database", &database.url()];
+        let refusal = brickpong().args(serve).output().unwrap();
+        assert!(String::from_utf8_lossy(&refusal.stderr).contains("kept.db.rescued"), "{refusal:?}");
+    }
+    fs::rename(database.file().with_added_extension("rescued"), database.file()).unwrap();
+    let server = database.serve();
+    assert_kept(&server.endpoint, &before).await;
+    assert_kept(&server.endpoint, &after).await;
+}
+
+#[tokio::test]
+async fn a_file_that_is_deleted_is_rescued() {
+    assert_rescued(|database| fs::remove_file(database.file()).unwrap()).await;
+}
+
+#[tokio::test]
+async fn a_file_that_is_deleted_with_its_folder_is_rescued() {
+    assert_rescued(|database| fs::remove_dir_all(database.0.path()).unwrap()).await;
+}
+
+#[tokio::test]
+async fn a_file_that_is_moved_for_good_is_rescued() {
+    assert_rescued(|database| fs::rename(database.file(), database.0.path().join("bin")).unwrap()).await;
+}
+
+#[tokio::test]
+async fn a_file_that_is_replaced_is_rescued_and_the_other_is_unharmed() {
+    let other = Database::new();
+    other.serve().has_written_all().await;
+    assert_eq!(other.matches().await, 0);
+    other.execute("PRAGMA wal_checkpoint(TRUNCATE)").await.close().await.unwrap();
+    assert_rescued(|database| fs::rename(other.file(), database.file()).unwrap()).await;
+}
+
+#[tokio::test]
+async fn a_file_that_is_overwritten_is_noticed() {
+    let database = Database::new();
+    let mut server = database.serve();
+    fs::write(database.file(), "").unwrap();
+    server.metric_becomes("store_up", 0.0).await;
+    server.signal("TERM");
+    assert!(!server.exited().await.success() && server.log().contains("overwritten"));
+}
+
+#[tokio::test]
+async fn a_url_may_have_a_tilde_and_the_usual_mode() {
+    let home = Database::new();
+    let serve = ["serve", "--database", "sqlite:~/kept.db?mode=rwc"];
+    let _server =
+        Server::launch(brickpong().args(serve).env("HOME", home.0.path()).current_dir(home.0.path()));
+    assert_eq!(home.matches().await, 0);
+}
+
 /// A limit on the size of the server's files stands in for a full disk: the kernel refuses its writes.
 #[cfg(target_os = "linux")]
 #[tokio::test]

@@ -141,5 +141,19 @@ async fn a_missing_or_bad_key_gets_401_and_an_unused_one_is_not_stored() {
     for id in [&id_of(ADA).to_string(), "nonsense", ADA] {
         assert_eq!(server.endpoint.get(&format!("/api/players/{id}")).await.unwrap().status, 404);
     }
-    assert_eq!((database.rows_in("totals").await, database.rows_in("tombstones").await), (0, 0));
+    assert_eq!(database.rows_in("totals").await, 0);
+}
+
+#[tokio::test]
+async fn a_player_who_is_forgotten_during_their_first_match_is_not_recorded() {
+    let database = Database::new();
+    let server = database.serve();
+    let forgetting = async {
+        server.metric_becomes("playing_rooms", 1.0).await;
+        assert_eq!(bearing(&server, ADA).delete("/api/me").await.unwrap().status, 200);
+    };
+    let (result, ()) = tokio::join!(play(&server, true), forgetting);
+    assert_eq!(get::<Profile>(&bearing(&server, ADA), "/api/me").await.name, None);
+    let served = as_served(&server, &result.id).await;
+    assert!(served.contains("Anonymous") && !served.contains("Lovelace") && !served.contains("Augusta"));
 }

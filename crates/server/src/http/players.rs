@@ -44,10 +44,7 @@ async fn forget(
     State((history, _)): Records,
     KeyHolder(player): KeyHolder,
 ) -> Result<Json<ForgottenPlayer>, Failure> {
-    look_again(&history, || async {
-        history.forget(player).await.map(|was_stored| was_stored.then_some(()))
-    })
-    .await?;
+    history.forget(player).await?;
     Ok(Json(ForgottenPlayer { player }))
 }
 
@@ -75,8 +72,5 @@ fn player_id(Path(id): Path<String>) -> Result<PlayerId, Failure> {
 }
 
 fn no_such_player() -> Failure {
-    Failure::new(
-        ErrorCode::NotFound,
-        "No player has that id. A player is known from their first finished match.",
-    )
+    Failure::new(ErrorCode::NotFound, "No player with that id has played in public.")
 }

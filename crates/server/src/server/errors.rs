@@ -1,6 +1,6 @@
 //! Why a server could not start, or stop cleanly.
 
-use brickpong_store::OpenError;
+use brickpong_store::{OpenError, StoreError};
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -22,10 +22,19 @@ pub(super) enum Cause {
     NoBans(String),
 }
 
-/// Why the rooms could not be saved as the server stopped. They resume from their last checkpoints.
+/// Why the next start will not find the rooms as they were when the server stopped.
 #[derive(Debug, thiserror::Error)]
-#[error("the rooms were not saved, and will resume from their last checkpoints: {0}")]
-pub struct StopError(pub(super) String);
+#[error("{0}")]
+pub struct StopError(String);
+
+impl From<StoreError> for StopError {
+    fn from(cause: StoreError) -> StopError {
+        StopError(match cause {
+            StoreError::Rescued { .. } => cause.to_string(),
+            _ => format!("the rooms were not saved, and will resume from their last checkpoints: {cause}"),
+        })
+    }
+}
 
 impl StartError {
     /// Whether another running server has the same SQLite file.

@@ -6,21 +6,40 @@ use crate::error::StoreError;
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, FromRow, Postgres, SqlSafeStr, Sqlite};
+use sqlx::{AssertSqlSafe, Executor, FromRow, Postgres, SqlSafeStr, Sqlite};
 use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
 
 const ROLLBACK_TIMEOUT: Duration = Duration::from_secs(2);
+/// The SQLSTATE of a write to a server that is not the primary, or no longer is.
+const READ_ONLY_TRANSACTION: &str = "25006";
+
+/// A query that gives PostgreSQL our settings, for the session or for one transaction, and says whether it takes
+/// writes. As start-up options they would not reach it through every pooler.
+///
+/// A node that freezes inside a transaction must let go of its locks before its lease runs out. Only retention
+/// reads enough rows to be given more processes or a compiler: nobody waits for it, and requests need those cores.
+macro_rules! settings {
+    (is_local: $is_local:literal) => {
+        concat!(
+            "SELECT current_setting('transaction_read_only') = 'off', count(set_config(name, value, ",
+            $is_local,
+            ")) FROM (VALUES ('idle_in_transaction_session_timeout', '3s'), ('statement_timeout', '4s'),
+                             ('max_parallel_workers_per_gather', '0'), ('jit', 'off')) AS settings (name, value)"
+        )
+    };
+}
 
 /// A pooled connection whose statements fail at a deadline.
 ///
 /// It may be dropped at any moment. An open transaction is then rolled back, and a connection that still owes an
-/// answer is closed, since a silent one would otherwise keep its place in the pool.
+/// answer is closed, since a silent one would otherwise keep its place in the pool. So is one that is read-only.
 pub(crate) struct Connection {
     /// `None` only while it is dropped.
     link: Option<Link>,
     deadline: Instant,
-    awaits_answer: bool,
+    /// It owes an answer, or is read-only.
+    is_unfit: bool,
     in_transaction: bool,
     round_trip: Duration,
 }
@@ -40,6 +59,9 @@ pub(crate) enum Lock {
     /// Shared by those who add matches, and exclusive for adding a tombstone.
     Tombstones = 0x6270_0003,
     RankedQueue = 0x6270_0004,
+    /// For retiring by size.
+    Size = 0x6270_0020,
+    Privileges = 0x6270_0021,
     Reports = 0x6270_0010,
     /// For any change to shared modes.
     SharedModes = 0x6270_0011,
@@ -56,10 +78,18 @@ impl Connection {
         Connection {
             link: Some(link),
             deadline,
-            awaits_answer: false,
+            is_unfit: false,
             in_transaction: false,
             round_trip: Duration::MAX,
         }
+    }
+
+    /// For PostgreSQL, each time that it leaves the pool.
+    pub(super) async fn prepare_session(mut self) -> Result<Connection, StoreError> {
+        let answer = self.fetch::<(bool,)>(settings!(is_local: false), &[]).await;
+        self.is_unfit = answer != Ok(vec![(true,)]);
+        answer?;
+        if self.is_unfit { Err(StoreError::Unavailable("it is read-only".to_owned())) } else { Ok(self) }
     }
 
     /// The time that its quickest statement took.
@@ -122,9 +152,28 @@ impl Connection {
     }
 
     pub(crate) async fn begin(&mut self) -> Result<(), StoreError> {
-        let sql = if self.is_postgres() { "BEGIN ISOLATION LEVEL READ COMMITTED" } else { "BEGIN IMMEDIATE" };
-        self.execute(sql, &[]).await?;
+        if let Some(Link::Postgres(link)) = &mut self.link {
+            // Again, since a pooler may give each transaction another session. It is still one round trip.
+            let sql = concat!("BEGIN ISOLATION LEVEL READ COMMITTED; ", settings!(is_local: true));
+            self.is_unfit = true;
+            let answer = timeout_at(self.deadline, link.execute(sql)).await;
+            answer.map_err(|_| StoreError::timed_out())??;
+            self.is_unfit = false;
+        } else {
+            self.execute("BEGIN IMMEDIATE", &[]).await?;
+        }
         self.in_transaction = true;
+        Ok(())
+    }
+
+    /// Gives the open transaction, and each statement in it, this long from now.
+    pub(crate) async fn prolong(&mut self, time: Duration) -> Result<(), StoreError> {
+        self.allow(time);
+        if self.is_postgres() {
+            let sql = "SELECT set_config('idle_in_transaction_session_timeout', $1, TRUE),
+                              set_config('statement_timeout', $1, TRUE)";
+            self.execute(sql, &[Value::Text(&time.as_millis().to_string())]).await?;
+        }
         Ok(())
     }
 
@@ -136,7 +185,7 @@ impl Connection {
 
     /// Ends any transaction, and gives the connection back if it is fit for another.
     pub(crate) async fn roll_back(mut self) -> Option<Connection> {
-        if self.awaits_answer {
+        if self.is_unfit {
             return None;
         }
         if std::mem::take(&mut self.in_transaction) { self.send_rollback().await } else { Some(self) }
@@ -144,8 +193,8 @@ impl Connection {
 
     async fn send_rollback(mut self) -> Option<Connection> {
         self.allow(ROLLBACK_TIMEOUT);
-        self.awaits_answer = self.execute("ROLLBACK", &[]).await.is_err();
-        (!self.awaits_answer).then_some(self)
+        self.is_unfit = self.execute("ROLLBACK", &[]).await.is_err();
+        (!self.is_unfit).then_some(self)
     }
 
     pub(crate) async fn lock(&mut self, lock: Lock) -> Result<(), StoreError> {
@@ -179,7 +228,7 @@ impl Connection {
                 })
             };
         }
-        self.awaits_answer = true;
+        self.is_unfit = true;
         let sent = Instant::now();
         let answer = match self.link.as_mut().expect("it has not been dropped") {
             Link::Sqlite(link) => timeout_at(self.deadline, with_values!().fetch_all(&mut **link)).await,
@@ -197,7 +246,11 @@ impl Connection {
             }
         };
         let answer = answer.map_err(|_| StoreError::timed_out())?;
-        self.awaits_answer = !matches!(answer, Ok(_) | Err(sqlx::Error::Database(_)));
+        self.is_unfit = match &answer {
+            Ok(_) => false,
+            Err(sqlx::Error::Database(error)) => error.code().as_deref() == Some(READ_ONLY_TRANSACTION),
+            Err(_) => true,
+        };
         self.round_trip = self.round_trip.min(sent.elapsed());
         Ok(answer?)
     }
@@ -206,11 +259,11 @@ impl Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         match self.link.take() {
-            Some(Link::Sqlite(link)) if self.awaits_answer => drop(link.detach()),
-            Some(Link::Postgres(link)) if self.awaits_answer => drop(link.detach()),
+            Some(Link::Sqlite(link)) if self.is_unfit => drop(link.detach()),
+            Some(Link::Postgres(link)) if self.is_unfit => drop(link.detach()),
             Some(link) if self.in_transaction => {
                 let connection =
-                    Connection { link: Some(link), awaits_answer: true, in_transaction: false, ..*self };
+                    Connection { link: Some(link), is_unfit: true, in_transaction: false, ..*self };
                 tokio::spawn(connection.send_rollback());
             }
             _ => {}

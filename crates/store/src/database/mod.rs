@@ -3,19 +3,22 @@
 mod backup;
 mod bulk;
 mod connection;
-mod locked_file;
 mod open;
 mod pool;
 mod postgres;
 mod postgres_url;
 mod schema;
 mod sqlite;
+mod sqlite_file;
+mod target;
 mod value;
 
-pub use backup::back_up;
+pub use backup::{BackedUp, back_up};
 pub(crate) use bulk::Bulk;
 pub(crate) use connection::{Connection, Lock};
 pub(crate) use open::Database;
-pub(crate) use pool::{Pool, REQUEST_TIMEOUT};
+pub(crate) use pool::{Pool, Pools, REQUEST_TIMEOUT};
 pub(crate) use postgres::own_address;
+pub(crate) use schema::postgres_tables;
+pub use sqlite_file::is_served;
 pub(crate) use value::{Value, without_nul};

@@ -1,11 +1,14 @@
 //! Connecting to PostgreSQL.
 
-use super::pool::{Pool, Pools};
-use super::{postgres_url, schema};
+use super::connection::Lock;
+use super::pool::{Pool, Pools, address};
+use super::postgres_url::PostgresUrl;
+use super::schema;
 use crate::error::OpenError;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgSslMode};
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, PgPool};
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::UdpSocket;
 use tokio::time::timeout;
@@ -13,42 +16,65 @@ use tokio::time::timeout;
 const FIRST_CONTACT: Duration = Duration::from_secs(10);
 const ACQUIRE: Duration = Duration::from_millis(1500);
 const READERS: u32 = 4;
-/// One writes, and one listens for rooms that other nodes give up.
-const WRITERS: u32 = 2;
 /// The SQLSTATE with which `pg_hba.conf` turns a connection away.
 const INVALID_AUTHORIZATION: &str = "28000";
 
-const SESSION_SETTINGS: [(&str, &str); 4] = [
-    // A node that freezes inside a transaction must let go of its locks before its lease runs out.
-    ("idle_in_transaction_session_timeout", "3s"),
-    ("statement_timeout", "4s"),
-    // Only retention reads enough rows to be given more processes or a compiler. Nobody waits for it, and requests
-    // need those cores.
-    ("max_parallel_workers_per_gather", "0"),
-    ("jit", "off"),
-];
+/// A first connection. It is made through no pool, which would hide the cause of a failure behind its retries.
+pub(super) struct Contact {
+    pub(super) connection: PgConnection,
+    /// Which of the URL's hosts it leads to.
+    pub(super) host: usize,
+    pub(super) place: String,
+    options: PgConnectOptions,
+    is_read_only: bool,
+}
 
 pub(super) async fn open(url: &str) -> Result<Pools, OpenError> {
-    let options = postgres_url::parse(url)?;
-    let host = options.get_socket().map_or_else(|| options.get_host().into(), |path| path.to_string_lossy());
-    let place = format!("PostgreSQL at {host}:{}", options.get_port());
-
-    // Not through a pool, which would hide the cause of a failure behind its retries.
-    let (options, mut connection) = timeout(FIRST_CONTACT, connect(options))
-        .await
-        .map_err(|_| OpenError::unavailable(&place, "it did not answer in time"))?
-        .map_err(|error| OpenError::unavailable(&place, error))?;
-    let prepared = prepare(&mut connection, &place).await;
+    let url = PostgresUrl::read(url)?;
+    url.check_wants_primary()?;
+    let hosts = url.options()?;
+    let Contact { mut connection, place, options, is_read_only, .. } = contact(&hosts).await?;
+    let prepared = if is_read_only {
+        Err(OpenError::unavailable(&place, "it is read-only, as a standby is. Give the primary."))
+    } else {
+        prepare(&mut connection, &place).await
+    };
     connection.close().await.ok();
     prepared?;
 
-    let options = options.options(SESSION_SETTINGS);
+    let hosts = hosts
+        .into_iter()
+        .map(|host| if address(&host) == address(&options) { options.clone() } else { host });
+    let hosts: Arc<[_]> = hosts.collect();
     let pool = |size| {
-        let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE);
-        Pool::Postgres(pool.connect_lazy_with(options.clone()))
+        // `Pool::connect` tests each connection itself.
+        let pool = PgPoolOptions::new().test_before_acquire(false).acquire_timeout(ACQUIRE);
+        Pool::Postgres(pool.max_connections(size).connect_lazy_with(options.clone()), hosts.clone())
     };
     let readers = pool(READERS);
-    Ok(Pools { place, editors: readers.clone(), readers, writer: pool(WRITERS) })
+    Ok(Pools { place: place.into(), editors: readers.clone(), readers, writer: pool(1) })
+}
+
+/// The first host that takes writes, or failing that the first that answers.
+pub(super) async fn contact(hosts: &[PgConnectOptions]) -> Result<Contact, OpenError> {
+    let (mut standby, mut causes) = (None, Vec::new());
+    for (host, options) in hosts.iter().enumerate() {
+        let attempt = async {
+            let (options, mut connection) = connect(options.clone()).await?;
+            let sql = "SELECT current_setting('transaction_read_only') = 'on'";
+            let is_read_only = sqlx::query_scalar(sql).fetch_one(&mut connection).await?;
+            let place = format!("PostgreSQL at {}", address(&options));
+            Ok::<_, sqlx::Error>(Contact { connection, host, place, options, is_read_only })
+        };
+        match timeout(FIRST_CONTACT, attempt).await {
+            Ok(Ok(contact)) if contact.is_read_only => standby = standby.or(Some(contact)),
+            Ok(Ok(contact)) => return Ok(contact),
+            Ok(Err(cause)) => causes.push(cause.to_string()),
+            Err(_) => causes.push("it did not answer in time".to_owned()),
+        }
+    }
+    let place = format!("PostgreSQL at {}", Vec::from_iter(hosts.iter().map(address)).join(", "));
+    standby.ok_or_else(|| OpenError::unavailable(&place, causes.join("; ")))
 }
 
 /// Gives the options that worked. By PostgreSQL's manual, `allow` and `prefer` try both with and without TLS, but
@@ -71,20 +97,43 @@ async fn connect(options: PgConnectOptions) -> sqlx::Result<(PgConnectOptions, P
 
 /// Refuses a database that cannot serve, and migrates any other.
 async fn prepare(connection: &mut PgConnection, place: &str) -> Result<(), OpenError> {
-    let sql = "SELECT current_setting('server_encoding'), current_setting('transaction_read_only') = 'on'";
-    let (encoding, read_only): (String, bool) = sqlx::query_as(sql)
-        .fetch_one(&mut *connection)
-        .await
-        .map_err(|error| OpenError::unavailable(place, error))?;
+    let unavailable = |error| OpenError::unavailable(place, error);
+    let sql = "SELECT current_setting('server_encoding')";
+    let encoding: String = sqlx::query_scalar(sql).fetch_one(&mut *connection).await.map_err(unavailable)?;
     // SQL_ASCII converts nothing, and so keeps UTF-8 as it is.
     if !matches!(&*encoding, "UTF8" | "SQL_ASCII") {
         return Err(OpenError::Encoding { place: place.to_owned(), encoding });
     }
-    if read_only {
-        return Err(OpenError::unavailable(place, "it is read-only, as a standby is. Give the primary."));
+    let migrated = schema::migrator(schema::POSTGRES).run_direct(None, &mut *connection, false).await;
+    migrated.map_err(|error| schema::refusal(place, error))?;
+    close_to_other_roles(connection).await.map_err(unavailable)
+}
+
+/// Some hosts grant every new table to roles that their own API serves, and ours hold the cluster's secret. This
+/// runs at each start, so it also covers the tables of later migrations. Other programs' tables are left alone.
+async fn close_to_other_roles(connection: &mut PgConnection) -> sqlx::Result<()> {
+    let mut transaction = connection.begin().await?;
+    let sql = "SELECT pg_advisory_xact_lock($1::int, 0)";
+    sqlx::query(sql).bind(Lock::Privileges as i64).execute(&mut *transaction).await?;
+    let sql = "SELECT DISTINCT oid::regclass::text, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+               FROM pg_class,
+                   LATERAL (SELECT relacl UNION ALL SELECT attacl FROM pg_attribute WHERE attrelid = oid) AS lists (list),
+                   aclexplode(list)
+               WHERE oid IN (SELECT to_regclass(name) FROM unnest($1::text[]) AS name)
+                   AND grantee <> relowner AND pg_has_role(relowner, 'USAGE')";
+    let grants: Vec<(String, String)> =
+        sqlx::query_as(sql).bind(schema::postgres_tables()).fetch_all(&mut *transaction).await?;
+    if grants.is_empty() {
+        return transaction.commit().await;
     }
-    let migrated = schema::migrator(schema::POSTGRES).run_direct(None, connection, false).await;
-    migrated.map_err(|error| schema::refusal(place, error))
+    // PostgreSQL has quoted both names.
+    let revoke = |(table, role): &(String, String)| format!("REVOKE ALL ON {table} FROM {role} CASCADE;");
+    sqlx::raw_sql(AssertSqlSafe(String::from_iter(grants.iter().map(revoke))))
+        .execute(&mut *transaction)
+        .await?;
+    let roles = std::collections::BTreeSet::from_iter(grants.iter().map(|(_, role)| role));
+    tracing::warn!(?roles, "other roles had privileges on brickpong's tables, and have lost them");
+    transaction.commit().await
 }
 
 /// Puts the address from which this machine reaches the database in place of an unspecified one.

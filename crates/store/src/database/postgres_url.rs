@@ -35,27 +35,68 @@ const HARMLESS: &[&str] = &[
     "sslcompression",
     "sslnegotiation",
     "sslsni",
-    "target_session_attrs",
     "tcp_user_timeout",
 ];
 
-pub(super) fn parse(url: &str) -> Result<PgConnectOptions, OpenError> {
-    let (mut url, parameters) = split(url)?;
-    let mut parameters = supported(parameters)?;
-    settle_tls(&mut parameters, |name| std::env::var(name).ok().filter(|value| !value.is_empty()))?;
-    url.query_pairs_mut().extend_pairs(&parameters);
-    let mut options = PgConnectOptions::from_url(&url).map_err(bad)?;
-    if options.get_socket().is_some() {
-        options = options.ssl_mode(PgSslMode::Disable);
-    }
-    if options.get_application_name().is_none() {
-        options = options.application_name("brickpong");
-    }
-    Ok(options.disable_statement_logging())
+type Parameters = BTreeMap<String, String>;
+
+pub(super) struct PostgresUrl {
+    /// It has only the scheme and the database's name.
+    base: Url,
+    /// All the rest, for each host that the URL names.
+    hosts: Vec<Parameters>,
+    target_session_attrs: Option<String>,
 }
 
-/// The URL up to its database's name, and its parameters. The password is always one of the parameters.
-pub(super) fn split(url: &str) -> Result<(Url, BTreeMap<String, String>), OpenError> {
+impl PostgresUrl {
+    pub(super) fn read(url: &str) -> Result<PostgresUrl, OpenError> {
+        let (base, mut parameters) = split(url)?;
+        let target_session_attrs =
+            parameters.remove("target_session_attrs").or_else(|| variable("PGTARGETSESSIONATTRS"));
+        Ok(PostgresUrl { base, hosts: for_each_host(&parameters)?, target_session_attrs })
+    }
+
+    /// A node only ever uses a session that takes writes, which each of these values allows.
+    pub(super) fn check_wants_primary(&self) -> Result<(), OpenError> {
+        match self.target_session_attrs.as_deref() {
+            None | Some("any" | "read-write" | "primary") => Ok(()),
+            Some(_) => Err(bad("a node writes, so target_session_attrs must be read-write, primary or any")),
+        }
+    }
+
+    /// For each host, in order.
+    pub(super) fn options(&self) -> Result<Vec<PgConnectOptions>, OpenError> {
+        let options_of = |parameters| {
+            let (mut url, mut parameters) = (self.base.clone(), supported(parameters)?);
+            settle_tls(&mut parameters, variable)?;
+            url.query_pairs_mut().extend_pairs(&parameters);
+            let mut options = PgConnectOptions::from_url(&url).map_err(bad)?;
+            if options.get_socket().is_some() {
+                options = options.ssl_mode(PgSslMode::Disable);
+            }
+            if options.get_application_name().is_none() {
+                options = options.application_name("brickpong");
+            }
+            Ok(options.disable_statement_logging())
+        };
+        self.hosts.iter().map(options_of).collect()
+    }
+
+    /// The URL of one of the hosts, and apart from it the password.
+    pub(super) fn for_libpq(&self, host: usize) -> (String, Option<String>) {
+        let (mut url, mut parameters) = (self.base.clone(), self.hosts[host].clone());
+        let password = parameters.remove("password");
+        url.query_pairs_mut().extend_pairs(parameters);
+        (url.as_str().trim_end_matches('?').replace('+', "%20"), password)
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The scheme with the database's name, and all else as parameters.
+fn split(url: &str) -> Result<(Url, Parameters), OpenError> {
     let (scheme, rest) = url.split_once("://").ok_or_else(|| bad("it has no // after postgres:"))?;
     let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
     // An unescaped `/`, `?` or `#` ends the authority early, and a part of the password is then read as
@@ -66,10 +107,11 @@ pub(super) fn split(url: &str) -> Result<(Url, BTreeMap<String, String>), OpenEr
     let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
     let (credentials, host) = authority.rsplit_once('@').unwrap_or(("", authority));
     let (user, password) = credentials.split_once(':').unwrap_or((credentials, ""));
-    let (host, port) = host.strip_prefix(':').map_or((host, ""), |port| ("", port));
+    let (hosts, ports): (Vec<_>, Vec<_>) = host.split(',').map(name_and_port).unzip();
+    let (host, port) = (hosts.join(","), ports.join(","));
 
     let mut parameters = BTreeMap::new();
-    let in_authority = [("user", user), ("password", password), ("port", port)];
+    let in_authority = [("user", user), ("password", password), ("host", &host), ("port", &port)];
     let in_query = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     for (key, value) in in_authority.into_iter().filter(|(_, value)| !value.is_empty()).chain(in_query) {
         // A plus is itself in a URL of PostgreSQL's, but tools that write `options` put one for a space.
@@ -78,16 +120,37 @@ pub(super) fn split(url: &str) -> Result<(Url, BTreeMap<String, String>), OpenEr
         parameters
             .extend(form_urlencoded::parse(pair.as_bytes()).into_owned().filter(|(key, _)| !key.is_empty()));
     }
-    if host.contains(',') || parameters.get("host").is_some_and(|host: &String| host.contains(',')) {
-        return Err(bad("it names several hosts, and a node needs one name that leads to the primary"));
-    }
-    Ok((Url::parse(&format!("{scheme}://{host}{path}")).map_err(bad)?, parameters))
+    Ok((Url::parse(&format!("{scheme}://{path}")).map_err(bad)?, parameters))
 }
 
-fn supported(parameters: BTreeMap<String, String>) -> Result<BTreeMap<String, String>, OpenError> {
+fn name_and_port(host: &str) -> (&str, &str) {
+    match host.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        Some((ipv6, rest)) => (ipv6, rest.trim_start_matches(':')),
+        None => host.split_once(':').unwrap_or((host, "")),
+    }
+}
+
+/// `host`, `hostaddr` and `port` may be lists. One port serves every host, and an empty item is the default.
+fn for_each_host(parameters: &Parameters) -> Result<Vec<Parameters>, OpenError> {
+    let list = |key| parameters.get(key).map_or(Vec::new(), |list: &String| list.split(',').collect());
+    let mut hosts = vec![parameters.clone(); list("host").len().max(list("hostaddr").len()).max(1)];
+    for key in ["host", "hostaddr", "port"] {
+        let values = list(key);
+        if values.len() != hosts.len() && values.len() > usize::from(key == "port") {
+            return Err(bad(format!("its list of {key} values does not have one for each host")));
+        }
+        for (host, &value) in hosts.iter_mut().zip(values.iter().cycle()) {
+            host.remove(key);
+            host.extend((!value.is_empty()).then(|| (key.to_owned(), value.to_owned())));
+        }
+    }
+    Ok(hosts)
+}
+
+fn supported(parameters: &Parameters) -> Result<Parameters, OpenError> {
     let mut kept = BTreeMap::new();
     let mut keep = |key: &str, value: &str| _ = kept.insert(key.to_owned(), value.to_owned());
-    for (key, value) in &parameters {
+    for (key, value) in parameters {
         match (key.as_str(), value.as_str()) {
             // Sorted before `sslmode`, which therefore overrides them.
             ("ssl", "true") | ("requiressl", "1") => keep("sslmode", "require"),
@@ -110,7 +173,7 @@ fn supported(parameters: BTreeMap<String, String>) -> Result<BTreeMap<String, St
 
 /// Writes out the `sslmode` that the parameters and the environment come to.
 fn settle_tls(
-    parameters: &mut BTreeMap<String, String>,
+    parameters: &mut Parameters,
     variable: impl Fn(&str) -> Option<String>,
 ) -> Result<(), OpenError> {
     let mode = parameters.remove("sslmode").or_else(|| variable("PGSSLMODE")).map(|mode| mode.to_lowercase());
@@ -128,7 +191,8 @@ fn settle_tls(
             return Err(bad("unset PGSSLROOTCERT and give sslmode=verify-full to trust the system's roots"));
         }
         (_, Some("system")) => return Err(bad("sslrootcert=system needs sslmode=verify-full")),
-        (Some("require"), Some(root)) => ("verify-ca", Some(root)),
+        // Since the system's roots are trusted too, any certificate that anyone can buy would pass without its name.
+        (Some("require"), Some(_)) | (Some("verify-ca"), _) => ("verify-full", root.as_deref()),
         (mode, root) => (mode.unwrap_or("prefer"), root),
     };
     mode.parse::<PgSslMode>()
@@ -144,4 +208,21 @@ fn settle_tls(
 
 fn bad(cause: impl ToString) -> OpenError {
     OpenError::BadUrl(cause.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hosts_are_listed_in_the_authority_or_in_parameters() {
+        let hosts = |url| {
+            let hosts = PostgresUrl::read(url).map_err(|_| ())?.options().map_err(|_| ())?;
+            Ok(Vec::from_iter(hosts.iter().map(|host| format!("{} {}", host.get_host(), host.get_port())))
+                .join(", "))
+        };
+        assert_eq!(hosts("postgres://u:p@a:1,[::1]:2/db"), Ok("a 1, ::1 2".to_owned()));
+        assert_eq!(hosts("postgres:///db?host=a,b&port=7"), Ok("a 7, b 7".to_owned()));
+        assert_eq!(hosts("postgres:///db?host=a,b&port=1,2,3"), Err(()));
+    }
 }

@@ -13,6 +13,7 @@ pub(super) const SQLITE: Steps = &[
     ("console", include_str!("../../migrations/sqlite/0004_console.sql")),
     ("shared modes", include_str!("../../migrations/sqlite/0005_shared_modes.sql")),
     ("sanction names", include_str!("../../migrations/sqlite/0006_sanction_names.sql")),
+    ("size", include_str!("../../migrations/sqlite/0007_size.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -24,7 +25,14 @@ pub(super) const POSTGRES: Steps = &[
     ("shared modes", include_str!("../../migrations/postgres/0006_shared_modes.sql")),
     ("sanction names", include_str!("../../migrations/postgres/0007_sanction_names.sql")),
     ("link versions", include_str!("../../migrations/postgres/0008_link_versions.sql")),
+    ("size", include_str!("../../migrations/postgres/0009_size.sql")),
 ];
+
+/// Every table that a migration has made. The database may hold other programs' too.
+pub(crate) fn postgres_tables() -> Vec<&'static str> {
+    let created = POSTGRES.iter().flat_map(|(_, sql)| sql.split("CREATE TABLE ").skip(1));
+    created.filter_map(|rest| rest.split([' ', '(']).next()).chain(["_sqlx_migrations"]).collect()
+}
 
 pub(super) fn migrator(steps: Steps) -> Migrator {
     let migrations = (1..).zip(steps).map(|(version, &(description, sql))| {

@@ -1,13 +1,17 @@
-//! Opening a SQLite database. A file is inspected before anything is written to it.
+//! A SQLite database. A file is inspected before anything is written to it, and rescued if it is taken away.
 
-use super::locked_file::LockedFile;
 use super::pool::{Pool, Pools};
 use super::schema;
-use crate::error::OpenError;
+use super::sqlite_file::{FileLock, SqliteFile, Whereabouts, rescue_path};
+use crate::error::{OpenError, StoreError};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use sqlx::{ConnectOptions, Connection, SqliteConnection, SqlitePool};
+use std::error::Error;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::Mutex;
+use tokio::time::sleep;
 
 const BUSY: Duration = Duration::from_millis(500);
 /// Checking a file reads all of it. Past this size only the rooms are checked, so that a restart stays quick.
@@ -15,29 +19,148 @@ const CHECK_WHOLE_BELOW_BYTES: u64 = 64 << 20;
 const SQLITE_CORRUPT: i32 = 11;
 const SQLITE_NOTADB: i32 = 26;
 
-pub(super) async fn open(path: &str) -> Result<(Pools, LockedFile), OpenError> {
-    if path.is_empty() {
-        return Err(OpenError::BadUrl("it names no file".to_owned()));
-    }
-    let place = format!("The database {path}");
-    let file = LockedFile::take(Path::new(path), &place)?;
-    let options = base_options().filename(&file.path);
-    let size = file.path.metadata().map_or(0, |metadata| metadata.len());
-    if size > 0 {
-        inspect(&options, size, &place).await?;
-    }
-    // A write-ahead log at this level survives a crash of the process with no fsync at each commit.
-    let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal);
-    migrate(&options, &place).await?.close().await.map_err(|error| OpenError::unavailable(&place, error))?;
-    Ok((pools(options, place), file))
+pub(crate) struct Sqlite {
+    readers: SqlitePool,
+    writer: SqlitePool,
+    file: Option<Arc<SqliteFile>>,
+    /// Open until the end. The contents of a database in memory, or of a deleted file, last as long as it does.
+    anchor: Mutex<Option<SqliteConnection>>,
 }
 
-/// The contents last as long as the returned connection does.
-pub(super) async fn open_in_memory() -> Result<(Pools, SqliteConnection), OpenError> {
-    let place = "The database in memory".to_owned();
-    let options = base_options().vfs("memdb").filename(format!("/brickpong-{:x}", rand::random::<u64>()));
-    let first = migrate(&options, &place).await?;
-    Ok((pools(options, place), first))
+impl Sqlite {
+    pub(super) async fn open(path: &Path) -> Result<(Pools, Sqlite), OpenError> {
+        let place = format!("The database {}", path.display());
+        let unavailable = |error| OpenError::unavailable(&place, error);
+        if path.is_dir() {
+            return Err(OpenError::unavailable(&place, "it is a folder"));
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(unavailable)?;
+        let lock = FileLock::take(&path, &place)?;
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
+        if size > 0 {
+            inspect(&base_options().filename(&path), size, &place).await?;
+        } else if rescue_path(&path).exists() {
+            return Err(OpenError::Rescued { rescued: rescue_path(&path), missing: path });
+        }
+        let anchor = migrate(&file_options(&path), &place).await?;
+        let file = SqliteFile::hold(&path, lock).map_err(unavailable)?;
+        Ok(Sqlite::with_pools(&file_options(&path), place, anchor, Some(Arc::new(file))))
+    }
+
+    pub(super) async fn open_in_memory() -> Result<(Pools, Sqlite), OpenError> {
+        let place = "The database in memory".to_owned();
+        let options = base_options().vfs("memdb").filename(format!("/brickpong-{:x}", rand::random::<u64>()));
+        let anchor = migrate(&options, &place).await?;
+        Ok(Sqlite::with_pools(&options, place, anchor, None))
+    }
+
+    fn with_pools(
+        options: &SqliteConnectOptions,
+        place: String,
+        anchor: SqliteConnection,
+        file: Option<Arc<SqliteFile>>,
+    ) -> (Pools, Sqlite) {
+        let pool = || SqlitePoolOptions::new().test_before_acquire(false);
+        let readers = pool().max_connections(2).idle_timeout(Duration::from_secs(30));
+        let readers = readers.connect_lazy_with(options.clone().pragma("query_only", "ON"));
+        let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None);
+        let writer = writer.connect_lazy_with(options.clone());
+        let checked = |pool: &SqlitePool| Pool::Sqlite(pool.clone(), file.clone());
+        let pools = Pools {
+            place: place.into(),
+            readers: checked(&readers),
+            writer: checked(&writer),
+            editors: checked(&writer),
+        };
+        (pools, Sqlite { readers, writer, file, anchor: Mutex::new(Some(anchor)) })
+    }
+
+    /// Fails unless writes go to the file that the server was given.
+    pub(super) fn check(&self) -> Result<(), StoreError> {
+        let Some(file) = &self.file else { return Ok(()) };
+        file.check()?;
+        file.rescued_to()
+            .map_or(Ok(()), |rescued| Err(StoreError::Rescued { lost: file.named.clone(), rescued }))
+    }
+
+    /// If the file has been deleted or replaced, copies its contents to a new one beside it, and goes on there.
+    /// A file that was only moved may come back, and is waited for until the server stops.
+    pub(crate) async fn rescue_if_lost(&self, is_stopping: bool) -> Result<(), StoreError> {
+        let mut anchor = self.anchor.lock().await;
+        let (Some(file), Some(anchor)) = (&self.file, &mut *anchor) else { return Ok(()) };
+        let whereabouts = file.whereabouts();
+        if whereabouts == Whereabouts::Unlinked || (is_stopping && whereabouts == Whereabouts::Moved) {
+            let failed =
+                |cause| StoreError::Unavailable(format!("its file is gone, and cannot be rescued: {cause}"));
+            self.rescue(file, anchor).await.map_err(failed)?;
+            self.check().inspect_err(|cause| tracing::error!("{cause}")).ok();
+        }
+        Ok(())
+    }
+
+    async fn rescue(
+        &self,
+        file: &SqliteFile,
+        anchor: &mut SqliteConnection,
+    ) -> Result<(), Box<dyn Error + Send + Sync>> {
+        // No connection is handed out meanwhile, so this waits only for those that are in use.
+        for pool in [&self.readers, &self.writer] {
+            while pool.size() > 0 {
+                match pool.try_acquire() {
+                    Some(connection) => connection.close().await?,
+                    None => sleep(Duration::from_millis(10)).await,
+                }
+            }
+        }
+        // A log that was left under the old name would damage whatever file has that name next.
+        sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut *anchor).await?;
+        let mut path = rescue_path(&file.named);
+        while path.exists() {
+            path = rescue_path(&path);
+        }
+        let folder = path.parent().unwrap_or(&path);
+        std::fs::create_dir_all(folder)?;
+        let partial = tempfile::Builder::new().prefix(".brickpong-rescue-").tempfile_in(folder)?;
+        copy(anchor, partial.path()).await?;
+        partial.as_file().sync_all()?;
+        partial.persist_noclobber(&path)?;
+
+        let (lock, options) = (FileLock::take(&path, "It")?, file_options(&path));
+        let mut next = options.connect().await?;
+        // Its first read opens the log, which it must hold for a later rescue.
+        sqlx::raw_sql("SELECT 1 FROM rooms LIMIT 1").execute(&mut next).await?;
+        std::mem::replace(anchor, next).close().await.ok();
+        self.readers.set_connect_options(options.clone().pragma("query_only", "ON"));
+        self.writer.set_connect_options(options);
+        Ok(file.change_to(&path, lock)?)
+    }
+
+    /// Leaves the database whole in its one file, and free for the next server.
+    pub(crate) async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+        if let Some(anchor) = self.anchor.lock().await.take() {
+            anchor.close().await.ok();
+        }
+        if let Some(file) = &self.file {
+            file.close();
+        }
+    }
+}
+
+/// `VACUUM INTO` reads one snapshot, and so neither blocks the server's writes nor starts again at each.
+pub(super) async fn copy(
+    connection: &mut SqliteConnection,
+    to: &Path,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    let to = to.to_str().ok_or("its folder's name is not UTF-8")?;
+    sqlx::query("VACUUM INTO $1").bind(to).execute(connection).await?;
+    Ok(())
+}
+
+/// A write-ahead log at this level survives a crash of the process with no fsync at each commit.
+fn file_options(path: &Path) -> SqliteConnectOptions {
+    base_options().filename(path).journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal)
 }
 
 pub(super) fn base_options() -> SqliteConnectOptions {
@@ -54,15 +177,6 @@ async fn migrate(options: &SqliteConnectOptions, place: &str) -> Result<SqliteCo
     let migrated = schema::migrator(schema::SQLITE).run_direct(None, &mut connection, false).await;
     migrated.map_err(|error| schema::refusal(place, error))?;
     Ok(connection)
-}
-
-fn pools(options: SqliteConnectOptions, place: String) -> Pools {
-    let pool = || SqlitePoolOptions::new().test_before_acquire(false);
-    let readers = pool().max_connections(2).idle_timeout(Duration::from_secs(30));
-    let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None);
-    let readers = Pool::Sqlite(readers.connect_lazy_with(options.clone().pragma("query_only", "ON")));
-    let writer = Pool::Sqlite(writer.connect_lazy_with(options));
-    Pools { place, readers, editors: writer.clone(), writer }
 }
 
 /// Refuses a file that is damaged, another program's, or a later version's.

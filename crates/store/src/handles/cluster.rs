@@ -195,7 +195,7 @@ impl Cluster {
         batches::save(&mut connection, &writes).await?;
         nodes::remove(&mut connection, node).await?;
         connection.commit().await?;
-        self.matches_written.add(writes.matches.len());
+        self.matches_written.add(&writes);
         Ok(HandoverAnswer::Accepted)
     }
 

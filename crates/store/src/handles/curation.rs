@@ -17,11 +17,17 @@ impl History {
         renaming::find(&mut self.reader_after_writes().await?, text, limit).await
     }
 
-    /// The name that others see a player by: in an open tournament, or else on their profile.
+    /// The name that others see a player by: in an open tournament, on their profile, or else in private.
     pub async fn shown_name(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
         let entered =
             renaming::of_entrant(&mut self.reader_after_writes().await?, &player.to_string()).await?;
-        if entered.is_some() { Ok(entered) } else { Ok(self.profile(player, Audience::Public).await?.name) }
+        if entered.is_some() {
+            return Ok(entered);
+        }
+        match self.profile(player, Audience::Public).await?.name {
+            None => Ok(self.profile(player, Audience::Owner).await?.name),
+            public => Ok(public),
+        }
     }
 
     pub async fn seat_scores(&self, mode: &str, limit: u32) -> Result<Vec<SeatScore>, StoreError> {

@@ -87,6 +87,8 @@ impl History {
     pub async fn forget(&self, player: PlayerId) -> Result<bool, StoreError> {
         let player = player.to_string();
         let was_queued = self.queue.lock().anonymize(&player);
+        // Even if nothing is stored of them: their first match may be running, on any node.
+        tombstones::add(&mut self.editors.connect(REQUEST_TIMEOUT).await?, &player, now_ms()).await?;
         let had_modes = shared_modes::forget(&self.readers, &self.editors, &player).await?;
         if !was_queued
             && !forgetting::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
@@ -94,7 +96,6 @@ impl History {
         {
             return Ok(had_modes);
         }
-        tombstones::add(&mut self.editors.connect(REQUEST_TIMEOUT).await?, &player, now_ms()).await?;
         while forgetting::erase_some(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await? {}
         self.replay_jobs.notify_one();
         erasing::erase(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await?;

@@ -10,6 +10,7 @@ use crate::queue::WriteQueue;
 use crate::room::{Notice, SavedRoom};
 use crate::status::WriterStatus;
 use crate::tables::nodes::{self, Node};
+use crate::tables::size;
 use crate::tasks::{
     Adopter, Claims, LeaseRenewer, MatchesWritten, Membership, Retirer, WriteLoop, Writer, locator,
     orphan_listener,
@@ -32,6 +33,8 @@ pub struct Options {
     pub keep_matches: u32,
     /// How many ranked matches are kept besides, and how many of tournaments.
     pub keep_contest_matches: u32,
+    /// `None` for the default, which leaves room for all that the database held before it had a limit.
+    pub max_bytes: Option<u64>,
 }
 
 impl Store {
@@ -45,7 +48,7 @@ impl Store {
         let queue = Arc::new(Mutex::new(WriteQueue::default()));
         let status = watch::Sender::new(WriterStatus::default());
         let written = MatchesWritten {
-            since_retention: watch::Sender::new(0),
+            since_retention: watch::Sender::default(),
             replay_jobs: Arc::default(),
             results: Arc::default(),
         };
@@ -71,7 +74,7 @@ impl Store {
             let mut connection = pools.readers.connect(2 * REQUEST_TIMEOUT).await.map_err(unavailable)?;
             let (locator, questions) = mpsc::unbounded_channel();
             tasks.spawn(locator::run(pools.readers.clone(), node.clone(), questions));
-            tasks.spawn(orphan_listener::run(pool.clone(), wake_writer.clone()));
+            tasks.spawn(orphan_listener::run(pool.clone(), status.subscribe(), wake_writer.clone()));
             let link_secret = nodes::link_secret(&mut connection).await.map_err(unavailable)?;
             cluster = Some(Cluster {
                 node: node.clone(),
@@ -99,18 +102,18 @@ impl Store {
         let saved = writer.start().await.map_err(unavailable)?;
         let (releases, release_receiver) = mpsc::unbounded_channel();
         tasks.spawn(WriteLoop::new(writer).run(wake_writer.clone(), release_receiver));
-        let (editors, Options { keep_matches, keep_contest_matches, .. }) = (pools.editors.clone(), options);
         let retirer = Retirer {
-            editors: editors.clone(),
-            keep_matches,
-            keep_contest_matches,
+            pools: pools.clone(),
+            keep_matches: options.keep_matches,
+            keep_contest_matches: options.keep_contest_matches,
+            max_bytes: size::limit(pools, options.max_bytes).await.map_err(unavailable)?,
             written: written.since_retention,
         };
         tasks.spawn(retirer.clone().run());
 
         let history = History {
             readers: pools.readers.clone(),
-            editors,
+            editors: pools.editors.clone(),
             queue: queue.clone(),
             status: status.subscribe(),
             replay_jobs: written.replay_jobs,

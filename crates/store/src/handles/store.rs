@@ -205,23 +205,35 @@ impl Store {
     }
 
     /// Writes everything and gives up every room, to the live nodes or to the next start. It gives up after two
-    /// seconds, or after up to ten if the database is far away.
+    /// seconds, or after up to ten if the database is far away. Rescuing a SQLite file takes as long as it takes.
     pub async fn release(&self) -> Result<(), StoreError> {
         self.begin_draining();
+        if let Some(sqlite) = &self.database.sqlite {
+            sqlite.rescue_if_lost(true).await?;
+        }
         let distance = self.status.borrow().round_trip.saturating_mul(RELEASE_ROUND_TRIPS);
         let (now, time) = (Instant::now(), RELEASE_TIMEOUT.saturating_add(distance).min(LONGEST_RELEASE));
         let (reply, answer) = oneshot::channel();
         self.releases.send(Release { give_up_at: now + time * 2 / 3, reply }).ok();
         let answer = timeout_at(now + time, answer).await;
-        timeout_at(now + time, self.database.close()).await.ok();
-        answer.ok().and_then(Result::ok).unwrap_or_else(|| Err(StoreError::timed_out()))
+        let whereabouts = self.database.check();
+        if let Some(sqlite) = &self.database.sqlite {
+            timeout_at(now + time, sqlite.close()).await.ok();
+        }
+        answer.ok().and_then(Result::ok).unwrap_or_else(|| Err(StoreError::timed_out())).and(whereabouts)
+    }
+
+    /// The size that the database is kept within.
+    pub fn max_bytes(&self) -> i64 {
+        self.retirer.max_bytes
     }
 
     pub fn health(&self) -> Health {
+        let is_rescued = matches!(self.database.check(), Err(StoreError::Rescued { .. }));
         let (queue, status) = (self.queue.lock(), self.status.borrow());
         let reachable = !status.disconnected && !queue.has_any(Lane::Retry);
         Health {
-            reachable,
+            reachable: reachable && !is_rescued,
             queued: queue.len() as u64 + u64::from(reachable && self.retirer.is_due()),
             write_failures: status.failures,
             dropped: queue.dropped(),

@@ -22,7 +22,7 @@ impl QueuedMatch {
         QueuedMatch { lease, record: RecordV1::of(&record), public, source, replay_source }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.replay_source.len() + RECORD_BYTES
     }
 }

@@ -61,7 +61,7 @@ fn consequences<'a>(matches: &'a [NewMatch]) -> [Bulk<'a>; 5] {
         .bool(|(_, new)| new.queued.public)
         .int(|(_, new)| new.tier as i64)
         .sql("INSERT INTO player_matches (player, ended_at_ms, match_id, mode, public, tier) {rows}");
-    let totals = totals::add(matches.iter().map(|new| (new.record, new.queued.public)));
+    let totals = totals::add(matches.iter().map(|new| (new.record, new.queued.public, new.queued.source)));
     let [of_guests, of_players] =
         scores::add(matches.iter().filter(|new| new.queued.public).map(|new| new.record));
     [replay_jobs, player_matches, totals, of_guests, of_players]

@@ -15,5 +15,6 @@ pub(crate) mod rooms;
 mod row_locks;
 pub(crate) mod scores;
 pub(crate) mod shared_modes;
+pub(crate) mod size;
 pub(crate) mod tombstones;
 pub(crate) mod totals;

@@ -47,12 +47,7 @@ pub(crate) async fn read(connection: &mut Connection, id: &str) -> Result<Option
 /// Begins a transaction that has time to carry the longest replay to or from a distant database.
 async fn begin_transfer(connection: &mut Connection) -> Result<(), StoreError> {
     connection.begin().await?;
-    if connection.is_postgres() {
-        let sql = "SELECT set_config('idle_in_transaction_session_timeout', $1, TRUE),
-                          set_config('statement_timeout', $1, TRUE)";
-        connection.execute(sql, &[Text(&TRANSFER_TIMEOUT.as_millis().to_string())]).await?;
-    }
-    Ok(())
+    connection.prolong(TRANSFER_TIMEOUT).await
 }
 
 pub(crate) fn job(record_json: String, input: Vec<u8>) -> Result<ReplayJob, StoreError> {

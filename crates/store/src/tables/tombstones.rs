@@ -9,6 +9,8 @@ use std::collections::HashMap;
 
 /// Far longer than a match lasts or waits in a queue.
 const KEPT_MS: i64 = 24 * 60 * 60 * 1000;
+/// Any made-up key leaves one. Only the oldest go, long after their matches have ended.
+const MOST_KEPT: i64 = 500_000;
 /// A record's `seconds` leave out its pauses, which last this long at most.
 const PAUSES_MS: i64 = 3 * 60 * 1000;
 
@@ -22,7 +24,7 @@ pub(crate) async fn add(connection: &mut Connection, player: &str, now_ms: i64) 
     connection.commit().await
 }
 
-/// Anonymizes the players who were forgotten after their match began. Call it in the transaction that adds them.
+/// Anonymizes the players who may have been forgotten after their match began. Call it in the transaction that adds them.
 pub(super) async fn apply(connection: &mut Connection, records: &mut [RecordV1]) -> Result<(), StoreError> {
     let players: Vec<i64> = records.iter().flat_map(RecordV1::players).map(hash).collect();
     if players.is_empty() {
@@ -33,10 +35,9 @@ pub(super) async fn apply(connection: &mut Connection, records: &mut [RecordV1])
     let lookup = Bulk::over(players).int(|hash| *hash).sql(sql);
     let tombstones: HashMap<i64, i64> = connection.fetch_bulk(&lookup).await?.into_iter().collect();
     for record in records {
-        let began_ms = record.ended_at_ms - (record.seconds * 1000.0) as i64;
+        let earliest_ms = record.ended_at_ms - (record.seconds * 1000.0) as i64 - PAUSES_MS;
         let forgotten = record.participants.iter().filter_map(|stay| {
             let player = stay.player.as_ref()?;
-            let earliest_ms = if stay.left { began_ms - PAUSES_MS } else { began_ms };
             (*tombstones.get(&hash(player))? >= earliest_ms).then(|| player.clone())
         });
         for player in forgotten.collect::<Vec<_>>() {
@@ -47,7 +48,9 @@ pub(super) async fn apply(connection: &mut Connection, records: &mut [RecordV1])
 }
 
 pub(crate) async fn expire(connection: &mut Connection, now_ms: i64) -> Result<(), StoreError> {
-    connection.execute("DELETE FROM tombstones WHERE at_ms < $1", &[Int(now_ms - KEPT_MS)]).await
+    let sql = "DELETE FROM tombstones
+               WHERE at_ms < $1 OR at_ms < (SELECT at_ms FROM tombstones ORDER BY at_ms DESC LIMIT 1 OFFSET $2)";
+    connection.execute(sql, &[Int(now_ms - KEPT_MS), Int(MOST_KEPT)]).await
 }
 
 /// So that the id itself is stored nowhere.

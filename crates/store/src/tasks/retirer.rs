@@ -1,11 +1,12 @@
 //! Runs retention, apart from the writer so that it never delays a result.
 
+use super::matches_written::Growth;
 use crate::clock::now_ms;
 use crate::credit::Tier::{Abandoned, Players, Ranked, Tournament};
-use crate::database::Pool;
+use crate::database::Pools;
 use crate::error::StoreError;
 use crate::tables::contests::{daily, ratings, tournaments};
-use crate::tables::{retention, scores, tombstones};
+use crate::tables::{retention, scores, size, tombstones};
 use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
@@ -17,30 +18,37 @@ const LONGEST_REST: Duration = Duration::from_hours(1);
 
 #[derive(Clone)]
 pub(crate) struct Retirer {
-    pub(crate) editors: Pool,
+    pub(crate) pools: Pools,
     pub(crate) keep_matches: u32,
     pub(crate) keep_contest_matches: u32,
-    /// How many matches were written since it last ran.
-    pub(crate) written: watch::Sender<usize>,
+    pub(crate) max_bytes: i64,
+    pub(crate) written: watch::Sender<Growth>,
 }
 
 impl Retirer {
     /// Counting the matches walks an index, so it is done once for each hundredth that is new.
     pub(crate) fn is_due(&self) -> bool {
-        *self.written.borrow() >= (self.keep_matches as usize / 100).max(1)
+        let Growth { matches, bytes } = *self.written.borrow();
+        matches >= (self.keep_matches as usize / 100).max(1) || bytes as i64 > self.max_bytes / 100
     }
 
     pub(crate) async fn run(self) {
-        let mut changes = self.written.subscribe();
+        let (mut changes, mut is_failing) = (self.written.subscribe(), false);
         loop {
             let written = *self.written.borrow();
             let outcome = self.retire().await;
             if let Err(cause) = outcome {
-                tracing::debug!(%cause, "old matches were not retired, and will be tried again");
+                if !std::mem::replace(&mut is_failing, true) {
+                    tracing::warn!(%cause, "old matches were not retired, and will be tried again");
+                }
                 sleep(RETRY).await;
                 continue;
             }
-            self.written.send_modify(|count| *count -= written);
+            is_failing = false;
+            self.written.send_modify(|growth| {
+                growth.matches -= written.matches;
+                growth.bytes -= written.bytes;
+            });
             let due = async { while !self.is_due() && changes.changed().await.is_ok() {} };
             timeout(LONGEST_REST, due).await.ok();
         }
@@ -52,15 +60,18 @@ impl Retirer {
             (Ranked..=Ranked, self.keep_contest_matches),
             (Tournament..=Tournament, self.keep_contest_matches),
         ] {
-            while retention::retire_some(&mut self.editors.connect(STEP_TIMEOUT).await?, &tiers, keep).await?
-            {
-            }
+            while retention::retire_some(&mut self.pools.editors.connect(STEP_TIMEOUT).await?, &tiers, keep)
+                .await?
+            {}
         }
-        let mut connection = self.editors.connect(STEP_TIMEOUT).await?;
+        let mut connection = self.pools.editors.connect(STEP_TIMEOUT).await?;
         scores::trim(&mut connection).await?;
         tournaments::retire(&mut connection, now_ms()).await?;
         ratings::retire(&mut connection, now_ms()).await?;
         daily::retire(&mut connection, now_ms()).await?;
-        tombstones::expire(&mut connection, now_ms()).await
+        tombstones::expire(&mut connection, now_ms()).await?;
+        drop(connection);
+        while size::shrink(&self.pools, self.max_bytes).await? {}
+        Ok(())
     }
 }

@@ -62,7 +62,8 @@ impl Writer {
 
     pub(super) async fn run(&mut self, job: Job) -> Result<Committed, Failed> {
         let mut transaction = self.gather(job);
-        if transaction.batch.is_empty() && self.membership.is_none() && !self.status.borrow().disconnected {
+        let is_well = self.database.check().is_ok() && !self.status.borrow().disconnected;
+        if transaction.batch.is_empty() && self.membership.is_none() && is_well {
             return Ok(Committed { has_left: transaction.leaves, again_in: None });
         }
         let (outcome, connection) = match self.connect().await {
@@ -120,7 +121,9 @@ impl Writer {
     }
 
     async fn connect(&mut self) -> Result<Connection, StoreError> {
-        self.database.check_present()?;
+        if let Some(sqlite) = &self.database.sqlite {
+            sqlite.rescue_if_lost(false).await?;
+        }
         let pool = &self.database.pools.writer;
         let Some(membership) = &mut self.membership else { return pool.connect(SQLITE_TIMEOUT).await };
         let mut connection = match membership.connection.take() {
@@ -165,7 +168,7 @@ impl Writer {
         if let Job::Write(lane) | Job::Drain(lane) = job {
             queue.written(&transaction.batch, lane);
         }
-        self.matches_written.add(transaction.batch.matches.len());
+        self.matches_written.add(&transaction.batch);
         claims::answer(transaction.claims, transaction.granted, &mut queue);
         if let Some(membership) = &self.membership {
             for room in transaction.adopted {

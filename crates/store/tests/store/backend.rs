@@ -24,14 +24,22 @@ pub(crate) struct Opened {
     pub(crate) notices: UnboundedReceiver<Notice>,
 }
 
+pub(crate) fn options(url: &str, address: &str, keep_matches: u32) -> Options {
+    Options {
+        url: url.to_owned(),
+        advertise: Some(address.to_owned()),
+        keep_matches,
+        keep_contest_matches: 2 * keep_matches,
+        max_bytes: None,
+    }
+}
+
 impl Opened {
     pub(crate) async fn at(url: &str, address: &str, keep_matches: u32) -> Result<Opened, OpenError> {
-        let options = Options {
-            url: url.to_owned(),
-            advertise: Some(address.to_owned()),
-            keep_matches,
-            keep_contest_matches: 2 * keep_matches,
-        };
+        Opened::with(options(url, address, keep_matches)).await
+    }
+
+    pub(crate) async fn with(options: Options) -> Result<Opened, OpenError> {
         let (store, saved, notices) = Store::open(options).await?;
         Ok(Opened { store, saved, notices })
     }

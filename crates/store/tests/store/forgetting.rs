@@ -9,6 +9,7 @@ on_both_databases!(
     their_id_and_name_go_and_the_others_keep_their_matches,
     a_replay_that_was_being_made_meanwhile_is_made_again,
     they_stay_out_of_matches_that_were_running_or_queued,
+    they_stay_out_of_a_first_match_even_if_it_is_then_paused,
 );
 
 fn with_bo(id: &str, ended_at_ms: u64) -> FinishedMatch {
@@ -83,8 +84,16 @@ async fn they_stay_out_of_matches_that_were_running_or_queued(backend: Backend) 
     }
     assert_eq!(best(&store).await, ["Bo 20"]);
 
-    store_all(&store, [with_bo("afresh", before_ms + 100_000)]).await;
+    store_all(&store, [with_bo("afresh", before_ms + 300_000)]).await;
     assert_eq!(store.history().profile(id_of("Ada"), Audience::Owner).await.unwrap().totals[0].matches, 1);
+}
+
+async fn they_stay_out_of_a_first_match_even_if_it_is_then_paused(backend: Backend) {
+    let store = backend.open().await.store;
+    assert!(!store.history().forget(id_of("Ada")).await.unwrap());
+    store_all(&store, [with_bo("first", brickpong_store::now_ms() as u64 + 150_000)]).await;
+    assert_eq!(names_in(&store, "first").await, ["Anonymous", "Bo"]);
+    assert_eq!(backend.rows_in("totals").await, 1);
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use crate::backend::{Backend, Opened, flushed};
 use crate::postgres::free_port;
-use crate::samples::{finished, room};
+use crate::samples::{finished, room, store_all};
 use brickpong_store::OpenError;
 use std::fs;
 
@@ -82,4 +82,37 @@ async fn no_refusal_shows_the_password() {
         let refusal = Opened::at(&url, "node:1", 10).await.err().expect("a refusal");
         assert!(!format!("{refusal} {refusal:?}").contains("hunter2"), "{refusal}");
     }
+}
+
+#[tokio::test]
+async fn our_tables_are_closed_to_other_roles_and_other_tables_are_left_alone() {
+    let backend = Backend::postgres();
+    let role = format!("\"Web api {}\"", rand::random::<u32>());
+    let as_a_host_does = format!(
+        "CREATE ROLE {role}; ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO {role}, PUBLIC; CREATE TABLE recipes (name TEXT)"
+    );
+    let open = format!(
+        "pg_stat_user_tables WHERE (has_any_column_privilege('{role}'::regrole, relid, 'SELECT, INSERT, UPDATE')
+             OR has_table_privilege('{role}'::regrole, relid, 'DELETE, TRUNCATE'))"
+    );
+    for grants in [
+        as_a_host_does,
+        format!("GRANT SELECT (link_secret) ON cluster TO {role}; GRANT ALL ON rooms TO PUBLIC"),
+    ] {
+        backend.execute(&grants).await;
+        backend.open().await.store.release().await.unwrap();
+        assert_eq!(backend.rows_in(&open).await, 1);
+        assert_eq!(backend.rows_in(&format!("{open} AND relname = 'recipes'")).await, 1);
+    }
+}
+
+#[tokio::test]
+async fn a_backup_of_postgresql_names_its_source_and_refuses_another_programs() {
+    let (backend, folder) = (Backend::postgres(), tempfile::tempdir().unwrap());
+    let back_up = async || brickpong_store::back_up(&backend.url(), &folder.path().join("dump")).await;
+    assert!(back_up().await.is_err_and(|cause| cause.to_string().contains("not a brickpong database")));
+    store_all(&backend.open().await.store, [finished("a", 7)]).await;
+    let backed_up = back_up().await.unwrap();
+    assert!(backed_up.source.contains("PostgreSQL at 127.0.0.1:"), "{}", backed_up.source);
+    assert_eq!((backed_up.matches, backed_up.newest_match_ms), (1, Some(7)));
 }

@@ -9,6 +9,7 @@ use brickpong_store::{Audience, FinishedMatch, MatchFilter, Store};
 
 on_both_databases!(
     totals_add_up_by_mode_and_the_public_side_counts_no_private_match,
+    a_name_that_was_used_only_in_private_is_not_public,
     one_key_in_two_seats_counts_once,
     a_win_needs_an_opponent_or_a_team_goal,
     a_key_that_has_finished_no_match_has_no_lasting_row,
@@ -54,6 +55,17 @@ async fn totals_add_up_by_mode_and_the_public_side_counts_no_private_match(backe
     assert_eq!(profile(&store, "Bo", Audience::Owner).await.name, None);
 }
 
+async fn a_name_that_was_used_only_in_private_is_not_public(backend: Backend) {
+    let store = backend.open().await.store;
+    store_all(&store, [FinishedMatch { public: false, ..between("a", 1, vec![player("Ada", 0, 1)]) }]).await;
+    assert_eq!(profile(&store, "Ada", Audience::Owner).await.name.as_deref(), Some("Ada"));
+    assert_eq!(profile(&store, "Ada", Audience::Public).await.name, None);
+
+    let rated = format!("INSERT INTO ratings VALUES ('{}', 'duel', 'Countess', 0, 0, 1, TRUE)", id_of("Ada"));
+    backend.execute(&rated).await;
+    assert_eq!(profile(&store, "Ada", Audience::Public).await.name.as_deref(), Some("Countess"));
+}
+
 async fn one_key_in_two_seats_counts_once(backend: Backend) {
     let store = backend.open().await.store;
     store_all(&store, [between("a", 1, vec![player("Ada", 0, 10), player("Ada", 1, 30)])]).await;
@@ -92,7 +104,7 @@ async fn a_key_that_has_finished_no_match_has_no_lasting_row(backend: Backend) {
     let leaver = changed(player("Ada", 0, 10), |stay| (stay.left, stay.to) = (true, 100));
     store_all(&store, [between("a", 1, vec![leaver, guest("Bo", 1, 5)])]).await;
     assert!(!store.history().forget(id_of("Stranger")).await.unwrap());
-    assert_eq!((backend.rows_in("totals").await, backend.rows_in("tombstones").await), (0, 0));
+    assert_eq!(backend.rows_in("totals").await, 0);
     let own = profile(&store, "Ada", Audience::Owner).await;
     assert_eq!((own.name.as_deref(), own.recent[0].points, own.recent[0].rank), (Some("Ada"), 10, None));
 }

@@ -22,19 +22,45 @@ pub(crate) struct Postgres {
 
 impl Postgres {
     pub(crate) fn start() -> Postgres {
+        let setup = ["--no-sync", "--auth=trust", "--username=brickpong", "--encoding=UTF8", "--locale=C"];
+        Postgres::made_by("initdb", &setup)
+    }
+
+    /// Another server, which streams this one's changes.
+    pub(crate) fn standby(&self) -> Postgres {
+        let copy = [
+            "--dbname",
+            &self.url(),
+            "--pgdata=data",
+            "--checkpoint=fast",
+            "--no-sync",
+            "--write-recovery-conf",
+        ];
+        Postgres::made_by("pg_basebackup", &copy)
+    }
+
+    /// Promotes the standby, which has every commit by then. This server comes back read-only.
+    pub(crate) fn hand_over_to(&self, standby: &Postgres) {
+        self.run("pg_ctl", &["stop", "--mode=fast"]).unwrap();
+        standby.run("pg_ctl", &["promote"]).unwrap();
+        fs::write(self.folder.path().join("data/standby.signal"), "").unwrap();
+        self.start_again();
+    }
+
+    fn made_by(program: &str, arguments: &[&str]) -> Postgres {
         let folder = TempDir::new().unwrap();
         let user = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
         chown(folder.path(), user, user).unwrap();
         let postgres = Postgres { folder, user, port: free_port() };
-        let setup = ["--no-sync", "--auth=trust", "--username=brickpong", "--encoding=UTF8", "--locale=C"];
-        postgres.run("initdb", &setup).unwrap();
+        postgres.run(program, arguments).unwrap();
         let settings = format!(
             "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'\nshared_buffers = 16MB\n\
              fsync = off\n",
             postgres.port,
             postgres.folder.path().display()
         );
-        fs::write(postgres.folder.path().join("data/postgresql.auto.conf"), settings).unwrap();
+        let file = postgres.folder.path().join("data/postgresql.auto.conf");
+        fs::write(&file, fs::read_to_string(&file).unwrap() + &settings).unwrap();
         postgres.start_again();
         postgres
     }

@@ -46,7 +46,8 @@ async fn each_form_of_url_works_or_is_refused_with_its_cause() {
     }
     for (url, cause) in [
         (format!("postgres://ada:wrong@127.0.0.1:{port}/postgres"), "password authentication failed"),
-        (format!("postgres://127.0.0.1:{port},127.0.0.1:{port}/postgres"), "several hosts"),
+        (format!("{url}?target_session_attrs=standby"), "target_session_attrs must be"),
+        (format!("{url}?host=a,b&port=1,2,3"), "one for each host"),
         (format!("host=127.0.0.1 port={port}"), "neither sqlite: nor postgres://"),
         (format!("{url}_missing"), "does not exist"),
         (format!("{url}?sslmod=require"), "\"sslmod\" is not supported"),
@@ -94,7 +95,7 @@ fn certificate(folder: &Path, name: &str) -> String {
 }
 
 #[tokio::test]
-async fn each_sslmode_does_what_postgresqls_manual_says() {
+async fn each_sslmode_is_at_least_as_strict_as_postgresqls_manual_says() {
     let postgres = Postgres::start();
     let folder = postgres.folder.path();
     let (right, wrong) = (certificate(folder, "right"), certificate(folder, "wrong"));
@@ -112,8 +113,8 @@ async fn each_sslmode_does_what_postgresqls_manual_says() {
         "sslmode=prefer".to_owned(),
         "sslmode=prefer&user=plain".to_owned(),
         "sslmode=require".to_owned(),
-        format!("sslmode=require&sslrootcert={right}&{misnamed}"),
-        format!("sslmode=verify-ca&sslrootcert={right}&{misnamed}"),
+        format!("sslmode=require&sslrootcert={right}"),
+        format!("sslmode=verify-ca&sslrootcert={right}"),
         format!("sslmode=verify-full&sslrootcert={right}"),
     ] {
         assert_works(&format!("{url}?{query}")).await;
@@ -122,6 +123,9 @@ async fn each_sslmode_does_what_postgresqls_manual_says() {
         ("sslmode=disable".to_owned(), "no encryption"),
         (format!("sslmode=require&sslrootcert={wrong}"), "certificate"),
         (format!("sslmode=verify-ca&sslrootcert={wrong}"), "certificate"),
+        // A certificate that is trusted but is another host's, as any publicly signed one may be.
+        (format!("sslmode=require&sslrootcert={right}&{misnamed}"), "not valid for name"),
+        (format!("sslmode=verify-ca&sslrootcert={right}&{misnamed}"), "not valid for name"),
         (format!("sslmode=verify-full&sslrootcert={right}&{misnamed}"), "not valid for name"),
         (format!("sslmode=verify-full&sslrootcert={right}.missing"), "cannot be read"),
         ("sslrootcert=system".to_owned(), "certificate"),
