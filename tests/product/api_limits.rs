@@ -9,8 +9,7 @@ use tokio::net::{TcpSocket, TcpStream};
 
 #[tokio::test]
 async fn every_route_of_the_api_is_limited_by_address_and_the_page_and_probes_are_not() {
-    let server =
-        Server::start(&["--trusted-proxy=127.0.0.1", "--max-request-rate=1", "--max-heavy-requests=1"]);
+    let server = Server::start(&["--max-request-rate=1", "--max-heavy-requests=1"]);
     let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
     let paths = document["paths"].as_object().unwrap().keys().map(String::as_str).chain(["/rooms/"]);
     // The console has no rate, so that a flood from the operator's address cannot shut them out.
@@ -21,7 +20,7 @@ async fn every_route_of_the_api_is_limited_by_address_and_the_page_and_probes_ar
             refused =
                 refused.or(Some(flooder.get(&path).await.unwrap()).filter(|answer| answer.status == 429));
         }
-        assert_eq!(refused.is_none(), ["/", "/healthz", "/readyz"].contains(&&*path), "{path}");
+        assert_eq!(refused.is_none(), ["/", "/healthz", "/readyz", "/metrics"].contains(&&*path), "{path}");
         if let Some(answer) = refused {
             assert_eq!(serde_json::from_slice::<Refusal>(&answer.body).unwrap().code, ErrorCode::RateLimited);
             assert!(answer.header("retry-after").is_some());
@@ -32,7 +31,7 @@ async fn every_route_of_the_api_is_limited_by_address_and_the_page_and_probes_ar
 
 #[tokio::test]
 async fn a_flood_of_qr_codes_leaves_its_address_the_rest_of_the_api() {
-    let server = Server::start(&["--trusted-proxy=127.0.0.1", "--max-heavy-requests=1"]);
+    let server = Server::start(&["--max-heavy-requests=1"]);
     let flooder = server.via_proxy("192.0.2.1");
     assert_eq!(flooder.get("/api/qr?text=a").await.unwrap().status, 200);
     assert_eq!(flooder.post("/api/qr", r#"{"text":"a"}"#).await.unwrap().status, 429);
@@ -41,7 +40,7 @@ async fn a_flood_of_qr_codes_leaves_its_address_the_rest_of_the_api() {
 
 #[tokio::test]
 async fn a_hundred_people_behind_one_address_can_each_open_every_screen() {
-    let server = Server::start(&["--trusted-proxy=127.0.0.1"]);
+    let server = Server::start(&[]);
     let party = server.via_proxy("192.0.2.1");
     for path in [
         "/api/modes",
@@ -75,8 +74,7 @@ async fn unread_replays_give_way_and_the_address_with_the_most_loses_them() {
     let folder = tempfile::TempDir::new().unwrap();
     let database = format!("sqlite:{}", folder.path().join("kept.db").display());
     let budget = (4 * REPLAY_BYTES).to_string();
-    let server =
-        Server::start(&["--trusted-proxy=127.0.0.1", "--max-unsent-bytes", &budget, "--database", &database]);
+    let server = Server::start(&["--max-unsent-bytes", &budget, "--database", &database]);
     let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
     start_match(&mut players).await;
     let path = format!("/api/matches/{}/replay", players[0].game_over().await.id);

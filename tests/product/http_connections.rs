@@ -22,7 +22,7 @@ async fn an_idle_connection_outlasts_the_time_for_a_request_but_half_a_request_d
 async fn only_a_trusted_proxy_may_connect_long_before_its_first_request() {
     let times = ["--handshake-timeout=1s", "--join-timeout=2s"];
     let (open, proxied) =
-        (Server::start(&times), Server::start(&[times[0], times[1], "--trusted-proxy=127.0.0.1"]));
+        (Server::start(&[times[0], times[1], "--trusted-proxy=192.0.2.1"]), Server::start(&times));
     let (stranger, mut proxy) = (RawConnection::open(&open).await, RawConnection::open(&proxied).await);
     proxied.endpoint.connect().await.unwrap().ending().await;
     assert_eq!(stranger.rest().await, b"");

@@ -5,8 +5,6 @@ use brickpong_protocol::{ClientMessage, ErrorCode, Join, ServerMessage, Steering
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-const BEHIND_PROXY: [&str; 2] = ["--trusted-proxy", "127.0.0.1"];
-
 async fn all_that_is_said(mut stream: TcpStream) -> String {
     let mut answer = Vec::new();
     _ = patiently(stream.read_to_end(&mut answer)).await;
@@ -72,23 +70,23 @@ async fn connections_are_limited_in_all_and_a_place_is_free_again() {
 #[tokio::test]
 async fn an_address_is_limited_only_as_a_trusted_proxy_tells_it() {
     let limit = ["--max-connections-per-address", "2"];
-    for (server, expected) in
-        [(Server::start(&[limit, BEHIND_PROXY].concat()), 2), (Server::start(&limit), 3)]
-    {
+    let elsewhere = [limit, ["--trusted-proxy", "192.0.2.99"]].concat();
+    for (server, tells_apart) in [(Server::start(&limit), true), (Server::start(&elsewhere), false)] {
         let mut seated = Vec::new();
         for client in ["192.0.2.1"; 3] {
             seated.extend(server.via_proxy(client).join(Join::new("Ada")).await);
         }
-        assert_eq!(seated.len(), expected);
-        for client in ["192.0.2.2", "127.0.0.1", "127.0.0.1", "::1"] {
-            seated.push(server.via_proxy(client).join(Join::new("Bo")).await.unwrap());
+        assert_eq!(seated.len(), 2);
+        assert_eq!(server.via_proxy("192.0.2.2").join(Join::new("Bo")).await.is_ok(), tells_apart);
+        for _ in 0..3 {
+            seated.push(server.endpoint.join(Join::new("Local")).await.unwrap());
         }
     }
 }
 
 #[tokio::test]
 async fn rooms_are_limited_in_all_and_by_who_opens_them() {
-    let server = Server::start(&[&["--max-rooms", "3", "--max-new-rooms", "1"][..], &BEHIND_PROXY].concat());
+    let server = Server::start(&["--max-rooms", "3", "--max-new-rooms", "1"]);
     let room = new_room("classic", false);
     let code = server.via_proxy("192.0.2.1").create_room(&room).await.unwrap();
     assert_eq!(refusal(server.via_proxy("192.0.2.1").create_room(&room).await), ErrorCode::RateLimited);
@@ -103,7 +101,7 @@ async fn rooms_are_limited_in_all_and_by_who_opens_them() {
 
 #[tokio::test]
 async fn an_address_holds_so_many_rooms_and_may_open_another_when_one_closes() {
-    let server = Server::start(&[["--max-rooms-per-address", "2"], BEHIND_PROXY].concat());
+    let server = Server::start(&["--max-rooms-per-address", "2"]);
     let (holder, room) = (server.via_proxy("192.0.2.1"), new_room("classic", false));
     let code = holder.create_room(&room).await.unwrap();
     let _in_quick_play = holder.join(Join::new("Ada")).await.unwrap();
@@ -116,7 +114,7 @@ async fn an_address_holds_so_many_rooms_and_may_open_another_when_one_closes() {
 
 #[tokio::test]
 async fn an_address_holds_so_many_seats_whether_or_not_it_is_connected_to_them() {
-    let server = Server::start(&[["--max-seats-per-address", "2"], BEHIND_PROXY].concat());
+    let server = Server::start(&["--max-seats-per-address", "2"]);
     let (code, [mut host]) = server.room_with("classic", ["Host"]).await;
     let holder = server.via_proxy("192.0.2.1");
     let mut tokens = Vec::new();
@@ -135,7 +133,7 @@ async fn an_address_holds_so_many_seats_whether_or_not_it_is_connected_to_them()
 
 #[tokio::test]
 async fn after_too_many_wrong_codes_a_right_one_tells_nothing_but_a_token_still_works() {
-    let server = Server::start(&[&["--max-wrong-codes", "2"][..], &BEHIND_PROXY].concat());
+    let server = Server::start(&["--max-wrong-codes", "2"]);
     let (code, [ada]) = server.room_with("classic", ["Ada"]).await;
     let guesser = server.via_proxy("192.0.2.1");
     let mut forged = join(code, "");

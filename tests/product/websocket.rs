@@ -84,6 +84,6 @@ async fn a_message_may_come_in_fragments_but_not_in_endless_ones() {
     ada.send_raw(&parts.concat()).await.unwrap();
     ada.until(|message| matches!(message, ServerMessage::Pong { id: 7, .. }).then_some(())).await;
 
-    _ = ada.send_raw(&[frame(0x01, b""), frame(0x00, b"").repeat(50_000)].concat()).await;
+    _ = ada.send_raw(&[frame(0x01, b""), frame(0x00, b"").repeat(100)].concat()).await;
     assert_eq!(ada.ending().await, (Some(ErrorCode::RateLimited), Some(1008)));
 }

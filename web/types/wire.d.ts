@@ -1006,6 +1006,7 @@ export interface NodeStatus {
   ticks: number;
   uptime_ms: number;
   version: string;
+  warnings?: string[];
   workers: number;
 }
 export interface SharedModePage {

@@ -14,7 +14,7 @@ pub(crate) struct Limits {
 
     /// Messages a second from one client. Three seconds' worth may come at once
     ///
-    /// A mouse sends up to 120, and a stall bunches them. Past it: `rate_limited`.
+    /// A mouse sends up to 120, and a stall bunches them. Each fragment of a message counts. Past it: `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_message_rate: u32,
 
@@ -77,7 +77,7 @@ pub(crate) struct Limits {
 
     /// API requests a second from one address. Ten seconds' worth may come at once
     ///
-    /// `/api/`, `/rooms/` and `/metrics` count. An open front page makes one every 3 s. Past it: `rate_limited`.
+    /// `/api/` and `/rooms/` count. An open front page makes one every 3 s. Past it: `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_request_rate: u32,
 
@@ -86,6 +86,13 @@ pub(crate) struct Limits {
     /// They are counted apart from other requests. Past it: `rate_limited`.
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) max_heavy_requests: u32,
+
+    /// Bytes a second to and from one address on its WebSockets, and as many over HTTP. Ten seconds' worth may come at
+    /// once
+    ///
+    /// A party of 256 that steers by touch needs about a third of it. Past it: `rate_limited`.
+    #[arg(long, value_name = "BYTES", default_value_t = 8 << 20, value_parser = value_parser!(u32).range(16 << 10..))]
+    pub(crate) max_traffic_per_address: u32,
 
     /// Memory for all HTTP answers that are waiting to be read
     ///

@@ -126,9 +126,9 @@ pub(crate) fn listing(mode: &Mode) -> ModeListing {
     }
 }
 
-/// How many rooms one room of this mode counts as. The operator answers for their own modes.
+/// How many rooms one room of this mode counts as, by its CPU or its bytes. The operator answers for their own modes.
 pub(crate) fn room_cost(mode: &Mode) -> u32 {
-    if mode.is_shared() { mode.cost() } else { 1 }
+    if mode.is_shared() { mode.cost().max(mode.traffic()) } else { 1 }
 }
 
 fn is_ranked(name: &str) -> bool {

@@ -1,7 +1,5 @@
-//! Rate limits.
+//! Token buckets.
 
-use std::collections::HashMap;
-use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
@@ -24,6 +22,10 @@ impl Rate {
         let burst = Duration::from_mins(1);
         Rate { cost: burst / uses, burst }
     }
+
+    pub(crate) fn times(self, factor: u32) -> Rate {
+        Rate { cost: self.cost / factor, ..self }
+    }
 }
 
 /// A token bucket, kept as the moment at which it will be full again.
@@ -33,6 +35,10 @@ pub(crate) struct TokenBucket(Instant);
 impl TokenBucket {
     pub(crate) fn full(now: Instant) -> TokenBucket {
         TokenBucket(now)
+    }
+
+    pub(crate) fn is_full(&self, now: Instant) -> bool {
+        self.0 <= now
     }
 
     /// Whether there was one to take.
@@ -56,36 +62,6 @@ impl TokenBucket {
     }
 }
 
-/// One rate for each address. It keeps a bucket only for those that are not full.
-pub(crate) struct RateLimiter {
-    rate: Rate,
-    buckets: HashMap<IpAddr, TokenBucket>,
-    sweep_at: usize,
-}
-
-impl RateLimiter {
-    pub(crate) fn new(rate: Rate) -> RateLimiter {
-        RateLimiter { rate, buckets: HashMap::new(), sweep_at: 0 }
-    }
-
-    pub(crate) fn take(&mut self, address: IpAddr, now: Instant) -> bool {
-        if self.buckets.len() >= self.sweep_at {
-            self.buckets.retain(|_, bucket| bucket.0 > now);
-            self.sweep_at = self.buckets.len() * 2 + 64;
-        }
-        self.buckets.entry(address).or_insert(TokenBucket::full(now)).take(self.rate, now)
-    }
-
-    /// Takes these whether or not the address has them.
-    pub(crate) fn borrow(&mut self, address: IpAddr, tokens: u32, now: Instant) {
-        self.buckets.entry(address).or_insert(TokenBucket::full(now)).borrow(self.rate, tokens, now);
-    }
-
-    pub(crate) fn is_empty_for(&self, address: IpAddr, now: Instant) -> bool {
-        self.buckets.get(&address).copied().is_some_and(|mut copy| !copy.take(self.rate, now))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,18 +74,5 @@ mod tests {
         assert_eq!(taken_at(start), 30);
         assert_eq!(taken_at(start + Duration::from_millis(500)), 5);
         assert_eq!(taken_at(start + Duration::from_secs(60)), 30);
-    }
-
-    #[test]
-    fn addresses_are_apart_and_forgotten_once_full() {
-        let start = Instant::now();
-        let mut buckets = RateLimiter::new(Rate::per_minute(1));
-        let address = |number: u32| IpAddr::from(number.to_be_bytes());
-        assert!(buckets.take(address(0), start));
-        assert!(buckets.is_empty_for(address(0), start) && !buckets.is_empty_for(address(1), start));
-        for number in 1..10_000 {
-            assert!(buckets.take(address(number), start + Duration::from_secs(number.into())));
-        }
-        assert!(buckets.buckets.len() < 200);
     }
 }

@@ -18,7 +18,7 @@ use self::games::Games;
 use self::sockets::Sockets;
 use crate::admission::OriginPolicy;
 use crate::cluster::Relays;
-use crate::console::AdminToken;
+use crate::console::{AdminToken, Gate};
 use crate::http::{self, ApiLimits, ConsoleRoutes};
 use crate::modes::Modes;
 use crate::settings::Settings;
@@ -48,6 +48,8 @@ pub struct Server {
     /// Until the console is opened.
     console: Option<ConsoleRoutes>,
     console_listener: Option<(TcpListener, Router)>,
+    /// Once the console is opened.
+    gate: Option<Arc<Gate>>,
     background: JoinSet<()>,
 }
 
@@ -87,6 +89,7 @@ impl Server {
             metrics_routes: api::metrics_routes(&base, &games, &sockets),
             console: Some(console),
             console_listener: None,
+            gate: None,
             relays: sockets.relays,
             base,
             games,
@@ -97,10 +100,12 @@ impl Server {
     /// Has [`run`](Self::run) serve the console at `/admin`. With a listener of its own, it is only there.
     /// A second call does nothing.
     pub fn open_console(&mut self, token: AdminToken, listener: Option<TcpListener>) {
-        match (self.console.take().map(|console| console.open(token, listener.is_none())), listener) {
-            (Some(routes), Some(listener)) => self.console_listener = Some((listener, routes)),
-            (Some(routes), None) => self.routes = std::mem::take(&mut self.routes).merge(routes),
-            (None, _) => {}
+        let Some(console) = self.console.take() else { return };
+        let gate = Gate::new(token, self.base.settings.limits.max_wrong_admin_tokens);
+        let routes = console.open(self.gate.insert(Arc::new(gate)).clone(), listener.is_none());
+        match listener {
+            Some(listener) => self.console_listener = Some((listener, routes)),
+            None => self.routes = std::mem::take(&mut self.routes).merge(routes),
         }
     }
 
@@ -110,25 +115,26 @@ impl Server {
         self.base.modes.clone()
     }
 
-    /// Serves until `stop` is ready, and then saves every room. With a listener of its own, `/metrics` is only there.
+    /// Serves until `stop` is ready, and then saves every room. `metrics` serves `/metrics` to anyone who reaches it.
     pub async fn run(
         self,
         listener: TcpListener,
         metrics: Option<TcpListener>,
         stop: impl Future<Output = ()>,
     ) -> Result<(), StopError> {
-        let Server { base, mut routes, mut background, .. } = self;
+        let Server { base, routes, mut background, .. } = self;
         let (acceptor, origins) = (api::acceptor(&base), OriginPolicy::new(&base.settings.allow_origin));
-        match metrics {
-            Some(listener) => _ = background.spawn(acceptor.clone().serve(listener, self.metrics_routes)),
-            None => routes = routes.merge(self.metrics_routes),
+        let routes =
+            routes.merge(http::probes::private(self.metrics_routes.clone(), metrics.is_none(), self.gate));
+        if let Some(listener) = metrics {
+            background.spawn(acceptor.clone().serve(listener, self.metrics_routes));
         }
         if let Some((listener, routes)) = self.console_listener {
             let routes = http::finish_console(routes, acceptor.proxies.clone(), origins.clone());
             background.spawn(acceptor.apart().serve(listener, routes));
         }
         let (limits, moderation) =
-            (ApiLimits::start(&base.settings.limits), base.room_config.moderation.clone());
+            (Arc::new(ApiLimits::start(&base.settings.limits)), base.room_config.moderation.clone());
         let routes = http::finish(routes, acceptor.proxies.clone(), origins, limits, moderation);
         background.spawn(acceptor.serve(listener, routes));
         stop.await;

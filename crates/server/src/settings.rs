@@ -48,8 +48,8 @@ pub struct Settings {
 
     /// The address or network of a proxy whose X-Forwarded-For is believed
     ///
-    /// So is its X-Forwarded-Host. Repeat it, or use commas.
-    #[arg(long, value_name = "ADDR", value_delimiter = ',', value_parser = network)]
+    /// So is its X-Forwarded-Host. Repeat it, or use commas. What you give replaces the default, which is this machine.
+    #[arg(long, value_name = "ADDR", value_delimiter = ',', value_parser = network, default_value = "127.0.0.1,::1")]
     pub(crate) trusted_proxy: Vec<IpNet>,
 
     /// With PostgreSQL: the HOST:PORT at which other nodes reach this one [default: the listening address]

@@ -27,6 +27,7 @@ mod queue;
 mod room;
 mod saved_tournament;
 mod shared_mode;
+mod source;
 mod status;
 mod stored;
 mod tables;
@@ -44,6 +45,7 @@ pub use handles::{
 pub use room::{Checkpoint, Lease, Location, Notice, SavedRoom};
 pub use saved_tournament::{NamedPlayer, OpenTournaments, SavedTournament, TournamentSetup};
 pub use shared_mode::{NewSharedMode, ShareLimits, ShareRefusal, SharedMode};
+pub use source::Source;
 pub use status::Health;
 pub use stored::{ANONYMOUS, NameHolder};
 pub use tables::console::census::{Member, StoredRoomFilter};

@@ -1,5 +1,6 @@
 //! Tournaments, as the server and the store hand them to each other.
 
+use crate::source::Source;
 use brickpong_contest::tournament::Tournament;
 use brickpong_protocol::{PlayerId, RoomCode};
 
@@ -23,7 +24,7 @@ pub struct TournamentSetup {
     pub no_show_seconds: u32,
     pub host_key_hash: Vec<u8>,
     /// A hash of the address that it counts against.
-    pub source: Option<u16>,
+    pub source: Option<Source>,
     pub created_at_ms: i64,
 }
 

@@ -1,5 +1,6 @@
 //! Modes that players have shared. Their contents and text are opaque here.
 
+use crate::source::Source;
 use brickpong_protocol::PlayerId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +24,8 @@ pub struct NewSharedMode<'a> {
     pub contents: &'a str,
     pub source: &'a str,
     pub author: PlayerId,
-    /// A short hash, or `None` for an address that is not counted.
-    pub address: Option<u16>,
+    /// `None` for a local client.
+    pub address: Option<Source>,
 }
 
 /// Each counts a mode once for each of its authors.

@@ -12,8 +12,7 @@ use serde_json::json;
 
 fn start() -> (Cluster, Operator) {
     let postgres = Postgres::start();
-    let [one, two] =
-        [(); 2].map(|()| super::node(&postgres.url(), free_port(), &["--trusted-proxy", "127.0.0.1"]));
+    let [one, two] = [(); 2].map(|()| super::node(&postgres.url(), free_port(), &[]));
     let console = with_console(&["--database", &postgres.url(), "--log-format", "json"]);
     let operator = Operator::at(console.address);
     (Cluster { nodes: [one, two, console], postgres }, operator)

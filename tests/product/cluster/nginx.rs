@@ -1,11 +1,11 @@
 //! A real nginx that runs `docs/deploy/nginx.conf`.
 
 use super::postgres::free_port;
-use crate::support::{Server, eventually};
+use crate::proxies::Proxy;
+use crate::support::Server;
 use brickpong_client::Endpoint;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::Command;
 use tempfile::TempDir;
 
 const EXAMPLE: &str = include_str!("../../../docs/deploy/nginx.conf");
@@ -16,8 +16,7 @@ pub(super) struct Nginx {
     /// The same without TLS, as a test's own clients cannot be told to trust that certificate.
     pub(super) plain: Endpoint,
     pub(super) plain_origin: String,
-    process: Child,
-    folder: TempDir,
+    proxy: Proxy,
 }
 
 impl Nginx {
@@ -36,48 +35,14 @@ impl Nginx {
             assert!(site.contains(old), "the example has no {old}");
             site.replace(old, new)
         });
-        let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-            .map(|kind| format!("{kind}_temp_path {kind};"));
-        let whole = format!(
-            "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {} \n{site} }}",
-            scratch.concat()
-        );
-        fs::write(folder.path().join("nginx.conf"), whole).unwrap();
-
-        let program =
-            ["/usr/sbin/nginx"].into_iter().find(|path| Path::new(path).exists()).unwrap_or("nginx");
-        let process =
-            Command::new(program).args(["-c", "nginx.conf", "-e", "log", "-p"]).arg(folder.path()).spawn();
-        let mut nginx = Nginx {
-            url: format!("https://127.0.0.1:{tls}/pong"),
-            plain: format!("http://127.0.0.1:{plain}/pong").parse().unwrap(),
-            plain_origin: format!("http://127.0.0.1:{plain}"),
-            process: process.expect("nginx is installed"),
-            folder,
-        };
-        eventually("nginx answers", async || {
-            assert_eq!(nginx.process.try_wait().unwrap(), None, "nginx has exited");
-            nginx.plain.get("/healthz").await.ok()
-        })
-        .await;
-        nginx
+        let plain_origin = format!("http://127.0.0.1:{plain}");
+        let plain = format!("{plain_origin}/pong").parse().unwrap();
+        let proxy = Proxy::nginx(folder, &site, &plain).await;
+        Nginx { url: format!("https://127.0.0.1:{tls}/pong"), plain, plain_origin, proxy }
     }
 
     pub(super) fn certificate(&self) -> PathBuf {
-        self.folder.path().join("fullchain.pem")
-    }
-}
-
-impl Drop for Nginx {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
-        if std::thread::panicking() {
-            eprintln!(
-                "--- nginx's log ---\n{}",
-                fs::read_to_string(self.folder.path().join("log")).unwrap_or_default()
-            );
-        }
+        self.proxy.folder.path().join("fullchain.pem")
     }
 }
 

@@ -11,6 +11,7 @@ use futures_util::StreamExt;
 use serde_json::json;
 use tokio::net::TcpStream;
 use tokio_tungstenite::client_async;
+use tokio_tungstenite::tungstenite::ClientRequestBuilder;
 
 /// The room is on the first node, most sockets on the second, and the console on the third.
 pub(crate) async fn a_ban_ends_every_connection_and_keeps_them_out([owner, edge, console]: [&Server; 3]) {
@@ -69,7 +70,9 @@ async fn bans_on_one_server() {
     for bad in [
         json!({ "seconds": 5 }),
         json!({ "player": "Ada" }),
-        json!({ "address": "10.0.0.0/8" }),
+        json!({ "address": "8.0.0.0/6" }),
+        json!({ "address": "127.0.0.1" }),
+        json!({ "address": "192.0.2.0/33" }),
         json!({ "address": "192.0.2.1", "seconds": 0 }),
         json!({ "address": "192.0.2.1", "reason": "x".repeat(201) }),
     ] {
@@ -92,11 +95,13 @@ async fn a_pongo_client_is_banned_by_its_address() {
     let server = with_console(&[]);
     let connect = async || {
         let stream = TcpStream::connect(server.address).await.unwrap();
-        client_async(format!("ws://{}/subscribe", server.address), stream).await.unwrap().0
+        let request =
+            ClientRequestBuilder::new(format!("ws://{}/subscribe", server.address).parse().unwrap());
+        client_async(request.with_header("x-forwarded-for", "192.0.2.1"), stream).await.unwrap().0
     };
     let mut playing = connect().await;
     playing.next().await;
-    Operator::at(server.address).post("bans", json!({ "address": "127.0.0.1" })).await.unwrap();
+    Operator::at(server.address).post("bans", json!({ "address": "192.0.2.1" })).await.unwrap();
     for mut socket in [playing, connect().await] {
         patiently(async { while !socket.next().await.unwrap().unwrap().to_string().contains("banned") {} })
             .await;
@@ -111,17 +116,18 @@ async fn a_crash_undoes_nothing_and_an_operator_who_bans_themselves_keeps_the_co
     let operator = Operator::at(server.address);
     let ((closed, []), (kept, [])) = (server.room_with("duel", []).await, server.room_with("duel", []).await);
     server.has_written_all().await;
-    let ban = operator.post("bans", json!({ "address": "127.0.0.1", "seconds": 600 })).await.unwrap();
+    let ban = operator.post("bans", json!({ "address": "192.0.2.1", "seconds": 600 })).await.unwrap();
     operator.delete(&format!("rooms/{closed}")).await.unwrap();
     server.signal("KILL");
     server.exited().await;
 
     let server = with_console(&["--database", &database]);
-    let operator = Operator::at(server.address);
-    assert_eq!(refusal(server.endpoint.join(join(kept, "Ada")).await), ErrorCode::Banned);
+    let (operator, home) =
+        (Operator::at(server.address).via_proxy("192.0.2.1"), server.via_proxy("192.0.2.1"));
+    assert_eq!(refusal(home.join(join(kept, "Ada")).await), ErrorCode::Banned);
     assert_eq!(operator.search("").await, [kept]);
     operator.watch(kept).await.sees(|message| matches!(message, ServerMessage::Room(_))).await;
     operator.delete(&format!("bans/{}", ban["id"])).await.unwrap();
-    server.endpoint.join(join(kept, "Ada")).await.unwrap();
+    home.join(join(kept, "Ada")).await.unwrap();
     assert_eq!(operator.actions().await, [Action::Ban, Action::CloseRoom, Action::LiftBan]);
 }

@@ -19,10 +19,9 @@ pub(crate) fn token_in_hex() -> String {
     TOKEN.bytes().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// A server with the token, which believes `X-Forwarded-For`.
+/// A server with the token.
 pub(crate) fn with_console(flags: &[&str]) -> Server {
-    let flags = [&["serve", "--trusted-proxy", "127.0.0.1"], flags].concat();
-    Server::launch(brickpong().env("BRICKPONG_ADMIN_TOKEN", TOKEN).args(flags))
+    Server::launch(brickpong().env("BRICKPONG_ADMIN_TOKEN", TOKEN).arg("serve").args(flags))
 }
 
 /// Paths are those under `/admin/api`.
@@ -35,6 +34,10 @@ impl Operator {
     pub(crate) fn at(address: SocketAddr) -> Operator {
         let endpoint: Endpoint = format!("{address}/admin/api").parse().unwrap();
         Operator { address, endpoint: endpoint.with_header("authorization", format!("Bearer {TOKEN}")) }
+    }
+
+    pub(crate) fn via_proxy(self, client: &str) -> Operator {
+        Operator { endpoint: self.endpoint.with_header("x-forwarded-for", client), ..self }
     }
 
     pub(crate) async fn get<T: DeserializeOwned>(&self, path: &str) -> T {

@@ -19,7 +19,7 @@ async fn assert_refused(mut client: Client, code: ErrorCode, cause: &str) {
 
 #[tokio::test]
 async fn creating_has_limits_and_each_refusal_names_its_cause() {
-    let limits = "--trusted-proxy 127.0.0.1 --max-tournaments 2 --max-tournaments-per-address 1 --max-new-tournaments 2";
+    let limits = "--max-tournaments 2 --max-tournaments-per-address 1 --max-new-tournaments 2";
     let server = Server::start(&Vec::from_iter(limits.split(' ')));
     let create = async |address: &str, body: Value| Organiser::create(&server.via_proxy(address), body).await;
     let refused = async |address, body, code, cause| {
@@ -43,8 +43,7 @@ async fn creating_has_limits_and_each_refusal_names_its_cause() {
 
 #[tokio::test]
 async fn entering_has_limits_and_each_refusal_names_its_cause() {
-    let server =
-        Server::start(&["--trusted-proxy", "127.0.0.1", "--max-entries", "2", "--max-wrong-codes", "1"]);
+    let server = Server::start(&["--max-entries", "2", "--max-wrong-codes", "1"]);
     let (local, wifi) = (&server.endpoint, &server.via_proxy("192.0.2.7"));
     let organiser = Organiser::create(local, json!({ "format": "knockout" })).await.unwrap();
     let entry = async |number, endpoint, code: &str| {

@@ -79,7 +79,7 @@ async fn a_dropped_entrant_is_sent_their_seat_again_and_bots_take_no_place() {
 
 #[tokio::test]
 async fn a_whole_party_enters_from_one_address_and_gets_its_seats() {
-    let server = Server::start(&["--trusted-proxy", "127.0.0.1", "--ping-timeout", "10m"]);
+    let server = Server::start(&["--ping-timeout", "10m"]);
     let wifi = server.via_proxy("192.0.2.7");
     let organiser = Organiser::create(&wifi, json!({ "no_show_seconds": 600 })).await.unwrap();
     let mut entrants = Vec::new();

@@ -35,8 +35,7 @@ async fn floods_meet_their_limits_and_the_others_play_on() {
             seen.fetch_add(text.matches(*sign).count(), Relaxed);
         }
     }
-    let server =
-        Server::start(&["--trusted-proxy=127.0.0.1", "--max-heavy-requests=5", "--max-rooms-per-address=5"]);
+    let server = Server::start(&["--max-heavy-requests=5", "--max-rooms-per-address=5"]);
     let front = Front::start(server.address, None, count_signs).await;
     let options = "--players 12 --mode sprint --misbehave 25% --misbehaviour download,qr,hoard --duration 1h";
     let mut tester = Tester::start(&format!("http://{}", front.address), options);

@@ -7,7 +7,6 @@ use brickpong_protocol::{ClientMessage, ErrorCode, ServerMessage};
 use brickpong_sim::Mode;
 use serde_json::json;
 
-const PROXY: &str = "--trusted-proxy=127.0.0.1";
 const COSTLY: &str = "balls = { count_cap = 32, speed_cap = 900 }\narena.cells = 32";
 
 #[tokio::test]
@@ -29,12 +28,8 @@ async fn a_text_has_64_kib_at_most_on_every_route() {
 
 #[tokio::test]
 async fn shared_modes_are_counted_by_author_by_address_and_in_all() {
-    let server = Server::start(&[
-        PROXY,
-        "--max-shared-modes=103",
-        "--max-shared-modes-per-address=2",
-        "--max-new-modes=4",
-    ]);
+    let server =
+        Server::start(&["--max-shared-modes=103", "--max-shared-modes-per-address=2", "--max-new-modes=4"]);
     let named = |number: u32| format!("name = '{number}'");
     let cause = async |endpoint, number| {
         let answer = author(endpoint, number).post("/api/modes", named(999)).await.unwrap();
@@ -57,7 +52,7 @@ async fn shared_modes_are_counted_by_author_by_address_and_in_all() {
 
 #[tokio::test]
 async fn an_address_that_has_had_its_time_of_simulation_is_refused_and_others_are_not() {
-    let server = Server::start(&[PROXY, "--max-mode-work=100"]);
+    let server = Server::start(&["--max-mode-work=100"]);
     let (eager, other) = (server.via_proxy("192.0.2.1"), server.via_proxy("192.0.2.2"));
     let mut answer = eager.post("/api/modes/simulate", MAZE).await.unwrap();
     for _ in 0..50 {
@@ -71,10 +66,12 @@ async fn an_address_that_has_had_its_time_of_simulation_is_refused_and_others_ar
 
 #[tokio::test]
 async fn a_room_of_a_costly_mode_counts_as_several_however_it_gets_the_mode() {
-    let cost = Mode::parse(COSTLY.as_bytes(), "m").unwrap().cost();
+    let mode = Mode::parse(COSTLY.as_bytes(), "m").unwrap();
+    let cost = mode.traffic();
+    assert!(cost > mode.cost());
     let (own, all) =
         (format!("--max-rooms-per-address={}", cost + 1), format!("--max-rooms={}", 2 * cost + 2));
-    let server = Server::start(&[PROXY, &own, &all]);
+    let server = Server::start(&[&own, &all]);
     let id = share(&author(&server.endpoint, 1), COSTLY).await;
     let (ada, costly, plain) =
         (server.via_proxy("192.0.2.1"), new_room(&id, false), new_room("classic", false));
@@ -97,7 +94,7 @@ async fn a_room_of_a_costly_mode_counts_as_several_however_it_gets_the_mode() {
 
 #[tokio::test]
 async fn an_address_gets_fewer_tournaments_of_a_costly_mode() {
-    let server = Server::start(&[PROXY, "--max-tournaments-per-address=3"]);
+    let server = Server::start(&["--max-tournaments-per-address=3"]);
     let (ada, id) = (server.via_proxy("192.0.2.1"), share(&author(&server.endpoint, 1), COSTLY).await);
     let create =
         async |mode: &str| ada.post("/api/tournaments", json!({ "mode": mode }).to_string()).await.unwrap();

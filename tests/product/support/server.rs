@@ -82,7 +82,7 @@ impl Server {
         format!("http://{}/", self.address)
     }
 
-    /// As a proxy on loopback would pass this client on. It counts only with `--trusted-proxy 127.0.0.1`.
+    /// As a proxy on loopback would pass this client on.
     pub(crate) fn via_proxy(&self, client: &str) -> Endpoint {
         self.endpoint.clone().with_header("x-forwarded-for", client)
     }

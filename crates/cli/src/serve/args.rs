@@ -41,7 +41,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
 
-    /// Serve /metrics at this address, and not at the public one
+    /// Serve /metrics to anyone at this address, and at the public one only for the console's token
     #[arg(long, value_name = "ADDR", value_parser = listen::address)]
     pub(super) metrics_listen: Option<SocketAddr>,
 

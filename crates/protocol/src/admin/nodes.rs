@@ -64,4 +64,7 @@ pub struct NodeStatus {
     pub sent_bytes: u64,
     /// Since it started.
     pub ticks: u64,
+    /// What its operator should mend, such as a proxy that does not name its clients.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }

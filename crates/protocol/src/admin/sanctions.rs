@@ -10,7 +10,7 @@ pub struct NewBan {
     pub player: Option<PlayerId>,
     /// What the player is called, to list them by. The records have no name for one who has finished no match.
     pub known_as: Option<String>,
-    /// An IPv6 address stands for its /64.
+    /// An address, or a network such as `192.0.2.0/24`. An IPv6 address stands for its /64.
     pub address: Option<String>,
     /// For good, if absent.
     #[schemars(range(min = 1, max = u32::MAX))]

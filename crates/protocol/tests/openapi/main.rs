@@ -39,7 +39,12 @@ fn the_published_api_description_is_current() {
         ("GET /", "The game", &[][..], "text/html"),
         ("GET /healthz", "Whether the process is alive", &[], "text/plain"),
         ("GET /readyz", "Whether it takes new players; 503 while it stops", &[], "text/plain"),
-        ("GET /metrics", "Metrics for Prometheus", &[], "application/openmetrics-text"),
+        (
+            "GET /metrics",
+            "Metrics for Prometheus; 404 unless the client is local or bears the console's token",
+            &[],
+            "application/openmetrics-text",
+        ),
         ("GET /api/matches/{id}/replay", "A match's replay file", &[&id], "application/octet-stream"),
         ("GET /api/qr", "A QR code", &[&text], "image/svg+xml"),
     ] {

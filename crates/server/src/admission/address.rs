@@ -1,83 +1,136 @@
-//! Which address a client's use counts against.
+//! Who a client is, as far as limits and bans go.
 
+use brickpong_store::Source;
 use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::sync::Arc;
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-/// A client's address, as far as the limits go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Address(pub(crate) IpAddr);
+/// An IPv6 subscriber has a /64 at least, and often a /56 or a /48. Each is counted, with this many addresses' allowance.
+const IPV6_NETWORKS: [(u8, u32); 3] =
+    [(64, Source::ALLOWANCES[0]), (56, Source::ALLOWANCES[1]), (48, Source::ALLOWANCES[2])];
+
+/// Whom a client's use counts against. [`Proxies::identify`](super::Proxies::identify) decides it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Address {
+    /// A program on this machine that came through no proxy. No limit by address and no ban of one holds for it, so
+    /// that load tests can run.
+    Local,
+    /// Anyone else. For the clients of a proxy that does not name them, it is the proxy's address.
+    Remote(IpAddr),
+}
 
 impl Address {
-    /// An address as an operator types or pastes it: bare, with a port, or as [`Address::network_text`] gives it.
-    pub(crate) fn parse(text: &str) -> Option<Address> {
-        let text = text.trim();
-        let network = text.parse::<IpNet>().ok();
-        let network = network.filter(|net| net.prefix_len() >= if net.addr().is_ipv4() { 32 } else { 64 });
-        let with_port = || text.parse().ok().map(|socket: SocketAddr| socket.ip());
-        network
-            .map(|net| net.addr())
-            .or_else(with_port)
-            .or_else(|| text.trim_matches(['[', ']']).parse().ok())
-            .map(Address)
+    pub(crate) fn remote(ip: IpAddr) -> Address {
+        Address::Remote(canonical(ip))
     }
 
-    /// One IPv6 subscriber has a whole /64.
-    pub(crate) fn network(self) -> IpAddr {
-        match self.0.to_canonical() {
-            IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-            ip => ip,
+    pub(crate) fn ip(self) -> IpAddr {
+        match self {
+            Address::Local => Ipv4Addr::LOCALHOST.into(),
+            Address::Remote(ip) => ip,
         }
     }
 
-    pub(crate) fn network_text(self) -> String {
-        match self.network() {
-            IpAddr::V6(ip) if !ip.is_loopback() => format!("{ip}/64"),
-            ip => ip.to_string(),
-        }
+    /// The networks that its use counts against, narrowest first, each with how many addresses' allowance it has.
+    pub(super) fn networks(self) -> impl Iterator<Item = (IpNet, u32)> + Clone {
+        let sizes: &[(u8, u32)] = match self {
+            Address::Local => &[],
+            Address::Remote(IpAddr::V4(_)) => &[(32, 1)],
+            Address::Remote(IpAddr::V6(_)) => &IPV6_NETWORKS,
+        };
+        sizes.iter().map(move |&(bits, allowance)| (IpNet::new_assert(self.ip(), bits).trunc(), allowance))
     }
 
-    /// `None` for loopback, which is exempt so that load tests can run.
-    pub(crate) fn counted(self) -> Option<IpAddr> {
-        Some(self.network()).filter(|ip| !ip.is_loopback())
+    /// What may be stored of it. `None` if it is local.
+    pub(crate) fn source(self) -> Option<Source> {
+        let hashes = self.networks().map(|(network, _)| {
+            let digest = Sha256::digest(network.addr().to_string());
+            u16::from_le_bytes([digest[0], digest[1]])
+        });
+        Source::from_hashes(&hashes.collect::<Vec<_>>())
     }
 
-    /// A hash that may be stored, because tens of thousands of addresses share each one.
+    /// Of its widest network.
     pub(crate) fn short_hash(self) -> Option<u16> {
-        let digest = Sha256::digest(self.counted()?.to_string());
-        Some(u16::from_le_bytes([digest[0], digest[1]]))
+        self.source().map(Source::widest)
     }
 }
 
-/// The proxies whose `X-Forwarded-` headers are believed.
-#[derive(Clone)]
-pub(crate) struct TrustedProxies(Arc<[IpNet]>);
-
-impl TrustedProxies {
-    pub(crate) fn new(networks: &[IpNet]) -> TrustedProxies {
-        TrustedProxies(networks.into())
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.ip().fmt(f)
     }
+}
 
-    pub(crate) fn contains(&self, ip: IpAddr) -> bool {
-        self.0.iter().any(|network| network.contains(&ip.to_canonical()))
-    }
+/// What an operator bans or searches for: one address, or a range of them. An IPv6 one is never narrower than a /64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Network(pub(super) IpNet);
 
-    /// The last address that a trusted proxy vouches for. A client can forge what comes before that.
-    pub(crate) fn client<'a>(
-        &self,
-        remote: IpAddr,
-        forwarded_for: impl DoubleEndedIterator<Item = &'a str>,
-    ) -> Address {
-        let mut client = remote.to_canonical();
-        let mut hops = forwarded_for.flat_map(|header| header.split(',')).rev().map(str::trim);
-        while self.contains(client)
-            && let Some(hop) = hops.next()
-            && let Ok(hop) = hop.parse().or_else(|_| hop.parse().map(|with_port: SocketAddr| with_port.ip()))
-        {
-            client = hop.to_canonical();
+impl Network {
+    /// An address in any of its spellings, or a network such as `203.0.113.0/24`.
+    pub(crate) fn parse(typed: &str) -> Option<Network> {
+        let network = typed.trim().parse::<IpNet>().ok();
+        let single = network.filter(|network| network.prefix_len() == network.max_prefix_len());
+        match single.map(|network| network.addr()).or_else(|| read_ip(typed)) {
+            Some(ip) => Some(Network::of(Address::remote(ip))),
+            None => network.map(Network::widened),
         }
-        Address(client)
+    }
+
+    /// The narrowest that holds it.
+    pub(super) fn of(address: Address) -> Network {
+        Network::widened(address.ip().into())
+    }
+
+    fn widened(network: IpNet) -> Network {
+        Network(IpNet::new_assert(network.addr(), network.prefix_len().min(IPV6_NETWORKS[0].0)).trunc())
+    }
+
+    pub(crate) fn contains(self, address: Address) -> bool {
+        self.0.contains(&address.ip())
+    }
+
+    /// Whether it is wider than any one provider's, and so likely a slip of the hand.
+    pub(crate) fn is_vast(self) -> bool {
+        self.0.prefix_len() < if self.0.addr().is_ipv4() { 8 } else { 16 }
+    }
+}
+
+impl fmt::Display for Network {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.0.prefix_len() == self.0.max_prefix_len() { self.0.addr().fmt(f) } else { self.0.fmt(f) }
+    }
+}
+
+/// An address as proxies and people write it: bare, in brackets or quotes, with a port, or with a zone.
+pub(super) fn read_ip(text: &str) -> Option<IpAddr> {
+    let text = text.trim().trim_matches('"');
+    let host = text.strip_prefix('[').unwrap_or(text).split([']', '%']).next()?;
+    host.parse().or_else(|_| text.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
+}
+
+/// An IPv4 client is known by its IPv4 address, whatever carried it over IPv6. Otherwise all who come through one
+/// translator would share its prefix.
+fn canonical(ip: IpAddr) -> IpAddr {
+    let IpAddr::V6(ipv6) = ip else { return ip };
+    let ipv4 = |high: u16, low: u16| IpAddr::V4((u32::from(high) << 16 | u32::from(low)).into());
+    match ipv6.segments() {
+        // NAT64, by RFC 6052 and RFC 8215.
+        [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x64, 0xff9b, 1, _, 0, 0, high, low] => ipv4(high, low),
+        // 6to4, by RFC 3056.
+        [0x2002, high, low, ..] => ipv4(high, low),
+        // Teredo, by RFC 4380.
+        [0x2001, 0, .., high, low] => ipv4(!high, !low),
+        _ => ip.to_canonical(),
+    }
+}
+
+#[cfg(test)]
+impl From<&str> for Address {
+    fn from(ip: &str) -> Address {
+        Address::remote(ip.parse().unwrap())
     }
 }
 
@@ -85,29 +138,56 @@ impl TrustedProxies {
 mod tests {
     use super::*;
 
-    fn counted(peer: &str, headers: &[&str]) -> Option<String> {
-        TrustedProxies::new(&["127.0.0.1/32".parse().unwrap(), "10.0.0.0/8".parse().unwrap()])
-            .client(peer.parse().unwrap(), headers.iter().copied())
-            .counted()
-            .map(|ip| ip.to_string())
-    }
-
     #[test]
-    fn only_a_trusted_proxy_is_believed() {
-        assert_eq!(counted("192.0.2.1", &["127.0.0.1"]).unwrap(), "192.0.2.1");
-        assert_eq!(counted("127.0.0.1", &["127.0.0.1, 192.0.2.7:99", "10.1.1.1"]).unwrap(), "192.0.2.7");
-        assert_eq!(counted("10.0.0.1", &["192.0.2.7, unknown"]).unwrap(), "10.0.0.1");
-    }
-
-    #[test]
-    fn loopback_is_exempt_in_every_spelling() {
-        for peer in ["127.0.0.1", "127.0.0.9", "::1", "::ffff:127.0.0.1"] {
-            assert_eq!(counted(peer, &[]), None);
+    fn every_spelling_of_an_address_gives_its_network() {
+        let ipv4 = [
+            " 192.0.2.45 ",
+            "192.0.2.45:443",
+            "192.0.2.45/32",
+            "\"192.0.2.45\"",
+            "::ffff:192.0.2.45",
+            "[::ffff:c000:22d]:80",
+            "64:ff9b::192.0.2.45",
+            "64:ff9b::c000:22d/128",
+            "64:ff9b:1:7::192.0.2.45",
+            "2002:c000:22d:5::1",
+            "2001:0:4136:e378:8000:63bf:3fff:fdd2",
+        ];
+        let ipv6 = [
+            "2001:db8::7",
+            "[2001:db8::7]",
+            "\"[2001:DB8::7]:443\"",
+            "[2001:db8::7%eth0]",
+            "2001:db8::7/112",
+        ];
+        for (spellings, network) in [
+            (&ipv4[..], "192.0.2.45"),
+            (&ipv6, "2001:db8::/64"),
+            (&["192.0.2.45/24"], "192.0.2.0/24"),
+            (&["2001:db8:1:2::7/48"], "2001:db8:1::/48"),
+        ] {
+            for typed in spellings {
+                assert_eq!(Network::parse(typed).unwrap().to_string(), network, "{typed}");
+            }
+        }
+        for bad in ["", "unknown", "192.0.2", "192.0.2.0/33", "example.com:80"] {
+            assert_eq!(Network::parse(bad), None, "{bad}");
         }
     }
 
     #[test]
-    fn an_ipv6_subscriber_is_one_address() {
-        assert_eq!(counted("2001:db8:1:2:3:4:5:6", &[]).unwrap(), "2001:db8:1:2::");
+    fn an_ipv6_address_counts_against_three_networks_and_a_local_one_against_none() {
+        let networks = |address: Address| {
+            address
+                .networks()
+                .map(|(network, allowance)| format!("{network} x{allowance}"))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            networks("2001:db8:1:2ff:3:4:5:6".into()),
+            ["2001:db8:1:2ff::/64 x1", "2001:db8:1:200::/56 x2", "2001:db8:1::/48 x4"]
+        );
+        assert_eq!(networks("127.0.0.1".into()), ["127.0.0.1/32 x1"]);
+        assert!(networks(Address::Local).is_empty());
     }
 }

@@ -2,9 +2,9 @@
 
 use super::address::Address;
 use axum::body::Bytes;
+use ipnet::IpNet;
 use parking_lot::Mutex;
 use std::collections::{BTreeMap, HashMap};
-use std::net::IpAddr;
 use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
@@ -27,7 +27,8 @@ struct Held {
 }
 
 struct Answer {
-    address: Option<IpAddr>,
+    /// The widest that its client is in.
+    network: Option<IpNet>,
     bytes: usize,
     abort: CancellationToken,
 }
@@ -58,7 +59,8 @@ impl AnswerBudget {
         let id = held.next_id;
         held.next_id += 1;
         held.bytes += body.len();
-        held.answers.insert(id, Answer { address: address.counted(), bytes: body.len(), abort });
+        let network = address.networks().last().map(|(network, _)| network);
+        held.answers.insert(id, Answer { network, bytes: body.len(), abort });
         Bytes::from_owner(Charged { body, id, held: self.held.clone() })
     }
 }
@@ -67,10 +69,10 @@ impl Held {
     fn next_to_evict(&self) -> Option<u64> {
         let mut shares = HashMap::<_, usize>::new();
         for answer in self.answers.values() {
-            *shares.entry(answer.address).or_default() += answer.bytes;
+            *shares.entry(answer.network).or_default() += answer.bytes;
         }
         // Of equals, `max_by_key` gives the last.
-        self.answers.iter().rev().max_by_key(|(_, answer)| shares[&answer.address]).map(|(&id, _)| id)
+        self.answers.iter().rev().max_by_key(|(_, answer)| shares[&answer.network]).map(|(&id, _)| id)
     }
 
     fn remove(&mut self, id: u64) -> Option<Answer> {
@@ -99,7 +101,11 @@ mod tests {
     fn answer(budget: &AnswerBudget, client: u8, units: usize) -> (Bytes, CancellationToken) {
         let abort = CancellationToken::new();
         (
-            budget.charge(Address([192, 0, 2, client].into()), vec![0; units * UNIT].into(), abort.clone()),
+            budget.charge(
+                Address::Remote([192, 0, 2, client].into()),
+                vec![0; units * UNIT].into(),
+                abort.clone(),
+            ),
             abort,
         )
     }

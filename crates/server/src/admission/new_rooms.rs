@@ -1,19 +1,18 @@
 //! Whether another room may be opened.
 
 use super::address::Address;
+use super::budget::Budget;
 use super::lateness::TickLateness;
 use super::quota::{Permit, Quota};
 use crate::limits::Limits;
-use crate::rate_limiter::{Rate, RateLimiter};
 use brickpong_protocol::{ErrorCode, Refusal};
 use std::time::{Duration, Instant};
 
 /// Refuses a new room when the server is full or late, or when one address opens or holds too many.
 pub(crate) struct NewRoomLimiter {
     max_rooms: u32,
-    max_per_minute: u32,
     max_lateness: Duration,
-    rate: RateLimiter,
+    rate: Budget,
     held: Quota,
     lateness: TickLateness,
 }
@@ -22,9 +21,8 @@ impl NewRoomLimiter {
     pub(crate) fn new(limits: &Limits, lateness: TickLateness) -> NewRoomLimiter {
         NewRoomLimiter {
             max_rooms: limits.max_rooms,
-            max_per_minute: limits.max_new_rooms,
             max_lateness: limits.max_tick_lateness,
-            rate: RateLimiter::new(Rate::per_minute(limits.max_new_rooms)),
+            rate: Budget::per_minute(limits.max_new_rooms, "open", "rooms"),
             held: Quota::rooms(limits.max_rooms_per_address),
             lateness,
         }
@@ -33,17 +31,14 @@ impl NewRoomLimiter {
     /// Keep the permit for as long as the room is open. `cost` is how many rooms it counts as, and `open_cost` the sum
     /// of that for the open ones.
     pub(crate) fn allow(
-        &mut self,
+        &self,
         address: Address,
         cost: u32,
         open_cost: u32,
         now: Instant,
     ) -> Result<Permit, Refusal> {
         self.check_server(cost, open_cost, now).map_err(|refusal| with_cost(refusal, cost))?;
-        if address.counted().is_some_and(|ip| !self.rate.take(ip, now)) {
-            let cause = format!("One address may open {} rooms a minute at most.", self.max_per_minute);
-            return Err(Refusal::new(ErrorCode::RateLimited, cause));
-        }
+        self.rate.allow(address, now)?;
         let mut permit = self.held.acquire(address)?;
         self.held.raise(&mut permit, cost).map_err(|refusal| with_cost(refusal, cost))?;
         Ok(permit)

@@ -2,10 +2,10 @@
 
 use super::address::Address;
 use brickpong_protocol::{ErrorCode, Refusal};
+use ipnet::IpNet;
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::net::IpAddr;
 use std::sync::Arc;
 
 /// Hands out a [`Permit`] for each thing held, and refuses past either limit. Clones share the counts.
@@ -22,13 +22,13 @@ pub(crate) struct Quota {
 #[derive(Default)]
 struct Counts {
     all: u32,
-    by_address: HashMap<IpAddr, u32>,
+    by_network: HashMap<IpNet, u32>,
 }
 
 /// One thing's share of a quota, given back when this is dropped.
 pub(crate) struct Permit {
     counts: Arc<Mutex<Counts>>,
-    address: Option<IpAddr>,
+    address: Address,
     /// How many things it counts as.
     weight: u32,
 }
@@ -58,7 +58,6 @@ impl Quota {
     }
 
     pub(crate) fn acquire(&self, address: Address) -> Result<Permit, Refusal> {
-        let address = address.counted();
         self.count(address, 1)?;
         Ok(Permit { counts: self.counts.clone(), address, weight: 1 })
     }
@@ -72,7 +71,7 @@ impl Quota {
         Ok(())
     }
 
-    fn count(&self, address: Option<IpAddr>, more: u32) -> Result<(), Refusal> {
+    fn count(&self, address: Address, more: u32) -> Result<(), Refusal> {
         let refuse = |holder, most| {
             Err(Refusal::new(self.code, format!("{holder} has its limit of {most} {}.", self.things)))
         };
@@ -80,12 +79,15 @@ impl Quota {
         if more > self.most - counts.all {
             return refuse("The server", self.most);
         }
-        if let Some(ip) = address {
-            let count = counts.by_address.entry(ip).or_default();
-            if more > self.most_per_address - *count {
-                return refuse("Your address", self.most_per_address);
-            }
-            *count += more;
+        let is_full = |(network, allowance)| {
+            let held = counts.by_network.get(&network).copied().unwrap_or(0);
+            more > self.most_per_address.saturating_mul(allowance) - held
+        };
+        if address.networks().any(is_full) {
+            return refuse("Your address", self.most_per_address);
+        }
+        for (network, _) in address.networks() {
+            *counts.by_network.entry(network).or_default() += more;
         }
         counts.all += more;
         Ok(())
@@ -101,11 +103,30 @@ impl Drop for Permit {
     fn drop(&mut self) {
         let mut counts = self.counts.lock();
         counts.all -= self.weight;
-        if let Some(Entry::Occupied(mut count)) = self.address.map(|ip| counts.by_address.entry(ip)) {
-            *count.get_mut() -= self.weight;
-            if *count.get() == 0 {
-                count.remove();
+        for (network, _) in self.address.networks() {
+            if let Entry::Occupied(mut count) = counts.by_network.entry(network) {
+                *count.get_mut() -= self.weight;
+                if *count.get() == 0 {
+                    count.remove();
+                }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wider_ipv6_network_holds_more_but_not_without_end_and_gets_it_all_back() {
+        let quota = Quota::seats(3);
+        let held = |address: fn(u32) -> String| {
+            (0..256).flat_map(|n| quota.acquire(address(n).as_str().into())).collect::<Vec<_>>().len()
+        };
+        assert_eq!(held(|n| format!("2001:db8::{n:x}")), 3);
+        assert_eq!(held(|n| format!("2001:db8:0:{n:x}::1")), 6);
+        assert_eq!(held(|n| format!("2001:db8:0:{n:x}00::1")), 12);
+        assert!(quota.counts.lock().by_network.is_empty());
     }
 }

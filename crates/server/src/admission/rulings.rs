@@ -1,11 +1,11 @@
 //! One moment's bans, name locks and announcement, and what follows from them.
 
-use super::address::Address;
+use super::address::{Address, Network};
 use brickpong_protocol::admin::imposed_name;
 use brickpong_protocol::{Announcement, ErrorCode, PlayerId, Refusal, clean_name};
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::net::IpAddr;
+use std::iter::successors;
 use std::time::{Duration, Instant};
 
 /// As much as is known of who someone is.
@@ -31,7 +31,7 @@ pub(crate) struct Term {
 #[derive(Default)]
 pub(crate) struct Rulings {
     banned_players: HashMap<PlayerId, Term>,
-    banned_networks: HashMap<IpAddr, Term>,
+    banned_networks: HashMap<Network, Term>,
     locked_players: HashMap<PlayerId, Term>,
     /// In lower case.
     locked_guest_names: HashMap<String, Term>,
@@ -40,9 +40,9 @@ pub(crate) struct Rulings {
 }
 
 impl Rulings {
-    pub(crate) fn ban(&mut self, Visitor { address, player }: Visitor, term: &Term) {
+    pub(crate) fn ban(&mut self, player: Option<PlayerId>, network: Option<Network>, term: &Term) {
         keep_longer(&mut self.banned_players, player, term);
-        keep_longer(&mut self.banned_networks, address.map(Address::network), term);
+        keep_longer(&mut self.banned_networks, network, term);
     }
 
     pub(crate) fn lock_name(&mut self, player: Option<PlayerId>, guest: Option<&str>, term: &Term) {
@@ -56,7 +56,9 @@ impl Rulings {
 
     pub(super) fn check(&self, Visitor { address, player }: Visitor, now: Instant) -> Result<(), Refusal> {
         let of_player = player.and_then(|player| self.banned_players.get(&player));
-        let of_address = address.and_then(|address| self.banned_networks.get(&address.network()));
+        let narrowest = address.filter(|&address| address != Address::Local).map(Network::of);
+        let networks = successors(narrowest, |network| network.0.supernet().map(Network));
+        let of_address = networks.filter_map(|network| self.banned_networks.get(&network)).max();
         of_player.max(of_address).filter(|term| term.holds(now)).map_or(Ok(()), |term| Err(term.refusal(now)))
     }
 
@@ -105,7 +107,7 @@ impl Term {
     }
 }
 
-/// Clients of version 0.1.0 show only the message, so the reason is in that too.
+/// A client may show only the message, so the reason is in that too.
 pub(crate) fn by_operator(code: ErrorCode, sentence: &str, reason: &str) -> Refusal {
     let message =
         if reason.is_empty() { sentence.to_owned() } else { format!("{sentence} Reason: {reason}") };
@@ -138,7 +140,7 @@ mod tests {
     use super::*;
 
     fn from(address: &str) -> Visitor {
-        Visitor { address: Some(Address(address.parse().unwrap())), player: None }
+        Visitor { address: Some(address.into()), player: None }
     }
 
     fn term(now: Instant, seconds: u64, reason: &str) -> Term {
@@ -146,22 +148,32 @@ mod tests {
     }
 
     #[test]
-    fn a_ban_covers_a_whole_ipv6_subscriber_and_both_spellings_of_an_ipv4_address() {
+    fn a_ban_covers_its_whole_network_and_no_one_else() {
         let (mut rulings, now) = (Rulings::default(), Instant::now());
-        for address in ["2001:db8:0:1::5", "192.0.2.7", "::1"] {
-            rulings.ban(from(address), &term(now, 60, ""));
+        for network in
+            ["2001:db8:0:1::5", "192.0.2.7", "64:ff9b::203.0.113.9", "198.18.0.0/15", "2001:db8:7::/48"]
+        {
+            rulings.ban(None, Network::parse(network), &term(now, 60, ""));
         }
         let is_banned = |address| rulings.check(from(address), now).is_err();
-        assert!(["2001:db8:0:1:ffff::9", "::ffff:192.0.2.7", "::1"].into_iter().all(is_banned));
-        assert!(!["2001:db8:0:2::5", "192.0.2.8", "127.0.0.1"].into_iter().any(is_banned));
+        assert!(
+            ["2001:db8:0:1:ffff::9", "::ffff:192.0.2.7", "203.0.113.9", "198.19.3.4", "2001:db8:7:ff::1"]
+                .into_iter()
+                .all(is_banned)
+        );
+        assert!(
+            !["2001:db8:0:2::5", "192.0.2.8", "64:ff9b::198.51.100.1", "198.20.0.1"]
+                .into_iter()
+                .any(is_banned)
+        );
     }
 
     #[test]
     fn the_longest_ban_is_told_with_its_time_left_until_it_ends() {
         let (mut rulings, now) = (Rulings::default(), Instant::now());
         let visitor = Visitor { player: Some([1; 12].into()), ..from("192.0.2.7") };
-        rulings.ban(Visitor { address: None, ..visitor }, &term(now, 7300, "spam"));
-        rulings.ban(visitor, &term(now, 60, "rudeness"));
+        rulings.ban(visitor.player, None, &term(now, 7300, "spam"));
+        rulings.ban(visitor.player, Network::parse("192.0.2.7"), &term(now, 60, "rudeness"));
         let refusal = rulings.check(visitor, now + Duration::from_millis(100_500)).unwrap_err();
         assert_eq!((refusal.reason.as_deref(), refusal.seconds_left), (Some("spam"), Some(7200)));
         assert_eq!(refusal.message, "You are banned from this server for another 2 hours. Reason: spam");

@@ -41,7 +41,7 @@ impl Act {
     /// The server's own log has it too, even if the database fails.
     pub(crate) async fn log(self, action: Action, target: impl Into<String>) -> Result<AuditEntry, Refusal> {
         let Act { ledger, operator, reason } = self;
-        let (target, address) = (target.into(), operator.map(|address| address.0.to_string()));
+        let (target, address) = (target.into(), operator.map(|address| address.to_string()));
         info!(?action, on = target, reason, operator = address, "an operator's action");
         ledger.log(AuditEntry { id: 0, at_ms: now_ms(), action, target, reason, address }).await.map_err(
             |cause| {

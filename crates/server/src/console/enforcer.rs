@@ -1,6 +1,6 @@
 //! Keeps this node's bans, name locks and announcement as the database has them.
 
-use crate::admission::{Address, Expiry, Moderation, Rulings, Term, Visitor};
+use crate::admission::{Expiry, Moderation, Network, Rulings, Term};
 use crate::worker::Workers;
 use brickpong_store::{InForce, Ledger, Sanction, StoreError, now_ms};
 use std::sync::Arc;
@@ -74,10 +74,7 @@ fn rulings(InForce { bans, name_locks, announcement, .. }: InForce, now: Instant
     };
     let mut rulings = Rulings::default();
     for ban in &bans {
-        rulings.ban(
-            Visitor { address: ban.subject.as_deref().and_then(Address::parse), player: ban.player },
-            &term(ban),
-        );
+        rulings.ban(ban.player, ban.subject.as_deref().and_then(Network::parse), &term(ban));
     }
     for lock in &name_locks {
         rulings.lock_name(lock.player, lock.subject.as_deref(), &term(lock));

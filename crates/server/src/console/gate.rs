@@ -1,8 +1,7 @@
 //! Who may use the console, and how often anyone may guess.
 
 use super::token::AdminToken;
-use crate::admission::Address;
-use crate::rate_limiter::{Rate, RateLimiter};
+use crate::admission::{Address, Budget};
 use parking_lot::Mutex;
 use std::time::{Duration, Instant};
 use subtle::ConstantTimeEq;
@@ -13,11 +12,11 @@ const LOOPBACK_TURN: Duration = Duration::from_millis(100);
 /// Once an address has used its wrong tries up, its tokens are not even looked at, or guessing could go on. A device
 /// that has shown the token before is exempt, so that a stranger at the same address cannot lock it out.
 ///
-/// Behind a proxy that is not trusted, loopback is everyone. So it is not shut out, but its tries take turns.
+/// Behind a proxy that hides its clients, loopback is everyone. So it is not shut out, but its tries take turns.
 pub(crate) struct Gate {
     token: AdminToken,
     device_mark: String,
-    wrong_tries: Mutex<RateLimiter>,
+    wrong_tries: Mutex<Budget>,
     loopback_turns: tokio::sync::Mutex<()>,
 }
 
@@ -30,7 +29,7 @@ pub(crate) enum Denial {
 
 impl Gate {
     pub(crate) fn new(token: AdminToken, wrong_per_minute: u32) -> Gate {
-        let wrong_tries = Mutex::new(RateLimiter::new(Rate::per_minute(wrong_per_minute)));
+        let wrong_tries = Mutex::new(Budget::per_minute(wrong_per_minute, "try", "wrong tokens"));
         Gate { device_mark: token.device_mark(), token, wrong_tries, loopback_turns: Default::default() }
     }
 
@@ -50,8 +49,10 @@ impl Gate {
         is_known_device: bool,
     ) -> Result<(), Denial> {
         let shown = shown.ok_or(Denial::Missing)?;
+        // A local client is counted too.
+        let address = Address::Remote(address.ip());
         match self.judge(shown, Some(address).filter(|_| !is_known_device), Instant::now()) {
-            Err(Denial::TooManyTries) if address.counted().is_none() => {
+            Err(Denial::TooManyTries) if address.ip().is_loopback() => {
                 let _turn = self.loopback_turns.lock().await;
                 sleep(LOOPBACK_TURN).await;
                 self.token.is(shown).then_some(()).ok_or(Denial::TooManyTries)
@@ -63,15 +64,15 @@ impl Gate {
     /// A wrong token counts against the address, if one is given.
     fn judge(&self, shown: &[u8], address: Option<Address>, now: Instant) -> Result<(), Denial> {
         // Held throughout, so that tries which come together are counted one by one.
-        let mut wrong_tries = self.wrong_tries.lock();
-        if address.is_some_and(|address| wrong_tries.is_empty_for(address.network(), now)) {
+        let wrong_tries = self.wrong_tries.lock();
+        if address.is_some_and(|address| wrong_tries.check(address, now).is_err()) {
             return Err(Denial::TooManyTries);
         }
         if self.token.is(shown) {
             return Ok(());
         }
         if let Some(address) = address {
-            wrong_tries.take(address.network(), now);
+            wrong_tries.charge(address, 1, now);
         }
         Err(Denial::Wrong)
     }
@@ -91,7 +92,7 @@ mod tests {
     #[test]
     fn guessing_shuts_out_one_address_for_a_while_but_no_known_device() {
         let (gate, now) = (gate(), Instant::now());
-        let [guesser, other] = [1, 2].map(|host| Some(Address([192, 0, 2, host].into())));
+        let [guesser, other] = [1, 2].map(|host| Some(Address::Remote([192, 0, 2, host].into())));
         for _ in 0..2 {
             assert_eq!(gate.judge(RIGHT, guesser, now), Ok(()));
             assert_eq!(gate.judge(&RIGHT[1..], guesser, now), Err(Denial::Wrong));
@@ -103,7 +104,7 @@ mod tests {
 
     #[tokio::test]
     async fn past_the_limit_loopback_takes_turns_and_is_not_shut_out() {
-        let (gate, loopback) = (gate(), Address([127, 0, 0, 1].into()));
+        let (gate, loopback) = (gate(), Address::Local);
         for denial in [Denial::Wrong, Denial::Wrong, Denial::TooManyTries] {
             assert_eq!(gate.admit(Some(b"guess"), loopback, false).await, Err(denial));
         }

@@ -1,6 +1,6 @@
 //! One node's figures. Reading them asks no worker.
 
-use crate::admission::{Quota, TickLateness};
+use crate::admission::{Proxies, Quota, TickLateness};
 use crate::cluster::Relays;
 use crate::manager::Rooms;
 use crate::metrics::GameMetrics;
@@ -18,6 +18,7 @@ pub(crate) struct Gauges {
     pub(crate) games: GameMetrics,
     pub(crate) lateness: TickLateness,
     pub(crate) sockets: Quota,
+    pub(crate) proxies: Proxies,
     pub(crate) relays: Option<Arc<Relays>>,
 }
 
@@ -42,6 +43,7 @@ impl Gauges {
             cpu_ms: ProcessTime::now().as_duration().as_millis() as u64,
             sent_bytes: self.games.sent_bytes.get(),
             ticks: self.games.ticks.get(),
+            warnings: self.proxies.warnings(Instant::now()),
         }
     }
 }

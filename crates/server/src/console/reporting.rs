@@ -2,7 +2,7 @@
 
 use super::room_control::RoomControl;
 use super::text::{REMARK_CHARS, bad, line};
-use crate::admission::{Address, RequestLimiter};
+use crate::admission::{Address, Budget};
 use crate::refusals::no_database;
 use brickpong_protocol::admin::NewReport;
 use brickpong_protocol::{ErrorCode, PersonId, PlayerId, Refusal, RoomCode};
@@ -16,7 +16,7 @@ pub(crate) struct Reporting {
     pub(crate) history: History,
     pub(crate) shared_modes: SharedModes,
     pub(crate) rooms: RoomControl,
-    pub(crate) limiter: RequestLimiter,
+    pub(crate) limiter: Budget,
 }
 
 impl Reporting {

@@ -3,7 +3,7 @@
 use super::audit::Act;
 use super::fleet::Fleet;
 use super::text::{ANNOUNCEMENT_CHARS, bad, line};
-use crate::admission::Address;
+use crate::admission::{Network, Proxies};
 use crate::refusals::no_database;
 use brickpong_protocol::admin::{
     Action, AuditEntry, Ban, BanPage, NameLock, NameLockPage, NewAnnouncement, NewBan, NewNameLock,
@@ -12,6 +12,7 @@ use brickpong_protocol::{ErrorCode, PlayerId, Refusal, clean_name};
 use brickpong_store::{
     History, Ledger, MOST_SANCTIONS, NameHolder, Sanction, SanctionKind, SavedAnnouncement, Slice, now_ms,
 };
+use std::time::Instant;
 
 const USUAL_NAME_LOCK_SECONDS: u32 = 30 * 86_400;
 const USUAL_ANNOUNCEMENT_SECONDS: u32 = 600;
@@ -23,6 +24,7 @@ pub(crate) struct Sanctions {
     pub(crate) fleet: Fleet,
     pub(crate) ledger: Ledger,
     pub(crate) history: History,
+    pub(crate) proxies: Proxies,
 }
 
 impl Sanctions {
@@ -31,18 +33,31 @@ impl Sanctions {
         NewBan { player, known_as, address, seconds, .. }: NewBan,
         act: Act,
     ) -> Result<Ban, Refusal> {
-        let unreadable =
-            || bad("`address` must be one IP address, such as 192.0.2.7 or 2001:db8::7, or an IPv6 /64.");
-        let address = address.map(|typed| Address::parse(&typed).ok_or_else(unreadable)).transpose()?;
+        let address = address.map(|typed| self.bannable(&typed)).transpose()?;
         if player.is_none() && address.is_none() {
             return Err(bad("A ban needs a `player`, an `address` or both."));
         }
-        let ban = self
-            .impose(SanctionKind::Ban, player, known_as, address.map(Address::network_text), seconds, &act)
-            .await?;
+        let ban = self.impose(SanctionKind::Ban, player, known_as, address, seconds, &act).await?;
         let time = seconds.map_or_else(|| "good".to_owned(), |seconds| format!("{seconds} s"));
         act.log(Action::Ban, format!("{}, for {time}", describe(&ban))).await?;
         Ok(as_ban(ban))
+    }
+
+    /// The network that was typed, as it is stored.
+    fn bannable(&self, typed: &str) -> Result<String, Refusal> {
+        let network = Network::parse(typed).ok_or_else(|| {
+            bad("`address` must be an IP address or a network, such as 192.0.2.7, 192.0.2.0/24 or 2001:db8::/48.")
+        })?;
+        if network.is_vast() {
+            return Err(bad("A ban covers a /8 of IPv4 or a /16 of IPv6 at most."));
+        }
+        match self.proxies.within(network, Instant::now()) {
+            None => Ok(network.to_string()),
+            Some(proxy) => Err(bad(format!(
+                "A ban of {network} would hit the server's own proxy or machine, {proxy}, and so everyone who comes \
+                 through it. Ban the player instead."
+            ))),
+        }
     }
 
     pub(crate) async fn reset_name(&self, asked: NewNameLock, act: Act) -> Result<NameLock, Refusal> {

@@ -4,7 +4,7 @@ use super::daily::DailyChallenge;
 use super::ranked::RankedQueue;
 use super::tournament::{self, Registrar};
 use super::waiting::WaitingSocket;
-use crate::admission::{Address, GuessLimiter, Moderation, RequestLimiter, Visitor};
+use crate::admission::{Address, Budget, GuessLimiter, Moderation, Visitor};
 use crate::manager::Rooms;
 use crate::modes::Modes;
 use crate::session::{check_protocol, player_of};
@@ -21,7 +21,7 @@ pub(crate) struct ContestSessions {
     pub(crate) modes: Modes,
     pub(crate) rooms: Rooms,
     pub(crate) guesses: GuessLimiter,
-    pub(crate) entries: RequestLimiter,
+    pub(crate) entries: Budget,
     pub(crate) moderation: Moderation,
     pub(crate) stopping: CancellationToken,
 }

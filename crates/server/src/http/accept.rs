@@ -1,13 +1,13 @@
 //! Accepting connections. `axum::serve` has no time-outs and no limits, and would sleep on a full file table.
 
 use super::connection::{HttpConnection, Timeouts};
-use crate::admission::{Address, Quota, TrustedProxies};
+use crate::admission::{Address, Proxies, Quota};
 use crate::limits::CONSOLE_CONNECTIONS;
 use axum::Router;
 use brickpong_protocol::{ErrorCode, Refusal};
 use socket2::{Domain, Socket, Type};
 use std::io::{self, Read, Write};
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::sleep;
@@ -20,7 +20,7 @@ pub(crate) struct Acceptor {
     /// The connections that may stay open between requests. If idle ones could fill `quota`, the browsers of a LAN
     /// party would shut each other out.
     pub(crate) keep_alive: Quota,
-    pub(crate) proxies: TrustedProxies,
+    pub(crate) proxies: Proxies,
     pub(crate) timeouts: Timeouts,
 }
 
@@ -66,9 +66,10 @@ impl Acceptor {
     }
 
     fn admit(&self, stream: TcpStream, remote: IpAddr, routes: &Router) {
-        let is_from_proxy = self.proxies.contains(remote);
-        // A proxy's connections are many clients', so they count only in all.
-        let address = Address(if is_from_proxy { Ipv4Addr::LOCALHOST.into() } else { remote });
+        let is_from_proxy = self.proxies.trusts(remote);
+        // A proxy's connections are many clients', so they count only in all, as a local program's do.
+        let counts_in_all = is_from_proxy || remote.to_canonical().is_loopback();
+        let address = if counts_in_all { Address::Local } else { Address::remote(remote) };
         match self.quota.acquire(address) {
             Ok(_permit) => {
                 let (routes, timeouts) = (routes.clone(), self.timeouts);

@@ -3,11 +3,12 @@
 use super::api_thread::ApiThread;
 use super::connection::ConnectionInfo;
 use super::failure::Failure;
-use crate::admission::{Address, AnswerBudget, Quota, RequestLimiter};
+use crate::admission::{Address, AnswerBudget, Budget, Quota, Traffic};
 use crate::limits::{
     LARGE_BODIES, LARGE_BODIES_PER_ADDRESS, Limits, MODE_BYTES, MODE_JSON_BYTES, REQUESTS_IN_PROGRESS,
     REQUESTS_IN_PROGRESS_PER_ADDRESS,
 };
+use crate::rate_limiter::Rate;
 use axum::Extension;
 use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{Request, State};
@@ -16,13 +17,18 @@ use axum::response::Response;
 use brickpong_protocol::ErrorCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
+
+/// Everyone at a LAN party may open the page in the same moment.
+const BURST_SECONDS: u64 = 10;
+/// What a request counts as beside the bodies, for its heads and for handling it.
+const REQUEST_BYTES: usize = 4 << 10;
+/// A refusal is traffic too. So past the limit, each connection gets only one answer in this time.
+const PAUSE_PAST_TRAFFIC: Duration = Duration::from_millis(500);
 
 enum Cost {
-    /// The page's files, the probes, the WebSockets and the console.
+    /// The page's files, the probes, the metrics, the WebSockets and the console.
     Free,
-    /// As ordinary, but answered in place: metrics are most needed when the API is busy.
-    Metrics,
     Ordinary,
     /// Far more than one query. These have a rate of their own, so a flood of them spares the rest.
     Heavy,
@@ -36,15 +42,15 @@ impl Cost {
             }
             Some(_) => Cost::Ordinary,
             None if path == "/rooms/" => Cost::Ordinary,
-            None if path == "/metrics" => Cost::Metrics,
             None => Cost::Free,
         }
     }
 }
 
 pub(crate) struct ApiLimits {
-    ordinary: RequestLimiter,
-    heavy: RequestLimiter,
+    ordinary: Budget,
+    heavy: Budget,
+    traffic: Traffic,
     /// The connections whose request is on the API's thread.
     in_progress: Quota,
     large_bodies: Quota,
@@ -56,9 +62,11 @@ pub(crate) struct ApiLimits {
 
 impl ApiLimits {
     pub(crate) fn start(limits: &Limits) -> ApiLimits {
+        let cause = format!("One address may make {} requests a second at most.", limits.max_request_rate);
         ApiLimits {
-            ordinary: RequestLimiter::ordinary(limits.max_request_rate),
-            heavy: RequestLimiter::heavy(limits.max_heavy_requests),
+            ordinary: Budget::new(Rate::per_second(limits.max_request_rate, BURST_SECONDS), cause),
+            heavy: Budget::per_minute(limits.max_heavy_requests, "ask for", "replays and QR codes"),
+            traffic: Traffic::new(limits.max_traffic_per_address, "over HTTP"),
             in_progress: Quota::connections(REQUESTS_IN_PROGRESS, REQUESTS_IN_PROGRESS_PER_ADDRESS),
             large_bodies: Quota::requests(
                 "large requests in progress",
@@ -95,6 +103,34 @@ impl ApiLimits {
     }
 }
 
+/// Middleware. It counts a request and its answer against the address's traffic, whatever the route.
+pub(super) async fn count_traffic(
+    State(limits): State<Arc<ApiLimits>>,
+    Extension(address): Extension<Address>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    let (path, traffic) = (request.uri().path(), &limits.traffic);
+    // Strangers can share a balancer's or an operator's address, and must not be able to shut those out.
+    let is_vital = matches!(path, "/healthz" | "/readyz") || path.starts_with("/admin/api/");
+    let body_bytes =
+        request.body().size_hint().upper().unwrap_or(u64::MAX).min(limits.most_body_bytes(path) as u64);
+    if let Err(refusal) = traffic.spend(address, REQUEST_BYTES + body_bytes as usize, Instant::now()) {
+        sleep(PAUSE_PAST_TRAFFIC).await;
+        return if is_vital { Ok(next.run(request).await) } else { Err(refusal.into()) };
+    }
+    let may_be_withheld = request.method().is_safe() && !is_vital;
+    let answer = next.run(request).await;
+    let bytes = answer.body().size_hint().lower() as usize;
+    // Asked again, or many large answers that were begun together would all pass.
+    if may_be_withheld && bytes > REQUEST_BYTES {
+        traffic.spend(address, bytes, Instant::now())?;
+    } else {
+        traffic.charge(address, bytes, Instant::now());
+    }
+    Ok(answer)
+}
+
 /// Middleware. It counts the request against its address and reads its whole body. The route then runs on the API's
 /// thread, and its answer counts against the budget until it has been sent.
 pub(super) async fn enforce(
@@ -104,14 +140,10 @@ pub(super) async fn enforce(
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    let cost = Cost::of(request.uri().path());
-    match cost {
-        Cost::Free => {}
-        Cost::Metrics | Cost::Ordinary => limits.ordinary.allow(address, Instant::now())?,
+    match Cost::of(request.uri().path()) {
+        Cost::Free => return Ok(next.run(request).await),
+        Cost::Ordinary => limits.ordinary.allow(address, Instant::now())?,
         Cost::Heavy => limits.heavy.allow(address, Instant::now())?,
-    }
-    if matches!(cost, Cost::Free | Cost::Metrics) {
-        return Ok(next.run(request).await);
     }
     without_rate(State(limits), Extension(address), Extension(connection), request, next).await
 }

@@ -2,7 +2,7 @@
 
 use super::api_limits::{self, ApiLimits};
 use super::{assets, caller, failure, moderation};
-use crate::admission::{Moderation, OriginPolicy, TrustedProxies};
+use crate::admission::{Moderation, OriginPolicy, Proxies};
 use axum::Router;
 use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderValue, Method};
@@ -17,21 +17,22 @@ use tower_http::set_header::SetResponseHeaderLayer;
 /// Serves the page at every address that `routes` leaves, and puts the middleware around it all.
 pub(crate) fn finish(
     routes: Router,
-    proxies: TrustedProxies,
+    proxies: Proxies,
     origins: OriginPolicy,
-    limits: ApiLimits,
+    limits: Arc<ApiLimits>,
     moderation: Moderation,
 ) -> Router {
     let routes = routes
         .method_not_allowed_fallback(failure::wrong_method)
         .fallback(assets::serve)
         .layer(map_request_with_state(moderation, moderation::refuse_banned_writes))
-        .layer(from_fn_with_state(Arc::new(limits), api_limits::enforce));
+        .layer(from_fn_with_state(limits.clone(), api_limits::enforce))
+        .layer(from_fn_with_state(limits, api_limits::count_traffic));
     surround(routes, proxies, origins)
 }
 
 /// For the address that has the console alone.
-pub(crate) fn finish_console(routes: Router, proxies: TrustedProxies, origins: OriginPolicy) -> Router {
+pub(crate) fn finish_console(routes: Router, proxies: Proxies, origins: OriginPolicy) -> Router {
     let routes = routes
         .route("/", get(async || Redirect::temporary("admin")))
         .method_not_allowed_fallback(failure::wrong_method)
@@ -39,7 +40,7 @@ pub(crate) fn finish_console(routes: Router, proxies: TrustedProxies, origins: O
     surround(routes, proxies, origins)
 }
 
-fn surround(routes: Router, proxies: TrustedProxies, origins: OriginPolicy) -> Router {
+fn surround(routes: Router, proxies: Proxies, origins: OriginPolicy) -> Router {
     let outermost_first = ServiceBuilder::new()
         .layer(SetResponseHeaderLayer::overriding(
             X_CONTENT_TYPE_OPTIONS,

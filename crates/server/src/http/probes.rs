@@ -1,14 +1,18 @@
 //! What load balancers and monitoring ask.
 
-use super::failure::Failure;
+use super::bearer;
+use super::failure::{Failure, no_such_address};
+use crate::admission::Address;
+use crate::console::Gate;
 use crate::manager::Rooms;
 use crate::metrics::{Exporter, Sample};
 use crate::refusals::{drained, restarting};
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::header::CONTENT_TYPE;
+use axum::middleware::{Next, from_fn};
 use axum::response::IntoResponse;
 use axum::routing::get;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use brickpong_store::Cluster;
 use serde_json::json;
 use std::sync::Arc;
@@ -25,6 +29,22 @@ pub(crate) fn routes(stopping: CancellationToken, cluster: Option<Cluster>) -> R
 
 pub(crate) fn metrics_routes(exporter: Exporter, rooms: Rooms) -> Router {
     Router::new().route("/metrics", get(metrics)).with_state((Arc::new(exporter), rooms))
+}
+
+/// The metrics at the public address. They are for the console's token, and if `for_local` for a local client.
+pub(crate) fn private(metrics: Router, for_local: bool, gate: Option<Arc<Gate>>) -> Router {
+    metrics.layer(from_fn(move |Extension(address): Extension<Address>, request: Request, next: Next| {
+        let gate = gate.clone();
+        async move {
+            let token = bearer::token(request.headers()).map(str::as_bytes);
+            let is_allowed = match gate {
+                _ if for_local && address == Address::Local => true,
+                Some(gate) => gate.admit(token, address, false).await.is_ok(),
+                None => false,
+            };
+            if is_allowed { Ok(next.run(request).await) } else { Err(no_such_address()) }
+        }
+    }))
 }
 
 /// A node stays ready without its database. Otherwise all would drop out at once, and take running matches

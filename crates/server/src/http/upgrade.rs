@@ -48,7 +48,7 @@ impl Upgrader {
         // Boxed, so that the task does not carry the handshake's state for life.
         let opening = Box::pin(async move {
             let (stream, early) = take_stream(upgraded).await?;
-            let mut socket = Socket::new(config, stream, early, error_frame);
+            let mut socket = Socket::new(config, address, stream, early, error_frame);
             match quota.acquire(address) {
                 Ok(permit) => Some((Box::new(socket), permit)),
                 // After the upgrade, because a page cannot see why one failed.

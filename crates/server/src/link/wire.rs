@@ -182,7 +182,7 @@ mod tests {
     fn version_2_keeps_its_bytes() {
         assert_eq!(protocol(), "brickpong-link/2");
         let (stream, lane, bytes, expires_ms) = (300, 2, &b"ab"[..], 9);
-        let client = Address([10, 0, 0, 7].into());
+        let client = "10.0.0.7".into();
         let relaying = [
             Packet::Hello { address: "h:1" },
             Packet::Beat { clock_ms: 5, received: 6 },
@@ -192,7 +192,7 @@ mod tests {
             Packet::ToOwner { lane, records: bytes },
             Packet::ToEdge { lane, records: bytes },
         ];
-        holds(&relaying, b"\0\x03h:1\x01\x05\x06\x02\xac\x02\x09\0\x0a\0\0\x07\x02ab\x02\x03\xac\x02\x02\x04\xac\x02\x02ab\x05\x02\x02ab\x06\x02\x02ab");
+        holds(&relaying, b"\0\x03h:1\x01\x05\x06\x02\xac\x02\x09\x01\0\x0a\0\0\x07\x02ab\x02\x03\xac\x02\x02\x04\xac\x02\x02ab\x05\x02\x02ab\x06\x02\x02ab");
         let asking = [
             Packet::Question { number: 1, expires_ms, question: PeerQuestion::HandOver },
             Packet::Answer { number: 1, json: bytes },

@@ -2,7 +2,7 @@
 
 use super::person::{ConnectionId, Person};
 use super::state::Room;
-use crate::admission::Address;
+use crate::admission::{Address, Network};
 use brickpong_protocol::admin::{RoomDetail, RoomPerson, RoomSummary};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::contest::ContestKind;
@@ -29,7 +29,7 @@ pub(crate) struct SearchTerm {
     code: String,
     name: String,
     player: Option<PlayerId>,
-    address: Option<Address>,
+    network: Option<Network>,
 }
 
 impl SearchTerm {
@@ -40,7 +40,7 @@ impl SearchTerm {
             code,
             name: typed.to_lowercase(),
             player: typed.parse().ok(),
-            address: Address::parse(typed),
+            network: Network::parse(typed),
         }
     }
 
@@ -50,9 +50,9 @@ impl SearchTerm {
     }
 
     pub(crate) fn finds(&self, listing: &RoomListing, roster: &Roster) -> bool {
-        let finds = |member: &Member| match (self.player, self.address) {
+        let finds = |member: &Member| match (self.player, self.network) {
             (Some(player), _) => member.player == Some(player),
-            (None, Some(address)) => member.address.map(Address::network) == Some(address.network()),
+            (None, Some(network)) => member.address.is_some_and(|address| network.contains(address)),
             (None, None) => member.name.to_lowercase().contains(&self.name),
         };
         listing.code.as_str().contains(&self.code) || roster.people.iter().any(finds)
@@ -103,7 +103,7 @@ impl Room {
             seat: person.seat,
             host: host == Some(person.id()),
             connected: person.connection().is_some() || person.is_available(),
-            address: person.address.map(|address| address.0.to_string()),
+            address: person.address.map(|address| address.to_string()),
             round_trip_ms: person.connection().and_then(&mut round_trip_ms),
         };
         let has_bot = |&seat: &Seat| {

@@ -3,7 +3,7 @@
 use super::base::Base;
 use super::games::Games;
 use super::sockets::Sockets;
-use crate::admission::{Quota, TrustedProxies};
+use crate::admission::Quota;
 use crate::archive::ReplayMaker;
 use crate::console::Fleet;
 use crate::http::rooms::RoomOpener;
@@ -48,7 +48,7 @@ pub(super) fn acceptor(base: &Base) -> Acceptor {
     let limits = &base.settings.limits;
     Acceptor {
         quota: base.connection_quota(),
-        proxies: TrustedProxies::new(&base.settings.trusted_proxy),
+        proxies: base.proxies.clone(),
         keep_alive: Quota::connections(
             limits.max_connections.div_ceil(2),
             limits.max_connections_per_address.div_ceil(2),

@@ -1,6 +1,6 @@
 //! What the other steps of the wiring draw on. No part is handed this, but only what it uses of it.
 
-use crate::admission::{GuessLimiter, Quota, TickLateness};
+use crate::admission::{GuessLimiter, Proxies, Quota, TickLateness};
 use crate::modes::Modes;
 use crate::room::RoomConfig;
 use crate::settings::Settings;
@@ -22,6 +22,7 @@ pub(super) struct Base {
     pub(super) shared_modes: Option<SharedModes>,
     pub(super) library: ModeLibrary,
     pub(super) room_config: Arc<RoomConfig>,
+    pub(super) proxies: Proxies,
     pub(super) guesses: GuessLimiter,
     pub(super) lateness: TickLateness,
     pub(super) epoch: Instant,
@@ -37,6 +38,7 @@ impl Base {
         Base {
             library: ModeLibrary::new(modes.clone(), shared_modes.clone()),
             room_config: Arc::new(RoomConfig::new(&settings.limits, settings.broadcast_hz, modes.clone())),
+            proxies: Proxies::new(&settings.trusted_proxy),
             guesses: GuessLimiter::new(settings.limits.max_wrong_codes),
             lateness: TickLateness::new(epoch),
             tasks: TaskTracker::new(),

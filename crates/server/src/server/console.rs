@@ -3,7 +3,7 @@
 use super::base::Base;
 use super::games::Games;
 use super::sockets::Sockets;
-use crate::admission::{Quota, RequestLimiter};
+use crate::admission::{Budget, Quota};
 use crate::cluster::Asked;
 use crate::console::{Agent, Enforcer, Fleet, Gauges, Reporting, RoomControl, Sanctions, undrain_when_alone};
 use crate::http::{self, ConsoleRoutes, Upgrader};
@@ -37,6 +37,7 @@ pub(super) async fn start(
         games: metrics.clone(),
         lateness: base.lateness.clone(),
         sockets: upgrader.quota.clone(),
+        proxies: base.proxies.clone(),
         relays: relays.clone(),
     };
     let own = store.cluster().map_or_else(|| address.to_string(), |cluster| cluster.address().to_owned());
@@ -59,12 +60,17 @@ pub(super) fn routes(base: &Base, sockets: &Sockets, fleet: Fleet) -> (Router, C
         history: store.history().clone(),
         shared_modes: store.shared_modes(),
         rooms: rooms.clone(),
-        limiter: RequestLimiter::per_minute(limits.max_reports, "make", "reports"),
+        limiter: Budget::per_minute(limits.max_reports, "make", "reports"),
     };
     let quota = Quota::connections(CONSOLE_CONNECTIONS, CONSOLE_CONNECTIONS);
     let for_operators = ConsoleRoutes {
         rooms,
-        sanctions: Sanctions { fleet, ledger: store.ledger(), history: store.history().clone() },
+        sanctions: Sanctions {
+            fleet,
+            ledger: store.ledger(),
+            history: store.history().clone(),
+            proxies: base.proxies.clone(),
+        },
         moderation: moderation.clone(),
         store,
         modes: base.modes.clone(),
@@ -98,7 +104,7 @@ mod tests {
     async fn every_route_of_the_router_needs_the_token_and_is_in_the_openapi_document() {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
-        let flags = ["--workers", "1", "--trusted-proxy", "127.0.0.1", "--max-request-rate", "1"];
+        let flags = ["--workers", "1", "--max-request-rate", "1"];
         let mut server =
             Server::open(Settings::from_flags(&flags), Vec::new(), "sqlite::memory:", address).await.unwrap();
         server.open_console(TOKEN.parse().unwrap(), None);

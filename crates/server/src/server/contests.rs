@@ -1,7 +1,7 @@
 //! The wiring of tournaments, ranked play and the daily board.
 
 use super::base::Base;
-use crate::admission::RequestLimiter;
+use crate::admission::Budget;
 use crate::contest::{
     Booker, ContestSessions, DailyChallenge, Editor, Founder, Matchmaker, RankedQueue, Referee, Registrar,
     RegistrarTask,
@@ -40,7 +40,7 @@ pub(super) fn start(base: &Base, rooms: &Rooms, background: &mut JoinSet<()>) ->
         modes: modes.clone(),
         rooms: rooms.clone(),
         guesses: guesses.clone(),
-        entries: RequestLimiter::per_minute(settings.limits.max_entries, "make", "entries"),
+        entries: Budget::per_minute(settings.limits.max_entries, "make", "entries"),
         moderation: base.room_config.moderation.clone(),
         stopping: base.stopping.clone(),
     };

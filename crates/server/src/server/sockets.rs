@@ -2,7 +2,7 @@
 
 use super::base::Base;
 use super::games::Games;
-use crate::admission::Quota;
+use crate::admission::{Quota, Traffic};
 use crate::cluster::{Asked, Host, JoinRouter, Links, Relays, watch_for_cut_off};
 use crate::contest::ContestSessions;
 use crate::http::{self, Upgrader};
@@ -64,6 +64,7 @@ impl Sockets {
         let config = Arc::new(SocketConfig {
             max_message_bytes: limits.max_message_bytes,
             max_message_rate: limits.max_message_rate,
+            traffic: Traffic::new(limits.max_traffic_per_address, "on its WebSockets"),
             ping_timeout: limits.ping_timeout,
             stalled_linger: limits.seat_grace,
             epoch: base.epoch,

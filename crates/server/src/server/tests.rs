@@ -46,8 +46,7 @@ async fn a_panic_ends_one_room_and_its_players_are_told() {
     let (room, token) = (doomed.welcome().unwrap().room, Token::random());
     let request = SeatRequest::new(String::new(), &token, ClientKind::Seated, Duration::from_mins(1));
     rooms.reserve(Destination::Code(room), request).await.unwrap();
-    let ((link, _queue), permit) =
-        (LinkSender::channel(), Quota::seats(1).acquire(Address(address.ip())).unwrap());
+    let ((link, _queue), permit) = (LinkSender::channel(), Quota::seats(1).acquire(Address::Local).unwrap());
     let arrival = Arrival {
         route: Route::Remote(RemoteClient { link, stream: 0, expires: None, permit: Arc::new(permit) }),
         dialect: Dialect::Foreign(|| Box::new(Bomb)),

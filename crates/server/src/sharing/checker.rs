@@ -1,6 +1,5 @@
 //! Checks, edits and simulates strangers' modes, within the limits.
 
-use super::budget::TimeBudget;
 use super::job_queue::JobQueue;
 use super::{report, simulation};
 use crate::admission::{Address, TickLateness};
@@ -21,10 +20,8 @@ pub(crate) struct ModeChecker {
 
 impl ModeChecker {
     pub(crate) fn new(limits: &Limits, lateness: TickLateness) -> ModeChecker {
-        let lane = |activity| {
-            JobQueue::new(TimeBudget::new(Duration::from_millis(limits.max_mode_work.into()), activity))
-        };
-        let (checks, simulations) = (lane("checking modes"), lane("simulating modes"));
+        let queue = |activity| JobQueue::new(Duration::from_millis(limits.max_mode_work.into()), activity);
+        let (checks, simulations) = (queue("checking modes"), queue("simulating modes"));
         ModeChecker { checks, simulations, lateness, max_lateness: limits.max_tick_lateness }
     }
 

@@ -1,7 +1,7 @@
 //! Runs strangers' jobs one at a time, off the game's threads and the API's.
 
-use super::budget::TimeBudget;
-use crate::admission::{Address, Quota};
+use crate::admission::{Address, Budget, Quota};
+use crate::rate_limiter::Rate;
 use crate::refusals::own_fault;
 use brickpong_protocol::{ErrorCode, Refusal};
 use std::sync::Arc;
@@ -10,19 +10,25 @@ use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-const WAITING: u32 = 256;
+const WAITING: u32 = 512;
 const WAITING_PER_ADDRESS: u32 = 64;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// The unit of the budget. It is small enough that the quickest jobs are not charged many times their worth.
+const UNIT: Duration = Duration::from_micros(100);
 
 /// A job must bound its own work, since nothing stops it once it has begun.
 pub(super) struct JobQueue {
     turn: Arc<Semaphore>,
     waiting: Quota,
-    budget: Arc<TimeBudget>,
+    budget: Arc<Budget>,
 }
 
 impl JobQueue {
-    pub(super) fn new(budget: TimeBudget) -> JobQueue {
+    /// One address gets `per_minute` of its time.
+    pub(super) fn new(per_minute: Duration, activity: &str) -> JobQueue {
+        let cause =
+            format!("One address may have {per_minute:?} a minute of {activity}. Try again in a moment.");
+        let budget = Budget::new(Rate::per_minute(units(per_minute)), cause);
         let waiting = Quota::requests("modes that wait for their turn", WAITING, WAITING_PER_ADDRESS);
         JobQueue { turn: Arc::new(Semaphore::new(1)), waiting, budget: Arc::new(budget) }
     }
@@ -44,9 +50,13 @@ impl JobQueue {
         let done = spawn_blocking(move || {
             let (_turn, began) = (turn, Instant::now());
             let output = job();
-            budget.charge(address, began.elapsed(), Instant::now());
+            budget.charge(address, units(began.elapsed()), Instant::now());
             output
         });
         done.await.map_err(|_| own_fault())
     }
+}
+
+fn units(time: Duration) -> u32 {
+    (time.as_micros() / UNIT.as_micros()) as u32
 }

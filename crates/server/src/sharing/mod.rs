@@ -1,6 +1,5 @@
 //! The modes that players check, try and share.
 
-mod budget;
 mod checker;
 mod job_queue;
 mod library;

@@ -1,7 +1,7 @@
 //! Takes a player's text, and makes it a shared mode or a draft to try.
 
 use super::checker::ModeChecker;
-use crate::admission::{Address, RequestLimiter};
+use crate::admission::{Address, Budget};
 use crate::limits::{Limits, MODE_BYTES, MODES_PER_AUTHOR};
 use crate::refusals::no_database;
 use brickpong_protocol::modes::{DRAFT_ID, SharingPolicy};
@@ -17,7 +17,7 @@ pub(crate) struct Publisher {
     checker: Arc<ModeChecker>,
     /// `None` if sharing is off.
     shared: Option<SharedModes>,
-    rate: RequestLimiter,
+    rate: Budget,
     most: ShareLimits,
 }
 
@@ -28,12 +28,7 @@ impl Publisher {
             per_address: limits.max_shared_modes_per_address,
             per_author: MODES_PER_AUTHOR,
         };
-        Publisher {
-            checker,
-            shared,
-            rate: RequestLimiter::per_minute(limits.max_new_modes, "share", "modes"),
-            most,
-        }
+        Publisher { checker, shared, rate: Budget::per_minute(limits.max_new_modes, "share", "modes"), most }
     }
 
     pub(crate) fn policy(&self) -> SharingPolicy {
@@ -69,7 +64,7 @@ impl Publisher {
             contents: mode.contents(),
             source: &decode_text(source).expect("it has parsed"),
             author,
-            address: by.short_hash(),
+            address: by.source(),
         };
         store.add(&new, self.most).await.map_err(no_database)?.map_err(|refusal| self.in_words(refusal))?;
         info!(mode = id, %author, "mode shared");

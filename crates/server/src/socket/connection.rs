@@ -5,18 +5,24 @@ use super::frame::Frame;
 use super::heartbeat::{Beat, Heartbeat};
 use super::outbox::{ErrorFrame, Outbox, too_slow};
 use super::reader::{Item, Reader};
+use crate::admission::{Address, Meter, Traffic};
 use crate::metrics::DisconnectCounter;
 use crate::rate_limiter::{Rate, TokenBucket};
 use brickpong_protocol::{ErrorCode, Refusal};
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
+/// A short frame costs the server as much as this many bytes of a long one.
+const LEAST_FRAME_BYTES: usize = 128;
+
 /// What is the same for all of a server's sockets.
 pub(crate) struct SocketConfig {
     pub(crate) max_message_bytes: u32,
     pub(crate) max_message_rate: u32,
+    pub(crate) traffic: Traffic,
     pub(crate) ping_timeout: Duration,
     /// How long a client that has stopped reading may still learn why it was closed.
     pub(crate) stalled_linger: Duration,
@@ -32,14 +38,14 @@ pub(crate) struct Connection {
     reader: Reader,
     heartbeat: Heartbeat,
     allowance: TokenBucket,
-    /// Of fragments, since the last whole message.
-    uncounted_bytes: usize,
+    meter: Meter,
 }
 
 impl Connection {
     /// `early` is what was read from the stream along with the handshake.
     pub(super) fn new(
         config: Arc<SocketConfig>,
+        address: Address,
         early: Vec<u8>,
         error_frame: ErrorFrame,
         now: Instant,
@@ -49,7 +55,7 @@ impl Connection {
             reader: Reader::new(config.max_message_bytes as usize, early),
             heartbeat: Heartbeat::new(config.epoch, config.ping_timeout, now),
             allowance: TokenBucket::full(now),
-            uncounted_bytes: 0,
+            meter: Meter::new(address),
             config,
         }
     }
@@ -64,12 +70,12 @@ impl Connection {
         while self.outbox.closed().is_none()
             && let Some(item) = self.reader.next(input, message)
         {
+            let bytes = if matches!(item, Item::Data) { message.len() } else { 0 };
             match item {
-                Item::Fragment(bytes) => self.count_fragment(bytes, now),
                 Item::Fault(error) => self.fail(&error),
-                _ if !self.count_message(now) => {}
+                _ if !self.count_frame(bytes, now) => {}
+                Item::Fragment => {}
                 Item::Data => {
-                    self.uncounted_bytes = 0;
                     self.heartbeat.message(now);
                     return true;
                 }
@@ -78,6 +84,13 @@ impl Connection {
             }
         }
         false
+    }
+
+    /// Takes the result of writing [`Outbox::unsent`]. No room at all is `Ok(0)`.
+    pub(crate) fn wrote(&mut self, result: io::Result<usize>, now: Instant) {
+        let written = *result.as_ref().unwrap_or(&0);
+        self.outbox.wrote(result);
+        self.count_bytes(written, now);
     }
 
     /// The stream has ended or failed.
@@ -114,23 +127,20 @@ impl Connection {
         self.outbox.close_with_code(code.into(), CloseReason::Refused(refusal.code), Some(refusal));
     }
 
-    /// Returns whether it is within the rate.
-    fn count_message(&mut self, now: Instant) -> bool {
+    /// Returns whether it is within the limits. A fragment counts as a message, as empty ones could go on for ever.
+    fn count_frame(&mut self, bytes: usize, now: Instant) -> bool {
         let rate = self.config.max_message_rate;
-        let is_allowed = self.allowance.take(Rate::per_second(rate, 3), now);
-        if !is_allowed {
+        if !self.allowance.take(Rate::per_second(rate, 3), now) {
             let cause = format!("A client may send {rate} messages a second at most.");
             self.outbox.close(Some(Refusal::new(ErrorCode::RateLimited, cause)));
         }
-        is_allowed
+        self.count_bytes(bytes.max(LEAST_FRAME_BYTES), now);
+        self.outbox.closed().is_none()
     }
 
-    /// Empty fragments can go on for ever without making a message, so each message's worth of them counts as one.
-    fn count_fragment(&mut self, bytes: usize, now: Instant) {
-        self.uncounted_bytes += bytes;
-        if let Some(rest) = self.uncounted_bytes.checked_sub(self.config.max_message_bytes as usize) {
-            self.uncounted_bytes = rest;
-            self.count_message(now);
+    fn count_bytes(&mut self, bytes: usize, now: Instant) {
+        if let Err(refusal) = self.meter.count(bytes, &self.config.traffic, now) {
+            self.outbox.close(Some(refusal));
         }
     }
 

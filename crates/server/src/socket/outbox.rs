@@ -98,8 +98,7 @@ impl Outbox {
         &self.unsent
     }
 
-    /// Takes the result of writing [`Outbox::unsent`]. No room at all is `Ok(0)`.
-    pub(crate) fn wrote(&mut self, result: io::Result<usize>) {
+    pub(super) fn wrote(&mut self, result: io::Result<usize>) {
         self.is_broken |= result.is_err();
         match result {
             Ok(written) if written < self.unsent.len() => drop(self.unsent.drain(..written)),

@@ -28,8 +28,8 @@ pub(super) enum Item {
     Pong,
     /// A ping or a close.
     Other(Message),
-    /// This many bytes that did not complete a message.
-    Fragment(usize),
+    /// It did not complete a message.
+    Fragment,
     Fault(Box<Error>),
 }
 
@@ -112,7 +112,7 @@ impl Reader {
             }
             Ok(Message::Pong(_)) => Item::Pong,
             Ok(other) => Item::Other(other),
-            Err(Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock => Item::Fragment(frame.len()),
+            Err(Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock => Item::Fragment,
             Err(error) => Item::Fault(Box::new(error)),
         }
     }
@@ -184,7 +184,7 @@ mod tests {
                     Item::Pong => "pong".to_owned(),
                     Item::Other(Message::Close(_)) => return told,
                     Item::Other(other) => format!("{other:?}"),
-                    Item::Fragment(_) => continue,
+                    Item::Fragment => continue,
                     Item::Fault(fault) => return [told, vec![fault.to_string()]].concat(),
                 });
             }

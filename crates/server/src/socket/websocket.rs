@@ -4,22 +4,24 @@ use super::close::CloseReason;
 use super::connection::{Connection, SocketConfig};
 use super::frame::Payload;
 use super::outbox::ErrorFrame;
+use crate::admission::Address;
 use crate::limits::SEND_BUFFER_BYTES;
 use brickpong_protocol::{ErrorCode, Refusal};
 use futures_util::FutureExt;
 use socket2::SockRef;
-use std::future::poll_fn;
-
+use std::future::{pending, poll_fn};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf, copy, sink};
 use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep_until, timeout};
 
 /// Time for a client to read the close frame and hang up.
 const LINGER: Duration = Duration::from_secs(2);
+/// The most that is read from a client after that frame.
+const DRAINED_BYTES: u64 = 64 << 10;
 
 /// Call [`Socket::next`] until it fails, and then [`Socket::finish`]. Those two also write what was sent.
 pub(crate) struct Socket {
@@ -32,13 +34,14 @@ impl Socket {
     /// `early` is what was read from the stream along with the handshake.
     pub(crate) fn new(
         config: Arc<SocketConfig>,
+        address: Address,
         stream: TcpStream,
         early: Vec<u8>,
         error_frame: ErrorFrame,
     ) -> Socket {
         // Left to grow, the kernel's buffer would hide a stalled reader for minutes and then feed it stale frames.
         _ = SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
-        Socket::from_parts(stream, Connection::new(config, early, error_frame, Instant::now()))
+        Socket::from_parts(stream, Connection::new(config, address, early, error_frame, Instant::now()))
     }
 
     pub(super) fn from_parts(stream: TcpStream, connection: Connection) -> Socket {
@@ -94,13 +97,12 @@ impl Socket {
     }
 
     fn poll_flush(&mut self, cx: &mut Context) -> Poll<()> {
-        let outbox = &mut self.connection.outbox;
-        while !outbox.unsent().is_empty() {
-            let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write(cx, outbox.unsent()) else {
-                outbox.wrote(Ok(0));
+        while let unsent @ [_, ..] = self.connection.outbox.unsent() {
+            let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write(cx, unsent) else {
+                self.connection.outbox.wrote(Ok(0));
                 return Poll::Pending;
             };
-            outbox.wrote(written);
+            self.connection.wrote(written, Instant::now());
         }
         Poll::Ready(())
     }
@@ -116,8 +118,12 @@ impl Socket {
         let closing = async {
             poll_fn(|cx| self.poll_flush(cx)).await;
             _ = self.stream.shutdown().await;
-            let mut unread = vec![0; 1024];
-            while let Ok(1..) = self.stream.read(&mut unread).await {}
+            if copy(&mut (&mut self.stream).take(DRAINED_BYTES), &mut sink()).await.ok()
+                == Some(DRAINED_BYTES)
+            {
+                // It floods on. Left unread it costs nothing, and still has the time to read why it was closed.
+                pending::<()>().await;
+            }
         };
         _ = timeout(linger, closing).await;
     }

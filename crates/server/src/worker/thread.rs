@@ -105,7 +105,7 @@ impl Worker {
     /// A room that hears of a client's end has more to send.
     fn flush(&mut self, now: Instant) {
         loop {
-            self.clients.flush(&mut *self.driver, &mut self.inputs);
+            self.clients.flush(&mut *self.driver, now, &mut self.inputs);
             if self.inputs.is_empty() {
                 return;
             }

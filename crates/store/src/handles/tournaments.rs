@@ -7,6 +7,7 @@ use crate::credit::Tier;
 use crate::database::Connection;
 use crate::error::StoreError;
 use crate::saved_tournament::{OpenTournaments, SavedTournament, TournamentSetup};
+use crate::source::Source;
 use crate::tables::contests::{bookings, tournaments};
 use brickpong_contest::finishes;
 use brickpong_contest::tournament::Tournament;
@@ -28,7 +29,7 @@ pub struct TournamentEdit {
 }
 
 impl Tournaments {
-    pub async fn count_open(&self, source: Option<u16>) -> Result<OpenTournaments, StoreError> {
+    pub async fn count_open(&self, source: Option<Source>) -> Result<OpenTournaments, StoreError> {
         tournaments::count_open(&mut self.0.reader().await?, source).await
     }
 
@@ -91,7 +92,13 @@ impl TournamentEdit {
         let over: Vec<&str> = before.difference(&after).chain(&ended).copied().collect();
         tournaments::save(&mut self.connection, &self.saved, &self.loaded.entrants).await?;
         bookings::delete(&mut self.connection, &over).await?;
-        bookings::keep(&mut self.connection, &ended, Tier::Tournament, self.saved.setup.source).await?;
+        bookings::keep(
+            &mut self.connection,
+            &ended,
+            Tier::Tournament,
+            self.saved.setup.source.map(Source::widest),
+        )
+        .await?;
         let subject = Subject::Tournament(self.saved.setup.code);
         self.bookings
             .commit(self.connection, booked.into_iter().map(|booking| (subject, booking)).collect())

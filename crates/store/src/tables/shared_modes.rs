@@ -20,18 +20,23 @@ pub(crate) async fn add(
     now_ms: i64,
 ) -> Result<Result<(), ShareRefusal>, StoreError> {
     let author = mode.author.to_string();
-    let (id, player, address) = (Text(mode.id), Text(&author), MaybeInt(mode.address.map(i64::from)));
+    let (id, player, address) =
+        (Text(mode.id), Text(&author), MaybeInt(mode.address.map(|source| source.0.into())));
     begin(connection).await?;
     let sql = "SELECT (SELECT count(*) FROM shared_modes WHERE id = $1 AND standing = 'removed'),
                       (SELECT count(*) FROM mode_authors WHERE mode_id = $1 AND player = $2),
-                      count(*), count(*) FILTER (WHERE player = $2), count(*) FILTER (WHERE address = $3)
+                      count(*), count(*) FILTER (WHERE player = $2)
                FROM mode_authors";
-    let (removed, own, in_all, of_author, of_address): (i64, i64, i64, i64, i64) =
-        connection.fetch(sql, &[id, player, address]).await?.pop().unwrap_or_default();
+    let (removed, own, in_all, of_author): (i64, i64, i64, i64) =
+        connection.fetch(sql, &[id, player]).await?.pop().unwrap_or_default();
+    let sql =
+        "SELECT address, count(*) FROM mode_authors WHERE address % 65536 = $1 % 65536 GROUP BY address";
+    let neighbours = connection.fetch(sql, &[address]).await?;
+    let of_address = mode.address.map_or(0, |source| source.load(&neighbours));
     let refusals = [
         (removed > 0, ShareRefusal::Removed),
         (of_author >= limits.per_author.into(), ShareRefusal::AuthorFull),
-        (of_address >= limits.per_address.into(), ShareRefusal::AddressFull),
+        (of_address >= limits.per_address, ShareRefusal::AddressFull),
         (in_all >= limits.in_all.into(), ShareRefusal::ServerFull),
     ];
     let refusal = refusals.into_iter().find(|(holds, _)| *holds && own == 0).map(|(_, refusal)| refusal);

@@ -1,6 +1,6 @@
 //! Creating a tournament, within the limits.
 
-use crate::admission::{Address, RequestLimiter};
+use crate::admission::{Address, Budget};
 use crate::limits::Limits;
 use crate::manager::random_code;
 use crate::modes::room_cost;
@@ -11,7 +11,7 @@ use brickpong_contest::tournament::{Format, Rules, Tournament};
 use brickpong_protocol::contest::{CreatedTournament, NewTournament, TournamentFormat};
 use brickpong_protocol::{ErrorCode, Refusal, clean_name};
 use brickpong_sim::Mode;
-use brickpong_store::{StoreError, TournamentSetup, Tournaments, now_ms};
+use brickpong_store::{Source, StoreError, TournamentSetup, Tournaments, now_ms};
 use std::ops::RangeInclusive;
 use std::time::Instant;
 use tokio::sync::Mutex;
@@ -25,7 +25,7 @@ const USUAL_BREAK_SECONDS: u32 = 10;
 pub(crate) struct Founder {
     tournaments: Tournaments,
     modes: ModeLibrary,
-    rate: RequestLimiter,
+    rate: Budget,
     most: u32,
     most_per_address: u32,
     /// Held from counting to creating, so that requests at once cannot pass a limit together.
@@ -35,7 +35,7 @@ pub(crate) struct Founder {
 impl Founder {
     pub(crate) fn new(tournaments: Tournaments, modes: ModeLibrary, limits: &Limits) -> Founder {
         let (most, most_per_address) = (limits.max_tournaments, limits.max_tournaments_per_address);
-        let rate = RequestLimiter::per_minute(limits.max_new_tournaments, "create", "tournaments");
+        let rate = Budget::per_minute(limits.max_new_tournaments, "create", "tournaments");
         Founder { tournaments, modes, rate, most, most_per_address, turn: Mutex::default() }
     }
 
@@ -57,7 +57,7 @@ impl Founder {
                 "no_show_seconds",
             )?,
             host_key_hash: host_key.hash().0.into(),
-            source: by.short_hash(),
+            source: by.source(),
             created_at_ms: now_ms(),
         };
         self.rate.allow(by, Instant::now())?;
@@ -75,7 +75,7 @@ impl Founder {
     }
 
     /// Its rooms open whatever the limits on rooms, so a costly mode divides the limits on tournaments.
-    async fn check_count(&self, source: Option<u16>, cost: u32) -> Result<(), Refusal> {
+    async fn check_count(&self, source: Option<Source>, cost: u32) -> Result<(), Refusal> {
         let open = self.tournaments.count_open(source).await.map_err(no_database)?;
         for (holder, held, most) in
             [("The server", open.in_all, self.most), ("Your address", open.of_source, self.most_per_address)]

@@ -3,7 +3,7 @@
 use super::{guard, modes, nodes, records, reports, rooms, sanctions, watch};
 use crate::admission::Moderation;
 use crate::cluster::JoinRouter;
-use crate::console::{AdminToken, Gate, RoomControl, Sanctions};
+use crate::console::{Gate, RoomControl, Sanctions};
 use crate::http::api_limits::{self, ApiLimits};
 use crate::http::failure::{no_such_address, wrong_method};
 use crate::http::upgrade::Upgrader;
@@ -33,7 +33,7 @@ pub(crate) struct ConsoleRoutes {
 impl ConsoleRoutes {
     /// The page holds no data, and needs no token. The API has a thread of its own, so that it answers when the
     /// public one is flooded.
-    pub(crate) fn open(self, token: AdminToken, beside_game: bool) -> Router {
+    pub(crate) fn open(self, gate: Arc<Gate>, beside_game: bool) -> Router {
         let (ledger, history) = (self.store.ledger(), self.store.history().clone());
         let api = nodes::routes(self.rooms.fleet.clone())
             .merge(rooms::routes(self.rooms))
@@ -48,10 +48,7 @@ impl ConsoleRoutes {
             .merge(watch::routes(self.upgrader, self.joins))
             .route("/{*unknown}", any(async || no_such_address()))
             .method_not_allowed_fallback(wrong_method)
-            .layer(from_fn_with_state(
-                Arc::new(Gate::new(token, self.limits.max_wrong_admin_tokens)),
-                guard::require_token,
-            ));
+            .layer(from_fn_with_state(gate, guard::require_token));
         Router::new()
             .route("/admin", get(assets::console))
             .route("/admin/", get(assets::console))

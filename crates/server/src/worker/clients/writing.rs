@@ -10,6 +10,7 @@ use crate::socket::Payload;
 use brickpong_io::{Driver, Write};
 use brickpong_protocol::{Refusal, ServerMessage};
 use std::io;
+use std::time::Instant;
 
 impl Transport for Clients {
     fn is_behind(&self, to: ConnectionId) -> bool {
@@ -55,7 +56,12 @@ impl Clients {
     }
 
     /// Writes what waits, and lets go of the clients that have ended.
-    pub(in crate::worker) fn flush(&mut self, driver: &mut dyn Driver, inputs: &mut Vec<Input>) {
+    pub(in crate::worker) fn flush(
+        &mut self,
+        driver: &mut dyn Driver,
+        now: Instant,
+        inputs: &mut Vec<Input>,
+    ) {
         let unsent = |&key: &usize| match &self.clients[key].endpoint {
             Endpoint::Socket { connection, .. } => Some(Write::new(key, connection.outbox.unsent())),
             Endpoint::Stream { .. } => None,
@@ -64,7 +70,7 @@ impl Clients {
         writes.extend(self.pending.iter().filter_map(unsent).filter(|write| !write.bytes.is_empty()));
         driver.send(&mut writes);
         for (key, written) in writes.into_iter().map(|write| (write.key, write.written)).collect::<Vec<_>>() {
-            self.wrote(key, written);
+            self.wrote(key, written, now);
         }
         let mut pending = std::mem::take(&mut self.pending);
         pending.retain(|&key| {
@@ -80,13 +86,13 @@ impl Clients {
         self.lanes.flush();
     }
 
-    fn wrote(&mut self, key: usize, written: io::Result<usize>) {
+    fn wrote(&mut self, key: usize, written: io::Result<usize>, now: Instant) {
         let Client { endpoint: Endpoint::Socket { connection, .. }, place, .. } = &mut self.clients[key]
         else {
             return;
         };
         let was_behind = connection.outbox.is_behind();
-        connection.outbox.wrote(written);
+        connection.wrote(written, now);
         let is_behind = connection.outbox.is_behind();
         if is_behind != was_behind
             && let Place::Elsewhere(stream) = *place

@@ -4,6 +4,7 @@ use crate::database::Value::{Bytes, Int, MaybeInt, MaybeText, Text};
 use crate::database::{Bulk, Connection};
 use crate::error::StoreError;
 use crate::saved_tournament::{NamedPlayer, OpenTournaments, SavedTournament, TournamentSetup};
+use crate::source::Source;
 use crate::stored::tournament;
 use brickpong_contest::tournament::{Phase, Tournament};
 use brickpong_protocol::RoomCode;
@@ -19,12 +20,12 @@ type Row = (i64, Option<i64>, i64, Vec<u8>, Option<String>, i64, String, String,
 
 pub(crate) async fn count_open(
     connection: &mut Connection,
-    source: Option<u16>,
+    source: Option<Source>,
 ) -> Result<OpenTournaments, StoreError> {
-    let sql = "SELECT count(*), count(*) FILTER (WHERE source = $1) FROM tournaments WHERE phase IN ('entry', 'running')";
-    let (in_all, of_source): (i64, i64) =
-        connection.fetch(sql, &[MaybeInt(source.map(i64::from))]).await?.pop().unwrap_or_default();
-    Ok(OpenTournaments { in_all: in_all as u32, of_source: of_source as u32 })
+    let sql = "SELECT coalesce(source, -1), count(*) FROM tournaments WHERE phase IN ('entry', 'running') GROUP BY 1";
+    let held: Vec<(i64, i64)> = connection.fetch(sql, &[]).await?;
+    let in_all = held.iter().map(|(_, count)| *count as u32).sum();
+    Ok(OpenTournaments { in_all, of_source: source.map_or(0, |source| source.load(&held)) })
 }
 
 pub(crate) async fn add(
@@ -37,7 +38,7 @@ pub(crate) async fn add(
                VALUES ($1, 1, 'entry', $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING RETURNING code";
     let values = [
         Text(setup.code.as_str()),
-        MaybeInt(setup.source.map(i64::from)),
+        MaybeInt(setup.source.map(|source| source.0.into())),
         Int(setup.created_at_ms),
         Bytes(&setup.host_key_hash),
         MaybeText(setup.name.as_deref()),
@@ -67,7 +68,7 @@ pub(crate) async fn load(
     };
     let (revision, source, created_at_ms, host_key_hash, name, no_show_seconds, mode, mode_contents, state) =
         row;
-    let (source, no_show_seconds) = (source.map(|hash| hash as u16), no_show_seconds as u32);
+    let (source, no_show_seconds) = (source.map(|hash| Source(hash as u32)), no_show_seconds as u32);
     let setup = TournamentSetup {
         code,
         name,
@@ -148,7 +149,7 @@ pub(crate) async fn retire(connection: &mut Connection, now_ms: i64) -> Result<(
     }
     let sql = "DELETE FROM tournaments WHERE code IN (SELECT code FROM
                    (SELECT code, created_at_ms, source,
-                           row_number() OVER (PARTITION BY source ORDER BY created_at_ms DESC) AS nth
+                           row_number() OVER (PARTITION BY source % 65536 ORDER BY created_at_ms DESC) AS nth
                     FROM tournaments WHERE phase = 'finished') AS finished
                ORDER BY (source IS NOT NULL AND nth > $1) DESC, created_at_ms LIMIT $2)";
     connection.execute(sql, &[Int(SHARE), Int(finished - KEPT_FINISHED)]).await
