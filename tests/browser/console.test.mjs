@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import WebSocket from 'ws';
 import { Session } from '../../web/src/net/session.js';
+import { assertAccessible } from './support/axe.mjs';
 import {
   act,
   adminGet,
@@ -57,6 +58,7 @@ browserTest(
     await until(async () => (await picture()) !== first);
     await row(page, 'Ada').getByText(/\d ms/).waitFor();
 
+    await assertAccessible(page, 'a room in the console');
     await act(page, row(page, 'Pest'), 'Ban', 'Spoiling matches');
     assert.equal((await until(() => pest.failure)).code, 'banned');
     await page.locator('tr:not(.gone)', { hasText: 'Pest' }).waitFor({ state: 'detached' });
@@ -66,6 +68,7 @@ browserTest(
     await act(page, row(page, otherName), 'Drain');
     await row(page, otherName).getByText('draining').waitFor();
     await sees(page, '#health', '1 draining, 1 up');
+    await assertAccessible(page, 'the overview');
     await openRoom(page, room, room);
     await sees(page, '.facts', `on ${new URL(rig.server.url).host}`);
     await playsOn();
@@ -97,7 +100,8 @@ browserTest(
     const urls = [];
     page.on('request', (request) => urls.push(request.url()));
     await signIn(page, 'not-the-right-token');
-    await sees(page, '#sign-in-error', /token/);
+    await sees(page, '#sign-in .error', /token/);
+    await assertAccessible(page, 'signing in');
     await signIn(page, ` ${ADMIN_TOKEN} `);
     await sees(page, '#open-reports', '1');
     await page.reload();
@@ -135,6 +139,7 @@ browserTest(
     await ban.getByLabel('Address').fill('no address');
     await page.keyboard.press('Enter');
     await sees(page, 'dialog .error', /address/);
+    await assertAccessible(page, 'the dialog of a ban');
     await ban.getByLabel('Address').fill('127.0.0.1');
     await ban.getByRole('radio', { name: '1 hour' }).check();
     await confirm(ban, 'Rude');

@@ -1,11 +1,13 @@
 // Finding and removing what players have left behind. console.test.mjs has the live rooms.
 
 import assert from 'node:assert/strict';
-import { act, goTo, openConsole, openRoom, row } from './support/console.mjs';
+import { assertAccessible } from './support/axe.mjs';
+import { act, adminPost, goTo, openConsole, openRoom, row } from './support/console.mjs';
 import { layoutFaults } from './support/layout.mjs';
 import { button, link, sees } from './support/page.mjs';
 import { holding, KEYS, playMatch } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
+import { until } from './support/until.mjs';
 
 browserTest(
   'a name is reported from its profile, and an operator on a phone removes its score and its match',
@@ -73,6 +75,12 @@ browserTest(
     await sees(visitor, '#toasts p', 'Reported');
 
     await goTo(page, 'Reports');
+    await link(page, title).click();
+    assert.equal(
+      await link(page, 'Open in the game').evaluate(({ href }) => href),
+      `${server.url}?mode=${id}`,
+    );
+    await page.goBack();
     await act(page, row(page, title), 'Remove mode');
     await sees(page, '.table', 'Nothing is reported');
     await goTo(page, 'Shared modes');
@@ -103,4 +111,59 @@ browserTest(
     await sees(player, '#toasts p', 'An operator has reset your name');
   },
   { hasConsole: true },
+);
+
+browserTest(
+  'players and shared modes go by their names on every page, and a reported board has its picture',
+  async (rig) => {
+    const { server } = rig;
+    const post = async (path, key, body) => {
+      const headers = { authorization: `Bearer ${key}` };
+      return (await fetch(`${server.url}api/${path}`, { method: 'POST', headers, body })).json();
+    };
+    const source = 'name = "Maze"\n[timer]\nseconds = 3\non_expire = "end"';
+    const { id: mode } = await post('modes', KEYS[0], source);
+    const { participants } = await playMatch(rig, { mode, people: [{ name: 'Author', key: KEYS[0] }] });
+    await post('reports', KEYS[1], JSON.stringify({ mode, note: 'Spells a word' }));
+    // A script gives only an id, and Pest has finished no match, so has no name on record.
+    await adminPost(server, 'bans', { player: participants.find(({ bot }) => !bot).player });
+    await adminPost(server, `modes/${mode}/feature`, {});
+    const room = await server.createRoom({ mode });
+    await rig.peer({ room, name: 'Pest', key: KEYS[2] });
+    await rig.peer({ room, name: 'Bo', key: KEYS[1] });
+    const page = await openConsole(rig, `${server.consoleUrl}#room?code=${room}`);
+    await sees(page, '.facts', 'Maze');
+    await act(page, row(page, 'Bo'), 'Reset name');
+    await act(page, row(page, 'Pest'), 'Ban');
+
+    for (const [name, links] of Object.entries({
+      Rooms: ['Maze'],
+      Bans: ['Author', 'Pest'],
+      'Reset names': ['Bo'],
+      Matches: ['Maze', 'Author'],
+      Scores: ['Maze'],
+      'Shared modes': ['Maze', 'Author'],
+      'Audit log': ['Maze', 'Author', 'Pest', 'Bo'],
+      Players: [],
+      Announcement: [],
+      Reports: ['Maze', 'Author', 'The board of Maze'],
+    })) {
+      await goTo(page, name);
+      for (const text of links) await link(page, text).waitFor();
+      await assertAccessible(page, name);
+    }
+    const colours = (canvas) =>
+      new Set(
+        new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer),
+      ).size;
+    await until(async () => (await page.$eval('.thumbnail canvas', colours)) > 4);
+    await link(page, 'The board of Maze').click();
+    await sees(page, '#page', `add ?mode=${mode} to the game’s address`);
+    await assertAccessible(page, 'a shared mode in the console');
+    await link(page, 'Author').click();
+    await link(page, 'Their matches').waitFor();
+    await sees(page, 'h1', 'Author');
+    await assertAccessible(page, 'a player in the console');
+  },
+  { hasConsole: 'apart' },
 );

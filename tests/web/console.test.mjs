@@ -1,10 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { addressOf, parseAddress, searchTerm } from '../../web/src/admin/address.js';
-import { HISTORY_MS, History } from '../../web/src/admin/history.js';
-import { plotPaths, scaleTop } from '../../web/src/admin/plot.js';
-import { rowOrder } from '../../web/src/admin/row-order.js';
-import { formatMs, formatSpan, formatTraffic } from '../../web/src/admin/units.js';
+import { Client, addressOf, parseAddress, searchTerm } from '../../web/src/admin/api.js';
+import {
+  HISTORY_MS,
+  History,
+  auditTarget,
+  formatMs,
+  formatSpan,
+  formatTraffic,
+  plotPaths,
+  rowOrder,
+  scaleTop,
+  withLabels,
+} from '../../web/src/admin/figures.js';
 
 const IDLE = { players: 0, tick_lateness_ms: 0, store_queued: 0, uptime_ms: 0, cpu_ms: 0, sent_bytes: 0 };
 const node = (name, status) => ({ node: name, rooms: 1, status: status && { ...IDLE, ...status } });
@@ -93,4 +101,52 @@ test('figures are written in the unit that fits', () => {
     '1 h 1 min',
     '1 d 1 h',
   ]);
+});
+
+test('equal names are numbered by arrival, whatever the order of the list', () => {
+  const people = [
+    [7, 'Ada'],
+    [2, 'Ada'],
+    [3, ''],
+    [4, ''],
+  ].map(([id, name]) => ({ id, name }));
+  const labels = withLabels(people).map(({ label }) => label);
+  assert.deepEqual(labels, ['Ada 2', 'Ada', '', '']);
+});
+
+test('a name is asked for once in five minutes, even if there is none, and again after a failure', async () => {
+  const client = new Client(() => {});
+  const asked = [];
+  client.page = async (_, { q }) => {
+    asked.push(q);
+    if (q === 'c') throw new Error('down');
+    return { items: q === 'a' ? [{ name: 'Ada' }] : [] };
+  };
+  const namesAt = (now) =>
+    Promise.all([...'aabc'].map((id) => client.nameOf('players', id, now).catch(() => 'failed')));
+  for (const now of [0, 299_000, 300_000])
+    assert.deepEqual(await namesAt(now), ['Ada', 'Ada', null, 'failed']);
+  assert.equal(asked.join(''), 'abccabc');
+});
+
+test('the audit log’s targets give their player, mode or match, and other text stays as it is', () => {
+  const [player, mode, match] = ['a'.repeat(24), 'b'.repeat(20), 'c'.repeat(32)];
+  for (const [action, target, ...parts] of [
+    [
+      'ban',
+      `Ada (x) (${player}) and 192.0.2.1, for good`,
+      'player',
+      player,
+      'Ada (x)',
+      ' and 192.0.2.1, for good',
+    ],
+    ['lift_ban', player, 'player', player, undefined, ''],
+    ['remove_mode', `Maze (${mode})`, 'mode', mode, 'Maze', undefined],
+    ['remove_score', `seat 2 of ${match}`, 'match', match, 'seat 2', undefined],
+    ['ban', '192.0.2.1, for good', undefined, '', undefined, '192.0.2.1, for good'],
+    ['announce', player, undefined, '', undefined, player],
+  ]) {
+    const { kind, id, name, rest } = auditTarget({ action, target });
+    assert.deepEqual([kind, id, name, rest], parts);
+  }
 });

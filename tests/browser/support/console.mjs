@@ -51,3 +51,13 @@ export async function adminGet({ consoleUrl }, path) {
   const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
   return (await fetch(`${consoleUrl}/api/${path}`, { headers })).json();
 }
+
+export async function adminPost({ consoleUrl }, path, body) {
+  const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
+  const answer = await fetch(`${consoleUrl}/api/${path}`, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify(body),
+  });
+  if (!answer.ok) throw new Error(await answer.text());
+}

@@ -2,7 +2,7 @@
 
 import { socketEndpoint } from '../api.js';
 import { Session } from '../net/session.js';
-import { LiveView } from '../play/live-view.js';
+import { LiveView } from './live-view.js';
 import { lobbyLine } from './lobbies.js';
 
 /** @param {string} room */

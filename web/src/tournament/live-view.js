@@ -9,7 +9,8 @@ import { Session } from '../net/session.js';
 import { fill, make, seatMark, setText, setVisible } from '../ui/dom.js';
 import { colourSides } from '../ui/side-colours.js';
 import { verdict } from '../verdict.js';
-import { Cues } from './cues.js';
+import { Cues } from '../play/cues.js';
+import '../play/live-view.css';
 
 /** How long a room in which nothing is played is worth showing: before its match, and after it. */
 const PATIENCE_MS = { before: 6000, after: 3000 };

@@ -1,0 +1,372 @@
+// Reports, bans, reset names, the announcement and the audit log.
+
+import type { AuditEntry, Ban, NameLock, Notices, Report } from '../../types/wire';
+import { ago, counted, isolated } from '../format.js';
+import { Choice, Choices, TextField } from '../ui/dialog.js';
+import { searchTerm } from './api.js';
+import { auditTarget, formatSpan } from './figures.js';
+import { BoardThumbnail, removeMode } from './modes.js';
+import {
+  type Action,
+  ActionButton,
+  Header,
+  Link,
+  ModeLink,
+  Moment,
+  PlayerLink,
+  ProblemLine,
+  RoomLink,
+  SpanField,
+  useFresh,
+  useName,
+} from './parts.js';
+import { type Column, ListPage } from './table.js';
+
+const DAY = 86_400;
+const BAN_SPANS = { '1 hour': 3600, '1 day': DAY, '7 days': 7 * DAY, '30 days': 30 * DAY, 'For good': null };
+const RESET_SPANS = { '1 day': DAY, '30 days': 30 * DAY, '1 year': 365 * DAY };
+const ANNOUNCEMENT_SPANS = { '1 minute': 60, '10 minutes': 600, '1 hour': 3600, '1 day': DAY };
+const MOST_ANNOUNCED_CHARACTERS = 280;
+
+/** A guest has no `player`. */
+interface Someone {
+  name?: string | null;
+  player?: string | null;
+  address?: string | null;
+}
+
+/** Without anyone to ban, it asks for an id or an address. */
+export const ban = (someone?: Someone, subject = someone?.name ? isolated(someone.name) : ''): Action => ({
+  verb: 'Ban',
+  subject,
+  text: 'They are disconnected at once, and refused until the ban ends or is lifted. A ban of an address keeps out everyone who shares it.',
+  done: 'Banned',
+  reasonIsShown: true,
+  fields: (
+    <>
+      {someone ? (
+        <Choices legend="Keep out">
+          {someone.player && (
+            <Choice type="checkbox" name="player" value={someone.player} defaultChecked>
+              The player
+            </Choice>
+          )}
+          {someone.address && (
+            <Choice type="checkbox" name="address" value={someone.address} defaultChecked={!someone.player}>
+              The address {someone.address}
+            </Choice>
+          )}
+        </Choices>
+      ) : (
+        <>
+          <TextField label="Player id" name="player" spellcheck={false} />
+          <TextField label="Address" name="address" spellcheck={false} />
+        </>
+      )}
+      <SpanField spans={BAN_SPANS} />
+    </>
+  ),
+  route: ['POST', 'bans'],
+  body({ player, address, seconds }) {
+    if (!player && !address) throw new Error('A ban needs a player, an address, or both.');
+    return {
+      ...(player && { player: searchTerm(player), known_as: someone?.name }),
+      address: address || undefined,
+      seconds: Number(seconds) || undefined,
+    };
+  },
+});
+
+export const resetName = ({ name, player }: Someone): Action => ({
+  verb: 'Reset',
+  subject: name ? `the name ${isolated(name)}` : 'their name',
+  text: player
+    ? 'They get a neutral name in rooms, contests, records and replays, whatever they type.'
+    : 'Every guest of this name is called Guest.',
+  done: 'The name is reset',
+  final: true,
+  fields: <SpanField spans={RESET_SPANS} />,
+  route: ['POST', 'names'],
+  body: ({ seconds }) => ({ ...(player ? { player, known_as: name } : { name }), seconds: Number(seconds) }),
+});
+
+const dismiss = ({ id, text }: Report): Action => ({
+  verb: 'Dismiss',
+  subject: `the report of ${isolated(text)}`,
+  text: 'The report is deleted, and nothing happens to what was reported.',
+  confirm: 'Dismiss the report',
+  done: 'Dismissed',
+  final: true,
+  route: ['DELETE', 'reports', id],
+});
+
+function Reported({ mode, player, text, room }: Report) {
+  if (mode)
+    return (
+      <div class="row">
+        <BoardThumbnail id={mode} />
+        <div>
+          <ModeLink mode={mode} title={text} />
+          <small>
+            a shared mode by <PlayerLink player={player} />
+          </small>
+        </div>
+      </div>
+    );
+  return (
+    <>
+      <PlayerLink player={player} name={text} />
+      <small>
+        {player ? 'a name' : 'a guest’s name'}
+        {room && (
+          <>
+            {' '}
+            in <RoomLink code={room} />
+          </>
+        )}
+      </small>
+    </>
+  );
+}
+
+function ReportButtons(report: Report) {
+  const { mode, player, text } = report;
+  const name = useName('players', player, mode ? null : text);
+  return (
+    <>
+      {mode ? (
+        <ActionButton action={removeMode(mode, text)} label="Remove mode" />
+      ) : (
+        <ActionButton action={resetName({ name, player })} label="Reset name" />
+      )}
+      {player && (
+        <ActionButton action={ban({ name, player }, mode ? `the author of ${isolated(text)}` : undefined)} />
+      )}
+      <ActionButton action={dismiss(report)} />
+    </>
+  );
+}
+
+const REPORT_COLUMNS: Column<Report>[] = [
+  { title: 'Reported', kind: 'heading', share: 3, cell: Reported },
+  {
+    title: 'Reports',
+    share: 1.1,
+    cell: ({ count, at_ms }) => (
+      <>
+        {counted(count, 'time')}
+        <small>{ago(Date.now() - at_ms)}</small>
+      </>
+    ),
+  },
+  {
+    title: 'Notes',
+    kind: 'long',
+    share: 2.4,
+    cell: ({ notes }) =>
+      notes.map((text) => (
+        <p>
+          <bdi>{text}</bdi>
+        </p>
+      )),
+  },
+  { title: 'Actions', kind: 'buttons', share: 2.8, cell: (report) => <ReportButtons {...report} /> },
+];
+
+export const ReportsPage = () => (
+  <ListPage
+    title="Reports"
+    about="Names and shared modes that players have reported, the newest first."
+    empty="Nothing is reported."
+    columns={REPORT_COLUMNS}
+    keyOf={({ id }) => id}
+    load={(client, query) => client.page<Report>('reports', query)}
+  />
+);
+
+const REASON: Column<{ reason: string }> = {
+  title: 'Reason',
+  kind: 'long',
+  share: 2,
+  cell: ({ reason }) => !!reason && <bdi>{reason}</bdi>,
+};
+
+const TERMS: Column<Ban | NameLock>[] = [
+  REASON,
+  { title: 'Since', share: 1.5, cell: ({ created_at_ms }) => <Moment ms={created_at_ms} /> },
+  {
+    title: 'Time left',
+    cell: ({ expires_at_ms }) =>
+      expires_at_ms == null ? 'for good' : formatSpan((expires_at_ms - Date.now()) / 1000),
+  },
+];
+
+function LiftButton({ id, player, known_as, address }: Ban) {
+  const name = useName('players', player, known_as);
+  const action: Action = {
+    verb: 'Lift',
+    subject: `the ban of ${name ? isolated(name) : (address ?? 'this player')}`,
+    text: 'They can play again at once.',
+    done: 'The ban is lifted',
+    route: ['DELETE', 'bans', id],
+  };
+  return <ActionButton action={action} />;
+}
+
+const BAN_COLUMNS: Column<Ban>[] = [
+  {
+    title: 'Banned',
+    kind: 'heading',
+    share: 1.5,
+    cell: ({ player, known_as, address }) => (
+      <>
+        {player && <PlayerLink player={player} name={known_as} />}
+        {address && <p>{address}</p>}
+      </>
+    ),
+  },
+  ...TERMS,
+  { title: 'Actions', kind: 'buttons', cell: (each) => <LiftButton {...each} /> },
+];
+
+export const BansPage = () => (
+  <ListPage
+    title="Bans"
+    about="Who is kept out, the newest first."
+    empty="Nobody is banned."
+    tools={<ActionButton action={ban()} label="New ban" />}
+    columns={BAN_COLUMNS}
+    keyOf={({ id }) => id}
+    load={(client, query) => client.page<Ban>('bans', query)}
+  />
+);
+
+function UnlockButton({ id, player, known_as, name }: NameLock) {
+  const known = useName('players', player, known_as);
+  const action: Action = {
+    verb: 'Unlock',
+    subject: player
+      ? `the name of ${known ? isolated(known) : 'this player'}`
+      : `the name ${isolated(name ?? '')}`,
+    text: 'They can choose their name again.',
+    done: 'The name is unlocked',
+    route: ['DELETE', 'names', id],
+  };
+  return <ActionButton action={action} />;
+}
+
+const NAME_COLUMNS: Column<NameLock>[] = [
+  {
+    title: 'Whose',
+    kind: 'heading',
+    share: 1.5,
+    cell: ({ player, known_as, name }) => (
+      <>
+        <PlayerLink player={player} name={known_as ?? name} />
+        {!player && <small>any guest</small>}
+      </>
+    ),
+  },
+  ...TERMS,
+  { title: 'Actions', kind: 'buttons', cell: (lock) => <UnlockButton {...lock} /> },
+];
+
+export const NamesPage = () => (
+  <ListPage
+    title="Reset names"
+    about="Who may not choose a name for now. A name is reset from a room, a report, a score or a player’s page."
+    empty="No name is reset."
+    columns={NAME_COLUMNS}
+    keyOf={({ id }) => id}
+    load={(client, query) => client.page<NameLock>('names', query)}
+  />
+);
+
+const ANNOUNCE: Action = {
+  verb: 'Announce',
+  subject: '',
+  text: 'Everyone sees it now, as does whoever arrives while it lasts. It replaces the one before. You can withdraw it, but people may have read it by then.',
+  done: 'Announced',
+  fields: (
+    <>
+      <TextField label="Message" name="text" required maxLength={MOST_ANNOUNCED_CHARACTERS} />
+      <SpanField spans={ANNOUNCEMENT_SPANS} />
+    </>
+  ),
+  route: ['POST', 'announcement'],
+  body: ({ text, seconds }) => ({ text, seconds: Number(seconds) }),
+};
+
+const WITHDRAW: Action = {
+  verb: 'Withdraw',
+  subject: 'the announcement',
+  text: 'It leaves every screen.',
+  done: 'Withdrawn',
+  route: ['DELETE', 'announcement'],
+};
+
+export function AnnouncementPage() {
+  const { answer, problem } = useFresh((client) => client.get<Notices>('notices'), 2000);
+  const announcement = answer?.announcement;
+  return (
+    <>
+      <Header title="Announcement">
+        <ActionButton action={ANNOUNCE} />
+      </Header>
+      <p class="none">One message to everyone, on every node. It never covers a player’s court.</p>
+      <ProblemLine text={problem} />
+      <div class="card row wrap">
+        <div class="grow">
+          <p class="lead" dir="auto">
+            {announcement?.text ?? (answer ? 'Nothing is announced.' : 'Loading…')}
+          </p>
+          {announcement && <small>Shown for another {formatSpan(announcement.seconds_left)}</small>}
+        </div>
+        {announcement && <ActionButton action={WITHDRAW} />}
+      </div>
+    </>
+  );
+}
+
+function Target(entry: AuditEntry) {
+  const { kind, id, name, rest } = auditTarget(entry);
+  return (
+    <>
+      {kind === 'player' && <PlayerLink player={id} name={name} />}
+      {kind === 'mode' && <ModeLink mode={id} title={name} />}
+      {kind === 'match' && (
+        <Link to="matches" query={{ q: id }}>
+          {name}
+        </Link>
+      )}
+      {rest && <bdi>{rest}</bdi>}
+    </>
+  );
+}
+
+const AUDIT_COLUMNS: Column<AuditEntry>[] = [
+  { title: 'Action', kind: 'heading', cell: ({ action }) => <b>{action.replaceAll('_', ' ')}</b> },
+  { title: 'Target', kind: 'long', share: 2, cell: Target },
+  REASON,
+  {
+    title: 'When',
+    share: 1.4,
+    cell: ({ at_ms, address }) => (
+      <>
+        <Moment ms={at_ms} />
+        {address && <small>from {address}</small>}
+      </>
+    ),
+  },
+];
+
+export const AuditPage = () => (
+  <ListPage
+    title="Audit log"
+    about="Every action, from the console or from a script, the newest first."
+    empty="Nothing has been done yet."
+    columns={AUDIT_COLUMNS}
+    keyOf={({ id }) => id}
+    load={(client, query) => client.page<AuditEntry>('audit', query, 'entries')}
+  />
+);

@@ -1,0 +1,193 @@
+// The modes that players have shared: their list, and one with a picture of each level.
+
+import { useContext } from 'preact/hooks';
+import type { ModeFile, Schema } from '../../types/editor';
+import type { SharedBoard, SharedModeRow } from '../../types/wire';
+import { levelName, levelsOf, measure } from '../editor/levels.js';
+import { LevelPicture } from '../editor/picture.js';
+import { isolated } from '../format.js';
+import { modeAddress } from '../modes.js';
+import { useData } from '../ui/requests.js';
+import { type Client, siteRoot } from './api.js';
+import {
+  type Action,
+  ActionButton,
+  Header,
+  Link,
+  ModeLink,
+  Moment,
+  OperatorContext,
+  type PageProps,
+  PlayerLink,
+  ProblemLine,
+  Tag,
+  useFresh,
+} from './parts.js';
+import { type Column, ListPage } from './table.js';
+
+const PIXELS = { thumbnail: 240, level: 700 };
+
+let schema: Schema | undefined;
+
+/** Null if the mode has been removed. */
+async function loadBoard(client: Client, id: string) {
+  const board = await client.find<SharedBoard>('modes', id);
+  if (!board) return null;
+  schema ??= await client.get<Schema>('modes/schema');
+  const file = (board.file ?? {}) as ModeFile;
+  const measures = measure(schema, file);
+  return { ...board, levels: levelsOf(file).map((_, level) => ({ file, level, measures })) };
+}
+
+const GameLink = ({ id }: { id: string }) => (
+  <a href={siteRoot() + modeAddress(id)} target="_blank">
+    Open in the game
+  </a>
+);
+
+const Authors = ({ authors }: SharedModeRow) => (
+  <>
+    {authors.map((author, index) => (
+      <span key={author}>
+        {index > 0 && ', '}
+        <PlayerLink player={author} />
+      </span>
+    ))}
+  </>
+);
+
+const Buttons = (mode: SharedModeRow) => (
+  <>
+    <ActionButton action={mode.featured ? unfeature(mode) : feature(mode)} />
+    <ActionButton action={removeMode(mode.id, mode.title)} />
+  </>
+);
+
+/** The first level, which leads to them all. Its place is kept while it loads, so that no row moves. */
+export function BoardThumbnail({ id }: { id: string }) {
+  const { client } = useContext(OperatorContext);
+  const { value: board } = useData(() => loadBoard(client, id), [id]);
+  return (
+    <span class="thumbnail">
+      {board && (
+        <Link to="mode" query={{ id }}>
+          <LevelPicture
+            subject={board.levels[0]}
+            pixels={PIXELS.thumbnail}
+            role="img"
+            aria-label={`The board of ${board.title}`}
+          />
+        </Link>
+      )}
+    </span>
+  );
+}
+
+const COLUMNS: Column<SharedModeRow>[] = [
+  {
+    title: 'Mode',
+    kind: 'heading',
+    share: 2,
+    cell: ({ id, title, featured }) => (
+      <>
+        <ModeLink mode={id} title={title} /> {featured && <Tag tone="good">featured</Tag>}
+        <small>
+          <code>{id}</code>
+        </small>
+      </>
+    ),
+  },
+  {
+    title: 'Description',
+    kind: 'long',
+    share: 2.4,
+    cell: ({ description }) => !!description && <bdi>{description}</bdi>,
+  },
+  {
+    title: 'Shared by',
+    share: 1.6,
+    cell: (mode) => (
+      <>
+        <Authors {...mode} />
+        <small>
+          <Moment ms={mode.shared_at_ms} />
+        </small>
+      </>
+    ),
+  },
+  { title: 'Actions', kind: 'buttons', share: 2, cell: Buttons },
+];
+
+export const ModesPage = () => (
+  <ListPage
+    title="Shared modes"
+    about="What players have made in the editor and shared, the newest first."
+    empty="No mode is shared."
+    search="Name, id, link or author’s id"
+    columns={COLUMNS}
+    keyOf={({ id }) => id}
+    everyMs={10_000}
+    load={(client, query) => client.page<SharedModeRow>('modes', query)}
+  />
+);
+
+export function ModePage({ query: { id = '' } }: PageProps) {
+  const { answer: board, problem } = useFresh((client) => loadBoard(client, id));
+  return (
+    <>
+      <Header title={<bdi>{board?.title ?? 'Shared mode'}</bdi>}>{board && <Buttons {...board} />}</Header>
+      <ProblemLine text={problem} />
+      {board === null && <p class="none">There is no such mode. It may have been removed or withdrawn.</p>}
+      {board && (
+        <>
+          <p dir="auto">{board.description}</p>
+          <p class="none">
+            Shared by <Authors {...board} />, on <Moment ms={board.shared_at_ms} />.
+          </p>
+          <p class="none">
+            {board.beside_game ? (
+              <GameLink id={board.id} />
+            ) : (
+              <>
+                To play it, add <code>{modeAddress(board.id)}</code> to the game’s address.
+              </>
+            )}
+          </p>
+          <div class="levels">
+            {board.levels.map((subject) => (
+              <figure key={subject.level}>
+                <LevelPicture subject={subject} pixels={PIXELS.level} />
+                <figcaption dir="auto">{levelName(subject.file, subject.level)}</figcaption>
+              </figure>
+            ))}
+          </div>
+        </>
+      )}
+    </>
+  );
+}
+
+export const removeMode = (id: string, title: string): Action => ({
+  verb: 'Remove',
+  subject: `the mode ${isolated(title)}`,
+  text: 'Its link stops working, and it cannot be shared again.',
+  done: 'The mode is removed',
+  final: true,
+  route: ['DELETE', 'modes', id],
+});
+
+const feature = ({ id, title }: SharedModeRow): Action => ({
+  verb: 'Feature',
+  subject: isolated(title),
+  text: 'Everyone sees it on the front page.',
+  done: 'The mode is on the front page',
+  route: ['POST', 'modes', id, 'feature'],
+});
+
+const unfeature = ({ id, title }: SharedModeRow): Action => ({
+  verb: 'Unfeature',
+  subject: isolated(title),
+  text: 'It leaves the front page, and its link still works.',
+  done: 'The mode has left the front page',
+  route: ['DELETE', 'modes', id, 'feature'],
+});

@@ -1,0 +1,211 @@
+// The list of rooms, and one room with its people and a live view.
+
+import { useContext, useEffect, useMemo } from 'preact/hooks';
+import type { RoomDetail, RoomPage as Rooms, RoomPerson, RoomSummary } from '../../types/wire';
+import { counted, isolated, listed } from '../format.js';
+import { LiveRoom, LiveView } from '../play/live-view.js';
+import { useListener, useModel } from '../ui/hooks.js';
+import { SeatMark } from '../ui/labels.js';
+import { formatMs, withLabels } from './figures.js';
+import { ban, resetName } from './moderation.js';
+import {
+  type Action,
+  ActionButton,
+  Header,
+  Link,
+  ModeLink,
+  OperatorContext,
+  type PageProps,
+  PlayerLink,
+  ProblemLine,
+  RoomLink,
+  Tag,
+  useFresh,
+} from './parts.js';
+import { type Column, ListPage, Table, titled } from './table.js';
+
+type Person = RoomPerson & { label: string };
+
+const Phase = ({ phase }: RoomSummary) => <Tag tone={phase === 'playing' ? 'good' : undefined}>{phase}</Tag>;
+
+const kindOf = (room: RoomSummary) => room.contest ?? (room.public ? 'public' : 'private');
+
+const ROOM_COLUMNS: Column<RoomSummary>[] = [
+  { title: 'Code', kind: 'heading', cell: ({ code }) => <RoomLink code={code} /> },
+  {
+    title: 'Mode',
+    share: 1.6,
+    cell: (room) => (
+      <>
+        <ModeLink mode={room.mode} />
+        <small>{kindOf(room)}</small>
+      </>
+    ),
+  },
+  { title: 'Phase', share: 1.2, cell: Phase },
+  {
+    title: 'People',
+    share: 3,
+    cell: ({ names, players, seats, spectators }) => (
+      <>
+        {names.map(isolated).join(', ') || '–'}
+        <small>{`${players} of ${seats} seats${spectators ? `, ${spectators} watching` : ''}`}</small>
+      </>
+    ),
+  },
+  { title: 'Node', share: 1.6, cell: ({ node }) => node ?? 'moving' },
+];
+
+export const RoomsPage = ({ query: { node } }: PageProps) => (
+  <ListPage
+    title="Rooms"
+    about={node ? `The rooms on ${node}.` : 'Every room on every node, private ones too.'}
+    empty="No room is open."
+    search="Code, name, player id or address"
+    tools={node && <Link to="rooms">All nodes</Link>}
+    columns={ROOM_COLUMNS}
+    keyOf={({ code }) => code}
+    everyMs={2000}
+    load={async (client, query) => {
+      const { rooms, next, missing } = await client.get<Rooms>('rooms', { ...query, node });
+      const warning = missing.length
+        ? `No answer from ${listed(missing)}: its rooms are as last stored.`
+        : '';
+      return { items: rooms, next, warning };
+    }}
+  />
+);
+
+export function RoomPage({ query: { code = '' } }: PageProps) {
+  const { client } = useContext(OperatorContext);
+  const { answer: room, epoch, problem } = useFresh(() => client.find<RoomDetail>('rooms', code), 1000);
+  const live = useModel((changed) => new LiveRoom(client.watchEndpoint, changed));
+  // Each answer tries again after a failure, and the first one after the tab was hidden connects again.
+  useEffect(() => live.watch(room && !document.hidden ? room.code : null, 'Live'), [live, room]);
+  useListener(document, 'visibilitychange', () => document.hidden && live.watch(null));
+  return (
+    <>
+      <Header title={`Room ${code}`}>
+        <ActionButton action={closeRoom(code)} label="Close room" />
+      </Header>
+      <p class="row facts">
+        {room && <Facts {...room} />}
+        {room === null && (
+          <>
+            <Tag tone="bad">closed</Tag>There is no such room now.
+          </>
+        )}
+      </p>
+      <ProblemLine text={problem} />
+      <div class="room-parts">
+        <div class="dark">
+          <LiveView live={live} otherwise={() => 'No match'} />
+        </div>
+        <div>
+          <Table
+            label="People"
+            columns={peopleColumns(code)}
+            keyOf={({ id }) => id}
+            items={useMemo(() => (room === undefined ? room : withLabels(room?.people ?? [])), [room])}
+            epoch={epoch}
+            empty="Nobody is here."
+            above={titled('People')}
+          />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Facts(room: RoomDetail) {
+  const { mode, locked, bots, node } = room;
+  const facts = [
+    kindOf(room),
+    locked && 'locked',
+    bots.length && counted(bots.length, 'bot'),
+    node ? `on ${node}` : 'moving',
+  ];
+  return (
+    <>
+      <Phase {...room} />
+      <span>
+        <ModeLink mode={mode} /> · {facts.filter(Boolean).join(' · ')}
+      </span>
+    </>
+  );
+}
+
+const peopleColumns = (code: string): Column<Person>[] => [
+  {
+    title: 'Name',
+    kind: 'heading',
+    share: 2,
+    cell: ({ seat, player, label, host }) => (
+      <>
+        {seat != null && <SeatMark seat={seat} />}
+        {label ? <PlayerLink player={player} name={label} /> : 'No name'}
+        <small>
+          {[seat == null ? 'no seat' : 'seated', host && 'host', !player && 'guest']
+            .filter(Boolean)
+            .join(' · ')}
+        </small>
+      </>
+    ),
+  },
+  {
+    title: 'Round trip',
+    share: 1.5,
+    cell: ({ connected, round_trip_ms, address }) => (
+      <>
+        {!connected ? 'disconnected' : round_trip_ms == null ? '–' : formatMs(round_trip_ms)}
+        <small>
+          {address ? (
+            <Link to="rooms" query={{ q: address }}>
+              {address}
+            </Link>
+          ) : (
+            '\u00a0'
+          )}
+        </small>
+      </>
+    ),
+  },
+  {
+    title: 'Actions',
+    kind: 'buttons',
+    share: 2.8,
+    cell: (person) => (
+      <>
+        {person.name && <ActionButton action={resetName(person)} label="Reset name" />}
+        <ActionButton action={kick(code, person)} />
+        {(person.player ?? person.address) && <ActionButton action={ban(person, subjectOf(person))} />}
+      </>
+    ),
+  },
+];
+
+const subjectOf = ({ label }: Person) => (label ? isolated(label) : 'this spectator');
+
+const kick = (code: string, person: Person): Action => ({
+  verb: 'Kick',
+  subject: subjectOf(person),
+  text: person.player
+    ? 'They leave this room, and only its host key lets them back in. They can still play in others.'
+    : 'They leave this room. A guest can join again, unless their address is banned.',
+  done: 'Kicked',
+  final: true,
+  reasonIsShown: true,
+  route: ['POST', 'rooms', code, 'kick'],
+  body: () => ({ id: person.id }),
+});
+
+const closeRoom = (code: string): Action => ({
+  verb: 'Close',
+  subject: `room ${code}`,
+  text: 'Everyone is sent out, and a match that is running has no result.',
+  confirm: 'Close the room',
+  done: 'The room is closed',
+  final: true,
+  reasonIsShown: true,
+  route: ['DELETE', 'rooms', code],
+});
