@@ -141,7 +141,7 @@ browserTest(
       Bans: ['Author', 'Pest'],
       'Reset names': ['Bo'],
       Matches: ['Maze', 'Author'],
-      Scores: ['Maze'],
+      Scores: [],
       'Shared modes': ['Maze', 'Author'],
       'Audit log': ['Maze', 'Author', 'Pest', 'Bo'],
       Players: [],
@@ -149,7 +149,7 @@ browserTest(
       Reports: ['Maze', 'Author', 'The board of Maze'],
     })) {
       await goTo(page, name);
-      for (const text of links) await link(page, text).waitFor();
+      for (const text of links) await link(page, text).first().waitFor();
       await assertAccessible(page, name);
     }
     const colours = (canvas) =>

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { assertAccessible } from './support/axe.mjs';
 import { contestant, rankingIn } from './support/contests.mjs';
 import { assertFitsPhones, longestName } from './support/layout.mjs';
 import { button, inPlay, link, sees } from './support/page.mjs';
 import { KEYS } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
+import { until } from './support/until.mjs';
 
 browserTest(
   'a player waits against bots, wins a ranked duel, and sees the rating everywhere',
@@ -13,6 +15,7 @@ browserTest(
     await sees(page, '#ranked', 'Nobody has a rating yet');
     await button(page, 'Find a match').click();
     await sees(page, '#search', 'Nobody else is waiting');
+    await assertAccessible(page, 'the search');
     await button(page, 'Play bots meanwhile').click();
     await inPlay(page);
     await sees(page, '#match', 'Still looking');
@@ -23,6 +26,10 @@ browserTest(
     await inPlay(page);
     await page.reload();
     await sees(page, '#scores .own', 'Ada');
+    // A bot steered during the reload, and that must not be most of the match.
+    const elapsed = () => seat.view.snapshot.meters.elapsed;
+    const reloadedAt = elapsed();
+    await until(() => elapsed() > 2 * reloadedAt);
     seat.send({ type: 'leave' });
     await sees(page, '#rating-change .up');
 
@@ -37,6 +44,7 @@ browserTest(
       `+${won.after - won.before}`,
     ]);
     await assertFitsPhones(page, 'the results of a ranked match');
+    await assertAccessible(page, 'the results of a ranked match');
 
     await link(page, 'Leaderboard').click();
     await sees(page, '#leaderboard [aria-current=true]', 'Ada');
@@ -45,6 +53,7 @@ browserTest(
       [longestName(), `${lost.after}?`],
     ]);
     await assertFitsPhones(page, 'the leaderboard');
+    await assertAccessible(page, 'the leaderboard');
     await link(page, 'Ada').click();
     await page.getByRole('img', { name: `From ${won.before} to ${won.after} in 1 match` }).waitFor();
 
@@ -54,5 +63,6 @@ browserTest(
     await link(page, 'Leave').click();
     await page.getByRole('alertdialog').getByRole('button', { name: 'Leave' }).click();
     await sees(page, '#ranked .rating-chart');
+    await assertAccessible(page, 'the way into ranked play');
   },
 );

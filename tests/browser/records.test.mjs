@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { assertAccessible } from './support/axe.mjs';
 import { assertFitsPhones, longestName } from './support/layout.mjs';
 import { button, link, namesIn, sees } from './support/page.mjs';
 import { KEYS, holding, playMatch } from './support/records.mjs';
@@ -58,6 +59,7 @@ browserTest('the history names everyone who played, filters by mode and leads to
 
   await page.locator('#matches .line-up a').first().click();
   await sees(page, '#profile #matches .own', 'Ada');
+  await assertAccessible(page, 'a profile');
   assert.equal((await figuresIn(page, '.overall'))[0], '1');
   assert.equal(await page.locator('#matches > li').count(), 1);
 });
@@ -73,19 +75,33 @@ browserTest('every screen of the records fits a phone, with the longest names', 
   await sees(page, '#best .points');
   await sees(page, '#matches .left');
   await assertFitsPhones(page, 'the history');
+  await assertAccessible(page, 'the history');
 
   await link(page, 'My matches').click();
   await button(page, 'Use on another device').click();
   await sees(page, '#matches .own');
   await assertFitsPhones(page, 'My matches');
+  await assertAccessible(page, 'My matches');
 
   await page.goto(`${rig.server.url}#key=${KEYS[1]}`);
   await button(page, 'Replace my key').waitFor();
   await assertFitsPhones(page, 'the question about a key');
+  await assertAccessible(page, 'the question about a key');
 
   for (const { id } of matches) {
     await page.goto(`${rig.server.url}?replay=${id}&t=99`);
     await sees(page, '#ending');
     await assertFitsPhones(page, 'a replay');
   }
+});
+
+browserTest('Back from a replay finds the older matches still listed', async (rig) => {
+  await Promise.all(Array.from({ length: 11 }, () => playMatch(rig, { people: [{ name: 'Ada' }] })));
+  const page = await rig.open('?history');
+  await button(page, 'Older matches').click();
+  const oldest = page.getByRole('link', { name: /^Replay:/ }).nth(10);
+  await oldest.click();
+  await sees(page, '#scores', 'Ada');
+  await page.goBack();
+  assert.ok(await oldest.evaluate((replay) => replay.closest('li').contains(document.activeElement)));
 });

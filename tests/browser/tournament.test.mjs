@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { text } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
+import { assertAccessible } from './support/axe.mjs';
 import { contestant, rankingIn, tournamentOf } from './support/contests.mjs';
 import { assertFitsPhones, assertFitsTelevisions, longestName } from './support/layout.mjs';
 import { button, inPlay, link, namesIn, pressAndConfirm, sees } from './support/page.mjs';
@@ -18,6 +19,7 @@ async function create(organiser, choices, fields) {
   for (const name of choices) await organiser.getByRole('radio', { name }).check();
   for (const [label, value] of Object.entries(fields))
     await organiser.getByLabel(label, { exact: true }).last().fill(value);
+  await assertAccessible(organiser, 'the form of a tournament');
   await button(organiser, 'Create the tournament').click();
   return organiser.locator('#entry-card .code').textContent();
 }
@@ -33,6 +35,7 @@ async function setPlaces(organiser, action, places) {
   await button(organiser, action).click();
   const dialog = organiser.getByRole('dialog');
   for (const [name, place] of places) await dialog.getByRole('group', { name }).getByLabel(place).check();
+  await assertAccessible(organiser, 'the dialog of places');
   await button(organiser, 'Save the result').click();
   await dialog.waitFor({ state: 'hidden' });
 }
@@ -60,6 +63,7 @@ browserTest('a Swiss runs from creation to podium, on a big screen and phones', 
     isDeepStrictEqual((await namesIn(screen, '#screen-panels')).sort(), names.toSorted()),
   );
   await assertFitsTelevisions(screen, 'the entries');
+  await assertAccessible(screen, 'the entries');
 
   // Nobody touches a phone from here on.
   const playRound = (round) =>
@@ -89,7 +93,9 @@ browserTest('a Swiss runs from creation to podium, on a big screen and phones', 
   await sees(phones[0], '#own-card', 'You won this round');
   await sees(phones[2], '#own-card', 'You forfeited');
   await assertFitsTelevisions(screen, 'a break');
+  await assertAccessible(screen, 'a break');
   await assertFitsPhones(organiser, 'the organiser’s page');
+  await assertAccessible(organiser, 'the organiser’s page');
   await Promise.all([playRound(2), button(organiser, 'Start the next round').click()]);
 
   const { standings, rounds } = await tournamentOf(server, code);
@@ -98,6 +104,7 @@ browserTest('a Swiss runs from creation to podium, on a big screen and phones', 
   assert.deepEqual(await namesIn(screen, '.podium'), order);
   await sees(phones[names.indexOf(order[0])], '#own-card', 'You won the tournament');
   await assertFitsTelevisions(screen, 'the podium');
+  await assertAccessible(screen, 'the podium');
 
   const reader = await open(invitation, { device: SMALL_PHONE });
   await sees(reader, '#tournament h1', MARKUP);
@@ -113,6 +120,7 @@ browserTest('a Swiss runs from creation to podium, on a big screen and phones', 
     rounds.map(({ matches }) => `?replay=${matches[0].id}`),
   );
   await assertFitsPhones(reader, 'the lasting page');
+  await assertAccessible(reader, 'the lasting page');
   const [download] = await Promise.all([
     reader.waitForEvent('download'),
     link(reader, 'Download as CSV').click(),
@@ -131,12 +139,14 @@ browserTest(
     await enter(phone, 'Ada');
     await sees(organiser, '.standings', 'Ada');
     await sees(phone, '.standings', 'Ada');
+    await assertAccessible(phone, 'an entrant’s page');
     await server.stop();
     await sees(phone, '.stage', 'Reconnecting');
     await server.start();
     const rival = await contestant(rig, { name: 'Bo', key: KEYS[1], tournament: code });
     await button(organiser, 'Start with 2 players').click();
     await sees(phone, '#versus', /Waiting for .Bo/);
+    await assertAccessible(phone, 'the opponents');
     await sees(organiser, '.table-card', /waiting.*Waiting for .Bo. · 0:\d\d/);
     await rival.play();
     await inPlay(phone);
@@ -149,6 +159,7 @@ browserTest(
     await sees(latecomer, '#own-card', 'Entries have closed');
     await button(latecomer, 'Watch: round 1, table 1').click();
     await sees(latecomer, '.live-scores', 'Bo');
+    await assertAccessible(latecomer, 'a table that is watched');
     await button(latecomer, 'Stop watching').click();
 
     await pressAndConfirm(organiser, 'Play again: round 1, table 1', 'Play again');

@@ -4,7 +4,7 @@ import { absenceLine, pairingLine } from '../../web/src/contest/pairing.js';
 import { ContestSocket } from '../../web/src/contest/socket.js';
 import { addDays, attemptLine, nextBoardLine, streakLine } from '../../web/src/daily/wording.js';
 import { ordinal } from '../../web/src/format.js';
-import { ratingLine } from '../../web/src/records/rating.js';
+import { ratingLine } from '../../web/src/records/wording.js';
 import { fakeEndpoint } from './fake-endpoint.mjs';
 
 const plain = (text) => text.replace(/[\u2068\u2069]/g, '');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { lineUp } from '../../web/src/records/line-up.js';
+import { lineUp } from '../../web/src/records/wording.js';
 
 const stay = (name, seat, points, more) => ({
   name,

@@ -1,9 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Lobbies } from '../../web/src/tournament/lobbies.js';
-import { isCalledOff, ownStatus } from '../../web/src/tournament/own-status.js';
-import { bracketOf, namesOf, nextLiveTable, podiumOf } from '../../web/src/tournament/rounds.js';
-import { isOpen, progressLine, roundName, stageLine, standingNote } from '../../web/src/tournament/wording.js';
+import { Lobbies, bracketOf, namesOf, nextLiveTable, podiumOf } from '../../web/src/tournament/rounds.js';
+import {
+  isCalledOff,
+  isOpen,
+  ownStatus,
+  progressLine,
+  roundName,
+  stageLine,
+  standingNote,
+} from '../../web/src/tournament/wording.js';
 
 const SWISS = { format: 'swiss', phase: 'running', round: 2, planned_rounds: 4, entrants: 14 };
 const KNOCKOUT = { ...SWISS, format: 'knockout' };
@@ -113,28 +119,46 @@ test('the big screen goes round the tables that are being played', () => {
 test('whoever never came is not on the podium, and the standings say so', () => {
   const row = (player, more) => ({ player, played: 0, byes: 0, wins: 0, buchholz: 3, score: 0, ...more });
   const placed = (standings, players) =>
-    podiumOf({ standings, rounds: [{ matches: [table(players, { finished: true })] }] }).map((each) => each.player);
+    podiumOf({ standings, rounds: [{ matches: [table(players, { finished: true })] }] }).map(
+      (each) => each.player,
+    );
   assert.deepEqual(placed([row('a', { byes: 1 }), row('b'), row('c')], 'bc'), ['a']);
-  assert.deepEqual(placed([row('a', { played: 2 }), row('b', { byes: 1 }), row('c', { played: 1 })], 'abc'), ['a', 'c']);
+  assert.deepEqual(placed([row('a', { played: 2 }), row('b', { byes: 1 }), row('c', { played: 1 })], 'abc'), [
+    'a',
+    'c',
+  ]);
   const note = standingNote(row('b', { status: 'withdrawn' }), { ...SWISS, phase: 'finished' });
   assert.equal(note.replaceAll('\u00a0', ' '), 'never played · opponents’ points 3 · score 0');
 });
 
 test('a table says whom it waits for, and at most 16 rooms are watched, each until it starts', () => {
-  const seats = [{ name: 'Ada', ready: true }, null, { name: 'Bo', ready: false }, { name: 'Bot', bot: 'easy' }];
+  const seats = [
+    { name: 'Ada', ready: true },
+    null,
+    { name: 'Bo', ready: false },
+    { name: 'Bot', bot: 'easy' },
+  ];
   const open = new Map();
   const lobbies = new Lobbies((room) => {
     const leave = () => open.delete(room);
-    return open.set(room, { status: 'joined', room: { phase: 'lobby', seats }, phaseEndsAt: 45_000, leave }).get(room);
+    return open
+      .set(room, { status: 'joined', room: { phase: 'lobby', seats }, phaseEndsAt: 45_000, leave })
+      .get(room);
   });
-  lobbies.follow({ rounds: [{ matches: Array.from({ length: 20 }, (_, index) => ({ room: `R${index}` })) }] }, 0);
+  lobbies.follow(
+    { rounds: [{ matches: Array.from({ length: 20 }, (_, index) => ({ room: `R${index}` })) }] },
+    0,
+  );
   lobbies.update(100);
   assert.equal(open.size, 0);
   lobbies.update(3000);
   assert.deepEqual([open.size, lobbies.line('R0', 3000)], [16, 'Waiting for \u2068Bo\u2069 · 0:42']);
   open.get('R0').room.phase = 'countdown';
   lobbies.update(4000);
-  assert.deepEqual([open.has('R0'), open.has('R16'), open.size, lobbies.line('R0', 4000)], [false, true, 16, '']);
+  assert.deepEqual(
+    [open.has('R0'), open.has('R16'), open.size, lobbies.line('R0', 4000)],
+    [false, true, 16, ''],
+  );
   lobbies.close();
   assert.equal(open.size, 0);
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { correctionOf, factsOf, occasionOf } from '../../web/src/records/match-summary.js';
+import { correctionOf, factsOf, occasionOf } from '../../web/src/records/wording.js';
 import { reasonOf, statsOf, verdict } from '../../web/src/verdict.js';
 
 const plain = (text) => text.replace(/[\u2068\u2069]/g, '');

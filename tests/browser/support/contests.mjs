@@ -25,3 +25,33 @@ export const rankingIn = (page, selector) =>
   page.$$eval(`${selector} .ranking > li`, (rows) =>
     rows.map((row) => ['.name', '.value'].map((part) => row.querySelector(part)?.textContent)),
   );
+
+/** Creates a tournament as a script would. `order` is the organiser's, and gives the tournament. */
+export async function createTournament({ url }, settings) {
+  async function post(path, body, key) {
+    const headers = key && { authorization: `Bearer ${key}` };
+    const answer = await fetch(`${url}api/tournaments${path}`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(body),
+    });
+    if (!answer.ok) throw new Error(await answer.text());
+    return answer.json();
+  }
+  const { code, host_key } = await post('', settings);
+  return { code, hostKey: host_key, order: (name, body) => post(`/${code}/${name}`, body, host_key) };
+}
+
+/**
+ * A double tap whose second half lands on what the first has put in its place. Both are made at once, so they count
+ * as close in time however slow the machine is.
+ */
+export async function tapTwice(first, second) {
+  await first.evaluate((control) => {
+    const tap = (detail) => new MouseEvent('click', { bubbles: true, cancelable: true, detail });
+    const taps = [tap(1), tap(2)];
+    window.secondTap = taps[1];
+    control.dispatchEvent(taps[0]);
+  });
+  await second.evaluate((control) => control.dispatchEvent(window.secondTap));
+}

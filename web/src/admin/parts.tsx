@@ -178,20 +178,14 @@ export function PlayerLink({ player, name }: { player?: string | null; name?: st
   );
 }
 
-export function ModeName({ mode, title }: { mode: string; title?: string }) {
+/** A shared mode goes by its title, which leads to its page. */
+export function ModeLink({ mode, title }: { mode: string; title?: string }) {
   const isShared = isSharedId(mode) && mode !== DRAFT_ID;
   const known = useName('modes', isShared ? mode : null, title);
-  if (!isShared) return <>{mode === DRAFT_ID ? 'a player’s own' : mode}</>;
-  return <Named id={mode} name={known} unnamed="Removed mode" />;
-}
-
-/** A shared mode's name leads to its page. */
-export function ModeLink({ mode, title }: { mode: string; title?: string }) {
-  const name = <ModeName mode={mode} title={title} />;
-  if (!isSharedId(mode) || mode === DRAFT_ID) return name;
+  if (!isShared) return <>{mode === DRAFT_ID ? 'custom' : mode}</>;
   return (
     <Link to="mode" query={{ id: mode }}>
-      {name}
+      <Named id={mode} name={known} unnamed="Removed mode" />
     </Link>
   );
 }

@@ -11,7 +11,6 @@ import {
   Header,
   Link,
   ModeLink,
-  ModeName,
   Moment,
   type PageProps,
   PlayerLink,
@@ -228,7 +227,7 @@ export const ScoresPage = ({ query }: PageProps) => (
         <nav class="tabs" aria-label="Modes">
           {modes.map((mode) => (
             <a key={mode} href={addressOf('scores', { mode })} aria-current={mode === shown || undefined}>
-              <ModeName mode={mode} />
+              {mode}
             </a>
           ))}
         </nav>

@@ -1,12 +1,148 @@
-import type { RouteProps } from '../navigation.js';
-import { Legacy } from '../ui/legacy.js';
-import { openLeaderboard } from './leaderboard.js';
-import { openRanked } from './screen.js';
+// Ranked play: the way in, and the leaderboard.
 
-export default function Route({ query }: RouteProps) {
-  function open() {
-    const mode = query.get('ranked');
-    return mode == null ? openLeaderboard() : openRanked(mode);
-  }
-  return <Legacy open={open} />;
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Leaderboard, PlayerRatings } from '../../types/wire';
+import { fetchModes, requestJson } from '../api.js';
+import { loadReservation } from '../contest/match.js';
+import { NameForm, Ranking } from '../contest/parts.js';
+import { counted } from '../format.js';
+import { playerKey, playerName, storedKey } from '../identity.js';
+import { distinctNames } from '../names.js';
+import { type RouteProps, navigate, redirect } from '../navigation.js';
+import { ModeFilter, PlayerLink, RatingChart, profileOf, useChosenMode } from '../records/parts.js';
+import { formatRating } from '../records/wording.js';
+import { Name } from '../ui/labels.js';
+import { Loaded, useData } from '../ui/requests.js';
+import { Page, Panel } from '../ui/screen.js';
+import { MATCH_ADDRESS, RankedMatch, RankedSearch } from './search.js';
+import './ranked.css';
+
+const DEFAULT_MODE = 'duel';
+const ROWS = { wayIn: 10, leaderboard: 100 };
+const TABS = [
+  ['?ranked', 'Ranked'],
+  ['?leaderboard', 'Leaderboard'],
+];
+
+/** Goes back to this tab's ranked match, or searches in the mode that the address names, or else shows a page. */
+export default function Ranked({ query }: RouteProps) {
+  const mode = query.get('ranked');
+  const [seat] = useState(() => loadReservation(MATCH_ADDRESS));
+  const [canSearch] = useState(() => !!mode && !!playerName() && !!playerKey());
+  const needsName = !!mode && !seat && !canSearch;
+  useLayoutEffect(() => {
+    if (needsName) redirect(`?ranked&mode=${encodeURIComponent(mode)}`);
+  }, [needsName, mode]);
+  if (mode == null)
+    return (
+      <RankedPage id="leaderboard" title="Leaderboard">
+        {(chosen, player) => (
+          <>
+            <Leaders mode={chosen} rows={ROWS.leaderboard} ownPlayer={player} />
+            <small>A question mark shows a provisional rating. It gets a place after 10 matches.</small>
+          </>
+        )}
+      </RankedPage>
+    );
+  if (seat) return <RankedMatch seat={seat} />;
+  if (canSearch) return <RankedSearch mode={mode} />;
+  return (
+    <RankedPage id="ranked" title="Ranked play">
+      {(chosen, player) => <WayIn mode={chosen} player={player} />}
+    </RankedPage>
+  );
+}
+
+interface PageProps {
+  id: string;
+  title: string;
+  children(mode: string, ownPlayer?: string): ComponentChildren;
+}
+
+/** A page with a choice among the ranked modes. */
+function RankedPage({ id, title, children }: PageProps) {
+  const [chosen, choose] = useChosenMode();
+  const data = useData(async () => {
+    const [listings, own] = await Promise.all([fetchModes(), profileOf(storedKey())]);
+    const modes = listings.filter(({ ranked }) => ranked).map(({ name }) => name);
+    return { own, modes: modes.sort((a, b) => Number(b === DEFAULT_MODE) - Number(a === DEFAULT_MODE)) };
+  }, []);
+  return (
+    <Page id={id} title={title} tabs={TABS}>
+      <h1>{title}</h1>
+      <Loaded data={data}>
+        {({ modes, own }) => (
+          <>
+            <ModeFilter modes={modes} chosen={chosen || modes[0]} choose={choose} />
+            {children(chosen || modes[0], own?.player)}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function WayIn({ mode, player }: { mode: string; player?: string }) {
+  const own = useData(
+    async () => (player ? (await requestJson<PlayerRatings>(`players/${player}/ratings`)).ratings : []),
+    [player],
+  );
+  return (
+    <div class="columns">
+      <div class="column">
+        <div class="card dark">
+          <p>
+            Meet people of about your strength. Your rating rises and falls with each match, and leaving one
+            is a loss.
+          </p>
+          <NameForm label="Find a match" action={() => navigate(`?ranked=${encodeURIComponent(mode)}`)} />
+        </div>
+        <Panel title="Your rating">
+          <Loaded data={own}>
+            {(ratings) => {
+              const rating = ratings.find((each) => each.mode === mode);
+              return rating ? (
+                <RatingChart {...rating} />
+              ) : (
+                <p class="none">Your first ranked {mode} match gives you one.</p>
+              );
+            }}
+          </Loaded>
+        </Panel>
+      </div>
+      <Panel title={`Best in ${mode}`}>
+        <Leaders mode={mode} rows={ROWS.wayIn} ownPlayer={player} />
+      </Panel>
+    </div>
+  );
+}
+
+function Leaders({ mode, rows, ownPlayer }: { mode: string; rows: number; ownPlayer?: string }) {
+  const data = useData(
+    () => requestJson<Leaderboard>(`leaderboard?mode=${encodeURIComponent(mode)}&limit=${rows}`),
+    [mode],
+  );
+  const names = distinctNames(data.value?.players.map(({ name }) => name) ?? []);
+  return (
+    <Loaded data={data}>
+      {({ players }) => (
+        <Ranking
+          empty="Nobody has a rating yet. Play a ranked match, and yours is the first."
+          rows={players.map(({ rank, player, rating, provisional, matches }, index) => ({
+            player,
+            rank,
+            who: (
+              <PlayerLink player={player}>
+                <Name name={names[index]} />
+              </PlayerLink>
+            ),
+            note: counted(matches, 'match', 'matches'),
+            value: formatRating(rating, provisional),
+            own: player === ownPlayer,
+          }))}
+        />
+      )}
+    </Loaded>
+  );
 }

@@ -1,15 +1,44 @@
+import { useState } from 'preact/hooks';
 import type { RouteProps } from '../navigation.js';
-import { Legacy } from '../ui/legacy.js';
-import { openHistory } from './history.js';
-import { openKeyImport } from './key-import.js';
-import { openOwnProfile, openPublicProfile } from './profile.js';
+import { Page } from '../ui/screen.js';
+import { KeyImport } from './account.js';
+import { History } from './matches.js';
+import { OwnProfile, PublicProfile } from './profile.js';
+import './records.css';
 
-export default function Route({ query }: RouteProps) {
-  function open() {
-    const [key, player] = [new URLSearchParams(location.hash.slice(1)).get('key'), query.get('player')];
-    if (key != null) return openKeyImport(key);
-    if (player) return openPublicProfile(player);
-    return query.has('me') ? openOwnProfile() : openHistory();
-  }
-  return <Legacy open={open} />;
+const TABS = [
+  ['?history', 'All matches'],
+  ['?me', 'My matches'],
+];
+
+export default function Records({ query }: RouteProps) {
+  const [key] = useState(new URLSearchParams(location.hash.slice(1)).get('key'));
+  const player = query.get('player');
+  if (key != null)
+    return (
+      <Page id="key-import" title="Use a key" tabs={TABS}>
+        <KeyImport text={key} />
+      </Page>
+    );
+  if (player)
+    return (
+      <Page id="profile" title="Profile" tabs={TABS}>
+        <div class="column">
+          <PublicProfile player={player} />
+        </div>
+      </Page>
+    );
+  if (query.has('me'))
+    return (
+      <Page id="me" title="My matches" tabs={TABS}>
+        <div class="column">
+          <OwnProfile />
+        </div>
+      </Page>
+    );
+  return (
+    <Page id="history" title="Replays and best scores" tabs={TABS}>
+      <History />
+    </Page>
+  );
 }

@@ -1,17 +1,14 @@
-import type { RouteProps } from '../navigation.js';
-import { Legacy } from '../ui/legacy.js';
 import { roomCode } from '../format.js';
+import type { RouteProps } from '../navigation.js';
 import { BigScreen } from './big-screen.js';
-import { openCreation } from './create.js';
+import { Creation } from './create.js';
 import { EntrantScreen } from './entrant.js';
-import { openOrganiser } from './organiser.js';
+import { Organiser } from './organiser.js';
+import './tournament.css';
 
-export default function Route({ query }: RouteProps) {
-  function open() {
-    const code = roomCode(query.get('tournament') ?? '');
-    if (!code) return openCreation();
-    if (query.has('screen')) return new BigScreen(code);
-    return query.has('organise') ? openOrganiser(code) : new EntrantScreen(code);
-  }
-  return <Legacy open={open} />;
+export default function Tournament({ query }: RouteProps) {
+  const code = roomCode(query.get('tournament') ?? '');
+  if (!code) return <Creation wanted={query.get('mode')} />;
+  if (query.has('screen')) return <BigScreen code={code} />;
+  return query.has('organise') ? <Organiser code={code} /> : <EntrantScreen code={code} />;
 }

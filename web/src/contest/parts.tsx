@@ -1,0 +1,111 @@
+// What the screens of tournaments, ranked play and the daily board share.
+
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Join } from '../../types/wire';
+import { socketEndpoint } from '../api.js';
+import { playerKey, playerName, setPlayerName } from '../identity.js';
+import { useFrame, useModel } from '../ui/hooks.js';
+import { showAnnouncement } from '../ui/notices.js';
+import { Form } from '../ui/requests.js';
+import { type ContestListener, ContestSocket } from './socket.js';
+import './contest.css';
+
+/** Keeps a socket open while the component is shown, with the join and the listener of its first drawing. */
+export function useContestSocket(join: Omit<Join, 'protocol'>, listener: ContestListener) {
+  useModel(
+    () =>
+      new ContestSocket(socketEndpoint(), join, {
+        ...listener,
+        message: (message) =>
+          message.type === 'announcement' ? showAnnouncement(message) : listener.message(message),
+      }),
+  );
+}
+
+/** Text that changes with time. The component is drawn again only when it has. */
+export function useTicking(text: (now: number) => string) {
+  const shown = text(performance.now());
+  const [, redraw] = useState(0);
+  useFrame((now) => text(now) !== shown && redraw(now));
+  return shown;
+}
+
+export const Ticking = ({ text }: { text(now: number): string }) => <>{useTicking(text)}</>;
+
+/** Asks for the name to play under. A browser that can keep no key is told why it cannot take part. */
+export function NameForm({ label, action }: { label: string; action(): unknown }) {
+  if (!playerKey())
+    return (
+      <p role="alert">
+        This browser does not let the page store anything, so it cannot be known again. Allow site data for
+        this page to take part.
+      </p>
+    );
+  return (
+    <Form class="name-form" action={() => action()}>
+      <label class="caption" for="contest-name">
+        Your name
+      </label>
+      <div class="row wrap">
+        <input
+          id="contest-name"
+          class="grow"
+          defaultValue={playerName()}
+          placeholder="Type a name"
+          required
+          pattern=".*\S.*"
+          maxLength={32}
+          dir="auto"
+          spellcheck={false}
+          onInput={({ currentTarget }) => setPlayerName(currentTarget.value)}
+        />
+        <button class="primary">{label}</button>
+      </div>
+    </Form>
+  );
+}
+
+interface RankingRow {
+  player: string;
+  /** None for someone who is listed but not ranked. */
+  rank?: number | null;
+  who: ComponentChildren;
+  /** Goes under the name. */
+  note?: string;
+  /** What the list is ordered by. */
+  value?: string;
+  /** The viewer's own row. */
+  own?: boolean;
+  /** They take no further part. */
+  out?: boolean;
+  action?: ComponentChildren;
+}
+
+/** People in order of rank: a tournament's standings, a leaderboard or a day's table. */
+export function Ranking({
+  rows,
+  empty,
+  class: kind = '',
+}: {
+  rows: RankingRow[];
+  empty: string;
+  class?: string;
+}) {
+  if (!rows.length) return <p class={`none ${kind}`}>{empty}</p>;
+  return (
+    <ol class={`ranking ${kind}`}>
+      {rows.map(({ player, rank, who, note, value, own, out, action }) => (
+        <li key={player} class={out ? 'out' : ''} aria-current={own || undefined}>
+          <b class={rank === 1 ? 'place first' : 'place'}>{rank ?? '–'}</b>
+          <div class="entrant">
+            {who}
+            {note && <small>{note}</small>}
+          </div>
+          {value && <b class="value">{value}</b>}
+          {action}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,175 @@
+// The wait for opponents, with a match against bots meanwhile if the player likes, and then the ranked match.
+
+import { useState } from 'preact/hooks';
+import type { MatchRatings, RatingChange, Reserved, Searching } from '../../types/wire';
+import { requestJson } from '../api.js';
+import { ContestMatch, type Seat } from '../contest/match.js';
+import { Ticking, useContestSocket } from '../contest/parts.js';
+import { requestSettled } from '../contest/socket.js';
+import { counted, formatTime, signed } from '../format.js';
+import { playerKey, playerName } from '../identity.js';
+import { redirect } from '../navigation.js';
+import type { Failure } from '../net/connection.js';
+import { formatRating } from '../records/wording.js';
+import { useWakeLock } from '../ui/hooks.js';
+import { ActionButton, Loaded, useData } from '../ui/requests.js';
+import { BusyMarks, FailureScreen, Screen } from '../ui/screen.js';
+
+/** It names no mode, so that a reload or Back after the match starts no new search. */
+export const MATCH_ADDRESS = '?ranked';
+const SEAT_GONE =
+  'That match has gone on without you. If you left it, you can search again once it has ended.';
+
+export function RankedSearch({ mode }: { mode: string }) {
+  const [seat, setSeat] = useState<Reserved>();
+  const [failure, setFailure] = useState<Failure>();
+  if (seat) return <RankedMatch seat={seat} />;
+  if (failure) return <FailureScreen failure={failure} />;
+  return <Queue mode={mode} reserved={setSeat} failed={setFailure} />;
+}
+
+/** The search lasts as long as this is shown. */
+function Queue({
+  mode,
+  reserved,
+  failed,
+}: {
+  mode: string;
+  reserved(seat: Reserved): void;
+  failed(failure: Failure): void;
+}) {
+  const [startedAt] = useState(performance.now());
+  const [news, setNews] = useState<Searching | 'dropped'>();
+  const [botsRoom, setBotsRoom] = useState('');
+  useWakeLock();
+  useContestSocket(
+    { name: playerName(), key: playerKey(), ranked: true, mode },
+    {
+      message(message) {
+        if (message.type === 'searching') setNews(message);
+        if (message.type === 'reserved') reserved(message);
+      },
+      dropped: () => setNews('dropped'),
+      failed,
+    },
+  );
+
+  const waited = <Ticking text={(now) => formatTime(Math.max(0, now - startedAt) / 1000)} />;
+  async function playBots() {
+    const { code } = await requestJson<{ code: string }>('rooms', {
+      method: 'POST',
+      body: { mode, bots: true },
+    });
+    setBotsRoom(code);
+  }
+  if (botsRoom)
+    return (
+      <ContestMatch
+        key={botsRoom}
+        seat={{ room: botsRoom }}
+        address={location.search}
+        badge={<small id="search-badge">Still looking · {waited}</small>}
+        exit={() => setBotsRoom('')}
+        outcome={() => (
+          <>
+            <p class="lead">That match was not rated. The search for a ranked one goes on.</p>
+            <div class="row wrap">
+              <ActionButton class="primary" action={playBots}>
+                Play bots again
+              </ActionButton>
+              <ActionButton action={() => setBotsRoom('')}>Just wait</ActionButton>
+            </div>
+          </>
+        )}
+      />
+    );
+  return (
+    <Screen id="search" title="Looking for a match" class="notice">
+      <BusyMarks />
+      <p class="caption">
+        Ranked {mode}
+        {typeof news === 'object' && ` · your rating: ${news.rating}`}
+      </p>
+      <h1>Looking for a match</h1>
+      <b id="search-clock" role="timer">
+        {waited}
+      </b>
+      <p class="lead">{news === 'dropped' ? 'Connection lost. Reconnecting…' : news && searchLine(news)}</p>
+      <ActionButton class="primary" action={playBots}>
+        Play bots meanwhile
+      </ActionButton>
+      <a href={`?ranked&mode=${encodeURIComponent(mode)}`}>Stop looking</a>
+    </Screen>
+  );
+}
+
+function searchLine({ rating, range, waiting }: Searching) {
+  const others =
+    waiting > 1 ? `${counted(waiting - 1, 'other is', 'others are')} waiting` : 'Nobody else is waiting yet';
+  return `Looking for ratings from ${Math.max(0, rating - range)} to ${rating + range}. ${others}.`;
+}
+
+/** Shows under its results what the match did to the player's rating. */
+export function RankedMatch({ seat }: { seat: Seat }) {
+  const [isGone, setGone] = useState(false);
+  if (isGone) return <FailureScreen failure={{ code: 'bad_token', message: SEAT_GONE }} />;
+  return (
+    <ContestMatch
+      seat={seat}
+      address={MATCH_ADDRESS}
+      title="Ranked match"
+      cost="It counts as a loss."
+      exit={(failure) => (failure ? setGone(true) : redirect(MATCH_ADDRESS))}
+      outcome={({ id, unsaved }, { player, rules }) => (
+        <>
+          {!unsaved && <NewRating match={id} player={player} />}
+          <div class="row wrap">
+            <a class="button primary" href={`?ranked=${encodeURIComponent(rules.name)}`}>
+              Find another match
+            </a>
+            <a class="button" href={`?leaderboard&mode=${encodeURIComponent(rules.name)}`}>
+              Leaderboard
+            </a>
+          </div>
+        </>
+      )}
+    />
+  );
+}
+
+function NewRating({ match, player }: { match: string; player?: string | null }) {
+  const data = useData(
+    () =>
+      requestSettled<MatchRatings>(`matches/${encodeURIComponent(match)}/ratings`, ({ pending }) => !pending),
+    [match],
+  );
+  return (
+    <div id="rating-change" role="status">
+      <Loaded data={data}>
+        {({ changes }) => {
+          const change = changes.find((each) => each.player === player);
+          return change ? (
+            <Change {...change} />
+          ) : (
+            <p class="lead">This match was not rated, as no opponent came to it.</p>
+          );
+        }}
+      </Loaded>
+    </div>
+  );
+}
+
+const Change = ({ before, after, provisional, repeat }: RatingChange) => (
+  <>
+    <p class="row wrap">
+      <span class="caption">Your rating</span>
+      <b class="rating">{formatRating(after, provisional)}</b>
+      <b class={`change ${after > before ? 'up' : after < before ? 'down' : ''}`}>{signed(after - before)}</b>
+    </p>
+    <small>
+      {repeat
+        ? 'An opponent did not count, as the winner has beaten the loser too often this week.'
+        : provisional && 'Your rating is provisional, and moves fast until you have played more.'}
+    </small>
+  </>
+);

@@ -1,0 +1,129 @@
+// Matches, places and ratings, arranged and worded for showing. It does not touch the DOM.
+
+import type { MatchRecord, ModeTotals, Opponent } from '../../types/wire';
+import { counted, formatScore, formatTime, isolated, listed, ordinal } from '../format.js';
+import { distinctNames } from '../names.js';
+import { scoreLine, sidesOf } from '../sides.js';
+
+/** One person or bot in one seat of a match. */
+export interface LineUpEntry {
+  player: string | null;
+  /** Distinct from the others in the line-up. */
+  name: string;
+  seat: number;
+  bot: boolean;
+  /** What they earned themselves. */
+  points: number;
+  /** They took the seat after the start. */
+  late: boolean;
+  /** They were not in the seat at the end. */
+  left: boolean;
+}
+
+/**
+ * Who played a match: those who finished it by side and seat, and then those who left. Several stays of one player in a
+ * seat count as one. A bot that was replaced before it scored is left out.
+ */
+export function lineUp(match: MatchRecord): LineUpEntry[] {
+  const entries: Map<string, LineUpEntry> = new Map();
+  staysOf(match).forEach((stay, index) => {
+    // Nothing says whether two guests' stays were one person's.
+    const who = `${stay.seat} ${stay.bot ? 'bot' : (stay.player ?? index)}`;
+    const earlier = entries.get(who);
+    entries.set(who, earlier ? { ...stay, points: earlier.points + stay.points, late: earlier.late } : stay);
+  });
+  const order = sidesOf(match).flat();
+  const shown = [...entries.values()]
+    .filter(({ bot, left, points }) => !(bot && left && !points))
+    .sort((a, b) => Number(a.left) - Number(b.left) || order.indexOf(a.seat) - order.indexOf(b.seat));
+  const names = distinctNames(shown.map(({ name }) => name));
+  return shown.map((entry, index) => ({ ...entry, name: names[index] }));
+}
+
+function staysOf({ participants, names, bots, scores }: MatchRecord): LineUpEntry[] {
+  if (participants?.length) {
+    return participants.map(({ player = null, name, seat, bot, points, from = 0, left }) => {
+      return { player, name, seat, bot, points, late: from > 0, left };
+    });
+  }
+  // Version 0.1.0 stored only the last name in each seat.
+  return names.flatMap((name, seat) =>
+    name == null
+      ? []
+      : { player: null, name, seat, bot: bots[seat], points: scores[seat], late: false, left: false },
+  );
+}
+
+const CONTEST_NAMES: Record<string, string> = {
+  tournament: 'Tournament',
+  ranked: 'Ranked',
+  daily: 'Daily board',
+};
+
+/** What it was played for. Empty for an ordinary match. */
+export function occasionOf({ contest, tournament }: MatchRecord) {
+  if (!tournament) return CONTEST_NAMES[contest ?? ''] ?? '';
+  return `${isolated(tournament.name || 'Tournament')}, round ${tournament.round}`;
+}
+
+/** How the play went. */
+export function factsOf(match: MatchRecord) {
+  const { ticks, won, scores, names, seconds, tournament } = match;
+  const absent = tournament?.absent.length ? `${listed(tournament.absent.map(isolated))} did not come` : '';
+  const teamScore = won == null ? '' : `${formatScore(scores[names.findIndex(Boolean)] ?? 0)} points`;
+  const facts = ticks ? [teamScore, scoreLine(match), formatTime(seconds)] : ['not played'];
+  return [...facts, absent].filter(Boolean);
+}
+
+/** What an organiser has made of the player's result. Empty if it stands as played. */
+export function correctionOf({ tournament }: MatchRecord) {
+  if (!tournament?.corrected) return '';
+  return `Corrected: you ${tournament.place == null ? 'forfeit' : `came ${ordinal(tournament.place)}`}`;
+}
+
+/** Whom a score was made against, such as "against Bo and 2 hard bots". Empty if that is not known. */
+export function describeOpponents(others: Opponent[] = [], team: boolean) {
+  const people = others.filter(({ bot }) => !bot).map(({ name }) => isolated(name));
+  const bots = ['hard', 'normal', 'easy'].flatMap((strength) => {
+    const count = others.filter(({ bot }) => bot === strength).length;
+    return count ? counted(count, `${strength} bot`) : [];
+  });
+  const all = listed([...people, ...bots]);
+  return all && `${team ? 'with' : 'against'} ${all}`;
+}
+
+const LAST_PLACE = 4;
+
+/** How a match went for one player: in a word, in a letter, and as a place. */
+export function outcomeOf(rank: number | null | undefined, won: boolean) {
+  if (won) return { outcome: 'Won', symbol: 'W', place: 1 };
+  if (rank == null) return { outcome: 'Left', symbol: '–', place: LAST_PLACE };
+  // A team that loses shares the first rank.
+  if (rank === 1) return { outcome: 'Lost', symbol: 'L', place: LAST_PLACE };
+  return { outcome: ordinal(rank), symbol: String(rank), place: rank };
+}
+
+export const sum = (totals: ModeTotals[], field: 'matches' | 'wins' | 'saves' | 'misses') =>
+  totals.reduce((total, each) => total + each[field], 0);
+
+/** A provisional rating has a question mark, as in chess. */
+export const formatRating = (rating: number, provisional: boolean): string =>
+  `${rating}${provisional ? '?' : ''}`;
+
+/** The bounds of a chart are multiples of this, so that a small change does not look like a large one. */
+const AXIS_STEP = 50;
+
+/**
+ * Where the ratings go in a square of 100 whose top is `high`: the one before the first match, and the one after each.
+ * @param history The oldest first. Not empty.
+ */
+export function ratingLine(history: { before: number; after: number }[]) {
+  const ratings = [history[0].before, ...history.map(({ after }) => after)];
+  const low = (Math.ceil(Math.min(...ratings) / AXIS_STEP) - 1) * AXIS_STEP;
+  const high = (Math.floor(Math.max(...ratings) / AXIS_STEP) + 1) * AXIS_STEP;
+  const points = ratings.map((rating, index) => [
+    (100 * index) / history.length,
+    (100 * (high - rating)) / (high - low),
+  ]);
+  return { low, high, points };
+}
