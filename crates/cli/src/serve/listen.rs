@@ -1,10 +1,11 @@
 //! Where the server listens, and telling people so.
 
 use anyhow::anyhow;
+use if_addrs::IfAddr;
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use std::io::{ErrorKind, Write};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 use tokio::net::{TcpListener, TcpSocket};
 
 /// After a restart every player connects in the same moment.
@@ -74,17 +75,30 @@ pub(super) fn announce(
     _ = std::io::stdout().write_all(text.as_bytes());
 }
 
-/// Home networks first, as container bridges and VPNs mostly use the other private ranges.
+/// The one that a phone most likely reaches comes first.
 fn lan_addresses() -> Vec<IpAddr> {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
     let mut addresses: Vec<_> = interfaces
-        .iter()
-        .filter(|each| !each.is_loopback() && !each.is_link_local())
-        .map(|each| each.ip())
+        .filter(|each| each.is_oper_up() && !each.is_loopback() && !each.is_link_local())
+        .filter_map(|each| if let IfAddr::V4(address) = each.addr { Some(address) } else { None })
         .collect();
-    addresses.retain(IpAddr::is_ipv4);
-    addresses.sort_by_key(|ip| !matches!(ip, IpAddr::V4(ip) if ip.octets().starts_with(&[192, 168])));
-    addresses
+    let routed = address_of_default_route();
+    addresses.sort_by_key(|address| {
+        // A VPN may have the default route, but no phone is on it.
+        let is_tunnel = address.broadcast.is_none();
+        // Container bridges mostly use the other private ranges.
+        let is_like_home = address.ip.octets().starts_with(&[192, 168]);
+        (is_tunnel, routed != Some(address.ip.into()), !is_like_home)
+    });
+    addresses.into_iter().map(|address| address.ip.into()).collect()
+}
+
+/// Connecting a UDP socket sends nothing: it only picks a route. The address is reserved for documents, so no
+/// narrower route has it.
+fn address_of_default_route() -> Option<IpAddr> {
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect((Ipv4Addr::new(203, 0, 113, 1), 9)).ok()?;
+    Some(socket.local_addr().ok()?.ip())
 }
 
 /// Light on dark, as most terminals are. Cameras read either.
