@@ -1,14 +1,15 @@
 //! Reading a mode file from the disk.
 
 use anyhow::Context;
-use brickpong_sim::{Mode, decode_text};
+use brickpong_sim::{Mode, ModeText};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// The mode, and its text.
+/// The mode, and the text that anyone may be shown. An operator's comments are their own.
 pub(crate) fn parse(source: &[u8], path: &Path) -> anyhow::Result<(Mode, String)> {
-    Ok((Mode::parse(source, &path.display().to_string())?, decode_text(source)?.into_owned()))
+    let mode = Mode::parse(source, &path.display().to_string())?;
+    Ok((mode, ModeText::decode(source).expect("it has parsed").without_comments().0))
 }
 
 /// No more than it takes to see that a file is too large.

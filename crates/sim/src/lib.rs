@@ -48,7 +48,7 @@ pub use setup::{PHYSICS_HZ, Setup};
 pub use sides::Sides;
 pub use snapshot::{Ball, BallTraits, Course, Grid, Meters, Paddle, Player, Progress, Snapshot, Standing};
 #[doc(hidden)]
-pub use text::{BadText, decode_text};
+pub use text::{BadText, decode_text, read_text, with_lower_case_flags};
 pub use units::{BallId, SEATS, Seat, Tick, UNIT};
 pub use version::{SIM_VERSION, SIM_VERSIONS};
 pub use world::World;

@@ -2,7 +2,7 @@
 
 use crate::usage::one_line;
 use anyhow::{Context, anyhow, bail};
-use brickpong_sim::decode_text;
+use brickpong_sim::{read_text, with_lower_case_flags};
 use clap::{ArgAction, Command};
 use std::path::Path;
 use toml::{Spanned, Value};
@@ -39,11 +39,9 @@ type Defaults = Vec<(String, Vec<String>)>;
 fn read(bytes: &[u8], serve: &Command) -> Result<Defaults, (usize, anyhow::Error)> {
     // Without their variables, so that only the file's value is judged.
     let flags = serve.clone().mut_args(|flag| flag.env(None)).no_binary_name(true);
-    let text = decode_text(bytes).map_err(|error| (error.line, error.into()))?;
-    // A script that adds a byte-order mark to a file that has one leaves several.
-    let text = text.trim_start_matches('\u{feff}');
+    let text = with_lower_case_flags(&read_text(bytes).map_err(|error| (error.line, error.into()))?);
     let line = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-    let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(text)
+    let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
         .map_err(|error| (line(error.span().map_or(0, |span| span.start)), anyhow!("{}", error.message())))?;
     let mut defaults = Defaults::new();
     for (key, value) in table {
@@ -140,6 +138,19 @@ mod tests {
         }
         let (line, cause) = read(b"lan = true\n# caf\xe9").unwrap_err();
         assert_eq!(format!("{line}: {cause}"), "2: this is not UTF-8 text; save the file as UTF-8");
+    }
+
+    #[test]
+    fn what_is_forgiven_in_a_mode_file_is_forgiven_here() {
+        for text in [
+            "max_rooms\u{a0}= 500\nlan = true",
+            "\u{200b}max_rooms =\u{202f}'500'\u{a0}\n\u{feff}lan = true",
+            "max_rooms = 500\rlan = TRUE\r\r\n\u{1a}",
+            "```toml\nmax_rooms = 500\nlan = True\n```\n",
+        ] {
+            assert_eq!(read(text).unwrap(), read("max_rooms = 500\nlan = true").unwrap(), "{text:?}");
+        }
+        assert!(fault("```\rlan\u{a0}= true\rlam = true\r```").starts_with("3: there is no setting"));
     }
 
     #[test]

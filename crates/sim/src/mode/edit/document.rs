@@ -2,7 +2,8 @@
 
 use super::fresh::Place;
 use super::merge;
-use crate::mode::read::{outline, with_lower_case_flags};
+use crate::mode::read::outline;
+use crate::text::with_lower_case_flags;
 use serde_json::{Map, Value};
 use toml_edit::DocumentMut;
 

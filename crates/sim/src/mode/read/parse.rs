@@ -3,6 +3,7 @@
 use super::{shape, syntax};
 use crate::mode::fault::{Diagnostics, ModeFault};
 use crate::mode::file::{self, ModeFile};
+use crate::text::{read_text, with_plain_spaces};
 
 /// A value that is at fault is reported and left out, so that the rest of the file can still be checked.
 /// The error is for a file that cannot be read at all.
@@ -19,4 +20,10 @@ pub(in crate::mode) fn read(text: &str, file_name: &str) -> Result<(ModeFile, Di
         Some(Err(error)) => Err(vec![ModeFault::new(1, "", error.to_string())]),
         None => Err(report.into_faults()),
     }
+}
+
+/// Nothing in a mode needs an odd space, and a map that is pasted from a web page is full of them.
+pub(in crate::mode) fn decode(source: &[u8]) -> Result<String, ModeFault> {
+    let text = read_text(source).map_err(|error| ModeFault::new(error.line, "", error.to_string()))?;
+    Ok(with_plain_spaces(&text))
 }

@@ -1,6 +1,7 @@
 //! TOML and JSON, parsed into one kind of tree that knows its lines.
 
 use crate::mode::fault::ModeFault;
+use crate::text::with_lower_case_flags;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -52,18 +53,6 @@ pub(super) fn parse(text: &str, file_name: &str) -> Result<Node, Vec<ModeFault>>
             Err(faults)
         }
     }
-}
-
-/// TOML refuses `True` and `FALSE`, and says where they are.
-pub(in crate::mode) fn with_lower_case_flags(text: &str) -> String {
-    let mut mended = text.to_owned();
-    for span in DeTable::parse_recoverable(text).1.iter().filter_map(toml::de::Error::span) {
-        let is_flag = |word: &&mut str| ["true", "false"].iter().any(|flag| word.eq_ignore_ascii_case(flag));
-        if let Some(word) = mended.get_mut(span).filter(is_flag) {
-            word.make_ascii_lowercase();
-        }
-    }
-    mended
 }
 
 struct Source<'a> {
