@@ -4,6 +4,7 @@ use crate::serve;
 use anyhow::Context;
 use brickpong_store::BackedUp;
 use clap::Args as _;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, UNIX_EPOCH};
@@ -48,8 +49,16 @@ pub(crate) fn run(Args { file, database, config }: Args) -> anyhow::Result<ExitC
     let newest = newest_match_ms.map_or("none".to_owned(), |ms| {
         humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(ms.max(0) as u64)).to_string()
     });
-    eprintln!("Copied {source} to {} ({} bytes).", file.display(), file.metadata()?.len());
-    eprintln!("Finished matches: {matches}. The newest: {newest}. Open rooms: {rooms}.");
+    _ = writeln!(
+        std::io::stderr(),
+        "Copied {source} to {} ({} bytes).",
+        file.display(),
+        file.metadata()?.len()
+    );
+    _ = writeln!(
+        std::io::stderr(),
+        "Finished matches: {matches}. The newest: {newest}. Open rooms: {rooms}."
+    );
     Ok(ExitCode::SUCCESS)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::mode_file;
 use brickpong_sim::{Mode, ModeFault, ModeReview, Playtest};
-use std::io::Write;
+use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -42,9 +42,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn check(path: &Path) -> Option<Arc<Mode>> {
     let built_in = path.to_str().and_then(Mode::built_in_source).filter(|_| !path.is_file());
     let source = built_in.map_or_else(|| mode_file::read_bytes(path), |text| Ok(text.into()));
-    let source = source.inspect_err(|error| eprintln!("error: {error:#}")).ok()?;
+    let source = source.inspect_err(|error| _ = writeln!(stderr(), "error: {error:#}")).ok()?;
     let ModeReview { mode, mut warnings, .. } = ModeReview::of(&source, &path.display().to_string());
-    let mode = mode.inspect_err(|faults| eprintln!("{faults}")).ok().map(Arc::new);
+    let mode = mode.inspect_err(|faults| _ = writeln!(stderr(), "{faults}")).ok().map(Arc::new);
     warnings.extend(mode.as_ref().and_then(|mode| Playtest::short(mode).warning()));
     warnings.iter().for_each(|warning| print_warning(path, warning));
     mode
@@ -52,5 +52,5 @@ fn check(path: &Path) -> Option<Arc<Mode>> {
 
 fn print_warning(path: &Path, warning: &ModeFault) {
     let key = if warning.key.is_empty() { String::new() } else { format!("{}: ", warning.key) };
-    eprintln!("{}:{}: warning: {key}{}", path.display(), warning.line, warning.message());
+    _ = writeln!(stderr(), "{}:{}: warning: {key}{}", path.display(), warning.line, warning.message());
 }

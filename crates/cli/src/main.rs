@@ -1,5 +1,8 @@
 //! The one binary, `brickpong`.
 
+// `println!` and `eprintln!` panic if nobody reads what they print.
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
+
 mod backup;
 mod check;
 mod load;
@@ -15,6 +18,7 @@ mod usage;
 use anyhow::anyhow;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
+use std::io::{Write, stderr, stdout};
 use std::process::ExitCode;
 
 /// What clap exits with, and so what scripts expect of a bad flag.
@@ -74,7 +78,7 @@ fn main() -> ExitCode {
         Err(error) => Err((error, ExitCode::from(BAD_USAGE))),
     };
     outcome.unwrap_or_else(|(error, code)| {
-        eprintln!("error: {error:#}");
+        _ = writeln!(stderr(), "error: {error:#}");
         code
     })
 }
@@ -110,7 +114,10 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Replay(args) => replay::run(args),
         Command::Backup(args) => backup::run(args),
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Cli::command(), "brickpong", &mut std::io::stdout());
+            // `generate` panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "brickpong", &mut script);
+            stdout().write_all(&script)?;
             Ok(ExitCode::SUCCESS)
         }
     }

@@ -1,3 +1,5 @@
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
+
 //! Reads and writes many TCP streams at once, when the caller says so. Nothing happens between calls.
 #![doc(hidden)]
 

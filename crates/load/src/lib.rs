@@ -1,3 +1,5 @@
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
+
 //! A load tester that plays brickpong and checks what it is sent.
 //!
 //! A [`Plan`] says who connects and what must hold. [`run`] carries it out and [`find_capacity`] repeats it at

@@ -1,5 +1,7 @@
 //! The brickpong game server. `docs/architecture.md` shows its layers, and each imports only those below it.
 
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
+
 // What the layers are built from.
 mod admission;
 mod decode;

@@ -1,3 +1,5 @@
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
+
 //! Where a brickpong server keeps rooms, matches, players and contests, on SQLite or PostgreSQL. Start at [`Store`].
 //!
 //! Each folder imports only from those above it in this list.

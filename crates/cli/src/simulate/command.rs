@@ -96,12 +96,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.json {
         let output = Output { matches: &matches, failures: &failures, summary: summary.as_ref() };
         writeln!(std::io::stdout(), "{}", serde_json::to_string(&output)?)?;
-        eprint!("{text}");
+        _ = write!(std::io::stderr(), "{text}");
     } else {
         write!(std::io::stdout(), "{text}")?;
     }
     for FailedMatch { seed, cause } in &failures {
-        eprintln!("error: an invariant broke in the match with seed {seed}: {cause}");
+        _ = writeln!(std::io::stderr(), "error: an invariant broke in the match with seed {seed}: {cause}");
     }
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

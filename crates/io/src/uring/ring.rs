@@ -8,7 +8,7 @@
 
 use io_uring::types::{BufRingEntry, Fd, SubmitArgs, Timespec};
 use io_uring::{EnterFlags, IoUring, cqueue, opcode, squeue};
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::RawFd;
 use std::ptr::NonNull;
 use std::time::Duration;
@@ -119,13 +119,14 @@ impl Ring {
     /// Gives each send's result, in the same order.
     pub(super) fn send(&mut self, sends: &[(RawFd, &[u8])]) -> Vec<io::Result<usize>> {
         let mut results: Vec<_> = sends.iter().map(|_| Ok(0)).collect();
+        let pending_sends = AbortOnDrop;
         for (first, sends) in (0..).step_by(SUBMISSIONS as usize).zip(sends.chunks(SUBMISSIONS as usize)) {
             for (index, &(socket, bytes)) in (first..).zip(sends) {
                 let length = bytes.len().min(i32::MAX as usize) as u32;
                 let send = opcode::Send::new(Fd(socket), bytes.as_ptr(), length);
                 // With `MSG_DONTWAIT` a send completes as it is submitted, even if there is no room.
                 let send = send.flags(libc::MSG_DONTWAIT | libc::MSG_NOSIGNAL).build();
-                // SAFETY: nothing below returns or unwinds before this has completed.
+                // SAFETY: nothing below returns before this has completed, and a panic aborts.
                 unsafe { self.push(send.user_data(FIRST_OWN_TAG + index)) };
             }
             let (mut pending, mut awaited) = (sends.len(), 0);
@@ -138,6 +139,7 @@ impl Ring {
                 });
             }
         }
+        std::mem::forget(pending_sends);
         results
     }
 
@@ -191,16 +193,68 @@ impl Drop for Ring {
     }
 }
 
+/// Keeps a panic from freeing bytes that the kernel may still read.
+struct AbortOnDrop;
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        std::process::abort();
+    }
+}
+
 fn result(completion: &cqueue::Entry) -> io::Result<usize> {
     usize::try_from(completion.result()).map_err(|_| io::Error::from_raw_os_error(-completion.result()))
 }
 
-/// Passes what io_uring_enter(2) says may be tried again. Anything else must not unwind past a pending send.
+/// Passes what io_uring_enter(2) says may be tried again. After anything else, nobody knows what the kernel still holds.
 fn check(entered: io::Result<usize>) {
     if let Err(error) = entered
         && !matches!(error.raw_os_error(), Some(libc::EINTR | libc::EAGAIN | libc::EBUSY | libc::ETIME))
     {
-        eprintln!("io_uring has failed: {error}");
+        _ = writeln!(io::stderr(), "io_uring has failed: {error}");
         std::process::abort();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::os::fd::AsRawFd;
+    use std::os::unix::net::UnixStream;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
+
+    /// Runs the calling test again in a process of its own, whose standard error nobody reads.
+    fn assert_aborts(fault: fn()) {
+        if std::env::var_os("TEST_IS_CHILD").is_some() {
+            return fault();
+        }
+        let child = Command::new("sh")
+            .args(["-c", r#"ulimit -c 0; exec "$@""#, "sh"])
+            .arg(std::env::current_exe().unwrap())
+            .args(["--exact", "--nocapture", std::thread::current().name().unwrap()])
+            .env("TEST_IS_CHILD", "1")
+            .stderr({
+                let (_, unread) = io::pipe().unwrap();
+                unread
+            })
+            .output();
+        assert_eq!(child.unwrap().status.signal(), Some(libc::SIGABRT));
+    }
+
+    #[test]
+    fn a_failed_ring_aborts_though_it_cannot_say_why() {
+        assert_aborts(|| check(Err(io::Error::from_raw_os_error(libc::EBADF))));
+    }
+
+    #[test]
+    fn a_panic_does_not_unwind_past_a_pending_send() {
+        assert_aborts(|| {
+            let (mut ring, (socket, _peer)) = (Ring::new().unwrap(), UnixStream::pair().unwrap());
+            let unknown_send = opcode::Nop::new().build().user_data(FIRST_OWN_TAG + 1);
+            // SAFETY: it holds no pointer.
+            unsafe { ring.push(unknown_send) };
+            ring.send(&[(socket.as_raw_fd(), b"pending")]);
+        });
     }
 }
