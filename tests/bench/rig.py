@@ -1,24 +1,21 @@
 """What the benchmarks share: a server on core 0 and its clients on core 1, over loopback. Linux only."""
 
 import argparse
-import filecmp
 import json
 import os
 import resource
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "brickpong/bench"
 ON_SERVER_CORE = ["taskset", "-c", "0"]
 ON_CLIENT_CORE = ["taskset", "-c", "1"]
 
@@ -51,23 +48,6 @@ def tester_flags(args: argparse.Namespace) -> list[str]:
 
 def show(row: dict) -> None:
     print(json.dumps(row), flush=True)
-
-
-def built(name: str, *command: str) -> Path:
-    """Copy one of this folder's programs to the user's cache and build it there."""
-
-    def copy_if_changed(source: str, copy: str) -> None:
-        if not (os.path.exists(copy) and filecmp.cmp(source, copy, shallow=False)):
-            shutil.copyfile(source, copy)
-
-    products = shutil.ignore_patterns("target", "node_modules")
-    shutil.copytree(HERE / name, CACHE / name, ignore=products, copy_function=copy_if_changed, dirs_exist_ok=True)
-    subprocess.run(command, cwd=CACHE / name, check=True, stdout=subprocess.DEVNULL)
-    return CACHE / name
-
-
-def probe_programs() -> Path:
-    return built("probe", "cargo", "build", "--release", "--quiet", "--target-dir", "target") / "target/release"
 
 
 def cpu_seconds(pid: int) -> float:
@@ -122,7 +102,7 @@ def listening(command: list, port: int) -> Iterator[Server]:
     """Any server, with a database of its own and none of the user's settings."""
     with tempfile.TemporaryDirectory() as scratch, open(f"{scratch}/log", "w+") as log:
         env = {name: value for name, value in os.environ.items() if not name.startswith("BRICKPONG_")}
-        env |= {"BRICKPONG_DATABASE": f"sqlite:{scratch}/bench.db", "NODE_ENV": "production"}
+        env["BRICKPONG_DATABASE"] = f"sqlite:{scratch}/bench.db"
         with running([*ON_SERVER_CORE, *command], env=env, stdout=log, stderr=log) as process:
             for _ in range(400):
                 with socket.socket() as knock:
@@ -153,7 +133,6 @@ class Reading:
     at: float
     server_cpu: float
     server_kib: int
-    tester_cpu: float
 
 
 class Tester:
@@ -166,8 +145,7 @@ class Tester:
         """One for each second of the measured time."""
         for line in self.process.stderr:
             if " measuring: " in line:
-                server, tester = self.server.pid, self.process.pid
-                yield Reading(time.monotonic(), cpu_seconds(server), resident_kib(server), cpu_seconds(tester))
+                yield Reading(time.monotonic(), cpu_seconds(self.server.pid), resident_kib(self.server.pid))
             elif line.startswith("error"):
                 raise SystemExit(line)
 
@@ -186,27 +164,3 @@ def tester(binary: str, server: Server, *options: object) -> Iterator[Tester]:
         command = [*ON_CLIENT_CORE, binary, "load", server.url, *map(str, options), "--json", report]
         with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
             yield Tester(process, server, report)
-
-
-@dataclass
-class Cost:
-    server_cores: float
-    tester_cores: float
-    # The server's resident memory at the end, less what it had with no client.
-    server_kib: int
-    report: dict
-
-
-def cost(binary: str, seconds: int, *options: object, flags: Sequence[str] = ()) -> Cost:
-    """What one run of the tester costs a fresh server, and the tester itself, in the measured time."""
-    with brickpong(binary, *flags) as server:
-        empty_kib = resident_kib(server.pid)
-        with tester(binary, server, "--duration", seconds + 1.5, *options) as load:
-            readings = list(load.readings())
-            report = load.report()
-    if report["verdict"] != "passed" or len(readings) < 2:
-        raise SystemExit("the run did not pass, so its cost means nothing")
-    first, last = readings[0], readings[-1]
-    span = last.at - first.at
-    server_cores, tester_cores = last.server_cpu - first.server_cpu, last.tester_cpu - first.tester_cpu
-    return Cost(server_cores / span, tester_cores / span, last.server_kib - empty_kib, report)
