@@ -44,7 +44,7 @@ impl Evening {
             players.iter().filter_map(Client::seat).collect::<Vec<_>>(),
             [Seat::RIGHT, Seat::LEFT, Seat::TOP, Seat::BOTTOM]
         );
-        assert_eq!(refusal(at.join(join(code, "Released")).await), ErrorCode::RoomFull);
+        assert_eq!(refusal(at.join(join(code, "Bot")).await), ErrorCode::RoomFull);
 
         let mut screen = spectate(code);
         screen.host_key = host_key;

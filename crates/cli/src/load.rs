@@ -72,7 +72,7 @@ pub(crate) struct Args {
     /// The form of batches: binary or json
     #[arg(long, default_value = "binary", value_parser = format, help_heading = "Clients")]
     format: Format,
-    /// Players take every update, as the first release's clients do, and do not ask for compact batches
+    /// Players take every update, and do not ask for compact batches
     #[arg(long, help_heading = "Clients")]
     no_compact: bool,
     /// What players steer with: keys, pointer (a finger or a mouse) or mixed (half of each)
