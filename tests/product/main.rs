@@ -2,6 +2,7 @@
 
 mod api_limits;
 mod bad_input;
+mod closed_outputs;
 mod cluster;
 mod command_line;
 mod compact;
@@ -14,6 +15,7 @@ mod http_connections;
 mod identity;
 mod io_paths;
 mod keeping;
+mod lan;
 mod limits;
 mod load;
 mod metrics_page;

@@ -62,6 +62,10 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]
     pub(crate) unused_room_timeout: Duration,
 
+    /// The countdown to a match. It is hidden because only tests change it: the protocol promises 3 s
+    #[arg(long, value_name = "TIME", default_value = "3s", value_parser = span, hide = true)]
+    pub(crate) countdown: Duration,
+
     /// Open WebSockets, and as many plain HTTP connections
     ///
     /// Past it: `too_many_connections`.

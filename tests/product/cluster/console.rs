@@ -10,8 +10,7 @@ use brickpong_protocol::admin::{Action, NodeState, Overview, RoomDetail, RoomPag
 use brickpong_protocol::{ErrorCode, Join, Phase};
 use serde_json::json;
 
-fn start() -> (Cluster, Operator) {
-    let postgres = Postgres::start();
+fn start(postgres: Postgres) -> (Cluster, Operator) {
     let [one, two] = [(); 2].map(|()| super::node(&postgres.url(), free_port(), &[]));
     let console = with_console(&["--database", &postgres.url(), "--log-format", "json"]);
     let operator = Operator::at(console.address);
@@ -30,7 +29,7 @@ async fn state_of(operator: &Operator, node: &str) -> Option<NodeState> {
 
 #[tokio::test]
 async fn all_that_works_on_one_server_works_across_nodes() {
-    let (cluster, _) = start();
+    let (cluster, _) = start(Postgres::shared());
     let nodes = cluster.nodes.each_ref();
     rooms::a_private_room_is_found_watched_and_closed(nodes).await;
     rooms::an_announcement_reaches_everyone(nodes).await;
@@ -44,7 +43,7 @@ async fn all_that_works_on_one_server_works_across_nodes() {
 
 #[tokio::test]
 async fn a_drained_node_hands_its_match_on_and_still_relays_until_that_is_undone() {
-    let (cluster, operator) = start();
+    let (cluster, operator) = start(Postgres::shared());
     let (code, mut players) = cluster.match_across_nodes("arena").await;
     play_until(&mut players[1], 60).await;
     let [drained, second, console] = &cluster.nodes;
@@ -81,7 +80,7 @@ async fn a_drained_node_hands_its_match_on_and_still_relays_until_that_is_undone
 
 #[tokio::test]
 async fn the_rooms_of_a_node_that_cannot_be_asked_are_read_and_closed_through_the_database() {
-    let (cluster, operator) = start();
+    let (cluster, operator) = start(Postgres::start());
     let (code, [mut ada, _bo]) = cluster.match_across_nodes("arena").await;
     fresh_batch(&mut ada).await;
     let (owner, name) = (&cluster.nodes[0], cluster.nodes[0].address.to_string());

@@ -1,6 +1,6 @@
 //! Nodes that die or freeze, and a database that goes away.
 
-use super::Cluster;
+use super::{Cluster, Postgres};
 use crate::support::continuity::{assert_kept, come_back, fresh_batch, last_tick, play_until};
 use crate::support::{Expect, eventually, join, new_room};
 use brickpong_protocol::{ErrorCode, Join};
@@ -73,7 +73,7 @@ async fn a_missed_heartbeat_evicts_nobody() {
 
 #[tokio::test]
 async fn matches_outlast_the_database_and_no_room_changes_hands() {
-    let cluster = Cluster::start();
+    let cluster = Cluster::on(Postgres::start(), &[]);
     let [a, b, c] = &cluster.nodes;
     let (_, [_cy]) = c.room_with("arena", ["Cy"]).await;
     let (code, [mut ada, mut bo]) = cluster.match_across_nodes("stint").await;

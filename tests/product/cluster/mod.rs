@@ -34,7 +34,10 @@ impl Cluster {
     }
 
     fn with(flags: &[&str]) -> Cluster {
-        let postgres = Postgres::start();
+        Cluster::on(Postgres::shared(), flags)
+    }
+
+    fn on(postgres: Postgres, flags: &[&str]) -> Cluster {
         Cluster { nodes: [(); 3].map(|()| node(&postgres.url(), free_port(), flags)), postgres }
     }
 

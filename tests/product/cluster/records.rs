@@ -22,7 +22,7 @@ async fn a_shared_mode_is_played_and_withdrawn_on_every_node() {
 
 #[tokio::test]
 async fn a_backup_taken_under_load_restores_results_and_running_matches() {
-    let (original, restored) = (Postgres::start(), Postgres::start());
+    let (original, restored) = (Postgres::shared(), Postgres::shared());
     let folder = tempfile::TempDir::new().unwrap();
     let file = folder.path().join("backup.dump");
     let url = original.url().replace("brickpong@", "brickpong:unused@");

@@ -20,7 +20,9 @@ async fn pointers_send_more_than_keys_and_a_comparison_marks_their_bytes() {
 
     assert!(pointer.said.contains("input_rate was 5.0 and is 60.0"), "{}", pointer.said);
     assert!(
-        pointer.said.lines().any(|line| line.contains("bytes a second, each") && line.ends_with("WORSE"))
+        pointer.said.lines().any(|line| line.contains("bytes a second, each") && line.ends_with("WORSE")),
+        "{}",
+        pointer.said
     );
     assert!(pointer.page.contains(r#"<tr class="bad"><td>players</td><td>bytes a second, each</td>"#));
 }

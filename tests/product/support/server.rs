@@ -24,6 +24,10 @@ fn without_settings(program: &str) -> Command {
     command
 }
 
+fn database_in(folder: &TempDir) -> String {
+    format!("sqlite:{}", folder.path().join("test.db").display())
+}
+
 /// Killed when dropped. If the test is failing, its log is printed.
 pub(crate) struct Server {
     pub(crate) endpoint: Endpoint,
@@ -34,8 +38,8 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Unless the flags say otherwise: a free port, a new database, the modes in `tests/modes`, and the IO
-    /// path that `TEST_IO` names.
+    /// Unless the flags say otherwise: a free port, a new database, the modes in `tests/modes`, a short
+    /// `--countdown`, and the IO path that `TEST_IO` names.
     pub(crate) fn start(flags: &[&str]) -> Server {
         Server::launch(brickpong().arg("serve").args(flags))
     }
@@ -56,10 +60,11 @@ impl Server {
         let folder = TempDir::new().unwrap();
         let mut process = command
             .env("BRICKPONG_LISTEN", "127.0.0.1:0")
-            .env("BRICKPONG_DATABASE", format!("sqlite:{}", folder.path().join("test.db").display()))
+            .env("BRICKPONG_DATABASE", database_in(&folder))
             .env("BRICKPONG_MODES", Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/modes"))
             // Tests share the machine, and only one of them is about a server that runs late.
             .env("BRICKPONG_MAX_TICK_LATENESS", "1h")
+            .env("BRICKPONG_COUNTDOWN", "200ms")
             .env("BRICKPONG_IO", std::env::var("TEST_IO").unwrap_or("auto".to_owned()))
             .stdout(Stdio::piped())
             .stderr(File::create(folder.path().join("log")).unwrap())
@@ -85,6 +90,11 @@ impl Server {
     /// As a proxy on loopback would pass this client on.
     pub(crate) fn via_proxy(&self, client: &str) -> Endpoint {
         self.endpoint.clone().with_header("x-forwarded-for", client)
+    }
+
+    /// The URL of the database that it has unless a flag names another.
+    pub(crate) fn database(&self) -> String {
+        database_in(&self.folder)
     }
 
     pub(crate) fn pid(&self) -> u32 {

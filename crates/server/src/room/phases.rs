@@ -10,7 +10,6 @@ use brickpong_protocol::{Batch, GameOver, PersonId, ServerMessage};
 use brickpong_sim::Setup;
 use std::time::{Duration, Instant};
 
-const COUNTDOWN: Duration = Duration::from_secs(3);
 /// With the countdown, under the 10 s within which a quick-play room starts.
 const QUICK_PLAY_WAIT: Duration = Duration::from_millis(6500);
 /// In a created room, from the first `ready` until those who are not ready are left out.
@@ -78,7 +77,7 @@ impl Room {
 
     pub(super) fn count_down(&mut self, now: Instant) {
         self.face_each_other();
-        self.enter(PhaseState::Countdown { until: now + COUNTDOWN });
+        self.enter(PhaseState::Countdown { until: now + self.config.countdown });
     }
 
     fn enter(&mut self, phase: PhaseState) -> PhaseState {

@@ -17,6 +17,7 @@ pub(crate) struct RoomConfig {
     pub(crate) seat_grace: Duration,
     pub(crate) room_grace: Duration,
     pub(crate) unused_room_timeout: Duration,
+    pub(crate) countdown: Duration,
     pub(crate) max_spectators: u32,
     /// Those that a host may change to.
     pub(crate) modes: Modes,
@@ -32,6 +33,7 @@ impl RoomConfig {
             seat_grace,
             room_grace,
             unused_room_timeout,
+            countdown: limits.countdown,
             max_spectators,
             modes,
             moderation,

@@ -66,7 +66,15 @@ impl Backend {
     }
 
     pub(crate) fn postgres() -> Backend {
-        Backend::Postgres(Postgres::start())
+        Backend::Postgres(Postgres::shared())
+    }
+
+    /// One of the same kind that may be [taken away](Backend::take_away).
+    pub(crate) fn unshared(self) -> Backend {
+        match self {
+            Backend::Sqlite(_) => self,
+            Backend::Postgres(_) => Backend::Postgres(Postgres::start()),
+        }
     }
 
     pub(crate) fn file(&self) -> PathBuf {

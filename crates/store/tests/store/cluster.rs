@@ -13,7 +13,7 @@ async fn node(postgres: &Postgres, address: &str) -> Opened {
 
 #[tokio::test]
 async fn nodes_that_start_together_share_one_secret() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let (a, b) = tokio::join!(node(&postgres, "a:1"), node(&postgres, "b:1"));
     assert_eq!(a.store.cluster().unwrap().link_secret().len(), 64);
     assert_eq!(a.store.cluster().unwrap().link_secret(), b.store.cluster().unwrap().link_secret());
@@ -21,7 +21,7 @@ async fn nodes_that_start_together_share_one_secret() {
 
 #[tokio::test]
 async fn codes_and_public_rooms_are_known_to_every_node() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let (a, b) = (node(&postgres, "a:1").await.store, node(&postgres, "b:1").await.store);
     let public = a.open_room(code(1), Vec::new(), quick_play_listing(1, 0)).await.unwrap();
     let private = room(&a, 2).await;
@@ -37,7 +37,7 @@ async fn codes_and_public_rooms_are_known_to_every_node() {
 
 #[tokio::test]
 async fn a_node_on_every_interface_advertises_the_one_that_leads_to_the_database() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let (a, b) = (node(&postgres, "0.0.0.0:81").await.store, node(&postgres, "b:1").await.store);
     assert_eq!(
         b.cluster().unwrap().locate(room(&a, 1).await.code).await,
@@ -47,7 +47,7 @@ async fn a_node_on_every_interface_advertises_the_one_that_leads_to_the_database
 
 #[tokio::test]
 async fn a_search_for_vacancies_waits_for_the_one_before_it() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let (a, b) = (node(&postgres, "a:1").await.store, node(&postgres, "b:1").await.store);
     let first = a.cluster().unwrap().vacancies_elsewhere("classic").await.unwrap();
     assert!(first.nodes.is_empty());
@@ -65,7 +65,7 @@ async fn a_search_for_vacancies_waits_for_the_one_before_it() {
 
 #[tokio::test]
 async fn released_rooms_go_to_the_nodes_that_are_not_draining() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let leaving = node(&postgres, "a:1").await.store;
     let (mut staying, mut draining) = (node(&postgres, "b:1").await, node(&postgres, "c:1").await);
     draining.store.begin_draining();
@@ -86,7 +86,7 @@ async fn released_rooms_go_to_the_nodes_that_are_not_draining() {
 
 #[tokio::test]
 async fn an_evicted_node_writes_nothing_more_for_its_rooms() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let (mut evicted, mut heir) = (node(&postgres, "a:1").await, node(&postgres, "b:1").await);
     let lease = room(&evicted.store, 1).await;
     evicted.store.begin_draining();
@@ -95,7 +95,7 @@ async fn an_evicted_node_writes_nothing_more_for_its_rooms() {
     let mut eviction = postgres.execute("BEGIN; DELETE FROM nodes WHERE address = 'a:1'").await;
     evicted.store.finish_match(lease, finished("twin", 1));
     evicted.store.checkpoint(lease, checkpoint("twin", 0, "twin"));
-    let blocked = "SELECT count(*) FROM pg_locks WHERE NOT granted";
+    let blocked = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
     until("the node waits", async || postgres.number(blocked).await > 0).await;
     sqlx::query("COMMIT").execute(&mut eviction).await.unwrap();
 
@@ -109,7 +109,7 @@ async fn an_evicted_node_writes_nothing_more_for_its_rooms() {
 
 #[tokio::test]
 async fn a_room_that_a_node_owns_without_knowing_is_run_again() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let mut node = node(&postgres, "a:1").await;
     postgres
         .execute("INSERT INTO rooms (code, epoch, owner, setup) SELECT 'BCDFGH', 7, id, '' FROM nodes")
@@ -119,7 +119,7 @@ async fn a_room_that_a_node_owns_without_knowing_is_run_again() {
 
 #[tokio::test]
 async fn a_node_whose_writes_are_refused_keeps_its_rooms() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let (mut refused, _eager) = (node(&postgres, "a:1").await, node(&postgres, "b:1").await);
     let lease = room(&refused.store, 1).await;
     postgres.execute("ALTER TABLE matches ADD CONSTRAINT refuse_all CHECK (FALSE)").await;

@@ -49,10 +49,12 @@ async fn writes_wait_out_a_full_disk(backend: Backend) {
 }
 
 async fn writes_wait_out_an_absence(backend: Backend) {
+    let backend = backend.unshared();
     writes_wait_out(&backend, async || backend.take_away(), async |()| backend.bring_back()).await;
 }
 
 async fn the_queue_of_matches_is_bounded(backend: Backend) {
+    let backend = backend.unshared();
     let store = backend.open().await.store;
     let lease = room(&store, 1).await;
     flushed(&store).await;

@@ -112,7 +112,13 @@ async fn on_postgres_nobody_holds_a_replay_job_while_waiting_for_another_row() {
     // As when its replay is being saved.
     let holder = postgres.execute("BEGIN; UPDATE matches SET replay = replay WHERE id = 'a'").await;
     let watching = async {
-        until("forgetting waits", async || backend.rows_in("pg_locks WHERE NOT granted").await > 0).await;
+        until("forgetting waits", async || {
+            backend
+                .rows_in("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+                .await
+                > 0
+        })
+        .await;
         let free = backend.rows_in("(SELECT FROM replay_jobs FOR UPDATE SKIP LOCKED) AS free").await;
         drop(holder);
         free

@@ -1,9 +1,9 @@
-//! A real PostgreSQL of a test's own, in a temporary folder and on a loopback port.
+//! A real PostgreSQL on a loopback port: a server of a test's own, or a database on the one that tests share.
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::net::TcpListener;
+use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -18,9 +18,20 @@ pub(crate) struct Postgres {
     pub(crate) folder: TempDir,
     user: Option<u32>,
     pub(crate) port: u16,
+    /// `None` if the whole server is the test's.
+    database: Option<String>,
 }
 
 impl Postgres {
+    /// An empty database. It is on the server that `tests/run` has started, or without that on a new one.
+    pub(crate) fn shared() -> Postgres {
+        let mut postgres = shared_port().map_or_else(Postgres::start, Postgres::at);
+        postgres.database = Some(format!("test_{:x}", random()));
+        postgres.administer("createdb", &[]).unwrap();
+        postgres
+    }
+
+    /// A whole server, for a test that stops it, or changes its settings or its roles.
     pub(crate) fn start() -> Postgres {
         let setup = ["--no-sync", "--auth=trust", "--username=brickpong", "--encoding=UTF8", "--locale=C"];
         Postgres::made_by("initdb", &setup)
@@ -48,10 +59,7 @@ impl Postgres {
     }
 
     fn made_by(program: &str, arguments: &[&str]) -> Postgres {
-        let folder = TempDir::new().unwrap();
-        let user = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
-        chown(folder.path(), user, user).unwrap();
-        let postgres = Postgres { folder, user, port: free_port() };
+        let postgres = Postgres::at(free_port());
         postgres.run(program, arguments).unwrap();
         let settings = format!(
             "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'\nshared_buffers = 16MB\n\
@@ -65,12 +73,24 @@ impl Postgres {
         postgres
     }
 
+    fn at(port: u16) -> Postgres {
+        let folder = TempDir::new().unwrap();
+        let user = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
+        chown(folder.path(), user, user).unwrap();
+        Postgres { folder, user, port, database: None }
+    }
+
     pub(crate) fn url(&self) -> String {
-        format!("postgres://brickpong@127.0.0.1:{}/postgres", self.port)
+        format!(
+            "postgres://brickpong@127.0.0.1:{}/{}",
+            self.port,
+            self.database.as_deref().unwrap_or("postgres")
+        )
     }
 
     /// Stops it as a crash would.
     pub(crate) fn stop(&self) {
+        assert!(self.database.is_none(), "a test that stops PostgreSQL needs its own: use `Postgres::start`");
         self.run("pg_ctl", &["stop", "--mode=immediate"]).unwrap();
     }
 
@@ -102,6 +122,12 @@ impl Postgres {
         self.run("pg_ctl", &["restart", "--log=log"]).unwrap();
     }
 
+    /// Runs `createdb` or `dropdb` on the test's database.
+    fn administer(&self, program: &str, flags: &[&str]) -> Result<(), String> {
+        let (port, database) = (format!("--port={}", self.port), self.database.as_deref().unwrap());
+        self.run(program, &[&["--host=127.0.0.1", &port, "--username=brickpong", database], flags].concat())
+    }
+
     fn run(&self, program: &str, arguments: &[&str]) -> Result<(), String> {
         let mut command = Command::new(installed(program));
         command
@@ -119,8 +145,20 @@ impl Postgres {
 
 impl Drop for Postgres {
     fn drop(&mut self) {
-        self.run("pg_ctl", &["stop", "--mode=immediate"]).ok();
+        if shared_port() == Some(self.port) {
+            self.administer("dropdb", &["--force"]).ok();
+        } else {
+            self.run("pg_ctl", &["stop", "--mode=immediate"]).ok();
+        }
     }
+}
+
+fn shared_port() -> Option<u16> {
+    std::env::var("TEST_POSTGRES_PORT").ok().map(|port| port.parse().unwrap())
+}
+
+fn random() -> u64 {
+    RandomState::new().hash_one(())
 }
 
 /// Debian keeps the server's programs off the path.
@@ -132,6 +170,14 @@ fn installed(program: &str) -> PathBuf {
 
 /// Below the range that the kernel hands out, so that it stays free while its server restarts.
 pub(crate) fn free_port() -> u16 {
-    let mut ports = std::iter::repeat_with(|| 10_000 + (RandomState::new().hash_one(()) % 20_000) as u16);
-    ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
+    loop {
+        let port = 10_000 + (random() % 20_000) as u16;
+        // Holding the UDP port of the same number keeps every other test from choosing it meanwhile.
+        if let Ok(claim) = UdpSocket::bind(("127.0.0.1", port))
+            && TcpListener::bind(("127.0.0.1", port)).is_ok()
+        {
+            std::mem::forget(claim);
+            return port;
+        }
+    }
 }
