@@ -4,7 +4,7 @@ use super::directory::Population;
 use crate::admission::Address;
 
 use crate::room::{Credential, RoomKind, RoomSetup, SearchTerm, SeatRequest};
-use crate::worker::{Arrival, Connecting, Mail, Reply, Reserving};
+use crate::worker::{Arrival, Connecting, Reply, Reserving, RoomCommand};
 use brickpong_protocol::admin::RoomSummary;
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
@@ -31,7 +31,7 @@ pub(crate) struct RoomSearch {
     pub(crate) limit: usize,
 }
 
-pub(crate) enum Request {
+pub(crate) enum ManagerCommand {
     Reserve(Destination, Box<Reserving>),
     Connect(RoomCode, Box<Connecting>),
     Create(Box<RoomSetup>, Address, Reply<RoomCode>),
@@ -40,7 +40,7 @@ pub(crate) enum Request {
     Count(oneshot::Sender<Population>),
     Search(Box<RoomSearch>, oneshot::Sender<Vec<RoomSummary>>),
     /// Dropped if there is no such room.
-    Forward(RoomCode, Mail),
+    Forward(RoomCode, RoomCommand),
     Drain(bool, oneshot::Sender<()>),
     /// Answered once every room is saved.
     Stop(oneshot::Sender<()>),
@@ -48,10 +48,10 @@ pub(crate) enum Request {
 
 /// The way to this node's rooms.
 #[derive(Clone)]
-pub(crate) struct Rooms(mpsc::UnboundedSender<Request>);
+pub(crate) struct Rooms(mpsc::UnboundedSender<ManagerCommand>);
 
 impl Rooms {
-    pub(crate) fn channel() -> (Rooms, mpsc::UnboundedReceiver<Request>) {
+    pub(crate) fn channel() -> (Rooms, mpsc::UnboundedReceiver<ManagerCommand>) {
         let (sender, requests) = mpsc::unbounded_channel();
         (Rooms(sender), requests)
     }
@@ -60,7 +60,10 @@ impl Rooms {
     pub(crate) async fn reserve(&self, to: Destination, request: SeatRequest) -> Result<RoomCode, Refusal> {
         let is_promised = !matches!(to, Destination::Code(_));
         self.retry(|reply| {
-            Request::Reserve(to.clone(), Box::new(Reserving { request: request.clone(), is_promised, reply }))
+            ManagerCommand::Reserve(
+                to.clone(),
+                Box::new(Reserving { request: request.clone(), is_promised, reply }),
+            )
         })
         .await
     }
@@ -73,7 +76,7 @@ impl Rooms {
         arrival: Arrival,
     ) -> Result<(), Refusal> {
         self.retry(|reply| {
-            Request::Connect(
+            ManagerCommand::Connect(
                 room,
                 Box::new(Connecting { credential: credential.clone(), arrival: arrival.clone(), reply }),
             )
@@ -82,35 +85,38 @@ impl Rooms {
     }
 
     pub(crate) async fn create(&self, setup: RoomSetup, by: Address) -> Result<RoomCode, Refusal> {
-        self.retry(|reply| Request::Create(Box::new(setup.clone()), by, reply)).await
+        self.retry(|reply| ManagerCommand::Create(Box::new(setup.clone()), by, reply)).await
     }
 
     /// Refuses as `create` would, but opens nothing. It is for rooms that are booked through the store.
     pub(crate) async fn admit(&self, by: Address) -> Result<(), Refusal> {
-        self.retry(|reply| Request::Admit(by, reply)).await
+        self.retry(|reply| ManagerCommand::Admit(by, reply)).await
     }
 
     /// The public rooms, those with free seats first.
     pub(crate) async fn list(&self) -> Vec<RoomListing> {
-        self.ask(Request::List).await.unwrap_or_default()
+        self.ask(ManagerCommand::List).await.unwrap_or_default()
     }
 
     pub(crate) async fn population(&self) -> Population {
-        self.ask(Request::Count).await.unwrap_or_default()
+        self.ask(ManagerCommand::Count).await.unwrap_or_default()
     }
 
     /// Saves and stops every room.
     pub(crate) async fn stop(&self) {
-        self.ask(Request::Stop).await;
+        self.ask(ManagerCommand::Stop).await;
     }
 
-    pub(super) async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> Option<T> {
+    pub(super) async fn ask<T>(
+        &self,
+        request: impl FnOnce(oneshot::Sender<T>) -> ManagerCommand,
+    ) -> Option<T> {
         let (reply, answer) = oneshot::channel();
         self.0.send(request(reply)).ok()?;
         answer.await.ok()
     }
 
-    async fn retry<T>(&self, request: impl Fn(Reply<T>) -> Request) -> Result<T, Refusal> {
+    async fn retry<T>(&self, request: impl Fn(Reply<T>) -> ManagerCommand) -> Result<T, Refusal> {
         for _ in 0..ATTEMPTS {
             if let Some(answer) = self.ask(&request).await {
                 return answer;

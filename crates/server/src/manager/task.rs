@@ -2,14 +2,14 @@
 
 use super::directory::{Directory, Entry};
 use super::factory::RoomFactory;
-use super::handle::{Destination, Request, RoomSearch};
+use super::handle::{Destination, ManagerCommand, RoomSearch};
 use super::room_codes::random_code;
 use crate::admission::{Address, NewRoomLimiter, Permit};
 use crate::modes::room_cost;
 use crate::refusals::{drained, no_such_room, restarting};
 use crate::room::{Room, RoomSetup, Roster};
 use crate::sharing::ModeLibrary;
-use crate::worker::{GameSpawner, Mail, Mailbox, Reply, Report, RoomId, RoomOrigin};
+use crate::worker::{GameSpawner, Mailbox, Reply, Report, RoomCommand, RoomId, RoomOrigin};
 use brickpong_protocol::admin::RoomSummary;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
@@ -75,7 +75,7 @@ impl Manager {
 
     pub(crate) async fn run(
         mut self,
-        mut requests: UnboundedReceiver<Request>,
+        mut requests: UnboundedReceiver<ManagerCommand>,
         mut reports: UnboundedReceiver<Report>,
         mut notices: UnboundedReceiver<Notice>,
     ) {
@@ -87,7 +87,7 @@ impl Manager {
                 Some(report) = reports.recv() => self.handle_report(report),
                 Some(Ok(lookup)) = self.lookups.join_next() => self.deliver_mode(lookup),
                 Some(_) = self.savings.join_next() => {}
-                Some(request) = requests.recv() => self.handle_request(request),
+                Some(request) = requests.recv() => self.handle_command(request),
                 else => return,
             }
             if let Some(stopped) = self.stopped.take_if(|_| self.directory.population().rooms == 0) {
@@ -139,7 +139,7 @@ impl Manager {
                 let (store, mailbox) = (self.spawner.store.clone(), open.mailbox.clone());
                 self.savings.spawn(async move {
                     if store.all_written(lease).await {
-                        mailbox.send(Mail::Stored);
+                        mailbox.send(RoomCommand::Stored);
                     }
                 });
             }
@@ -157,41 +157,42 @@ impl Manager {
                 Err(refusal) => found = Err(refusal),
             }
         }
-        entry.handle.mailbox.send(Mail::Mode(id, found));
+        entry.handle.mailbox.send(RoomCommand::Mode(id, found));
         self.directory.insert(entry);
     }
 
-    fn handle_request(&mut self, request: Request) {
+    fn handle_command(&mut self, request: ManagerCommand) {
         match request {
-            Request::Reserve(destination, reserving) => match self.find(destination) {
-                Ok(mailbox) => mailbox.send(Mail::Reserve(reserving)),
+            ManagerCommand::Reserve(destination, reserving) => match self.find(destination) {
+                Ok(mailbox) => mailbox.send(RoomCommand::Reserve(reserving)),
                 Err(refusal) => _ = reserving.reply.send(Err(refusal)),
             },
-            Request::Connect(code, connecting) => match self.find(Destination::Code(code)) {
-                Ok(mailbox) => mailbox.send(Mail::Connect(connecting)),
+            ManagerCommand::Connect(code, connecting) => match self.find(Destination::Code(code)) {
+                Ok(mailbox) => mailbox.send(RoomCommand::Connect(connecting)),
                 Err(refusal) => _ = connecting.reply.send(Err(refusal)),
             },
-            Request::Create(setup, by, reply) => match self.allow_new_room(by, room_cost(&setup.mode)) {
+            ManagerCommand::Create(setup, by, reply) => match self.allow_new_room(by, room_cost(&setup.mode))
+            {
                 Ok(permit) => self.open(*setup, Some(reply), permit),
                 Err(refusal) => _ = reply.send(Err(refusal)),
             },
-            Request::Admit(by, reply) => _ = reply.send(self.count_new_room(by, 1).map(drop)),
-            Request::List(reply) => _ = reply.send(self.directory.listings()),
-            Request::Count(reply) => _ = reply.send(self.directory.population()),
-            Request::Search(search, reply) => _ = reply.send(self.search(&search)),
-            Request::Forward(code, mail) => {
+            ManagerCommand::Admit(by, reply) => _ = reply.send(self.count_new_room(by, 1).map(drop)),
+            ManagerCommand::List(reply) => _ = reply.send(self.directory.listings()),
+            ManagerCommand::Count(reply) => _ = reply.send(self.directory.population()),
+            ManagerCommand::Search(search, reply) => _ = reply.send(self.search(&search)),
+            ManagerCommand::Forward(code, command) => {
                 if let Some(room) = self.directory.handle(code) {
-                    room.mailbox.send(mail);
+                    room.mailbox.send(command);
                 }
             }
-            Request::Drain(is_draining, reply) => {
+            ManagerCommand::Drain(is_draining, reply) => {
                 self.set_draining(is_draining);
                 _ = reply.send(());
             }
-            Request::Stop(reply) => {
+            ManagerCommand::Stop(reply) => {
                 self.stopped = Some(reply);
                 for room in self.directory.handles() {
-                    room.mailbox.send(Mail::Save);
+                    room.mailbox.send(RoomCommand::Save);
                 }
             }
         }
@@ -207,7 +208,7 @@ impl Manager {
         self.is_draining = is_draining;
         if is_draining {
             self.spawner.store.begin_draining();
-            self.directory.handles().for_each(|room| room.mailbox.send(Mail::HandOn));
+            self.directory.handles().for_each(|room| room.mailbox.send(RoomCommand::HandOn));
         } else if !self.stopping.is_cancelled() {
             self.spawner.store.end_draining();
         }
@@ -273,7 +274,7 @@ impl Manager {
 
     fn disown(&mut self, code: RoomCode) {
         if let Some(entry) = self.directory.remove(code) {
-            entry.handle.mailbox.send(Mail::Disown);
+            entry.handle.mailbox.send(RoomCommand::Disown);
         }
     }
 }

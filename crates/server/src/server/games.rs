@@ -5,7 +5,7 @@ use crate::admission::NewRoomLimiter;
 use crate::game::Schedule;
 use crate::manager::{Manager, RoomFactory, Rooms};
 use crate::metrics::GameMetrics;
-use crate::worker::{GameSpawner, Outputs, Workers};
+use crate::worker::{GameSpawner, Recorder, Workers};
 use brickpong_store::{Notice, SavedRoom};
 use std::io;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -27,9 +27,8 @@ impl Games {
     ) -> io::Result<Games> {
         let Base { settings, store, lateness, epoch, .. } = base;
         let (metrics, (reports, reported)) = (GameMetrics::default(), unbounded_channel());
-        let outputs =
-            Outputs { store: store.clone(), reports, metrics: metrics.clone(), lateness: lateness.clone() };
-        let workers = Workers::start(settings.workers(), base.backend, *epoch, &outputs)?;
+        let recorder = || Recorder::new(store.clone(), reports.clone(), metrics.clone(), lateness.clone());
+        let workers = Workers::start(settings.workers(), base.backend, *epoch, recorder)?;
 
         let (broadcast_hz, keyframe_every) = (settings.broadcast_hz, settings.keyframe_every());
         let schedule = Schedule { epoch: *epoch, broadcast_hz, keyframe_every };

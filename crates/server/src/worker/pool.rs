@@ -1,12 +1,11 @@
 //! Starting the workers, and choosing the one for a room or a relayed client.
 
 use super::clients::Clients;
+use super::command::RoomId;
 use super::inbox::{Inbox, InboxSender};
-use super::mail::RoomId;
-use super::order::Order;
-use super::outputs::{Outlet, Outputs};
+use super::recorder::Recorder;
 use super::scheduler::Scheduler;
-use super::thread::Worker;
+use super::thread::{Worker, WorkerCommand};
 use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
 use crate::socket::Borrowed;
 use brickpong_io::Backend;
@@ -21,7 +20,7 @@ use tokio::sync::oneshot;
 #[derive(Clone)]
 pub(crate) struct Workers(Arc<[Handle]>);
 
-struct Handle(InboxSender<Order>);
+struct Handle(InboxSender<WorkerCommand>);
 
 impl Workers {
     /// `epoch` is the origin of the rooms' tickers.
@@ -29,51 +28,54 @@ impl Workers {
         count: u16,
         backend: Backend,
         epoch: Instant,
-        outputs: &Outputs,
+        recorder: impl Fn() -> Recorder,
     ) -> io::Result<Workers> {
         (0..count)
-            .map(|number| start(number, backend, epoch, outputs.clone()))
+            .map(|number| start(number, backend, epoch, recorder()))
             .collect::<io::Result<_>>()
             .map(Workers)
     }
 
     /// Rooms go to the workers in turn. Also gives the room's number among that worker's.
-    pub(super) fn of_room(&self, room: RoomId) -> (&InboxSender<Order>, u64) {
+    pub(super) fn of_room(&self, room: RoomId) -> (&InboxSender<WorkerCommand>, u64) {
         let count = self.0.len() as u64;
         (&self.0[(room.number % count) as usize].0, room.number / count)
     }
 
-    /// On the owner it is the lane's own worker. On the edge, one worker has all of a lane, and so all of a room.
-    fn of_lane(&self, lane: LaneNumber) -> &InboxSender<Order> {
+    /// The owner's worker is the one that has the lane's number. The edge gives a whole lane to one worker, so that
+    /// a room's frame is read once.
+    fn of_lane(&self, lane: LaneNumber) -> &InboxSender<WorkerCommand> {
         &self.0[usize::from(lane) % self.0.len()].0
     }
 
     pub(crate) fn relay(&self, socket: Borrowed, link: LinkSender, lane: LaneNumber, stream: StreamId) {
-        self.of_lane(lane).send(Order::Relay(Box::new(socket), link, lane, stream));
+        self.of_lane(lane).send(WorkerCommand::Relay(Box::new(socket), link, lane, stream));
     }
 
     pub(crate) fn pass_from_owner(&self, link: LinkId, lane: LaneNumber, records: &[u8]) {
-        self.of_lane(lane).send_urgently(Order::FromOwner(link, lane, records.to_vec()));
+        self.of_lane(lane).send_urgently(WorkerCommand::FromOwner(link, lane, records.to_vec()));
     }
 
-    /// Inputs count only from the next tick, so they wake nobody who is ticking.
+    /// Inputs count only from the next tick, so they do not wake a worker that is between ticks.
     pub(crate) fn pass_from_edge(&self, link: LinkId, lane: LaneNumber, records: &[u8]) {
-        self.of_lane(lane).send(Order::FromEdge(link, records.to_vec()));
+        self.of_lane(lane).send(WorkerCommand::FromEdge(link, records.to_vec()));
     }
 
     pub(crate) fn lose_link(&self, link: LinkId) {
-        self.0.iter().for_each(|worker| worker.0.send(Order::LinkEnded(link)));
+        self.0.iter().for_each(|worker| worker.0.send(WorkerCommand::LinkEnded(link)));
     }
 
     /// Has every room act on the bans and name locks.
     pub(crate) fn moderate(&self) {
-        self.0.iter().for_each(|worker| worker.0.send(Order::Moderate));
+        self.0.iter().for_each(|worker| worker.0.send(WorkerCommand::Moderate));
     }
 
     /// To everyone in this node's rooms.
     pub(crate) fn announce(&self, announcement: &Announcement) {
         for worker in self.0.iter() {
-            worker.0.send(Order::Announce(Box::new(ServerMessage::Announcement(announcement.clone()))));
+            worker
+                .0
+                .send(WorkerCommand::Announce(Box::new(ServerMessage::Announcement(announcement.clone()))));
         }
     }
 
@@ -81,7 +83,7 @@ impl Workers {
     pub(crate) async fn hand_on_rooms(&self) {
         for worker in self.0.iter() {
             let (sender, done) = oneshot::channel();
-            worker.0.send_urgently(Order::HandOn(sender));
+            worker.0.send_urgently(WorkerCommand::HandOn(sender));
             _ = done.await;
         }
     }
@@ -97,7 +99,7 @@ impl Workers {
 impl Handle {
     fn stop(&self) -> oneshot::Receiver<()> {
         let (sender, stopped) = oneshot::channel();
-        self.0.send_urgently(Order::Stop(sender));
+        self.0.send_urgently(WorkerCommand::Stop(sender));
         stopped
     }
 }
@@ -108,7 +110,7 @@ impl Drop for Handle {
     }
 }
 
-fn start(number: u16, backend: Backend, epoch: Instant, outputs: Outputs) -> io::Result<Handle> {
+fn start(number: u16, backend: Backend, epoch: Instant, recorder: Recorder) -> io::Result<Handle> {
     let (report, started) = mpsc::channel();
     thread::Builder::new().name(format!("worker-{number}")).spawn(move || {
         // A ring belongs to the thread that made it.
@@ -118,9 +120,8 @@ fn start(number: u16, backend: Backend, epoch: Instant, outputs: Outputs) -> io:
         };
         let (sender, inbox) = Inbox::new(&*driver);
         _ = report.send(Ok(Handle(sender)));
-        let worker =
-            Worker::new(driver, inbox, Scheduler::new(Outlet::new(outputs)), Clients::new(number), epoch);
-        // Otherwise its rooms would keep their leases and never tick again. This way they resume from checkpoints.
+        let worker = Worker::new(driver, inbox, Scheduler::new(recorder), Clients::new(number), epoch);
+        // A dead worker's rooms would keep their leases and never tick. After an abort they resume from checkpoints.
         if catch_unwind(AssertUnwindSafe(|| worker.run())).is_err() {
             process::abort();
         }

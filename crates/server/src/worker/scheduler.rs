@@ -1,8 +1,8 @@
 //! A worker's game tasks, and when each is next due. A panic in one ends that room alone.
 
 use super::clients::{Clients, Input, InputKind};
-use super::mail::{Mail, Report, RoomId};
-use super::outputs::Outlet;
+use super::command::{Report, RoomCommand, RoomId};
+use super::recorder::Recorder;
 use super::task::{Exit, GameTask};
 use brickpong_protocol::{ClientMessage, Refusal};
 use slab::Slab;
@@ -11,23 +11,23 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 pub(super) struct Scheduler {
-    /// Side by side, and run in that order, so that the processor fetches the next one ahead.
+    /// They lie side by side in memory and run in that order, so that the processor fetches the next one ahead.
     tasks: Slab<GameTask>,
-    /// By the same keys. A tick touches no room that is not due.
+    /// When each task is due, under its key in `tasks`. Kept apart, so that a tick touches no room that is not due.
     deadlines: Vec<Option<Instant>>,
     by_number: HashMap<u64, Stage>,
-    pub(super) outlet: Outlet,
+    pub(super) recorder: Recorder,
 }
 
 enum Stage {
-    /// It waits for its lease, and so does its mail.
-    Opening(Vec<Mail>),
+    /// The room waits for its lease, and these commands wait for the room.
+    Opening(Vec<RoomCommand>),
     Running(usize),
 }
 
 impl Scheduler {
-    pub(super) fn new(outlet: Outlet) -> Scheduler {
-        Scheduler { tasks: Slab::new(), deadlines: Vec::new(), by_number: HashMap::new(), outlet }
+    pub(super) fn new(recorder: Recorder) -> Scheduler {
+        Scheduler { tasks: Slab::new(), deadlines: Vec::new(), by_number: HashMap::new(), recorder }
     }
 
     pub(super) fn expect(&mut self, room: RoomId) {
@@ -41,22 +41,29 @@ impl Scheduler {
         let stage = self.by_number.insert(room.number, Stage::Running(key));
         self.run(key, now, clients, |_, _, _| None);
         if let Some(Stage::Opening(held)) = stage {
-            held.into_iter().for_each(|mail| self.deliver(room, mail, now, clients));
+            held.into_iter().for_each(|command| self.deliver(room, command, now, clients));
         }
     }
 
     pub(super) fn abandon(&mut self, room: RoomId, refusal: Option<Refusal>) {
-        self.outlet.report(Report::Gone(room));
+        self.recorder.report(Report::Gone(room));
         if let (Some(Stage::Opening(held)), Some(refusal)) = (self.by_number.remove(&room.number), refusal) {
-            held.into_iter().for_each(|mail| mail.refuse(refusal.clone()));
+            held.into_iter().for_each(|command| command.refuse(refusal.clone()));
         }
     }
 
-    pub(super) fn deliver(&mut self, room: RoomId, mail: Mail, now: Instant, clients: &mut Clients) {
+    pub(super) fn deliver(
+        &mut self,
+        room: RoomId,
+        command: RoomCommand,
+        now: Instant,
+        clients: &mut Clients,
+    ) {
         match self.by_number.get_mut(&room.number) {
-            Some(Stage::Opening(held)) => held.push(mail),
-            Some(&mut Stage::Running(key)) => self
-                .run(key, now, clients, |task, clients, outlet| task.read(mail, key, now, clients, outlet)),
+            Some(Stage::Opening(held)) => held.push(command),
+            Some(&mut Stage::Running(key)) => self.run(key, now, clients, |task, clients, recorder| {
+                task.read(command, key, now, clients, recorder)
+            }),
             None => {}
         }
     }
@@ -96,8 +103,8 @@ impl Scheduler {
 
     pub(super) fn hand_on_all(&mut self, now: Instant, clients: &mut Clients) {
         for key in 0..self.deadlines.len() {
-            self.run(key, now, clients, |task, clients, outlet| {
-                task.read(Mail::HandOn, key, now, clients, outlet)
+            self.run(key, now, clients, |task, clients, recorder| {
+                task.read(RoomCommand::HandOn, key, now, clients, recorder)
             });
         }
     }
@@ -112,12 +119,12 @@ impl Scheduler {
         key: usize,
         now: Instant,
         clients: &mut Clients,
-        step: impl FnOnce(&mut GameTask, &mut Clients, &Outlet) -> Option<Exit>,
+        step: impl FnOnce(&mut GameTask, &mut Clients, &Recorder) -> Option<Exit>,
     ) {
         let Some(task) = self.tasks.get_mut(key) else { return };
         let exit = catch_unwind(AssertUnwindSafe(|| {
             let exit =
-                step(task, clients, &self.outlet).or(task.drain_outputs(now, clients, &mut self.outlet));
+                step(task, clients, &self.recorder).or(task.drain_outputs(now, clients, &mut self.recorder));
             self.deadlines[key] = task.game.deadline();
             exit
         }));
@@ -125,7 +132,7 @@ impl Scheduler {
             let task = self.tasks.remove(key);
             self.deadlines[key] = None;
             self.by_number.remove(&task.id.number);
-            task.end(exit, clients, &mut self.outlet);
+            task.end(exit, clients, &mut self.recorder);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! How a game task begins.
 
-use super::mail::{Mail, Reply, RoomId};
-use super::order::Order;
+use super::command::{Reply, RoomCommand, RoomId};
 use super::pool::Workers;
 use super::task::{GameTask, log_state};
+use super::thread::WorkerCommand;
 use crate::game::{GameLoop, Schedule};
 use crate::room::Room;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
@@ -37,17 +37,17 @@ impl GameSpawner {
     pub(crate) fn spawn(&self, id: RoomId, room: Room, origin: RoomOrigin) -> Mailbox {
         let (workers, store, schedule, counted) =
             (self.workers.clone(), self.store.clone(), self.schedule, self.tasks.token());
-        workers.of_room(id).0.send(Order::Expect(id));
+        workers.of_room(id).0.send(WorkerCommand::Expect(id));
         tokio::spawn(async move {
             let lease = take_lease(&store, id.code, &room, origin).await;
             let (worker, number) = workers.of_room(id);
             worker.send_urgently(match lease {
                 Ok(lease) => {
                     let game = GameLoop::new(room, schedule, number, Instant::now());
-                    Order::Start(Box::new(GameTask::new(game, id, lease, counted)))
+                    WorkerCommand::Start(Box::new(GameTask::new(game, id, lease, counted)))
                 }
-                Err(OpenRoomError::Taken) => Order::Abandon(id, None),
-                Err(OpenRoomError::Unavailable) => Order::Abandon(id, Some(no_database())),
+                Err(OpenRoomError::Taken) => WorkerCommand::Abandon(id, None),
+                Err(OpenRoomError::Unavailable) => WorkerCommand::Abandon(id, Some(no_database())),
             });
         });
         Mailbox { workers: self.workers.clone(), room: id }
@@ -55,9 +55,9 @@ impl GameSpawner {
 }
 
 impl Mailbox {
-    /// Mail for a task that has ended is dropped.
-    pub(crate) fn send(&self, mail: Mail) {
-        self.workers.of_room(self.room).0.send_urgently(Order::Mail(self.room, mail));
+    /// A command for a task that has ended is dropped.
+    pub(crate) fn send(&self, command: RoomCommand) {
+        self.workers.of_room(self.room).0.send_urgently(WorkerCommand::Room(self.room, command));
     }
 }
 

@@ -1,8 +1,8 @@
 //! A game task: one room's [`GameLoop`], from its lease to its end. Its worker runs it.
 
 use super::clients::Clients;
-use super::mail::{Closing, Connecting, Mail, Report, Reserving, RoomId};
-use super::outputs::Outlet;
+use super::command::{Closing, Connecting, Report, Reserving, RoomCommand, RoomId};
+use super::recorder::Recorder;
 use crate::game::{GameLoop, Output};
 use crate::room::Room;
 use brickpong_protocol::{ErrorCode, Phase, Refusal};
@@ -44,18 +44,18 @@ impl GameTask {
         }
     }
 
-    /// `key` is the worker's for this task.
+    /// `key` is this task's key in the scheduler, by which its clients will name it.
     pub(super) fn read(
         &mut self,
-        mail: Mail,
+        command: RoomCommand,
         key: usize,
         now: Instant,
         clients: &mut Clients,
-        outlet: &Outlet,
+        recorder: &Recorder,
     ) -> Option<Exit> {
-        match mail {
-            Mail::Reserve(reserving) => self.reserve(*reserving, now, outlet),
-            Mail::Connect(connecting) => {
+        match command {
+            RoomCommand::Reserve(reserving) => self.reserve(*reserving, now, recorder),
+            RoomCommand::Connect(connecting) => {
                 let Connecting { credential, arrival, reply } = *connecting;
                 clients.admit(arrival, key, |id| {
                     let answer = self.game.connect(id, credential, now);
@@ -64,32 +64,34 @@ impl GameTask {
                     is_accepted
                 });
             }
-            Mail::Mode(id, found) => self.game.receive_mode(&id, found, now),
-            Mail::Stored => self.game.result_stored(now),
-            Mail::Save => {
+            RoomCommand::Mode(id, found) => self.game.receive_mode(&id, found, now),
+            RoomCommand::Stored => self.game.result_stored(now),
+            RoomCommand::Save => {
                 self.game.save(now, clients);
                 return Some(Exit::Saved);
             }
-            Mail::HandOn => {
+            RoomCommand::HandOn => {
                 self.game.save(now, clients);
                 return Some(Exit::HandedOn);
             }
-            Mail::Disown => return Some(Exit::Disowned),
-            Mail::Inspect(reply) => {
+            RoomCommand::Disown => return Some(Exit::Disowned),
+            RoomCommand::Inspect(reply) => {
                 _ = reply.send(self.game.room().detail(|client| clients.probe(client, now)))
             }
-            Mail::Kick(kicking) => _ = kicking.reply.send(self.game.kick(kicking.id, &kicking.refusal, now)),
-            Mail::Close(closing) => return Some(Exit::Closed(closing)),
+            RoomCommand::Kick(kicking) => {
+                _ = kicking.reply.send(self.game.kick(kicking.id, &kicking.refusal, now))
+            }
+            RoomCommand::Close(closing) => return Some(Exit::Closed(closing)),
         }
         None
     }
 
-    /// A promise that the room can no longer keep gets no answer, so that quick play looks again.
+    /// If quick play chose this room and its seat has gone, there is no answer, so that quick play looks again.
     fn reserve(
         &mut self,
         Reserving { request, is_promised, reply }: Reserving,
         now: Instant,
-        outlet: &Outlet,
+        recorder: &Recorder,
     ) {
         if !is_promised {
             _ = reply.send(self.game.reserve(request, now).map(|()| self.id.code));
@@ -99,29 +101,29 @@ impl GameTask {
         let is_open = room.phase != Phase::Results && room.free_seats() > 0;
         let is_kept = is_open && self.game.reserve(request, now).is_ok();
         let listing = self.game.room().listing();
-        outlet.report(Report::Listing { room: self.id, listing, answers_promise: true });
+        recorder.report(Report::Listing { room: self.id, listing, answers_promise: true });
         if is_kept {
             _ = reply.send(Ok(self.id.code));
         }
     }
 
-    /// Follows each of the calls above.
+    /// Call it after anything has been done to the game loop.
     pub(super) fn drain_outputs(
         &mut self,
         now: Instant,
         clients: &mut Clients,
-        outlet: &mut Outlet,
+        recorder: &mut Recorder,
     ) -> Option<Exit> {
         while let Some(output) = self.game.poll_output(now, clients) {
             if matches!(output, Output::Listing(_)) {
-                outlet.report(Report::Roster(self.id, self.game.room().roster()));
+                recorder.report(Report::Roster(self.id, self.game.room().roster()));
             }
-            outlet.accept(output, self.id, self.lease, &mut self.longest_tick);
+            recorder.accept(output, self.id, self.lease, &mut self.longest_tick);
         }
         self.game.is_closed(now).then_some(Exit::Deserted)
     }
 
-    pub(super) fn end(mut self, exit: Exit, clients: &mut Clients, outlet: &mut Outlet) {
+    pub(super) fn end(mut self, exit: Exit, clients: &mut Clients, recorder: &mut Recorder) {
         let room = self.id.code;
         let (code, cause) = match exit {
             Exit::Saved => {
@@ -130,12 +132,12 @@ impl GameTask {
             }
             Exit::HandedOn => {
                 log_state(self.lease, self.game.room(), "room saved");
-                outlet.hand_on(self.lease);
+                recorder.hand_on(self.lease);
                 (ErrorCode::Restarting, "The room is moving to another server. Your seat is saved.")
             }
             Exit::Closed(closing) => {
                 self.game.dismiss_all(&closing.refusal, clients);
-                outlet.end_room(self.id, Some(self.lease));
+                recorder.end_room(self.id, Some(self.lease));
                 _ = closing.reply.send(());
                 return;
             }
@@ -153,7 +155,7 @@ impl GameTask {
             }
         };
         self.game.dismiss_all(&Refusal::new(code, cause), clients);
-        outlet.end_room(self.id, matches!(exit, Exit::Deserted | Exit::Panicked).then_some(self.lease));
+        recorder.end_room(self.id, matches!(exit, Exit::Deserted | Exit::Panicked).then_some(self.lease));
     }
 }
 

@@ -1,21 +1,47 @@
 //! A worker's loop. Each tick takes all its sockets' input, runs the rooms that are due, and sends all their frames.
 
 use super::clients::{Clients, Input};
+use super::command::{RoomCommand, RoomId};
 use super::inbox::Inbox;
-use super::order::Order;
 use super::scheduler::Scheduler;
+use super::task::GameTask;
 use crate::game::Ticker;
+use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
 use crate::refusals::restarting;
+use crate::socket::Borrowed;
 use brickpong_io::Driver;
+use brickpong_protocol::{Refusal, ServerMessage};
 use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 
 /// While anything is going on, sockets are read at least this often. It is the usual rate of the physics tickers.
 const POLL_HZ: u16 = 120;
 
+/// What other threads can ask of a worker.
+pub(super) enum WorkerCommand {
+    /// Keep this room's commands until a `Start` or an `Abandon` comes.
+    Expect(RoomId),
+    Start(Box<GameTask>),
+    /// The room could not be opened. Its commands get this refusal, or else no answer.
+    Abandon(RoomId, Option<Refusal>),
+    Room(RoomId, RoomCommand),
+    /// Carry this socket's messages to its room on another node.
+    Relay(Box<Borrowed>, LinkSender, LaneNumber, StreamId),
+    FromOwner(LinkId, LaneNumber, Vec<u8>),
+    FromEdge(LinkId, Vec<u8>),
+    LinkEnded(LinkId),
+    /// The bans or the name locks have changed.
+    Moderate,
+    Announce(Box<ServerMessage>),
+    /// Save and end every room. The sender is dropped once the store has their checkpoints.
+    HandOn(oneshot::Sender<()>),
+    /// Send the remaining clients away, and end the thread. The sender is dropped once that is done.
+    Stop(oneshot::Sender<()>),
+}
+
 pub(super) struct Worker {
     driver: Box<dyn Driver>,
-    inbox: Inbox<Order>,
+    inbox: Inbox<WorkerCommand>,
     scheduler: Scheduler,
     clients: Clients,
     inputs: Vec<Input>,
@@ -27,7 +53,7 @@ pub(super) struct Worker {
 impl Worker {
     pub(super) fn new(
         driver: Box<dyn Driver>,
-        inbox: Inbox<Order>,
+        inbox: Inbox<WorkerCommand>,
         scheduler: Scheduler,
         clients: Clients,
         epoch: Instant,
@@ -43,20 +69,20 @@ impl Worker {
                 self.has_traffic = self.clients.read_sockets(&mut *self.driver, now, &mut self.inputs);
                 self.apply_inputs(now);
             }
-            let stopping = self.read_orders(now);
+            let stopping = self.read_commands(now);
             if is_tick {
                 self.clients.beat(now);
                 self.scheduler.tick(now, &mut self.clients);
             }
             self.flush(now);
-            self.scheduler.outlet.store_checkpoints();
+            self.scheduler.recorder.store_checkpoints();
             if stopping.is_some() {
                 return;
             }
         }
     }
 
-    /// Gives the time at which it woke, and false if that was only for an order.
+    /// Gives the time at which it woke, and false if that was only for a command.
     fn sleep(&mut self) -> (Instant, bool) {
         let deadline = self.scheduler.deadline();
         let next_tick = deadline.map_or(self.poll.next(), |deadline| deadline.min(self.poll.next()));
@@ -76,22 +102,28 @@ impl Worker {
     }
 
     /// Gives what to drop once the worker has stopped, if it was told to.
-    fn read_orders(&mut self, now: Instant) -> Option<oneshot::Sender<()>> {
-        while let Some(order) = self.inbox.next() {
+    fn read_commands(&mut self, now: Instant) -> Option<oneshot::Sender<()>> {
+        while let Some(command) = self.inbox.next() {
             let clients = &mut self.clients;
-            match order {
-                Order::Expect(room) => self.scheduler.expect(room),
-                Order::Start(task) => self.scheduler.start(*task, now, clients),
-                Order::Abandon(room, refusal) => self.scheduler.abandon(room, refusal),
-                Order::Mail(room, mail) => self.scheduler.deliver(room, mail, now, clients),
-                Order::Relay(socket, link, lane, stream) => clients.relay(*socket, link, lane, stream),
-                Order::FromOwner(link, lane, records) => clients.read_from_owner(link, lane, &records, now),
-                Order::FromEdge(link, records) => clients.read_from_edge(link, &records, &mut self.inputs),
-                Order::LinkEnded(link) => clients.lose_link(link),
-                Order::Moderate => self.scheduler.moderate(now, clients),
-                Order::Announce(message) => clients.send_to_all(&message),
-                Order::HandOn(_done) => self.scheduler.hand_on_all(now, clients),
-                Order::Stop(stopped) => {
+            match command {
+                WorkerCommand::Expect(room) => self.scheduler.expect(room),
+                WorkerCommand::Start(task) => self.scheduler.start(*task, now, clients),
+                WorkerCommand::Abandon(room, refusal) => self.scheduler.abandon(room, refusal),
+                WorkerCommand::Room(room, command) => self.scheduler.deliver(room, command, now, clients),
+                WorkerCommand::Relay(socket, link, lane, stream) => {
+                    clients.relay(*socket, link, lane, stream)
+                }
+                WorkerCommand::FromOwner(link, lane, records) => {
+                    clients.read_from_owner(link, lane, &records, now)
+                }
+                WorkerCommand::FromEdge(link, records) => {
+                    clients.read_from_edge(link, &records, &mut self.inputs)
+                }
+                WorkerCommand::LinkEnded(link) => clients.lose_link(link),
+                WorkerCommand::Moderate => self.scheduler.moderate(now, clients),
+                WorkerCommand::Announce(message) => clients.send_to_all(&message),
+                WorkerCommand::HandOn(_done) => self.scheduler.hand_on_all(now, clients),
+                WorkerCommand::Stop(stopped) => {
                     clients.end_all(&restarting());
                     return Some(stopped);
                 }

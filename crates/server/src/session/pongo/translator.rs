@@ -55,7 +55,7 @@ impl Translator {
     }
 
     fn batch(&mut self, batch: &Batch) -> Vec<Message> {
-        // The view takes a batch in whatever it finds, and these come straight from the room.
+        // The view applies a batch even if it finds fault with it, so its verdict is not needed.
         _ = self.view.apply(batch);
         let scene = self.scene(batch);
         let (initial, mut updates) = match &self.told {

@@ -45,7 +45,7 @@ pub(super) enum Message {
         #[serde(rename = "roomPID")]
         room: RoomCode,
     },
-    /// Ours. PonGo has no way to name a cause.
+    /// Our own addition, since PonGo has no way to name a cause.
     Error(Refusal),
 }
 

@@ -29,12 +29,12 @@ pub(super) enum Endpoint {
         lender: Lender,
         beat_at: Instant,
     },
-    /// `closed` says whether the client closed its connection in good order.
+    /// The socket is on another node. Once it has ended, `closed` says whether the client closed it in good order.
     Stream {
         stream: Stream,
         is_behind: bool,
         closed: Option<bool>,
-        /// As the edge last told it.
+        /// Between the client and the node that has its socket, as that node last measured it.
         round_trip_ms: Option<u16>,
         _permit: Arc<Permit>,
     },

@@ -35,7 +35,7 @@ struct Lane {
     /// Whether the link was at the last flush. A copy, so that a tick reads nothing that other workers write.
     is_behind: bool,
     records: Vec<u8>,
-    /// The newest body among the records. No message is empty.
+    /// The newest body among the records, and whether it is binary. It is empty while there is none.
     body: (bool, Vec<u8>),
 }
 

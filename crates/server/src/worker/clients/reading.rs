@@ -1,14 +1,42 @@
 //! Taking in what has come from sockets and from other nodes.
 
 use super::client::Endpoint;
-use super::input::Input;
 use super::lanes::Role;
 use super::table::Clients;
 use crate::link::{LaneNumber, LinkId, ToEdge, ToOwner, read_all};
+use crate::room::ConnectionId;
 use crate::socket::Payload;
 use brickpong_io::Driver;
-
+use brickpong_protocol::ClientMessage;
 use std::time::Instant;
+
+/// What a client has said or done, for its game task.
+///
+/// It is valid only until the worker next takes in a client or a game task, as their keys are used again.
+pub(in crate::worker) struct Input {
+    pub(in crate::worker) task: usize,
+    pub(in crate::worker) from: ConnectionId,
+    pub(in crate::worker) kind: InputKind,
+}
+
+pub(in crate::worker) enum InputKind {
+    /// Nearly all are these, so the larger messages are boxed.
+    Steer(brickpong_protocol::Input),
+    Message(Box<ClientMessage>),
+    Disconnect {
+        deliberate: bool,
+    },
+}
+
+impl Input {
+    fn message(key: usize, (task, message): (usize, ClientMessage)) -> Input {
+        let kind = match message {
+            ClientMessage::Input(input) => InputKind::Steer(input),
+            other => InputKind::Message(Box::new(other)),
+        };
+        Input { task, from: ConnectionId(key as u64), kind }
+    }
+}
 
 impl Clients {
     /// Hands the driver the sockets that have come, and reads what was sent along with their joins.

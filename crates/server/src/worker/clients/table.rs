@@ -3,7 +3,7 @@
 use super::client::{Client, Codec, Endpoint, Place};
 use super::lanes::{Lanes, Role};
 use crate::game::Encoder;
-use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId};
+use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId, ToEdge, ToOwner};
 use crate::refusals::owner_is_silent;
 use crate::room::ConnectionId;
 use crate::socket::Borrowed;
@@ -16,17 +16,18 @@ use std::time::Instant;
 
 /// A client's key is its [`ConnectionId`], and its socket's key in the driver.
 pub(in crate::worker) struct Clients {
-    /// This worker's.
+    /// This worker's number, which names its lane on every link.
     pub(super) lane: LaneNumber,
     pub(super) clients: Slab<Client>,
     pub(super) lanes: Lanes,
     pub(super) encoder: Encoder,
-    /// The one that is being read.
+    /// The message that is being read. The buffer is used again for the next.
     pub(super) message: Vec<u8>,
-    /// Those that have something to write, or have ended.
+    /// The clients that have something to write, or have ended.
     pub(super) pending: Vec<usize>,
     /// Sockets that the driver is yet to get.
     pub(super) new_sockets: Vec<(usize, TcpStream)>,
+    /// When each socket is next due for a ping, with its key.
     pub(super) beats: BTreeSet<(Instant, usize)>,
 }
 
@@ -122,6 +123,32 @@ impl Clients {
                 }
             }
             self.mark(key);
+        }
+    }
+
+    /// Gives the newest round trip in milliseconds, and has the client pinged for the next.
+    pub(in crate::worker) fn probe(&mut self, client: ConnectionId, now: Instant) -> Option<u16> {
+        let key = client.0 as usize;
+        let newest = match &mut self.clients.get_mut(key)?.endpoint {
+            Endpoint::Socket { connection, .. } => {
+                connection.probe(now);
+                connection.round_trip_ms()
+            }
+            Endpoint::Stream { stream, round_trip_ms, .. } => {
+                self.lanes.tell_edge(*stream, &ToEdge::Probe { stream: stream.id });
+                *round_trip_ms
+            }
+        };
+        self.mark(key);
+        newest
+    }
+
+    /// Tells the owner of a relayed client's room that client's round trip.
+    pub(super) fn answer_probe(&mut self, key: usize, now: Instant) {
+        if let Some(ms) = self.probe(ConnectionId(key as u64), now)
+            && let Place::Elsewhere(stream) = self.clients[key].place
+        {
+            self.lanes.tell_owner(stream, &ToOwner::RoundTrip { stream: stream.id, ms });
         }
     }
 

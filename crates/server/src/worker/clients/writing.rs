@@ -1,7 +1,7 @@
 //! A tick's frames. They gather as rooms send them, and leave together.
 
 use super::client::{Client, Codec, Endpoint, Place};
-use super::input::{Input, InputKind};
+use super::reading::{Input, InputKind};
 use super::table::Clients;
 use crate::game::Transport;
 use crate::link::ToOwner;
@@ -20,7 +20,7 @@ impl Transport for Clients {
     fn send(&mut self, message: &ServerMessage, to: impl Iterator<Item = ConnectionId>) -> usize {
         let (mut outgoing, mut bytes) = (self.encoder.begin(message), 0);
         for key in to.map(|to| to.0 as usize) {
-            // One that has just ended is gone before its room is told.
+            // A client that has just ended is removed before its room is told.
             let Some(client) = self.clients.get_mut(key) else { continue };
             let Client { endpoint, place: Place::Here { codec, .. }, .. } = client else { continue };
             match codec {
@@ -50,6 +50,16 @@ impl Transport for Clients {
 }
 
 impl Clients {
+    /// To each client of a room on this worker. The others get it from their rooms' nodes.
+    pub(in crate::worker) fn send_to_all(&mut self, message: &ServerMessage) {
+        let here = self
+            .clients
+            .iter()
+            .filter(|(_, client)| matches!(client.place, Place::Here { task: Some(_), .. }));
+        let everyone: Vec<_> = here.map(|(key, _)| ConnectionId(key as u64)).collect();
+        self.send(message, everyone.into_iter());
+    }
+
     /// Whether some socket had no room for all that it was sent.
     pub(in crate::worker) fn has_backlog(&self) -> bool {
         !self.pending.is_empty()

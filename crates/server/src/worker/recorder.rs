@@ -1,6 +1,6 @@
 //! Where a game loop's outputs go.
 
-use super::mail::{Report, RoomId};
+use super::command::{Report, RoomId};
 use crate::admission::TickLateness;
 use crate::archive::store_result;
 use crate::game::{Output, Progress};
@@ -9,28 +9,29 @@ use brickpong_store::{Lease, Store};
 use std::time::{Duration, Instant};
 use tokio::sync::mpsc::UnboundedSender;
 
-/// All workers share these, and take locks to reach them.
-#[derive(Clone)]
-pub(crate) struct Outputs {
-    pub(crate) store: Store,
-    pub(crate) reports: UnboundedSender<Report>,
-    pub(crate) metrics: GameMetrics,
-    pub(crate) lateness: TickLateness,
-}
-
-/// One worker's way to them. It holds checkpoints back until the tick's frames have gone, so that a running match
-/// waits for no lock. Whatever else reaches the store goes at once, after them.
-pub(super) struct Outlet {
-    outputs: Outputs,
+/// Takes what a worker's rooms give to the store, the manager and the metrics, which all workers share.
+///
+/// It holds checkpoints back until the tick's frames have gone, so that a running match waits for no lock. Any other
+/// write is made at once, after the checkpoints that were held.
+pub(crate) struct Recorder {
+    store: Store,
+    reports: UnboundedSender<Report>,
+    metrics: GameMetrics,
+    lateness: TickLateness,
     checkpoints: Vec<(Lease, Box<Progress>, Duration)>,
 }
 
-impl Outlet {
-    pub(super) fn new(outputs: Outputs) -> Outlet {
-        Outlet { outputs, checkpoints: Vec::new() }
+impl Recorder {
+    pub(crate) fn new(
+        store: Store,
+        reports: UnboundedSender<Report>,
+        metrics: GameMetrics,
+        lateness: TickLateness,
+    ) -> Recorder {
+        Recorder { store, reports, metrics, lateness, checkpoints: Vec::new() }
     }
 
-    /// `longest_tick` is the task's own figure, which is taken with each checkpoint.
+    /// `longest_tick` is the room's longest since its last checkpoint. A checkpoint resets it.
     pub(super) fn accept(&mut self, output: Output, room: RoomId, lease: Lease, longest_tick: &mut Duration) {
         match output {
             Output::Finished(finished) => {
@@ -50,7 +51,7 @@ impl Outlet {
         }
     }
 
-    /// With a lease, the room is closed for good.
+    /// `closed` is the room's lease if it has ended for good, and is to be deleted.
     pub(super) fn end_room(&mut self, room: RoomId, closed: Option<Lease>) {
         let store = self.store();
         closed.into_iter().for_each(|lease| store.close_room(lease));
@@ -63,27 +64,26 @@ impl Outlet {
 
     pub(super) fn report(&self, report: Report) {
         // Nobody listens once the server has stopped.
-        _ = self.outputs.reports.send(report);
+        _ = self.reports.send(report);
     }
 
     pub(super) fn store_checkpoints(&mut self) {
-        let Outputs { store, metrics, lateness, .. } = &self.outputs;
         for (lease, progress, longest_tick) in self.checkpoints.drain(..) {
             let Progress { checkpoint, timing, traffic } = *progress;
-            store.checkpoint(lease, checkpoint);
-            metrics.sent_bytes.inc_by(traffic.bytes);
-            metrics.skipped_batches.inc_by(traffic.skipped_batches);
+            self.store.checkpoint(lease, checkpoint);
+            self.metrics.sent_bytes.inc_by(traffic.bytes);
+            self.metrics.skipped_batches.inc_by(traffic.skipped_batches);
             if timing.wakings > 0 {
-                lateness.add(timing.total_lateness, timing.wakings, Instant::now());
-                metrics.ticks.inc_by(timing.steps);
-                metrics.tick_duration.observe(longest_tick.as_secs_f64());
-                metrics.tick_lateness.observe(timing.worst_lateness.as_secs_f64());
+                self.lateness.add(timing.total_lateness, timing.wakings, Instant::now());
+                self.metrics.ticks.inc_by(timing.steps);
+                self.metrics.tick_duration.observe(longest_tick.as_secs_f64());
+                self.metrics.tick_lateness.observe(timing.worst_lateness.as_secs_f64());
             }
         }
     }
 
     fn store(&mut self) -> &Store {
         self.store_checkpoints();
-        &self.outputs.store
+        &self.store
     }
 }

@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 /// Where an answer goes. If this is dropped with no answer, the request may be tried again.
 pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 
-pub(crate) enum Mail {
+pub(crate) enum RoomCommand {
     Reserve(Box<Reserving>),
     Connect(Box<Connecting>),
     /// Answers a [`Report::FindMode`] for this id.
@@ -57,20 +57,20 @@ pub(crate) struct Closing {
     pub(crate) reply: oneshot::Sender<()>,
 }
 
-impl Mail {
-    /// Answers mail that waits for an answer.
+impl RoomCommand {
+    /// Refuses a command that waits for an answer.
     pub(super) fn refuse(self, refusal: Refusal) {
         match self {
-            Mail::Reserve(reserving) => _ = reserving.reply.send(Err(refusal)),
-            Mail::Connect(connecting) => _ = connecting.reply.send(Err(refusal)),
-            Mail::Mode(..)
-            | Mail::Stored
-            | Mail::Save
-            | Mail::Disown
-            | Mail::HandOn
-            | Mail::Inspect(_)
-            | Mail::Kick(_)
-            | Mail::Close(_) => {}
+            RoomCommand::Reserve(reserving) => _ = reserving.reply.send(Err(refusal)),
+            RoomCommand::Connect(connecting) => _ = connecting.reply.send(Err(refusal)),
+            RoomCommand::Mode(..)
+            | RoomCommand::Stored
+            | RoomCommand::Save
+            | RoomCommand::Disown
+            | RoomCommand::HandOn
+            | RoomCommand::Inspect(_)
+            | RoomCommand::Kick(_)
+            | RoomCommand::Close(_) => {}
         }
     }
 }
@@ -98,6 +98,6 @@ pub(crate) enum Report {
     },
     /// The room tells its result once the database has all that it has written.
     AwaitsStore(RoomId, Lease),
-    /// Sent before the task's unread mail is dropped, so that whoever tries again is not sent back to it.
+    /// Sent before the task's unread commands are dropped, so that whoever tries again is not sent back to it.
     Gone(RoomId),
 }
