@@ -137,7 +137,7 @@ function pageFiles(name, template, { script, style }) {
 
 /** Gives the text of each file, by its path. */
 export async function bundle(isDev = false) {
-  const files = { 'icon.svg': read('src/icon.svg'), 'app.webmanifest': read('src/app.webmanifest') };
+  const files = { 'icon.svg': read('src/icon.svg'), 'app.webmanifest': read('src/app.webmanifest'), 'preact-license.txt': read('node_modules/preact/LICENSE') };
   // The first pass only finds out what the page holds, and what it fetches later.
   const [entries, lent, urls] = [new Set(), [], {}];
   const noting = fetchingChunks((entry) => void entries.add(entry));

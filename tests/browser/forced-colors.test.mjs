@@ -57,7 +57,7 @@ for (const colorScheme of ['dark', 'light']) {
     await allVisible();
     await differ('#scores .own', '#scores li:not(.own)');
     assert.match(
-      await page.$eval('.target .bar', (bar) => getComputedStyle(bar).backgroundImage),
+      await page.$eval('.target:not([hidden]) .bar', (bar) => getComputedStyle(bar).backgroundImage),
       /gradient/,
     );
 

@@ -15,6 +15,9 @@ import { NoticeBar } from './ui/notices.js';
 import { useData } from './ui/requests.js';
 import { FailureScreen, Waiting } from './ui/screen.js';
 
+/** The longest that the page stays empty while it asks for a lost key. */
+const KEY_PATIENCE_MS = 3000;
+
 type Chunk = () => Promise<{ default: ComponentType<RouteProps> }>;
 
 /** The screens that are fetched when they are opened. Several take a `mode` too, so a shared mode's page comes last. */
@@ -92,5 +95,5 @@ function start() {
 // A screen that found no key would make a new one, so a page without one waits to hear whether the cookie has it.
 const keeping = keepKey();
 if (storedKey()) start();
-else keeping.then(start);
+else Promise.race([keeping, new Promise((late) => setTimeout(late, KEY_PATIENCE_MS))]).then(start);
 render(<App />, document.getElementById('app')!);

@@ -23,8 +23,7 @@ interface ResultsProps extends RoomProps {
 /** The view's seats may already be those of the next match. */
 export function Results({ visit, view, leave, openPanel, result, outcome }: ResultsProps) {
   const { welcome, room, people, self } = view;
-  const { winners, ticks } = result;
-  const unsaved = 'unsaved' in result && !!result.unsaved;
+  const { winners, ticks, unsaved } = result;
   const [ending] = useState(() => visit.match.ending);
   const standings = standingsOf(result, people, ending?.ids ?? []);
   const finishers = standings.filter(({ stats }) => stats);
