@@ -9,7 +9,7 @@
 // make files that import each other, and a browser never retries such an import once it has failed.
 
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
@@ -38,55 +38,36 @@ async function compile(input, isDev, ...plugins) {
     sourcemap: isDev && 'inline',
     metafile: true,
     write: false,
-    plugins: [...plugins, siblingSheets],
+    plugins,
   });
   if (warnings.length) throw new Error('esbuild gave warnings.');
   const output = (ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
   return { script: output('.js'), style: output('.css'), modules: new Set(Object.keys(metafile.inputs)) };
 }
 
-/** A module that is still JavaScript gets the style sheet of the same name. */
-const siblingSheets = {
-  name: 'sibling-sheets',
-  setup(build) {
-    build.onLoad({ filter: /src.*\.js$/, namespace: 'file' }, ({ path }) => {
-      const sheet = path.replace(/js$/, 'css');
-      if (existsSync(sheet)) return { contents: `${readFileSync(path)}\nimport ${JSON.stringify(sheet)};` };
-    });
-  },
-};
-
-/** A plugin that asks `replace` about each import, and uses the source that it returns in place of that module. */
-const replacing = (replace) => ({
-  name: 'replacing',
+/** A plugin that lets `redirect` resolve each import of this kind, given the module's path. */
+const redirecting = (wantedKind, redirect) => ({
+  name: 'redirecting',
   setup(build) {
     build.onResolve({ filter: /./ }, async ({ path, kind, resolveDir, pluginData }) => {
-      if (pluginData || !['import-statement', 'dynamic-import'].includes(kind)) return;
+      if (pluginData || kind !== wantedKind) return;
       const found = await build.resolve(path, { kind, resolveDir, pluginData: true });
-      const module = relative(WEB, found.path).replaceAll(sep, '/');
-      const source = found.path && replace(module, kind);
-      if (source) return { path: module, namespace: 'stand-in', pluginData: source };
+      if (found.path) return redirect(relative(WEB, found.path).replaceAll(sep, '/'));
     });
     build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ pluginData }) => ({
       contents: pluginData,
       loader: 'js',
-      resolveDir: WEB,
     }));
   },
 });
 
-/** A module that exports `then` is awaited like a promise, so the `import()` gives what `loadChunk` does. */
-const fetchingChunks = (urlOf) =>
-  replacing(
-    (module, kind) =>
-      kind === 'dynamic-import' &&
-      `import { loadChunk } from './src/chunks.js';
-       export const then = (done, failed) => loadChunk('${urlOf(module)}').then(done, failed);`,
-  );
+/** Leaves what each `import()` names out of the bundle. */
+const leavingOut = (urlOf) =>
+  redirecting('dynamic-import', (module) => ({ path: urlOf(module), external: true }));
 
 /** The names that each of these modules exports, by its path. */
 async function exportsOf(modules) {
-  const entryPoints = [...modules].filter((module) => !/\.css$|^stand-in:/.test(module));
+  const entryPoints = [...modules].filter((module) => !module.endsWith('.css'));
   const options = { absWorkingDir: WEB, outdir: 'out', format: 'esm', metafile: true, write: false };
   const { metafile } = await esbuild.build({ entryPoints, ...options });
   return new Map(Object.values(metafile.outputs).map(({ entryPoint, exports }) => [entryPoint, exports]));
@@ -97,27 +78,27 @@ async function exportsOf(modules) {
  * `lent`, and adds those that it uses to the list of them.
  */
 async function compileChunk(entry, page, lent, isDev) {
-  const borrowing = replacing((module) => {
+  const borrowing = redirecting('import-statement', (module) => {
+    if (!page.modules.has(module)) return;
     const borrow = (name) => `export const ${name} = /* @__PURE__ */ BORROW('${name} ${module}');`;
-    return page.modules.has(module) && `export {};${page.exports.get(module)?.map(borrow).join('') ?? ''}`;
+    const source = page.exports.get(module)?.map(borrow).join('') ?? '';
+    return { path: module, namespace: 'stand-in', pluginData: source };
   });
   const { script: compiled, style } = await compile({ entryPoints: [entry] }, isDev, borrowing);
   const script = compiled.replace(/BORROW\("(.*?)"\)/g, (_, wanted) => {
     if (!lent.includes(wanted)) lent.push(wanted);
     return `globalThis.lent[${lent.indexOf(wanted)}]`;
   });
-  if (!style) return script;
-  // The policy forbids a new <style>, but not a sheet that an allowed script makes.
-  const adopt = `const s=new CSSStyleSheet;s.replaceSync(${JSON.stringify(style)});document.adoptedStyleSheets.push(s)`;
-  return `${script}{${adopt}}\n`;
+  return `${script}export const chunkStyle=${JSON.stringify(style)};\n`;
 }
 
 /** Gives `NAME.html`, and `NAME.csp` with the Content-Security-Policy that allows just its script and its sheet. */
 function pageFiles(name, template, { script, style }) {
   if (/<\/script|<\/style|<!--/i.test(script + style))
     throw new Error(`Markup in a string would break ${template}.`);
-  const icon = `data:image/svg+xml,${read('src/icon.svg').replace(/\n\s*/g, '').replaceAll('"', "'").replaceAll('#', '%23')}`;
-  const head = `<link rel="icon" href="${icon}">\n<style>${style}</style>\n<script type="module">${script}</script>\n`;
+  const svg = read('src/icon.svg').replace(/\n\s*/g, '');
+  const icon = `data:image/svg+xml,${svg.replaceAll('"', "'").replaceAll('#', '%23')}`;
+  const head = `<link rel="icon" href="${icon}">\n<script type="module">${script}</script>\n<style>${style}</style>\n`;
   const policy = [
     "default-src 'none'",
     `script-src 'self' 'sha256-${sha256(script, 'base64')}'`,
@@ -135,32 +116,49 @@ function pageFiles(name, template, { script, style }) {
   };
 }
 
+/** The page's entry: `main.tsx`, and the array that the chunks borrow from. Each `import()` calls `loadChunk`. */
+async function compilePage(lent, urls, isDev) {
+  const borrowed = lent.map((wanted) => wanted.split(' '));
+  const contents = `
+    import './src/chunks.js';
+    import './src/main.js';
+    ${borrowed.map(([name, module], index) => `import { ${name} as e${index} } from './${module}';`).join('')}
+    globalThis.lent = [${lent.map((_, index) => `e${index}`)}];`;
+  const page = await compile(
+    { stdin: { contents, resolveDir: WEB } },
+    isDev,
+    leavingOut((entry) => urls[entry]),
+  );
+  const script = page.script.replaceAll('import("chunks/', 'globalThis.loadChunk("chunks/');
+  // Terser is slower than esbuild, but takes another 3% off what every player downloads.
+  return {
+    ...page,
+    script: isDev ? script : (await minify(script, { module: true, compress: { passes: 2 } })).code,
+  };
+}
+
 /** Gives the text of each file, by its path. */
 export async function bundle(isDev = false) {
-  const files = { 'icon.svg': read('src/icon.svg'), 'app.webmanifest': read('src/app.webmanifest'), 'preact-license.txt': read('node_modules/preact/LICENSE') };
+  const files = {
+    'icon.svg': read('src/icon.svg'),
+    'app.webmanifest': read('src/app.webmanifest'),
+    'preact-license.txt': read('node_modules/preact/LICENSE'),
+  };
   // The first pass only finds out what the page holds, and what it fetches later.
-  const [entries, lent, urls] = [new Set(), [], {}];
-  const noting = fetchingChunks((entry) => void entries.add(entry));
+  const [urls, lent] = [{}, []];
+  const noting = leavingOut((entry) => (urls[entry] = entry));
   const { modules } = await compile({ entryPoints: ['./src/main.js'] }, false, noting);
   const exports = await exportsOf(modules);
-  for (const entry of [...entries].sort()) {
+  for (const entry of Object.keys(urls).sort()) {
     const script = await compileChunk(entry, { modules, exports }, lent, isDev);
     const name = entry.replace(/^src\/|\.\w+$/g, '').replaceAll('/', '-');
     urls[entry] = `chunks/${name}.${sha256(script, 'hex').slice(0, 12)}.js`;
     files[urls[entry]] = `${script}// ${GENERATED}\n`;
   }
-  const imports = lent.map((wanted, index) =>
-    wanted.replace(/(\S+) (.*)/, (_, name, module) => `import { ${name} as e${index} } from './${module}';`),
-  );
-  const contents = `import './src/main.js';${imports.join('')}globalThis.lent = [${lent.map((_, index) => `e${index}`)}];`;
-  const linking = fetchingChunks((entry) => urls[entry]);
-  const page = await compile({ stdin: { contents, resolveDir: WEB } }, isDev, linking);
-  // Terser is slower than esbuild, but takes another 3% off what every player downloads.
-  if (!isDev) page.script = (await minify(page.script, { module: true, compress: { passes: 2 } })).code;
   const admin = await compile({ entryPoints: ['./src/admin/main.js'] }, isDev);
   return {
     ...files,
-    ...pageFiles('index', 'src/index.html', page),
+    ...pageFiles('index', 'src/index.html', await compilePage(lent, urls, isDev)),
     ...pageFiles('console', 'src/admin/index.html', admin),
   };
 }

@@ -27,8 +27,8 @@ test('the build is for the browsers that the docs name', () => {
 });
 
 // The browser test of loading shows that they need no chunk.
-test('the front page and a match fit in 80 KB', (t) => {
+test('the front page and a match fit in 60 KB', (t) => {
   const size = (path) => gzipSync(files[path], { level: 9 }).length;
   for (const path of Object.keys(files)) t.diagnostic(`${size(path)} bytes gzipped: ${path}`);
-  assert.ok(size('index.html') + size('icon.svg') + size('app.webmanifest') <= 80_000);
+  assert.ok(size('index.html') + size('icon.svg') + size('app.webmanifest') <= 60_000);
 });

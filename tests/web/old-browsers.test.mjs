@@ -12,7 +12,14 @@ const { css } = createRequire(import.meta.url)('@mdn/browser-compat-data');
 const SOURCE = new URL('../../web/src/', import.meta.url);
 
 /** A browser that lacks one of these loses nothing that it could use, or has it under a prefix that the sheets give. */
-const OPTIONAL = ['forced-color-adjust', 'user-select', '-webkit-tap-highlight-color', 'scrollbar-gutter', 'overflow-clip-margin'];
+const OPTIONAL = [
+  'forced-color-adjust',
+  'user-select',
+  '-webkit-tap-highlight-color',
+  'scrollbar-gutter',
+  'scrollbar-width',
+  'overflow-clip-margin',
+];
 /** MDN's features that are no keyword, and how a value shows that it uses one. */
 const SYNTAX = {
   'text-decoration': { includes_thickness: /\d/, 'includes_color-and-style': /\s/ },

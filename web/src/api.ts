@@ -42,8 +42,7 @@ export async function request(path: string, options: RequestOptions = {}) {
   throw new Refusal(refusal?.message ?? `The server answered with status ${status}.`, status);
 }
 
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- The modules in JavaScript name no type.
-export async function requestJson<Answer = any>(path: string, options?: RequestOptions): Promise<Answer> {
+export async function requestJson<Answer>(path: string, options?: RequestOptions): Promise<Answer> {
   return (await request(path, options)).json().catch(noAnswer);
 }
 

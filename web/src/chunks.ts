@@ -5,26 +5,37 @@ const FETCH_ATTEMPTS = 12;
 /** The most reloads in a row at one URL, so that a proxy that blocks chunks causes no endless loop. */
 const MOST_RELOADS = 3;
 
-const loaded = new Map<string, unknown>();
+const loaded = new Map<string, { exports: unknown; sheet: CSSStyleSheet }>();
 let failures = 0;
 
 /**
  * Gives the chunk's exports. If no node has it any more, this page is out of date: it is reloaded, the new version
  * opens the same URL, and the promise never settles. Any other failure has a message that can be shown to the player.
  */
-export async function loadChunk(url: string): Promise<unknown> {
+async function loadChunk(url: string): Promise<unknown> {
   const wantedAt = location.href;
   for (let attempt = 0; attempt < FETCH_ATTEMPTS && !loaded.has(url); attempt++) {
     // A browser remembers that a module failed, and asks again only under another URL.
     const fresh = './' + url + (failures ? `?retry=${failures}` : '');
     await import(fresh).then(
-      (exports) => loaded.set(url, exports),
+      (exports) => loaded.set(url, { exports, sheet: sheetOf(exports.chunkStyle) }),
       () => failures++,
     );
   }
-  if (!loaded.has(url)) await reloadPage(wantedAt);
+  const { exports, sheet } = loaded.get(url) ?? (await reloadPage(wantedAt));
+  // Two chunks may hold copies of the same rules. The one in use goes last, so that its own rules override those.
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets.filter((other) => other !== sheet), sheet];
   if (history.state?.reloads) history.replaceState({ ...history.state, reloads: 0 }, '');
-  return loaded.get(url);
+  return exports;
+}
+
+Object.assign(globalThis, { loadChunk });
+
+/** The page's policy forbids a new `<style>`, but not a sheet that an allowed script makes. */
+function sheetOf(style: string) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(style);
+  return sheet;
 }
 
 async function reloadPage(wantedAt: string): Promise<never> {

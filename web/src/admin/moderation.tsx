@@ -2,7 +2,8 @@
 
 import type { AuditEntry, Ban, NameLock, Notices, Report } from '../../types/wire';
 import { ago, counted, isolated } from '../format.js';
-import { Choice, Choices, TextField } from '../ui/dialog.js';
+import { TextField } from '../ui/form-dialog.js';
+import { Choice, Choices } from '../ui/dialog.js';
 import { searchTerm } from './api.js';
 import { auditTarget, formatSpan } from './figures.js';
 import { BoardThumbnail, removeMode } from './modes.js';

@@ -3,7 +3,8 @@
 import { type ComponentChildren, createContext } from 'preact';
 import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import { DRAFT_ID, isSharedId } from '../modes.js';
-import { Choice, Choices, FormDialog, TextField } from '../ui/dialog.js';
+import { FormDialog, TextField } from '../ui/form-dialog.js';
+import { Choice, Choices } from '../ui/dialog.js';
 import { useData } from '../ui/requests.js';
 import { type Client, type Query, addressOf } from './api.js';
 import { formatMoment } from './figures.js';

@@ -1,5 +1,7 @@
 // The daily board: a day's table, and an attempt at today's.
 
+// First, so that the other sheets can override it.
+import '../ui/page.css';
 import { useState } from 'preact/hooks';
 import type { Daily, Reserved } from '../../types/wire';
 import { absoluteUrl, requestJson } from '../api.js';
@@ -16,7 +18,8 @@ import { loadItem, saveItem } from '../storage.js';
 import { useInterval } from '../ui/hooks.js';
 import { Name } from '../ui/labels.js';
 import { ActionButton, Loaded, useData } from '../ui/requests.js';
-import { FailureScreen, Page, Panel, Waiting } from '../ui/screen.js';
+import { Page, Panel } from '../ui/page.js';
+import { FailureScreen, Waiting } from '../ui/screen.js';
 import { CopyButton } from '../ui/share.js';
 import { addDays, attemptLine, dayName, nextBoardLine, streakLine } from './wording.js';
 import './daily.css';

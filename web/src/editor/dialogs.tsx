@@ -10,7 +10,7 @@ import { Dialog } from '../ui/dialog.js';
 import { Name } from '../ui/labels.js';
 import { ModeSummary, defaultFirst } from '../ui/mode-choice.js';
 import { ActionButton, Loaded, Problem, useAction, useData } from '../ui/requests.js';
-import { Panel } from '../ui/screen.js';
+import { Panel } from '../ui/page.js';
 import { LinkCard, LinkForm, OwnModes } from '../ui/shared-modes.js';
 import { type SavedDraft, deleteDraft, draftAddress, newDraftId, savedDrafts } from './draft.js';
 import { type SharingPolicy, isJson, readModeFile, shareMode } from './requests.js';

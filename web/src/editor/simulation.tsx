@@ -8,7 +8,7 @@ import { type Sided, sidesOf } from '../sides.js';
 import { useLatest } from '../ui/hooks.js';
 import { SeatMark, sideColours } from '../ui/labels.js';
 import { Loaded, useData } from '../ui/requests.js';
-import { Panel } from '../ui/screen.js';
+import { Panel } from '../ui/page.js';
 import type { Bench } from './bench.js';
 import { type Subject, levelName, levelsOf } from './levels.js';
 import { LevelPicture } from './picture.js';

@@ -8,10 +8,10 @@ import { ModePictures } from '../editor/picture.js';
 import { playerName, setPlayerName, storedKey } from '../identity.js';
 import { editorAddress } from '../modes.js';
 import { type RouteProps, enterRoom } from '../navigation.js';
-import { matchUp } from '../ui/mode-choice.js';
+import { matchUp } from '../modes.js';
 import { ReportButton } from '../ui/report-link.js';
 import { ActionButton, Form, Loaded, useData } from '../ui/requests.js';
-import { Page, Panel } from '../ui/screen.js';
+import { Page, Panel } from '../ui/page.js';
 import { LinkCard, fetchMode } from '../ui/shared-modes.js';
 import './page.css';
 

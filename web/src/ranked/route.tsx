@@ -1,5 +1,7 @@
 // Ranked play: the way in, and the leaderboard.
 
+// First, so that the other sheets can override it.
+import '../ui/page.css';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Leaderboard, PlayerRatings } from '../../types/wire';
@@ -14,7 +16,7 @@ import { ModeFilter, PlayerLink, RatingChart, profileOf, useChosenMode } from '.
 import { formatRating } from '../records/wording.js';
 import { Name } from '../ui/labels.js';
 import { Loaded, useData } from '../ui/requests.js';
-import { Page, Panel } from '../ui/screen.js';
+import { Page, Panel } from '../ui/page.js';
 import { MATCH_ADDRESS, RankedMatch, RankedSearch } from './search.js';
 import './ranked.css';
 

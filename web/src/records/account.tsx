@@ -9,7 +9,7 @@ import { isKey, replaceKey, setPlayerName, storedKey } from '../identity.js';
 import { redirect } from '../navigation.js';
 import { toast } from '../ui/notices.js';
 import { ActionButton, Loaded, Problem, useAction, useData } from '../ui/requests.js';
-import { Panel } from '../ui/screen.js';
+import { Panel } from '../ui/page.js';
 import { CopyField } from '../ui/share.js';
 import { profileOf } from './parts.js';
 import { sum } from './wording.js';

@@ -7,7 +7,7 @@ import { ago, formatScore } from '../format.js';
 import { distinctNames } from '../names.js';
 import { ModeTitle, Name, SeatMark, sideColours, useModeTitle } from '../ui/labels.js';
 import { Loaded, Problem, useAction, useData } from '../ui/requests.js';
-import { Panel } from '../ui/screen.js';
+import { Panel } from '../ui/page.js';
 import { verdict } from '../verdict.js';
 import { ModeFilter, PlayerLink, ReplayLink, useChosenMode } from './parts.js';
 import { type LineUpEntry, correctionOf, describeOpponents, factsOf, lineUp, occasionOf } from './wording.js';

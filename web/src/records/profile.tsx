@@ -9,7 +9,7 @@ import { DRAFT_ID } from '../modes.js';
 import { ModeTitle, useModeTitle } from '../ui/labels.js';
 import { ReportButton } from '../ui/report-link.js';
 import { Loaded, useData } from '../ui/requests.js';
-import { Panel } from '../ui/screen.js';
+import { Panel } from '../ui/page.js';
 import { Account } from './account.js';
 import { MatchList, type MatchSource } from './matches.js';
 import { Figures, ModeFilter, RatingChart, profileOf, useChosenMode } from './parts.js';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { RouteProps } from '../navigation.js';
-import { Page } from '../ui/screen.js';
+import { Page } from '../ui/page.js';
 import { KeyImport } from './account.js';
 import { History } from './matches.js';
 import { OwnProfile, PublicProfile } from './profile.js';

@@ -10,7 +10,7 @@ import { Choice, Choices } from '../ui/dialog.js';
 import { Name } from '../ui/labels.js';
 import { ModeChoices, SharedModeButton } from '../ui/mode-choice.js';
 import { Form, Loaded, useData } from '../ui/requests.js';
-import { Page, Panel } from '../ui/screen.js';
+import { Page, Panel } from '../ui/page.js';
 import { fetchMode } from '../ui/shared-modes.js';
 import { keepHostKey, organised, organiserAddress } from './access.js';
 import { titleOf } from './wording.js';

@@ -10,7 +10,8 @@ import { navigate } from '../navigation.js';
 import { useInterval, useListener, useModel, useWakeLock } from '../ui/hooks.js';
 import { speak } from '../ui/notices.js';
 import { ActionButton, useAction } from '../ui/requests.js';
-import { FailureScreen, Page } from '../ui/screen.js';
+import { Page } from '../ui/page.js';
+import { FailureScreen } from '../ui/screen.js';
 import { entryAddress, hostKeyOf, organiserAddress, screenAddress } from './access.js';
 import { EntrantFeed } from './feed.js';
 import {

@@ -8,7 +8,8 @@ import { Choice, Dialog } from '../ui/dialog.js';
 import { useModel } from '../ui/hooks.js';
 import { Name } from '../ui/labels.js';
 import { ActionButton, Form } from '../ui/requests.js';
-import { FailureScreen, Page, Panel } from '../ui/screen.js';
+import { Page, Panel } from '../ui/page.js';
+import { FailureScreen } from '../ui/screen.js';
 import { CodeLetters, CopyField, LocalWarning } from '../ui/share.js';
 import {
   entryAddress,

@@ -10,7 +10,7 @@ import { Session } from '../net/session.js';
 import { LiveRoom, LiveView } from '../play/live-view.js';
 import { useFrame, useModel } from '../ui/hooks.js';
 import { Name, SeatMark, useModeTitle } from '../ui/labels.js';
-import { Panel } from '../ui/screen.js';
+import { Panel } from '../ui/page.js';
 import { Qr } from '../ui/share.js';
 import { apiPath, entryAddress } from './access.js';
 import type { Feed } from './feed.js';

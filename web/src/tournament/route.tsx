@@ -1,3 +1,5 @@
+// First, so that the other sheets can override it.
+import '../ui/page.css';
 import { roomCode } from '../format.js';
 import type { RouteProps } from '../navigation.js';
 import { BigScreen } from './big-screen.js';

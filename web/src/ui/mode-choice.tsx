@@ -9,8 +9,6 @@ import { Choice, Dialog } from './dialog.js';
 import { Loaded, useData } from './requests.js';
 import { SharedModeDialog } from './shared-modes.js';
 
-export { matchUp };
-
 export const defaultFirst = (modes: ModeListing[]) =>
   [...modes].sort((a, b) => Number(b.default) - Number(a.default));
 

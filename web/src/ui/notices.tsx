@@ -61,7 +61,7 @@ export function NoticeBar() {
 }
 
 /** A modal dialog covers the page and makes it inert, so this element moves into whichever is on top. */
-export const layer = Object.assign(document.createElement('div'), { id: 'notices' });
+const layer = Object.assign(document.createElement('div'), { id: 'notices' });
 let dialogs: HTMLDialogElement[] = [];
 
 /** Call it when a dialog has opened, and without one when any has closed. */

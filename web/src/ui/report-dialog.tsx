@@ -1,7 +1,8 @@
 import { useState } from 'preact/hooks';
 import { request } from '../api.js';
 import { playerKey } from '../identity.js';
-import { Choice, Choices, FormDialog, TextField } from './dialog.js';
+import { FormDialog, TextField } from './form-dialog.js';
+import { Choice, Choices } from './dialog.js';
 import type { Values } from './requests.js';
 
 const MOST_NOTE_CHARACTERS = 200;

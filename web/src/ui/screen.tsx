@@ -1,4 +1,4 @@
-// The frames of screens, and the two screens that any route may show: waiting, and a failure.
+// The frame of every screen, and the two screens that any route may show: waiting, and a failure.
 
 import type { CSSProperties, ComponentChildren, Ref } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
@@ -26,53 +26,15 @@ export function Screen({ title, label = title, ...props }: ScreenProps) {
     document.title = title ? `${title} · brickpong` : 'brickpong';
   }, [title]);
   useLayoutEffect(() => {
-    const old = [...document.querySelectorAll<HTMLElement>('#old > section')];
-    for (const section of old) section.hidden = true;
-    const twin = old.find((section) => section.id === id);
-    twin?.remove();
     document.body.dataset.screen = id;
     scrollTo(0, 0);
     const screen = document.getElementById(id);
     (screen?.querySelector<HTMLElement>('[data-first]') ?? screen)?.focus({ preventScroll: true });
     // A question is about the screen that it was asked on.
-    return () => {
-      closeDialogs();
-      if (twin) document.querySelector('#old')?.prepend(twin);
-    };
+    return closeDialogs;
   }, [id]);
   return <section {...props} tabIndex={-1} aria-label={label} />;
 }
-
-interface PageProps extends Pick<ScreenProps, 'id' | 'children'> {
-  title: string;
-  /** Each is an address and a label. The one at `?ID` is the current one. */
-  tabs?: readonly (readonly string[])[];
-}
-
-/** A screen that scrolls, under a way back to the front page. */
-export function Page({ id, title, tabs = [], children }: PageProps) {
-  return (
-    <Screen id={id} title={title} class="page article">
-      <nav aria-label="Pages">
-        <a href="./">‹ Back</a>
-        {tabs.map(([href, label]) => (
-          <a key={href} href={href} aria-current={href === `?${id}` ? 'page' : undefined}>
-            {label}
-          </a>
-        ))}
-      </nav>
-      <div class="content">{children}</div>
-    </Screen>
-  );
-}
-
-/** A titled part of a screen. */
-export const Panel = ({ title, children }: { title: string; children?: ComponentChildren }) => (
-  <div class="panel">
-    <h2 class="caption">{title}</h2>
-    {children}
-  </div>
-);
 
 const Marks = ({ how }: { how: string }) => (
   <div class={`marks ${how}`}>

@@ -9,8 +9,9 @@ import { modeAddress, modeIdIn, rememberTitle } from '../modes.js';
 import { Dialog } from './dialog.js';
 import { Name } from './labels.js';
 import { ActionButton, Form, Loaded, type Values, useData } from './requests.js';
-import { Panel } from './screen.js';
+import { Panel } from './page.js';
 import { CopyField, LocalWarning, Qr } from './share.js';
+import './shared-modes.css';
 
 const WITHDRAWAL =
   'Its link will stop working, unless someone else has shared the same board. Matches that have been played keep their replays.';

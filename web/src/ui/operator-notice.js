@@ -1,1 +1,0 @@
-export { showAnnouncement, showNotice } from './notices.js';

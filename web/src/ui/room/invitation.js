@@ -1,3 +1,0 @@
-import { typedAddress as typed } from '../share.js';
-
-export const typedAddress = typed();
