@@ -55,7 +55,8 @@ browserTest('losing the focus, or a right-click, lets go of the keys', async (ri
   const script = () => {
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (text) {
-      if (JSON.parse(text).type === 'input') window.direction = JSON.parse(text).direction;
+      // After the click WebKit reports the mouse's place again, and that input has no direction.
+      window.direction = JSON.parse(text).direction ?? window.direction;
       send.call(this, text);
     };
   };

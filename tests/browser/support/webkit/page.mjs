@@ -148,15 +148,29 @@ export class Page extends Scope {
   }
 }
 
-/** Runs in the page. Where a click would reach an element, once it is enabled and nothing covers it. */
-function clickPoint(element) {
+/**
+ * Runs in the page. Gives the point at which a click would reach an element, once it is enabled and nothing covers
+ * it. If the element has moved by the time of the press, the page gets none of that click, and `missed` is set.
+ */
+function aimAt(element) {
   const reach = () => {
     const { x, y, width, height } = element.getBoundingClientRect();
     const point = [x + width / 2, y + height / 2];
     return width > 0 && element.contains(document.elementFromPoint(...point)) && point;
   };
   if (!reach()) element.scrollIntoView({ block: 'center', inline: 'center' });
-  return !element.matches(':disabled, [aria-disabled=true]') && reach();
+  const point = !element.matches(':disabled, [aria-disabled=true]') && reach();
+  if (!point) return null;
+  const aim = (window.aim = Object.assign(new AbortController(), { missed: false }));
+  const guard = (event) => {
+    if (event.type === 'pointerdown') aim.missed = !element.contains(event.target);
+    if (!aim.missed) return aim.abort();
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ['pointerdown', 'pointerup', 'click'])
+    addEventListener(type, guard, { capture: true, signal: aim.signal });
+  return point;
 }
 
 class Locator extends Scope {
@@ -202,13 +216,12 @@ class Locator extends Scope {
   }
 
   async click(options) {
-    // It must be in one place twice running, or it is still moving in.
-    let before;
-    const point = await this.#until(async () => {
-      const [last, now] = [before, (before = await this.evaluate(clickPoint))];
-      return String(last) === String(now) && now;
+    await this.#until(async () => {
+      const point = await this.evaluate(aimAt);
+      if (!point) return false;
+      await this.page.mouse.click(...point, options);
+      return this.page.run('window.aim?.abort(); return !window.aim?.missed');
     });
-    await this.page.mouse.click(...point, options);
   }
 
   async check() {
