@@ -21,6 +21,7 @@ export type Protocol =
   | NodeList
   | SharedModePage
   | SharedBoard
+  | TournamentPage
   | Overview
   | RoomPage
   | RoomDetail
@@ -382,7 +383,8 @@ export type ErrorCode =
   | 'tournament_full'
   | 'too_many_tournaments'
   | 'banned'
-  | 'sharing_off';
+  | 'sharing_off'
+  | 'damaged';
 export type TournamentFormat = 'swiss' | 'knockout';
 export type EntrantStatus = 'active' | 'withdrawn' | 'removed' | 'eliminated';
 export type TournamentPhase = 'entry' | 'running' | 'finished';
@@ -404,7 +406,8 @@ export type AuditAction =
   | 'withdraw_announcement'
   | 'drain'
   | 'undrain'
-  | 'dismiss_report';
+  | 'dismiss_report'
+  | 'delete_tournament';
 
 export interface Join {
   compact?: boolean;
@@ -1030,6 +1033,19 @@ export interface SharedBoard {
   id: string;
   shared_at_ms: number;
   title: string;
+}
+export interface TournamentPage {
+  next?: string | null;
+  tournaments: TournamentRow[];
+}
+export interface TournamentRow {
+  code: RoomCode;
+  created_at_ms: number;
+  entrants: number;
+  mode: string;
+  name?: string | null;
+  phase: TournamentPhase;
+  playing: number;
 }
 export interface Overview {
   at_ms: number;

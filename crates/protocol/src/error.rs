@@ -72,7 +72,7 @@ pub enum ErrorCode {
     Unavailable,
     /// The server is stopping and the room is saved. Join again with the token.
     Restarting,
-    /// The room has ended, because its players left or an operator closed it.
+    /// The room has ended, because its players left, its match was called off, or an operator closed it.
     RoomClosed,
     /// The room has ended, because of a fault in the server.
     RoomCrashed,
@@ -92,6 +92,8 @@ pub enum ErrorCode {
     Banned,
     /// The operator has turned players' modes off.
     SharingOff,
+    /// What the server stored of it cannot be read. Trying again will not help.
+    Damaged,
     /// A code of a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -105,7 +107,7 @@ impl ErrorCode {
         match self {
             RoomClosed => 1000,
             MessageTooLarge => 1009,
-            RoomCrashed => 1011,
+            RoomCrashed | Damaged => 1011,
             Restarting => 1012,
             TooManyConnections | TooManyRooms | Overloaded | Unavailable | TooSlow | TimedOut => 1013,
             TooManyTournaments => 1013,

@@ -38,6 +38,7 @@ enum Protocol {
     NodeList(admin::NodeList),
     SharedModePage(admin::SharedModePage),
     SharedBoard(admin::SharedBoard),
+    TournamentPage(admin::TournamentPage),
     Overview(admin::Overview),
     RoomPage(admin::RoomPage),
     RoomDetail(admin::RoomDetail),

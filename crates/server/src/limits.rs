@@ -113,7 +113,8 @@ pub(crate) struct Limits {
 
     /// Open rooms that one address opened
     ///
-    /// Quick play counts. Past it: `too_many_rooms`.
+    /// Quick play counts. Its tournaments, ranked and daily matches may have four times as many besides, up to half of
+    /// `--max-rooms`. Past it: `too_many_rooms`, or the match waits.
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_rooms_per_address: u32,
 

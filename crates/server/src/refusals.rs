@@ -23,8 +23,15 @@ pub(crate) fn owner_is_silent() -> Refusal {
     Refusal::new(ErrorCode::Unavailable, "The room's server has stopped answering. Join again.")
 }
 
-/// The cause is logged, and not told.
+pub(crate) fn no_such_tournament(code: RoomCode) -> Refusal {
+    Refusal::new(ErrorCode::NotFound, format!("No tournament has the code {code}."))
+}
+
+/// Why the database is away is logged, and not told. Damage is told, since trying again would not help.
 pub(crate) fn no_database(cause: StoreError) -> Refusal {
+    if let StoreError::Damaged(_) = cause {
+        return Refusal::new(ErrorCode::Damaged, format!("{cause}."));
+    }
     tracing::debug!(%cause, "a request to the database failed");
     Refusal::new(ErrorCode::Unavailable, "The database is out of reach. Try again in a moment.")
 }

@@ -59,6 +59,9 @@ pub enum StoreError {
          To keep what that holds, give it the first name once the server has stopped.", .lost.display(), .rescued.display()
     )]
     Rescued { lost: PathBuf, rescued: PathBuf },
+    /// The database answers, and trying again will not help.
+    #[error("What is stored cannot be read: {0}")]
+    Damaged(String),
     #[error("The database is unavailable: {0}")]
     Unavailable(String),
 }
@@ -74,7 +77,7 @@ impl StoreError {
     }
 
     pub(crate) fn unreadable(cause: impl std::fmt::Display) -> StoreError {
-        StoreError::Unavailable(format!("a row cannot be read: {cause}"))
+        StoreError::Damaged(cause.to_string())
     }
 }
 
@@ -83,6 +86,7 @@ impl From<sqlx::Error> for StoreError {
         match error {
             sqlx::Error::PoolTimedOut => StoreError::Unavailable("no connection could be made".to_owned()),
             sqlx::Error::Database(error) => StoreError::Unavailable(error.message().to_owned()),
+            sqlx::Error::ColumnDecode { .. } => StoreError::unreadable(error),
             error => StoreError::Unavailable(error.to_string()),
         }
     }

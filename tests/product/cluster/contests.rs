@@ -1,9 +1,10 @@
 //! Tournaments, ranked play and the daily board, with their players on different nodes.
 
-use super::{Cluster, node};
+use super::{Cluster, Postgres, node};
+use crate::console::operator::with_console;
 use crate::contests::organiser::Organiser;
 use crate::contests::player::{Player, reserved, sit};
-use crate::contests::{SHORT_MODES, daily, organising, ranked};
+use crate::contests::{SHORT_MODES, daily, organising, ranked, rooms};
 use crate::support::{Expect, eventually, patiently};
 use brickpong_protocol::contest::{PlayerRatings, TournamentPhase};
 use futures_util::future::join_all;
@@ -18,6 +19,7 @@ async fn every_contest_is_the_same_from_any_node() {
         ranked::a_duel_is_rated_once_and_leaving_loses(nodes),
         daily::everyone_gets_one_board_and_the_first_finished_attempt_counts(nodes),
     );
+    ranked::an_address_that_forfeits_meets_only_itself(nodes).await;
 }
 
 #[tokio::test]
@@ -91,4 +93,14 @@ async fn a_ranked_duel_is_rated_once_whenever_its_node_goes() {
         (cluster.matches().await, cluster.postgres.number("SELECT count(*) FROM bookings").await),
         (3, 0)
     );
+}
+
+#[tokio::test]
+async fn contests_rooms_are_closed_and_counted_over_all_nodes() {
+    let postgres = Postgres::shared();
+    let nodes =
+        [(); 3].map(|()| with_console(&[&rooms::FOUR_ROOMS[..], &["--database", &postgres.url()]].concat()));
+    rooms::every_way_of_dropping_a_table_closes_its_room(nodes.each_ref()).await;
+    rooms::an_address_has_one_limit_for_all_its_contests(nodes.each_ref()).await;
+    rooms::the_console_finds_and_deletes_tournaments(&nodes[0]).await;
 }

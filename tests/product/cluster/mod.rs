@@ -1,5 +1,7 @@
 //! Three nodes on a real PostgreSQL, and a real nginx in front of them.
 
+#[cfg(target_os = "linux")]
+mod clocks;
 mod console;
 mod contests;
 mod deploy;

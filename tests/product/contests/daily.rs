@@ -4,13 +4,17 @@ use super::SHORT_MODES;
 use super::player::{Player, reserved, sit};
 use crate::support::{Expect, Server, eventually};
 use brickpong_client::{Client, Endpoint};
-use brickpong_protocol::contest::{ContestKind, Daily};
+use brickpong_protocol::contest::{ContestKind, Daily, Reserved};
 
-async fn attempt(player: Player, endpoint: &Endpoint) -> Client {
-    sit(endpoint, &reserved(&mut player.ask(endpoint, |join| join.daily = true).await).await).await
+pub(crate) async fn book(player: Player, endpoint: &Endpoint) -> Reserved {
+    reserved(&mut player.ask(endpoint, |join| join.daily = true).await).await
 }
 
-async fn settled(player: Player, endpoint: &Endpoint) -> Daily {
+async fn attempt(player: Player, endpoint: &Endpoint) -> Client {
+    sit(endpoint, &book(player, endpoint).await).await
+}
+
+pub(crate) async fn settled(player: Player, endpoint: &Endpoint) -> Daily {
     let ask = async || {
         player
             .bearing_key(endpoint)

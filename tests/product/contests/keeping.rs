@@ -1,17 +1,18 @@
-//! Contests through a crash, a backup and forgetting, on SQLite.
+//! Contests through a crash, a backup, forgetting and damage, on SQLite.
 
-use super::SHORT_MODES;
 use super::organiser::Organiser;
 use super::player::{Player, reserved, sit, walkover};
 use super::ranked::{changes, search};
+use super::{SHORT_MODES, daily};
+use crate::console::operator::{Operator, with_console};
 use crate::support::{Expect, Server, brickpong, eventually, patiently};
 use brickpong_client::{Client, Endpoint};
-use brickpong_protocol::GameOver;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::TournamentPhase;
+use brickpong_protocol::{ErrorCode, GameOver, Refusal};
 use futures_util::future::join_all;
 use serde_json::json;
-use sqlx::{Connection, SqliteConnection};
+use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -137,4 +138,95 @@ async fn ranked_walkover(endpoint: &Endpoint, first: usize, before_the_end: impl
     sit(endpoint, &losers_seat).await.leave().await.unwrap();
     before_the_end().await;
     sit(endpoint, &winners_seat).await
+}
+
+/// A server with the console, and a connection to its database.
+async fn serve_in(folder: &TempDir) -> (Server, SqliteConnection) {
+    let database = format!("sqlite:{}", folder.path().join("kept.db").display());
+    let server = with_console(&[&SHORT_MODES[..], &["--database", &database]].concat());
+    (server, SqliteConnection::connect(&database).await.unwrap())
+}
+
+#[tokio::test]
+async fn every_contests_match_counts_against_an_address() {
+    let folder = TempDir::new().unwrap();
+    let (server, mut database) = serve_in(&folder).await;
+    let at = &server.via_proxy("192.0.2.7");
+    let organiser = Organiser::create(at, json!({ "mode": "duel", "rounds": 1 })).await.unwrap();
+    let mut entrants =
+        join_all([0, 1].map(|number| Player(number).enter(&server.endpoint, organiser.code))).await;
+    organiser.start().await;
+    let mut searches = join_all([0, 1].map(|number| search(Player(number), at))).await;
+    for pair in [&mut entrants, &mut searches] {
+        walkover((at, &reserved(&mut pair[0]).await), (at, &reserved(&mut pair[1]).await)).await;
+    }
+    sit(at, &daily::book(Player(0), at).await).await.leave().await.unwrap();
+
+    let sql = "SELECT count(*), count(source), count(DISTINCT source) FROM matches WHERE NOT EXISTS (SELECT 1 FROM bookings)";
+    let counted = async || {
+        let counts: (i64, i64, i64) = sqlx::query_as(sql).fetch_one(&mut database).await.unwrap();
+        (counts.0 > 0).then_some(counts)
+    };
+    assert_eq!(eventually("all three are counted", counted).await, (3, 3, 1));
+}
+
+#[tokio::test]
+async fn a_damaged_tournament_is_logged_and_named_and_holds_up_no_other() {
+    let folder = TempDir::new().unwrap();
+    let (server, mut database) = serve_in(&folder).await;
+    let (at, operator) = (&server.endpoint, Operator::at(server.address));
+    let play_after = async |database: &mut SqliteConnection, sql: &str| {
+        let organiser = Organiser::create(at, json!({ "mode": "duel", "rounds": 1 })).await.unwrap();
+        let mut pair = join_all([0, 1].map(|number| Player(number).enter(at, organiser.code))).await;
+        organiser.start().await;
+        let seats = [reserved(&mut pair[0]).await, reserved(&mut pair[1]).await];
+        sqlx::raw_sql(AssertSqlSafe(format!("{sql} = '{}'", organiser.code)))
+            .execute(database)
+            .await
+            .unwrap();
+        walkover((at, &seats[0]), (at, &seats[1])).await;
+        (organiser, pair)
+    };
+    let mut damaged = Vec::new();
+    for (sql, cause) in [
+        ("UPDATE tournaments SET state = substr(state, 1, 40) WHERE code", "EOF"),
+        (
+            r#"UPDATE tournaments SET state = replace(state, '"players":[', '"players":[7,') WHERE code"#,
+            "never entered",
+        ),
+        ("UPDATE tournaments SET no_show_seconds = 'soon' WHERE code", "mismatched types"),
+        ("DELETE FROM entrants WHERE number = 1 AND tournament", "entrants are missing"),
+    ] {
+        let (organiser, mut entrants) = play_after(&mut database, sql).await;
+        assert_eq!(entrants[0].ending().await, (Some(ErrorCode::Damaged), Some(1011)));
+        let code = organiser.code;
+        for answer in [
+            at.get(&format!("/api/tournaments/{code}")).await.unwrap(),
+            organiser.send("finish", &json!({})).await,
+        ] {
+            let refusal: Refusal = serde_json::from_str(&answer.text()).unwrap();
+            assert_eq!((answer.status, refusal.code), (500, ErrorCode::Damaged));
+            assert!(
+                refusal.message.contains(code.as_str()) && refusal.message.contains(cause),
+                "{refusal:?}"
+            );
+        }
+        let mut latecomer = Player(2).ask(at, |join| join.tournament = Some(code.to_string())).await;
+        assert_eq!(latecomer.ending().await, (Some(ErrorCode::Damaged), Some(1011)));
+        damaged.push(code);
+    }
+    let (sound, _) = play_after(&mut database, "SELECT 1 FROM tournaments WHERE code").await;
+    sound.sees(|seen| seen.summary.phase == TournamentPhase::Finished).await;
+    assert_eq!(Player(0).matches(at).await.len(), 5);
+
+    for code in damaged {
+        let is_its = |line: &&str| line.contains("damaged") && line.contains(code.as_str());
+        let logged = async || Some(server.log().lines().filter(is_its).count()).filter(|&lines| lines > 0);
+        assert_eq!(eventually("it is logged", logged).await, 1);
+        operator.delete(&format!("tournaments/{code}")).await.unwrap();
+    }
+    assert_eq!(
+        sqlx::query_scalar::<_, i64>("SELECT count(*) FROM bookings").fetch_one(&mut database).await.unwrap(),
+        0
+    );
 }

@@ -1,5 +1,7 @@
 //! Tournaments, ranked play and the daily board. The scenarios that take `nodes` run on a cluster too.
 
+#[cfg(target_os = "linux")]
+pub(crate) mod clocks;
 pub(crate) mod daily;
 mod keeping;
 pub(crate) mod organiser;
@@ -7,6 +9,7 @@ pub(crate) mod organising;
 pub(crate) mod player;
 pub(crate) mod ranked;
 mod refusals;
+pub(crate) mod rooms;
 mod tournaments;
 
 /// Flags for a server whose `duel` and `arena` last two seconds.

@@ -5,11 +5,18 @@ use super::player::{Player, reserved, sit, walkover};
 use crate::support::{Expect, Server, eventually};
 use brickpong_client::{Client, Endpoint};
 use brickpong_protocol::ServerMessage;
-use brickpong_protocol::contest::{Leaderboard, MatchRatings, PlayerRatings, RatingChange};
+use brickpong_protocol::contest::{Leaderboard, MatchRatings, PlayerRatings, RatingChange, Searching};
 use futures_util::future::join_all;
 
 pub(crate) async fn search(player: Player, endpoint: &Endpoint) -> Client {
     player.ask(endpoint, |join| join.ranked = true).await
+}
+
+/// The next report of a search.
+pub(crate) async fn searching(client: &mut Client) -> Searching {
+    client
+        .until(|message| if let ServerMessage::Searching(report) = message { Some(*report) } else { None })
+        .await
 }
 
 pub(crate) async fn changes(endpoint: &Endpoint, id: &str) -> Vec<RatingChange> {
@@ -81,4 +88,28 @@ async fn four_play_a_ranked_arena_and_can_queue_again_as_it_ends() {
     };
     let result = join_all((0..4).map(play)).await.remove(0);
     assert_eq!(changes(&server.endpoint, &result.id).await.len(), 4);
+}
+
+pub(crate) async fn an_address_that_forfeits_meets_only_itself([first, second, third]: [&Server; 3]) {
+    let (spoilers, ada, bo) =
+        (&first.via_proxy("192.0.2.1"), &second.via_proxy("192.0.2.2"), &third.via_proxy("192.0.2.3"));
+    let (mut spoiler, mut let_down) = (search(Player(30), spoilers).await, search(Player(31), ada).await);
+    let spoilt =
+        walkover((ada, &reserved(&mut let_down).await), (spoilers, &reserved(&mut spoiler).await)).await;
+    changes(ada, &spoilt.id).await;
+
+    let (mut spoiler, mut stranger) = (search(Player(32), spoilers).await, search(Player(33), bo).await);
+    for client in [&mut spoiler, &mut stranger] {
+        assert_eq!(searching(client).await.waiting, 1);
+    }
+    assert_eq!(reserved(&mut search(Player(34), ada).await).await.room, reserved(&mut stranger).await.room);
+    assert_eq!(
+        reserved(&mut search(Player(35), spoilers).await).await.room,
+        reserved(&mut spoiler).await.room
+    );
+}
+
+#[tokio::test]
+async fn a_new_key_does_not_escape_what_a_forfeit_costs_its_address() {
+    an_address_that_forfeits_meets_only_itself([&Server::start(&SHORT_MODES); 3]).await;
 }

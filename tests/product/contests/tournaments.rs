@@ -81,7 +81,8 @@ async fn a_dropped_entrant_is_sent_their_seat_again_and_bots_take_no_place() {
 async fn a_whole_party_enters_from_one_address_and_gets_its_seats() {
     let server = Server::start(&["--ping-timeout", "10m"]);
     let wifi = server.via_proxy("192.0.2.7");
-    let organiser = Organiser::create(&wifi, json!({ "no_show_seconds": 600 })).await.unwrap();
+    let organiser =
+        Organiser::create(&wifi, json!({ "mode": "duel", "no_show_seconds": 600 })).await.unwrap();
     let mut entrants = Vec::new();
     for first in (0..256).step_by(64) {
         entrants.extend(
@@ -91,7 +92,7 @@ async fn a_whole_party_enters_from_one_address_and_gets_its_seats() {
     let mut extra = Player(256).ask(&wifi, |join| join.tournament = Some(organiser.code.to_string())).await;
     assert_eq!(extra.ending().await, (Some(ErrorCode::TournamentFull), Some(1008)));
 
-    assert_eq!(organiser.start().await.rounds[0].matches.len(), 64);
+    assert_eq!(organiser.start().await.rounds[0].matches.len(), 128);
     let mut seated = Vec::new();
     for entrant in &mut entrants {
         seated.push(wifi.join(seat_join(&reserved(entrant).await)).await.unwrap());

@@ -1,5 +1,7 @@
-//! Forming matches from those who wait.
+//! Forming matches from those who wait, and keeping apart those whose address keeps forfeiting.
 
+use crate::finish::finishes;
+use brickpong_protocol::{GameOver, PlayerId};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -7,6 +9,9 @@ const FIRST_RANGE: u32 = 100;
 const RANGE_PER_SECOND: u32 = 25;
 /// After this wait, a table with seats to spare is better than none.
 const SETTLE_FOR_FEWER_MS: u32 = 15_000;
+/// Long enough for whoever was let down to search again, and find someone else.
+const PENALTY_MS: i64 = 30_000;
+const LONGEST_PENALTY_MS: i64 = 10 * 60_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -46,4 +51,15 @@ pub fn form_matches(queue: &[Candidate], table_size: usize) -> Vec<Vec<usize>> {
         }
     }
     matches
+}
+
+/// Whether a booked player did not come, left, or let a bot play for them.
+pub fn has_forfeited(result: &GameOver, player: PlayerId) -> bool {
+    finishes(result, &[player])[0].place.is_none()
+}
+
+/// When an address's penalty ends after one more forfeit, if it would have ended at `until_ms`. During a penalty its
+/// players meet only each other. Keys are free, so a penalty on the key would cost nothing.
+pub fn penalty_after_forfeit(until_ms: i64, now_ms: i64) -> i64 {
+    (until_ms.max(now_ms) + PENALTY_MS).min(now_ms + LONGEST_PENALTY_MS)
 }

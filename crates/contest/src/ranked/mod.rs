@@ -3,5 +3,5 @@
 mod matchmaking;
 mod rating;
 
-pub use matchmaking::{Candidate, form_matches, search_range};
-pub use rating::{PROVISIONAL_MATCHES, REPEAT_WINDOW_MS, Rated, Rating, rate};
+pub use matchmaking::{Candidate, form_matches, has_forfeited, penalty_after_forfeit, search_range};
+pub use rating::{Contender, PROVISIONAL_MATCHES, REPEAT_WINDOW_MS, Rated, Rating, contenders, rate};

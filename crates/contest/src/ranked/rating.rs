@@ -1,8 +1,10 @@
 //! Weng-Lin ratings, on a scale that starts at 1500.
 
-use crate::finish::Finish;
+use crate::finish::{Finish, finishes};
+use brickpong_protocol::{GameOver, PlayerId};
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
+use std::collections::BTreeMap;
 
 /// A rating is provisional until it rests on this many matches.
 pub const PROVISIONAL_MATCHES: u32 = 10;
@@ -43,6 +45,28 @@ impl Rating {
     pub fn is_provisional(&self) -> bool {
         self.matches < PROVISIONAL_MATCHES
     }
+}
+
+/// Someone whose rating a match may move.
+pub struct Contender<'a> {
+    pub player: PlayerId,
+    pub name: &'a str,
+    pub finish: Finish,
+}
+
+/// Everyone with a key who took a seat. If that is fewer than two, the match rates nobody.
+pub fn contenders(result: &GameOver) -> Vec<Contender<'_>> {
+    let names: BTreeMap<_, _> =
+        result.participants.iter().filter_map(|stay| Some((stay.player?, &*stay.name))).collect();
+    if names.len() < 2 {
+        return Vec::new();
+    }
+    let finishes = finishes(result, &Vec::from_iter(names.keys().copied()));
+    names
+        .into_iter()
+        .zip(finishes)
+        .map(|((player, name), finish)| Contender { player, name, finish })
+        .collect()
 }
 
 /// The new ratings of a match's people. A forfeit loses to all who played, and is not compared with another forfeit.

@@ -25,15 +25,19 @@ impl Tournament {
         }
     }
 
-    /// `book` is given the players of each table that needs a match, and gives that match's id.
-    pub fn book(&mut self, mut book: impl FnMut(&[usize]) -> String) {
+    /// Whether some table is waiting for [`book`](Self::book) to give it a match.
+    pub fn needs_matches(&self) -> bool {
+        let newest = self.rounds.last().filter(|_| self.phase == Phase::Running);
+        newest.is_some_and(|round| round.tables.iter().any(Table::needs_match))
+    }
+
+    /// `book` is given the players of each table that needs a match, and gives that match's id. If it gives none, the
+    /// table waits, and that costs its players nothing.
+    pub fn book(&mut self, mut book: impl FnMut(&[usize]) -> Option<String>) {
         let is_running = self.phase == Phase::Running;
-        for table in self
-            .newest_tables()
-            .filter(|table| is_running && table.match_id.is_none() && !table.is_finished())
-        {
-            table.match_id = Some(book(&table.players));
-            table.attempts = table.attempts.saturating_add(1);
+        for table in self.newest_tables().filter(|table| is_running && table.needs_match()) {
+            table.match_id = book(&table.players);
+            table.attempts = table.attempts.saturating_add(table.match_id.is_some().into());
         }
     }
 

@@ -3,7 +3,8 @@
 use crate::finish::Finish;
 use serde::{Deserialize, Serialize};
 
-/// Entrants, rounds and results. An entrant is known only by their index, and times are milliseconds since 1970.
+/// Entrants, rounds and results. An entrant is known only by their index. Times are milliseconds, on any clock that
+/// never steps.
 ///
 /// To drive it, make any number of changes, and then do steps 2 and 3:
 ///
@@ -97,6 +98,32 @@ impl Tournament {
         }
     }
 
+    /// For a state that was read from storage. The other methods may panic on one that fails this.
+    pub fn check(&self) -> Result<(), &'static str> {
+        let Rules { table_size, .. } = self.rules;
+        if !(2..=4).contains(&table_size) {
+            return Err("its tables are not for two to four");
+        }
+        for round in &self.rounds {
+            let mut is_placed = vec![false; self.entrants.len()];
+            for entrant in round.entrants() {
+                let is_placed = is_placed.get_mut(entrant).ok_or("a round has someone who never entered")?;
+                if std::mem::replace(is_placed, true) {
+                    return Err("a round has someone twice");
+                }
+            }
+            for Table { players, finishes, .. } in &round.tables {
+                if !(2..=table_size).contains(&players.len()) {
+                    return Err("a table has too few players, or too many");
+                }
+                if ![0, players.len()].contains(&finishes.len()) {
+                    return Err("a table's results are not one for each player");
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub fn rules(&self) -> Rules {
         self.rules
     }
@@ -160,6 +187,10 @@ impl Round {
 impl Table {
     pub fn is_finished(&self) -> bool {
         !self.finishes.is_empty()
+    }
+
+    pub(super) fn needs_match(&self) -> bool {
+        self.match_id.is_none() && !self.is_finished()
     }
 
     /// Each player with their finish. Empty until the table is finished.

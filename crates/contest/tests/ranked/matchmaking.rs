@@ -1,6 +1,6 @@
 //! Who meets whom.
 
-use brickpong_contest::ranked::{Candidate, form_matches, search_range};
+use brickpong_contest::ranked::{Candidate, form_matches, penalty_after_forfeit, search_range};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -40,4 +40,12 @@ proptest! {
         let left: Vec<_> = (0..queue.len()).filter(|index| table_size == 2 && !matched.contains(index)).collect();
         prop_assert!(left.iter().all(|&one| left.iter().all(|&other| one == other || !reaches(one, other))));
     }
+}
+
+#[test]
+fn forfeits_add_up_to_a_penalty_of_ten_minutes_at_most() {
+    let after = |forfeits, until_ms| {
+        (0..forfeits).fold(until_ms, |until_ms, _| penalty_after_forfeit(until_ms, 5000))
+    };
+    assert_eq!([after(1, 0), after(1, 6000), after(3, 0), after(500, 0)], [35_000, 36_000, 95_000, 605_000]);
 }

@@ -120,3 +120,18 @@ fn a_correction_moves_the_new_winner_into_the_bracket_until_that_match_has_ended
     driver.finish_round(|entrant, _| placed(entrant as u8));
     assert_eq!(driver.correct(0, 0, &[Some(1), Some(2)]), Err(TournamentError::BracketMovedOn));
 }
+
+#[test]
+fn a_table_that_gets_no_match_waits_and_uses_up_no_attempt() {
+    let mut tournament =
+        Tournament::new(Rules { format: Swiss, table_size: 2, rounds: None, break_seconds: 0 });
+    (0..4).for_each(|lot| _ = tournament.enter(lot).unwrap());
+    tournament.start().unwrap();
+    let mut only_one = Some("first".to_owned());
+    tournament.book(|_| only_one.take());
+    tournament.record("first", vec![Finish::default(); 2]);
+    tournament.advance(i64::from(u32::MAX));
+    assert!(tournament.needs_matches() && tournament.rounds().len() == 1);
+    tournament.book(|_| Some("second".to_owned()));
+    assert!(!tournament.needs_matches() && tournament.rounds()[0].tables[1].attempts == 1);
+}

@@ -42,9 +42,10 @@ impl Driver {
     pub(crate) fn wait(&mut self, ms: i64) {
         self.now_ms += ms;
         self.tournament.advance(self.now_ms);
+        self.tournament.check().unwrap();
         self.tournament.book(|_| {
             self.matches += 1;
-            self.matches.to_string()
+            Some(self.matches.to_string())
         });
     }
 

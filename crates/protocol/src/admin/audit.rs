@@ -31,6 +31,7 @@ pub enum Action {
     Drain,
     Undrain,
     DismissReport,
+    DeleteTournament,
     /// One that a later version took.
     #[serde(other)]
     #[schemars(skip)]

@@ -14,6 +14,7 @@ pub use audit::{Action, AuditEntry, AuditPage, Reason};
 pub use nodes::{Node, NodeList, NodeState, NodeStatus, Overview};
 pub use records::{
     FoundPlayer, FoundPlayers, ScoreTable, SeatScore, SharedBoard, SharedModePage, SharedModeRow,
+    TournamentPage, TournamentRow,
 };
 pub use reports::{NewReport, Report, ReportKind, ReportPage, Reported};
 pub use rooms::{Kick, RoomDetail, RoomPage, RoomPerson, RoomSummary};

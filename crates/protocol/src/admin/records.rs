@@ -1,7 +1,8 @@
 //! What the console finds in the records.
 
 use crate::api::BestScore;
-use crate::{PlayerId, Seat};
+use crate::contest::TournamentPhase;
+use crate::{PlayerId, RoomCode, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -61,4 +62,25 @@ pub struct SharedBoard {
     pub file: Option<serde_json::Value>,
     /// Whether the console is on the game's own address, where `?mode=ID` opens it.
     pub beside_game: bool,
+}
+
+/// Newest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TournamentPage {
+    pub tournaments: Vec<TournamentRow>,
+    /// The `after` of the next page. Null on the last.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TournamentRow {
+    pub code: RoomCode,
+    pub name: Option<String>,
+    pub mode: String,
+    pub phase: TournamentPhase,
+    /// Everyone who has entered, those who have withdrawn too.
+    pub entrants: u32,
+    /// The tables that have a room, and no result yet.
+    pub playing: u32,
+    pub created_at_ms: i64,
 }

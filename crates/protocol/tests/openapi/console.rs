@@ -15,6 +15,7 @@ pub(crate) fn add_console(api: &mut Document) {
     let (node, player) = (query("node", "Only this node's."), query("player", "Only this player's."));
     let name = query("q", "A part of a name, or a whole id.");
     let title = query("q", "A part of a title, or the id of a mode or an author.");
+    let tournament = query("q", "A part of a name, or a whole code or mode.");
     let (none, page) = (&[][..], &[&after, &limit][..]);
     let (done, reason) = (api.json::<AuditEntry>(), Some(api.json::<Reason>()));
     let operations = [
@@ -133,6 +134,20 @@ pub(crate) fn add_console(api: &mut Document) {
             done.clone(),
         ),
         ("DELETE modes/{id}/feature", "Takes it off the front page", none, reason.clone(), done.clone()),
+        (
+            "GET tournaments",
+            "Tournaments, newest first",
+            &[&tournament, &after, &limit],
+            None,
+            api.json::<TournamentPage>(),
+        ),
+        (
+            "DELETE tournaments/{code}",
+            "Deletes a tournament, and stops its matches",
+            none,
+            reason.clone(),
+            done.clone(),
+        ),
         ("GET reports", "What players have reported", page, None, api.json::<ReportPage>()),
         ("DELETE reports/{id}", "Dismisses a report", none, reason.clone(), done.clone()),
         ("GET audit", "Every action, with its time and reason", page, None, api.json::<AuditPage>()),

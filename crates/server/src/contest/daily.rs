@@ -1,11 +1,12 @@
 //! The daily board: the default mode, played alone, on one seed for each UTC day.
 
-use super::booker::{Booker, MatchTerms};
+use super::booking::{BookingFactory, MatchTerms};
+use crate::admission::Address;
 use crate::refusals::no_database;
 use brickpong_protocol::contest::{ContestKind, Daily, Reserved};
 use brickpong_protocol::{ErrorCode, PlayerId, Refusal};
 use brickpong_sim::Mode;
-use brickpong_store::{DAY_MS, DailyBoard, DailyBoards, DailyStanding, NamedPlayer, now_ms};
+use brickpong_store::{DAY_MS, DailyBoard, DailyBoards, DailyStanding, NamedPlayer};
 use std::time::{Duration, SystemTime};
 
 /// Until the match starts without a `ready`.
@@ -14,25 +15,29 @@ const NO_SHOW: Duration = Duration::from_secs(60);
 #[derive(Clone)]
 pub(crate) struct DailyChallenge {
     pub(crate) boards: DailyBoards,
-    pub(crate) booker: Booker,
+    pub(crate) factory: BookingFactory,
 }
 
 impl DailyChallenge {
     /// The attempt counts for today, whenever it ends.
-    pub(super) async fn book(&self, player: &NamedPlayer) -> Result<Reserved, Refusal> {
-        let (day, mode_contents) = (now_ms() / DAY_MS, self.booker.modes.named(None)?.contents().to_owned());
-        let board = self
-            .boards
-            .board(day, &DailyBoard { seed: rand::random(), mode_contents })
-            .await
-            .map_err(no_database)?;
-        let mode = self.booker.stored_mode(&board.mode_contents)?;
+    pub(super) async fn book(&self, player: &NamedPlayer, by: Address) -> Result<Reserved, Refusal> {
+        let DailyChallenge { boards, factory } = self;
+        let day = boards.wall_clock_ms().await.map_err(no_database)? / DAY_MS;
+        let offer = DailyBoard {
+            seed: rand::random(),
+            mode_contents: factory.modes.named(None)?.contents().to_owned(),
+        };
+        let board = boards.board(day, &offer).await.map_err(no_database)?;
+        let mode = factory.stored_mode(&board.mode_contents).map_err(no_database)?;
         let terms =
             MatchTerms { contest: ContestKind::Daily, mode, no_show: NO_SHOW, seed: Some(board.seed) };
-        let booking = self.booker.book(&terms, [player]);
-        let reserved = Reserved { room: booking.room, token: booking.seats[0].1.clone() };
-        self.boards.book(day, booking).await.map_err(no_database)?;
-        Ok(reserved)
+        let booking = factory.book(&terms, by.short_hash(), [player]);
+        let reserved = Reserved { room: booking.room, token: booking.seats[0].token.clone() };
+        if boards.book(day, booking, factory.most_rooms).await.map_err(no_database)? {
+            return Ok(reserved);
+        }
+        let cause = format!("Your address has its limit of {} rooms for contests.", factory.most_rooms);
+        Err(Refusal::new(ErrorCode::TooManyRooms, cause))
     }
 
     /// With no date, today's.
@@ -42,7 +47,7 @@ impl DailyChallenge {
         player: Option<PlayerId>,
         limit: u32,
     ) -> Result<Daily, Refusal> {
-        let now = now_ms();
+        let now = self.boards.wall_clock_ms().await.map_err(no_database)?;
         let day = date.map_or(Ok(now / DAY_MS), parse_date)?;
         if day > now / DAY_MS {
             return Err(Refusal::new(ErrorCode::NotFound, "That day has not begun."));

@@ -3,7 +3,7 @@
 //! Each books rooms for its players, in the transaction that decides who plays, and sends them `reserved`. Whichever
 //! node then notices a booked match's result counts it, in the transaction that deletes the booking.
 
-mod booker;
+mod booking;
 mod daily;
 mod ranked;
 mod referee;
@@ -11,11 +11,12 @@ mod sessions;
 mod tournament;
 mod waiting;
 
-pub(crate) use booker::Booker;
+pub(crate) use booking::BookingFactory;
 pub(crate) use daily::DailyChallenge;
 pub(crate) use ranked::{Matchmaker, RankedQueue};
 pub(crate) use referee::Referee;
 pub(crate) use sessions::ContestSessions;
 pub(crate) use tournament::{
-    Command, Editor, Founder, Order, Registrar, RegistrarTask, TournamentView, parse_code,
+    Command, FeedTask, OrganiserCommand, TournamentCreator, TournamentFeeds, TournamentUpdater,
+    TournamentView, parse_code,
 };

@@ -2,7 +2,7 @@
 
 use super::daily::DailyChallenge;
 use super::ranked::RankedQueue;
-use super::tournament::{self, Registrar};
+use super::tournament::{self, TournamentFeeds};
 use super::waiting::WaitingSocket;
 use crate::admission::{Address, Budget, GuessLimiter, Moderation, Visitor};
 use crate::manager::Rooms;
@@ -15,7 +15,7 @@ use std::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) struct ContestSessions {
-    pub(crate) registrar: Registrar,
+    pub(crate) tournaments: TournamentFeeds,
     pub(crate) ranked: RankedQueue,
     pub(crate) daily: DailyChallenge,
     pub(crate) modes: Modes,
@@ -61,7 +61,7 @@ impl ContestSessions {
                 (tournament::parse_code(code)?, || self.guesses.allow(address, Instant::now()));
             let player = if join.spectate { may_guess().map(|()| None)? } else { Some(keyed(&join)?) };
             let admit = || may_guess().and_then(|()| self.entries.allow(address, Instant::now()));
-            let session = tournament::Session { registrar: &self.registrar, code, player, admit: &admit };
+            let session = tournament::Session { feeds: &self.tournaments, code, player, admit: &admit };
             return session.serve(socket, &join.name).await;
         }
         let player = keyed(&join)?;
@@ -72,10 +72,10 @@ impl ContestSessions {
         if join.ranked {
             let mode = self.modes.ranked(join.mode.as_deref())?;
             self.rooms.admit(address).await?;
-            return self.ranked.serve(socket, holder, mode.name()).await;
+            return self.ranked.serve(socket, holder, mode.name(), address.short_hash()).await;
         }
         self.rooms.admit(address).await?;
-        let reserved = self.daily.book(&holder).await?;
+        let reserved = self.daily.book(&holder, address).await?;
         socket.send(&ServerMessage::Reserved(reserved));
         Ok(socket.closed().await)
     }

@@ -56,6 +56,7 @@ impl IntoResponse for Failure {
             ErrorCode::MessageTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             ErrorCode::TimedOut => StatusCode::REQUEST_TIMEOUT,
+            ErrorCode::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
             code if code.is_passing() => StatusCode::SERVICE_UNAVAILABLE,
             ErrorCode::BadMessage
             | ErrorCode::UnsupportedProtocol

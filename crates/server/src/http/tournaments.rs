@@ -1,11 +1,13 @@
-//! Creating a tournament, reading it, and the organiser's orders.
+//! Creating a tournament, reading it, and the organiser's commands.
 
 use super::bearer::HostKey;
 use super::caller::Caller;
 use super::failure::Failure;
 use super::{json_body, standings_csv};
 use crate::admission::{Address, GuessLimiter};
-use crate::contest::{Command, Founder, Order, Registrar, TournamentView, parse_code};
+use crate::contest::{
+    Command, OrganiserCommand, TournamentCreator, TournamentFeeds, TournamentView, parse_code,
+};
 use crate::manager::Rooms;
 use axum::body::Bytes;
 use axum::extract::rejection::PathRejection;
@@ -22,43 +24,51 @@ use std::time::Instant;
 
 type Code = Result<Path<String>, PathRejection>;
 type Reader = State<(Tournaments, GuessLimiter)>;
-type Organiser = (Registrar, Rooms, GuessLimiter);
+type Organiser = (TournamentFeeds, Rooms, GuessLimiter);
 
 pub(crate) fn routes(
-    founder: Founder,
+    creator: TournamentCreator,
     tournaments: Tournaments,
-    registrar: Registrar,
+    feeds: TournamentFeeds,
     rooms: Rooms,
     guesses: GuessLimiter,
 ) -> Router {
     let public = Router::new()
-        .route("/api/tournaments", post(create).with_state(Arc::new(founder)))
+        .route("/api/tournaments", post(create).with_state(Arc::new(creator)))
         .route("/api/tournaments/{code}", get(whole))
         .route("/api/tournaments/{code}/standings.csv", get(csv))
         .with_state((tournaments, guesses.clone()));
     Router::new()
-        .route("/api/tournaments/{code}/start", order(|_| Ok(Order::Start)))
+        .route("/api/tournaments/{code}/start", command(|_| Ok(OrganiserCommand::Start)))
         .route(
             "/api/tournaments/{code}/hold",
-            order(|body| json_body::read(body).map(|Hold { held, .. }| Order::Hold(held))),
+            command(|body| json_body::read(body).map(|Hold { held, .. }| OrganiserCommand::Hold(held))),
         )
         .route(
             "/api/tournaments/{code}/remove",
-            order(|body| json_body::read(body).map(|Removal { player, .. }| Order::Remove(player))),
+            command(|body| {
+                json_body::read(body).map(|Removal { player, .. }| OrganiserCommand::Remove(player))
+            }),
         )
-        .route("/api/tournaments/{code}/replay", order(|body| json_body::read(body).map(Order::Replay)))
-        .route("/api/tournaments/{code}/correct", order(|body| json_body::read(body).map(Order::Correct)))
-        .route("/api/tournaments/{code}/finish", order(|_| Ok(Order::Finish)))
-        .with_state((registrar, rooms, guesses))
+        .route(
+            "/api/tournaments/{code}/replay",
+            command(|body| json_body::read(body).map(OrganiserCommand::Replay)),
+        )
+        .route(
+            "/api/tournaments/{code}/correct",
+            command(|body| json_body::read(body).map(OrganiserCommand::Correct)),
+        )
+        .route("/api/tournaments/{code}/finish", command(|_| Ok(OrganiserCommand::Finish)))
+        .with_state((feeds, rooms, guesses))
         .merge(public)
 }
 
 async fn create(
-    State(founder): State<Arc<Founder>>,
+    State(creator): State<Arc<TournamentCreator>>,
     Caller(address): Caller,
     body: Bytes,
 ) -> Result<Json<CreatedTournament>, Failure> {
-    Ok(Json(founder.create(json_body::read(&body)?, address).await?))
+    Ok(Json(creator.create(json_body::read(&body)?, address).await?))
 }
 
 async fn whole(
@@ -94,19 +104,19 @@ async fn read(
         .map_err(|refusal| guesses.count(address, refusal, Instant::now()))
 }
 
-/// The route of one order, which `read` makes from the request's body.
-fn order(read: fn(&[u8]) -> Result<Order, Failure>) -> MethodRouter<Organiser> {
+/// The route of one command, which `read` makes from the request's body.
+fn command(read: fn(&[u8]) -> Result<OrganiserCommand, Failure>) -> MethodRouter<Organiser> {
     post(
-        async move |State((registrar, rooms, guesses)): State<Organiser>,
+        async move |State((feeds, rooms, guesses)): State<Organiser>,
                     Caller(address),
                     HostKey(key),
                     code: Code,
                     body: Bytes| {
-            let (code, order) = (parse_code(&code?.0)?, read(&body)?);
-            if matches!(order, Order::Start) {
+            let (code, command) = (parse_code(&code?.0)?, read(&body)?);
+            if matches!(command, OrganiserCommand::Start) {
                 rooms.admit(address).await?;
             }
-            let feed = registrar.ask(code, Some(Command::Organise(key, order))).await;
+            let feed = feeds.ask(code, Some(Command::Organise(key, command))).await;
             let view =
                 feed.map_err(|refusal| guesses.count(address, refusal, Instant::now()))?.borrow().clone();
             Ok::<_, Failure>(Json(view.whole()))

@@ -3,8 +3,8 @@
 use super::base::Base;
 use crate::admission::Budget;
 use crate::contest::{
-    Booker, ContestSessions, DailyChallenge, Editor, Founder, Matchmaker, RankedQueue, Referee, Registrar,
-    RegistrarTask,
+    BookingFactory, ContestSessions, DailyChallenge, FeedTask, Matchmaker, RankedQueue, Referee,
+    TournamentCreator, TournamentFeeds, TournamentUpdater,
 };
 use crate::http;
 use crate::manager::Rooms;
@@ -14,27 +14,28 @@ use tokio::task::JoinSet;
 /// Spawns the tasks that contests need. Gives what serves their sockets, and their routes.
 pub(super) fn start(base: &Base, rooms: &Rooms, background: &mut JoinSet<()>) -> (ContestSessions, Router) {
     let Base { settings, store, modes, guesses, .. } = base;
-    let booker = Booker { modes: modes.clone(), physics_hz: settings.physics_hz };
-    let editor = Editor { tournaments: store.tournaments(), booker: booker.clone() };
-    let ((registrar, requests), (ranked, arrivals)) = (Registrar::channel(), RankedQueue::channel());
-    background.spawn(RegistrarTask::new(editor.clone()).run(requests));
-    background.spawn(Matchmaker { ladder: store.ladder(), booker: booker.clone() }.run(arrivals));
+    let factory = BookingFactory::new(modes.clone(), settings.physics_hz, &settings.limits);
+    let updater = TournamentUpdater { tournaments: store.tournaments(), factory: factory.clone() };
+    let (feeds, requests) = TournamentFeeds::channel();
+    background.spawn(FeedTask::new(updater.clone()).run(requests));
+    let (ranked, arrivals) = RankedQueue::channel(store.tickets().clock().clone());
+    background.spawn(Matchmaker { tickets: store.tickets(), factory: factory.clone() }.run(arrivals));
     let (bookings, ladder, daily) = (store.bookings(), store.ladder(), store.daily_boards());
-    background.spawn(Referee { bookings, editor, ladder, daily }.run());
+    background.spawn(Referee { bookings, updater, ladder, daily, rooms: rooms.clone() }.run());
 
-    let daily = DailyChallenge { boards: store.daily_boards(), booker };
-    let founder = Founder::new(store.tournaments(), base.library.clone(), &settings.limits);
+    let daily = DailyChallenge { boards: store.daily_boards(), factory };
+    let creator = TournamentCreator::new(store.tournaments(), base.library.clone(), &settings.limits);
     let routes = http::tournaments::routes(
-        founder,
+        creator,
         store.tournaments(),
-        registrar.clone(),
+        feeds.clone(),
         rooms.clone(),
         guesses.clone(),
     )
     .merge(http::ratings::routes(store.ladder(), modes.clone()))
     .merge(http::daily::routes(daily.clone()));
     let sessions = ContestSessions {
-        registrar,
+        tournaments: feeds,
         ranked,
         daily,
         modes: modes.clone(),

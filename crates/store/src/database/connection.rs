@@ -59,6 +59,8 @@ pub(crate) enum Lock {
     /// Shared by those who add matches, and exclusive for adding a tombstone.
     Tombstones = 0x6270_0003,
     RankedQueue = 0x6270_0004,
+    /// One for each address whose rooms are counted.
+    BookedRooms = 0x6270_0005,
     /// For retiring by size.
     Size = 0x6270_0020,
     Privileges = 0x6270_0021,

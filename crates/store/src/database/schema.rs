@@ -14,6 +14,7 @@ pub(super) const SQLITE: Steps = &[
     ("shared modes", include_str!("../../migrations/sqlite/0005_shared_modes.sql")),
     ("sanction names", include_str!("../../migrations/sqlite/0006_sanction_names.sql")),
     ("size", include_str!("../../migrations/sqlite/0007_size.sql")),
+    ("booked rooms", include_str!("../../migrations/sqlite/0008_booked_rooms.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -26,6 +27,7 @@ pub(super) const POSTGRES: Steps = &[
     ("sanction names", include_str!("../../migrations/postgres/0007_sanction_names.sql")),
     ("link versions", include_str!("../../migrations/postgres/0008_link_versions.sql")),
     ("size", include_str!("../../migrations/postgres/0009_size.sql")),
+    ("booked rooms", include_str!("../../migrations/postgres/0010_booked_rooms.sql")),
 ];
 
 /// Every table that a migration has made. The database may hold other programs' too.

@@ -2,12 +2,12 @@
 
 use super::shared_modes;
 use crate::clock::now_ms;
+use crate::contests::{deleting, tournament_rows};
 use crate::database::{Connection, Pool, REQUEST_TIMEOUT};
 use crate::error::StoreError;
 use crate::finished_match::{MadeReplay, Replay, ReplayJob};
 use crate::queue::WriteQueue;
 use crate::status::WriterStatus;
-use crate::tables::contests::{erasing, tournament_matches};
 use crate::tables::history::{self, Audience, MatchFilter};
 use crate::tables::{forgetting, replays, scores, tombstones, totals};
 use brickpong_protocol::PlayerId;
@@ -57,7 +57,7 @@ impl History {
         let (records, next) = history::page(&mut connection, filter, audience).await?;
         let mut matches: Vec<_> = records.iter().filter_map(|record| record.to_live().ok()).collect();
         if let Some((player, Audience::Owner)) = filter.player {
-            tournament_matches::link(&mut connection, player, &mut matches).await?;
+            tournament_rows::link_matches(&mut connection, player, &mut matches).await?;
         }
         Ok(MatchPage { matches, next })
     }
@@ -92,13 +92,13 @@ impl History {
         let had_modes = shared_modes::forget(&self.readers, &self.editors, &player).await?;
         if !was_queued
             && !forgetting::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
-            && !erasing::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
+            && !deleting::is_stored(&mut self.readers.connect(REQUEST_TIMEOUT).await?, &player).await?
         {
             return Ok(had_modes);
         }
         while forgetting::erase_some(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await? {}
         self.replay_jobs.notify_one();
-        erasing::erase(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await?;
+        deleting::erase(&mut self.editors.connect(2 * REQUEST_TIMEOUT).await?, &player).await?;
         Ok(true)
     }
 

@@ -1,9 +1,9 @@
 //! Opens the database, and wires the store's parts together.
 
-use super::bookings::Bookings;
 use super::cluster::Cluster;
 use super::history::History;
 use super::store::Store;
+use crate::contests::Bookings;
 use crate::database::{Database, REQUEST_TIMEOUT, own_address};
 use crate::error::OpenError;
 use crate::queue::WriteQueue;
@@ -57,13 +57,8 @@ impl Store {
         let (notices, notice_receiver) = mpsc::unbounded_channel();
         let mut tasks = JoinSet::new();
 
-        let bookings = Bookings {
-            readers: pools.readers.clone(),
-            editors: pools.editors.clone(),
-            queue: queue.clone(),
-            notices: notices.clone(),
-            results: written.results.clone(),
-        };
+        let bookings = Bookings::open(pools, queue.clone(), notices.clone(), written.results.clone());
+        let bookings = bookings.await.map_err(unavailable)?;
 
         let (mut cluster, mut membership) = (None, None);
         if let Some(pool) = pools.writer.postgres() {
@@ -107,6 +102,7 @@ impl Store {
             keep_matches: options.keep_matches,
             keep_contest_matches: options.keep_contest_matches,
             max_bytes: size::limit(pools, options.max_bytes).await.map_err(unavailable)?,
+            clock: bookings.clock.clone(),
             written: written.since_retention,
         };
         tasks.spawn(retirer.clone().run());

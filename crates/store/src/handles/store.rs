@@ -1,13 +1,10 @@
 //! The handle through which rooms write.
 
-use super::bookings::Bookings;
 use super::cluster::Cluster;
-use super::daily_boards::DailyBoards;
 use super::history::History;
-use super::ladder::Ladder;
 use super::ledger::Ledger;
 use super::shared_modes::SharedModes;
-use super::tournaments::Tournaments;
+use crate::contests::{Bookings, DailyBoards, Ladder, Tickets, Tournaments};
 use crate::database::Database;
 use crate::error::{OpenRoomError, StoreError};
 use crate::finished_match::FinishedMatch;
@@ -79,6 +76,10 @@ impl Store {
 
     pub fn tournaments(&self) -> Tournaments {
         Tournaments(self.bookings())
+    }
+
+    pub fn tickets(&self) -> Tickets {
+        Tickets(self.bookings())
     }
 
     pub fn ladder(&self) -> Ladder {

@@ -7,7 +7,6 @@ mod listing;
 mod name_holder;
 mod opponents;
 mod record;
-pub(crate) mod tournament;
 mod wire_name;
 
 pub(crate) use listing::ListingV1;

@@ -14,6 +14,7 @@ struct NewMatch<'a> {
     /// Without the players who were forgotten meanwhile.
     record: &'a RecordV1,
     tier: Tier,
+    source: Option<u16>,
 }
 
 /// A match whose id is stored already changes nothing.
@@ -21,12 +22,40 @@ pub(crate) async fn add(connection: &mut Connection, queued: &[Arc<QueuedMatch>]
     let mut records: Vec<_> = queued.iter().map(|queued| queued.record.clone()).collect();
     tombstones::apply(connection, &mut records).await?;
     let matches = queued.iter().zip(&records);
-    let mut matches: Vec<_> =
-        matches.map(|(queued, record)| NewMatch { queued, record, tier: credit::tier(record) }).collect();
+    let mut matches: Vec<_> = matches
+        .map(|(queued, record)| NewMatch {
+            queued,
+            record,
+            tier: credit::tier(record),
+            source: queued.source,
+        })
+        .collect();
+    follow_bookings(connection, &mut matches).await?;
 
     let added: HashSet<(String,)> = connection.fetch_bulk(&insert(&matches)).await?.into_iter().collect();
     matches.retain(|new| added.contains(&(without_nul(&new.record.id),)));
     connection.execute_together(&consequences(&matches)).await
+}
+
+/// A booked match counts against the address that its room does. One that was called off is left out.
+async fn follow_bookings(
+    connection: &mut Connection,
+    matches: &mut Vec<NewMatch<'_>>,
+) -> Result<(), StoreError> {
+    let sql = "WITH asked (id) AS ({rows})
+               SELECT id, source, FALSE FROM asked JOIN bookings ON match_id = id JOIN rooms ON code = room
+               UNION ALL SELECT id, NULL, TRUE FROM asked JOIN called_off ON match_id = id";
+    let booked = matches.iter().filter(|new| new.record.contest().is_some());
+    let rows: Vec<(String, Option<i64>, bool)> =
+        connection.fetch_bulk(&Bulk::over(booked).text(|new| &new.record.id).sql(sql)).await?;
+    matches.retain_mut(|new| {
+        let Some((_, source, is_called_off)) = rows.iter().find(|(id, ..)| *id == new.record.id) else {
+            return true;
+        };
+        new.source = source.map(|hash| hash as u16);
+        !is_called_off
+    });
+    Ok(())
 }
 
 fn insert(matches: &[NewMatch]) -> Bulk<'static> {
@@ -38,7 +67,7 @@ fn insert(matches: &[NewMatch]) -> Bulk<'static> {
         .text(|(_, json)| json)
         .bytes(|_| &[])
         .int(|(new, _)| new.tier as i64)
-        .int(|(new, _)| new.queued.source.map(i64::from))
+        .int(|(new, _)| new.source.map(i64::from))
         .sql(
             "INSERT INTO matches (id, mode, public, ended_at_ms, record, replay, tier, source) {rows}
              ON CONFLICT DO NOTHING RETURNING id",
@@ -61,7 +90,7 @@ fn consequences<'a>(matches: &'a [NewMatch]) -> [Bulk<'a>; 5] {
         .bool(|(_, new)| new.queued.public)
         .int(|(_, new)| new.tier as i64)
         .sql("INSERT INTO player_matches (player, ended_at_ms, match_id, mode, public, tier) {rows}");
-    let totals = totals::add(matches.iter().map(|new| (new.record, new.queued.public, new.queued.source)));
+    let totals = totals::add(matches.iter().map(|new| (new.record, new.queued.public, new.source)));
     let [of_guests, of_players] =
         scores::add(matches.iter().filter(|new| new.queued.public).map(|new| new.record));
     [replay_jobs, player_matches, totals, of_guests, of_players]

@@ -2,7 +2,6 @@
 
 pub(crate) mod batches;
 pub(crate) mod console;
-pub(crate) mod contests;
 pub(crate) mod directory;
 pub(crate) mod forgetting;
 pub(crate) mod history;

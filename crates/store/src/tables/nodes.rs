@@ -3,6 +3,9 @@
 //! A node's row is its lease on all its rooms. Each of its transactions begins by renewing that row, which
 //! locks it, and its rooms pass to others only when the row is deleted. So the rooms and epochs that the
 //! transaction then reads stay true until it commits, and they fence every write in it.
+//!
+//! The database's clock may step either way. So a heartbeat that lies far ahead is as stale as one far behind, and a
+//! step breaks every node's steady run, without which it evicts nobody.
 
 use crate::database::Connection;
 use crate::database::Value::{Bool, Int, Text};
@@ -47,10 +50,10 @@ pub(crate) async fn renew(
     let sql = "INSERT INTO nodes AS node (id, address, draining, rooms, seen, steady_since, link_version)
                VALUES ($1, $2, $3, $4, now(), now(), $7)
                ON CONFLICT (id) DO UPDATE SET draining = $3, rooms = $4, seen = now(), steady_since =
-                   CASE WHEN node.seen > now() - $5 * interval '1 ms' THEN node.steady_since ELSE now() END
+                   CASE WHEN abs(extract(epoch FROM now() - node.seen)) * 1000 < $5 THEN node.steady_since ELSE now() END
                RETURNING
                    node.steady_since < now() - $6 * interval '1 ms'
-                       AND EXISTS (SELECT FROM nodes WHERE seen < now() - $6 * interval '1 ms'),
+                       AND EXISTS (SELECT FROM nodes WHERE abs(extract(epoch FROM now() - seen)) * 1000 > $6),
                    EXISTS (SELECT FROM rooms WHERE owner IS NULL),
                    EXISTS (SELECT FROM nodes WHERE address = $2 AND id <> $1 AND seen > node.steady_since),
                    array_to_string(ARRAY(SELECT address FROM nodes WHERE address <> $2 AND link_version = $7
@@ -89,7 +92,7 @@ pub(crate) async fn remove(connection: &mut Connection, id: i64) -> Result<(), S
 /// Ends the leases that have run out, and returns those nodes' addresses.
 pub(crate) async fn evict(connection: &mut Connection) -> Result<Vec<String>, StoreError> {
     let sql = "DELETE FROM nodes WHERE id IN
-               (SELECT id FROM nodes WHERE seen < now() - $1 * interval '1 ms' FOR UPDATE SKIP LOCKED)
+               (SELECT id FROM nodes WHERE abs(extract(epoch FROM now() - seen)) * 1000 > $1 FOR UPDATE SKIP LOCKED)
                RETURNING address, pg_notify($2, '')::text";
     let evicted: Vec<(String,)> = connection.fetch(sql, &[Int(LEASE_MS), Text(ORPHANS_CHANNEL)]).await?;
     Ok(evicted.into_iter().map(|(address,)| address).collect())
@@ -101,7 +104,7 @@ pub(crate) async fn lock_cut_off(
     id: i64,
     witness: &Node,
 ) -> Result<bool, StoreError> {
-    let sql = "SELECT FROM nodes WHERE id = $1 AND seen < now() - $3 * interval '1 ms' AND EXISTS
+    let sql = "SELECT FROM nodes WHERE id = $1 AND abs(extract(epoch FROM now() - seen)) * 1000 > $3 AND EXISTS
                (SELECT FROM nodes WHERE id = $2 AND now() - $3 * interval '1 ms' BETWEEN steady_since AND seen)
                FOR UPDATE SKIP LOCKED";
     Ok(!connection.fetch::<()>(sql, &[Int(id), Int(witness.id), Int(STEADY_GAP_MS)]).await?.is_empty())

@@ -2,10 +2,10 @@
 
 use super::matches_written::Growth;
 use crate::clock::now_ms;
+use crate::contests::{ContestClock, deleting};
 use crate::credit::Tier::{Abandoned, Players, Ranked, Tournament};
 use crate::database::Pools;
 use crate::error::StoreError;
-use crate::tables::contests::{daily, ratings, tournaments};
 use crate::tables::{retention, scores, size, tombstones};
 use std::time::Duration;
 use tokio::sync::watch;
@@ -22,6 +22,7 @@ pub(crate) struct Retirer {
     pub(crate) keep_matches: u32,
     pub(crate) keep_contest_matches: u32,
     pub(crate) max_bytes: i64,
+    pub(crate) clock: ContestClock,
     pub(crate) written: watch::Sender<Growth>,
 }
 
@@ -66,9 +67,7 @@ impl Retirer {
         }
         let mut connection = self.pools.editors.connect(STEP_TIMEOUT).await?;
         scores::trim(&mut connection).await?;
-        tournaments::retire(&mut connection, now_ms()).await?;
-        ratings::retire(&mut connection, now_ms()).await?;
-        daily::retire(&mut connection, now_ms()).await?;
+        deleting::retire(&mut connection, &self.clock).await?;
         tombstones::expire(&mut connection, now_ms()).await?;
         drop(connection);
         while size::shrink(&self.pools, self.max_bytes).await? {}

@@ -220,3 +220,26 @@ async fn a_node_of_link_version_1_adopts_only_the_rooms_that_it_can_read() {
     until("a new node has the others", async || count("owner <> 1").await == 2).await;
     assert!(heir.store.cluster().unwrap().peers().is_empty());
 }
+
+/// Moving every heartbeat one way is the same as stepping the database's clock the other.
+#[tokio::test]
+async fn a_step_of_the_databases_clock_evicts_no_live_node_and_spares_no_dead_one() {
+    let after_step = async |step: &str, postgres: Postgres| {
+        let (mut witness, alive) = (node(&postgres, "a:1").await, node(&postgres, "b:1").await);
+        let dead = node(&postgres, "c:1").await;
+        let [kept, orphan] = [room(&alive.store, 1).await, room(&dead.store, 2).await];
+        alive.store.begin_draining();
+        drop(dead);
+        postgres
+            .execute(&format!(
+                "UPDATE nodes SET seen = seen + '{step}', steady_since = steady_since + '{step}'"
+            ))
+            .await;
+        assert_eq!(witness.restored().await.lease.code, orphan.code, "{step}");
+        let epoch = format!("SELECT epoch FROM rooms WHERE code = '{}' AND owner IS NOT NULL", kept.code);
+        assert_eq!(postgres.number(&epoch).await, 1, "{step}");
+    };
+    let [hour, hour_back, year, year_back] =
+        ["1 hour", "-1 hour", "1 year", "-1 year"].map(|step| after_step(step, Postgres::shared()));
+    tokio::join!(hour, hour_back, year, year_back);
+}

@@ -3,8 +3,10 @@
 use crate::backend::{Backend, Opened};
 use crate::samples::{between, changed, code, id_of, player, store_all};
 use brickpong_contest::tournament::{Format, Rules, Tournament};
+use brickpong_protocol::contest::ContestKind;
 use brickpong_store::{
-    Booking, DAY_MS, DailyBoard, Due, FinishedMatch, NamedPlayer, Store, StoreError, TournamentSetup, now_ms,
+    Booking, DAY_MS, DailyBoard, Due, FinishedMatch, NamedPlayer, NewSeat, Store, StoreError,
+    TournamentSetup, now_ms,
 };
 
 on_both_databases!(
@@ -13,17 +15,23 @@ on_both_databases!(
     a_rating_has_a_rank_after_ten_matches,
     ranked_matches_outlive_ordinary_ones_up_to_a_limit_of_their_own,
     a_tournaments_match_is_booked_again_if_its_room_is_lost,
+    a_result_that_comes_after_its_match_was_called_off_is_not_stored,
+    bookings_at_once_cannot_pass_the_limit_of_an_address,
     a_day_has_one_board_and_a_streak_needs_every_day,
 );
 
 fn booking(number: u64, names: &[&str]) -> Booking {
-    let seats = names.iter().map(|name| (id_of(name), format!("token of {name}"))).collect();
+    let seats = names
+        .iter()
+        .map(|name| NewSeat { player: id_of(name), token: format!("token of {name}"), source: None })
+        .collect();
     Booking {
         match_id: number.to_string(),
         room: code(number),
         setup: b"setup".into(),
         seats,
-        expires_at_ms: i64::MAX,
+        source: Some(7),
+        cost: 1,
     }
 }
 
@@ -36,7 +44,7 @@ fn result(number: u64, names: &[&str]) -> FinishedMatch {
 }
 
 async fn book_ranked(store: &Store, booking: Booking) -> Result<(), StoreError> {
-    store.ladder().lock_queue(&[], &[]).await?.0.commit(vec![("classic", booking)]).await
+    store.tickets().lock(&[], &[]).await?.commit(vec![("classic".to_owned(), booking)]).await
 }
 
 /// Two referees count it at once. Gives the winner's gain.
@@ -57,7 +65,7 @@ async fn a_booked_room_is_given_to_a_node_and_its_code_is_not_booked_twice(backe
     assert_eq!(clash.await, Err(StoreError::CodeTaken));
     let room = opened.restored().await;
     assert_eq!((room.lease.code, &*room.setup, room.state.len()), (code(1), &b"setup"[..], 0));
-    let seats = opened.store.ladder().seats(&[id_of("Ada"), id_of("Cy")]).await.unwrap();
+    let seats = opened.store.tickets().seats(&[id_of("Ada"), id_of("Cy")]).await.unwrap();
     assert_eq!(Vec::from_iter(seats.iter().map(|seat| &seat.reserved.token)), ["token of Ada"]);
 }
 
@@ -103,9 +111,7 @@ async fn ranked_matches_outlive_ordinary_ones_up_to_a_limit_of_their_own(backend
     assert_eq!(kept, [2, 3, 4, 9]);
 }
 
-async fn a_tournaments_match_is_booked_again_if_its_room_is_lost(backend: Backend) {
-    let mut opened = backend.open().await;
-    let (store, tournaments) = (opened.store.clone(), opened.store.tournaments());
+async fn create_knockout(store: &Store) {
     let (name, mode, mode_contents, host_key_hash, source) = Default::default();
     let setup = TournamentSetup {
         code: code(7),
@@ -118,33 +124,70 @@ async fn a_tournaments_match_is_booked_again_if_its_room_is_lost(backend: Backen
         created_at_ms: now_ms(),
     };
     let rules = Rules { format: Format::Knockout, table_size: 2, rounds: None, break_seconds: 0 };
-    tournaments.create(&setup, &Tournament::new(rules)).await.unwrap();
-    let advance = async |number: u64| {
-        let (mut edit, mut booked) = (tournaments.edit(code(7)).await.unwrap().unwrap(), Vec::new());
-        for name in ["Ada", "Bo"].into_iter().skip(edit.saved.entrants.len()) {
-            edit.saved.state.enter(0).unwrap();
-            edit.saved.entrants.push(NamedPlayer { player: id_of(name), name: name.to_owned() });
-        }
-        edit.saved.state.start().unwrap();
-        edit.saved.state.advance(0);
-        edit.saved.state.book(|_| {
-            booked.push(booking(number, &["Ada", "Bo"]));
-            number.to_string()
-        });
-        edit.commit(booked).await.unwrap();
-    };
-    advance(1).await;
+    store.tournaments().create(&setup, &Tournament::new(rules)).await.unwrap();
+}
+
+/// Starts it for Ada and Bo. If their table needs a match, it gets this number.
+async fn advance(store: &Store, number: u64) {
+    let (mut edit, mut booked) = (store.tournaments().edit(code(7)).await.unwrap().unwrap(), Vec::new());
+    for name in ["Ada", "Bo"].into_iter().skip(edit.saved.entrants.len()) {
+        edit.saved.state.enter(0).unwrap();
+        edit.saved.entrants.push(NamedPlayer { player: id_of(name), name: name.to_owned() });
+    }
+    edit.saved.state.start().unwrap();
+    edit.saved.state.advance(0);
+    edit.saved.state.book(|_| {
+        booked.push(booking(number, &["Ada", "Bo"]));
+        Some(number.to_string())
+    });
+    edit.commit(booked).await.unwrap();
+}
+
+async fn a_tournaments_match_is_booked_again_if_its_room_is_lost(backend: Backend) {
+    let mut opened = backend.open().await;
+    let (store, tournaments) = (opened.store.clone(), opened.store.tournaments());
+    create_knockout(&store).await;
+    advance(&store, 1).await;
     store.close_room(opened.restored().await.lease);
     store_all(&store, []).await;
     assert_eq!(store.bookings().due().await.unwrap(), [Due::Tournament(code(7))]);
-    advance(2).await;
+    advance(&store, 2).await;
     store_all(&store, [result(2, &["Bo", "Ada"])]).await;
-    advance(3).await;
+    advance(&store, 3).await;
     let (saved, seats) = tournaments.read(code(7)).await.unwrap().unwrap();
     assert_eq!(
         (saved.state.standings()[0].entrant, saved.revision, seats.len(), backend.rows_in("bookings").await),
         (1, 4, 0, 0)
     );
+}
+
+async fn a_result_that_comes_after_its_match_was_called_off_is_not_stored(backend: Backend) {
+    let mut opened = backend.open().await;
+    let store = opened.store.clone();
+    create_knockout(&store).await;
+    advance(&store, 1).await;
+    let lease = opened.restored().await.lease;
+    let mut edit = store.tournaments().edit(code(7)).await.unwrap().unwrap();
+    edit.saved.state.cut_short();
+    edit.commit(Vec::new()).await.unwrap();
+    assert_eq!(store.bookings().called_off().await.unwrap(), [lease.code]);
+
+    let late = changed(result(1, &["Ada", "Bo"]), |late| late.record.contest = Some(ContestKind::Tournament));
+    store.finish_match(lease, late);
+    store.close_room(lease);
+    store_all(&store, []).await;
+    assert_eq!(store.bookings().called_off().await.unwrap(), []);
+    for table in ["matches", "totals", "bookings", "called_off"] {
+        assert_eq!(backend.rows_in(table).await, 0, "{table}");
+    }
+}
+
+async fn bookings_at_once_cannot_pass_the_limit_of_an_address(backend: Backend) {
+    let store = backend.open().await.store;
+    let boards = store.daily_boards();
+    let book = async |number| boards.book(1, booking(number, &["Ada"]), 2).await.unwrap();
+    let booked = <[bool; 4]>::from(tokio::join!(book(1), book(2), book(3), book(4)));
+    assert_eq!(booked.iter().filter(|&&is_booked| is_booked).count(), 2);
 }
 
 async fn a_day_has_one_board_and_a_streak_needs_every_day(backend: Backend) {
@@ -156,7 +199,7 @@ async fn a_day_has_one_board_and_a_streak_needs_every_day(backend: Backend) {
         assert_eq!(board.unwrap().seed, seed);
     }
     for (number, day) in (1..).zip([0, 1, 1, 2, 5]) {
-        boards.book(first + day, booking(number, &["Ada"])).await.unwrap();
+        assert!(boards.book(first + day, booking(number, &["Ada"]), 10).await.unwrap());
         store_all(&store, [result(number, &["Ada"])]).await;
         boards.settle(&number.to_string()).await.unwrap();
     }

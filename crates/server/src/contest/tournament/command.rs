@@ -16,13 +16,13 @@ pub(crate) enum Command {
     },
     Withdraw(PlayerId),
     /// With the hash of the host key that was shown.
-    Organise(TokenHash, Order),
+    Organise(TokenHash, OrganiserCommand),
 }
 
 /// One for each command of a batch.
 pub(in crate::contest) type Outcomes = Vec<Result<(), Refusal>>;
 
-pub(crate) enum Order {
+pub(crate) enum OrganiserCommand {
     Start,
     Hold(bool),
     Remove(PlayerId),
@@ -37,7 +37,7 @@ impl Command {
         match self {
             Command::Enter { player, name, admission } => enter(saved, *player, name.as_ref(), admission),
             Command::Withdraw(player) => entrant(saved, *player).map(|index| saved.state.withdraw(index)),
-            Command::Organise(key, order) if saved.setup.host_key_hash == key.0 => order.apply(saved, now_ms),
+            Command::Organise(key, asked) if saved.setup.host_key_hash == key.0 => asked.apply(saved, now_ms),
             Command::Organise(..) => {
                 Err(Refusal::new(ErrorCode::Unauthorized, "That is not this tournament's host key."))
             }
@@ -45,15 +45,17 @@ impl Command {
     }
 }
 
-impl Order {
+impl OrganiserCommand {
     fn apply(&self, saved: &mut SavedTournament, now_ms: i64) -> Result<(), Refusal> {
         let outcome = match self {
-            Order::Start => saved.state.start(),
-            Order::Hold(held) => saved.state.hold(*held, now_ms),
-            Order::Remove(player) => return entrant(saved, *player).map(|index| saved.state.remove(index)),
-            Order::Replay(asked) => saved.state.replay(index(asked.round), index(asked.table)),
-            Order::Correct(asked) => correct(saved, asked),
-            Order::Finish => {
+            OrganiserCommand::Start => saved.state.start(),
+            OrganiserCommand::Hold(held) => saved.state.hold(*held, now_ms),
+            OrganiserCommand::Remove(player) => {
+                return entrant(saved, *player).map(|index| saved.state.remove(index));
+            }
+            OrganiserCommand::Replay(asked) => saved.state.replay(index(asked.round), index(asked.table)),
+            OrganiserCommand::Correct(asked) => correct(saved, asked),
+            OrganiserCommand::Finish => {
                 saved.state.cut_short();
                 Ok(())
             }

@@ -1,8 +1,7 @@
 //! The socket of an entrant, or of someone who only listens.
 
-use super::code::no_such_tournament;
 use super::command::{Command, refusal};
-use super::registrar::{Feed, Registrar};
+use super::feeds::{Feed, TournamentFeeds};
 use crate::contest::waiting::WaitingSocket;
 use crate::refusals::NAME_IS_LOCKED;
 use crate::socket::CloseReason;
@@ -15,7 +14,7 @@ use tokio::time::{Instant, sleep_until};
 const BETWEEN_NEWS: Duration = Duration::from_millis(400);
 
 pub(in crate::contest) struct Session<'a> {
-    pub(in crate::contest) registrar: &'a Registrar,
+    pub(in crate::contest) feeds: &'a TournamentFeeds,
     pub(in crate::contest) code: RoomCode,
     /// `None` for a spectator.
     pub(in crate::contest) player: Option<PlayerId>,
@@ -54,7 +53,13 @@ impl Session<'_> {
             }
             tokio::select! {
                 () = sleep_until(next_news), if told_revision != Some(view.revision()) => {}
-                changed = feed.changed() => changed.map_err(|_| no_such_tournament(self.code))?,
+                changed = feed.changed() => if changed.is_err() {
+                    // Asking again tells why the feed has ended. The code was right, so this is no wrong guess.
+                    match self.feeds.ask(self.code, None).await {
+                        Ok(again) => feed = again,
+                        Err(refusal) => return Ok(socket.refuse(refusal)),
+                    }
+                },
                 message = socket.next() => match message {
                     Ok(ClientMessage::Leave) => return self.withdraw().await,
                     Ok(ClientMessage::Ready) => self.enter_again(socket, "").await,
@@ -71,7 +76,7 @@ impl Session<'_> {
 
     async fn enter(&self, name: &str) -> Result<Feed, Refusal> {
         let enter = |player| Command::Enter { player, name: clean_name(name), admission: (self.admit)() };
-        self.registrar.ask(self.code, self.player.map(enter)).await
+        self.feeds.ask(self.code, self.player.map(enter)).await
     }
 
     /// Past the rate of entries it costs no transaction.
@@ -79,7 +84,7 @@ impl Session<'_> {
         let Some(player) = self.player else { return socket.object() };
         let outcome = match (self.admit)() {
             Ok(()) => {
-                self.registrar
+                self.feeds
                     .ask(
                         self.code,
                         Some(Command::Enter { player, name: clean_name(name), admission: Ok(()) }),
@@ -94,6 +99,6 @@ impl Session<'_> {
     }
 
     async fn withdraw(&self) -> Result<CloseReason, Refusal> {
-        self.registrar.ask(self.code, self.player.map(Command::Withdraw)).await.map(|_| CloseReason::Left)
+        self.feeds.ask(self.code, self.player.map(Command::Withdraw)).await.map(|_| CloseReason::Left)
     }
 }

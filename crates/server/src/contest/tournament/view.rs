@@ -1,16 +1,14 @@
 //! One revision of a tournament, in the protocol's terms.
 
-use super::code::no_such_tournament;
 use super::command::{Command, Outcomes};
-use super::rows::{round, row};
-use crate::refusals::no_database;
-use brickpong_contest::tournament::{Format, Phase, Status};
+use crate::refusals::{no_database, no_such_tournament};
+use brickpong_contest::tournament::{self as rules, Award, Format, Phase, Standing, Status};
 use brickpong_protocol::contest::{
-    OwnEntry, Reserved, Round, StandingsRow, Tournament, TournamentFormat, TournamentNews, TournamentPhase,
-    TournamentSummary,
+    EntrantStatus, OwnEntry, Reserved, Round, StandingsRow, Table, TableResult, Tournament, TournamentFormat,
+    TournamentNews, TournamentPhase, TournamentSummary,
 };
-use brickpong_protocol::{PlayerId, Refusal, RoomCode};
-use brickpong_store::{BookedSeat, SavedTournament, Tournaments, now_ms};
+use brickpong_protocol::{ErrorCode, PlayerId, Refusal, RoomCode};
+use brickpong_store::{BookedSeat, ContestClock, SavedTournament, StoreError, Tournaments};
 use std::collections::HashMap;
 
 const LEADERS: usize = 10;
@@ -22,25 +20,27 @@ pub(crate) struct TournamentView {
     /// Each player's index among the entrants.
     indexes: HashMap<PlayerId, usize>,
     seats: HashMap<PlayerId, Reserved>,
+    clock: ContestClock,
 }
 
 impl TournamentView {
     pub(crate) async fn read(tournaments: &Tournaments, code: RoomCode) -> Result<TournamentView, Refusal> {
-        tournaments
-            .read(code)
-            .await
-            .map_err(no_database)?
-            .map(TournamentView::new)
-            .ok_or_else(|| no_such_tournament(code))
+        TournamentView::new(code, tournaments.read(code).await, tournaments.clock())
     }
 
-    pub(super) fn new((saved, mut seats): (SavedTournament, Vec<BookedSeat>)) -> TournamentView {
+    pub(super) fn new(
+        code: RoomCode,
+        read: Result<Option<(SavedTournament, Vec<BookedSeat>)>, StoreError>,
+        clock: &ContestClock,
+    ) -> Result<TournamentView, Refusal> {
+        let (saved, mut seats) =
+            read.map_err(|cause| unreadable(code, cause))?.ok_or_else(|| no_such_tournament(code))?;
         // They were read a moment after the state.
         let awaited: HashMap<_, _> = saved.state.awaited().collect();
         seats.retain(|seat| awaited.contains_key(&*seat.match_id));
         let rooms = seats.iter().map(|seat| (&*seat.match_id, seat.reserved.room)).collect();
         let rounds = saved.state.rounds().iter().zip(saved.state.awards());
-        TournamentView {
+        Ok(TournamentView {
             standings: (1..)
                 .zip(saved.state.standings())
                 .map(|(rank, standing)| row(&saved, rank, standing))
@@ -49,7 +49,8 @@ impl TournamentView {
             indexes: saved.entrants.iter().map(|entrant| entrant.player).zip(0..).collect(),
             seats: seats.into_iter().map(|seat| (seat.player, seat.reserved)).collect(),
             saved,
-        }
+            clock: clock.clone(),
+        })
     }
 
     pub(crate) fn standings(&self) -> &[StandingsRow] {
@@ -72,7 +73,8 @@ impl TournamentView {
     /// `None` if these commands would change the tournament.
     pub(super) fn outcomes_if_unchanged(&self, commands: &[Command]) -> Option<Outcomes> {
         let mut trial = self.saved.clone();
-        let outcomes = commands.iter().map(|command| command.apply(&mut trial, now_ms())).collect();
+        let outcomes =
+            commands.iter().map(|command| command.apply(&mut trial, self.clock.now_ms())).collect();
         (trial == self.saved).then_some(outcomes)
     }
 
@@ -108,7 +110,7 @@ impl TournamentView {
     }
 
     fn summary(&self) -> TournamentSummary {
-        let (SavedTournament { setup, state, revision, .. }, now) = (&self.saved, now_ms());
+        let (SavedTournament { setup, state, revision, .. }, now) = (&self.saved, self.clock.now_ms());
         TournamentSummary {
             code: setup.code,
             name: setup.name.clone(),
@@ -134,4 +136,77 @@ impl TournamentView {
             created_at_ms: setup.created_at_ms as u64,
         }
     }
+}
+
+/// Why this tournament could not be read or changed.
+pub(super) fn unreadable(code: RoomCode, cause: StoreError) -> Refusal {
+    match cause {
+        StoreError::Damaged(cause) => Refusal::new(
+            ErrorCode::Damaged,
+            format!("What is stored of tournament {code} is damaged: {cause}."),
+        ),
+        cause => no_database(cause),
+    }
+}
+
+fn row(saved: &SavedTournament, rank: u32, standing: Standing) -> StandingsRow {
+    let (named, entrant) = (&saved.entrants[standing.entrant], saved.state.entrants()[standing.entrant]);
+    StandingsRow {
+        rank,
+        player: named.player,
+        name: named.name.clone(),
+        points: points(standing.quarter_points),
+        buchholz: points(standing.buchholz),
+        score: standing.score,
+        lot: entrant.lot,
+        played: standing.played,
+        wins: standing.wins,
+        byes: standing.byes,
+        status: match entrant.status {
+            Status::Removed => EntrantStatus::Removed,
+            _ if standing.went_out.is_some() => EntrantStatus::Eliminated,
+            Status::Withdrawn => EntrantStatus::Withdrawn,
+            Status::Active => EntrantStatus::Active,
+        },
+    }
+}
+
+/// `rooms` has the room of each match that is awaited. The tables that an early end left unfinished are left out.
+fn round(
+    saved: &SavedTournament,
+    round: &rules::Round,
+    awards: Vec<Vec<Award>>,
+    rooms: &HashMap<&str, RoomCode>,
+) -> Round {
+    let player = |&entrant: &usize| saved.entrants[entrant].player;
+    let tables = (1..).zip(&round.tables).zip(awards).map(|((number, table), awards)| {
+        let results = table.results().zip(awards).map(|((entrant, finish), award)| TableResult {
+            player: player(&entrant),
+            place: finish.place,
+            score: finish.score,
+            points: points(award.quarter_points),
+            advances: award.advances,
+        });
+        Table {
+            table: number,
+            id: table.match_id.clone().filter(|_| table.is_finished()),
+            players: table.players.iter().map(player).collect(),
+            room: table.match_id.as_deref().and_then(|id| rooms.get(id).copied()),
+            finished: table.is_finished(),
+            corrected: table.corrected,
+            replayed: table.attempts > 1,
+            walkover: table.finishes.iter().any(|finish| finish.walkover),
+            results: results.collect(),
+        }
+    });
+    let matches = tables.filter(|table| table.finished || saved.state.phase() != Phase::Finished);
+    Round {
+        matches: matches.collect(),
+        byes: round.byes.iter().map(player).collect(),
+        rounds_to_follow: saved.state.rounds_to_follow(round).map(|rounds| rounds as u32),
+    }
+}
+
+fn points(quarters: u32) -> f64 {
+    f64::from(quarters) / 4.0
 }

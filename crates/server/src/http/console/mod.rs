@@ -9,6 +9,7 @@ mod requests;
 mod rooms;
 mod router;
 mod sanctions;
+mod tournaments;
 mod watch;
 
 pub(crate) use router::ConsoleRoutes;

@@ -1,6 +1,6 @@
 //! Puts the console's routes together, behind the token.
 
-use super::{guard, modes, nodes, records, reports, rooms, sanctions, watch};
+use super::{guard, modes, nodes, records, reports, rooms, sanctions, tournaments, watch};
 use crate::admission::Moderation;
 use crate::cluster::JoinRouter;
 use crate::console::{Gate, RoomControl, Sanctions};
@@ -40,6 +40,7 @@ impl ConsoleRoutes {
             .merge(sanctions::routes(self.sanctions))
             .merge(records::routes(history, self.modes))
             .merge(modes::routes(self.store.shared_modes(), ledger.clone(), beside_game))
+            .merge(tournaments::routes(self.store.tournaments()))
             .merge(reports::routes(ledger.clone()))
             .route("/notices", moderation::notices(self.moderation))
             .layer(Extension(ledger))

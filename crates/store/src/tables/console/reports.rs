@@ -1,10 +1,10 @@
 //! Players' reports. Each row is one player's report of one topic.
 
 use super::paging::{Page, Slice};
+use crate::clock::DAY_MS;
 use crate::database::Value::{Int, MaybeInt, MaybeText, Text};
 use crate::database::{Bulk, Connection, Lock};
 use crate::error::StoreError;
-use crate::tables::contests::daily::DAY_MS;
 use crate::tables::tombstones::hash;
 use brickpong_protocol::admin::{Report, ReportKind};
 use brickpong_protocol::{PlayerId, RoomCode};

@@ -22,7 +22,7 @@ const USUAL_NO_SHOW_SECONDS: u32 = 45;
 const BREAK_SECONDS: RangeInclusive<u32> = 0..=600;
 const USUAL_BREAK_SECONDS: u32 = 10;
 
-pub(crate) struct Founder {
+pub(crate) struct TournamentCreator {
     tournaments: Tournaments,
     modes: ModeLibrary,
     rate: Budget,
@@ -32,11 +32,11 @@ pub(crate) struct Founder {
     turn: Mutex<()>,
 }
 
-impl Founder {
-    pub(crate) fn new(tournaments: Tournaments, modes: ModeLibrary, limits: &Limits) -> Founder {
+impl TournamentCreator {
+    pub(crate) fn new(tournaments: Tournaments, modes: ModeLibrary, limits: &Limits) -> TournamentCreator {
         let (most, most_per_address) = (limits.max_tournaments, limits.max_tournaments_per_address);
         let rate = Budget::per_minute(limits.max_new_tournaments, "create", "tournaments");
-        Founder { tournaments, modes, rate, most, most_per_address, turn: Mutex::default() }
+        TournamentCreator { tournaments, modes, rate, most, most_per_address, turn: Mutex::default() }
     }
 
     pub(crate) async fn create(
@@ -74,7 +74,7 @@ impl Founder {
         }
     }
 
-    /// Its rooms open whatever the limits on rooms, so a costly mode divides the limits on tournaments.
+    /// Only its organiser's own limit on rooms holds its matches back, so a costly mode divides the limits on tournaments.
     async fn check_count(&self, source: Option<Source>, cost: u32) -> Result<(), Refusal> {
         let open = self.tournaments.count_open(source).await.map_err(no_database)?;
         for (holder, held, most) in

@@ -1,36 +1,65 @@
-//! Carries out this node's commands, and follows the tournaments that its sockets listen to.
+//! The way from sockets and routes to tournaments. One task carries out this node's commands, and keeps a feed of each
+//! tournament that its sockets listen to.
 
-use super::code::no_such_tournament;
 use super::command::{Command, Outcomes};
-use super::editor::Editor;
-use super::registrar::{Feed, Request};
-use super::view::TournamentView;
-use crate::refusals::no_database;
-use brickpong_protocol::{Refusal, RoomCode};
+use super::updater::TournamentUpdater;
+use super::view::{TournamentView, unreadable};
+use crate::refusals::{no_database, no_such_tournament, restarting};
+use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_store::{StoreError, Tournaments};
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::sync::watch;
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until};
 
 /// How soon a change by another node, or by a referee, is noticed. One query asks about all tournaments.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
+/// A tournament's newest view. It ends if the tournament is deleted, or found to be damaged.
+pub(crate) type Feed = watch::Receiver<Arc<TournamentView>>;
+
+pub(crate) struct Request {
+    code: RoomCode,
+    command: Option<Command>,
+    reply: oneshot::Sender<Result<Feed, Refusal>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct TournamentFeeds(mpsc::UnboundedSender<Request>);
+
+impl TournamentFeeds {
+    pub(crate) fn channel() -> (TournamentFeeds, mpsc::UnboundedReceiver<Request>) {
+        let (sender, requests) = mpsc::unbounded_channel();
+        (TournamentFeeds(sender), requests)
+    }
+
+    /// Carries the command out, if there is one. The feed already shows what it did.
+    pub(crate) async fn ask(&self, code: RoomCode, command: Option<Command>) -> Result<Feed, Refusal> {
+        let (reply, answer) = oneshot::channel();
+        _ = self.0.send(Request { code, command, reply });
+        answer.await.unwrap_or_else(|_| Err(restarting()))
+    }
+}
+
+/// It is read as a room's is.
+pub(crate) fn parse_code(typed: &str) -> Result<RoomCode, Refusal> {
+    typed.parse().map_err(|_| Refusal::new(ErrorCode::NotFound, "A tournament's code is 6 letters."))
+}
+
 /// The commands that gather while it works share one transaction, so a rush of entries costs a few writes.
-pub(crate) struct RegistrarTask {
+pub(crate) struct FeedTask {
     tournaments: Tournaments,
-    editor: Editor,
+    updater: TournamentUpdater,
     feeds: HashMap<RoomCode, watch::Sender<Arc<TournamentView>>>,
 }
 
-impl RegistrarTask {
-    pub(crate) fn new(editor: Editor) -> RegistrarTask {
-        RegistrarTask { tournaments: editor.tournaments.clone(), editor, feeds: HashMap::new() }
+impl FeedTask {
+    pub(crate) fn new(updater: TournamentUpdater) -> FeedTask {
+        FeedTask { tournaments: updater.tournaments.clone(), updater, feeds: HashMap::new() }
     }
 
-    pub(crate) async fn run(mut self, mut requests: UnboundedReceiver<Request>) {
+    pub(crate) async fn run(mut self, mut requests: mpsc::UnboundedReceiver<Request>) {
         let mut next_look = Instant::now();
         loop {
             let mut batch = Vec::new();
@@ -55,7 +84,13 @@ impl RegistrarTask {
         let revisions = self.tournaments.revisions(&codes).await?;
         self.feeds.retain(|code, _| revisions.contains_key(code));
         for (code, revision) in revisions {
-            self.follow(code, Some(revision)).await.ok();
+            if self
+                .follow(code, Some(revision))
+                .await
+                .is_err_and(|refusal| refusal.code == ErrorCode::Damaged)
+            {
+                self.feeds.remove(&code);
+            }
         }
         Ok(())
     }
@@ -95,10 +130,11 @@ impl RegistrarTask {
     ) -> Result<(Outcomes, Feed), Refusal> {
         let feed = self.follow(code, Some(revision)).await?;
         let outcomes = feed.borrow().outcomes_if_unchanged(commands);
-        match outcomes {
-            Some(outcomes) => Ok((outcomes, feed)),
-            None => Ok((self.editor.edit(code, commands).await?, self.follow(code, None).await?)),
+        if let Some(outcomes) = outcomes {
+            return Ok((outcomes, feed));
         }
+        let outcomes = self.updater.update(code, commands).await.map_err(|cause| unreadable(code, cause))?;
+        Ok((outcomes.ok_or_else(|| no_such_tournament(code))?, self.follow(code, None).await?))
     }
 
     /// Brings a feed up to date, unless it has the `revision` that is known to be the newest.
@@ -106,8 +142,8 @@ impl RegistrarTask {
         if let Some(feed) = self.feeds.get(&code).filter(|feed| Some(feed.borrow().revision()) == revision) {
             return Ok(feed.subscribe());
         }
-        let read = self.tournaments.read_for_entrants(code).await.map_err(no_database)?;
-        let view = Arc::new(TournamentView::new(read.ok_or_else(|| no_such_tournament(code))?));
+        let read = self.tournaments.read_for_entrants(code).await;
+        let view = Arc::new(TournamentView::new(code, read, self.tournaments.clock())?);
         let feed = self.feeds.entry(code).or_insert_with(|| watch::Sender::new(view.clone()));
         feed.send_if_modified(|shown| std::mem::replace(shown, view).revision() != shown.revision());
         Ok(feed.subscribe())

@@ -1,24 +1,25 @@
 //! Making bookings: a room's setup, with a seat and a token for each player.
 
+use crate::limits::Limits;
 use crate::manager::random_code;
-use crate::modes::Modes;
-use crate::refusals::unreadable_mode;
+use crate::modes::{Modes, room_cost};
 use crate::room::{BookedPlayer, RoomBooking, RoomKind, RoomSetup};
 use crate::secret::Token;
 use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{PlayerId, Refusal};
 use brickpong_sim::Mode;
-use brickpong_store::{Booking, NamedPlayer, now_ms};
+use brickpong_store::{Booking, NamedPlayer, NewSeat, StoreError};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// After the no-show time. No match lasts 30 minutes, and the rest is for restarts.
-const TIME_FOR_A_RESULT: Duration = Duration::from_mins(40);
+/// A tournament of 256 has 128 rooms to a round, and those of earlier rounds stay open while they show their results.
+const BOOKED_PER_OPENED_ROOM: u32 = 4;
 
 #[derive(Clone)]
-pub(crate) struct Booker {
-    pub(crate) modes: Modes,
-    pub(crate) physics_hz: u16,
+pub(crate) struct BookingFactory {
+    pub(super) modes: Modes,
+    physics_hz: u16,
+    /// The booked rooms that one address may have open. It is never more than half of a server's rooms.
+    pub(super) most_rooms: u32,
 }
 
 /// What is the same for the matches of one contest.
@@ -30,10 +31,18 @@ pub(super) struct MatchTerms {
     pub(super) seed: Option<u64>,
 }
 
-impl Booker {
+impl BookingFactory {
+    pub(crate) fn new(modes: Modes, physics_hz: u16, limits: &Limits) -> BookingFactory {
+        let most_rooms =
+            limits.max_rooms_per_address.saturating_mul(BOOKED_PER_OPENED_ROOM).min(limits.max_rooms / 2);
+        BookingFactory { modes, physics_hz, most_rooms }
+    }
+
     /// A mode as it was stored, whether or not it is still on offer.
-    pub(super) fn stored_mode(&self, contents: &str) -> Result<Arc<Mode>, Refusal> {
-        self.modes.with_contents(contents).map_err(unreadable_mode)
+    pub(super) fn stored_mode(&self, contents: &str) -> Result<Arc<Mode>, StoreError> {
+        self.modes
+            .with_contents(contents)
+            .map_err(|faults| StoreError::Damaged(format!("its mode has faults: {faults}")))
     }
 
     /// Bots fill the spare seats if the mode says so, or if someone would otherwise lack an ally. Someone who
@@ -41,6 +50,7 @@ impl Booker {
     pub(super) fn book<'a>(
         &self,
         terms: &MatchTerms,
+        source: Option<u16>,
         players: impl IntoIterator<Item = &'a NamedPlayer>,
     ) -> Booking {
         let (booked, seats): (Vec<_>, Vec<_>) = players.into_iter().map(seat).unzip();
@@ -56,18 +66,21 @@ impl Booker {
             })),
             ..usual
         };
-        let expires_at_ms = now_ms() + (terms.no_show + TIME_FOR_A_RESULT).as_millis() as i64;
         Booking {
             match_id: setup.match_ids.nth(0),
             room: random_code(),
             setup: setup.save(),
             seats,
-            expires_at_ms,
+            source,
+            cost: room_cost(&terms.mode),
         }
     }
 }
 
-fn seat(NamedPlayer { player, name }: &NamedPlayer) -> (BookedPlayer, (PlayerId, String)) {
-    let token = Token::random();
-    (BookedPlayer { player: *player, name: name.clone(), token: token.hash() }, (*player, token.reveal()))
+fn seat(NamedPlayer { player, name }: &NamedPlayer) -> (BookedPlayer, NewSeat) {
+    let (player, token) = (*player, Token::random());
+    (
+        BookedPlayer { player, name: name.clone(), token: token.hash() },
+        NewSeat { player, token: token.reveal(), source: None },
+    )
 }

@@ -1,0 +1,27 @@
+-- The clock of breaks, holds, tickets and entry. It counts only time in which a server runs, and starts at the wall
+-- clock's time, in which the earlier of those are stored. A booking's `expires_at_ms` is no longer read.
+CREATE TABLE contest_clock (ms INTEGER NOT NULL);
+INSERT INTO contest_clock VALUES (unixepoch() * 1000);
+-- When each was added, on that clock.
+ALTER TABLE tournaments ADD COLUMN opened_ms INTEGER;
+ALTER TABLE daily_boards ADD COLUMN opened_ms INTEGER;
+ALTER TABLE rating_changes ADD COLUMN counted_ms INTEGER;
+
+-- For a booked room: a 16-bit hash of the address that it counts against, and how many rooms it counts as.
+ALTER TABLE rooms ADD COLUMN source INTEGER;
+ALTER TABLE rooms ADD COLUMN cost INTEGER;
+CREATE INDEX rooms_by_source ON rooms (source) WHERE source IS NOT NULL;
+ALTER TABLE tickets ADD COLUMN source INTEGER;
+ALTER TABLE booked_seats ADD COLUMN source INTEGER;
+
+-- Addresses whose players have forfeited ranked matches. Until then, on the same clock, they meet only each other.
+CREATE TABLE queue_penalties (
+    source INTEGER PRIMARY KEY,
+    until_ms INTEGER NOT NULL
+);
+
+-- A booked match that no longer counts. The row stays until its room has closed.
+CREATE TABLE called_off (
+    match_id TEXT PRIMARY KEY,
+    room TEXT NOT NULL
+);
