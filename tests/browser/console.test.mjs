@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import WebSocket from 'ws';
 import { Session } from '../../web/src/net/session.js';
 import { assertAccessible } from './support/axe.mjs';
+import { LAN_HOST } from './support/browsers.mjs';
 import {
   act,
   adminGet,
@@ -91,6 +92,7 @@ browserTest(
     const room = await server.createRoom({ mode: 'endless' });
     const pest = await rig.peer({ room, name: MARKUP, key: KEYS[1] });
     const player = await rig.open(`?room=${room}`, { name: 'Ada', script: holding(KEYS[0]) });
+    await player.context().setExtraHTTPHeaders({ 'x-forwarded-for': '203.0.113.9' });
     await button(player, 'Report a name').click();
     await player.getByLabel('What is wrong with it').fill(`${MARKUP} is rude`);
     await player.keyboard.press('Enter');
@@ -140,14 +142,14 @@ browserTest(
     await page.keyboard.press('Enter');
     await sees(page, 'dialog .error', /address/);
     await assertAccessible(page, 'the dialog of a ban');
-    await ban.getByLabel('Address').fill('127.0.0.1');
+    await ban.getByLabel('Address').fill('203.0.113.0/24');
     await ban.getByRole('radio', { name: '1 hour' }).check();
     await confirm(ban, 'Rude');
     let sockets = 0;
     player.on('websocket', () => sockets++);
     await link(player, 'Play a quick match').click();
     await sees(player, '#failure', /You are banned(?=.*Rude)(?=.*(hour|minutes))/s);
-    await act(page, row(page, '127.0.0.1'), 'Lift');
+    await act(page, row(page, '203.0.113.0/24'), 'Lift');
     assert.equal(sockets, 1);
     await player.goto(`${server.url}?room=${await server.createRoom({ mode: 'endless' })}`);
     await sees(player, '#lobby');
@@ -206,6 +208,21 @@ browserTest(
     });
     assert.equal(await page.evaluate(() => location.hash), `#room?code=${room}`);
     await sees(page, '.facts', 'private');
+  },
+  { hasConsole: true },
+);
+
+browserTest(
+  'a node that cannot tell its clients apart warns on every page, and says how to mend that',
+  async (rig) => {
+    const page = await openConsole(rig, `${rig.server.consoleUrl}#bans`);
+    assert.equal(await page.locator('#health').textContent(), 'Nodes: 1 up');
+    // From loopback and under another name, as through a proxy that sets no X-Forwarded-For.
+    await rig.open(`${rig.server.url.replace('127.0.0.1', LAN_HOST)}?play`, { name: 'Ada' });
+    await sees(page, '#health.unwell', '1 warning');
+    await goTo(page, 'Overview');
+    await sees(page, '.warning', /cannot be told apart.*X-Forwarded-For/);
+    await assertAccessible(page, 'a warning');
   },
   { hasConsole: true },
 );

@@ -121,7 +121,8 @@ browserTest(
       const headers = { authorization: `Bearer ${key}` };
       return (await fetch(`${server.url}api/${path}`, { method: 'POST', headers, body })).json();
     };
-    const source = 'name = "Maze"\n[timer]\nseconds = 3\non_expire = "end"';
+    const source =
+      'name = "Maze"\n[timer]\nseconds = 3\non_expire = "end"\n[[levels]]\nmap = "3.3\\n333\\n3.3"';
     const { id: mode } = await post('modes', KEYS[0], source);
     const { participants } = await playMatch(rig, { mode, people: [{ name: 'Author', key: KEYS[0] }] });
     await post('reports', KEYS[1], JSON.stringify({ mode, note: 'Spells a word' }));

@@ -182,3 +182,24 @@ browserTest(
     }
   },
 );
+
+browserTest(
+  'a name that is being typed outlasts a crowd entering, and a large tournament lists its leaders until asked',
+  async (rig) => {
+    const { code } = await createTournament(rig.server, { mode: 'endless' });
+    const phone = await rig.open(`?tournament=${code}`, { device: PHONE });
+    await phone.getByLabel('Your name').fill('Ad');
+    for (let number = 1; number <= 33; number++)
+      await contestant(rig, {
+        name: `Player ${number}`,
+        key: String(number).padStart(32, 'a'),
+        tournament: code,
+      });
+    await sees(phone, '.stage', '33 entrants');
+    await phone.keyboard.type('a\n');
+    await sees(phone, '.standings [aria-current]', 'Ada');
+    assert.equal((await namesIn(phone, '.standings')).length, 11);
+    await button(phone, 'Show everyone, and every match').click();
+    await until(async () => (await namesIn(phone, '.standings')).length === 34);
+  },
+);

@@ -66,3 +66,13 @@ browserTest(
     await assertAccessible(page, 'the way into ranked play');
   },
 );
+
+browserTest(
+  'a link that searches at once asks someone with no name for one first, and keeps its mode',
+  async ({ open }) => {
+    const page = await open('?ranked=arena');
+    await page.getByLabel('Your name').fill('Ada');
+    await button(page, 'Find a match').click();
+    await sees(page, '#search', 'Ranked arena');
+  },
+);

@@ -160,6 +160,11 @@ browserTest(
     await button(latecomer, 'Watch: round 1, table 1').click();
     await sees(latecomer, '.live-scores', 'Bo');
     await assertAccessible(latecomer, 'a table that is watched');
+    const [court, stop] = await Promise.all([
+      latecomer.locator('#watching .court').boundingBox(),
+      button(latecomer, 'Stop watching').boundingBox(),
+    ]);
+    assert.ok(court.x === stop.x && court.y < stop.y, 'the court is above its button');
     await button(latecomer, 'Stop watching').click();
 
     await pressAndConfirm(organiser, 'Play again: round 1, table 1', 'Play again');

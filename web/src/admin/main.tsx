@@ -4,6 +4,7 @@ import '../style/shared.css';
 import { type ComponentType, render } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../../types/wire';
+import { counted } from '../format.js';
 import { Overlays } from '../ui/dialog.js';
 import { useListener, useModel } from '../ui/hooks.js';
 import { SeatMark } from '../ui/labels.js';
@@ -180,13 +181,15 @@ function Health({ overview, problem }: { overview?: Overview; problem?: string }
     return length ? `${length} ${state}` : [];
   });
   const fault = problem ?? (overview?.database === false && 'The database is down');
+  const warnings = nodes.flatMap(({ status }) => status?.warnings ?? []).length;
   return (
     <p
       id="health"
       role="status"
-      class={fault || nodes.some(({ state }) => state === 'silent') ? 'unwell' : ''}
+      class={fault || warnings || nodes.some(({ state }) => state === 'silent') ? 'unwell' : ''}
     >
-      {fault || (overview && `Nodes: ${counts.join(', ')}`)}
+      {fault ||
+        (overview && `${warnings ? `${counted(warnings, 'warning')}. ` : ''}Nodes: ${counts.join(', ')}`)}
     </p>
   );
 }

@@ -36,11 +36,11 @@ interface Someone {
   address?: string | null;
 }
 
-/** Without anyone to ban, it asks for an id or an address. */
+/** Without anyone to ban, it asks for an id, an address or a network. */
 export const ban = (someone?: Someone, subject = someone?.name ? isolated(someone.name) : ''): Action => ({
   verb: 'Ban',
   subject,
-  text: 'They are disconnected at once, and refused until the ban ends or is lifted. A ban of an address keeps out everyone who shares it.',
+  text: 'They are disconnected at once, and refused until the ban ends or is lifted. A ban of an address or a network keeps out everyone who shares it.',
   done: 'Banned',
   reasonIsShown: true,
   fields: (
@@ -61,7 +61,12 @@ export const ban = (someone?: Someone, subject = someone?.name ? isolated(someon
       ) : (
         <>
           <TextField label="Player id" name="player" spellcheck={false} />
-          <TextField label="Address" name="address" spellcheck={false} />
+          <TextField
+            label="Address or network"
+            name="address"
+            placeholder="203.0.113.9, 203.0.113.0/24 or 2001:db8::/48"
+            spellcheck={false}
+          />
         </>
       )}
       <SpanField spans={BAN_SPANS} />

@@ -53,6 +53,13 @@ export function OverviewPage({
       <Header title="Overview">
         <small>Up to the last {formatSpan(HISTORY_MS / 1000)}. Lateness is the worst node’s.</small>
       </Header>
+      {overview?.nodes.flatMap(({ node, status }) =>
+        status?.warnings?.map((warning) => (
+          <p key={`${node} ${warning}`} class="card warning" role="status">
+            <b>{node}:</b> {warning}
+          </p>
+        )),
+      )}
       <div class="charts">
         {CHARTS.map((look) => (
           <Chart key={look.figure} history={history} {...look} />

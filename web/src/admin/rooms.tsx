@@ -61,7 +61,7 @@ export const RoomsPage = ({ query: { node } }: PageProps) => (
     title="Rooms"
     about={node ? `The rooms on ${node}.` : 'Every room on every node, private ones too.'}
     empty="No room is open."
-    search="Code, name, player id or address"
+    search="Code, name, player id, address or network"
     tools={node && <Link to="rooms">All nodes</Link>}
     columns={ROOM_COLUMNS}
     keyOf={({ code }) => code}

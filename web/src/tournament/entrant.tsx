@@ -8,7 +8,7 @@ import { counted, isolated, ordinal } from '../format.js';
 import { playerName } from '../identity.js';
 import { navigate } from '../navigation.js';
 import { useInterval, useListener, useModel, useWakeLock } from '../ui/hooks.js';
-import { speak } from '../ui/notices.js';
+import { speak, toast } from '../ui/notices.js';
 import { ActionButton, useAction } from '../ui/requests.js';
 import { Page } from '../ui/page.js';
 import { FailureScreen } from '../ui/screen.js';
@@ -70,7 +70,10 @@ export function EntrantScreen({ code }: { code: string }) {
       }
       onResult={() => (playing.isOver = true)}
       outcome={({ unsaved }) => <WayBack exit={exit} waits={!!unsaved} />}
-      exit={exit}
+      exit={(failure) => {
+        if (failure && !failure.byOperator) toast(failure.message);
+        exit();
+      }}
     />
   );
 }
