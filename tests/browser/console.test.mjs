@@ -14,7 +14,7 @@ import {
   row,
   signIn,
 } from './support/console.mjs';
-import { layoutFaults } from './support/layout.mjs';
+import { layoutFaults, longestName } from './support/layout.mjs';
 import { button, inPlay, link, pressReady, sees } from './support/page.mjs';
 import { KEYS, holding } from './support/records.mjs';
 import { browserTest } from './support/rig.mjs';
@@ -170,6 +170,7 @@ browserTest(
   'a refresh leaves alone the rows under the pointer, and the focus',
   async (rig) => {
     const room = await rig.server.createRoom({ mode: 'endless' });
+    const grower = await rig.peer({ room, name: 'Di' });
     const leaver = await rig.peer({ room, name: 'Ada' });
     const stayer = await rig.peer({ room, name: 'Bo' });
     const page = await openConsole(rig, `${rig.server.consoleUrl}#room?code=${room}`);
@@ -177,6 +178,7 @@ browserTest(
     await kick.hover();
     await kick.focus();
     const place = await kick.boundingBox();
+    grower.send({ type: 'rename', name: longestName() });
     leaver.send({ type: 'leave' });
     stayer.send({ type: 'rename', name: 'Bob' });
     await rig.peer({ room, name: 'Cy' });
@@ -185,6 +187,7 @@ browserTest(
     assert.ok(await kick.evaluate((element) => element === document.activeElement));
     await button(page, 'Show changes').click();
     await row(page, 'Cy').waitFor();
+    await row(page, longestName()).waitFor();
     assert.equal(await row(page, 'Ada').count(), 0);
   },
   { hasConsole: true },

@@ -5,23 +5,23 @@ import { ago, counted, isolated } from '../format.js';
 import { TextField } from '../ui/form-dialog.js';
 import { Choice, Choices } from '../ui/dialog.js';
 import { searchTerm } from './api.js';
-import { auditTarget, formatSpan } from './figures.js';
-import { BoardThumbnail, removeMode } from './modes.js';
 import {
-  type Action,
-  ActionButton,
-  Header,
+  type Column,
   Link,
   ModeLink,
   Moment,
   PlayerLink,
-  ProblemLine,
   RoomLink,
-  SpanField,
-  useFresh,
+  buttons,
+  heading,
+  long,
+  plain,
   useName,
-} from './parts.js';
-import { type Column, ListPage } from './table.js';
+} from './cells.js';
+import { auditTarget, formatSpan } from './figures.js';
+import { BoardThumbnail, removeMode } from './modes.js';
+import { type Action, ActionButton, Header, ProblemLine, SpanField, useFresh } from './parts.js';
+import { ListPage } from './table.js';
 
 const DAY = 86_400;
 const BAN_SPANS = { '1 hour': 3600, '1 day': DAY, '7 days': 7 * DAY, '30 days': 30 * DAY, 'For good': null };
@@ -85,6 +85,7 @@ export const ban = (someone?: Someone, subject = someone?.name ? isolated(someon
 
 export const resetName = ({ name, player }: Someone): Action => ({
   verb: 'Reset',
+  label: 'Reset name',
   subject: name ? `the name ${isolated(name)}` : 'their name',
   text: player
     ? 'They get a neutral name in rooms, contests, records and replays, whatever they type.'
@@ -123,60 +124,32 @@ function Reported({ mode, player, text, room }: Report) {
     <>
       <PlayerLink player={player} name={text} />
       <small>
-        {player ? 'a name' : 'a guest’s name'}
-        {room && (
-          <>
-            {' '}
-            in <RoomLink code={room} />
-          </>
-        )}
+        {player ? 'a name' : 'a guest’s name'} {room && 'in'} {room && <RoomLink code={room} />}
       </small>
     </>
   );
 }
 
-function ReportButtons(report: Report) {
+function useReportActions(report: Report) {
   const { mode, player, text } = report;
   const name = useName('players', player, mode ? null : text);
-  return (
-    <>
-      {mode ? (
-        <ActionButton action={removeMode(mode, text)} label="Remove mode" />
-      ) : (
-        <ActionButton action={resetName({ name, player })} label="Reset name" />
-      )}
-      {player && (
-        <ActionButton action={ban({ name, player }, mode ? `the author of ${isolated(text)}` : undefined)} />
-      )}
-      <ActionButton action={dismiss(report)} />
-    </>
-  );
+  return [
+    mode ? { ...removeMode(mode, text), label: 'Remove mode' } : resetName({ name, player }),
+    !!player && ban({ name, player }, mode ? `the author of ${isolated(text)}` : undefined),
+    dismiss(report),
+  ];
 }
 
 const REPORT_COLUMNS: Column<Report>[] = [
-  { title: 'Reported', kind: 'heading', share: 3, cell: Reported },
-  {
-    title: 'Reports',
-    share: 1.1,
-    cell: ({ count, at_ms }) => (
-      <>
-        {counted(count, 'time')}
-        <small>{ago(Date.now() - at_ms)}</small>
-      </>
-    ),
-  },
-  {
-    title: 'Notes',
-    kind: 'long',
-    share: 2.4,
-    cell: ({ notes }) =>
-      notes.map((text) => (
-        <p>
-          <bdi>{text}</bdi>
-        </p>
-      )),
-  },
-  { title: 'Actions', kind: 'buttons', share: 2.8, cell: (report) => <ReportButtons {...report} /> },
+  heading('Reported', 3, Reported),
+  plain(
+    'Reports',
+    1.1,
+    ({ count }) => counted(count, 'time'),
+    ({ at_ms }) => ago(Date.now() - at_ms),
+  ),
+  long('Notes', 2.4, ({ notes }) => notes.map((text) => <p dir="auto">{text}</p>)),
+  buttons(2.8, useReportActions),
 ];
 
 export const ReportsPage = () => (
@@ -185,96 +158,60 @@ export const ReportsPage = () => (
     about="Names and shared modes that players have reported, the newest first."
     empty="Nothing is reported."
     columns={REPORT_COLUMNS}
-    keyOf={({ id }) => id}
     load={(client, query) => client.page<Report>('reports', query)}
   />
 );
 
-const REASON: Column<{ reason: string }> = {
-  title: 'Reason',
-  kind: 'long',
-  share: 2,
-  cell: ({ reason }) => !!reason && <bdi>{reason}</bdi>,
-};
+const REASON = long('Reason', 2, ({ reason }: { reason: string }) => !!reason && <bdi>{reason}</bdi>);
 
 const TERMS: Column<Ban | NameLock>[] = [
   REASON,
-  { title: 'Since', share: 1.5, cell: ({ created_at_ms }) => <Moment ms={created_at_ms} /> },
-  {
-    title: 'Time left',
-    cell: ({ expires_at_ms }) =>
-      expires_at_ms == null ? 'for good' : formatSpan((expires_at_ms - Date.now()) / 1000),
-  },
+  plain('Since', 1.5, ({ created_at_ms }) => <Moment ms={created_at_ms} />),
+  plain('Time left', 1, ({ expires_at_ms: end }) =>
+    end ? formatSpan((end - Date.now()) / 1000) : 'for good',
+  ),
 ];
 
-function LiftButton({ id, player, known_as, address }: Ban) {
+function useLift({ id, player, known_as, address }: Ban): Action[] {
   const name = useName('players', player, known_as);
-  const action: Action = {
-    verb: 'Lift',
-    subject: `the ban of ${name ? isolated(name) : (address ?? 'this player')}`,
-    text: 'They can play again at once.',
-    done: 'The ban is lifted',
-    route: ['DELETE', 'bans', id],
-  };
-  return <ActionButton action={action} />;
+  const subject = `the ban of ${name ? isolated(name) : (address ?? 'this player')}`;
+  const text = 'They can play again at once.';
+  return [{ verb: 'Lift', subject, text, done: 'The ban is lifted', route: ['DELETE', 'bans', id] }];
 }
 
-const BAN_COLUMNS: Column<Ban>[] = [
-  {
-    title: 'Banned',
-    kind: 'heading',
-    share: 1.5,
-    cell: ({ player, known_as, address }) => (
-      <>
-        {player && <PlayerLink player={player} name={known_as} />}
-        {address && <p>{address}</p>}
-      </>
-    ),
-  },
-  ...TERMS,
-  { title: 'Actions', kind: 'buttons', cell: (each) => <LiftButton {...each} /> },
-];
+const Banned = ({ player, known_as, address }: Ban) => (
+  <>
+    {player && <PlayerLink player={player} name={known_as} />}
+    {address && <p>{address}</p>}
+  </>
+);
 
 export const BansPage = () => (
   <ListPage
     title="Bans"
     about="Who is kept out, the newest first."
     empty="Nobody is banned."
-    tools={<ActionButton action={ban()} label="New ban" />}
-    columns={BAN_COLUMNS}
-    keyOf={({ id }) => id}
+    tools={<ActionButton action={{ ...ban(), label: 'New ban' }} />}
+    columns={[heading('Banned', 1.5, Banned), ...TERMS, buttons(1, useLift)]}
     load={(client, query) => client.page<Ban>('bans', query)}
   />
 );
 
-function UnlockButton({ id, player, known_as, name }: NameLock) {
-  const known = useName('players', player, known_as);
-  const action: Action = {
-    verb: 'Unlock',
-    subject: player
-      ? `the name of ${known ? isolated(known) : 'this player'}`
-      : `the name ${isolated(name ?? '')}`,
-    text: 'They can choose their name again.',
-    done: 'The name is unlocked',
-    route: ['DELETE', 'names', id],
-  };
-  return <ActionButton action={action} />;
+function useUnlock({ id, player, known_as, name }: NameLock): Action[] {
+  const known = useName('players', player, known_as ?? name);
+  const subject = `the name${player ? ' of' : ''} ${known ? isolated(known) : 'this player'}`;
+  const text = 'They can choose their name again.';
+  return [{ verb: 'Unlock', subject, text, done: 'The name is unlocked', route: ['DELETE', 'names', id] }];
 }
 
+const Locked = ({ player, known_as, name }: NameLock) => (
+  <PlayerLink player={player} name={known_as ?? name} />
+);
+
 const NAME_COLUMNS: Column<NameLock>[] = [
-  {
-    title: 'Whose',
-    kind: 'heading',
-    share: 1.5,
-    cell: ({ player, known_as, name }) => (
-      <>
-        <PlayerLink player={player} name={known_as ?? name} />
-        {!player && <small>any guest</small>}
-      </>
-    ),
-  },
+  heading('Whose', 1.5, Locked, ({ player }) => !player && 'any guest'),
   ...TERMS,
-  { title: 'Actions', kind: 'buttons', cell: (lock) => <UnlockButton {...lock} /> },
+  buttons(1, useUnlock),
 ];
 
 export const NamesPage = () => (
@@ -283,7 +220,6 @@ export const NamesPage = () => (
     about="Who may not choose a name for now. A name is reset from a room, a report, a score or a player’s page."
     empty="No name is reset."
     columns={NAME_COLUMNS}
-    keyOf={({ id }) => id}
     load={(client, query) => client.page<NameLock>('names', query)}
   />
 );
@@ -351,19 +287,15 @@ function Target(entry: AuditEntry) {
 }
 
 const AUDIT_COLUMNS: Column<AuditEntry>[] = [
-  { title: 'Action', kind: 'heading', cell: ({ action }) => <b>{action.replaceAll('_', ' ')}</b> },
-  { title: 'Target', kind: 'long', share: 2, cell: Target },
+  heading('Action', 1, ({ action }) => <b>{action.replaceAll('_', ' ')}</b>),
+  long('Target', 2, Target),
   REASON,
-  {
-    title: 'When',
-    share: 1.4,
-    cell: ({ at_ms, address }) => (
-      <>
-        <Moment ms={at_ms} />
-        {address && <small>from {address}</small>}
-      </>
-    ),
-  },
+  plain(
+    'When',
+    1.4,
+    ({ at_ms }) => <Moment ms={at_ms} />,
+    ({ address }) => address && `from ${address}`,
+  ),
 ];
 
 export const AuditPage = () => (
@@ -372,7 +304,6 @@ export const AuditPage = () => (
     about="Every action, from the console or from a script, the newest first."
     empty="Nothing has been done yet."
     columns={AUDIT_COLUMNS}
-    keyOf={({ id }) => id}
     load={(client, query) => client.page<AuditEntry>('audit', query, 'entries')}
   />
 );

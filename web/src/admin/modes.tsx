@@ -10,20 +10,20 @@ import { modeAddress } from '../modes.js';
 import { useData } from '../ui/requests.js';
 import { type Client, siteRoot } from './api.js';
 import {
-  type Action,
-  ActionButton,
-  Header,
+  Buttons,
+  type Column,
   Link,
   ModeLink,
   Moment,
-  OperatorContext,
-  type PageProps,
   PlayerLink,
-  ProblemLine,
   Tag,
-  useFresh,
-} from './parts.js';
-import { type Column, ListPage } from './table.js';
+  buttons,
+  heading,
+  long,
+  plain,
+} from './cells.js';
+import { type Action, Header, OperatorContext, type PageProps, ProblemLine, useFresh } from './parts.js';
+import { ListPage } from './table.js';
 
 const PIXELS = { thumbnail: 240, level: 700 };
 
@@ -45,23 +45,13 @@ const GameLink = ({ id }: { id: string }) => (
   </a>
 );
 
-const Authors = ({ authors }: SharedModeRow) => (
-  <>
-    {authors.map((author, index) => (
-      <span key={author}>
-        {index > 0 && ', '}
-        <PlayerLink player={author} />
-      </span>
-    ))}
-  </>
-);
+const Authors = ({ authors }: SharedModeRow) =>
+  authors.map((author, index) => [index > 0 && ', ', <PlayerLink key={author} player={author} />]);
 
-const Buttons = (mode: SharedModeRow) => (
-  <>
-    <ActionButton action={mode.featured ? unfeature(mode) : feature(mode)} />
-    <ActionButton action={removeMode(mode.id, mode.title)} />
-  </>
-);
+const actionsOf = (mode: SharedModeRow) => [
+  (mode.featured ? unfeature : feature)(mode),
+  removeMode(mode.id, mode.title),
+];
 
 /** The first level, which leads to them all. Its place is kept while it loads, so that no row moves. */
 export function BoardThumbnail({ id }: { id: string }) {
@@ -83,39 +73,17 @@ export function BoardThumbnail({ id }: { id: string }) {
   );
 }
 
+const Title = ({ id, title, featured }: SharedModeRow) => (
+  <>
+    <ModeLink mode={id} title={title} /> {featured && <Tag tone="good">featured</Tag>}
+  </>
+);
+
 const COLUMNS: Column<SharedModeRow>[] = [
-  {
-    title: 'Mode',
-    kind: 'heading',
-    share: 2,
-    cell: ({ id, title, featured }) => (
-      <>
-        <ModeLink mode={id} title={title} /> {featured && <Tag tone="good">featured</Tag>}
-        <small>
-          <code>{id}</code>
-        </small>
-      </>
-    ),
-  },
-  {
-    title: 'Description',
-    kind: 'long',
-    share: 2.4,
-    cell: ({ description }) => !!description && <bdi>{description}</bdi>,
-  },
-  {
-    title: 'Shared by',
-    share: 1.6,
-    cell: (mode) => (
-      <>
-        <Authors {...mode} />
-        <small>
-          <Moment ms={mode.shared_at_ms} />
-        </small>
-      </>
-    ),
-  },
-  { title: 'Actions', kind: 'buttons', share: 2, cell: Buttons },
+  heading('Mode', 2, Title, ({ id }) => <code>{id}</code>),
+  long('Description', 2.4, ({ description }) => !!description && <bdi>{description}</bdi>),
+  plain('Shared by', 1.6, Authors, ({ shared_at_ms }) => <Moment ms={shared_at_ms} />),
+  buttons(2, actionsOf),
 ];
 
 export const ModesPage = () => (
@@ -125,7 +93,6 @@ export const ModesPage = () => (
     empty="No mode is shared."
     search="Name, id, link or author’s id"
     columns={COLUMNS}
-    keyOf={({ id }) => id}
     everyMs={10_000}
     load={(client, query) => client.page<SharedModeRow>('modes', query)}
   />
@@ -135,7 +102,9 @@ export function ModePage({ query: { id = '' } }: PageProps) {
   const { answer: board, problem } = useFresh((client) => loadBoard(client, id));
   return (
     <>
-      <Header title={<bdi>{board?.title ?? 'Shared mode'}</bdi>}>{board && <Buttons {...board} />}</Header>
+      <Header title={<bdi>{board?.title ?? 'Shared mode'}</bdi>}>
+        {board && <Buttons of={actionsOf(board)} />}
+      </Header>
       <ProblemLine text={problem} />
       {board === null && <p class="none">There is no such mode. It may have been removed or withdrawn.</p>}
       {board && (

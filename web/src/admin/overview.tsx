@@ -3,6 +3,7 @@
 import { useState } from 'preact/hooks';
 import type { Node as ClusterNode, NodeStatus, Overview } from '../../types/wire';
 import { counted } from '../format.js';
+import { type Column, Link, Tag, buttons, heading, plain } from './cells.js';
 import {
   type Figure,
   HISTORY_MS,
@@ -16,8 +17,8 @@ import {
   plotPaths,
   scaleTop,
 } from './figures.js';
-import { type Action, ActionButton, Header, Link, Tag } from './parts.js';
-import { type Column, Table, titled } from './table.js';
+import { type Action, Header } from './parts.js';
+import { Table, titled } from './table.js';
 
 interface Look {
   figure: Figure;
@@ -36,8 +37,6 @@ const CHARTS: Look[] = [
   { figure: 'queued', title: 'Store’s queue', format: formatCount, least: 10 },
 ];
 const TONES = { up: 'good', draining: 'warn', silent: 'bad' } as const;
-/** Keeps an empty line at its height. */
-const BLANK = '\u00a0';
 
 export function OverviewPage({
   history,
@@ -119,80 +118,40 @@ function Chart({ history, figure, title, format, least }: Look & { history: Hist
   );
 }
 
-function statusColumn(
-  title: string,
-  lines: (status: NodeStatus, node: string) => [string, string],
-  share?: number,
-): Column<ClusterNode> {
+/** A value and a note from a node's status, which a silent node lacks. */
+function statusColumn(title: string, lines: (status: NodeStatus, node: string) => string[]) {
+  const linesOf = ({ status, node }: ClusterNode) => (status ? lines(status, node) : ['–']);
   return {
-    title,
-    share,
-    cell({ status, node }) {
-      const [value, detail] = status ? lines(status, node) : ['–', BLANK];
-      return (
-        <>
-          {value}
-          <small>{detail}</small>
-        </>
-      );
-    },
+    ...plain(title, 1, (node: ClusterNode) => linesOf(node)[0]),
+    note: (node: ClusterNode) => linesOf(node)[1],
   };
 }
 
+const RoomCount = ({ node, rooms }: ClusterNode) => (
+  <Link to="rooms" query={{ node }}>
+    {formatCount(rooms)}
+  </Link>
+);
+
 const nodeColumns = (history: History, isCluster: boolean): Column<ClusterNode>[] => [
-  {
-    title: 'Node',
-    kind: 'heading',
-    share: 1.7,
-    cell: ({ node, state }) => (
-      <>
-        <b>{node}</b>
-        <small>
-          <Tag tone={TONES[state]}>{state}</Tag>
-        </small>
-      </>
-    ),
-  },
-  statusColumn('Version', ({ version, uptime_ms }) => [version, `up ${formatSpan(uptime_ms / 1000)}`]),
-  statusColumn('IO path', ({ io, workers }) => [
-    io === 'uring' ? 'io_uring' : io,
-    counted(workers, 'worker'),
-  ]),
-  statusColumn(
-    'Load',
-    (status, node) => {
-      const load = history.load(node);
-      return [load == null ? '–' : formatLoad(load), `${formatMs(status.tick_lateness_ms)} late`];
-    },
-    1.1,
+  heading(
+    'Node',
+    1.7,
+    ({ node }) => <b>{node}</b>,
+    ({ state }) => <Tag tone={TONES[state]}>{state}</Tag>,
   ),
-  {
-    title: 'Rooms',
-    cell: ({ node, rooms, status }) => (
-      <>
-        <Link to="rooms" query={{ node }}>
-          {formatCount(rooms)}
-        </Link>
-        <small>{status ? `${formatCount(status.playing_rooms)} playing` : BLANK}</small>
-      </>
-    ),
-  },
+  statusColumn('Version', ({ version, uptime_ms }) => [version, `up ${formatSpan(uptime_ms / 1000)}`]),
+  statusColumn('IO path', (of) => [of.io === 'uring' ? 'io_uring' : of.io, counted(of.workers, 'worker')]),
+  statusColumn('Load', (status, node) => {
+    const load = history.load(node);
+    return [load == null ? '–' : formatLoad(load), `${formatMs(status.tick_lateness_ms)} late`];
+  }),
+  plain('Rooms', 1, RoomCount, ({ status }) => status && `${formatCount(status.playing_rooms)} playing`),
   statusColumn('Players', ({ players, relays }) => [formatCount(players), `${formatCount(relays)} relayed`]),
-  statusColumn('Store', (status) => [
-    status.store_up ? 'up' : 'down',
-    `${formatCount(status.store_queued)} queued`,
+  statusColumn('Store', (of) => [of.store_up ? 'up' : 'down', `${formatCount(of.store_queued)} queued`]),
+  buttons(1.3, ({ node, state }) => [
+    state === 'draining' ? undrain(node) : state === 'up' && isCluster && drain(node),
   ]),
-  {
-    title: 'Actions',
-    kind: 'buttons',
-    share: 1.3,
-    cell: ({ node, state }) =>
-      state === 'draining' ? (
-        <ActionButton action={undrain(node)} />
-      ) : (
-        state === 'up' && isCluster && <ActionButton action={drain(node)} />
-      ),
-  },
 ];
 
 const drain = (node: string): Action => ({

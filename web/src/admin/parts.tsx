@@ -1,21 +1,18 @@
-// What the console's pages share: fresh data, actions, and the links that name players, modes and rooms.
+// What the console's pages share: fresh data, and the actions that ask before they are done.
 
 import { type ComponentChildren, createContext } from 'preact';
 import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
-import { DRAFT_ID, isSharedId } from '../modes.js';
 import { FormDialog, TextField } from '../ui/form-dialog.js';
 import { Choice, Choices } from '../ui/dialog.js';
 import { useData } from '../ui/requests.js';
-import { type Client, type Query, addressOf } from './api.js';
-import { formatMoment } from './figures.js';
+import type { Client } from './api.js';
 
 const MOST_REASON_CHARACTERS = 200;
-/** Enough of an id to tell it by. */
-const SHORT_ID = 8;
 
 export interface Action {
-  /** On its buttons. */
   verb: string;
+  /** On its button, where the verb would not say enough. */
+  label?: string;
   /** What it is done to. With the verb, it makes the question. */
   subject: string;
   /** What will happen. */
@@ -66,10 +63,11 @@ export function useFresh<T>(load: (client: Client) => Promise<T>, everyMs?: numb
   return { answer: value?.answer, epoch: value?.epoch, problem: error?.message };
 }
 
-export function ActionButton({ action, label = action.verb }: { action: Action; label?: string }) {
+export function ActionButton({ action }: { action: Action }) {
+  const { verb, subject, label = verb } = action;
   const { begin } = useContext(OperatorContext);
   return (
-    <button aria-label={action.subject ? `${label}: ${action.subject}` : label} onClick={() => begin(action)}>
+    <button aria-label={subject ? `${label}: ${subject}` : label} onClick={() => begin(action)}>
       {label}
     </button>
   );
@@ -129,64 +127,3 @@ export const ProblemLine = ({ text }: { text?: string }) => (
     {text}
   </p>
 );
-
-export const Tag = ({ tone, children }: { tone?: 'good' | 'warn' | 'bad'; children: string }) => (
-  <span class={`tag ${tone ?? ''}`}>{children}</span>
-);
-
-export const Moment = ({ ms }: { ms: number }) => <time>{formatMoment(ms)}</time>;
-
-export const Link = ({ to, query, children }: { to: string; query?: Query; children: ComponentChildren }) => (
-  <a href={addressOf(to, query)}>{children}</a>
-);
-
-export const RoomLink = ({ code }: { code: string }) => (
-  <Link to="room" query={{ code }}>
-    <code>{code}</code>
-  </Link>
-);
-
-/** The name that is given, or else the one in the records. Undefined until that is known, and null if there is none. */
-export function useName(list: 'players' | 'modes', id: string | null | undefined, given?: string | null) {
-  const wanted = given ? null : id;
-  const { answer } = useFresh(
-    async (client) => (wanted ? client.nameOf(list, wanted) : null),
-    undefined,
-    `${wanted}`,
-  );
-  return given || answer;
-}
-
-/** A name, or what stands for one that the records lack. */
-function Named({ id, name, unnamed }: { id: string; name: string | null | undefined; unnamed: string }) {
-  if (name) return <bdi>{name}</bdi>;
-  return (
-    <>
-      {name === null && `${unnamed} `}
-      <code>{id.slice(0, SHORT_ID)}</code>
-    </>
-  );
-}
-
-/** Leads to the player's page. A guest or a bot has none. */
-export function PlayerLink({ player, name }: { player?: string | null; name?: string | null }) {
-  const known = useName('players', player, name);
-  if (!player) return <bdi>{name || '–'}</bdi>;
-  return (
-    <Link to="player" query={{ id: player }}>
-      <Named id={player} name={known} unnamed="Unnamed player" />
-    </Link>
-  );
-}
-
-/** A shared mode goes by its title, which leads to its page. */
-export function ModeLink({ mode, title }: { mode: string; title?: string }) {
-  const isShared = isSharedId(mode) && mode !== DRAFT_ID;
-  const known = useName('modes', isShared ? mode : null, title);
-  if (!isShared) return <>{mode === DRAFT_ID ? 'custom' : mode}</>;
-  return (
-    <Link to="mode" query={{ id: mode }}>
-      <Named id={mode} name={known} unnamed="Removed mode" />
-    </Link>
-  );
-}

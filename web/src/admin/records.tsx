@@ -3,35 +3,29 @@
 import type { FoundPlayer, MatchRecord, ModeTotals, Profile, ScoreTable, SeatScore } from '../../types/wire';
 import { formatScore, formatTime, isolated } from '../format.js';
 import { addressOf } from './api.js';
-import { formatCount } from './figures.js';
-import { ban, resetName } from './moderation.js';
 import {
-  type Action,
-  ActionButton,
-  Header,
+  Buttons,
+  type Column,
   Link,
   ModeLink,
   Moment,
-  type PageProps,
   PlayerLink,
-  ProblemLine,
-  useFresh,
-} from './parts.js';
-import { type Column, ListPage, Table, titled } from './table.js';
+  buttons,
+  heading,
+  long,
+  plain,
+} from './cells.js';
+import { formatCount } from './figures.js';
+import { ban, resetName } from './moderation.js';
+import { type Action, Header, type PageProps, ProblemLine, useFresh } from './parts.js';
+import { ListPage, Table, titled } from './table.js';
 
 const MATCH_ID = /^[0-9a-f]{32}$/i;
 
-const PlayerButtons = (someone: { player: string; name?: string | null }) => (
-  <>
-    <ActionButton action={resetName(someone)} label="Reset name" />
-    <ActionButton action={ban(someone)} />
-  </>
-);
-
 const PLAYER_COLUMNS: Column<FoundPlayer>[] = [
-  { title: 'Name', kind: 'heading', cell: (found) => <PlayerLink {...found} /> },
-  { title: 'Player id', cell: ({ player }) => <code>{player}</code> },
-  { title: 'Actions', kind: 'buttons', cell: PlayerButtons },
+  heading('Name', 1, (found) => <PlayerLink {...found} />),
+  plain('Player id', 1, ({ player }) => <code>{player}</code>),
+  buttons(1, (found) => [resetName(found), ban(found)]),
 ];
 
 export const PlayersPage = () => (
@@ -48,17 +42,9 @@ export const PlayersPage = () => (
 );
 
 const TOTAL_COLUMNS: Column<ModeTotals>[] = [
-  {
-    title: 'Mode',
-    kind: 'heading',
-    cell: ({ mode }) => (
-      <b>
-        <ModeLink mode={mode} />
-      </b>
-    ),
-  },
-  { title: 'Matches', cell: ({ matches }) => formatCount(matches) },
-  { title: 'Wins', cell: ({ wins }) => formatCount(wins) },
+  heading('Mode', 1, ({ mode }) => <ModeLink mode={mode} />),
+  plain('Matches', 1, ({ matches }) => formatCount(matches)),
+  plain('Wins', 1, ({ wins }) => formatCount(wins)),
 ];
 
 export function PlayerPage({ query: { id = '' } }: PageProps) {
@@ -68,18 +54,14 @@ export function PlayerPage({ query: { id = '' } }: PageProps) {
   );
   return (
     <>
-      <Header title={<bdi>{answer?.name ?? 'Player'}</bdi>}>{answer && <PlayerButtons {...answer} />}</Header>
+      <Header title={<bdi>{answer?.name ?? 'Player'}</bdi>}>
+        {answer && <Buttons of={[resetName(answer), ban(answer)]} />}
+      </Header>
       <code class="none">{id}</code>
       <nav class="row wrap links" aria-label="More about this player">
-        <Link to="rooms" query={{ q: id }}>
-          Rooms that they are in
-        </Link>
-        <Link to="matches" query={{ player: id }}>
-          Their matches
-        </Link>
-        <Link to="modes" query={{ q: id }}>
-          Their shared modes
-        </Link>
+        <a href={addressOf('rooms', { q: id })}>Rooms that they are in</a>
+        <a href={addressOf('matches', { player: id })}>Their matches</a>
+        <a href={addressOf('modes', { q: id })}>Their shared modes</a>
       </nav>
       <ProblemLine text={problem} />
       <Table
@@ -118,30 +100,20 @@ const removeMatch = ({ id }: MatchRecord): Action => ({
 });
 
 const MATCH_COLUMNS: Column<MatchRecord>[] = [
-  {
-    title: 'Ended',
-    kind: 'heading',
-    share: 2,
-    cell: ({ ended_at_ms, id }) => (
-      <>
-        <Moment ms={ended_at_ms} />
-        <small>
-          <code>{id}</code>
-        </small>
-      </>
-    ),
-  },
-  {
-    title: 'Mode',
-    cell: ({ mode, seconds }) => (
-      <>
-        <ModeLink mode={mode} />
-        <small>{formatTime(seconds)}</small>
-      </>
-    ),
-  },
-  { title: 'Players', kind: 'long', share: 3, cell: LineUp },
-  { title: 'Actions', kind: 'buttons', cell: (match) => <ActionButton action={removeMatch(match)} /> },
+  heading(
+    'Ended',
+    2,
+    ({ ended_at_ms }) => <Moment ms={ended_at_ms} />,
+    ({ id }) => <code>{id}</code>,
+  ),
+  plain(
+    'Mode',
+    1,
+    ({ mode }) => <ModeLink mode={mode} />,
+    ({ seconds }) => formatTime(seconds),
+  ),
+  long('Players', 3, LineUp),
+  buttons(1, (match) => [removeMatch(match)]),
 ];
 
 export const MatchesPage = ({ query: { player } }: PageProps) => (
@@ -149,21 +121,14 @@ export const MatchesPage = ({ query: { player } }: PageProps) => (
     title="Matches"
     about={
       <>
-        {player ? (
-          <>
-            The matches of <PlayerLink player={player} />
-          </>
-        ) : (
-          'Finished matches'
-        )}
-        , private ones too, the newest first.
+        Finished matches{player && ' of '}
+        {player && <PlayerLink player={player} />}, private ones too, the newest first.
       </>
     }
     empty="No match is kept."
     search="Mode, match id or replay link"
     tools={player && <Link to="matches">All players</Link>}
     columns={MATCH_COLUMNS}
-    keyOf={({ id }) => id}
     everyMs={10_000}
     load={async (client, { q, after }) => {
       if (!MATCH_ID.test(q))
@@ -184,33 +149,14 @@ const removeScore = ({ id, seat, name, score }: SeatScore): Action => ({
 });
 
 const SCORE_COLUMNS: Column<SeatScore>[] = [
-  {
-    title: 'Name',
-    kind: 'heading',
-    share: 2,
-    cell: ({ player, name }) => <PlayerLink player={player} name={name} />,
-  },
-  { title: 'Score', cell: ({ score }) => formatScore(score) },
-  {
-    title: 'Match',
-    share: 2,
-    cell: ({ id, ended_at_ms }) => (
-      <Link to="matches" query={{ q: id }}>
-        <Moment ms={ended_at_ms} />
-      </Link>
-    ),
-  },
-  {
-    title: 'Actions',
-    kind: 'buttons',
-    share: 2,
-    cell: (score) => (
-      <>
-        <ActionButton action={resetName(score)} label="Reset name" />
-        <ActionButton action={removeScore(score)} />
-      </>
-    ),
-  },
+  heading('Name', 2, ({ player, name }) => <PlayerLink player={player} name={name} />),
+  plain('Score', 1, ({ score }) => formatScore(score)),
+  plain('Match', 2, ({ id, ended_at_ms }) => (
+    <Link to="matches" query={{ q: id }}>
+      <Moment ms={ended_at_ms} />
+    </Link>
+  )),
+  buttons(2, (score) => [resetName(score), removeScore(score)]),
 ];
 
 export const ScoresPage = ({ query }: PageProps) => (

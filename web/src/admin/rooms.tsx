@@ -6,23 +6,20 @@ import { counted, isolated, listed } from '../format.js';
 import { LiveRoom, LiveView } from '../play/live-view.js';
 import { useListener, useModel } from '../ui/hooks.js';
 import { SeatMark } from '../ui/labels.js';
+import { addressOf } from './api.js';
+import { type Column, ModeLink, PlayerLink, RoomLink, Tag, buttons, heading, plain } from './cells.js';
 import { formatMs, withLabels } from './figures.js';
 import { ban, resetName } from './moderation.js';
 import {
   type Action,
   ActionButton,
   Header,
-  Link,
-  ModeLink,
   OperatorContext,
   type PageProps,
-  PlayerLink,
   ProblemLine,
-  RoomLink,
-  Tag,
   useFresh,
 } from './parts.js';
-import { type Column, ListPage, Table, titled } from './table.js';
+import { ListPage, Table, titled } from './table.js';
 
 type Person = RoomPerson & { label: string };
 
@@ -30,30 +27,15 @@ const Phase = ({ phase }: RoomSummary) => <Tag tone={phase === 'playing' ? 'good
 
 const kindOf = (room: RoomSummary) => room.contest ?? (room.public ? 'public' : 'private');
 
+const occupancyOf = ({ players, seats, spectators }: RoomSummary) =>
+  `${players} of ${seats} seats${spectators ? `, ${spectators} watching` : ''}`;
+
 const ROOM_COLUMNS: Column<RoomSummary>[] = [
-  { title: 'Code', kind: 'heading', cell: ({ code }) => <RoomLink code={code} /> },
-  {
-    title: 'Mode',
-    share: 1.6,
-    cell: (room) => (
-      <>
-        <ModeLink mode={room.mode} />
-        <small>{kindOf(room)}</small>
-      </>
-    ),
-  },
-  { title: 'Phase', share: 1.2, cell: Phase },
-  {
-    title: 'People',
-    share: 3,
-    cell: ({ names, players, seats, spectators }) => (
-      <>
-        {names.map(isolated).join(', ') || '–'}
-        <small>{`${players} of ${seats} seats${spectators ? `, ${spectators} watching` : ''}`}</small>
-      </>
-    ),
-  },
-  { title: 'Node', share: 1.6, cell: ({ node }) => node ?? 'moving' },
+  heading('Code', 1, ({ code }) => <RoomLink code={code} />),
+  plain('Mode', 1.6, ({ mode }) => <ModeLink mode={mode} />, kindOf),
+  plain('Phase', 1.2, Phase),
+  plain('People', 3, ({ names }) => names.map(isolated).join(', ') || '–', occupancyOf),
+  plain('Node', 1.6, ({ node }) => node ?? 'moving'),
 ];
 
 export const RoomsPage = ({ query: { node } }: PageProps) => (
@@ -62,7 +44,7 @@ export const RoomsPage = ({ query: { node } }: PageProps) => (
     about={node ? `The rooms on ${node}.` : 'Every room on every node, private ones too.'}
     empty="No room is open."
     search="Code, name, player id, address or network"
-    tools={node && <Link to="rooms">All nodes</Link>}
+    tools={node && <a href="#rooms">All nodes</a>}
     columns={ROOM_COLUMNS}
     keyOf={({ code }) => code}
     everyMs={2000}
@@ -86,15 +68,12 @@ export function RoomPage({ query: { code = '' } }: PageProps) {
   return (
     <>
       <Header title={`Room ${code}`}>
-        <ActionButton action={closeRoom(code)} label="Close room" />
+        <ActionButton action={closeRoom(code)} />
       </Header>
       <p class="row facts">
         {room && <Facts {...room} />}
-        {room === null && (
-          <>
-            <Tag tone="bad">closed</Tag>There is no such room now.
-          </>
-        )}
+        {room === null && <Tag tone="bad">closed</Tag>}
+        {room === null && 'There is no such room now.'}
       </p>
       <ProblemLine text={problem} />
       <div class="room-parts">
@@ -105,7 +84,6 @@ export function RoomPage({ query: { code = '' } }: PageProps) {
           <Table
             label="People"
             columns={peopleColumns(code)}
-            keyOf={({ id }) => id}
             items={useMemo(() => (room === undefined ? room : withLabels(room?.people ?? [])), [room])}
             epoch={epoch}
             empty="Nobody is here."
@@ -135,53 +113,27 @@ function Facts(room: RoomDetail) {
   );
 }
 
+const Who = ({ seat, player, label }: Person) => (
+  <>
+    {seat != null && <SeatMark seat={seat} />}
+    {label ? <PlayerLink player={player} name={label} /> : 'No name'}
+  </>
+);
+
+const roleOf = ({ seat, host, player }: Person) =>
+  [seat == null ? 'no seat' : 'seated', host && 'host', !player && 'guest'].filter(Boolean).join(' · ');
+
+const roundTripOf = ({ connected, round_trip_ms }: Person) =>
+  !connected ? 'disconnected' : round_trip_ms == null ? '–' : formatMs(round_trip_ms);
+
 const peopleColumns = (code: string): Column<Person>[] => [
-  {
-    title: 'Name',
-    kind: 'heading',
-    share: 2,
-    cell: ({ seat, player, label, host }) => (
-      <>
-        {seat != null && <SeatMark seat={seat} />}
-        {label ? <PlayerLink player={player} name={label} /> : 'No name'}
-        <small>
-          {[seat == null ? 'no seat' : 'seated', host && 'host', !player && 'guest']
-            .filter(Boolean)
-            .join(' · ')}
-        </small>
-      </>
-    ),
-  },
-  {
-    title: 'Round trip',
-    share: 1.5,
-    cell: ({ connected, round_trip_ms, address }) => (
-      <>
-        {!connected ? 'disconnected' : round_trip_ms == null ? '–' : formatMs(round_trip_ms)}
-        <small>
-          {address ? (
-            <Link to="rooms" query={{ q: address }}>
-              {address}
-            </Link>
-          ) : (
-            '\u00a0'
-          )}
-        </small>
-      </>
-    ),
-  },
-  {
-    title: 'Actions',
-    kind: 'buttons',
-    share: 2.8,
-    cell: (person) => (
-      <>
-        {person.name && <ActionButton action={resetName(person)} label="Reset name" />}
-        <ActionButton action={kick(code, person)} />
-        {(person.player ?? person.address) && <ActionButton action={ban(person, subjectOf(person))} />}
-      </>
-    ),
-  },
+  heading('Name', 2, Who, roleOf),
+  plain('Round trip', 1.5, roundTripOf, ({ address: q }) => q && <a href={addressOf('rooms', { q })}>{q}</a>),
+  buttons(2.8, (person) => [
+    !!person.name && resetName(person),
+    kick(code, person),
+    !!(person.player ?? person.address) && ban(person, subjectOf(person)),
+  ]),
 ];
 
 const subjectOf = ({ label }: Person) => (label ? isolated(label) : 'this spectator');
@@ -201,6 +153,7 @@ const kick = (code: string, person: Person): Action => ({
 
 const closeRoom = (code: string): Action => ({
   verb: 'Close',
+  label: 'Close room',
   subject: `room ${code}`,
   text: 'Everyone is sent out, and a match that is running has no result.',
   confirm: 'Close the room',

@@ -3,25 +3,18 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Client, addressOf, parseAddress, searchTerm } from './api.js';
+import type { Column } from './cells.js';
 import { rowOrder } from './figures.js';
 import { Header, ProblemLine, useFresh } from './parts.js';
 
 /** The pause in typing after which a search is sent. */
 const SEARCH_DELAY_MS = 200;
 
-export interface Column<Item> {
-  title: string;
-  cell(item: Item): ComponentChildren;
-  /** Of the table's width, against 1 for the other columns. */
-  share?: number;
-  /** On a phone each of these has a line of its own. */
-  kind?: 'heading' | 'long' | 'buttons';
-}
-
 interface TableProps<Item> {
   label: string;
   columns: Column<Item>[];
-  keyOf(item: Item): string | number;
+  /** By default, its `id`. */
+  keyOf?(item: Item): string | number;
   /** Undefined while they are loading. */
   items: Item[] | undefined;
   /** Rows may move when this changes. */
@@ -47,7 +40,7 @@ export function Table<Item>({ label, columns, keyOf, items, epoch, empty, above 
 
   const before = drawn.current.rows;
   const held = epoch === drawn.current.epoch && isInUse(body.current);
-  const fresh = new Map(items?.map((item) => [String(keyOf(item)), item]));
+  const fresh = new Map(items?.map((item) => [String(keyOf?.(item) ?? (item as { id: unknown }).id), item]));
   const { keys, isBehind } = rowOrder([...before.keys()], [...fresh.keys()], held);
   const rows = keys.map((key) => {
     const item = fresh.get(key);
@@ -82,7 +75,7 @@ export function Table<Item>({ label, columns, keyOf, items, epoch, empty, above 
     frame.current?.focus({ preventScroll: true });
   }
 
-  const total = columns.reduce((sum, { share = 1 }) => sum + share, 0);
+  const total = columns.reduce((sum, { share }) => sum + share, 0);
   return (
     <>
       {above(
@@ -97,7 +90,7 @@ export function Table<Item>({ label, columns, keyOf, items, epoch, empty, above 
         <table aria-label={label}>
           <thead>
             <tr>
-              {columns.map(({ title, share = 1, kind }) => (
+              {columns.map(({ title, share, kind }) => (
                 <th key={title} scope="col" style={{ width: `${(100 * share) / total}%` }}>
                   <span class={kind === 'buttons' ? 'unseen' : 'caption'}>{title}</span>
                 </th>
@@ -107,10 +100,8 @@ export function Table<Item>({ label, columns, keyOf, items, epoch, empty, above 
           <tbody ref={body}>
             {rows.map(({ key, item, gone }) => (
               <tr key={key} class={gone ? 'gone' : ''}>
-                {columns.map(({ title, kind, cell }) => (
-                  <td key={title} class={kind ?? 'plain'} data-title={title}>
-                    {cell(item)}
-                  </td>
+                {columns.map((column) => (
+                  <Cell key={column.title} {...column} item={item} />
                 ))}
               </tr>
             ))}
@@ -119,6 +110,16 @@ export function Table<Item>({ label, columns, keyOf, items, epoch, empty, above 
         {!rows.length && <p class="none">{items ? empty : 'Loading…'}</p>}
       </div>
     </>
+  );
+}
+
+function Cell<Item>({ kind, title, cell, note, item }: Column<Item> & { item: Item }) {
+  // An empty note keeps its line, so that no row changes its height.
+  return (
+    <td class={kind} data-title={title}>
+      {cell(item)}
+      {note && <small>{note(item) || '\u00a0'}</small>}
+    </td>
   );
 }
 
@@ -151,16 +152,8 @@ interface ListProps<Item> extends Pick<TableProps<Item>, 'columns' | 'keyOf' | '
 }
 
 /** A list that is searched, paged and refreshed. Its controls are above it, so that its length never moves them. */
-export function ListPage<Item>({
-  title,
-  about,
-  search,
-  tools,
-  everyMs = 5000,
-  load,
-  empty,
-  ...table
-}: ListProps<Item>) {
+export function ListPage<Item>(props: ListProps<Item>) {
+  const { title, about, search, tools, everyMs = 5000, load, empty, ...table } = props;
   const [{ page, query }] = useState(() => parseAddress(location.hash));
   /** `cursors` has the `after` of each page past the first, up to the one shown. */
   const [{ q, cursors }, setPlace] = useState({ q: query.q ?? '', cursors: [] as string[] });

@@ -5,7 +5,10 @@ import { useState } from 'preact/hooks';
 import type { Join } from '../../types/wire';
 import { socketEndpoint } from '../api.js';
 import { playerKey, playerName, setPlayerName } from '../identity.js';
+import { distinctNames } from '../names.js';
+import { PlayerName } from '../records/parts.js';
 import { useFrame, useModel } from '../ui/hooks.js';
+import { Name } from '../ui/labels.js';
 import { showAnnouncement } from '../ui/notices.js';
 import { Form } from '../ui/requests.js';
 import { type ContestListener, ContestSocket } from './socket.js';
@@ -70,36 +73,35 @@ interface RankingRow {
   player: string;
   /** None for someone who is listed but not ranked. */
   rank?: number | null;
-  who: ComponentChildren;
+  name: string;
   /** Goes under the name. */
   note?: string;
   /** What the list is ordered by. */
   value?: string;
-  /** The viewer's own row. */
-  own?: boolean;
   /** They take no further part. */
   out?: boolean;
   action?: ComponentChildren;
 }
 
-/** People in order of rank: a tournament's standings, a leaderboard or a day's table. */
-export function Ranking({
-  rows,
-  empty,
-  class: kind = '',
-}: {
+interface RankingProps {
   rows: RankingRow[];
   empty: string;
-  class?: string;
-}) {
-  if (!rows.length) return <p class={`none ${kind}`}>{empty}</p>;
+  ownPlayer?: string;
+  /** For a tournament's standings. Their names lead to no profile, since an entrant must stay on the page. */
+  phase?: string;
+}
+
+/** People in order of rank: a tournament's standings, a leaderboard or a day's table. */
+export function Ranking({ rows, empty, ownPlayer, phase }: RankingProps) {
+  if (!rows.length) return <p class="none">{empty}</p>;
+  const names = distinctNames(rows.map(({ name }) => name));
   return (
-    <ol class={`ranking ${kind}`}>
-      {rows.map(({ player, rank, who, note, value, own, out, action }) => (
-        <li key={player} class={out ? 'out' : ''} aria-current={own || undefined}>
+    <ol class={phase ? `ranking standings ${phase}` : 'ranking'}>
+      {rows.map(({ player, rank, note, value, out, action }, index) => (
+        <li key={player} class={out ? 'out' : ''} aria-current={player === ownPlayer || undefined}>
           <b class={rank === 1 ? 'place first' : 'place'}>{rank ?? '–'}</b>
           <div class="entrant">
-            {who}
+            {phase ? <Name name={names[index]} /> : <PlayerName player={player} name={names[index]} />}
             {note && <small>{note}</small>}
           </div>
           {value && <b class="value">{value}</b>}

@@ -10,13 +10,11 @@ import { NameForm, Ranking, useContestSocket } from '../contest/parts.js';
 import { requestSettled } from '../contest/socket.js';
 import { counted, formatScore, ordinal } from '../format.js';
 import { playerKey, playerName } from '../identity.js';
-import { distinctNames } from '../names.js';
 import { type RouteProps, redirect } from '../navigation.js';
 import type { Failure } from '../net/connection.js';
-import { Figures, PlayerLink, ReplayLink } from '../records/parts.js';
+import { Figures, ReplayLink } from '../records/parts.js';
 import { loadItem, saveItem } from '../storage.js';
 import { useInterval } from '../ui/hooks.js';
-import { Name } from '../ui/labels.js';
 import { ActionButton, Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
 import { FailureScreen, Waiting } from '../ui/screen.js';
@@ -162,12 +160,12 @@ function OwnScore({ you, players, streak, share }: Daily) {
   return (
     <div class="daily-score">
       <Figures
-        captions
-        of={[
-          ['Score', formatScore(you.score)],
-          [`of ${formatScore(players)}`, ordinal(you.rank)],
-          ['Day streak', String(streak)],
-        ]}
+        kind="daily"
+        of={{
+          Score: formatScore(you.score),
+          [`of ${formatScore(players)}`]: ordinal(you.rank),
+          'Day streak': String(streak),
+        }}
       />
       <div class="row wrap">
         <p class="share grow">{line}</p>
@@ -180,22 +178,15 @@ function OwnScore({ you, players, streak, share }: Daily) {
 /** The best of the day, and the player wherever they stand. */
 function DayTable({ day, players, table, you, ends_in_ms }: Daily) {
   const rows = !you || table.some(({ player }) => player === you.player) ? table : [...table, you];
-  const names = distinctNames(rows.map(({ name }) => name));
   return (
     <Panel title={players ? counted(players, 'player') : 'The day’s table'}>
       <Ranking
         empty={ends_in_ms ? 'Nobody has finished it yet. Be the first.' : 'Nobody played that day.'}
-        rows={rows.map(({ rank, player, score, id }, index) => ({
-          player,
-          rank,
-          who: (
-            <PlayerLink player={player}>
-              <Name name={names[index]} />
-            </PlayerLink>
-          ),
-          value: formatScore(score),
-          own: player === you?.player,
-          action: <ReplayLink id={id} label={names[index]} />,
+        ownPlayer={you?.player}
+        rows={rows.map((row) => ({
+          ...row,
+          value: formatScore(row.score),
+          action: <ReplayLink id={row.id} label={row.name} />,
         }))}
       />
       <a href={`?daily=${addDays(day, -1)}`}>‹ The day before</a>

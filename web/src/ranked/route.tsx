@@ -10,11 +10,9 @@ import { loadReservation } from '../contest/match.js';
 import { NameForm, Ranking } from '../contest/parts.js';
 import { counted } from '../format.js';
 import { playerKey, playerName, storedKey } from '../identity.js';
-import { distinctNames } from '../names.js';
 import { type RouteProps, navigate, redirect } from '../navigation.js';
-import { ModeFilter, PlayerLink, RatingChart, profileOf, useChosenMode } from '../records/parts.js';
+import { ModeFilter, RatingChart, profileOf, useChosenMode } from '../records/parts.js';
 import { formatRating } from '../records/wording.js';
-import { Name } from '../ui/labels.js';
 import { Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
 import { MATCH_ADDRESS, RankedMatch, RankedSearch } from './search.js';
@@ -125,23 +123,16 @@ function Leaders({ mode, rows, ownPlayer }: { mode: string; rows: number; ownPla
     () => requestJson<Leaderboard>(`leaderboard?mode=${encodeURIComponent(mode)}&limit=${rows}`),
     [mode],
   );
-  const names = distinctNames(data.value?.players.map(({ name }) => name) ?? []);
   return (
     <Loaded data={data}>
       {({ players }) => (
         <Ranking
           empty="Nobody has a rating yet. Play a ranked match, and yours is the first."
-          rows={players.map(({ rank, player, rating, provisional, matches }, index) => ({
-            player,
-            rank,
-            who: (
-              <PlayerLink player={player}>
-                <Name name={names[index]} />
-              </PlayerLink>
-            ),
-            note: counted(matches, 'match', 'matches'),
-            value: formatRating(rating, provisional),
-            own: player === ownPlayer,
+          ownPlayer={ownPlayer}
+          rows={players.map((row) => ({
+            ...row,
+            note: counted(row.matches, 'match', 'matches'),
+            value: formatRating(row.rating, row.provisional),
           }))}
         />
       )}

@@ -9,7 +9,7 @@ import { ModeTitle, Name, SeatMark, sideColours, useModeTitle } from '../ui/labe
 import { Loaded, Problem, useAction, useData } from '../ui/requests.js';
 import { Panel } from '../ui/page.js';
 import { verdict } from '../verdict.js';
-import { ModeFilter, PlayerLink, ReplayLink, useChosenMode } from './parts.js';
+import { ModeFilter, PlayerLink, PlayerName, ReplayLink, useChosenMode } from './parts.js';
 import { type LineUpEntry, correctionOf, describeOpponents, factsOf, lineUp, occasionOf } from './wording.js';
 
 const PAGE_SIZE = 10;
@@ -60,9 +60,7 @@ function BestScores({ mode, team }: { mode: string; team: boolean }) {
               <li key={`${id} ${names[index]}`}>
                 <b class="place">{index + 1}</b>
                 <div class="entry">
-                  <PlayerLink player={player}>
-                    <Name name={names[index]} />
-                  </PlayerLink>
+                  <PlayerName player={player} name={names[index]} />
                   <b class="points">{formatScore(score)}</b>
                   <ReplayLink id={id} label={names[index]} />
                 </div>

@@ -5,7 +5,7 @@ import { useState } from 'preact/hooks';
 import type { ModeRating, Profile } from '../../types/wire';
 import { requestJson } from '../api.js';
 import { counted } from '../format.js';
-import { ModeTitle } from '../ui/labels.js';
+import { ModeTitle, Name } from '../ui/labels.js';
 import { formatRating, ratingLine } from './wording.js';
 import './parts.css';
 
@@ -29,20 +29,18 @@ export const PlayerLink = ({ player, children }: { player?: string | null; child
     <span class="player">{children}</span>
   );
 
+export const PlayerName = ({ player, name }: { player?: string | null; name: string }) => (
+  <PlayerLink player={player}>
+    <Name name={name} />
+  </PlayerLink>
+);
+
 /** Figures over their labels. */
-export const Figures = ({
-  class: className,
-  captions,
-  of,
-}: {
-  class?: string;
-  captions?: boolean;
-  of: [label: string, value: string][];
-}) => (
-  <dl class={className}>
-    {of.map(([label, value]) => (
+export const Figures = ({ kind, of }: { kind: string; of: Record<string, string> }) => (
+  <dl class={`figures ${kind}`}>
+    {Object.entries(of).map(([label, value]) => (
       <div key={label}>
-        <dt class={captions ? 'caption' : ''}>{label}</dt>
+        <dt class={kind === 'daily' ? 'caption' : ''}>{label}</dt>
         <dd>{value}</dd>
       </div>
     ))}

@@ -157,12 +157,12 @@ function Records({ profile: { player, totals, recent }, ...source }: MatchSource
     <div class="columns">
       <div class="column">
         <Figures
-          class="overall"
-          of={[
-            ['Matches', formatScore(sum(totals, 'matches'))],
-            ['Wins', formatScore(sum(totals, 'wins'))],
-            ['Save rate', percent(saves + misses ? saves / (saves + misses) : null)],
-          ]}
+          kind="overall"
+          of={{
+            Matches: formatScore(sum(totals, 'matches')),
+            Wins: formatScore(sum(totals, 'wins')),
+            'Save rate': percent(saves + misses ? saves / (saves + misses) : null),
+          }}
         />
         <Ratings player={player} />
         {contested.length > 0 && <RecentForm recent={contested} />}
@@ -238,13 +238,13 @@ const TotalsByMode = ({ totals }: { totals: ModeTotals[] }) => (
           <li key={mode}>
             {mode === DRAFT_ID ? <b>Players’ modes</b> : <ModeTitle mode={mode} as="b" />}
             <Figures
-              class="by-mode"
-              of={[
-                ['Matches', formatScore(matches)],
-                ['Wins', formatScore(wins)],
-                ['Save rate', percent(save_rate)],
-                ['Best', best_score == null ? UNKNOWN : formatScore(best_score)],
-              ]}
+              kind="by-mode"
+              of={{
+                Matches: formatScore(matches),
+                Wins: formatScore(wins),
+                'Save rate': percent(save_rate),
+                Best: best_score == null ? UNKNOWN : formatScore(best_score),
+              }}
             />
           </li>
         ))}

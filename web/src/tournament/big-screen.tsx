@@ -9,18 +9,9 @@ import { Name } from '../ui/labels.js';
 import { FailureScreen, Screen } from '../ui/screen.js';
 import { CodeLetters, LocalWarning, typedAddress } from '../ui/share.js';
 import { Feed } from './feed.js';
-import {
-  Bracket,
-  EntryQr,
-  Heading,
-  Podium,
-  RoundCards,
-  Standings,
-  useLiveRoom,
-  useLobbies,
-  watchTable,
-} from './parts.js';
+import { EntryQr, Heading, Podium, Standings } from './parts.js';
 import { bracketOf, lobbyLine, namesOf, nextLiveTable } from './rounds.js';
+import { Bracket, RoundCards, useLiveRoom, useLobbies, watchTable } from './tables.js';
 import { isOpen, roundName } from './wording.js';
 
 /** Nobody scrolls a television, so a long list turns its own pages. */

@@ -14,18 +14,9 @@ import { Page } from '../ui/page.js';
 import { FailureScreen } from '../ui/screen.js';
 import { entryAddress, hostKeyOf, organiserAddress, screenAddress } from './access.js';
 import { EntrantFeed } from './feed.js';
-import {
-  Bracket,
-  type Drawing,
-  Heading,
-  Podium,
-  RoundList,
-  StandingsPanel,
-  ViewLinks,
-  WatchCard,
-  useLiveRoom,
-} from './parts.js';
+import { Heading, Podium, StandingsPanel } from './parts.js';
 import { bracketOf, namesOf } from './rounds.js';
+import { Bracket, type Drawing, RoundList, ViewLinks, WatchCard, useLiveRoom } from './tables.js';
 import { isOpen, ownStatus, stageLine } from './wording.js';
 
 /** How long the results stay before the entrant is taken back. */

@@ -1,7 +1,7 @@
 // The organiser's page. Whatever cannot be undone asks first, and a refusal is shown in the server's words.
 
 import { useState } from 'preact/hooks';
-import type { Table, Tournament } from '../../types/wire';
+import type { Tournament } from '../../types/wire';
 import { absoluteUrl } from '../api.js';
 import { counted, isolated, ordinal } from '../format.js';
 import { Choice, Dialog } from '../ui/dialog.js';
@@ -21,20 +21,18 @@ import {
   screenAddress,
 } from './access.js';
 import { Feed } from './feed.js';
+import { EntryQr, Heading, Podium, StandingsPanel } from './parts.js';
+import { namesOf } from './rounds.js';
 import {
   type Drawing,
-  EntryQr,
-  Heading,
-  Podium,
+  type Place,
   RoundList,
-  StandingsPanel,
   ViewLinks,
   WatchCard,
   tableLabel,
   useLiveRoom,
   useLobbies,
-} from './parts.js';
-import { namesOf } from './rounds.js';
+} from './tables.js';
 
 const PAGE = { id: 'organiser', title: 'Organise a tournament' };
 const FORFEIT = 'forfeit';
@@ -79,7 +77,7 @@ function Desk({ code, hostKey, ordered }: { code: string; hostKey: string; order
   const feed = useModel((changed) => new Feed(code, changed).watch());
   const { tournament, failure } = feed;
   const [live, lobbies] = [useLiveRoom(), useLobbies(tournament)];
-  const [correcting, setCorrecting] = useState<{ table: Table; round: number } | null>(null);
+  const [correcting, setCorrecting] = useState<Place | null>(null);
   if (failure) return <FailureScreen failure={failure} />;
 
   const send: Send = async (name, body) =>
@@ -93,7 +91,7 @@ function Desk({ code, hostKey, ordered }: { code: string; hostKey: string; order
       const verb = table.finished ? 'Correct' : 'Decide';
       return (
         <>
-          <ViewLinks table={table} round={round} live={live} />
+          <ViewLinks table={table} round={round} live={live} replays />
           <button
             class="link"
             aria-label={tableLabel(verb, table, round)}
@@ -260,7 +258,7 @@ const Remove = ({ player, name, send }: { player: string; name: string; send: Se
   </ActionButton>
 );
 
-const PlayAgain = ({ table, round, send }: { table: Table; round: number; send: Send }) => (
+const PlayAgain = ({ table, round, send }: Place & { send: Send }) => (
   <ActionButton
     class="link"
     aria-label={tableLabel('Play again', table, round)}
@@ -275,33 +273,26 @@ const PlayAgain = ({ table, round, send }: { table: Table; round: number; send: 
   </ActionButton>
 );
 
-interface CorrectionProps {
-  table: Table;
-  round: number;
+interface CorrectionProps extends Place {
   names: Map<string, string>;
   send: Send;
   onClose(): void;
 }
 
 /** Sets a table's places. If that is refused, the dialog stays open and says why. */
-function Correction({
-  table: { table, players, results, finished },
-  round,
-  names,
-  send,
-  onClose,
-}: CorrectionProps) {
+function Correction({ table, round, names, send, onClose }: CorrectionProps) {
+  const { players, results, finished } = table;
   const places = [...players.map((_, index) => index + 1), null];
   async function save(chosen: Record<string, string>) {
     const given = players.map((player) => [
       player,
       chosen[player] === FORFEIT ? null : Number(chosen[player]),
     ]);
-    await send('correct', { round, table, places: Object.fromEntries(given) });
+    await send('correct', { round, table: table.table, places: Object.fromEntries(given) });
     onClose();
   }
   return (
-    <Dialog id="correction" title={`Round ${round}, table ${table}`} onClose={onClose}>
+    <Dialog id="correction" title={`Round ${round}, table ${table.table}`} onClose={onClose}>
       <Form action={save}>
         <p>
           Give each player a place. Equal places are a tie.{' '}
