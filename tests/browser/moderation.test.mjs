@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { assertAccessible } from './support/axe.mjs';
 import { act, adminPost, goTo, openConsole, openRoom, row } from './support/console.mjs';
+import { contestant, createTournament } from './support/contests.mjs';
 import { layoutFaults } from './support/layout.mjs';
 import { button, link, sees } from './support/page.mjs';
 import { holding, KEYS, playMatch } from './support/records.mjs';
@@ -167,4 +168,35 @@ browserTest(
     await assertAccessible(page, 'a player in the console');
   },
   { hasConsole: 'apart' },
+);
+
+browserTest(
+  'an operator finds a tournament by its link and deletes it, and its entrant and its big screen are told',
+  async (rig) => {
+    const { server } = rig;
+    const expectedError = /status of 404/;
+    await createTournament(server, { name: 'Office cup' });
+    const { code, order } = await createTournament(server, { mode: 'endless', name: '<b>Rude</b>' });
+    const entrant = await rig.open(`?tournament=${code}`, { name: 'Ada', expectedError });
+    await button(entrant, 'Enter').click();
+    await sees(entrant, '#own-card', 'You are in');
+    await contestant(rig, { name: 'Bo', key: KEYS[1], tournament: code });
+    await order('start');
+    await sees(entrant, '#versus', 'Bo');
+    const screen = await rig.open(`?tournament=${code}&screen`, { expectedError });
+    await sees(screen, '.table-card', 'Bo');
+
+    const page = await openConsole(rig, server.consoleUrl);
+    await goTo(page, 'Tournaments');
+    await row(page, '<b>Rude</b>').getByText('1 table playing').waitFor();
+    await assertAccessible(page, 'the list of tournaments');
+    await page.getByLabel('Search').fill(`${server.url}?tournament=${code}`);
+    await row(page, 'Office cup').waitFor({ state: 'detached' });
+    await act(page, row(page, code), 'Delete');
+    await sees(page, '.table', 'Nothing matches');
+    for (const told of [entrant, screen]) await sees(told, '#failure', 'No such tournament');
+    await goTo(page, 'Audit log');
+    await sees(page, 'tbody', `<b>Rude</b> (${code})`);
+  },
+  { hasConsole: true },
 );

@@ -156,7 +156,7 @@ export function withLabels<Person extends { id: number; name: string }>(people: 
 
 /** How the server names the target of each action: a name that may be absent, an id, and then any text. */
 const TARGETS = [
-  ['player', /ban|name/, /^(?:(?<name>.*) \()?(?<id>[0-9a-f]{24})\)?(?<rest>$|, for .*| and .*)/],
+  ['player', /_name$|ban$/, /^(?:(?<name>.*) \()?(?<id>[0-9a-f]{24})\)?(?<rest>$|, for .*| and .*)/],
   ['mode', /mode/, /^(?<name>.*) \((?<id>[0-9a-f]{20})\)$/],
   ['match', /score/, /^(?<name>seat \d) of (?<id>[0-9a-f]{32})$/],
 ] as const;

@@ -15,7 +15,7 @@ import { AnnouncementPage, AuditPage, BansPage, NamesPage, ReportsPage } from '.
 import { ModePage, ModesPage } from './modes.js';
 import { OverviewPage } from './overview.js';
 import { type Action, ActionDialog, OperatorContext, type PageProps, useFresh } from './parts.js';
-import { MatchesPage, PlayerPage, PlayersPage, ScoresPage } from './records.js';
+import { MatchesPage, PlayerPage, PlayersPage, ScoresPage, TournamentsPage } from './records.js';
 import { RoomPage, RoomsPage } from './rooms.js';
 import './console.css';
 
@@ -29,6 +29,7 @@ const PAGES = new Map<string, [title: string, ComponentType<PageProps>?]>([
   ['overview', ['Overview']],
   ['rooms', ['Rooms', RoomsPage]],
   ['room', ['Room', RoomPage]],
+  ['tournaments', ['Tournaments', TournamentsPage]],
   ['reports', ['Reports', ReportsPage]],
   ['players', ['Players', PlayersPage]],
   ['player', ['Player', PlayerPage]],

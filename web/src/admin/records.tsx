@@ -1,7 +1,15 @@
-// Players, finished matches and best scores.
+// Players, tournaments, finished matches and best scores.
 
-import type { FoundPlayer, MatchRecord, ModeTotals, Profile, ScoreTable, SeatScore } from '../../types/wire';
-import { formatScore, formatTime, isolated } from '../format.js';
+import type {
+  FoundPlayer,
+  MatchRecord,
+  ModeTotals,
+  Profile,
+  ScoreTable,
+  SeatScore,
+  TournamentRow,
+} from '../../types/wire';
+import { counted, formatScore, formatTime, isolated } from '../format.js';
 import { addressOf } from './api.js';
 import {
   Buttons,
@@ -10,6 +18,7 @@ import {
   ModeLink,
   Moment,
   PlayerLink,
+  Tag,
   buttons,
   heading,
   long,
@@ -76,6 +85,46 @@ export function PlayerPage({ query: { id = '' } }: PageProps) {
     </>
   );
 }
+
+const deleteTournament = ({ code, name }: TournamentRow): Action => ({
+  verb: 'Delete',
+  subject: `the tournament ${name ? isolated(name) : code}`,
+  text: 'Its page and its standings go, and any match that is running is called off. Its finished matches stay.',
+  done: 'The tournament is deleted',
+  final: true,
+  route: ['DELETE', 'tournaments', code],
+});
+
+const TOURNAMENT_COLUMNS: Column<TournamentRow>[] = [
+  heading(
+    'Tournament',
+    2,
+    ({ name }) => <bdi>{name ?? 'No name'}</bdi>,
+    ({ code }) => <code>{code}</code>,
+  ),
+  plain('Mode', 1.2, ({ mode }) => <ModeLink mode={mode} />),
+  plain('Phase', 1, ({ phase }) => <Tag tone={phase === 'running' ? 'good' : undefined}>{phase}</Tag>),
+  plain(
+    'Entrants',
+    1.2,
+    ({ entrants }) => entrants,
+    ({ playing }) => `${counted(playing, 'table')} playing`,
+  ),
+  plain('Created', 1.5, ({ created_at_ms }) => <Moment ms={created_at_ms} />),
+  buttons(1, (row) => [deleteTournament(row)]),
+];
+
+export const TournamentsPage = () => (
+  <ListPage
+    title="Tournaments"
+    about="Every tournament that is kept, the newest first."
+    empty="There is no tournament."
+    search="Code, name, mode or link"
+    columns={TOURNAMENT_COLUMNS}
+    keyOf={({ code }) => code}
+    load={(client, query) => client.page<TournamentRow>('tournaments', query)}
+  />
+);
 
 function LineUp({ participants = [], names, scores }: MatchRecord) {
   const people = participants.length
