@@ -101,7 +101,7 @@ async fn rooms_are_limited_in_all_and_by_who_opens_them() {
 
 #[tokio::test]
 async fn an_address_holds_so_many_rooms_and_may_open_another_when_one_closes() {
-    let server = Server::start(&["--max-rooms-per-address", "2"]);
+    let server = Server::start(&["--max-rooms-per-address", "2", "--seat-grace", "1s"]);
     let (holder, room) = (server.via_proxy("192.0.2.1"), new_room("classic", false));
     let code = holder.create_room(&room).await.unwrap();
     let _in_quick_play = holder.join(Join::new("Ada")).await.unwrap();

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 /// The first node reaches the database through the proxy.
 async fn cluster_with_proxy(round_trip: Duration, flags: &[&str]) -> (Cluster, Proxy) {
-    let postgres = Postgres::start();
-    let proxy = Proxy::to(postgres.port, round_trip).await;
+    let postgres = Postgres::shared();
+    let proxy = Proxy::to(&postgres, round_trip).await;
     let [second, third] = [(); 2].map(|()| node(&postgres.url(), free_port(), flags));
     (Cluster { nodes: [node(&proxy.url(), free_port(), flags), second, third], postgres }, proxy)
 }
@@ -65,8 +65,8 @@ async fn matches_that_end_together_far_from_the_database_are_each_stored_once() 
 
 #[tokio::test(flavor = "multi_thread")]
 async fn whatever_needs_a_silent_database_is_refused() {
-    let postgres = Postgres::start();
-    let proxy = Proxy::to(postgres.port, Duration::ZERO).await;
+    let postgres = Postgres::shared();
+    let proxy = Proxy::to(&postgres, Duration::ZERO).await;
     let Server { endpoint, .. } = &node(&proxy.url(), free_port(), &[]);
     let keyed = endpoint.clone().with_header("authorization", format!("Bearer {:032x}", 1));
     proxy.silence();

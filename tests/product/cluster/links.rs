@@ -31,8 +31,8 @@ struct Pair {
 
 impl Pair {
     async fn start() -> Pair {
-        let (postgres, ports) = (Postgres::start(), [free_port(), free_port()]);
-        let database = Proxy::to(postgres.port, Duration::ZERO).await;
+        let (postgres, ports) = (Postgres::shared(), [free_port(), free_port()]);
+        let database = Proxy::to(&postgres, Duration::ZERO).await;
         let wires = [Wire::to(ports[0]).await, Wire::to(ports[1]).await];
         let (listen, url) = (format!("127.0.0.1:{}", ports[1]), postgres.url());
         let place = ["--listen", &listen, "--advertise", &wires[1].address, "--database", &url];
@@ -224,7 +224,7 @@ async fn a_narrow_link_skips_batches_and_says_so_instead_of_falling_ever_further
 
 #[tokio::test]
 async fn nodes_of_different_link_versions_tell_each_other_so() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let node = node(&postgres.url(), free_port(), &[]);
     for version in [1, 3] {
         let mut stream = TcpStream::connect(node.address).await.unwrap();

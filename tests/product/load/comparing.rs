@@ -4,13 +4,14 @@ use super::tester::Tester;
 use crate::support::Server;
 
 /// Written by the tester of 7928a36, with 4 players.
-const RELEASED_REPORT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/load-report-1.json");
+const STORED_REPORT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/load-report-1.json");
 
 #[tokio::test]
 async fn pointers_send_more_than_keys_and_a_comparison_marks_their_bytes() {
     let server = Server::start(&[]);
     let run = |controls| {
-        let options = format!("--players 4 --duration 3s --controls {controls} --compare {RELEASED_REPORT}");
+        // The noise is measured from second to second, so in a shorter run one slow second would hide any change.
+        let options = format!("--players 4 --duration 12s --controls {controls} --compare {STORED_REPORT}");
         let tester = Tester::start(&server.url(), &options);
         async { tester.ended().await.with(0, "Against the earlier run") }
     };

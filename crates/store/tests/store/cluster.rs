@@ -164,8 +164,8 @@ async fn no_room_changes_hands_because_the_database_was_away() {
 
 #[tokio::test]
 async fn a_node_that_is_cut_off_hands_its_writes_and_rooms_over_through_another() {
-    let postgres = Postgres::start();
-    let proxy = Proxy::to(postgres.port, Duration::ZERO).await;
+    let postgres = Postgres::shared();
+    let proxy = Proxy::to(&postgres, Duration::ZERO).await;
     let (mut cut_off, mut heir) =
         (Opened::at(&proxy.url(), "a:1", 1000).await.unwrap(), node(&postgres, "b:1").await);
     let (sender, receiver) =
@@ -199,7 +199,7 @@ async fn a_node_that_is_cut_off_hands_its_writes_and_rooms_over_through_another(
 
 #[tokio::test]
 async fn a_node_of_link_version_1_adopts_only_the_rooms_that_it_can_read() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::shared();
     let store = node(&postgres, "a:1").await.store;
     for (number, (setup, state)) in (1..).zip([(2, "\x02"), (2, "\x03"), (3, "")]) {
         let lease = store.open_room(code(number), vec![setup], None).await.unwrap();

@@ -10,8 +10,8 @@ use tokio::task::JoinSet;
 
 #[tokio::test]
 async fn matches_that_end_together_are_stored_in_a_few_transactions_that_never_fail() {
-    let postgres = Postgres::start();
-    let proxy = Proxy::to(postgres.port, Duration::from_millis(35)).await;
+    let postgres = Postgres::shared();
+    let proxy = Proxy::to(&postgres, Duration::from_millis(35)).await;
     let store = Opened::at(&proxy.url(), "far:1", 1000).await.unwrap().store;
     let mut opening = JoinSet::new();
     for number in 0..300 {
@@ -31,8 +31,8 @@ async fn matches_that_end_together_are_stored_in_a_few_transactions_that_never_f
 
 #[tokio::test]
 async fn every_request_is_refused_during_a_silence_and_all_is_well_after_it() {
-    let postgres = Postgres::start();
-    let proxy = Proxy::to(postgres.port, Duration::ZERO).await;
+    let postgres = Postgres::shared();
+    let proxy = Proxy::to(&postgres, Duration::ZERO).await;
     let store = Opened::at(&proxy.url(), "near:1", 1000).await.unwrap().store;
     let lease = room(&store, 1).await;
     proxy.silence();

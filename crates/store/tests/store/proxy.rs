@@ -1,5 +1,6 @@
 //! A TCP proxy on loopback, which puts a database far away or makes it silent.
 
+use super::postgres::Postgres;
 use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
@@ -8,15 +9,16 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 
 pub(crate) struct Proxy {
-    port: u16,
+    url: String,
     is_silent: watch::Sender<bool>,
 }
 
 impl Proxy {
-    pub(crate) async fn to(port: u16, round_trip: Duration) -> Proxy {
+    pub(crate) async fn to(postgres: &Postgres, round_trip: Duration) -> Proxy {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let proxy =
-            Proxy { port: listener.local_addr().unwrap().port(), is_silent: watch::Sender::new(false) };
+        let (port, own_port) = (postgres.port, listener.local_addr().unwrap().port());
+        let url = postgres.url().replace(&format!(":{port}/"), &format!(":{own_port}/"));
+        let proxy = Proxy { url, is_silent: watch::Sender::new(false) };
         let is_silent = proxy.is_silent.subscribe();
         tokio::spawn(async move {
             while let Ok((near, _)) = listener.accept().await {
@@ -31,7 +33,7 @@ impl Proxy {
     }
 
     pub(crate) fn url(&self) -> String {
-        format!("postgres://brickpong@127.0.0.1:{}/postgres", self.port)
+        self.url.clone()
     }
 
     /// Connections stay open, and nothing passes.
