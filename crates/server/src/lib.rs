@@ -61,7 +61,5 @@ pub use console::{AdminToken, BadAdminToken};
 #[doc(hidden)]
 pub use modes::Modes;
 pub use replay::{ReplayError, verify_replay};
-#[doc(hidden)]
-pub use room::HeldInputs;
 pub use server::{Server, StartError, StopError};
 pub use settings::Settings;

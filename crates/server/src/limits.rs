@@ -229,12 +229,6 @@ pub(crate) const REQUESTS_IN_PROGRESS: u32 = 4096;
 pub(crate) const REQUESTS_IN_PROGRESS_PER_ADDRESS: u32 = 256;
 /// A stall longer than this slows the match instead of making it jump.
 pub(crate) const CATCH_UP: Duration = Duration::from_millis(250);
-/// A second of inputs that came early, from one player.
-pub(crate) const HELD_INPUTS: usize = 128;
-/// A match's journal. Past this its replay starts again from the state of that moment.
-pub(crate) const JOURNAL_BYTES: usize = 2 << 20;
-/// Stays in one match's result. Past this the shortest that has ended is left out.
-pub(crate) const STAYS: usize = 128;
 /// Rows of a room's tally. Past this the lowest of someone who has left is dropped.
 pub(crate) const TALLY_ROWS: usize = 64;
 /// Keys that one room refuses. Past this the one that was kicked first is let in again.

@@ -1,10 +1,10 @@
-//! A model of a person, for measuring how a mode plays. It is outside the match, and gives it commands.
+//! A model of a person, for measuring how a mode plays. It is outside the match, and decides how to steer.
 
 use crate::bot::{Sight, tactics};
 use crate::mode::Millis;
 use crate::random::Random;
 use crate::seat_space::SeatSpace;
-use crate::{BallId, Command, Seat, Steering, UNIT, Update, World};
+use crate::{BallId, Seat, Steering, UNIT, World};
 use std::collections::VecDeque;
 
 /// All that tells one modelled person from another.
@@ -58,19 +58,21 @@ impl PersonModel {
         PersonModel { only_returns: true, ..self }
     }
 
-    pub fn play(&mut self, world: &mut World, updates: &mut Vec<Update>) {
-        let (seat, space) = (self.seat, SeatSpace { seat: self.seat, size: world.mode.arena.size });
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// Call it before each step. Gives how the paddle is steered now, and whether the action is pressed.
+    pub fn decide(&mut self, world: &World) -> Option<(Steering, bool)> {
+        let space = SeatSpace { seat: self.seat, size: world.mode.arena.size };
         let delay = Millis(self.ability.reaction_ms).ticks(world.physics_hz()) as usize;
-        let Some(intention) = self.look(world, space, delay as i32) else { return };
+        let intention = self.look(world, space, delay as i32)?;
         self.intentions.push_back(intention);
-        if self.intentions.len() >= delay
-            && let Some((place, presses)) = self.intentions.pop_front()
-        {
-            world.apply(Command::Steer { seat, steering: Steering::Target(space.along(place)) }, updates);
-            if presses {
-                world.apply(Command::Act { seat }, updates);
-            }
+        if self.intentions.len() < delay {
+            return None;
         }
+        let (place, presses) = self.intentions.pop_front()?;
+        Some((Steering::Target(space.along(place)), presses))
     }
 
     fn look(&mut self, world: &World, space: SeatSpace, delay: i32) -> Option<(i32, bool)> {

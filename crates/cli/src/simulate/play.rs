@@ -1,12 +1,14 @@
 //! One match, with every invariant checked on every tick.
 
 use super::lineup::{Lineup, Who};
+use super::programs::{BROADCAST_HZ, Programs, name, person_id};
 use super::report::{FailedMatch, MatchReport};
-use super::room::Room;
 use anyhow::Context;
+use brickpong_driver::{Controller, Match};
+use brickpong_protocol::Batch;
 use brickpong_sim::{
-    Ability, CellKind, CellRole, Checker, Command, EndCause, Event, Grid, Mode, PersonModel, Seat, Setup,
-    Tick, Violation, World,
+    Ability, CellKind, CellRole, Checker, EndCause, Event, Grid, Mode, PersonModel, Seat, Setup, Tick,
+    Violation, World,
 };
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -37,39 +39,45 @@ impl MatchPlan {
     fn play_checked(&self, seed: u64) -> anyhow::Result<MatchReport> {
         let (physics_hz, table) = (self.physics_hz, self.lineup.table(seed));
         let kinds = self.mode.rules_sheet(physics_hz).kinds;
-        let mut world = World::new(Setup::new(Arc::clone(&self.mode), physics_hz, seed, Tick(0)));
-        let mut checker = Checker::new(&world);
-        let mut updates = Vec::new();
+        let mut play = Match::new(Setup::new(Arc::clone(&self.mode), physics_hz, seed, Tick(0)));
+        let mut checker = Checker::new(play.world());
         for &(seat, who) in &table {
-            world.apply(Command::Join { seat, bot: who.bot() }, &mut updates);
+            let person = Controller::Person { id: person_id(seat), player: None, minder: None };
+            play.assign(seat, Some((who.bot().map_or(person, Controller::Bot), &name(who))));
         }
         let mut models: Vec<_> = table.iter().filter_map(|&(seat, who)| model(seat, who, seed)).collect();
-        let mut room = Room::open(&table, &self.mode, physics_hz, self.patience)?;
+        let mut programs = Programs::start(&table, &self.mode, physics_hz, self.patience)?;
         let has_few = |world: &World| bricks(world.grid(), &kinds) <= LAST_BRICKS;
-        let mut few_since = has_few(&world).then_some(world.tick());
-        let outcome = loop {
+        let mut few_since = has_few(play.world()).then_some(Tick(0));
+        let (mut batch, mut checked) = (Batch::default(), 0);
+        loop {
             for model in &mut models {
-                model.play(&mut world, &mut updates);
+                if let Some((steering, presses)) = model.decide(play.world()) {
+                    play.steer(model.seat(), Some(steering), presses);
+                }
             }
-            if let Some(room) = &mut room {
-                room.apply_inputs(&mut world, &mut updates);
-            }
-            world.step(&mut updates);
-            checker.check(&world, &updates)?;
-            if let Some(room) = &mut room {
-                room.broadcast(&world, &updates)?;
-            }
+            play.step();
+            let (world, updates) = (play.world(), &play.updates()[checked..]);
+            checker.check(world, updates)?;
             if updates.iter().any(|update| changes_bricks(&update.event)) {
-                few_since = has_few(&world).then(|| few_since.unwrap_or(world.tick()));
+                few_since = has_few(world).then(|| few_since.unwrap_or(world.tick()));
             }
-            updates.clear();
-            if let Some(outcome) = world.outcome() {
-                break outcome;
+            if world.is_over() {
+                break;
             }
-        };
-        if let Some(room) = room {
-            room.close(&outcome, seed);
+            if ends_a_batch(world) {
+                play.take_batch(BROADCAST_HZ.into(), false, &mut batch);
+                if let Some(programs) = &mut programs {
+                    programs.ask(&batch, Some(&mut play))?;
+                }
+            }
+            checked = play.updates().len();
         }
+        let (last, recorded) = play.finish(format!("{seed:016x}"));
+        if let Some(programs) = programs {
+            programs.finish(&last, &recorded.result)?;
+        }
+        let outcome = recorded.result.outcome;
         let ticks = f64::from(outcome.ticks);
         let few_since = few_since.filter(|_| outcome.cause == EndCause::BoardCleared);
         Ok(MatchReport {
@@ -83,8 +91,8 @@ impl MatchPlan {
             players: Seat::ALL
                 .map(|seat| table.iter().find(|(each, _)| *each == seat).map(|(_, who)| who.to_string())),
             stats: outcome.stats,
-            last_five_share: few_since.map(|since| (world.tick() - since) as f64 / ticks),
-            hash: format!("{:016x}", world.hash()),
+            last_five_share: few_since.map(|since| (last.tick - since) as f64 / ticks),
+            hash: format!("{:016x}", recorded.hash),
         })
     }
 }
@@ -94,6 +102,12 @@ fn model(seat: Seat, who: &Who, seed: u64) -> Option<PersonModel> {
     let model = PersonModel::new(seat, ability, seed);
     // It measures how fair the balls are, so it takes no risk for a smash or a pickup.
     Some(if ability == Ability::PERFECT { model.only_returning() } else { model })
+}
+
+/// Whether a server's broadcast ticker would fire after this tick.
+fn ends_a_batch(world: &World) -> bool {
+    let batches_by = |tick: u32| tick * u32::from(BROADCAST_HZ) / u32::from(world.physics_hz());
+    batches_by(world.tick().0) > batches_by(world.tick().0 - 1)
 }
 
 fn changes_bricks(event: &Event) -> bool {

@@ -1,7 +1,8 @@
 //! From a finished match to the store.
 
 use crate::replay;
-use crate::room::RecordedMatch;
+use crate::room::Finished;
+use brickpong_driver::RecordedMatch;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_store::{FinishedMatch, Lease, Store};
 use std::time::SystemTime;
@@ -9,9 +10,10 @@ use tracing::info;
 
 /// From this call on the store gives the match to whoever asks, and a clean stop writes it. A match that everyone
 /// left is kept, but not listed. Returns false if the store could not take it.
-pub(crate) fn store_result(store: &Store, lease: Lease, recorded: RecordedMatch) -> bool {
+pub(crate) fn store_result(store: &Store, lease: Lease, finished: Finished) -> bool {
+    let Finished { recorded, public, contest, source } = finished;
     let replay_source = replay::source(&recorded);
-    let RecordedMatch { setup, public, contest, source, bots, result, .. } = recorded;
+    let RecordedMatch { setup, bots, result, .. } = recorded;
     let (mode, cause) = (setup.mode.name(), result.outcome.cause);
     let seconds = f64::from(result.outcome.ticks) / f64::from(setup.physics_hz);
     let public = public && result.names.iter().any(Option::is_some);

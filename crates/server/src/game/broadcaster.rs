@@ -1,13 +1,13 @@
 //! Gets a room's messages to its clients, and decides who needs a keyframe.
 
 use super::transport::Transport;
-use crate::room::{ConnectionId, Match};
+use crate::room::ConnectionId;
+use brickpong_driver::Match;
 use brickpong_protocol::{Batch, Refusal, ServerMessage};
 
 pub(super) struct Broadcaster {
     recipients: Vec<Recipient>,
     keyframe_every: u32,
-    until_keyframe: u32,
     /// Always a batch. It is filled again on each broadcast.
     message: ServerMessage,
     pub(super) traffic: Traffic,
@@ -41,7 +41,6 @@ impl Broadcaster {
         Broadcaster {
             recipients: Vec::with_capacity(4),
             keyframe_every,
-            until_keyframe: 0,
             message: ServerMessage::Batch(Box::default()),
             traffic: Traffic::default(),
         }
@@ -70,33 +69,32 @@ impl Broadcaster {
 
     /// Sends one batch to everyone who is not behind.
     pub(super) fn broadcast(&mut self, play: &mut Match, out: &mut impl Transport) {
-        let keyframe_for_all = self.until_keyframe == 0 || play.has_new_level();
-        self.until_keyframe = if keyframe_for_all { self.keyframe_every } else { self.until_keyframe } - 1;
         for recipient in &mut self.recipients {
             recipient.is_done = out.is_behind(recipient.id);
             if recipient.is_done {
                 recipient.needs = Need::Resumption;
                 self.traffic.skipped_batches += 1;
-            } else if keyframe_for_all && recipient.needs == Need::Updates {
-                recipient.needs = Need::Keyframe;
             }
         }
-        let any_keyframe =
+        let someone_needs_keyframe =
             self.recipients.iter().any(|recipient| !recipient.is_done && recipient.needs != Need::Updates);
-        play.take_batch(any_keyframe, self.batch());
+        if play.take_batch(self.keyframe_every, someone_needs_keyframe, self.batch()) {
+            self.want_keyframes();
+        }
         self.send_batch(out);
     }
 
     pub(super) fn send_last(&mut self, batch: Box<Batch>, out: &mut impl Transport) {
         self.message = ServerMessage::Batch(batch);
-        for recipient in &mut self.recipients {
-            recipient.is_done = false;
-            if recipient.needs == Need::Updates {
-                recipient.needs = Need::Keyframe;
-            }
-        }
+        self.recipients.iter_mut().for_each(|recipient| recipient.is_done = false);
+        self.want_keyframes();
         self.send_batch(out);
-        self.until_keyframe = 0;
+    }
+
+    fn want_keyframes(&mut self) {
+        for recipient in self.recipients.iter_mut().filter(|recipient| recipient.needs == Need::Updates) {
+            recipient.needs = Need::Keyframe;
+        }
     }
 
     fn send_batch(&mut self, out: &mut impl Transport) {

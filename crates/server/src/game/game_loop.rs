@@ -6,7 +6,7 @@ use super::pacer::{Pacer, Timing};
 use super::stall_watch::StallWatch;
 use super::ticker::Ticker;
 use super::transport::Transport;
-use crate::room::{Action, ConnectionId, Credential, RecordedMatch, Room, SeatRequest};
+use crate::room::{Action, ConnectionId, Credential, Finished, Room, SeatRequest};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{ClientMessage, PersonId, Phase, Refusal, ServerMessage};
 use brickpong_sim::Mode;
@@ -65,7 +65,7 @@ pub(crate) struct GameLoop {
 pub(crate) enum Output {
     /// Given before any client hears that the match is over, and before any checkpoint says so. For a contest's
     /// match, call [`GameLoop::result_stored`] once the database has it and the checkpoint that follows.
-    Finished(Box<RecordedMatch>),
+    Finished(Box<Finished>),
     /// The room's new setup, to be stored with the next checkpoint.
     Setup(Vec<u8>),
     /// The room's seats or phase may have changed.
@@ -120,6 +120,7 @@ impl GameLoop {
         let now = self.room_time(now);
         self.room.connect(connection, credential, now)?;
         self.broadcaster.add(connection);
+        self.room_changed = true;
         Ok(())
     }
 
@@ -200,9 +201,9 @@ impl GameLoop {
                 }
                 Action::LastBatch(batch) => self.broadcaster.send_last(batch, out),
                 Action::Dismiss(id, reason) => self.broadcaster.dismiss(id, reason, out),
-                Action::Finished(recorded) => {
+                Action::Finished(finished) => {
                     self.room_changed = true;
-                    return Some(Output::Finished(recorded));
+                    return Some(Output::Finished(finished));
                 }
                 Action::FindMode(id) => return Some(Output::FindMode(id)),
                 Action::SetupChanged => return Some(Output::Setup(self.room.setup().save())),

@@ -2,7 +2,7 @@
 
 use super::error::ReplayError;
 use super::header::{HeaderV1, roster};
-use crate::room::{Entry, Journal};
+use brickpong_driver::{Entry, Journal};
 use brickpong_protocol::admin::imposed_name;
 use brickpong_protocol::{GameOver, Participant, SEATS, Tick};
 use brickpong_sim::Command;

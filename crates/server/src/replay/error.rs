@@ -1,6 +1,6 @@
 //! Why a replay cannot be read or verified.
 
-use crate::room::DamagedJournal;
+use brickpong_driver::DamagedJournal;
 use brickpong_sim::SIM_VERSION;
 
 /// Why a replay does not verify.

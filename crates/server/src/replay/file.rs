@@ -5,7 +5,7 @@
 
 use super::error::ReplayError;
 use super::header::HeaderV1;
-use crate::room::Journal;
+use brickpong_driver::Journal;
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;

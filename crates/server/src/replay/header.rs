@@ -1,7 +1,7 @@
 //! The first part of a replay, as `docs/protocol.md` gives it.
 
 use super::error::ReplayError;
-use crate::room::{Entry, Journal, RecordedMatch};
+use brickpong_driver::{Entry, Journal, RecordedMatch};
 use brickpong_protocol::{GameOver, Seat, Strength, Tick};
 use brickpong_sim::{Mode, PHYSICS_HZ, SIM_VERSIONS, Setup};
 use serde::{Deserialize, Serialize};

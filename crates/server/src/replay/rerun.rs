@@ -1,7 +1,7 @@
 //! Playing a match again from its journal.
 
 use super::error::ReplayError;
-use crate::room::{Entry, Journal};
+use brickpong_driver::{Entry, Journal};
 use brickpong_protocol::{Batch, Event};
 use brickpong_sim::{Setup, World};
 

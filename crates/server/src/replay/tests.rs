@@ -1,9 +1,8 @@
 use super::file;
 use super::header::HeaderV1;
 use super::*;
-use crate::limits::JOURNAL_BYTES;
 use crate::room::rig::{Rig, SPRINT};
-use crate::room::{Entry, Journal, RecordedMatch};
+use brickpong_driver::{Entry, JOURNAL_BYTES, Journal, RecordedMatch};
 use brickpong_protocol::{ClientMessage, Participant, PlayerId, Seat, Steering, Tick};
 use brickpong_sim::{Command, Mode, UNIT};
 use proptest::prelude::*;

@@ -5,7 +5,7 @@ use super::error::ReplayError;
 use super::file::{self, Writer};
 use super::header::HeaderV1;
 use super::rerun::rerun;
-use crate::room::RecordedMatch;
+use brickpong_driver::RecordedMatch;
 use brickpong_protocol::{GameOver, binary};
 
 /// All that [`make`] needs of a match. It is quick to get.

@@ -1,7 +1,7 @@
 //! What a room asks of whoever drives it.
 
-use super::live_match::RecordedMatch;
-use super::person::ConnectionId;
+use super::phases::Finished;
+use super::request::ConnectionId;
 use brickpong_protocol::{Batch, Refusal, ServerMessage};
 
 /// To be carried out in the order given.
@@ -16,7 +16,7 @@ pub(crate) enum Action {
     Dismiss(ConnectionId, Option<Refusal>),
     /// A match to store. It comes before any action that tells a client of the end. If it is a contest's, answer
     /// with `Room::result_stored`.
-    Finished(Box<RecordedMatch>),
+    Finished(Box<Finished>),
     /// The room's setup must be stored again, with the next checkpoint.
     SetupChanged,
     /// The host wants the shared mode with this id. Answer with `Room::receive_mode`.

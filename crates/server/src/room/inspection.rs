@@ -1,6 +1,7 @@
 //! A room, as an operator sees it.
 
-use super::person::{ConnectionId, Person};
+use super::request::ConnectionId;
+use super::seating::Person;
 use super::state::Room;
 use crate::admission::{Address, Network};
 use brickpong_protocol::admin::{RoomDetail, RoomPerson, RoomSummary};
@@ -82,44 +83,43 @@ impl Roster {
 impl Room {
     pub(crate) fn roster(&self) -> Roster {
         let member = |person: &Person| Member {
-            name: person.identity.name.as_str().into(),
-            player: person.identity.player,
-            address: person.address,
+            name: person.identity().name.as_str().into(),
+            player: person.identity().player,
+            address: person.visitor().address,
         };
         Roster {
             public: self.setup.is_public(),
-            contest: self.setup.booking.as_ref().map(|booking| booking.contest),
-            people: self.people.seated().chain(self.people.unseated()).map(member).collect(),
+            contest: self.setup.contest(),
+            people: self.seating.seated().chain(self.seating.unseated()).map(member).collect(),
         }
     }
 
     /// It names no node.
     pub(crate) fn detail(&self, mut round_trip_ms: impl FnMut(ConnectionId) -> Option<u16>) -> RoomDetail {
-        let host = self.acting_host().map(Person::id);
+        let host = self.hosting.acting_host(&self.seating).map(Person::id);
         let shown = |person: &Person| RoomPerson {
             id: person.id(),
-            name: person.identity.name.clone(),
-            player: person.identity.player,
-            seat: person.seat,
+            name: person.identity().name.clone(),
+            player: person.identity().player,
+            seat: person.seat(),
             host: host == Some(person.id()),
             connected: person.connection().is_some() || person.is_available(),
-            address: person.address.map(|address| address.to_string()),
+            address: person.visitor().address.map(|address| address.to_string()),
             round_trip_ms: person.connection().and_then(&mut round_trip_ms),
         };
-        let has_bot = |&seat: &Seat| {
-            self.is_in_play(seat) && self.people.in_seat(seat).is_none() && self.bots.occupant(seat).is_some()
-        };
+        let has_bot =
+            |&seat: &Seat| self.seating.occupant(seat).is_some_and(|occupant| occupant.bot.is_some());
         RoomDetail {
             summary: self.roster().summary(&self.listing()),
-            locked: self.settings.locked,
-            people: self.people.seated().chain(self.people.unseated()).map(shown).collect(),
+            locked: self.hosting.locked,
+            people: self.seating.seated().chain(self.seating.unseated()).map(shown).collect(),
             bots: Seat::ALL.into_iter().filter(has_bot).collect(),
         }
     }
 
     /// For a room that was restored only to be looked at: as it was when it was saved.
     pub(crate) fn saved_detail(mut self) -> RoomDetail {
-        self.waits_until = None;
+        self.phases.stop_waiting();
         let mut detail = self.detail(|_| None);
         detail.summary.live = false;
         detail

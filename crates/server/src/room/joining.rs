@@ -1,93 +1,31 @@
-//! Getting a place in a room, connecting to it, and losing it.
+//! Getting a place in a room, connecting to it, and losing it, by a lost connection or by an operator's decision.
 
 use super::action::Action;
-use super::person::{ClientKind, ConnectionId, Identity, Person, Presence};
-use super::state::{PhaseState, Room};
-use crate::admission::{Address, Permit, Visitor};
-use crate::secret::{Token, TokenHash};
-use brickpong_protocol::{
-    ErrorCode, PersonId, Phase, PlayerId, Refusal, SEATS, Seat, ServerMessage, clean_name,
-};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-/// Asks for a place, on behalf of whoever will show the token. It needs no connection.
-#[derive(Clone)]
-pub(crate) struct SeatRequest {
-    pub(crate) name: String,
-    pub(crate) player: Option<PlayerId>,
-    pub(crate) token: TokenHash,
-    pub(crate) host_key: Option<TokenHash>,
-    pub(crate) client: ClientKind,
-    /// False for a spectator.
-    pub(crate) wants_seat: bool,
-    /// An operator, who only watches, and whom no lock or limit keeps out.
-    pub(crate) is_operator: bool,
-    /// How long the place waits for its first connection.
-    pub(crate) hold: Duration,
-    /// A short hash of the address, by which the history is shared out.
-    pub(crate) source: Option<u16>,
-    /// Kept for as long as the place is.
-    pub(crate) permit: Option<Arc<Permit>>,
-}
-
-/// What a connection shows to take the place that is reserved or held for it.
-#[derive(Clone)]
-pub(crate) struct Credential {
-    pub(crate) token: Token,
-    pub(crate) player: Option<PlayerId>,
-    pub(crate) host_key: Option<TokenHash>,
-    /// The client knows of queues, whether or not it did when it first came.
-    pub(crate) can_queue: bool,
-    /// `None` for an operator, whom no ban keeps out.
-    pub(crate) address: Option<Address>,
-}
-
-impl SeatRequest {
-    /// A guest who wants a seat.
-    pub(crate) fn new(name: String, token: &Token, client: ClientKind, hold: Duration) -> SeatRequest {
-        let (player, host_key, source, permit) = Default::default();
-        SeatRequest {
-            name,
-            player,
-            token: token.hash(),
-            host_key,
-            client,
-            wants_seat: true,
-            is_operator: false,
-            hold,
-            source,
-            permit,
-        }
-    }
-}
-
-impl From<Token> for Credential {
-    fn from(token: Token) -> Credential {
-        Credential { token, player: None, host_key: None, can_queue: false, address: None }
-    }
-}
+use super::announcer::Cause;
+use super::request::{ClientKind, ConnectionId, Credential, SeatRequest};
+use super::seating::Person;
+use super::state::Room;
+use crate::admission::Visitor;
+use crate::limits::EXPELLED_TOKENS;
+use crate::secret::TokenHash;
+use brickpong_protocol::{ErrorCode, PersonId, PlayerId, Refusal, SEATS, ServerMessage};
+use std::time::Instant;
 
 impl Room {
-    /// Sets a seat aside, or else a place in the queue. The others hear of it when its person connects.
+    /// Sets a seat aside, or else a place in the queue.
     pub(crate) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
-        let SeatRequest { player, token, client, wants_seat, is_operator, source, .. } = request;
-        let is_host = self.check_keys(player, request.host_key)?;
-        if self.settings.locked && !is_host && !is_operator {
+        let is_host = self.check_keys(request.player, request.host_key)?;
+        if self.hosting.locked && !is_host && !request.is_operator {
             return Err(Refusal::new(ErrorCode::RoomLocked, "The host has locked this room."));
         }
-        let may_sit =
-            wants_seat && !self.is_booked() && (client != ClientKind::Queueing || self.lets_people_sit());
-        let seat = if may_sit { self.claim_seat() } else { None };
-        if seat.is_none() && !is_operator {
+        let cannot_wait = request.client != ClientKind::Queueing && !self.is_booked();
+        let sits =
+            request.wants_seat && (cannot_wait || self.lets_people_sit()) && self.seating.has_free_seat();
+        if !sits && !request.is_operator {
             self.check_room_to_stand(&request, is_host)?;
         }
-        let id = self.people.next_id();
-        let name = clean_name(&request.name).or_else(|| wants_seat.then(|| default_name(id, seat)));
-        let identity = Identity { id, name: name.unwrap_or_default(), player, token, client, source };
-        let person = Person::new(identity, Presence::Reserved { held_until: now + request.hold }, now);
-        self.people.add(Person { seat, wants_seat, is_operator, _permit: request.permit, ..person });
-        self.handle_timeout(now);
+        self.seating.add(request, sits, now);
+        self.commit(Cause::Reservation, now);
         Ok(())
     }
 
@@ -97,98 +35,68 @@ impl Room {
         credential: Credential,
         now: Instant,
     ) -> Result<(), Refusal> {
-        let (hash, is_in_match) = (credential.token.hash(), self.current_match().is_some());
-        self.config
-            .moderation
-            .check(Visitor { address: credential.address, player: credential.player }, now + self.lag)?;
-        self.check_token_for_ban(hash, now)?;
-        let is_host = self.check_keys(credential.player, credential.host_key)?;
+        let (token, player, real_now) = (credential.token.hash(), credential.player, now + self.lag);
+        self.config.moderation.check(Visitor { address: credential.address, player }, real_now)?;
+        // A banned person's token need not come with their key.
+        self.config.moderation.check(Visitor { address: None, player: self.holder_of(token) }, real_now)?;
+        let is_host = self.check_keys(player, credential.host_key)?;
         let gone = || Refusal::new(ErrorCode::BadToken, "That seat is no longer held for you.");
-        let person = self.people.iter_mut().find(|person| person.identity.token == hash).ok_or_else(gone)?;
-        if credential.can_queue {
-            person.identity.client = ClientKind::Queueing;
-        }
-        if is_in_match && !person.has_arrived() {
-            person.drop_in(now);
-        }
-        if let Some(older) = person.connection() {
+        let person =
+            self.seating.iter_mut().find(|person| person.identity().token == token).ok_or_else(gone)?;
+        let current = self.phases.current_match_mut();
+        if let Some(older) = person.connect(connection, credential, current.is_some(), now) {
             let reason =
                 Refusal::new(ErrorCode::Replaced, "Your seat is now played from another tab or device.");
-            self.actions.push_back(Action::Dismiss(older, Some(reason)));
+            self.announcer.push(Action::Dismiss(older, Some(reason)));
         }
-        (person.presence, person.away) = (Presence::Connected(connection), false);
-        (person.shown_token, person.welcomed_to, person.address) =
-            (Some(credential.token), None, credential.address);
-        if let (PhaseState::Match { current, .. }, Some(seat)) = (&mut self.phase, person.seat) {
+        if let Some((current, seat)) = current.zip(person.seat()) {
             current.forget_inputs(seat);
         }
         if is_host {
-            self.settings.host = Some(person.id());
-            self.settings.kicked.retain(|kicked| Some(*kicked) != credential.player);
+            self.hosting.make_host(person.id());
+            self.hosting.let_back_in(player);
         }
         self.reset_names(now);
-        self.commit_arrival(now);
-        let announcement =
-            self.config.moderation.announcement(now + self.lag).map(ServerMessage::Announcement);
-        self.actions.extend(announcement.map(|message| Action::Send(connection, message)));
+        self.commit(Cause::Arrival, now);
+        if let Some(announcement) = self.config.moderation.announcement(real_now) {
+            self.announcer.push(Action::Send(connection, ServerMessage::Announcement(announcement)));
+        }
         Ok(())
     }
 
     /// The connection has ended without a `leave`. `deliberate` if it was closed in good order.
     pub(crate) fn disconnect(&mut self, connection: ConnectionId, deliberate: bool, now: Instant) {
+        let awaits_booked_match = self.awaits_booked_match();
+        let Some(person) = self.seating.on(connection) else { return };
         // A page that reloads in mid-match may close in good order too.
-        let (is_held, awaits_match) = (!deliberate || !self.is_between_matches(), self.awaits_booked_match());
-        let Some(person) = self.people.on(connection) else { return };
-        let is_held = is_held || awaits_match && person.seat.is_some();
+        let is_held = !deliberate
+            || !self.phases.is_between_matches()
+            || awaits_booked_match && person.seat().is_some();
         let (id, room_grace_ends) = (person.id(), now + self.config.room_grace);
-        if person.identity.client != ClientKind::Tokenless {
+        if person.has_token() {
             self.kept_until = room_grace_ends;
         }
-        if self.settings.host == Some(id) {
-            self.host_held_until = person.can_queue().then_some(room_grace_ends);
+        if self.hosting.host() == Some(id) {
+            self.hosting.hold_role(room_grace_ends);
         }
-        if is_held && person.identity.client != ClientKind::Tokenless {
-            (person.presence, person.shown_token) =
-                (Presence::Lost { held_until: now + self.config.seat_grace }, None);
+        if is_held && person.has_token() {
+            person.lose(now + self.config.seat_grace);
         } else {
-            self.people.remove(id);
+            self.seating.remove(id);
         }
-        self.commit_arrival(now);
-    }
-
-    /// Gives up the places whose time has run out. A host loses the seat, but keeps the role and a turn.
-    pub(super) fn expire(&mut self, now: Instant) {
-        let expired = self.people.iter().filter(|person| person.expiry().is_some_and(|at| at <= now));
-        for id in expired.map(Person::id).collect::<Vec<_>>() {
-            let host_held_until =
-                self.host_held_until.filter(|until| self.settings.host == Some(id) && now < *until);
-            match (
-                self.people.get_mut(id).filter(|person| person.is_lost() && person.can_queue()),
-                host_held_until,
-            ) {
-                (Some(host), Some(held_until)) => {
-                    (host.seat, host.ready, host.presence) = (None, false, Presence::Lost { held_until });
-                }
-                _ => _ = self.people.remove(id),
-            }
-            self.throttle.changed = true;
-        }
-        // The time to find one's paddle runs only in play, so it starts again until a pause's end is announced.
-        let was_paused = self.throttle.phase == Phase::Paused;
-        for person in self.people.iter_mut().filter(|person| person.minded_until.is_some()) {
-            if was_paused {
-                person.drop_in(now);
-            }
-            self.throttle.changed |= person.minded_until.take_if(|until| *until <= now).is_some();
-        }
+        self.commit(Cause::Arrival, now);
     }
 
     /// Returns whether the host key is shown. It lets in even a player who was kicked.
     fn check_keys(&self, player: Option<PlayerId>, host_key: Option<TokenHash>) -> Result<bool, Refusal> {
         if host_key.is_some() && host_key != self.setup.host_key {
             Err(Refusal::new(ErrorCode::BadToken, "That is not this room's host key."))
-        } else if host_key.is_none() && player.is_some_and(|player| self.settings.kicked.contains(&player)) {
-            Err(kicked())
+        } else if host_key.is_none() && player.is_some_and(|player| self.hosting.is_kicked(player)) {
+            // The room does not keep who did it: its host, or an operator.
+            Err(Refusal::new(
+                ErrorCode::Kicked,
+                "You were removed from this room, and cannot come back to it.",
+            ))
         } else {
             Ok(host_key.is_some())
         }
@@ -197,7 +105,7 @@ impl Room {
     fn check_room_to_stand(&self, request: &SeatRequest, is_host: bool) -> Result<(), Refusal> {
         let limit = self.config.max_spectators as usize;
         // A crowd must not keep the host out.
-        let is_full = self.people.unseated().count() >= limit + if is_host { SEATS } else { 0 };
+        let is_full = self.seating.unseated().count() >= limit + if is_host { SEATS } else { 0 };
         if request.wants_seat && request.client != ClientKind::Queueing {
             let seats = if self.setup.mode.seats().len() == SEATS { "All four" } else { "This mode's" };
             Err(Refusal::new(ErrorCode::RoomFull, format!("{seats} seats are taken. You can still watch.")))
@@ -215,13 +123,84 @@ impl Room {
             Ok(())
         }
     }
+
+    /// The player whose token this is, or was until they were sent away.
+    fn holder_of(&self, token: TokenHash) -> Option<PlayerId> {
+        let present = self.seating.iter().map(|person| (person.identity().token, person.identity().player));
+        present.chain(self.expelled.iter().copied()).find(|(theirs, _)| *theirs == token)?.1
+    }
 }
 
-pub(super) fn default_name(id: PersonId, seat: Option<Seat>) -> String {
-    format!("Player {}", seat.map_or(id.0 as usize, |seat| seat.index() + 1))
-}
+// What operators' decisions do to a room.
+impl Room {
+    /// Sends away whoever is banned, and resets the names that are locked.
+    pub(crate) fn moderate(&mut self, now: Instant) {
+        let people = self.seating.iter().filter(|person| !person.is_operator() && !person.is_expelled());
+        let ban = |person: &Person| {
+            Some((person.id(), self.config.moderation.check(person.visitor(), now + self.lag).err()?))
+        };
+        let banned: Vec<_> = people.filter_map(ban).collect();
+        self.reset_names(now);
+        for (id, refusal) in banned {
+            self.expel(id, refusal, now);
+        }
+        self.commit(Cause::Urgent, now);
+    }
 
-/// The room does not keep who did it: its host, or an operator.
-fn kicked() -> Refusal {
-    Refusal::new(ErrorCode::Kicked, "You were removed from this room, and cannot come back to it.")
+    /// As a host's kick, but it spares nobody. Gives their name, unless they have left.
+    pub(crate) fn kick_for_operator(
+        &mut self,
+        id: PersonId,
+        refusal: &Refusal,
+        now: Instant,
+    ) -> Option<String> {
+        let target = self.seating.get(id).filter(|person| !person.is_operator())?.identity().clone();
+        for id in self.hosting.shut_out(id, target.player, &self.seating) {
+            self.expel(id, refusal.clone(), now);
+        }
+        self.commit(Cause::Urgent, now);
+        Some(target.name)
+    }
+
+    /// Of everyone in the room, its tally, its match and its last result.
+    fn reset_names(&mut self, now: Instant) {
+        if !self.config.moderation.locks_any_name() {
+            return;
+        }
+        let imposed = |player, name: &str| self.config.moderation.imposed_name(player, name, now + self.lag);
+        for person in self.seating.iter_mut() {
+            if let Some(name) = imposed(person.identity().player, &person.identity().name) {
+                person.rename(name);
+            }
+        }
+        self.tally.replace_names(imposed);
+        if let Some(current) = self.phases.current_match_mut() {
+            current.replace_names(imposed);
+        }
+        let Some(result) = self.phases.result_mut() else { return };
+        for stay in result.participants.iter_mut().filter(|stay| !stay.bot) {
+            let Some(name) = imposed(stay.player, &stay.name) else { continue };
+            if !stay.left {
+                result.names[stay.seat.index()] = Some(name.clone());
+            }
+            stay.name = name;
+        }
+    }
+
+    fn expel(&mut self, id: PersonId, refusal: Refusal, now: Instant) {
+        let awaits_booked_match = self.awaits_booked_match();
+        let Some(person) = self.seating.get_mut(id) else { return };
+        if let Some(connection) = person.connection() {
+            self.announcer.push(Action::Dismiss(connection, Some(refusal)));
+        }
+        if self.expelled.len() >= EXPELLED_TOKENS {
+            self.expelled.remove(0);
+        }
+        self.expelled.push((person.identity().token, person.identity().player));
+        if awaits_booked_match && person.seat().is_some() {
+            person.expel(now);
+        } else {
+            self.seating.remove(id);
+        }
+    }
 }

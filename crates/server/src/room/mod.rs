@@ -1,46 +1,43 @@
 //! A room, as a pure state machine: events and the time go in, [`Action`]s come out.
+//!
+//! [`Room`] wires together parts that each own their state, and that know nothing of the room.
+//!
+//! | part | owns |
+//! |---|---|
+//! | `seating/` | The people, who has which seat, whose turn is next, and the bots. |
+//! | `phases.rs` | The phase with its timer, and the match or its result. |
+//! | `announcer.rs` | What the clients have been told, and how soon they may be told more. |
+//! | `hosting.rs` | Who the host is, and what they have decided. |
+//! | `tally.rs` | Each person's results. |
+//!
+//! An event, in `joining.rs` or `messages.rs`, changes the parts and then calls `Room::commit` in `advancing.rs`. That
+//! acts on what is due, and announces whatever now looks different from the last time. So nothing has to say that it
+//! has made a change.
 
 mod action;
-mod announcements;
-mod booked;
-mod booking;
-mod bots;
+mod advancing;
+mod announcer;
 mod hosting;
-mod inputs;
 mod inspection;
 mod joining;
-mod journal;
-mod live_match;
 mod messages;
-mod mode_choice;
-mod moderating;
-mod objection;
 mod pause;
-mod people;
-mod person;
 mod phases;
-mod player_bytes;
+mod request;
 #[cfg(test)]
 pub(crate) mod rig;
 mod saved;
-mod seat_choice;
 mod seating;
 mod setup;
 mod state;
-mod stays;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod throttle;
 
 pub(crate) use action::Action;
-pub(crate) use booking::{BookedPlayer, RoomBooking};
-pub use inputs::HeldInputs;
 pub(crate) use inspection::{Roster, SearchTerm};
-pub(crate) use joining::{Credential, SeatRequest};
-pub(crate) use journal::{DamagedJournal, Entry, Journal};
-pub(crate) use live_match::{Match, RecordedMatch};
-pub(crate) use person::{ClientKind, ConnectionId};
+pub(crate) use phases::Finished;
+pub(crate) use request::{ClientKind, ConnectionId, Credential, SeatRequest};
 pub(crate) use saved::RestoreError;
-pub(crate) use setup::{RoomConfig, RoomKind, RoomSetup};
+pub(crate) use setup::{BookedPlayer, RoomBooking, RoomConfig, RoomKind, RoomSetup};
 pub(crate) use state::Room;

@@ -1,13 +1,13 @@
-//! How a room moves from one phase to the next.
+//! A room's phase, its timer, and the match or the result that belongs to it.
 
-use super::action::Action;
-use super::live_match::Match;
 use super::pause::{self, Pause};
-use super::person::{Person, Presence};
-use super::setup::RoomKind;
-use super::state::{PhaseState, Room};
-use brickpong_protocol::{Batch, GameOver, PersonId, ServerMessage};
-use brickpong_sim::Setup;
+use super::setup::{RoomKind, RoomSetup};
+use brickpong_driver::{Journal, Match, RecordedMatch, Stays};
+use brickpong_protocol::contest::ContestKind;
+use brickpong_protocol::{Batch, GameOver, Phase, ServerMessage, Still, Tick};
+use brickpong_sim::{Setup, World};
+use serde::{Deserialize, Serialize};
+use std::mem::{replace, take};
 use std::time::{Duration, Instant};
 
 /// With the countdown, under the 10 s within which a quick-play room starts.
@@ -17,224 +17,355 @@ const LOBBY_WAIT: Duration = Duration::from_secs(60);
 const REMATCH_WAIT: Duration = Duration::from_secs(30);
 /// A contest's result that is not stored by then is told all the same, as unsaved.
 const SAVING_WAIT: Duration = Duration::from_secs(2);
+/// How long a restored room waits for its players.
+const RECONNECT_WAIT: Duration = Duration::from_secs(5);
 
-impl Room {
-    /// Plays one physics tick, if a match is running.
-    pub(crate) fn step(&mut self, now: Instant) {
-        let Some(running) = self.running_match() else { return };
-        running.step();
-        if running.world().is_over() {
-            self.handle_timeout(now);
+pub(super) struct Phases {
+    state: State,
+    countdown: Duration,
+    /// After a restore, until when the room waits for its players. Nothing starts or plays meanwhile.
+    waits_until: Option<Instant>,
+    /// How many have finished.
+    matches: u32,
+    /// Where the next match's ticks begin.
+    next_start: Tick,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a tick is mostly cache misses, and a box would add to them")]
+enum State {
+    /// The lobby, or with a result the results screen.
+    BetweenMatches {
+        result: Option<Box<GameOver>>,
+        starts_by: Option<Instant>,
+    },
+    Countdown {
+        until: Instant,
+    },
+    Match {
+        current: Match,
+        pause: Pause,
+        source: Option<u16>,
+    },
+    /// The match is over and nobody has been told, because its result is being stored.
+    Saving {
+        last: Box<Batch>,
+        result: Box<GameOver>,
+        until: Instant,
+    },
+}
+
+const LOBBY: State = State::BetweenMatches { result: None, starts_by: None };
+
+/// A finished match, with what its room knows of it.
+pub(crate) struct Finished {
+    pub(crate) recorded: RecordedMatch,
+    /// Whether its room is listed.
+    pub(crate) public: bool,
+    pub(crate) contest: Option<ContestKind>,
+    /// A short hash of its first person's address, by which the history is shared out.
+    pub(crate) source: Option<u16>,
+}
+
+/// What decides when a room that is not booked starts.
+pub(super) struct Readiness {
+    pub(super) has_players: bool,
+    pub(super) is_anyone_ready: bool,
+    pub(super) awaits_someone: bool,
+    pub(super) awaits_mode: bool,
+}
+
+/// What a room is due to do.
+pub(super) enum Start {
+    Countdown,
+    /// The same, once those who are still not ready have lost their seats.
+    CountdownWithoutTheAwaited,
+    Match,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum SavedPhase {
+    Lobby,
+    /// The `game_over` message, as JSON.
+    Results(String),
+    Countdown,
+    Match(SavedMatch),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedMatch {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pause: Option<SavedPause>,
+    pub(super) pause_ms_left: u32,
+    #[serde(with = "serde_bytes")]
+    pub(super) world: Vec<u8>,
+    pub(super) stays: Stays,
+    pub(super) source: Option<u16>,
+    pub(super) journal_bytes: u32,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) enum SavedPause {
+    Held,
+    /// The host has said `resume`.
+    CountingDown,
+}
+
+impl Phases {
+    pub(super) fn new(setup: &RoomSetup, countdown: Duration, now: Instant) -> Phases {
+        let starts_by = setup.booking.as_ref().map(|booking| now + booking.no_show);
+        let state = State::BetweenMatches { result: None, starts_by };
+        Phases { state, countdown, waits_until: None, matches: 0, next_start: Tick(0) }
+    }
+
+    pub(super) fn phase(&self) -> Phase {
+        match &self.state {
+            State::BetweenMatches { result: None, .. } => Phase::Lobby,
+            State::BetweenMatches { result: Some(_), .. } | State::Saving { .. } => Phase::Results,
+            State::Countdown { .. } => Phase::Countdown,
+            State::Match { .. } if self.deadline().is_none() => Phase::Playing,
+            State::Match { .. } => Phase::Paused,
         }
     }
 
-    /// Acts on the time, and on what has just changed. It announces nothing.
-    pub(super) fn advance(&mut self, now: Instant) {
-        if self.is_booked() {
-            return self.advance_booked(now);
+    /// When the phase ends by itself.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.waits_until.or(match &self.state {
+            State::BetweenMatches { starts_by, .. } => *starts_by,
+            State::Countdown { until } | State::Saving { until, .. } => Some(*until),
+            State::Match { pause, .. } => pause.ends_at(),
+        })
+    }
+
+    pub(super) fn is_due(&self, now: Instant) -> bool {
+        self.deadline().is_some_and(|at| at <= now)
+    }
+
+    pub(super) fn matches(&self) -> u32 {
+        self.matches
+    }
+
+    pub(super) fn next_start(&self) -> Tick {
+        self.next_start
+    }
+
+    pub(super) fn is_between_matches(&self) -> bool {
+        matches!(self.state, State::BetweenMatches { .. })
+    }
+
+    pub(super) fn is_saving(&self) -> bool {
+        matches!(self.state, State::Saving { .. })
+    }
+
+    /// Whether the room has been restored, and waits for its players.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.waits_until.is_some()
+    }
+
+    /// The match, running or paused.
+    pub(super) fn current_match(&self) -> Option<&Match> {
+        if let State::Match { current, .. } = &self.state { Some(current) } else { None }
+    }
+
+    pub(super) fn current_match_mut(&mut self) -> Option<&mut Match> {
+        if let State::Match { current, .. } = &mut self.state { Some(current) } else { None }
+    }
+
+    pub(super) fn running_match(&mut self) -> Option<&mut Match> {
+        let State::Match { current, pause, .. } = &mut self.state else { return None };
+        pause.ends_at().or(self.waits_until).is_none().then_some(current)
+    }
+
+    /// `None` unless there is a match.
+    pub(super) fn pause_mut(&mut self) -> Option<&mut Pause> {
+        if let State::Match { pause, .. } = &mut self.state { Some(pause) } else { None }
+    }
+
+    /// That of the last match, until the next is started.
+    pub(super) fn result_mut(&mut self) -> Option<&mut GameOver> {
+        match &mut self.state {
+            State::BetweenMatches { result, .. } => result.as_deref_mut(),
+            State::Saving { result, .. } => Some(result),
+            State::Countdown { .. } | State::Match { .. } => None,
         }
-        self.stop_waiting(now);
-        self.expire(now);
-        self.fill_seats(now);
-        let has_players = self.has_players();
-        if let PhaseState::Match { current, pause } = &mut self.phase {
-            if pause.ends_at().is_some_and(|at| at <= now) {
-                pause.end(now);
-                self.throttle.changed = true;
+    }
+
+    /// What is on the others' screens and will not be sent again, for someone who has just come.
+    pub(super) fn what_was_missed(&self) -> Option<ServerMessage> {
+        match &self.state {
+            State::BetweenMatches { result, .. } => result.clone().map(ServerMessage::GameOver),
+            State::Match { current, .. } if self.phase() == Phase::Paused => {
+                let world = current.world();
+                let (grid, snapshot, extras) = (world.grid().clone(), world.snapshot(), world.extras());
+                Some(ServerMessage::Still(Box::new(Still { tick: world.tick(), grid, snapshot, extras })))
             }
-            if !has_players {
-                current.abandon();
-            }
-            if current.world().is_over() {
-                self.finish_match(now);
-            }
-        }
-        if self.waits_until.is_none() {
-            self.relieve_the_absent(now);
-            self.start_when_due(now);
-        }
-        self.keep_a_host();
-        self.plan_closing(now);
-    }
-
-    pub(super) fn has_players(&self) -> bool {
-        self.people.seated().any(Person::has_arrived)
-    }
-
-    /// The seated people whom those who are ready wait for.
-    pub(super) fn awaited(&self) -> Vec<PersonId> {
-        let unready = self.present().filter(|person| !person.ready).map(Person::id);
-        if self.is_between_matches() && self.present().any(|person| person.ready) {
-            unready.collect()
-        } else {
-            Vec::new()
+            State::Countdown { .. } | State::Match { .. } | State::Saving { .. } => None,
         }
     }
+}
 
-    fn present(&self) -> impl Iterator<Item = &Person> {
-        self.people.seated().filter(|person| !person.is_lost())
-    }
-
-    pub(super) fn count_down(&mut self, now: Instant) {
-        self.face_each_other();
-        self.enter(PhaseState::Countdown { until: now + self.config.countdown });
-    }
-
-    fn enter(&mut self, phase: PhaseState) -> PhaseState {
-        self.throttle.changed = true;
-        std::mem::replace(&mut self.phase, phase)
-    }
-
-    /// A restored room waits for those who have a seat, and for nobody else.
-    pub(super) fn stop_waiting(&mut self, now: Instant) {
-        let Some(until) = self.waits_until else { return };
-        let is_reconnecting = |person: &Person| person.presence == Presence::Reconnecting;
-        if now < until && self.people.seated().any(is_reconnecting) {
-            return;
-        }
-        for person in self.people.iter_mut().filter(|person| is_reconnecting(person)) {
-            person.presence = Presence::Lost { held_until: now + self.config.seat_grace };
-        }
+// From one phase to the next.
+impl Phases {
+    pub(super) fn stop_waiting(&mut self) {
         self.waits_until = None;
-        self.throttle.changed = true;
     }
 
-    fn start_when_due(&mut self, now: Instant) {
-        let (has_players, awaited, kind) = (self.has_players(), self.awaited(), self.setup.kind);
-        let any_ready = self.present().any(|person| person.ready);
-        match &mut self.phase {
-            PhaseState::BetweenMatches { starts_by, .. } if self.awaited_mode.is_some() => *starts_by = None,
-            PhaseState::BetweenMatches { result: None, .. } if has_players && kind == RoomKind::Instant => {
-                self.start_match()
+    /// Starts or stops the wait for those who are not ready, and calls off a countdown that has no players left.
+    pub(super) fn plan_start(&mut self, kind: RoomKind, readiness: Readiness, now: Instant) -> Option<Start> {
+        let Readiness { has_players, is_anyone_ready, awaits_someone, awaits_mode } = readiness;
+        match &mut self.state {
+            State::BetweenMatches { starts_by, .. } if awaits_mode => {
+                *starts_by = None;
+                None
             }
-            PhaseState::BetweenMatches { .. } if any_ready && awaited.is_empty() => self.count_down(now),
-            PhaseState::BetweenMatches { result, starts_by } => {
+            State::BetweenMatches { result: None, .. } if has_players && kind == RoomKind::Instant => {
+                Some(Start::Match)
+            }
+            State::BetweenMatches { .. } if is_anyone_ready && !awaits_someone => Some(Start::Countdown),
+            State::BetweenMatches { result, starts_by } => {
                 let wait = match (kind, result) {
-                    (RoomKind::Created, None) => any_ready.then_some(LOBBY_WAIT),
-                    (RoomKind::Created, Some(_)) => any_ready.then_some(REMATCH_WAIT),
-                    (_, None) => has_players.then_some(QUICK_PLAY_WAIT),
-                    (_, Some(_)) => {
-                        (any_ready || has_players && starts_by.is_some()).then_some(QUICK_PLAY_WAIT)
+                    (RoomKind::Created, None) => is_anyone_ready.then_some(LOBBY_WAIT),
+                    (RoomKind::Created, Some(_)) => is_anyone_ready.then_some(REMATCH_WAIT),
+                    (RoomKind::QuickPlay | RoomKind::Instant, None) => has_players.then_some(QUICK_PLAY_WAIT),
+                    (RoomKind::QuickPlay | RoomKind::Instant, Some(_)) => {
+                        (is_anyone_ready || has_players && starts_by.is_some()).then_some(QUICK_PLAY_WAIT)
                     }
                 };
                 *starts_by = wait.map(|wait| starts_by.unwrap_or(now + wait));
-                if starts_by.is_some_and(|by| by <= now) {
-                    self.start_without(if kind == RoomKind::Created { &awaited } else { &[] }, now);
-                }
+                let start = if kind == RoomKind::Created {
+                    Start::CountdownWithoutTheAwaited
+                } else {
+                    Start::Countdown
+                };
+                starts_by.is_some_and(|by| by <= now).then_some(start)
             }
-            PhaseState::Countdown { .. } if !has_players => {
-                self.enter(PhaseState::BetweenMatches { result: None, starts_by: None });
+            State::Countdown { .. } if !has_players => {
+                self.state = LOBBY;
+                None
             }
-            PhaseState::Countdown { until } if *until <= now => self.start_match(),
-            PhaseState::Countdown { .. } | PhaseState::Match { .. } | PhaseState::Saving { .. } => {}
+            State::Countdown { until } => (*until <= now).then_some(Start::Match),
+            State::Match { .. } | State::Saving { .. } => None,
         }
     }
 
-    /// Those who kept the others waiting give their seats to the queue, if their clients know of one.
-    fn start_without(&mut self, awaited: &[PersonId], now: Instant) {
-        for &id in awaited {
-            if self.people.get(id).is_some_and(Person::can_queue) {
-                self.stand(id);
-            }
+    pub(super) fn count_down(&mut self, now: Instant) {
+        self.state = State::Countdown { until: now + self.countdown };
+    }
+
+    pub(super) fn start_match(&mut self, setup: &RoomSetup, source: Option<u16>) {
+        let current = Match::new(self.match_setup(setup));
+        self.state = State::Match { current, pause: Pause::new(pause::ALLOWANCE), source };
+    }
+
+    /// If the match is over, gives it to be stored. Follow this with [`Phases::show_result`].
+    pub(super) fn finish_match(&mut self, setup: &RoomSetup, now: Instant) -> Option<Finished> {
+        self.current_match().filter(|current| current.world().is_over())?;
+        let State::Match { current, source, .. } = replace(&mut self.state, LOBBY) else { return None };
+        let (last, recorded) = current.finish(setup.match_ids.nth(self.matches));
+        (self.matches, self.next_start) = (self.matches.wrapping_add(1), last.tick);
+        let (last, result) = (Box::new(last), Box::new(recorded.result.clone()));
+        self.state = State::Saving { last, result, until: now + SAVING_WAIT };
+        Some(Finished { recorded, public: setup.is_public(), contest: setup.contest(), source })
+    }
+
+    /// Goes on to the results screen, if the result has not been told yet. Gives the last batch and the result.
+    pub(super) fn show_result(&mut self, unsaved: bool) -> Option<(Box<Batch>, Box<GameOver>)> {
+        let State::Saving { last, result, .. } = &mut self.state else { return None };
+        result.unsaved = unsaved;
+        let (last, result) = (take(last), result.clone());
+        self.state = State::BetweenMatches { result: Some(result.clone()), starts_by: None };
+        Some((last, result))
+    }
+
+    /// From the results screen back to the lobby.
+    pub(super) fn forget_result(&mut self) {
+        if let State::BetweenMatches { result, .. } = &mut self.state {
+            *result = None;
         }
-        self.fill_seats(now);
-        self.count_down(now);
     }
 
     /// The setup of the match in progress, or of the next.
-    pub(super) fn match_setup(&self) -> Setup {
+    fn match_setup(&self, room: &RoomSetup) -> Setup {
         Setup::new(
-            self.setup.mode.clone(),
-            self.setup.physics_hz,
-            self.setup.seed.wrapping_add(self.matches.into()),
+            room.mode.clone(),
+            room.physics_hz,
+            room.seed.wrapping_add(self.matches.into()),
             self.next_start,
         )
     }
+}
 
-    pub(super) fn start_match(&mut self) {
-        let source = self.people.seated().next().and_then(|person| person.identity.source);
-        let current = Match::new(self.match_setup(), source);
-        self.enter(PhaseState::Match { current, pause: Pause::new(pause::ALLOWANCE) });
-        for person in self.people.iter_mut() {
-            person.ready = false;
+// As it is stored.
+impl Phases {
+    pub(super) fn save(&self, now: Instant) -> SavedPhase {
+        match &self.state {
+            State::BetweenMatches { result: None, .. } => SavedPhase::Lobby,
+            State::BetweenMatches { result: Some(result), .. } | State::Saving { result, .. } => {
+                // No checkpoint is stored ahead of its match, so whoever reads this one has a saved result.
+                let result = GameOver { unsaved: false, ..(**result).clone() };
+                SavedPhase::Results(serde_json::to_string(&result).expect("a result is plain data"))
+            }
+            State::Countdown { .. } => SavedPhase::Countdown,
+            State::Match { current, pause, source } => SavedPhase::Match(SavedMatch {
+                pause: (pause.ends_at()).map(|_| {
+                    if pause.is_counting_down() { SavedPause::CountingDown } else { SavedPause::Held }
+                }),
+                pause_ms_left: pause.allowance(now).as_millis() as u32,
+                world: current.world().save(),
+                stays: current.stays().clone(),
+                source: *source,
+                journal_bytes: current.journal().bytes().len() as u32,
+            }),
         }
     }
 
-    pub(super) fn finish_match(&mut self, now: Instant) {
-        let lobby = PhaseState::BetweenMatches { result: None, starts_by: None };
-        let PhaseState::Match { mut current, .. } = self.enter(lobby) else { return };
-        let mut last = Box::default();
-        current.take_batch(true, &mut last);
-        self.next_start = current.world().tick();
-        let contest = self.setup.booking.as_ref().map(|booking| booking.contest);
-        let recorded =
-            current.finish(self.setup.match_ids.nth(self.matches), self.setup.is_public(), contest);
-        self.matches = self.matches.wrapping_add(1);
-        for (id, stay) in recorded.people.iter().zip(&recorded.result.participants) {
-            let wins = match id {
-                Some(id) => self.people.get_mut(*id).map(|person| &mut person.wins),
-                None => Some(&mut self.bots.wins[stay.seat.index()]),
-            };
-            if let Some(wins) =
-                wins.filter(|_| !stay.left && recorded.result.outcome.winners.contains(&stay.seat))
-            {
-                *wins = wins.saturating_add(1);
+    /// Each wait starts afresh, but for a pause. The error says what is damaged.
+    pub(super) fn restore(
+        &mut self,
+        saved: SavedPhase,
+        matches: u32,
+        next_start: Tick,
+        journal: Vec<u8>,
+        setup: &RoomSetup,
+        now: Instant,
+    ) -> Result<(), String> {
+        (self.waits_until, self.matches, self.next_start) = (Some(now + RECONNECT_WAIT), matches, next_start);
+        match saved {
+            SavedPhase::Lobby => {}
+            SavedPhase::Results(json) => {
+                let result = Some(serde_json::from_str(&json).map_err(|cause| cause.to_string())?);
+                self.state = State::BetweenMatches { result, starts_by: None };
+            }
+            SavedPhase::Countdown => self.count_down(now),
+            SavedPhase::Match(saved) => {
+                self.state = restore_match(saved, self.match_setup(setup), journal, now)?
             }
         }
-        self.tally.add(&recorded, &self.people);
-        self.rotate(&recorded, now);
-        let result = Box::new(recorded.result.clone());
-        self.actions.push_back(Action::Finished(Box::new(recorded)));
-        if self.is_booked() {
-            self.phase = PhaseState::Saving { last, result, until: now + SAVING_WAIT };
-        } else {
-            self.tell_result(last, result);
-        }
+        Ok(())
     }
+}
 
-    /// The contest's match that the room has finished is in the database, and so is a checkpoint that has its result.
-    pub(crate) fn result_stored(&mut self, now: Instant) {
-        if let PhaseState::BetweenMatches { result: Some(result), .. } = &mut self.phase
-            && std::mem::take(&mut result.unsaved)
-        {
-            self.actions.push_back(Action::Announce(ServerMessage::GameOver(result.clone())));
-        }
-        self.stop_saving(true);
-        self.handle_timeout(now);
+fn restore_match(
+    saved: SavedMatch,
+    mut setup: Setup,
+    mut journal: Vec<u8>,
+    now: Instant,
+) -> Result<State, String> {
+    let world = World::restore(setup.mode.clone(), &saved.world).map_err(|cause| cause.to_string())?;
+    setup.sim_version = world.sim_version();
+    let is_whole = journal.len() >= saved.journal_bytes as usize;
+    journal.truncate(saved.journal_bytes as usize);
+    let journal = Journal::read(setup.start, journal).ok();
+    let journal = journal.filter(|journal| is_whole && journal.last_tick() <= world.tick());
+    let current = Match::resume(setup, world, saved.stays, journal);
+    if !current.is_consistent() {
+        return Err("its players are not those of its match".to_owned());
     }
-
-    pub(super) fn stop_saving(&mut self, is_stored: bool) {
-        if let PhaseState::Saving { last, result, .. } = &mut self.phase {
-            let result = Box::new(GameOver { unsaved: !is_stored, ..(**result).clone() });
-            let last = std::mem::take(last);
-            self.tell_result(last, result);
-        }
+    let mut pause = Pause::new(Duration::from_millis(saved.pause_ms_left.into()));
+    if saved.pause.is_some() {
+        pause.begin(now);
     }
-
-    fn tell_result(&mut self, last: Box<Batch>, result: Box<GameOver>) {
-        self.enter(PhaseState::BetweenMatches { result: Some(result.clone()), starts_by: None });
-        self.actions.extend([Action::LastBatch(last), Action::Announce(ServerMessage::GameOver(result))]);
+    if saved.pause == Some(SavedPause::CountingDown) {
+        pause.count_down(now);
     }
-
-    /// The process has not run for this long. The room's clock leaves that time out, so no timer counts it.
-    pub(crate) fn fall_behind(&mut self, stall: Duration, real_now: Instant) {
-        self.lag += stall;
-        // The clients' countdowns have run on.
-        if self.phase_deadline().is_some() {
-            self.announce_at_once(real_now - self.lag);
-        }
-    }
-
-    /// A created room's code may have been handed round, so it outlasts its people, and stays open for a big
-    /// screen that shows the code. Any other ends with its last player.
-    fn plan_closing(&mut self, now: Instant) {
-        let is_created = self.setup.kind == RoomKind::Created;
-        if self.people.iter().any(|person| is_created && !person.is_operator || person.wants_seat) {
-            self.closes_at = None;
-        } else if is_created {
-            self.closes_at.get_or_insert(self.kept_until.max(now + self.config.seat_grace));
-        } else {
-            self.closes_at = Some(now);
-        }
-    }
+    Ok(State::Match { current, pause, source: saved.source })
 }

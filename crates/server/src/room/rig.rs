@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::secret::{MatchIds, Token};
+use brickpong_driver::RecordedMatch;
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{
     Batch, ClientMessage, ErrorCode, Event, Input, PersonId, Phase, PlayerId, RoomCode, RoomState, Seat,
@@ -111,18 +112,28 @@ impl Rig {
     }
 
     pub(super) fn seat_of(&mut self, client: u64) -> Option<Seat> {
-        self.room.people.on(ConnectionId(client))?.seat
+        self.room.seating.on(ConnectionId(client))?.seat()
     }
 
     pub(super) fn id_of(&mut self, client: u64) -> PersonId {
-        self.room.people.on(ConnectionId(client)).unwrap().id()
+        self.room.seating.on(ConnectionId(client)).unwrap().id()
+    }
+
+    fn collect_actions(&mut self) {
+        self.actions.extend(std::iter::from_fn(|| self.room.next_action()));
+    }
+
+    fn answers(&mut self, client: u64, message: ClientMessage) -> &[Action] {
+        self.collect_actions();
+        let earlier = self.actions.len();
+        self.room.receive(ConnectionId(client), message, self.now);
+        self.collect_actions();
+        &self.actions[earlier..]
     }
 
     /// Gives the error that the message drew.
     pub(crate) fn say(&mut self, client: u64, message: ClientMessage) -> Option<ErrorCode> {
-        self.actions.extend(self.room.actions.drain(..));
-        self.room.receive(ConnectionId(client), message, self.now);
-        self.room.actions.iter().find_map(|action| match action {
+        self.answers(client, message).iter().find_map(|action| match action {
             Action::Send(_, ServerMessage::Error(refusal)) => Some(refusal.code),
             _ => None,
         })
@@ -130,22 +141,18 @@ impl Rig {
 
     /// Whether the message was answered by `ignored`.
     pub(super) fn is_ignored(&mut self, client: u64, message: ClientMessage) -> bool {
-        assert_eq!(self.say(client, message), None);
-        self.room
-            .actions
-            .iter()
-            .any(|action| matches!(action, Action::Send(_, ServerMessage::Ignored { .. })))
+        matches!(self.answers(client, message), [Action::Send(_, ServerMessage::Ignored { .. })])
     }
 
     /// All that this client has been sent since any was last asked.
     pub(super) fn heard_by(&mut self, client: u64) -> Vec<ServerMessage> {
-        let heard =
-            self.actions.drain(..).chain(self.room.actions.drain(..)).filter_map(|action| match action {
-                Action::Send(to, message) if to.0 == client => Some(message),
-                Action::Multicast(to, message) if to.contains(&ConnectionId(client)) => Some(message),
-                Action::Announce(message) => Some(message),
-                _ => None,
-            });
+        self.collect_actions();
+        let heard = self.actions.drain(..).filter_map(|action| match action {
+            Action::Send(to, message) if to.0 == client => Some(message),
+            Action::Multicast(to, message) if to.contains(&ConnectionId(client)) => Some(message),
+            Action::Announce(message) => Some(message),
+            _ => None,
+        });
         heard.collect()
     }
 
@@ -175,14 +182,14 @@ impl Rig {
         while self.room.phase() == Phase::Playing {
             self.step(1);
         }
-        self.actions.extend(self.room.actions.drain(..));
+        self.collect_actions();
         let index = self.actions.iter().rposition(|action| matches!(action, Action::Finished(_))).unwrap();
-        let Action::Finished(recorded) = self.actions.remove(index) else { unreachable!() };
-        *recorded
+        let Action::Finished(finished) = self.actions.remove(index) else { unreachable!() };
+        finished.recorded
     }
 
     pub(super) fn dismissals(&mut self) -> Vec<(u64, Option<ErrorCode>)> {
-        self.actions.extend(self.room.actions.drain(..));
+        self.collect_actions();
         let dismissals = self.actions.iter().filter_map(|action| match action {
             Action::Dismiss(client, reason) => Some((client.0, reason.as_ref().map(|reason| reason.code))),
             _ => None,
@@ -200,7 +207,7 @@ impl Rig {
     }
 
     pub(super) fn queue(&self) -> Vec<String> {
-        self.room.people.queue().into_iter().map(|spectator| spectator.name).collect()
+        self.room.seating.queue().into_iter().map(|spectator| spectator.name).collect()
     }
 
     pub(super) fn restart(&mut self) {
@@ -215,7 +222,7 @@ impl Rig {
 
     pub(super) fn acks(&mut self) -> Vec<(u32, u32)> {
         let mut batch = Batch::default();
-        self.room.running_match().unwrap().take_batch(false, &mut batch);
+        self.room.running_match().unwrap().take_batch(1, false, &mut batch);
         let acks = batch.updates.iter().filter_map(|update| match update.event {
             Event::Ack { seq, .. } => Some((seq, update.tick.0)),
             _ => None,

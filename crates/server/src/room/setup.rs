@@ -1,11 +1,11 @@
 //! What a room is opened with.
 
-use super::booking::RoomBooking;
 use crate::admission::Moderation;
 use crate::limits::Limits;
 use crate::modes::Modes;
 use crate::secret::{MatchIds, TokenHash};
-use brickpong_protocol::Strength;
+use brickpong_protocol::contest::ContestKind;
+use brickpong_protocol::{PlayerId, Strength};
 use brickpong_sim::Mode;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -76,6 +76,22 @@ pub(crate) enum RoomKind {
     Instant,
 }
 
+/// Part of the setup of a room that plays one match, for a tournament, a rating or the daily board.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RoomBooking {
+    pub(crate) contest: ContestKind,
+    /// How long the match waits for its players.
+    pub(crate) no_show: Duration,
+    pub(crate) players: Vec<BookedPlayer>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct BookedPlayer {
+    pub(crate) player: PlayerId,
+    pub(crate) name: String,
+    pub(crate) token: TokenHash,
+}
+
 impl RoomSetup {
     /// As the mode would have it, with a random seed.
     pub(crate) fn new(kind: RoomKind, mode: Arc<Mode>, physics_hz: u16) -> RoomSetup {
@@ -96,6 +112,10 @@ impl RoomSetup {
     /// A room is private while it has a player's mode, whatever it was opened as.
     pub(super) fn is_public(&self) -> bool {
         self.public && !self.mode.is_shared()
+    }
+
+    pub(super) fn contest(&self) -> Option<ContestKind> {
+        self.booking.as_ref().map(|booking| booking.contest)
     }
 
     /// Of the bots that mind paddles. Where the result counts, stepping away must not pay.

@@ -1,43 +1,47 @@
-//! A room's state, and what can be read from it.
+//! A room's parts, and what can be read from them.
 
 use super::action::Action;
-use super::bots::Bots;
-use super::live_match::Match;
-use super::pause::Pause;
-use super::people::People;
-use super::person::Person;
+use super::announcer::{Announcer, Picture};
+use super::hosting::Hosting;
+use super::phases::Phases;
+use super::seating::{Person, Seating};
 use super::setup::{RoomConfig, RoomKind, RoomSetup};
 use super::tally::Tally;
-use super::throttle::Throttle;
 use crate::secret::TokenHash;
+use brickpong_driver::Match;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{Batch, GameOver, PersonId, Phase, PlayerId, RoomCode, Rotation, Tick};
+use brickpong_protocol::{PersonId, Phase, PlayerId, RoomCode, RoomState, Seat};
 use brickpong_sim::Mode;
 use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-#[expect(clippy::large_enum_variant, reason = "a tick is mostly cache misses, and a box would add to them")]
-pub(super) enum PhaseState {
-    /// The lobby, or with a result the results screen.
-    BetweenMatches {
-        result: Option<Box<GameOver>>,
-        starts_by: Option<Instant>,
-    },
-    Countdown {
-        until: Instant,
-    },
-    Match {
-        current: Match,
-        pause: Pause,
-    },
-    /// A contest's match is over, and nobody is told until its result is stored or this time has come.
-    Saving {
-        last: Box<Batch>,
-        result: Box<GameOver>,
-        until: Instant,
-    },
+/// People, seats, phases and the match. It alone decides who gets a seat.
+///
+/// Drive it with `reserve`, `connect`, `receive` and `disconnect`; with `step` on each physics tick; and with
+/// `handle_timeout` at its `deadline`. After each, take `next_action` until there is none.
+pub(crate) struct Room {
+    pub(super) code: RoomCode,
+    pub(super) setup: RoomSetup,
+    pub(super) config: Arc<RoomConfig>,
+    pub(super) seating: Seating,
+    pub(super) phases: Phases,
+    pub(super) announcer: Announcer,
+    pub(super) hosting: Hosting,
+    pub(super) tally: Tally,
+    /// The token and id of those whom an operator sent away, oldest first.
+    pub(super) expelled: Vec<(TokenHash, Option<PlayerId>)>,
+    /// The mode that the host has chosen, until it is announced.
+    pub(super) next_mode: Option<Arc<Mode>>,
+    pub(super) awaited_mode: Option<AwaitedMode>,
+    /// A created room does not close before this, because someone went without `leave` and may be back.
+    pub(super) kept_until: Instant,
+    /// Set while the room is deserted.
+    pub(super) closes_at: Option<Instant>,
+    /// How far the room's clock is behind the real one, because the process has stalled.
+    pub(super) lag: Duration,
+    /// The earliest of the parts' deadlines. It is asked for on every tick, so `commit` works it out.
+    pub(super) deadline: Option<Instant>,
 }
 
 /// A shared mode that the host has chosen, while it is looked up.
@@ -49,87 +53,45 @@ pub(super) struct AwaitedMode {
     pub(super) starts: bool,
 }
 
-/// What the host decides.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct HostSettings {
-    /// Whose role it is. While they are away, someone else acts for them.
-    pub(super) host: Option<PersonId>,
-    pub(super) locked: bool,
-    pub(super) rotation: Rotation,
-    pub(super) drop_in: bool,
-    /// Oldest first.
-    pub(super) kicked: Vec<PlayerId>,
-}
-
-/// People, seats, phases and the match. It alone decides who gets a seat.
-///
-/// Drive it with `reserve`, `connect`, `receive` and `disconnect`; with `step` on each physics tick; and with
-/// `handle_timeout` at its `deadline`. After each, take `next_action` until there is none.
-pub(crate) struct Room {
-    pub(super) code: RoomCode,
-    pub(super) setup: RoomSetup,
-    pub(super) config: Arc<RoomConfig>,
-    pub(super) people: People,
-    pub(super) bots: Bots,
-    pub(super) settings: HostSettings,
-    /// The token and id of those whom an operator sent away, oldest first.
-    pub(super) expelled: Vec<(TokenHash, Option<PlayerId>)>,
-    pub(super) tally: Tally,
-    pub(super) phase: PhaseState,
-    pub(super) matches: u32,
-    /// Where the next match's ticks begin.
-    pub(super) next_start: Tick,
-    /// The mode that the host has chosen, until it is announced.
-    pub(super) next_mode: Option<Arc<Mode>>,
-    pub(super) awaited_mode: Option<AwaitedMode>,
-    /// After a restore, until when the room waits for its players.
-    pub(super) waits_until: Option<Instant>,
-    /// Until when the token of a host whose connection is lost stays good.
-    pub(super) host_held_until: Option<Instant>,
-    /// A created room does not close before this, because someone went without `leave` and may be back.
-    pub(super) kept_until: Instant,
-    /// Set while the room is deserted.
-    pub(super) closes_at: Option<Instant>,
-    /// How far the room's clock is behind the real one, because the process has stalled.
-    pub(super) lag: Duration,
-    /// It is asked for on every tick, so it is worked out once, after each change.
-    pub(super) deadline: Option<Instant>,
-    pub(super) throttle: Throttle,
-    pub(super) actions: VecDeque<Action>,
-}
-
 impl Room {
     pub(crate) fn new(code: RoomCode, setup: RoomSetup, config: Arc<RoomConfig>, now: Instant) -> Room {
-        let mut room = Room {
+        let phases = Phases::new(&setup, config.countdown, now);
+        let closes_at = setup.booking.is_none().then(|| now + config.unused_room_timeout);
+        Room {
             code,
-            people: People::default(),
-            bots: Bots::new(setup.fills_with_bots.then_some(setup.strength)),
-            settings: HostSettings { drop_in: setup.kind != RoomKind::Created, ..HostSettings::default() },
-            expelled: Vec::new(),
+            deadline: closes_at.or(phases.deadline()),
+            seating: Seating::new(&setup, now),
+            phases,
+            announcer: Announcer::new(now),
+            hosting: Hosting::new(None, Vec::new(), setup.kind != RoomKind::Created),
             tally: Tally::default(),
-            phase: PhaseState::BetweenMatches { result: None, starts_by: None },
-            matches: 0,
-            next_start: Tick(0),
+            expelled: Vec::new(),
             next_mode: None,
             awaited_mode: None,
-            waits_until: None,
-            host_held_until: None,
             kept_until: now,
-            closes_at: Some(now + config.unused_room_timeout),
+            closes_at,
             lag: Duration::ZERO,
-            deadline: None,
-            throttle: Throttle::new(now),
-            actions: VecDeque::new(),
             setup,
             config,
-        };
-        room.seat_booked_players(now);
-        room.deadline = room.next_deadline();
-        room
+        }
     }
 
     pub(crate) fn setup(&self) -> &RoomSetup {
         &self.setup
+    }
+
+    pub(crate) fn phase(&self) -> Phase {
+        self.phases.phase()
+    }
+
+    /// The match, running or paused.
+    pub(crate) fn current_match(&self) -> Option<&Match> {
+        self.phases.current_match()
+    }
+
+    /// The match, if it is running.
+    pub(crate) fn running_match(&mut self) -> Option<&mut Match> {
+        self.phases.running_match()
     }
 
     /// Every `now` that the room is given must be this much before the real time.
@@ -137,62 +99,9 @@ impl Room {
         self.lag
     }
 
-    #[cfg(test)]
-    pub(crate) fn matches_finished(&self) -> u32 {
-        self.matches
-    }
-
-    #[cfg(test)]
-    pub(crate) fn can_queue(&self, id: PersonId) -> bool {
-        self.people.get(id).is_some_and(Person::can_queue)
-    }
-
-    /// Whether a change waits to be announced.
-    #[cfg(test)]
-    pub(crate) fn is_throttled(&self) -> bool {
-        self.throttle.deadline().is_some()
-    }
-
-    pub(crate) fn phase(&self) -> Phase {
-        match &self.phase {
-            PhaseState::BetweenMatches { result: None, .. } => Phase::Lobby,
-            PhaseState::BetweenMatches { result: Some(_), .. } | PhaseState::Saving { .. } => Phase::Results,
-            PhaseState::Countdown { .. } => Phase::Countdown,
-            PhaseState::Match { pause, .. } if pause.ends_at().or(self.waits_until).is_none() => {
-                Phase::Playing
-            }
-            PhaseState::Match { .. } => Phase::Paused,
-        }
-    }
-
-    /// The match, running or paused.
-    pub(crate) fn current_match(&self) -> Option<&Match> {
-        match &self.phase {
-            PhaseState::Match { current, .. } => Some(current),
-            PhaseState::BetweenMatches { .. } | PhaseState::Countdown { .. } | PhaseState::Saving { .. } => {
-                None
-            }
-        }
-    }
-
-    /// The match, if it is running.
-    pub(crate) fn running_match(&mut self) -> Option<&mut Match> {
-        match &mut self.phase {
-            PhaseState::Match { current, pause } if pause.ends_at().or(self.waits_until).is_none() => {
-                Some(current)
-            }
-            _ => None,
-        }
-    }
-
     /// When [`Room::handle_timeout`] next has something to do.
     pub(crate) fn deadline(&self) -> Option<Instant> {
         self.deadline
-    }
-
-    pub(super) fn next_deadline(&self) -> Option<Instant> {
-        let people = self.people.iter().flat_map(|person: &Person| [person.expiry(), person.minded_until]);
-        people.chain([self.phase_deadline(), self.throttle.deadline(), self.closes_at]).flatten().min()
     }
 
     /// When the room ends, if it stays deserted.
@@ -200,18 +109,8 @@ impl Room {
         self.closes_at
     }
 
-    #[cfg(test)]
-    pub(crate) fn is_closed(&self, now: Instant) -> bool {
-        self.closes_at.is_some_and(|at| at <= now)
-    }
-
     pub(crate) fn next_action(&mut self) -> Option<Action> {
-        let action = self.actions.pop_front();
-        if action.is_none() {
-            // Most rooms have none to hold for minutes on end.
-            self.actions.shrink_to_fit();
-        }
-        action
+        self.announcer.next_action()
     }
 
     pub(crate) fn listing(&self) -> RoomListing {
@@ -219,23 +118,81 @@ impl Room {
             code: self.code,
             mode: self.setup.mode.name().to_owned(),
             phase: self.phase(),
-            players: self.people.seated().count() as u8,
-            spectators: self.people.spectators(),
+            players: self.seating.seated().count() as u8,
+            spectators: self.seating.spectators(),
             seats: self.setup.mode.seats().len() as u8,
             quick_play: self.setup.kind == RoomKind::QuickPlay,
         }
     }
 
-    pub(super) fn is_between_matches(&self) -> bool {
-        matches!(self.phase, PhaseState::BetweenMatches { .. })
+    /// The `room` message.
+    pub(super) fn state(&self, now: Instant) -> RoomState {
+        let ends_in = self.phases.deadline().map(|at| at.saturating_duration_since(now));
+        RoomState { ends_in_ms: ends_in.map(|left| left.as_millis() as u32), ..self.timeless_state() }
     }
 
-    /// When the phase ends by itself.
-    pub(super) fn phase_deadline(&self) -> Option<Instant> {
-        self.waits_until.or(match &self.phase {
-            PhaseState::BetweenMatches { starts_by, .. } => *starts_by,
-            PhaseState::Countdown { until } | PhaseState::Saving { until, .. } => Some(*until),
-            PhaseState::Match { pause, .. } => pause.ends_at(),
-        })
+    pub(super) fn picture(&self) -> Picture {
+        Picture {
+            room: self.timeless_state(),
+            ends_at: self.phases.deadline().map(|at| at + self.lag),
+            queue: self.seating.queue(),
+            minded: Seat::ALL.map(|seat| self.seating.in_seat(seat).is_some_and(Person::needs_minding)),
+            has_next_mode: self.next_mode.is_some(),
+        }
+    }
+
+    fn timeless_state(&self) -> RoomState {
+        let host = self.hosting.acting_host(&self.seating);
+        RoomState {
+            phase: self.phase(),
+            public: self.setup.is_public(),
+            mode: self.setup.mode.name().to_owned(),
+            host: host.and_then(Person::seat),
+            host_id: host.map(Person::id),
+            seats: Seat::ALL.map(|seat| self.seating.occupant(seat)),
+            spectators: self.seating.spectators(),
+            matches: self.phases.matches(),
+            ends_in_ms: None,
+            waiting: self.phases.is_waiting() && self.current_match().is_some(),
+            awaited: if self.phases.is_between_matches() { self.seating.awaited() } else { Vec::new() },
+            locked: self.hosting.locked,
+            rotation: self.hosting.rotation,
+            contest: self.setup.contest(),
+            drop_in: self.hosting.drop_in,
+        }
+    }
+
+    /// A booked room always plays exactly one match, even if that is over before its first tick.
+    pub(super) fn is_booked(&self) -> bool {
+        self.setup.booking.is_some()
+    }
+
+    pub(super) fn awaits_booked_match(&self) -> bool {
+        self.is_booked() && self.phases.matches() == 0 && self.current_match().is_none()
+    }
+
+    /// Whether someone who can wait in the queue need not.
+    pub(super) fn lets_people_sit(&self) -> bool {
+        !self.is_booked() && (self.hosting.drop_in || self.current_match().is_none())
+    }
+}
+
+#[cfg(test)]
+impl Room {
+    pub(crate) fn matches_finished(&self) -> u32 {
+        self.phases.matches()
+    }
+
+    pub(crate) fn can_queue(&self, id: PersonId) -> bool {
+        self.seating.get(id).is_some_and(Person::can_queue)
+    }
+
+    /// Whether a change waits to be announced.
+    pub(crate) fn is_throttled(&self) -> bool {
+        self.announcer.deadline().is_some()
+    }
+
+    pub(crate) fn is_closed(&self, now: Instant) -> bool {
+        self.closes_at.is_some_and(|at| at <= now)
     }
 }

@@ -1,9 +1,8 @@
 //! A room's results by person, whichever seats they had.
 
-use super::live_match::RecordedMatch;
-use super::people::People;
-use super::person::Identity;
+use super::seating::{Identity, Seating};
 use crate::limits::TALLY_ROWS;
+use brickpong_driver::RecordedMatch;
 use brickpong_protocol::{EndCause, PersonId, PlayerId, SEATS, TallyRow};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -42,14 +41,18 @@ impl Holder {
         Holder::new(identity.player, identity.id)
     }
 
-    fn in_room(self, people: &People) -> Option<PersonId> {
-        people.iter().find(|person| Holder::of(&person.identity) == self).map(|person| person.id())
+    fn player(self) -> Option<PlayerId> {
+        if let Holder::Player(player) = self { Some(player) } else { None }
+    }
+
+    fn in_room(self, people: &Seating) -> Option<PersonId> {
+        people.iter().find(|person| Holder::of(person.identity()) == self).map(|person| person.id())
     }
 }
 
 impl Tally {
     /// One key in two seats counts once, with its better seat. A match that everyone left counts for nobody.
-    pub(super) fn add(&mut self, recorded: &RecordedMatch, people: &People) {
+    pub(super) fn add(&mut self, recorded: &RecordedMatch, people: &Seating) {
         let outcome = &recorded.result.outcome;
         if outcome.cause == EndCause::Abandoned {
             return;
@@ -87,10 +90,18 @@ impl Tally {
         }
     }
 
-    pub(super) fn rows(&self, people: &People) -> Vec<TallyRow> {
+    pub(super) fn replace_names(&mut self, replacement: impl Fn(Option<PlayerId>, &str) -> Option<String>) {
+        for row in &mut self.0 {
+            if let Some(name) = replacement(row.holder.player(), &row.name) {
+                row.name = name;
+            }
+        }
+    }
+
+    pub(super) fn rows(&self, people: &Seating) -> Vec<TallyRow> {
         let shown = |row: &Row| TallyRow {
             name: row.name.clone(),
-            player: if let Holder::Player(player) = row.holder { Some(player) } else { None },
+            player: row.holder.player(),
             id: row.holder.in_room(people),
             matches: row.matches,
             wins: row.wins,

@@ -67,8 +67,11 @@ fn sit(
         _ => None,
     };
     move |world, updates| {
-        if let Some(model) = &mut model {
-            model.play(world, updates);
+        if let Some((steering, presses)) = model.as_mut().and_then(|model| model.decide(world)) {
+            world.apply(Command::Steer { seat, steering }, updates);
+            if presses {
+                world.apply(Command::Act { seat }, updates);
+            }
         }
         match who {
             Who::Holder => world.apply(Command::Act { seat }, updates),

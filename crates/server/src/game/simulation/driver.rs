@@ -147,7 +147,8 @@ impl Run {
         let mut ended = None;
         while let Some(output) = self.game.poll_output(self.now, &mut self.clients) {
             match output {
-                Output::Finished(recorded) => {
+                Output::Finished(finished) => {
+                    let recorded = finished.recorded;
                     self.check_results_are_stored();
                     assert!(
                         self.results.iter().all(|earlier| earlier.id != recorded.result.id),

@@ -4,7 +4,8 @@ use super::client::Client;
 use super::driver::Run;
 use super::rerun::check_by_playing_again;
 use crate::replay::{self, verify_replay};
-use crate::room::{RecordedMatch, RoomKind};
+use crate::room::RoomKind;
+use brickpong_driver::RecordedMatch;
 use brickpong_protocol::{EndCause, GameOver, Phase, RoomState, Seat, TallyRow};
 
 impl Run {
@@ -92,7 +93,7 @@ impl Run {
         check_by_playing_again(recorded);
         assert_eq!(verify_replay(&replay::write(recorded).unwrap()).as_ref(), Ok(&recorded.result));
         for client in &self.clients {
-            if client.is_open() && recorded.contest.is_none() {
+            if client.is_open() && self.room().setup().booking.is_none() {
                 assert_eq!(client.result().as_ref(), Some(&recorded.result));
                 assert!(!client.view().is_live(), "the last batch was skipped");
             }

@@ -1,6 +1,6 @@
 //! Plays a finished match again from its journal, and checks its physics and its participants.
 
-use crate::room::{Entry, RecordedMatch};
+use brickpong_driver::{Entry, RecordedMatch};
 use brickpong_protocol::{Event, Seat, Update};
 use brickpong_sim::{Checker, World};
 

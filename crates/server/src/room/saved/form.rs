@@ -1,21 +1,20 @@
 //! What is stored of a room. It is CBOR, in which each field has its name, so it grows without a new version.
 //!
-//! These rules hold here, and for the room's own types that these hold:
+//! These rules hold here, and for every type that these hold:
 //!
 //! - A new field is an `Option` or has `#[serde(default)]`. An older node passes over it.
 //! - A new variant makes the room unreadable to an older node, which leaves it to a newer one.
 //! - A stored name never changes. To rename a field or a variant, keep its old name in `#[serde(rename)]`.
 //! - What is stored for each person has names of one letter, because a running match is saved every 1.5 s.
 
-use crate::room::booking::RoomBooking;
-use crate::room::bots::Bots;
-use crate::room::person::Identity;
-use crate::room::setup::RoomKind;
-use crate::room::state::{AwaitedMode, HostSettings};
-use crate::room::stays::Stays;
+use crate::room::hosting::Hosting;
+use crate::room::phases::SavedPhase;
+use crate::room::seating::{Bots, SavedPerson};
+use crate::room::setup::{RoomBooking, RoomKind};
+use crate::room::state::AwaitedMode;
 use crate::room::tally::Tally;
 use crate::secret::{MatchIds, TokenHash};
-use brickpong_protocol::{PlayerId, Seat, Strength, Tick};
+use brickpong_protocol::{PlayerId, Strength, Tick};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -36,10 +35,11 @@ pub(super) struct Setup {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct State {
-    pub(super) people: Vec<Person>,
+    pub(super) people: Vec<SavedPerson>,
     pub(super) arrivals: u32,
     pub(super) bots: Bots,
-    pub(super) settings: HostSettings,
+    #[serde(rename = "settings")]
+    pub(super) hosting: Hosting,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) expelled: Vec<(TokenHash, Option<PlayerId>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,70 +47,5 @@ pub(super) struct State {
     pub(super) tally: Tally,
     pub(super) matches: u32,
     pub(super) next_start: Tick,
-    pub(super) phase: Phase,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Person {
-    #[serde(rename = "i")]
-    pub(super) identity: Identity,
-    #[serde(rename = "p", default, skip_serializing_if = "is_default")]
-    pub(super) presence: Presence,
-    #[serde(rename = "s")]
-    pub(super) seat: Option<Seat>,
-    #[serde(rename = "q")]
-    pub(super) wants_seat: bool,
-    #[serde(rename = "r", default, skip_serializing_if = "is_default")]
-    pub(super) ready: bool,
-    #[serde(rename = "x", default, skip_serializing_if = "is_default")]
-    pub(super) has_resigned: bool,
-    /// A bot steers until they have found their paddle.
-    #[serde(rename = "d", default, skip_serializing_if = "is_default")]
-    pub(super) is_dropping_in: bool,
-    #[serde(rename = "w", default, skip_serializing_if = "is_default")]
-    pub(super) wins: u32,
-}
-
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Presence {
-    #[default]
-    Connected,
-    Lost,
-    Reserved {
-        ms_left: u64,
-    },
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Phase {
-    Lobby,
-    /// The `game_over` message, as JSON.
-    Results(String),
-    Countdown,
-    Match(Match),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Match {
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) pause: Pause,
-    pub(super) pause_ms_left: u32,
-    #[serde(with = "serde_bytes")]
-    pub(super) world: Vec<u8>,
-    pub(super) stays: Stays,
-    pub(super) source: Option<u16>,
-    pub(super) journal_bytes: u32,
-}
-
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Pause {
-    #[default]
-    None,
-    Held,
-    /// The host has said `resume`.
-    CountingDown,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+    pub(super) phase: SavedPhase,
 }

@@ -4,8 +4,7 @@
 
 mod codec;
 mod form;
-mod restore;
-mod save;
+mod live;
 mod upgrade;
 mod v1;
 mod v2;

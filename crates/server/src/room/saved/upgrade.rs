@@ -2,15 +2,14 @@
 
 use super::codec::{RestoreError, damaged};
 use super::{form, v1, v2};
-use crate::room::booking::{BookedPlayer, RoomBooking};
-use crate::room::bots::Bots;
-use crate::room::journal::{Entry, Journal};
-use crate::room::person::{ClientKind, Identity};
-use crate::room::setup::RoomKind;
-use crate::room::state::HostSettings;
-use crate::room::stays::{Controller, SeatTotals, Stay, Stays};
+use crate::room::hosting::Hosting;
+use crate::room::phases::{SavedMatch, SavedPause, SavedPhase};
+use crate::room::request::ClientKind;
+use crate::room::seating::{Bots, Identity, SavedPerson, SavedPresence};
+use crate::room::setup::{BookedPlayer, RoomBooking, RoomKind};
 use crate::room::tally::{Holder, Row, Tally};
 use crate::secret::{MatchIds, TokenHash};
+use brickpong_driver::{Controller, Entry, Journal, SeatTotals, Stay, Stays};
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{PersonId, Rotation, Seat, Tick};
 use brickpong_sim::Command;
@@ -129,32 +128,30 @@ fn booking_from_v2(old: v2::Booking) -> RoomBooking {
 }
 
 pub(super) fn state_from_v2(old: v2::State) -> Result<form::State, RestoreError> {
+    let kicked = old.kicked.into_iter().map(Into::into).collect();
+    let mut hosting = Hosting::new(old.host.map(PersonId), kicked, old.drop_in);
+    hosting.locked = old.locked;
+    hosting.rotation = match old.rotation {
+        v2::Rotation::None => Rotation::None,
+        v2::Rotation::WinnerStays => Rotation::WinnerStays,
+        v2::Rotation::Everyone => Rotation::Everyone,
+    };
     Ok(form::State {
         people: old.people.into_iter().map(person_from_v2).collect::<Result<_, _>>()?,
         arrivals: old.arrivals,
         bots: Bots { strengths: old.bots.map(|bot| bot.map(Into::into)), wins: old.bot_wins },
-        settings: HostSettings {
-            host: old.host.map(PersonId),
-            locked: old.locked,
-            rotation: match old.rotation {
-                v2::Rotation::None => Rotation::None,
-                v2::Rotation::WinnerStays => Rotation::WinnerStays,
-                v2::Rotation::Everyone => Rotation::Everyone,
-            },
-            drop_in: old.drop_in,
-            kicked: old.kicked.into_iter().map(Into::into).collect(),
-        },
+        hosting,
         expelled: Vec::new(),
         awaited_mode: None,
         tally: Tally(old.tally.into_iter().map(row_from_v2).collect()),
         matches: old.matches,
         next_start: Tick(old.next_start),
         phase: match old.phase {
-            v2::Phase::Lobby => form::Phase::Lobby,
-            v2::Phase::Results(json) => form::Phase::Results(json),
-            v2::Phase::Countdown => form::Phase::Countdown,
-            v2::Phase::Match(old) => form::Phase::Match(form::Match {
-                pause: if old.paused { form::Pause::Held } else { form::Pause::None },
+            v2::Phase::Lobby => SavedPhase::Lobby,
+            v2::Phase::Results(json) => SavedPhase::Results(json),
+            v2::Phase::Countdown => SavedPhase::Countdown,
+            v2::Phase::Match(old) => SavedPhase::Match(SavedMatch {
+                pause: old.paused.then_some(SavedPause::Held),
                 pause_ms_left: old.pause_ms_left,
                 world: old.world,
                 stays: Stays(old.stays.into_iter().map(stay_from_v2).collect::<Result<_, _>>()?),
@@ -165,8 +162,8 @@ pub(super) fn state_from_v2(old: v2::State) -> Result<form::State, RestoreError>
     })
 }
 
-fn person_from_v2(old: v2::Person) -> Result<form::Person, RestoreError> {
-    Ok(form::Person {
+fn person_from_v2(old: v2::Person) -> Result<SavedPerson, RestoreError> {
+    Ok(SavedPerson {
         identity: Identity {
             id: PersonId(old.id),
             name: old.name,
@@ -176,9 +173,9 @@ fn person_from_v2(old: v2::Person) -> Result<form::Person, RestoreError> {
             source: old.source,
         },
         presence: match old.presence {
-            v2::Presence::Connected => form::Presence::Connected,
-            v2::Presence::Lost => form::Presence::Lost,
-            v2::Presence::Reserved { ms_left } => form::Presence::Reserved { ms_left },
+            v2::Presence::Connected => SavedPresence::Connected,
+            v2::Presence::Lost => SavedPresence::Lost,
+            v2::Presence::Reserved { ms_left } => SavedPresence::Reserved { ms_left },
         },
         seat: old.seat.map(Seat::try_from).transpose().map_err(damaged)?,
         wants_seat: old.wants_seat,

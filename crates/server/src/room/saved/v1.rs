@@ -1,6 +1,6 @@
 //! Version 1 of a stored room. Postcard knows variants and fields only by their order, so nothing here changes.
 
-use crate::room::journal::v1::Strength;
+use brickpong_driver::StoredStrength as Strength;
 use serde::Deserialize;
 
 #[derive(Deserialize)]

@@ -1,7 +1,7 @@
 //! Version 2 of a stored room. Postcard knows variants and fields only by their order, so nothing here changes.
 
 use super::v1;
-use crate::room::journal::v1::Strength;
+use brickpong_driver::StoredStrength as Strength;
 use serde::Deserialize;
 
 type PlayerId = [u8; 12];

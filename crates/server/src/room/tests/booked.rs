@@ -132,6 +132,8 @@ fn nobody_else_sits_or_hosts_and_there_is_no_rematch() {
 #[test]
 fn a_table_of_two_has_two_sides_even_where_allies_face_each_other() {
     let mut rig = booked("name = 'cross'\nsides = [[3, 1], [0, 2]]", 2, &[0, 1]);
-    rig.room.people.iter_mut().for_each(|person| person.identity.client = ClientKind::Queueing);
-    play(&mut rig, &[0, 1]);
+    for client in [0, 1] {
+        rig.connect(client + 2, Credential { can_queue: true, ..token_of(client).into() }).unwrap();
+    }
+    play(&mut rig, &[2, 3]);
 }

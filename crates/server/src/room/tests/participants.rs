@@ -60,7 +60,7 @@ fn one_key_in_two_seats_or_two_visits_has_one_row_of_the_tally() {
     rig.start(2);
     rig.finish();
     rig.restart();
-    let rows = rig.room.tally.rows(&rig.room.people);
+    let rows = rig.room.tally.rows(&rig.room.seating);
     assert_eq!(
         rows.iter().map(|row| (row.player, row.matches)).collect::<Vec<_>>(),
         [(Some(player_id(0)), 2)]
@@ -78,5 +78,5 @@ fn a_result_has_a_limit_of_stays_and_keeps_the_long_ones() {
         rig.say(client, ClientMessage::Leave);
     }
     let stays = rig.finish().result.participants;
-    assert_eq!((stays.len(), &*stays[2].name), (crate::limits::STAYS, "P1"));
+    assert_eq!((stays.len(), &*stays[2].name), (brickpong_driver::STAYS, "P1"));
 }

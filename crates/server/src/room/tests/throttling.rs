@@ -73,7 +73,7 @@ fn toggling_a_bot_reaches_the_match_no_faster_than_it_is_announced() {
         let strength = [Strength::Easy, Strength::Hard, Strength::Normal][round as usize % 3];
         rig.say(0, ClientMessage::AddBot { seat: Some(Seat::TOP), strength: Some(strength) });
     });
-    let stays = rig.room.current_match().unwrap().stays.0.len();
+    let stays = rig.room.current_match().unwrap().stays().0.len();
     assert!((8..=20).contains(&stays), "{stays}");
 }
 

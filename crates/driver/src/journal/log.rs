@@ -6,23 +6,23 @@ use brickpong_protocol::Tick;
 
 #[derive(Debug, thiserror::Error)]
 #[error("its journal cannot be read")]
-pub(crate) struct DamagedJournal;
+pub struct DamagedJournal;
 
 /// Entries in postcard, each behind the ticks since the one before. It only grows, so that a checkpoint
 /// can store just its new end.
 #[derive(Clone)]
-pub(crate) struct Journal {
+pub struct Journal {
     start: Tick,
     last_tick: Tick,
     bytes: Vec<u8>,
 }
 
 impl Journal {
-    pub(crate) fn new(start: Tick) -> Journal {
+    pub fn new(start: Tick) -> Journal {
         Journal { start, last_tick: start, bytes: Vec::new() }
     }
 
-    pub(crate) fn read(start: Tick, bytes: Vec<u8>) -> Result<Journal, DamagedJournal> {
+    pub fn read(start: Tick, bytes: Vec<u8>) -> Result<Journal, DamagedJournal> {
         let (mut rest, mut last_tick) = (&bytes[..], start);
         while !rest.is_empty() {
             (last_tick, _) = next_entry(&mut rest, last_tick).ok_or(DamagedJournal)?;
@@ -31,7 +31,7 @@ impl Journal {
     }
 
     /// Notes what happened between this tick and the next.
-    pub(crate) fn record(&mut self, tick: Tick, entry: &Entry) {
+    pub fn record(&mut self, tick: Tick, entry: &Entry) {
         let ticks = (tick - self.last_tick) as u32;
         self.last_tick = tick;
         // Doubling would leave a third of every room's journal unused.
@@ -41,24 +41,24 @@ impl Journal {
         postcard::to_io(&(ticks, v1::Entry::of(entry)), &mut self.bytes).expect("an entry is plain data");
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Tick, Entry<'_>)> {
+    pub fn entries(&self) -> impl Iterator<Item = (Tick, Entry<'_>)> {
         let (mut rest, mut tick) = (&self.bytes[..], self.start);
         std::iter::from_fn(move || next_entry(&mut rest, tick).inspect(|entry| tick = entry.0))
     }
 
     /// The tick from which this journal tells the match. It tells one journal of a room from the next.
-    pub(crate) fn origin(&self) -> Tick {
+    pub fn origin(&self) -> Tick {
         match self.entries().next() {
             Some((tick, Entry::State(_))) => tick,
             _ => self.start,
         }
     }
 
-    pub(crate) fn last_tick(&self) -> Tick {
+    pub fn last_tick(&self) -> Tick {
         self.last_tick
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 }

@@ -32,7 +32,7 @@ pub(super) enum Steering {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(in crate::room) enum Strength {
+pub enum Strength {
     Easy,
     Normal,
     Hard,

@@ -1,99 +1,127 @@
-//! One match in a room: the world, the inputs that wait for it, and the record of what it was told.
+//! One match: the world, the inputs that wait for it, and the record of what it was told.
 
 use super::inputs::{HeldInput, HeldInputs};
 use super::journal::{Entry, Journal};
 use super::stays::{Controller, SeatTotals, Stay, Stays};
-use crate::limits::JOURNAL_BYTES;
-use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{Batch, Event, GameOver, Input, PersonId, Refusal, SEATS, Seat, Steering, Update};
+use brickpong_protocol::{
+    Batch, Event, GameOver, Input, PersonId, PlayerId, Refusal, SEATS, Seat, Steering, Update,
+};
 use brickpong_sim::{Command, Setup, World};
 
-pub(crate) struct Match {
+/// A match's journal. Past this its replay starts again from the state of that moment.
+pub const JOURNAL_BYTES: usize = 2 << 20;
+
+/// To drive one, [`assign`](Match::assign) its seats. Then [`step`](Match::step) on each physics tick,
+/// [`take_batch`](Match::take_batch) on each broadcast tick, and [`hold_input`](Match::hold_input) whenever one comes.
+/// Once the world is over, [`finish`](Match::finish) it.
+pub struct Match {
     world: World,
     /// Since the last batch.
     updates: Vec<Update>,
     inputs: HeldInputs,
     /// What each paddle was last told, so that a repeat costs the journal nothing.
     steering: [Option<Steering>; SEATS],
-    pub(super) setup: Setup,
-    pub(super) stays: Stays,
-    pub(super) journal: Journal,
-    pub(super) source: Option<u16>,
+    /// How many batches come before the next keyframe for everyone.
+    until_keyframe: u32,
+    setup: Setup,
+    stays: Stays,
+    journal: Journal,
 }
 
 /// A finished match, with all that is needed to store it and to play it again.
-pub(crate) struct RecordedMatch {
-    pub(crate) setup: Setup,
-    pub(crate) journal: Journal,
-    pub(crate) hash: u64,
-    /// Whether its room is listed.
-    pub(crate) public: bool,
-    pub(crate) contest: Option<ContestKind>,
-    /// A short hash of its first person's address, by which the history is shared out.
-    pub(crate) source: Option<u16>,
-    pub(crate) bots: [bool; SEATS],
-    pub(crate) result: GameOver,
+pub struct RecordedMatch {
+    pub setup: Setup,
+    pub journal: Journal,
+    pub hash: u64,
+    pub bots: [bool; SEATS],
+    pub result: GameOver,
     /// Who each of the result's participants was in the room. `None` for a bot.
-    pub(crate) people: Vec<Option<PersonId>>,
+    pub people: Vec<Option<PersonId>>,
 }
 
 impl Match {
-    pub(super) fn new(setup: Setup, source: Option<u16>) -> Match {
+    pub fn new(setup: Setup) -> Match {
         let (world, journal) = (World::new(setup.clone()), Journal::new(setup.start));
-        Match { source, ..Match::resume(setup, world, Stays::default(), Some(journal)) }
+        Match::resume(setup, world, Stays::default(), Some(journal))
     }
 
     /// With no journal that leads to this world, the replay will begin here.
-    pub(super) fn resume(setup: Setup, world: World, stays: Stays, journal: Option<Journal>) -> Match {
+    pub fn resume(setup: Setup, world: World, stays: Stays, journal: Option<Journal>) -> Match {
         let journal = journal.unwrap_or_else(|| journal_from(&setup, &world, &stays));
         let (updates, inputs, steering) = Default::default();
-        Match { world, updates, inputs, steering, setup, stays, journal, source: None }
+        Match { world, updates, inputs, steering, until_keyframe: 0, setup, stays, journal }
     }
 
     /// Whether each seat that is taken has one stay, and no other has any.
-    pub(super) fn is_consistent(&self) -> bool {
+    pub fn is_consistent(&self) -> bool {
         let stays = |seat| self.stays.all_current().filter(|stay| stay.seat == seat).count();
         Seat::ALL.into_iter().all(|seat| stays(seat) == usize::from(self.world.stats(seat).is_some()))
     }
 
-    pub(crate) fn world(&self) -> &World {
+    pub fn world(&self) -> &World {
         &self.world
     }
 
-    pub(crate) fn journal(&self) -> &Journal {
+    pub fn journal(&self) -> &Journal {
         &self.journal
     }
 
-    pub(super) fn hold_input(&mut self, seat: Seat, input: Input) -> Result<(), Refusal> {
+    pub fn stays(&self) -> &Stays {
+        &self.stays
+    }
+
+    /// What has happened since the last batch.
+    pub fn updates(&self) -> &[Update] {
+        &self.updates
+    }
+
+    /// The input applies on the tick that it names, and is then acknowledged.
+    pub fn hold_input(&mut self, seat: Seat, input: Input) -> Result<(), Refusal> {
         self.inputs.hold(seat, input, &self.world)
     }
 
-    pub(super) fn forget_inputs(&mut self, seat: Seat) {
+    pub fn forget_inputs(&mut self, seat: Seat) {
         self.inputs.forget(seat);
     }
 
-    pub(super) fn step(&mut self) {
+    pub fn step(&mut self) {
         if self.inputs.is_empty() {
             return self.world.step(&mut self.updates);
         }
         let tick = self.world.tick() + 1;
         let due = self.inputs.take_due(tick);
         for &HeldInput { seat, steering, action, .. } in due.iter().flatten() {
-            if let Some(steering) = steering
-                && self.steering[seat.index()].replace(steering) != Some(steering)
-            {
-                self.command(Command::Steer { seat, steering });
-            }
-            if action && self.world.can_act(seat) {
-                self.command(Command::Act { seat });
-            }
+            self.steer(seat, steering, action);
         }
         self.world.step(&mut self.updates);
         self.updates.extend(due.iter().flatten().map(|input| input.ack(tick)));
     }
 
+    /// Applies an input before the next step, with no ack.
+    pub fn steer(&mut self, seat: Seat, steering: Option<Steering>, action: bool) {
+        if let Some(steering) = steering
+            && self.steering[seat.index()].replace(steering) != Some(steering)
+        {
+            self.command(Command::Steer { seat, steering });
+        }
+        if action && self.world.can_act(seat) {
+            self.command(Command::Act { seat });
+        }
+    }
+
+    /// Gives each person's stays the name that `replacement` has for them, if any. The journal keeps the old ones.
+    pub fn replace_names(&mut self, replacement: impl Fn(Option<PlayerId>, &str) -> Option<String>) {
+        for stay in &mut self.stays.0 {
+            if let Controller::Person { player, .. } = stay.controller
+                && let Some(name) = replacement(player, &stay.name)
+            {
+                stay.name = name;
+            }
+        }
+    }
+
     /// Puts this controller in the seat, under this name, or empties the seat.
-    pub(super) fn assign(&mut self, seat: Seat, next: Option<(Controller, &str)>) {
+    pub fn assign(&mut self, seat: Seat, next: Option<(Controller, &str)>) {
         let current = self.stays.current(seat).map(|stay| stay.controller);
         match (current, next) {
             (Some(current), Some((next, name))) if current.is_same_occupant(next) => {
@@ -167,7 +195,7 @@ impl Match {
     }
 
     /// Ends the match, because no person is left to play it.
-    pub(super) fn abandon(&mut self) {
+    pub fn abandon(&mut self) {
         for seat in Seat::ALL {
             self.end_stay(seat);
         }
@@ -175,24 +203,29 @@ impl Match {
     }
 
     /// Ends the match, with a win for whoever is still in it.
-    pub(super) fn forfeit(&mut self) {
+    pub fn forfeit(&mut self) {
         self.command(Command::Forfeit);
     }
 
     /// Fills `batch` with what has happened since the last one. The two swap buffers, so nothing is allocated.
-    pub(crate) fn take_batch(&mut self, keyframe: bool, batch: &mut Batch) {
+    ///
+    /// Returns whether everyone is due a keyframe: at the start, at a new level, and after `keyframe_every` batches.
+    /// The batch then is one, as it is if `someone_needs_one`.
+    pub fn take_batch(&mut self, keyframe_every: u32, someone_needs_one: bool, batch: &mut Batch) -> bool {
+        let has_new_level = || self.updates.iter().any(|update| matches!(update.event, Event::Level { .. }));
+        let is_due = self.until_keyframe == 0 || has_new_level();
+        self.until_keyframe = if is_due { keyframe_every } else { self.until_keyframe } - 1;
         batch.updates.clear();
         std::mem::swap(&mut batch.updates, &mut self.updates);
         batch.tick = self.world.tick();
-        batch.set_keyframe(keyframe.then_some(&self.world));
+        batch.set_keyframe((is_due || someone_needs_one).then_some(&self.world));
+        is_due
     }
 
-    /// Whether the next batch must be a keyframe for everyone.
-    pub(crate) fn has_new_level(&self) -> bool {
-        self.updates.iter().any(|update| matches!(update.event, Event::Level { .. }))
-    }
-
-    pub(super) fn finish(mut self, id: String, public: bool, contest: Option<ContestKind>) -> RecordedMatch {
+    /// Gives the last batch, which is a keyframe, and the match with its `game_over`. The world must be over.
+    pub fn finish(mut self, id: String) -> (Batch, RecordedMatch) {
+        let mut last = Batch::default();
+        self.take_batch(1, true, &mut last);
         let outcome = self.world.outcome().expect("only a match that is over is finished");
         let (mut names, mut bots) = ([const { None }; SEATS], [false; SEATS]);
         for stay in self.stays.0.iter_mut().filter(|stay| stay.left.is_none()) {
@@ -206,17 +239,15 @@ impl Match {
             Controller::Person { id, .. } => Some(id),
             Controller::Bot(_) => None,
         };
-        RecordedMatch {
+        let recorded = RecordedMatch {
             people: self.stays.0.iter().map(person).collect(),
             result: GameOver { id, names, participants, outcome, unsaved: false },
             hash: self.world.hash(),
             setup: self.setup,
             journal: self.journal,
-            source: self.source,
-            public,
-            contest,
             bots,
-        }
+        };
+        (last, recorded)
     }
 
     fn command(&mut self, command: Command) {

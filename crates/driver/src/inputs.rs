@@ -1,21 +1,23 @@
 //! Inputs that wait for their tick.
 
-use crate::limits::HELD_INPUTS;
 use brickpong_protocol::{Event, Input, Refusal, SEATS, Seat, Steering, Tick, Update};
 use brickpong_sim::World;
 
+/// A second of inputs that came early, from one player.
+const HELD_INPUTS: usize = 128;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct HeldInput {
-    pub seat: Seat,
+pub(crate) struct HeldInput {
+    pub(crate) seat: Seat,
     seq: u32,
-    pub steering: Option<Steering>,
-    pub action: bool,
+    pub(crate) steering: Option<Steering>,
+    pub(crate) action: bool,
     due: Tick,
 }
 
 impl HeldInput {
     /// Tells that it has applied on this tick.
-    pub fn ack(self, tick: Tick) -> Update {
+    pub(crate) fn ack(self, tick: Tick) -> Update {
         Update { tick, event: Event::Ack { seat: self.seat, seq: self.seq } }
     }
 
@@ -31,11 +33,11 @@ impl HeldInput {
 
 /// In the order of arrival.
 #[derive(Default)]
-pub struct HeldInputs(Vec<HeldInput>);
+pub(crate) struct HeldInputs(Vec<HeldInput>);
 
 impl HeldInputs {
     /// Holds this seat's input for the tick that it names, but for no more than a second of this match.
-    pub fn hold(&mut self, seat: Seat, input: Input, world: &World) -> Result<(), Refusal> {
+    pub(crate) fn hold(&mut self, seat: Seat, input: Input, world: &World) -> Result<(), Refusal> {
         let (now, steering) = (world.tick(), input.steering_if_any()?);
         let due = input.tick.unwrap_or(now).min(now + world.physics_hz().into());
         self.push(HeldInput { seat, seq: input.seq, steering, action: input.action, due });
@@ -57,7 +59,7 @@ impl HeldInputs {
     }
 
     /// For each seat, all of its inputs that are due by this tick, as one.
-    pub fn take_due(&mut self, tick: Tick) -> [Option<HeldInput>; SEATS] {
+    pub(crate) fn take_due(&mut self, tick: Tick) -> [Option<HeldInput>; SEATS] {
         let mut joined = [None; SEATS];
         for input in self.0.extract_if(.., |input| input.due <= tick) {
             let slot = &mut joined[input.seat.index()];
@@ -66,11 +68,11 @@ impl HeldInputs {
         joined
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(super) fn forget(&mut self, seat: Seat) {
+    pub(crate) fn forget(&mut self, seat: Seat) {
         self.0.retain(|input| input.seat != seat);
     }
 }

@@ -7,9 +7,9 @@ const NAMES: [&str; SEATS] = ["Ricochet", "Mortar", "Volley", "Rubble"];
 
 /// By seat.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Bots {
-    pub(super) strengths: [Option<Strength>; SEATS],
-    pub(super) wins: [u32; SEATS],
+pub(crate) struct Bots {
+    pub(crate) strengths: [Option<Strength>; SEATS],
+    pub(crate) wins: [u32; SEATS],
 }
 
 impl Bots {

@@ -2,7 +2,7 @@
 
 mod entry;
 mod log;
-pub(super) mod v1;
+pub(crate) mod v1;
 
-pub(crate) use entry::Entry;
-pub(crate) use log::{DamagedJournal, Journal};
+pub use entry::Entry;
+pub use log::{DamagedJournal, Journal};

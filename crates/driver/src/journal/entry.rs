@@ -4,7 +4,7 @@ use brickpong_protocol::{Seat, Strength};
 use brickpong_sim::Command;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Entry<'a> {
+pub enum Entry<'a> {
     Command(Command),
     /// Who has this seat from now on.
     Name {

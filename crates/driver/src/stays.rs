@@ -1,13 +1,15 @@
 //! Who had each seat of a match, for how long, and what they earned in it.
 
 use super::player_bytes;
-use crate::limits::STAYS;
 use brickpong_protocol::{Participant, PersonId, PlayerId, Seat, Strength};
 use serde::{Deserialize, Serialize};
 
+/// Stays in one match's result. Past this the shortest that has ended is left out.
+pub const STAYS: usize = 128;
+
 /// Who plays a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Controller {
+pub enum Controller {
     #[serde(rename = "b")]
     Bot(Strength),
     #[serde(rename = "p")]
@@ -22,14 +24,14 @@ pub(super) enum Controller {
 }
 
 impl Controller {
-    pub(super) fn bot(self) -> Option<Strength> {
+    pub(crate) fn bot(self) -> Option<Strength> {
         match self {
             Controller::Bot(strength) => Some(strength),
             Controller::Person { .. } => None,
         }
     }
 
-    pub(super) fn minder(self) -> Option<Strength> {
+    pub(crate) fn minder(self) -> Option<Strength> {
         match self {
             Controller::Bot(_) => None,
             Controller::Person { minder, .. } => minder,
@@ -37,7 +39,7 @@ impl Controller {
     }
 
     /// Whether it is the same person, whoever steers, or the same bot.
-    pub(super) fn is_same_occupant(self, other: Controller) -> bool {
+    pub(crate) fn is_same_occupant(self, other: Controller) -> bool {
         match (self, other) {
             (Controller::Person { id, .. }, Controller::Person { id: other, .. }) => id == other,
             _ => self == other,
@@ -47,46 +49,46 @@ impl Controller {
 
 /// One controller's time in one seat. Its times are ticks since the match began.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Stay {
+pub struct Stay {
     #[serde(rename = "s")]
-    pub(super) seat: Seat,
+    pub seat: Seat,
     #[serde(rename = "c")]
-    pub(super) controller: Controller,
+    pub controller: Controller,
     #[serde(rename = "n")]
-    pub(super) name: String,
+    pub name: String,
     #[serde(rename = "f")]
-    pub(super) from: u32,
+    pub from: u32,
     /// The seat's score at `from`.
     #[serde(rename = "g")]
-    pub(super) grant: i32,
+    pub grant: i32,
     /// The ticks in which a bot steered for the person, up to `counted_to`.
     #[serde(rename = "m")]
-    pub(super) minded: u32,
+    pub minded: u32,
     #[serde(rename = "t")]
-    pub(super) counted_to: u32,
+    pub counted_to: u32,
     /// Set if the stay has ended, at `counted_to`.
     #[serde(rename = "l", skip_serializing_if = "Option::is_none")]
-    pub(super) left: Option<SeatTotals>,
+    pub left: Option<SeatTotals>,
 }
 
 /// What the world has counted for a seat.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct SeatTotals {
-    pub(super) score: i32,
-    pub(super) saves: u32,
-    pub(super) misses: u32,
+pub struct SeatTotals {
+    pub score: i32,
+    pub saves: u32,
+    pub misses: u32,
 }
 
 impl Stay {
     /// Call this before the controller changes.
-    pub(super) fn count_to(&mut self, elapsed: u32) {
+    pub(crate) fn count_to(&mut self, elapsed: u32) {
         if self.controller.minder().is_some() {
             self.minded = self.minded.saturating_add(elapsed.saturating_sub(self.counted_to));
         }
         self.counted_to = elapsed;
     }
 
-    pub(super) fn participant(&self, totals: SeatTotals) -> Participant {
+    pub(crate) fn participant(&self, totals: SeatTotals) -> Participant {
         let player = match self.controller {
             Controller::Person { player, .. } => player,
             Controller::Bot(_) => None,
@@ -111,19 +113,19 @@ impl Stay {
 
 /// In the order that they began. A seat has at most one that has not ended.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Stays(pub(super) Vec<Stay>);
+pub struct Stays(pub Vec<Stay>);
 
 impl Stays {
-    pub(super) fn current(&mut self, seat: Seat) -> Option<&mut Stay> {
+    pub(crate) fn current(&mut self, seat: Seat) -> Option<&mut Stay> {
         self.0.iter_mut().rfind(|stay| stay.seat == seat && stay.left.is_none())
     }
 
-    pub(super) fn all_current(&self) -> impl Iterator<Item = &Stay> {
+    pub(crate) fn all_current(&self) -> impl Iterator<Item = &Stay> {
         self.0.iter().filter(|stay| stay.left.is_none())
     }
 
     /// Past the limit, the shortest stay that has ended gives way.
-    pub(super) fn begin(&mut self, stay: Stay) {
+    pub(crate) fn begin(&mut self, stay: Stay) {
         if self.0.len() >= STAYS {
             let ended = self.0.iter().enumerate().filter(|(_, stay)| stay.left.is_some());
             if let Some((index, _)) = ended.min_by_key(|(_, stay)| stay.counted_to.saturating_sub(stay.from))
