@@ -1,12 +1,13 @@
 //! Contests through a crash, a backup, forgetting and damage, on SQLite.
 
 use super::organiser::Organiser;
-use super::player::{Player, reserved, sit, walkover};
+use super::player::{Player, reserved, seat_join, sit, walkover};
 use super::ranked::{changes, search};
 use super::{SHORT_MODES, daily};
 use crate::console::operator::{Operator, with_console};
-use crate::support::{Expect, Server, brickpong, eventually, patiently};
+use crate::support::{Expect, Server, brickpong, eventually, patiently, refusal};
 use brickpong_client::{Client, Endpoint};
+use brickpong_protocol::admin::SetAsideRooms;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::TournamentPhase;
 use brickpong_protocol::{ErrorCode, GameOver, Refusal};
@@ -229,4 +230,32 @@ async fn a_damaged_tournament_is_logged_and_named_and_holds_up_no_other() {
         sqlx::query_scalar::<_, i64>("SELECT count(*) FROM bookings").fetch_one(&mut database).await.unwrap(),
         0
     );
+}
+
+#[tokio::test]
+async fn a_ranked_room_that_cannot_be_read_is_set_aside_and_its_players_are_told_and_freed() {
+    let folder = TempDir::new().unwrap();
+    let database = folder.path().join("kept.db");
+    let url = format!("sqlite:{}", database.display());
+    let mut server = serve(&database, "127.0.0.1:0");
+    let (mut ada, _bo) =
+        (search(Player(0), &server.endpoint).await, search(Player(1), &server.endpoint).await);
+    let seat = reserved(&mut ada).await;
+    server.signal("TERM");
+    server.exited().await;
+    let mut editor = SqliteConnection::connect(&url).await.unwrap();
+    sqlx::raw_sql("UPDATE rooms SET setup = x'6300'").execute(&mut editor).await.unwrap();
+    editor.close().await.unwrap();
+
+    let server = with_console(&[&SHORT_MODES[..], &["--database", &url]].concat());
+    let listed =
+        async || Operator::at(server.address).get::<SetAsideRooms>("/set-aside-rooms").await.rooms.pop();
+    let room = eventually("the room is set aside", listed).await;
+    assert_eq!((&*room.code, room.booked), (seat.room.as_str(), true));
+    assert_eq!(room.cause, "it has format 99, from a newer version of brickpong");
+    assert_eq!(refusal(server.endpoint.join(seat_join(&seat)).await), ErrorCode::RoomCrashed);
+
+    let (mut ada, _bo) =
+        (search(Player(0), &server.endpoint).await, search(Player(1), &server.endpoint).await);
+    assert_ne!(reserved(&mut ada).await.room, seat.room);
 }

@@ -17,7 +17,7 @@ pub use records::{
     TournamentPage, TournamentRow,
 };
 pub use reports::{NewReport, Report, ReportKind, ReportPage, Reported};
-pub use rooms::{Kick, RoomDetail, RoomPage, RoomPerson, RoomSummary};
+pub use rooms::{Kick, RoomDetail, RoomPage, RoomPerson, RoomSummary, SetAsideRoom, SetAsideRooms};
 pub use sanctions::{
     Ban, BanPage, NameLock, NameLockPage, NewAnnouncement, NewBan, NewNameLock, Notices, imposed_name,
 };

@@ -65,3 +65,23 @@ pub struct Kick {
     pub id: PersonId,
     pub reason: Option<String>,
 }
+
+/// The rooms that no node could read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SetAsideRooms {
+    pub total: i64,
+    /// The newest 100.
+    pub rooms: Vec<SetAsideRoom>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SetAsideRoom {
+    pub code: String,
+    /// Why it could not be read.
+    pub cause: String,
+    /// Of the last server to try. One of any other version tries again as it starts.
+    pub version: String,
+    pub at_ms: i64,
+    /// It was a contest's, and is not tried again, because the contest has gone on without it.
+    pub booked: bool,
+}

@@ -63,6 +63,13 @@ pub(crate) fn add_console(api: &mut Document) {
             Some(api.json::<Kick>()),
             done.clone(),
         ),
+        (
+            "GET set-aside-rooms",
+            "The rooms that no node could read, with the cause",
+            none,
+            None,
+            api.json::<SetAsideRooms>(),
+        ),
         ("GET watch", "A WebSocket on which a `join` watches any room unseen", none, None, json!({})),
         ("GET bans", "The bans in force", page, None, api.json::<BanPage>()),
         (

@@ -14,7 +14,7 @@ use crate::socket::{Loan, Socket};
 use crate::worker::Route;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
-use brickpong_store::Location;
+use brickpong_store::{Location, UnreadableRooms};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -37,6 +37,7 @@ pub(crate) struct JoinRouter {
     /// Only in a cluster.
     relays: Option<Arc<Relays>>,
     contests: ContestSessions,
+    unreadable: UnreadableRooms,
     arrivals: Mutex<ArrivalRate>,
     /// A search holds a database connection while it waits its turn, so this node makes one at a time.
     searching: tokio::sync::Mutex<()>,
@@ -51,9 +52,14 @@ pub(crate) enum Via {
 }
 
 impl JoinRouter {
-    pub(crate) fn new(host: Arc<Host>, relays: Option<Arc<Relays>>, contests: ContestSessions) -> JoinRouter {
+    pub(crate) fn new(
+        host: Arc<Host>,
+        relays: Option<Arc<Relays>>,
+        contests: ContestSessions,
+        unreadable: UnreadableRooms,
+    ) -> JoinRouter {
         let (arrivals, searching) = Default::default();
-        JoinRouter { host, relays, contests, arrivals, searching }
+        JoinRouter { host, relays, contests, unreadable, arrivals, searching }
     }
 
     /// Reads the socket's `join`, and lends the socket to whichever worker gets the client, until it closes.
@@ -91,7 +97,10 @@ impl JoinRouter {
         };
         let loan = Loan::new(socket);
         let placed = match reader.interpret(message, address, Route::Socket(loan.offer()), privilege).await {
-            Ok(join) => self.place(&join).await,
+            Ok(join) => match self.place(&join).await {
+                Err(refusal) => Err(self.explain(refusal, &join).await),
+                placed => placed,
+            },
             Err(refusal) => Err(refusal),
         };
         // A try that was given up as too slow may have succeeded after all.
@@ -105,6 +114,18 @@ impl JoinRouter {
         });
         socket.finish(reason).await;
         None
+    }
+
+    /// Someone who comes back to a room that has been set aside is told so.
+    async fn explain(&self, refusal: Refusal, join: &JoinRequest) -> Refusal {
+        if let (Destination::Code(code), ErrorCode::RoomNotFound) = (&join.destination, refusal.code)
+            && join.message.token.is_some()
+            && self.unreadable.is_set_aside(*code).await.unwrap_or(false)
+        {
+            let cause = "The server could not restore this room, and has set it aside. Please start another.";
+            return Refusal::new(ErrorCode::RoomCrashed, cause);
+        }
+        refusal
     }
 
     /// Looks on every node.

@@ -5,9 +5,9 @@ use super::fleet::{Fleet, Membership};
 use super::question::{Question, RoomQuery};
 use crate::refusals::{no_database, no_such_room};
 use crate::room::{Room, RoomConfig, RoomSetup, SearchTerm};
-use brickpong_protocol::admin::{Action, AuditEntry, RoomDetail, RoomPage, RoomSummary};
+use brickpong_protocol::admin::{Action, AuditEntry, RoomDetail, RoomPage, RoomSummary, SetAsideRooms};
 use brickpong_protocol::{ErrorCode, PersonId, Refusal, RoomCode};
-use brickpong_store::{Location, SavedRoom, StoredRoomFilter};
+use brickpong_store::{Location, SavedRoom, StoredRoomFilter, UnreadableRooms};
 use futures_util::future::join_all;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
@@ -23,6 +23,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 pub(crate) struct RoomControl {
     pub(crate) fleet: Fleet,
     pub(crate) config: Arc<RoomConfig>,
+    pub(crate) unreadable: UnreadableRooms,
 }
 
 impl RoomControl {
@@ -53,6 +54,10 @@ impl RoomControl {
         let has_more = rooms.len() >= limit as usize;
         rooms.truncate(limit as usize - 1);
         Ok(RoomPage { next: rooms.last().filter(|_| has_more).map(|room| room.code.into()), rooms, missing })
+    }
+
+    pub(crate) async fn set_aside(&self) -> Result<SetAsideRooms, Refusal> {
+        self.unreadable.list().await.map_err(no_database)
     }
 
     pub(crate) async fn detail(&self, code: RoomCode) -> Result<RoomDetail, Refusal> {

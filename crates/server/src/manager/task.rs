@@ -13,14 +13,14 @@ use crate::worker::{GameSpawner, Mailbox, Reply, Report, RoomCommand, RoomId, Ro
 use brickpong_protocol::admin::RoomSummary;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::Mode;
-use brickpong_store::{Notice, SavedRoom};
+use brickpong_store::{Lease, Notice, SavedRoom, UnreadableRooms};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
-use tracing::error;
+use tracing::{error, warn};
 
 struct OpenRoom {
     mailbox: Mailbox,
@@ -38,8 +38,8 @@ pub(crate) struct Manager {
     library: ModeLibrary,
     /// For the hosts who have chosen a shared mode.
     lookups: JoinSet<Lookup>,
-    /// For the rooms that wait to tell a result.
-    savings: JoinSet<()>,
+    /// What waits for the database: results that are yet to be told, and rooms that are being given up.
+    store_calls: JoinSet<()>,
     /// Once this is cancelled, every request for a room is refused.
     stopping: CancellationToken,
     /// Every room is handed on, and none is opened.
@@ -64,7 +64,7 @@ impl Manager {
             limiter,
             library,
             lookups: JoinSet::new(),
-            savings: JoinSet::new(),
+            store_calls: JoinSet::new(),
             stopping,
             is_draining: false,
             directory: Directory::new(),
@@ -86,7 +86,7 @@ impl Manager {
                 Some(notice) = notices.recv() => self.handle_notice(notice),
                 Some(report) = reports.recv() => self.handle_report(report),
                 Some(Ok(lookup)) = self.lookups.join_next() => self.deliver_mode(lookup),
-                Some(_) = self.savings.join_next() => {}
+                Some(_) = self.store_calls.join_next() => {}
                 Some(request) = requests.recv() => self.handle_command(request),
                 else => return,
             }
@@ -102,7 +102,11 @@ impl Manager {
         match self.factory.restore(saved, Instant::now()) {
             Ok(room) => self.spawn(room, RoomOrigin::Restored(lease), None),
             Err(cause) => {
-                error!(room = %lease.code, %cause, "a saved room cannot be restored, and is left as it is")
+                self.store_calls.spawn(give_up(
+                    self.spawner.store.unreadable_rooms(),
+                    lease,
+                    cause.to_string(),
+                ));
             }
         }
     }
@@ -137,7 +141,7 @@ impl Manager {
             Report::AwaitsStore(room, lease) => {
                 let Some(open) = self.directory.handle_mut(room) else { return };
                 let (store, mailbox) = (self.spawner.store.clone(), open.mailbox.clone());
-                self.savings.spawn(async move {
+                self.store_calls.spawn(async move {
                     if store.all_written(lease).await {
                         mailbox.send(RoomCommand::Stored);
                     }
@@ -275,6 +279,20 @@ impl Manager {
     fn disown(&mut self, code: RoomCode) {
         if let Some(entry) = self.directory.remove(code) {
             entry.handle.mailbox.send(RoomCommand::Disown);
+        }
+    }
+}
+
+/// Gives up a room that this node cannot read. It keeps trying while the database is out of reach.
+async fn give_up(unreadable: UnreadableRooms, lease: Lease, cause: String) {
+    let room = lease.code;
+    loop {
+        match unreadable.give_up(lease, &cause).await {
+            Ok(true) => return error!(%room, cause, "no node can read a saved room, so it is set aside"),
+            Ok(false) => {
+                return warn!(%room, cause, "this node cannot read a saved room, and leaves it to the others");
+            }
+            Err(_) => tokio::time::sleep(Duration::from_secs(1)).await,
         }
     }
 }

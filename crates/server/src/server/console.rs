@@ -54,7 +54,11 @@ pub(super) async fn start(
 pub(super) fn routes(base: &Base, sockets: &Sockets, fleet: Fleet) -> (Router, ConsoleRoutes) {
     let (store, limits, moderation) =
         (base.store.clone(), base.settings.limits, base.room_config.moderation.clone());
-    let rooms = RoomControl { fleet: fleet.clone(), config: base.room_config.clone() };
+    let rooms = RoomControl {
+        fleet: fleet.clone(),
+        config: base.room_config.clone(),
+        unreadable: store.unreadable_rooms(),
+    };
     let reporting = Reporting {
         ledger: store.ledger(),
         history: store.history().clone(),

@@ -77,7 +77,7 @@ impl Sockets {
                 tasks: base.tasks.clone(),
                 stopping: base.stopping.clone(),
             }),
-            joins: Arc::new(JoinRouter::new(host, relays.clone(), contests)),
+            joins: Arc::new(JoinRouter::new(host, relays.clone(), contests, base.store.unreadable_rooms())),
             relays,
             pongo: Arc::new(pongo),
         }

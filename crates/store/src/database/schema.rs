@@ -15,6 +15,7 @@ pub(super) const SQLITE: Steps = &[
     ("sanction names", include_str!("../../migrations/sqlite/0006_sanction_names.sql")),
     ("size", include_str!("../../migrations/sqlite/0007_size.sql")),
     ("booked rooms", include_str!("../../migrations/sqlite/0008_booked_rooms.sql")),
+    ("set aside rooms", include_str!("../../migrations/sqlite/0009_set_aside_rooms.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -28,6 +29,7 @@ pub(super) const POSTGRES: Steps = &[
     ("link versions", include_str!("../../migrations/postgres/0008_link_versions.sql")),
     ("size", include_str!("../../migrations/postgres/0009_size.sql")),
     ("booked rooms", include_str!("../../migrations/postgres/0010_booked_rooms.sql")),
+    ("set aside rooms", include_str!("../../migrations/postgres/0011_set_aside_rooms.sql")),
 ];
 
 /// Every table that a migration has made. The database may hold other programs' too.

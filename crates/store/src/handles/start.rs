@@ -8,6 +8,7 @@ use crate::database::{Database, REQUEST_TIMEOUT, own_address};
 use crate::error::OpenError;
 use crate::queue::WriteQueue;
 use crate::room::{Notice, SavedRoom};
+use crate::set_aside::UnreadableRooms;
 use crate::status::WriterStatus;
 use crate::tables::nodes::{self, Node};
 use crate::tables::size;
@@ -87,6 +88,13 @@ impl Store {
             membership = Some(Membership { renewer, adopter, claims, notices, connection: None });
         }
 
+        let unreadable_rooms = UnreadableRooms {
+            readers: pools.readers.clone(),
+            editors: pools.editors.clone(),
+            queue: queue.clone(),
+        };
+        unreadable_rooms.try_again().await.map_err(unavailable)?;
+
         let mut writer = Writer {
             database: database.clone(),
             queue: queue.clone(),
@@ -126,6 +134,7 @@ impl Store {
             retirer,
             history,
             bookings,
+            unreadable_rooms,
             cluster,
             _tasks,
         };

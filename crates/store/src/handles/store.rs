@@ -10,6 +10,7 @@ use crate::error::{OpenRoomError, StoreError};
 use crate::finished_match::FinishedMatch;
 use crate::queue::{Lane, QueuedMatch, WriteQueue};
 use crate::room::{Checkpoint, Lease};
+use crate::set_aside::UnreadableRooms;
 use crate::status::{Health, WriterStatus};
 use crate::stored::ListingV1;
 use crate::tables::ownership::NewRoom;
@@ -61,6 +62,7 @@ pub struct Store {
     pub(super) retirer: Retirer,
     pub(super) history: History,
     pub(super) bookings: Bookings,
+    pub(super) unreadable_rooms: UnreadableRooms,
     pub(super) cluster: Option<Cluster>,
     pub(super) _tasks: Arc<JoinSet<()>>,
 }
@@ -96,6 +98,10 @@ impl Store {
 
     pub fn shared_modes(&self) -> SharedModes {
         SharedModes { readers: self.history().readers.clone(), editors: self.history().editors.clone() }
+    }
+
+    pub fn unreadable_rooms(&self) -> UnreadableRooms {
+        self.unreadable_rooms.clone()
     }
 
     /// `None` on SQLite, which no other node can share.

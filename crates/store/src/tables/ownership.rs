@@ -64,17 +64,34 @@ pub(crate) async fn fair_share(connection: &mut Connection, node: &Node) -> Resu
 }
 
 /// Takes rooms that have no owner. It counts them in the node's row, for the next node to work out its share.
+/// One that this node could not read is taken again only when no other is left to try, so that it is set aside.
 pub(crate) async fn adopt(
     connection: &mut Connection,
     node: &Node,
     most: usize,
 ) -> Result<Vec<SavedRoom>, StoreError> {
-    let sql = "WITH orphans AS (SELECT code FROM rooms WHERE owner IS NULL LIMIT $2 FOR UPDATE SKIP LOCKED),
+    let sql =
+        "WITH others AS (SELECT id FROM nodes WHERE NOT draining AND seen > now() - $3 * interval '1 ms'),
+                    orphans AS (SELECT code FROM rooms WHERE owner IS NULL AND ($1 <> ALL (unreadable_to)
+                                    OR NOT EXISTS (SELECT FROM others WHERE id <> ALL (unreadable_to)))
+                                LIMIT $2 FOR UPDATE SKIP LOCKED),
                     counted AS (UPDATE nodes SET rooms = rooms + (SELECT count(*) FROM orphans) WHERE id = $1)
                UPDATE rooms SET owner = $1, epoch = epoch + 1 FROM orphans WHERE rooms.code = orphans.code
                RETURNING rooms.code, epoch, setup";
-    let taken = connection.fetch(sql, &[Int(node.id), Int(most as i64)]).await?;
+    let taken = connection.fetch(sql, &[Int(node.id), Int(most as i64), Int(STEADY_GAP_MS)]).await?;
     rooms::load(connection, taken).await
+}
+
+/// Frees a room that its owner cannot read. Returns whether some live node has yet to try.
+pub(crate) async fn leave_to_others(connection: &mut Connection, lease: Lease) -> Result<bool, StoreError> {
+    let sql = "UPDATE rooms SET owner = NULL, unreadable_to = array_append(array_remove(unreadable_to, owner), owner)
+               WHERE code = $1 AND epoch = $2 AND owner IS NOT NULL
+               RETURNING EXISTS (SELECT FROM nodes WHERE id <> ALL (unreadable_to)
+                                 AND NOT draining AND seen > now() - $3 * interval '1 ms')";
+    let values = [Text(lease.code.as_str()), Int(lease.epoch as i64), Int(STEADY_GAP_MS)];
+    let is_tried_by_all = connection.fetch::<(bool,)>(sql, &values).await? == [(false,)];
+    connection.execute("SELECT pg_notify($1, '')", &[Text(ORPHANS_CHANNEL)]).await?;
+    Ok(!is_tried_by_all)
 }
 
 fn leases(rows: Vec<(String, i64)>) -> Result<HashSet<Lease>, StoreError> {

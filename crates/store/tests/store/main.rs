@@ -31,4 +31,5 @@ mod proxy;
 mod retention;
 mod rooms;
 mod samples;
+mod set_aside;
 mod size;

@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use brickpong_protocol::RoomCode;
-use brickpong_protocol::admin::{AuditEntry, Kick, RoomDetail, RoomPage};
+use brickpong_protocol::admin::{AuditEntry, Kick, RoomDetail, RoomPage, SetAsideRooms};
 
 type Rooms = State<RoomControl>;
 
@@ -15,12 +15,17 @@ pub(super) fn routes(rooms: RoomControl) -> Router {
         .route("/rooms", get(list))
         .route("/rooms/{code}", get(detail).delete(close))
         .route("/rooms/{code}/kick", post(kick))
+        .route("/set-aside-rooms", get(set_aside))
         .with_state(rooms)
 }
 
 async fn list(State(rooms): Rooms, asked: ListQuery) -> Answer<RoomPage> {
     let query = RoomQuery { term: asked.term().to_owned(), after: asked.after()?, limit: asked.limit() };
     Ok(Json(rooms.list(query, asked.node()).await?))
+}
+
+async fn set_aside(State(rooms): Rooms) -> Answer<SetAsideRooms> {
+    Ok(Json(rooms.set_aside().await?))
 }
 
 async fn detail(State(rooms): Rooms, Named(code): Named<RoomCode>) -> Answer<RoomDetail> {
