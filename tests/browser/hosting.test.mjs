@@ -104,22 +104,26 @@ browserTest('a latecomer waits, or with drop-in is shown their paddle while a bo
   await holdKey(page, 'ArrowLeft', host, LEFT_END);
 });
 
-browserTest('a pause shows its limit, and ends with a countdown that closes any menu', async (rig) => {
-  const room = await rig.server.createRoom({ mode: 'endless' });
-  const host = await rig.peer({ room });
-  const page = await rig.open(`?room=${room}`, { name: 'Ada' });
-  await sees(page, '#lobby');
-  host.send({ type: 'start' });
-  await inPlay(page);
-  await until(() => host.view.live);
-  host.send({ type: 'pause', paused: true });
-  await sees(page, '#paused', /Resumes within [23]:\d\d/);
-  await button(page, 'Seats and invitation').click();
-  host.send({ type: 'resume' });
-  await sees(page, 'body:not(:has(dialog[open])) #countdown', /[123]\s*Play resumes/);
-  await until(() => host.room.phase === 'playing');
-  await holdKey(page, 'ArrowLeft', host, LEFT_END);
-});
+browserTest(
+  'a pause shows its limit, and ends with a countdown that closes any menu',
+  async (rig) => {
+    const room = await rig.server.createRoom({ mode: 'endless' });
+    const host = await rig.peer({ room });
+    const page = await rig.open(`?room=${room}`, { name: 'Ada' });
+    await sees(page, '#lobby');
+    host.send({ type: 'start' });
+    await inPlay(page);
+    await until(() => host.view.live);
+    host.send({ type: 'pause', paused: true });
+    await sees(page, '#paused', /Resumes within [23]:\d\d/);
+    await button(page, 'Seats and invitation').click();
+    host.send({ type: 'resume' });
+    await sees(page, 'body:not(:has(dialog[open])) #countdown', /[123]\s*Play resumes/);
+    await until(() => host.room.phase === 'playing');
+    await holdKey(page, 'ArrowLeft', host, LEFT_END);
+  },
+  { countdown: '3s' },
+);
 
 browserTest('the results show someone who left, under their own name', async ({ server, open, peer }) => {
   const room = await server.createRoom({ mode: 'short' });

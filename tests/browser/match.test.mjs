@@ -3,64 +3,68 @@ import { button, inPlay, leaveMatch, pressReady, ranking, sees } from './support
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
-browserTest('two players go from an invite link through a match to a rematch', async ({ open, peer }) => {
-  const ada = await open('./');
-  await ada.getByLabel('Your name').fill('Ada');
-  await button(ada, 'Create a room').click();
-  await ada.getByRole('radio', { name: /^short/i }).check();
-  await button(ada, 'Create').click();
-  await sees(ada, '#seats li', 'host');
-  await until(() => ada.$eval('#invitation .qr', (image) => image.naturalWidth > 0));
-  const invite = await ada.getByLabel('Invite link', { exact: true }).inputValue();
+browserTest(
+  'two players go from an invite link through a match to a rematch',
+  async ({ open, peer }) => {
+    const ada = await open('./');
+    await ada.getByLabel('Your name').fill('Ada');
+    await button(ada, 'Create a room').click();
+    await ada.getByRole('radio', { name: /^short/i }).check();
+    await button(ada, 'Create').click();
+    await sees(ada, '#seats li', 'host');
+    await until(() => ada.$eval('#invitation .qr', (image) => image.naturalWidth > 0));
+    const invite = await ada.getByLabel('Invite link', { exact: true }).inputValue();
 
-  const bo = await open(invite);
-  await bo.getByLabel('Your name').fill('Bo');
-  assert.equal(await button(bo, 'Join').count(), 1);
-  await bo.keyboard.press('Enter');
-  await pressReady(bo);
-  await sees(ada, '#seats li:has(.set)', 'Bo');
-  const watcher = await peer({ room: new URL(invite).searchParams.get('room'), spectate: true });
-  await pressReady(ada);
+    const bo = await open(invite);
+    await bo.getByLabel('Your name').fill('Bo');
+    assert.equal(await button(bo, 'Join').count(), 1);
+    await bo.keyboard.press('Enter');
+    await pressReady(bo);
+    await sees(ada, '#seats li:has(.set)', 'Bo');
+    const watcher = await peer({ room: new URL(invite).searchParams.get('room'), spectate: true });
+    await pressReady(ada);
 
-  // The keys go down in the countdown, so that a slow machine cannot miss the short match.
-  for (const [page, key] of [
-    [ada, 'ArrowLeft'],
-    [bo, 'KeyD'],
-  ]) {
-    await sees(page, '#match');
-    await page.keyboard.down(key);
-  }
-  const [seenByAda, seenByBo] = [await ranking(ada), await ranking(bo)];
-  const speeds = (seat) =>
-    watcher.updates
-      .filter((each) => each.type === 'paddle' && each.seat === seat)
-      .map(({ velocity }) => velocity);
-  assert.ok(
-    speeds(0).some((speed) => speed > 0),
-    "Ada's paddle went to her left",
-  );
-  assert.ok(
-    speeds(2).some((speed) => speed > 0),
-    "Bo's paddle went to his right",
-  );
-  const { scores, winners } = watcher.game_over;
-  const written = (score) => String(score).replace('-', '−');
-  assert.deepEqual(Object.fromEntries(seenByAda), { Ada: written(scores[0]), Bo: written(scores[2]) });
-  assert.deepEqual(seenByBo, seenByAda);
-  await sees(bo, `#ranks .winner.seat-${winners[0]}`);
-  await sees(bo, '#results .tally li:first-child', '1 win');
+    // The keys go down in the countdown, so that a slow machine cannot miss the short match.
+    for (const [page, key] of [
+      [ada, 'ArrowLeft'],
+      [bo, 'KeyD'],
+    ]) {
+      await sees(page, '#match');
+      await page.keyboard.down(key);
+    }
+    const [seenByAda, seenByBo] = [await ranking(ada), await ranking(bo)];
+    const speeds = (seat) =>
+      watcher.updates
+        .filter((each) => each.type === 'paddle' && each.seat === seat)
+        .map(({ velocity }) => velocity);
+    assert.ok(
+      speeds(0).some((speed) => speed > 0),
+      "Ada's paddle went to her left",
+    );
+    assert.ok(
+      speeds(2).some((speed) => speed > 0),
+      "Bo's paddle went to his right",
+    );
+    const { scores, winners } = watcher.game_over;
+    const written = (score) => String(score).replace('-', '−');
+    assert.deepEqual(Object.fromEntries(seenByAda), { Ada: written(scores[0]), Bo: written(scores[2]) });
+    assert.deepEqual(seenByBo, seenByAda);
+    await sees(bo, `#ranks .winner.seat-${winners[0]}`);
+    await sees(bo, '#results .tally li:first-child', '1 win');
 
-  const poster = () => bo.locator('#poster:not([hidden]) canvas').evaluate((canvas) => canvas.toDataURL());
-  const drawn = await poster();
-  await bo.reload();
-  assert.ok((await poster()) === drawn, 'the poster outlasts a reload');
+    const poster = () => bo.locator('#poster:not([hidden]) canvas').evaluate((canvas) => canvas.toDataURL());
+    const drawn = await poster();
+    await bo.reload();
+    assert.ok((await poster()) === drawn, 'the poster outlasts a reload');
 
-  await button(ada, 'Rematch').click();
-  await sees(bo, '#next-players .seat-0', 'Ready ✓');
-  await button(bo, 'Rematch').click();
-  await inPlay(ada);
-  await sees(ada, '#results #series', 'match 2');
-});
+    await button(ada, 'Rematch').click();
+    await sees(bo, '#next-players .seat-0', 'Ready ✓');
+    await button(bo, 'Rematch').click();
+    await inPlay(ada);
+    await sees(ada, '#results #series', 'match 2');
+  },
+  { countdown: '3s' },
+);
 
 browserTest(
   'Play leads straight to a match against bots, under a name that is remembered',

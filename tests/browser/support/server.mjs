@@ -24,8 +24,22 @@ export class Server {
   #hasConsole;
 
   /** `hasConsole` is true, or 'apart' for an address of its own. */
-  constructor({ modes = MODES, database = `sqlite:${join(this.#folder, 'games.db')}`, hasConsole = false } = {}) {
-    this.#flags = ['--listen', '127.0.0.1:0', '--database', database, '--modes', modes];
+  constructor({
+    modes = MODES,
+    database = `sqlite:${join(this.#folder, 'games.db')}`,
+    hasConsole = false,
+    countdown = '200ms',
+  } = {}) {
+    this.#flags = [
+      '--listen',
+      '127.0.0.1:0',
+      '--database',
+      database,
+      '--modes',
+      modes,
+      '--countdown',
+      countdown,
+    ];
     if (hasConsole === 'apart') this.#flags.push('--admin-listen', '127.0.0.1:0');
     this.#hasConsole = hasConsole;
   }
