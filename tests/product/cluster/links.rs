@@ -201,7 +201,7 @@ async fn a_join_or_a_kick_that_was_refused_over_a_stalled_link_is_not_carried_ou
 async fn a_narrow_link_skips_batches_and_says_so_instead_of_falling_ever_further_behind() {
     let pair = Pair::start().await;
     let Pair { owner, edge, .. } = &pair;
-    let rooms = (0..3).map(async |_| {
+    let rooms = (0..4).map(async |_| {
         let (code, [ada]) = owner.room_with("arena", ["Ada"]).await;
         let mut players = [ada, edge.endpoint.join(join(code, "Bo")).await.unwrap()];
         start_match(&mut players).await;

@@ -21,10 +21,11 @@ const PATIENCE: Duration = Duration::from_secs(6);
 /// The rooms stand still meanwhile. After this many tries they are left to go on from their stored checkpoints.
 const TRIES: u32 = 3;
 const LONGEST_TRY: Duration = Duration::from_secs(60);
-/// The lease is held again after each piece. So pieces grow only while they take less than `QUICK_PIECE`.
-const SMALLEST_PIECE: usize = 16 << 10;
+/// The lease is held again after each piece, for 3.5 s. So pieces start small, and grow only while they take no more
+/// than `QUICK_PIECE` longer than the fastest did. That measures the link's width apart from its delay.
+const SMALLEST_PIECE: usize = 2 << 10;
 const LARGEST_PIECE: usize = 1 << 20;
-const QUICK_PIECE: Duration = Duration::from_millis(750);
+const QUICK_PIECE: Duration = Duration::from_millis(300);
 
 pub(crate) async fn watch_for_cut_off(relays: Arc<Relays>, workers: Workers) {
     let (mut renewals, mut looks, mut tries) = (0, 0, 0);
@@ -69,7 +70,7 @@ async fn hand_over(relays: &Relays, peer: &str, hold: &PeerQuestion) -> Option<(
 
 /// One piece at a time, so that relayed clients' packets pass between them.
 async fn send(link: &Link, handover: &[u8], hold: &PeerQuestion) -> Option<HandoverAnswer> {
-    let (mut rest, mut size) = (handover, SMALLEST_PIECE);
+    let (mut rest, mut size, mut fastest) = (handover, SMALLEST_PIECE, Duration::MAX);
     loop {
         let (is_first, began) = (rest.len() == handover.len(), Instant::now());
         link.sender.send(&Packet::Piece { is_first, bytes: rest.split_off(..size.min(rest.len()))? });
@@ -78,7 +79,9 @@ async fn send(link: &Link, handover: &[u8], hold: &PeerQuestion) -> Option<Hando
         if rest.is_empty() || answer != HandoverAnswer::Accepted {
             return Some(answer);
         }
-        size = if began.elapsed() < QUICK_PIECE { size * 2 } else { size / 2 }
+        let took = began.elapsed();
+        fastest = fastest.min(took);
+        size = if took < fastest + QUICK_PIECE { size * 2 } else { size / 2 }
             .clamp(SMALLEST_PIECE, LARGEST_PIECE);
     }
 }
