@@ -187,6 +187,10 @@ impl Room {
         self.seating.get(id).is_some_and(Person::can_queue)
     }
 
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.phases.is_waiting()
+    }
+
     /// Whether a change waits to be announced.
     pub(crate) fn is_throttled(&self) -> bool {
         self.announcer.deadline().is_some()

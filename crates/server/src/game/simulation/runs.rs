@@ -45,7 +45,9 @@ impl Run {
             if seated(run).is_none() {
                 run.arrive(true);
             }
-            run.game.is_closed(run.now) || is_between_matches(run) && seated(run).is_some()
+            // The ready timer of a restored room starts only once it has stopped waiting for its players.
+            run.game.is_closed(run.now)
+                || is_between_matches(run) && !run.room().is_waiting() && seated(run).is_some()
         });
         let Some(index) = seated(self).filter(|_| !self.game.is_closed(self.now)) else { return };
         let (keen, before) = (self.clients[index].connection, self.results.len());

@@ -62,6 +62,17 @@ fn a_pause_that_was_told_to_end_still_ends() {
 }
 
 #[test]
+fn a_chosen_mode_that_was_held_back_outlasts_an_orderly_stop() {
+    let mut rig = Rig::evening(SPRINT, 1);
+    (0..20).for_each(|round| _ = rig.say(0, ClientMessage::Lock { locked: round % 2 == 0 }));
+    rig.say(0, ClientMessage::SetMode { mode: "vault".to_owned() });
+    assert_eq!(rig.state().mode, "sprint");
+    rig.room.announce_held(rig.now);
+    rig.restart();
+    assert_eq!(rig.state().mode, "vault");
+}
+
+#[test]
 fn a_newer_format_is_refused_as_such() {
     let error = RoomSetup::restore(&[4, 0], &Modes::new(Vec::new())).err().unwrap();
     assert_eq!(error.to_string(), "it has format 4, from a newer version of brickpong");
