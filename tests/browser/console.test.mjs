@@ -229,3 +229,19 @@ browserTest(
   },
   { hasConsole: true },
 );
+
+browserTest(
+  'a stored room that no node can read is listed with the cause',
+  async (rig) => {
+    const room = await rig.server.createRoom({ mode: 'endless' });
+    await rig.peer({ room, name: 'Ada' });
+    await rig.server.stop();
+    await rig.postgres.query("UPDATE rooms SET setup = decode('6300', 'hex')");
+    await rig.server.start();
+    const page = await openConsole(rig, `${rig.server.consoleUrl}#rooms`);
+    await sees(page, 'h2', '1 room set aside');
+    await row(page, room).getByText('from a newer version').waitFor();
+    await assertAccessible(page, 'rooms that were set aside');
+  },
+  { cluster: true, hasConsole: true },
+);

@@ -25,6 +25,7 @@ export type Protocol =
   | Overview
   | RoomPage
   | RoomDetail
+  | SetAsideRooms
   | NewBan
   | BanPage
   | NameLockPage
@@ -1097,6 +1098,17 @@ export interface RoomPerson {
   player?: PlayerId | null;
   round_trip_ms?: number | null;
   seat?: Seat | null;
+}
+export interface SetAsideRooms {
+  rooms: SetAsideRoom[];
+  total: number;
+}
+export interface SetAsideRoom {
+  at_ms: number;
+  booked: boolean;
+  cause: string;
+  code: string;
+  version: string;
 }
 export interface NewBan {
   address?: string | null;

@@ -42,6 +42,7 @@ enum Protocol {
     Overview(admin::Overview),
     RoomPage(admin::RoomPage),
     RoomDetail(admin::RoomDetail),
+    SetAsideRooms(admin::SetAsideRooms),
     NewBan(admin::NewBan),
     BanPage(admin::BanPage),
     NameLockPage(admin::NameLockPage),

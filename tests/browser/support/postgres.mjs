@@ -33,6 +33,10 @@ export class Postgres {
     return this;
   }
 
+  query(sql) {
+    return this.#run('psql', this.url, '--command', sql);
+  }
+
   async close() {
     if (this.url) await this.#run('pg_ctl', 'stop', '--mode=immediate');
     rmSync(this.#folder, { recursive: true });

@@ -28,8 +28,8 @@ export function browserTest(title, body, { frames = 'play', cluster = false, ...
     t.after(async () => {
       for (const thing of opened) await thing.close();
     });
-    const database = cluster ? (await keep(new Postgres()).start()).url : undefined;
-    const startNode = () => keep(new Server({ ...settings, database })).start();
+    const postgres = cluster ? await keep(new Postgres()).start() : null;
+    const startNode = () => keep(new Server({ ...settings, database: postgres?.url })).start();
     const server = await startNode();
 
     /**
@@ -58,7 +58,7 @@ export function browserTest(title, body, { frames = 'play', cluster = false, ...
     const peer = (join) => keep(new Peer(server, join)).joined();
     const proxy = async (pick) => keep(await new Proxy().start(server, pick));
     try {
-      await body({ server, open, peer, proxy, keep, startNode });
+      await body({ server, open, peer, proxy, keep, startNode, postgres });
     } finally {
       // An error in the page is the likelier cause of whatever else went wrong.
       assert.deepEqual([...new Set(errors)], []);

@@ -1,13 +1,31 @@
 // The list of rooms, and one room with its people and a live view.
 
 import { useContext, useEffect, useMemo } from 'preact/hooks';
-import type { RoomDetail, RoomPage as Rooms, RoomPerson, RoomSummary } from '../../types/wire';
+import type {
+  RoomDetail,
+  RoomPage as Rooms,
+  RoomPerson,
+  RoomSummary,
+  SetAsideRoom,
+  SetAsideRooms,
+} from '../../types/wire';
 import { counted, isolated, listed } from '../format.js';
 import { LiveRoom, LiveView } from '../play/live-view.js';
 import { useListener, useModel } from '../ui/hooks.js';
 import { SeatMark } from '../ui/labels.js';
 import { addressOf } from './api.js';
-import { type Column, ModeLink, PlayerLink, RoomLink, Tag, buttons, heading, plain } from './cells.js';
+import {
+  type Column,
+  ModeLink,
+  Moment,
+  PlayerLink,
+  RoomLink,
+  Tag,
+  buttons,
+  heading,
+  long,
+  plain,
+} from './cells.js';
 import { formatMs, withLabels } from './figures.js';
 import { ban, resetName } from './moderation.js';
 import {
@@ -39,24 +57,75 @@ const ROOM_COLUMNS: Column<RoomSummary>[] = [
 ];
 
 export const RoomsPage = ({ query: { node } }: PageProps) => (
-  <ListPage
-    title="Rooms"
-    about={node ? `The rooms on ${node}.` : 'Every room on every node, private ones too.'}
-    empty="No room is open."
-    search="Code, name, player id, address or network"
-    tools={node && <a href="#rooms">All nodes</a>}
-    columns={ROOM_COLUMNS}
-    keyOf={({ code }) => code}
-    everyMs={2000}
-    load={async (client, query) => {
-      const { rooms, next, missing } = await client.get<Rooms>('rooms', { ...query, node });
-      const warning = missing.length
-        ? `No answer from ${listed(missing)}: its rooms are as last stored.`
-        : '';
-      return { items: rooms, next, warning };
-    }}
-  />
+  <>
+    <ListPage
+      title="Rooms"
+      about={node ? `The rooms on ${node}.` : 'Every room on every node, private ones too.'}
+      empty="No room is open."
+      search="Code, name, player id, address or network"
+      tools={node && <a href="#rooms">All nodes</a>}
+      columns={ROOM_COLUMNS}
+      keyOf={({ code }) => code}
+      everyMs={2000}
+      load={async (client, query) => {
+        const { rooms, next, missing } = await client.get<Rooms>('rooms', { ...query, node });
+        const warning = missing.length
+          ? `No answer from ${listed(missing)}: its rooms are as last stored.`
+          : '';
+        return { items: rooms, next, warning };
+      }}
+    />
+    <SetAside />
+  </>
 );
+
+const SET_ASIDE_COLUMNS: Column<SetAsideRoom>[] = [
+  heading(
+    'Code',
+    1,
+    ({ code }) => <code>{code}</code>,
+    ({ booked }) => booked && 'a contest’s',
+  ),
+  long('Cause', 4, ({ cause }) => cause),
+  plain(
+    'Last tried',
+    2,
+    ({ at_ms }) => <Moment ms={at_ms} />,
+    ({ version }) => `by version ${version}`,
+  ),
+];
+
+/** The stored rooms that no node could read, if there are any. */
+function SetAside() {
+  const { answer, epoch, problem } = useFresh(
+    (client) => client.get<SetAsideRooms>('set-aside-rooms'),
+    15_000,
+  );
+  if (!answer?.total)
+    return problem ? <ProblemLine text={`Rooms that were set aside cannot be listed. ${problem}`} /> : null;
+  const { total, rooms } = answer;
+  return (
+    <Table
+      label="Rooms that were set aside"
+      columns={SET_ASIDE_COLUMNS}
+      keyOf={({ code, at_ms }) => `${code} ${at_ms}`}
+      items={rooms}
+      epoch={epoch}
+      empty=""
+      above={(showChanges) => (
+        <>
+          {titled(`${counted(total, 'room')} set aside`)(showChanges)}
+          <p class="none">
+            No node could read these rooms. They are kept for 30 days, and a server of another version tries
+            them again when it starts. A contest’s room is not tried again, as the contest has gone on without
+            it.
+            {total > rooms.length && ` The newest ${rooms.length} are listed.`}
+          </p>
+        </>
+      )}
+    />
+  );
+}
 
 export function RoomPage({ query: { code = '' } }: PageProps) {
   const { client } = useContext(OperatorContext);
