@@ -2,17 +2,26 @@
 
 //! Where a brickpong server keeps rooms, matches, players and contests, on SQLite or PostgreSQL. Start at [`Store`].
 //!
-//! Each folder imports only from those above it in this list.
+//! Each part imports only from those above it in this list, and from the small files of shared types.
 //!
-//! | folder | job |
+//! | part | job |
 //! |---|---|
 //! | `database` | Connections, and all that differs between the two databases below the statements. |
 //! | `stored` | The JSON that columns hold, in types that no live type can change. |
 //! | `queue` | The writes that wait, and how they are cut into batches. No IO. |
-//! | `tables` | The statements. |
-//! | `contests` | Tournaments, ranked play and the daily board: their handles, each with its statements. |
-//! | `tasks` | What runs in the background: the writer, retention and room lookups. |
-//! | `handles` | What the server calls. |
+//! | `contests` | Tournaments, ranked play and the daily board. |
+//! | `shared_modes` | The modes that players share. |
+//! | `history` | Finished matches, replays, scores and totals, and forgetting a player. |
+//! | `console` | Bans, name locks, reports and the audit log. |
+//! | `retention` | Deletes what is past a limit. |
+//! | `saving` | Writes a batch, and loads rooms. |
+//! | `cluster` | Nodes, their leases, and who has which room. |
+//! | `set_aside` | Rooms that no node could read. |
+//! | `writer` | The task that empties the queue. |
+//! | `store` | Wires them together. |
+//!
+//! A subject's statements are in the methods of its handle, which is cheap to clone. Each costs a fixed number of
+//! round trips, however many rows it is given.
 //!
 //! A room's setup, state and journal, and a match's replay, are opaque bytes here.
 //!
@@ -20,23 +29,33 @@
 #![doc(hidden)]
 
 mod clock;
+mod cluster;
+mod console;
 mod contests;
 mod credit;
 mod database;
 mod error;
-mod finished_match;
-mod handles;
+mod history;
+mod paging;
 mod queue;
+mod retention;
 mod room;
+mod saving;
 mod set_aside;
-mod shared_mode;
+mod shared_modes;
 mod source;
 mod status;
+mod store;
 mod stored;
-mod tables;
-mod tasks;
+mod writer;
 
 pub use clock::{DAY_MS, now_ms};
+pub use cluster::nodes::LINK_VERSION;
+pub use cluster::{Cluster, Handover, HandoverAnswer, Member, StoredRoomFilter, Vacancies};
+pub use console::{
+    DAILY_REPORTS_BY_ADDRESS, DAILY_REPORTS_BY_PLAYER, InForce, Ledger, MOST_SANCTIONS, Reporter, Sanction,
+    SanctionKind, SavedAnnouncement, Topic,
+};
 pub use contests::{
     BookedSeat, Booking, Bookings, ContestClock, DailyBoard, DailyBoards, DailyStanding, DailyTable, Due,
     Ladder, NamedPlayer, NewSeat, OpenTournaments, QueueLock, RoomBudget, SavedTournament, Ticket, Tickets,
@@ -44,18 +63,13 @@ pub use contests::{
 };
 pub use database::{BackedUp, back_up, is_served};
 pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
-pub use finished_match::{FinishedMatch, MadeReplay, Replay, ReplayJob};
-pub use handles::{Cluster, Handover, HandoverAnswer, History, InForce, Ledger, Options, SharedModes, Store};
+pub use history::{Audience, History, MadeReplay, MatchFilter, Replay, ReplayJob};
+pub use paging::{Page, Slice};
+pub use queue::FinishedMatch;
 pub use room::{Checkpoint, Lease, Location, Notice, SavedRoom};
 pub use set_aside::UnreadableRooms;
-pub use shared_mode::{NewSharedMode, ShareLimits, ShareRefusal, SharedMode};
+pub use shared_modes::{NewSharedMode, ShareLimits, ShareRefusal, SharedMode, SharedModes};
 pub use source::Source;
 pub use status::Health;
+pub use store::{Options, Store};
 pub use stored::{ANONYMOUS, NameHolder};
-pub use tables::console::census::{Member, StoredRoomFilter};
-pub use tables::console::paging::{Page, Slice};
-pub use tables::console::reports::{DAILY_REPORTS_BY_ADDRESS, DAILY_REPORTS_BY_PLAYER, Reporter, Topic};
-pub use tables::console::sanctions::{MOST_SANCTIONS, Sanction, SanctionKind, SavedAnnouncement};
-pub use tables::directory::Vacancies;
-pub use tables::history::{Audience, MatchFilter};
-pub use tables::nodes::LINK_VERSION;

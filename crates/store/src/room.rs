@@ -49,3 +49,6 @@ pub enum Location {
     /// Between owners. Ask again in a moment.
     Moving,
 }
+
+/// Notified when rooms lose their owner.
+pub(crate) const ORPHANS_CHANNEL: &str = "brickpong_orphans";

@@ -4,13 +4,13 @@
 //! its players and its contest are no longer kept waiting for it. A server of another version tries it again.
 
 use crate::clock::now_ms;
+use crate::cluster::ownership;
 use crate::database::Value::{Bytes, Int, Text};
 use crate::database::{Connection, Pool, REQUEST_TIMEOUT, without_nul};
 use crate::error::StoreError;
-use crate::queue::journal::Piece;
-use crate::queue::{Change, WriteQueue};
+use crate::queue::{Change, Piece, WriteQueue};
 use crate::room::Lease;
-use crate::tables::{ownership, rooms};
+use crate::saving;
 use brickpong_protocol::RoomCode;
 use brickpong_protocol::admin::{SetAsideRoom, SetAsideRooms};
 use parking_lot::Mutex;
@@ -76,9 +76,9 @@ impl UnreadableRooms {
         {
             let journal = Some(Piece { start: 0, bytes, cuts: false });
             let change = Change { setup: Some(setup), state: Some(state), journal, ..Change::default() };
-            changes.push((rooms::lease(&code, epoch)?, Arc::new(change)));
+            changes.push((saving::lease(&code, epoch)?, Arc::new(change)));
         }
-        rooms::save(&mut connection, &changes).await?;
+        saving::save_rooms(&mut connection, &changes).await?;
         connection.commit().await
     }
 }
@@ -88,7 +88,7 @@ async fn set_aside(connection: &mut Connection, lease: Lease, cause: &str) -> Re
     let (code, epoch) = (Text(lease.code.as_str()), Int(lease.epoch as i64));
     let sql = "SELECT code, epoch, setup FROM rooms WHERE code = $1 AND epoch = $2";
     let found = connection.fetch(sql, &[code, epoch]).await?;
-    let Some(room) = rooms::load(connection, found).await?.pop() else { return Ok(false) };
+    let Some(room) = saving::load(connection, found).await?.pop() else { return Ok(false) };
     connection.execute("DELETE FROM set_aside_rooms WHERE code = $1", &[code]).await?;
     let sql =
         "INSERT INTO set_aside_rooms (code, epoch, setup, state, journal, booked, cause, version, at_ms)
@@ -101,6 +101,7 @@ async fn set_aside(connection: &mut Connection, lease: Lease, cause: &str) -> Re
     // Its players are not sent back to it, even before the referee has seen that the match is lost.
     let sql = "DELETE FROM booked_seats WHERE match_id IN (SELECT match_id FROM bookings WHERE room = $1)";
     connection.execute(sql, &[code]).await?;
-    rooms::save(connection, &[(lease, Arc::new(Change { closes: true, ..Change::default() }))]).await?;
+    saving::save_rooms(connection, &[(lease, Arc::new(Change { closes: true, ..Change::default() }))])
+        .await?;
     Ok(true)
 }

@@ -1,6 +1,9 @@
-//! How the writer is faring. It reports here, and the handles read.
+//! What the writer tells the other parts: how it is faring, and that it has stored matches.
 
+use crate::queue::Batch;
+use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::{Notify, watch};
 
 /// The store's figures, for metrics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,4 +29,32 @@ pub(crate) struct WriterStatus {
     pub(crate) round_trip: Duration,
     /// The addresses of the other nodes, as of the latest renewal.
     pub(crate) peers: Vec<String>,
+}
+
+/// What has been written since retention last ran.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Growth {
+    pub(crate) matches: usize,
+    pub(crate) bytes: usize,
+}
+
+/// Wakes what follows from new matches: their replays, their contests, and the retirement of old ones.
+#[derive(Clone)]
+pub(crate) struct MatchesWritten {
+    pub(crate) since_retention: watch::Sender<Growth>,
+    pub(crate) replay_jobs: Arc<Notify>,
+    pub(crate) results: Arc<Notify>,
+}
+
+impl MatchesWritten {
+    pub(crate) fn add(&self, Batch { matches, .. }: &Batch) {
+        if !matches.is_empty() {
+            self.since_retention.send_modify(|growth| {
+                growth.matches += matches.len();
+                growth.bytes += matches.iter().map(|queued| queued.bytes()).sum::<usize>();
+            });
+            self.replay_jobs.notify_one();
+            self.results.notify_one();
+        }
+    }
 }

@@ -1,7 +1,6 @@
 //! One way to run a statement on either database.
 
-use super::bulk::Bulk;
-use super::value::{Column, Value, without_nul};
+use super::parameters::{Bulk, Column, Value, without_nul};
 use crate::error::StoreError;
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;

@@ -1,9 +1,9 @@
 //! Opening a database, and all that differs between SQLite and PostgreSQL below the statements.
 
 mod backup;
-mod bulk;
 mod connection;
 mod open;
+mod parameters;
 mod pool;
 mod postgres;
 mod postgres_url;
@@ -11,14 +11,12 @@ mod schema;
 mod sqlite;
 mod sqlite_file;
 mod target;
-mod value;
 
 pub use backup::{BackedUp, back_up};
-pub(crate) use bulk::Bulk;
 pub(crate) use connection::{Connection, Lock};
 pub(crate) use open::Database;
+pub(crate) use parameters::{Bulk, Value, without_nul};
 pub(crate) use pool::{Pool, Pools, REQUEST_TIMEOUT};
 pub(crate) use postgres::own_address;
 pub(crate) use schema::postgres_tables;
 pub use sqlite_file::is_served;
-pub(crate) use value::{Value, without_nul};

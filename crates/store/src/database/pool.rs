@@ -32,6 +32,18 @@ pub(crate) struct Pools {
     pub(crate) editors: Pool,
 }
 
+impl Pools {
+    /// For a request that only reads.
+    pub(crate) async fn reader(&self) -> Result<Connection, StoreError> {
+        self.readers.connect(REQUEST_TIMEOUT).await
+    }
+
+    /// For a request that changes something.
+    pub(crate) async fn editor(&self) -> Result<Connection, StoreError> {
+        self.editors.connect(REQUEST_TIMEOUT).await
+    }
+}
+
 impl Pool {
     /// `time` covers the wait for a connection and all that is then done with it.
     pub(crate) async fn connect(&self, time: Duration) -> Result<Connection, StoreError> {

@@ -1,4 +1,4 @@
-//! The schema's versions. A released migration never changes: add the next one to both lists.
+//! The schema's versions. A migration never changes once a database may have it: add the next one to both lists.
 
 use crate::error::OpenError;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};

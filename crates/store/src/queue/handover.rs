@@ -1,9 +1,6 @@
 //! A batch as one node sends it to another: a version byte, and then postcard. A new version gets new types.
 
-use super::batch::Batch;
-use super::change::Change;
-use super::journal::Piece;
-use super::queued_match::QueuedMatch;
+use super::writes::{Batch, Change, Piece, QueuedMatch};
 use crate::room::Lease;
 use crate::stored::RecordV1;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! The order of the waiting writes, and how many go together.
 //!
-//! A write whose batch failed moves to a lane of its own, and so never fails a new one. That lane's batches halve
+//! A write whose batch failed moves to a group of its own, and so never fails a new one. That group's batches halve
 //! with each failure and double with each success, so a write that can never succeed ends up alone.
 
 use brickpong_protocol::RoomCode;
@@ -16,14 +16,15 @@ pub(super) enum Write {
     Match(String),
 }
 
+/// The two groups in which writes wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lane {
-    New,
+pub(crate) enum Attempt {
+    First,
     Retry,
 }
 
 struct Place {
-    lane: Lane,
+    attempt: Attempt,
     order: u64,
     failed_alone: bool,
 }
@@ -45,7 +46,7 @@ impl Schedule {
     pub(super) fn add(&mut self, write: Write) {
         self.next_order += 1;
         self.places.entry(write).or_insert(Place {
-            lane: Lane::New,
+            attempt: Attempt::First,
             order: self.next_order,
             failed_alone: false,
         });
@@ -63,18 +64,18 @@ impl Schedule {
     }
 
     /// Oldest first.
-    pub(super) fn waiting(&self, lane: Lane) -> Vec<&Write> {
-        let mut waiting: Vec<_> = self.places.iter().filter(|(_, place)| place.lane == lane).collect();
+    pub(super) fn waiting(&self, attempt: Attempt) -> Vec<&Write> {
+        let mut waiting: Vec<_> = self.places.iter().filter(|(_, place)| place.attempt == attempt).collect();
         waiting.sort_by_key(|(_, place)| place.order);
         waiting.into_iter().map(|(write, _)| write).collect()
     }
 
-    pub(super) fn has_any(&self, lane: Lane) -> bool {
-        self.places.values().any(|place| place.lane == lane)
+    pub(super) fn has_any(&self, attempt: Attempt) -> bool {
+        self.places.values().any(|place| place.attempt == attempt)
     }
 
-    pub(super) fn lane(&self, write: &Write) -> Option<Lane> {
-        self.places.get(write).map(|place| place.lane)
+    pub(super) fn attempt(&self, write: &Write) -> Option<Attempt> {
+        self.places.get(write).map(|place| place.attempt)
     }
 
     pub(super) fn has_failed_alone(&self, write: &Write) -> bool {
@@ -85,27 +86,27 @@ impl Schedule {
         self.places.len()
     }
 
-    pub(super) fn batch_size(&self, lane: Lane) -> usize {
-        match lane {
-            Lane::New => MOST_WRITES,
-            Lane::Retry => self.retry_size,
+    pub(super) fn batch_size(&self, attempt: Attempt) -> usize {
+        match attempt {
+            Attempt::First => MOST_WRITES,
+            Attempt::Retry => self.retry_size,
         }
     }
 
-    pub(super) fn note_success(&mut self, lane: Lane) {
-        if lane == Lane::Retry {
+    pub(super) fn note_success(&mut self, attempt: Attempt) {
+        if attempt == Attempt::Retry {
             self.retry_size = (2 * self.retry_size).min(MOST_WRITES);
         }
     }
 
-    /// Moves the writes of a failed batch to the back of the retry lane.
+    /// Moves the writes of a failed batch to the back of the retry group.
     pub(super) fn note_failure(&mut self, mut writes: Vec<Write>) {
         self.retry_size = (writes.len() / 2).max(1);
         writes.sort_by_key(|write| self.places.get(write).map(|place| place.order));
         for write in &writes {
             self.move_to_back(write);
             if let Some(place) = self.places.get_mut(write) {
-                place.lane = Lane::Retry;
+                place.attempt = Attempt::Retry;
                 place.failed_alone |= writes.len() == 1;
             }
         }

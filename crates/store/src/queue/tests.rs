@@ -38,9 +38,9 @@ fn a_backlog_is_cut_by_size_and_no_room_gets_ahead_of_its_result() {
     let mut queue = ended(30, 1 << 20);
     let mut batches = 0;
     while queue.len() > 0 {
-        let (batch, _) = queue.take_batch(Lane::New);
+        let (batch, _) = queue.take_batch(Attempt::First);
         assert!(batch.matches.len() <= 4);
-        queue.written(&batch, Lane::New);
+        queue.written(&batch, Attempt::First);
         let mut ahead = (0..30).filter(|&number| batch.rooms.iter().any(|(room, _)| *room == lease(number)));
         assert!(ahead.all(|number| queue.queued_match(&number.to_string()).is_none()));
         batches += 1;
@@ -51,21 +51,21 @@ fn a_backlog_is_cut_by_size_and_no_room_gets_ahead_of_its_result() {
 #[test]
 fn bad_writes_end_up_alone_and_all_the_rest_are_written() {
     for bad in [&["0"][..], &["499"], &["999"], &["3", "500", "501"]] {
-        let (mut queue, mut lane, mut transactions) = (ended(1000, 10), Lane::New, 0);
+        let (mut queue, mut attempt, mut transactions) = (ended(1000, 10), Attempt::First, 0);
         while queue.len() > bad.len() {
-            let (batch, _) = queue.take_batch(lane);
+            let (batch, _) = queue.take_batch(attempt);
             if batch.matches.iter().any(|queued| bad.contains(&&*queued.record.id)) {
                 queue.failed(batch);
             } else {
-                queue.written(&batch, lane);
+                queue.written(&batch, attempt);
             }
-            (lane, transactions) = (Lane::Retry, transactions + 1);
+            (attempt, transactions) = (Attempt::Retry, transactions + 1);
             assert!(transactions < 40 * bad.len(), "{} writes are left", queue.len());
         }
         assert!(bad.iter().all(|id| queue.queued_match(id).is_some()));
 
         queue.checkpoint(lease(bad[0].parse().unwrap()), checkpoint("rematch"));
-        let (batch, _) = queue.take_batch(Lane::New);
+        let (batch, _) = queue.take_batch(Attempt::First);
         assert_eq!((batch.rooms.len(), batch.matches.len()), (1, 0), "{bad:?}");
     }
 }
@@ -78,15 +78,15 @@ fn a_result_waits_one_batch_for_the_checkpoint_that_follows_it() {
         queue.checkpoint(lease(number), checkpoint("playing"));
         queue.finish(result(number, 0)).unwrap();
     }
-    assert!(queue.take_batch(Lane::New).0.is_empty());
+    assert!(queue.take_batch(Attempt::First).0.is_empty());
     queue.checkpoint(lease(1), checkpoint("results"));
-    assert_eq!(queue.take_batch(Lane::New).0.len(), 4);
+    assert_eq!(queue.take_batch(Attempt::First).0.len(), 4);
 }
 
 #[test]
 fn a_batch_loses_the_writes_of_a_room_that_was_handed_over_meanwhile() {
     let mut queue = ended(2, 0);
-    let (mut batch, _) = queue.take_batch(Lane::New);
+    let (mut batch, _) = queue.take_batch(Attempt::First);
     queue.lose(lease(0));
     queue.fence(&mut batch);
     assert_eq!((batch.len(), batch.rooms[0].0, batch.matches[0].lease), (2, lease(1), lease(1)));
@@ -98,19 +98,19 @@ fn a_new_setup_waits_for_its_checkpoint() {
     queue.own(lease(1), 0);
     queue.checkpoint(lease(1), checkpoint("old"));
     queue.replace_setup(lease(1), b"new".into());
-    let (batch, _) = queue.take_batch(Lane::New);
+    let (batch, _) = queue.take_batch(Attempt::First);
     assert_eq!(batch.rooms[0].1.setup, None);
 
     queue.checkpoint(lease(1), checkpoint("new"));
     queue.put_back(batch);
-    let change = &queue.take_batch(Lane::New).0.rooms[0].1;
+    let change = &queue.take_batch(Attempt::First).0.rooms[0].1;
     assert_eq!((change.setup.as_deref(), change.state.as_deref()), (Some(&b"new"[..]), Some(&b"new"[..])));
 }
 
 #[test]
 fn a_handover_has_the_writes_in_flight_and_keeps_its_format() {
     let mut queue = ended(1, 2);
-    let _in_flight = queue.take_batch(Lane::New);
+    let _in_flight = queue.take_batch(Attempt::First);
     let bytes = queue.snapshot().encode(-3);
     let code = lease(0).code.to_string();
     let record = result(0, 0).record.to_json();

@@ -1,6 +1,6 @@
 //! A public room, as other nodes list it.
 
-use super::wire_name::{name_of, named};
+use super::record::{name_of, named};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::modes::is_mode_id;
 use brickpong_protocol::{Phase, SEATS};
@@ -69,7 +69,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_released_listing_is_read_and_written_as_it_was() {
+    fn a_stored_listing_is_read_and_written_as_it_was() {
         let json = r#"{"code":"BCDFGH","mode":"arena","phase":"playing","players":3,"spectators":1,"quick_play":true}"#;
         let listing = ListingV1::of(&ListingV1::read(json).unwrap());
         assert_eq!((&*listing.to_json(), listing.vacancy()), (json, Some("arena")));

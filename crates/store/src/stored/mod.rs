@@ -7,11 +7,9 @@ mod listing;
 mod name_holder;
 mod opponents;
 mod record;
-mod wire_name;
 
 pub(crate) use listing::ListingV1;
 pub use name_holder::NameHolder;
 pub(crate) use opponents::OpponentsV1;
 pub use record::ANONYMOUS;
-pub(crate) use record::{ParticipantV1, RecordV1};
-pub(crate) use wire_name::{name_of, named};
+pub(crate) use record::{ParticipantV1, RecordV1, name_of, named};

@@ -1,8 +1,8 @@
 //! Whom a best score was made against. It is kept with the score, which outlives its match.
 
 use super::name_holder::NameHolder;
+use super::record::named;
 use super::record::{ANONYMOUS, ParticipantV1};
-use super::wire_name::named;
 use brickpong_protocol::api::Opponent;
 use serde::{Deserialize, Serialize};
 

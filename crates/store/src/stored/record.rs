@@ -1,11 +1,11 @@
 //! A finished match's record.
 
 use super::name_holder::NameHolder;
-use super::wire_name::{name_of, named};
 use crate::error::StoreError;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{GameOver, Outcome, Participant, Seat, Stats};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -228,6 +228,16 @@ impl ParticipantV1 {
             misses: self.misses,
         })
     }
+}
+
+pub(crate) fn name_of(variant: impl Serialize) -> String {
+    let name = serde_json::to_value(variant).expect("a variant is plain data");
+    name.as_str().expect("a variant without fields is a string").to_owned()
+}
+
+/// `None` for a name from a later version.
+pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
+    serde_json::from_value(name.into()).ok()
 }
 
 #[cfg(test)]

@@ -64,7 +64,7 @@ async fn a_search_for_vacancies_waits_for_the_one_before_it() {
 }
 
 #[tokio::test]
-async fn released_rooms_go_to_the_nodes_that_are_not_draining() {
+async fn rooms_that_are_given_up_go_to_the_nodes_that_are_not_draining() {
     let postgres = Postgres::shared();
     let leaving = node(&postgres, "a:1").await.store;
     let (mut staying, mut draining) = (node(&postgres, "b:1").await, node(&postgres, "c:1").await);

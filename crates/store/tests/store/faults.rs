@@ -73,7 +73,7 @@ async fn a_release_that_cannot_write_gives_up_and_says_why(backend: Backend) {
     let lease = room(&store, 1).await;
     backend.fill().await;
     store.checkpoint(lease, checkpoint("state", 0, "journal"));
-    let Err(StoreError::Unavailable(cause)) = store.release().await else { panic!("released") };
+    let Err(StoreError::Unavailable(cause)) = store.release().await else { panic!("it succeeded") };
     assert!(cause.contains("full"), "{cause}");
 }
 

@@ -5,7 +5,7 @@ use crate::samples::{checkpoint, code, room};
 use brickpong_store::{Lease, Location, OpenRoomError, SavedRoom};
 
 on_both_databases!(
-    a_released_room_is_restored_under_a_new_epoch,
+    a_room_that_is_given_up_is_restored_under_a_new_epoch,
     a_written_checkpoint_survives_a_crash,
     the_journal_is_cut_and_appended_to,
     a_setup_is_replaced_with_the_checkpoint_after_it,
@@ -15,7 +15,7 @@ on_both_databases!(
     hundreds_of_rooms_keep_their_own_contents,
 );
 
-async fn a_released_room_is_restored_under_a_new_epoch(backend: Backend) {
+async fn a_room_that_is_given_up_is_restored_under_a_new_epoch(backend: Backend) {
     let store = backend.open().await.store;
     let (played, idle) = (room(&store, 1).await, room(&store, 2).await);
     store.checkpoint(played, checkpoint("first", 0, "ab"));
