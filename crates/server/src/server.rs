@@ -158,6 +158,6 @@ async fn shut_down(base: &Base, games: &Games, relays: Option<&Relays>) -> Resul
         }
         base.tasks.wait().await;
     };
-    let (released, _) = tokio::join!(base.store.release(), timeout(TIME_TO_CLOSE_SOCKETS, closing));
-    released.map_err(StopError::from)
+    let (saved, _) = tokio::join!(base.store.release(), timeout(TIME_TO_CLOSE_SOCKETS, closing));
+    saved.map_err(StopError::from)
 }
