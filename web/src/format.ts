@@ -60,6 +60,9 @@ export function listed(names: string[], word: 'and' | 'or' = 'and') {
   return new Intl.ListFormat('en-GB', { type: word === 'or' ? 'disjunction' : 'conjunction' }).format(names);
 }
 
+/** Those of the parts that there are, as in "duel · 2:05". */
+export const dotted = (...parts: unknown[]) => parts.filter(Boolean).join(' · ');
+
 export function ago(ms: number) {
   const minutes = Math.floor(ms / 60_000);
   if (minutes < 1) return 'just now';

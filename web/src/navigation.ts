@@ -27,10 +27,15 @@ export function startRouting(show: typeof route) {
   route();
 }
 
+/** The link that a click would follow within this page, if any. */
+export function linkOf({ target, defaultPrevented, ctrlKey, metaKey, shiftKey }: MouseEvent) {
+  const link = target instanceof Element && target.closest('a');
+  return !(defaultPrevented || ctrlKey || metaKey || shiftKey) && link && !link.target && link;
+}
+
 function followLink(event: MouseEvent) {
-  const link = event.target instanceof Element && event.target.closest('a');
-  if (!link || link.target || link.download || event.defaultPrevented) return;
-  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const link = linkOf(event);
+  if (!link || link.download) return;
   event.preventDefault();
   if (link.href === location.href) route();
   else navigate(link.href);

@@ -1,9 +1,8 @@
 // A finished match in words. It does not touch the DOM.
 
 import type { GameOver } from '../types/wire';
-import type { Sided } from './sides.js';
+import { type Sided, isRace, sideOf } from './sides.js';
 import { formatScore, isolated, listed } from './format.js';
-import { isRace, sideOf } from './sides.js';
 
 /** Whether more than one side has won. */
 export const isShared = (result: GameOver) =>

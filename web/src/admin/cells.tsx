@@ -1,45 +1,13 @@
-// The columns of tables, and the links in them that name players, modes and rooms.
+// What tables' cells hold: tags, times, and the links that name players, modes and rooms.
 
 import type { ComponentChildren } from 'preact';
 import { DRAFT_ID, isSharedId } from '../modes.js';
 import { type Query, addressOf } from './api.js';
 import { formatMoment } from './figures.js';
-import { type Action, ActionButton, useFresh } from './parts.js';
+import { useFresh } from './parts.js';
 
 /** Enough of an id to tell it by. */
 const SHORT_ID = 8;
-
-type Part<Item> = (item: Item) => ComponentChildren;
-
-export interface Column<Item> {
-  /** On a phone, all but a plain one have a line of their own. */
-  kind: 'plain' | 'heading' | 'long' | 'buttons';
-  title: string;
-  /** Of the table's width, against 1 for a narrow column. */
-  share: number;
-  cell: Part<Item>;
-  /** Small print under it. */
-  note?: Part<Item>;
-}
-
-const columnOf =
-  (kind: Column<never>['kind']) =>
-  <Item,>(title: string, share: number, cell: Part<Item>, note?: Part<Item>): Column<Item> => ({
-    kind,
-    title,
-    share,
-    cell,
-    note,
-  });
-
-export const [plain, heading, long] = [columnOf('plain'), columnOf('heading'), columnOf('long')];
-
-export const Buttons = ({ of }: { of: (Action | false)[] }) =>
-  of.map((action, index) => action && <ActionButton key={index} action={action} />);
-
-/** `actionsOf` may use hooks. */
-export const buttons = <Item,>(share: number, actionsOf: (item: Item) => (Action | false)[]) =>
-  columnOf('buttons')('Actions', share, (item: Item) => <Buttons of={actionsOf(item)} />);
 
 export const Tag = ({ tone, children }: { tone?: 'good' | 'warn' | 'bad'; children: string }) => (
   <span class={`tag ${tone ?? ''}`}>{children}</span>

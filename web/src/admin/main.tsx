@@ -6,8 +6,9 @@ import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../../types/wire';
 import { counted } from '../format.js';
 import { Overlays } from '../ui/dialog.js';
+import { TextField } from '../ui/form-dialog.js';
 import { useListener, useModel } from '../ui/hooks.js';
-import { SeatMark } from '../ui/labels.js';
+import { Marks } from '../ui/labels.js';
 import { Form, Problem } from '../ui/requests.js';
 import { Client, parseAddress } from './api.js';
 import { History } from './figures.js';
@@ -43,14 +44,6 @@ const PAGES = new Map<string, [title: string, ComponentType<PageProps>?]>([
   ['audit', ['Audit log', AuditPage]],
 ]);
 
-const Marks = () => (
-  <span class="marks">
-    {[0, 1, 2, 3].map((seat) => (
-      <SeatMark key={seat} seat={seat} />
-    ))}
-  </span>
-);
-
 function App() {
   const client = useModel((changed) => new Client(changed));
   return client.isSignedIn ? <Session client={client} /> : <SignIn client={client} />;
@@ -69,10 +62,14 @@ function SignIn({ client }: { client: Client }) {
       <Form id="sign-in" action={signIn}>
         <Marks />
         <h1>brickpong console</h1>
-        <label class="field">
-          <span class="caption">Token</span>
-          <input ref={field} name="token" type="password" required autocomplete="current-password" />
-        </label>
+        <TextField
+          label="Token"
+          ref={field}
+          name="token"
+          type="password"
+          required
+          autocomplete="current-password"
+        />
         <small>
           The server’s <code>BRICKPONG_ADMIN_TOKEN</code>. It is kept until you close this tab.
         </small>
@@ -135,7 +132,7 @@ function Console() {
   return (
     <div id="console">
       <aside class="dark">
-        <div id="brand">
+        <div id="brand" class="row">
           <Marks />
           <b>console</b>
         </div>

@@ -5,23 +5,11 @@ import { ago, counted, isolated } from '../format.js';
 import { TextField } from '../ui/form-dialog.js';
 import { Choice, Choices } from '../ui/dialog.js';
 import { searchTerm } from './api.js';
-import {
-  type Column,
-  Link,
-  ModeLink,
-  Moment,
-  PlayerLink,
-  RoomLink,
-  buttons,
-  heading,
-  long,
-  plain,
-  useName,
-} from './cells.js';
+import { Link, ModeLink, Moment, PlayerLink, RoomLink, useName } from './cells.js';
 import { auditTarget, formatSpan } from './figures.js';
 import { BoardThumbnail, removeMode } from './modes.js';
 import { type Action, ActionButton, Header, ProblemLine, SpanField, useFresh } from './parts.js';
-import { ListPage } from './table.js';
+import { type Column, ListPage, buttons, heading, long, plain } from './table.js';
 
 const DAY = 86_400;
 const BAN_SPANS = { '1 hour': 3600, '1 day': DAY, '7 days': 7 * DAY, '30 days': 30 * DAY, 'For good': null };

@@ -9,21 +9,9 @@ import { isolated } from '../format.js';
 import { modeAddress } from '../modes.js';
 import { useData } from '../ui/requests.js';
 import { type Client, siteRoot } from './api.js';
-import {
-  Buttons,
-  type Column,
-  Link,
-  ModeLink,
-  Moment,
-  PlayerLink,
-  Tag,
-  buttons,
-  heading,
-  long,
-  plain,
-} from './cells.js';
+import { Link, ModeLink, Moment, PlayerLink, Tag } from './cells.js';
 import { type Action, Header, OperatorContext, type PageProps, ProblemLine, useFresh } from './parts.js';
-import { ListPage } from './table.js';
+import { Buttons, type Column, ListPage, buttons, heading, long, plain } from './table.js';
 
 const PIXELS = { thumbnail: 240, level: 700 };
 

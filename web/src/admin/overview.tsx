@@ -3,7 +3,7 @@
 import { useState } from 'preact/hooks';
 import type { Node as ClusterNode, NodeStatus, Overview } from '../../types/wire';
 import { counted } from '../format.js';
-import { type Column, Link, Tag, buttons, heading, plain } from './cells.js';
+import { Link, Tag } from './cells.js';
 import {
   type Figure,
   HISTORY_MS,
@@ -18,7 +18,7 @@ import {
   scaleTop,
 } from './figures.js';
 import { type Action, Header } from './parts.js';
-import { Table, titled } from './table.js';
+import { type Column, Table, buttons, heading, plain, titled } from './table.js';
 
 interface Look {
   figure: Figure;
@@ -90,8 +90,8 @@ function Chart({ history, figure, title, format, least }: Look & { history: Hist
   const pointed = pointer != null && point;
   return (
     <figure class="chart">
-      <figcaption>
-        <span class="caption">{title}</span>
+      <figcaption class="clipped">
+        <span class="caption clipped">{title}</span>
         <b>{point?.value == null ? '–' : format(point.value)}</b>
         {pointed && <small>{Math.round((to - pointed.at) / 1000)} s ago</small>}
       </figcaption>

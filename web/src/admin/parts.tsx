@@ -52,9 +52,7 @@ export interface PageProps {
 export function useFresh<T>(load: (client: Client) => Promise<T>, everyMs?: number, asking = '') {
   const { client, actions } = useContext(OperatorContext);
   const epoch = `${actions} ${asking}`;
-  const { value, error, reload } = useData(async () => ({ answer: await load(client), epoch }), [], {
-    everyMs,
-  });
+  const { value, error, reload } = useData(async () => ({ answer: await load(client), epoch }), [], everyMs);
   const asked = useRef(epoch);
   useLayoutEffect(() => {
     if (asked.current !== epoch) reload();

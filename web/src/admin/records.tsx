@@ -11,23 +11,11 @@ import type {
 } from '../../types/wire';
 import { counted, formatScore, formatTime, isolated } from '../format.js';
 import { addressOf } from './api.js';
-import {
-  Buttons,
-  type Column,
-  Link,
-  ModeLink,
-  Moment,
-  PlayerLink,
-  Tag,
-  buttons,
-  heading,
-  long,
-  plain,
-} from './cells.js';
+import { Link, ModeLink, Moment, PlayerLink, Tag } from './cells.js';
 import { formatCount } from './figures.js';
 import { ban, resetName } from './moderation.js';
 import { type Action, Header, type PageProps, ProblemLine, useFresh } from './parts.js';
-import { ListPage, Table, titled } from './table.js';
+import { Buttons, type Column, ListPage, Table, buttons, heading, long, plain, titled } from './table.js';
 
 const MATCH_ID = /^[0-9a-f]{32}$/i;
 
@@ -51,7 +39,7 @@ export const PlayersPage = () => (
 );
 
 const TOTAL_COLUMNS: Column<ModeTotals>[] = [
-  heading('Mode', 1, ({ mode }) => <ModeLink mode={mode} />),
+  heading('Mode', 1, ModeLink),
   plain('Matches', 1, ({ matches }) => formatCount(matches)),
   plain('Wins', 1, ({ wins }) => formatCount(wins)),
 ];
@@ -102,7 +90,7 @@ const TOURNAMENT_COLUMNS: Column<TournamentRow>[] = [
     ({ name }) => <bdi>{name ?? 'No name'}</bdi>,
     ({ code }) => <code>{code}</code>,
   ),
-  plain('Mode', 1.2, ({ mode }) => <ModeLink mode={mode} />),
+  plain('Mode', 1.2, ModeLink),
   plain('Phase', 1, ({ phase }) => <Tag tone={phase === 'running' ? 'good' : undefined}>{phase}</Tag>),
   plain(
     'Entrants',
@@ -155,12 +143,7 @@ const MATCH_COLUMNS: Column<MatchRecord>[] = [
     ({ ended_at_ms }) => <Moment ms={ended_at_ms} />,
     ({ id }) => <code>{id}</code>,
   ),
-  plain(
-    'Mode',
-    1,
-    ({ mode }) => <ModeLink mode={mode} />,
-    ({ seconds }) => formatTime(seconds),
-  ),
+  plain<MatchRecord>('Mode', 1, ModeLink, ({ seconds }) => formatTime(seconds)),
   long('Players', 3, LineUp),
   buttons(1, (match) => [removeMatch(match)]),
 ];
@@ -219,7 +202,7 @@ export const ScoresPage = ({ query }: PageProps) => (
     load={async (client) => {
       const { mode: shown, modes, scores } = await client.get<ScoreTable>('scores', { mode: query.mode });
       const filter = (
-        <nav class="tabs" aria-label="Modes">
+        <nav class="tabs wrap" aria-label="Modes">
           {modes.map((mode) => (
             <a key={mode} href={addressOf('scores', { mode })} aria-current={mode === shown || undefined}>
               {mode}

@@ -9,23 +9,12 @@ import type {
   SetAsideRoom,
   SetAsideRooms,
 } from '../../types/wire';
-import { counted, isolated, listed } from '../format.js';
+import { counted, dotted, isolated, listed } from '../format.js';
 import { LiveRoom, LiveView } from '../play/live-view.js';
 import { useListener, useModel } from '../ui/hooks.js';
 import { SeatMark } from '../ui/labels.js';
 import { addressOf } from './api.js';
-import {
-  type Column,
-  ModeLink,
-  Moment,
-  PlayerLink,
-  RoomLink,
-  Tag,
-  buttons,
-  heading,
-  long,
-  plain,
-} from './cells.js';
+import { ModeLink, Moment, PlayerLink, RoomLink, Tag } from './cells.js';
 import { formatMs, withLabels } from './figures.js';
 import { ban, resetName } from './moderation.js';
 import {
@@ -37,7 +26,7 @@ import {
   ProblemLine,
   useFresh,
 } from './parts.js';
-import { ListPage, Table, titled } from './table.js';
+import { type Column, ListPage, Table, buttons, heading, long, plain, titled } from './table.js';
 
 type Person = RoomPerson & { label: string };
 
@@ -50,7 +39,7 @@ const occupancyOf = ({ players, seats, spectators }: RoomSummary) =>
 
 const ROOM_COLUMNS: Column<RoomSummary>[] = [
   heading('Code', 1, ({ code }) => <RoomLink code={code} />),
-  plain('Mode', 1.6, ({ mode }) => <ModeLink mode={mode} />, kindOf),
+  plain<RoomSummary>('Mode', 1.6, ModeLink, kindOf),
   plain('Phase', 1.2, Phase),
   plain('People', 3, ({ names }) => names.map(isolated).join(', ') || '–', occupancyOf),
   plain('Node', 1.6, ({ node }) => node ?? 'moving'),
@@ -145,7 +134,7 @@ export function RoomPage({ query: { code = '' } }: PageProps) {
         {room === null && 'There is no such room now.'}
       </p>
       <ProblemLine text={problem} />
-      <div class="room-parts">
+      <div class="room-parts wrap">
         <div class="dark">
           <LiveView live={live} otherwise={() => 'No match'} />
         </div>
@@ -166,17 +155,12 @@ export function RoomPage({ query: { code = '' } }: PageProps) {
 
 function Facts(room: RoomDetail) {
   const { mode, locked, bots, node } = room;
-  const facts = [
-    kindOf(room),
-    locked && 'locked',
-    bots.length && counted(bots.length, 'bot'),
-    node ? `on ${node}` : 'moving',
-  ];
+  const facts = dotted(kindOf(room), locked && 'locked', bots.length && counted(bots.length, 'bot'));
   return (
     <>
       <Phase {...room} />
       <span>
-        <ModeLink mode={mode} /> · {facts.filter(Boolean).join(' · ')}
+        <ModeLink mode={mode} /> · {facts} · {node ? `on ${node}` : 'moving'}
       </span>
     </>
   );
@@ -190,7 +174,7 @@ const Who = ({ seat, player, label }: Person) => (
 );
 
 const roleOf = ({ seat, host, player }: Person) =>
-  [seat == null ? 'no seat' : 'seated', host && 'host', !player && 'guest'].filter(Boolean).join(' · ');
+  dotted(seat == null ? 'no seat' : 'seated', host && 'host', !player && 'guest');
 
 const roundTripOf = ({ connected, round_trip_ms }: Person) =>
   !connected ? 'disconnected' : round_trip_ms == null ? '–' : formatMs(round_trip_ms);

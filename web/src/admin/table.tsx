@@ -3,12 +3,43 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Client, addressOf, parseAddress, searchTerm } from './api.js';
-import type { Column } from './cells.js';
 import { rowOrder } from './figures.js';
-import { Header, ProblemLine, useFresh } from './parts.js';
+import { type Action, ActionButton, Header, ProblemLine, useFresh } from './parts.js';
 
 /** The pause in typing after which a search is sent. */
 const SEARCH_DELAY_MS = 200;
+
+type Part<Item> = (item: Item) => ComponentChildren;
+
+export interface Column<Item> {
+  /** On a phone, all but a plain one have a line of their own. */
+  kind: 'plain' | 'heading' | 'long' | 'buttons';
+  title: string;
+  /** Of the table's width, against 1 for a narrow column. */
+  share: number;
+  cell: Part<Item>;
+  /** Small print under it. */
+  note?: Part<Item>;
+}
+
+const columnOf =
+  (kind: Column<never>['kind']) =>
+  <Item,>(title: string, share: number, cell: Part<Item>, note?: Part<Item>): Column<Item> => ({
+    kind,
+    title,
+    share,
+    cell,
+    note,
+  });
+
+export const [plain, heading, long] = [columnOf('plain'), columnOf('heading'), columnOf('long')];
+
+export const Buttons = ({ of }: { of: (Action | false)[] }) =>
+  of.map((action, index) => action && <ActionButton key={index} action={action} />);
+
+/** `actionsOf` may use hooks. */
+export const buttons = <Item,>(share: number, actionsOf: (item: Item) => (Action | false)[]) =>
+  columnOf('buttons')('Actions', share, (item: Item) => <Buttons of={actionsOf(item)} />);
 
 interface TableProps<Item> {
   label: string;

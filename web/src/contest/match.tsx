@@ -9,9 +9,10 @@ import { Room } from '../play/room.js';
 import { playTune } from '../play/sound.js';
 import { loadItem, saveItem } from '../storage.js';
 import { useFrame } from '../ui/hooks.js';
+import { Marks } from '../ui/labels.js';
 import { showNotice } from '../ui/notices.js';
 import { useAction } from '../ui/requests.js';
-import { BusyMarks, Screen, Waiting } from '../ui/screen.js';
+import { Screen, Waiting } from '../ui/screen.js';
 import { absenceLine, pairingLine } from './pairing.js';
 import { Ticking } from './parts.js';
 
@@ -116,8 +117,8 @@ function Lobby({ session, title, leave }: { session: Session; title?: string; le
   const isSeated = welcome && room && seat != null;
   const secondsLeft = (now: number) => phaseEndsAt && Math.max(1, Math.ceil((phaseEndsAt - now) / 1000));
   return (
-    <Screen id="versus" title="Your match is ready" class="notice dark">
-      <BusyMarks />
+    <Screen id="versus" title="Your match is ready" class="notice dark stack">
+      <Marks how="busy" />
       <p class="caption">{title}</p>
       <h1 aria-live="polite">{isSeated ? pairingLine(room.seats, seat, welcome.rules) : 'Get ready'}</h1>
       <p class="lead">

@@ -1,10 +1,9 @@
 // A reserved room's lobby in sentences. It does not touch the DOM.
 
 import type { RoomState } from '../../types/wire';
-import type { Sided } from '../sides.js';
+import { type Sided, areAllies } from '../sides.js';
 import { counted, formatTime, isolated, listed } from '../format.js';
 import { distinctNames } from '../names.js';
-import { areAllies } from '../sides.js';
 
 const occupantsOf = (seats: RoomState['seats']) =>
   distinctNames(seats.map((occupant) => occupant?.name)).flatMap((name, seat) =>

@@ -1,14 +1,13 @@
 // What the screens of tournaments, ranked play and the daily board share.
 
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Join } from '../../types/wire';
 import { socketEndpoint } from '../api.js';
-import { playerKey, playerName, setPlayerName } from '../identity.js';
+import { playerKey } from '../identity.js';
 import { distinctNames } from '../names.js';
 import { PlayerName } from '../records/parts.js';
-import { useFrame, useModel } from '../ui/hooks.js';
-import { Name } from '../ui/labels.js';
+import { useModel, useTicking } from '../ui/hooks.js';
+import { Name, NameInput } from '../ui/labels.js';
 import { showAnnouncement } from '../ui/notices.js';
 import { Form } from '../ui/requests.js';
 import { type ContestListener, ContestSocket } from './socket.js';
@@ -26,21 +25,13 @@ export function useContestSocket(join: Omit<Join, 'protocol'>, listener: Contest
   );
 }
 
-/** Text that changes with time. The component is drawn again only when it has. */
-export function useTicking(text: (now: number) => string) {
-  const shown = text(performance.now());
-  const [, redraw] = useState(0);
-  useFrame((now) => text(now) !== shown && redraw(now));
-  return shown;
-}
-
 export const Ticking = ({ text }: { text(now: number): string }) => <>{useTicking(text)}</>;
 
 /** Asks for the name to play under. A browser that can keep no key is told why it cannot take part. */
 export function NameForm({ label, action }: { label: string; action(): unknown }) {
   if (!playerKey())
     return (
-      <p role="alert">
+      <p role="alert" class="error">
         This browser does not let the page store anything, so it cannot be known again. Allow site data for
         this page to take part.
       </p>
@@ -51,19 +42,8 @@ export function NameForm({ label, action }: { label: string; action(): unknown }
         Your name
       </label>
       <div class="row wrap">
-        <input
-          id="contest-name"
-          class="grow"
-          defaultValue={playerName()}
-          placeholder="Type a name"
-          required
-          pattern=".*\S.*"
-          maxLength={32}
-          dir="auto"
-          spellcheck={false}
-          onInput={({ currentTarget }) => setPlayerName(currentTarget.value)}
-        />
-        <button class="primary">{label}</button>
+        <NameInput id="contest-name" class="grow" required pattern=".*\S.*" />
+        <button class="primary fill">{label}</button>
       </div>
     </Form>
   );
@@ -98,9 +78,13 @@ export function Ranking({ rows, empty, ownPlayer, phase }: RankingProps) {
   return (
     <ol class={phase ? `ranking standings ${phase}` : 'ranking'}>
       {rows.map(({ player, rank, note, value, out, action }, index) => (
-        <li key={player} class={out ? 'out' : ''} aria-current={player === ownPlayer || undefined}>
+        <li
+          key={player}
+          class={`row wrap ${out ? 'out' : ''}`}
+          aria-current={player === ownPlayer || undefined}
+        >
           <b class={rank === 1 ? 'place first' : 'place'}>{rank ?? '–'}</b>
-          <div class="entrant">
+          <div class="entrant row wrap">
             {phase ? <Name name={names[index]} /> : <PlayerName player={player} name={names[index]} />}
             {note && <small>{note}</small>}
           </div>

@@ -2,8 +2,7 @@
 
 import type { ClientMessage, Join, ServerMessage } from '../../types/wire';
 import { requestJson } from '../api.js';
-import type { Endpoint, Failure } from '../net/connection.js';
-import { Connection } from '../net/connection.js';
+import { Connection, type Endpoint, type Failure } from '../net/connection.js';
 
 const REOPEN_MS = 3000;
 /** It doubles, so seven tries take about 20 s. */

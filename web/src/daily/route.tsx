@@ -115,7 +115,7 @@ function DayPage({ day, play }: { day: string | null; play(today: string): void 
               </p>
             </div>
             <div class="columns">
-              <div class="card dark">
+              <div class="card dark stack">
                 <OwnScore {...board} />
                 <Offer board={board} play={() => play(board.day)} />
               </div>
@@ -158,7 +158,7 @@ function OwnScore({ you, players, streak, share }: Daily) {
   if (!you) return null;
   const line = `${share} ${absoluteUrl(ADDRESS)}`;
   return (
-    <div class="daily-score">
+    <div class="daily-score stack">
       <Figures
         kind="daily"
         of={{
@@ -169,7 +169,9 @@ function OwnScore({ you, players, streak, share }: Daily) {
       />
       <div class="row wrap">
         <p class="share grow">{line}</p>
-        <CopyButton text={line}>Copy to share</CopyButton>
+        <CopyButton class="fill" text={line}>
+          Copy to share
+        </CopyButton>
       </div>
     </div>
   );

@@ -1,10 +1,9 @@
 import type { Scene } from '../net/scene.js';
 import type { BallTraits } from '../../types/wire';
 import type { Camera } from './camera.js';
-import type { Palette } from './palette.js';
+import { INK, type Palette, WHITE } from './palette.js';
 import { isSmashed } from '../net/smash.js';
 import { TURN, circle, fillSeatShape } from './canvas.js';
-import { INK, WHITE } from './palette.js';
 
 const TRAIL_SECONDS = 0.3;
 /** The time between two of the owner's shapes in a trail. */
@@ -22,6 +21,9 @@ type TrailPoint = {
   hasShape: boolean;
 };
 
+/** What a frame is drawn on, from where, and in which colours. */
+type Easel = { ctx: CanvasRenderingContext2D; camera: Camera; palette: Palette };
+
 interface BallLook {
   x: number;
   y: number;
@@ -35,17 +37,13 @@ interface BallLook {
 }
 
 /** @param spin Turns a phasing ball's outline. */
-export function drawBall(
-  ctx: CanvasRenderingContext2D,
-  { x, y, radius, heading, owner, colour, traits }: BallLook,
-  dot: number,
-  spin: number,
-) {
+export function drawBall(ctx: CanvasRenderingContext2D, look: BallLook, dot: number, spin: number) {
+  const { x, y, radius, heading, owner, colour, traits } = look;
   const phasing = traits.phasing_until != null && !isSmashed(traits);
   const heavy = (traits.mass ?? 1) > 1;
   ctx.strokeStyle = INK;
   ctx.lineWidth = dot * 2;
-  if (isSmashed(traits)) drawFlame(ctx, x, y, radius, heading, colour);
+  if (isSmashed(traits)) drawFlame(ctx, look);
   if (traits.fast) {
     ctx.save();
     ctx.translate(x, y);
@@ -82,14 +80,7 @@ export function drawBall(
   }
 }
 
-function drawFlame(
-  ctx: CanvasRenderingContext2D,
-  x: number,
-  y: number,
-  radius: number,
-  heading: number,
-  colour: string,
-) {
+function drawFlame(ctx: CanvasRenderingContext2D, { x, y, radius, heading, colour }: BallLook) {
   const { lineWidth } = ctx;
   ctx.save();
   ctx.translate(x, y);
@@ -119,14 +110,8 @@ export class Balls {
    * @param seconds The scene's time.
    * @param reducedMotion No trails.
    */
-  draw(
-    ctx: CanvasRenderingContext2D,
-    camera: Camera,
-    palette: Palette,
-    scene: Scene,
-    seconds: number,
-    reducedMotion: boolean,
-  ) {
+  draw(easel: Easel, scene: Scene, seconds: number, reducedMotion: boolean) {
+    const { ctx, camera, palette } = easel;
     const before = this.#trails;
     this.#trails = new Map();
     for (const { id, course, owner, traits } of scene.balls) {
@@ -140,7 +125,7 @@ export class Balls {
           hasShape: false,
         });
         this.#trails.set(id, trail);
-        drawTrail(ctx, camera, palette, trail, radius, seconds);
+        drawTrail(easel, trail, radius, seconds);
       }
       const [x, y] = camera.place(course.x, course.y);
       const look = {
@@ -167,14 +152,7 @@ function extend(trail: TrailPoint[], step: TrailPoint): TrailPoint[] {
   return trail;
 }
 
-function drawTrail(
-  ctx: CanvasRenderingContext2D,
-  camera: Camera,
-  palette: Palette,
-  trail: TrailPoint[],
-  radius: number,
-  seconds: number,
-) {
+function drawTrail({ ctx, camera, palette }: Easel, trail: TrailPoint[], radius: number, seconds: number) {
   ctx.beginPath();
   for (const { x, y } of trail) ctx.lineTo(...camera.place(x, y));
   ctx.globalAlpha = 0.16;
@@ -197,16 +175,12 @@ function drawTrail(
 const RING = 26;
 const CHEVRONS = [48, 72, 96, 120];
 
+type ServeLook = Pick<BallLook, 'x' | 'y' | 'heading' | 'colour'> & { secondsLeft: number };
+
 /** An arrow that shows where a waiting ball will go, and a ring that runs out in the last second before it does. */
 export function drawServe(
   ctx: CanvasRenderingContext2D,
-  {
-    x,
-    y,
-    heading,
-    colour,
-    secondsLeft,
-  }: { x: number; y: number; heading: number; colour: string; secondsLeft: number },
+  { x, y, heading, colour, secondsLeft }: ServeLook,
   dot: number,
 ) {
   ctx.save();
@@ -227,9 +201,7 @@ export function drawServe(
 }
 
 export function drawServes(
-  ctx: CanvasRenderingContext2D,
-  camera: Camera,
-  palette: Palette,
+  { ctx, camera, palette }: Easel,
   { balls, extras, tick }: Scene,
   physicsHz: number,
 ) {

@@ -99,9 +99,9 @@ export class Court {
     });
     this.#effects.draw(ctx);
     drawPickups(ctx, camera, setup, scene.extras.pickups, reducedMotion ? 0 : seconds * 2);
-    drawServes(ctx, camera, palette, scene, setup.physics_hz);
+    drawServes({ ctx, camera, palette }, scene, setup.physics_hz);
     // Last, so that nothing ever hides a ball.
-    this.#balls.draw(ctx, camera, palette, scene, seconds, reducedMotion);
+    this.#balls.draw({ ctx, camera, palette }, scene, seconds, reducedMotion);
   }
 
   /** Keeps the canvases at one pixel for each of the display's. Null while the element is hidden. */

@@ -1,7 +1,7 @@
 // The front page's attract mode: scenes for the real renderer, from a toy simulation with none of the game's rules.
 
 import type { MatchSetup, Scene } from '../net/scene.js';
-import { copyExtras } from '../net/view.js';
+import { emptyScene, playerAtRest } from '../net/view.js';
 
 const [CELLS, CELL, DEPTH, LENGTH, RADIUS] = [14, 64, 26, 170, 11];
 const SIZE = CELLS * CELL;
@@ -31,19 +31,8 @@ export function newDemo(): Scene {
       traits: { radius: RADIUS, mass: 1, permanent: true, fast: false },
     };
   });
-  const standing = { length: LENGTH, shield: false, out: false };
-  const players = seats.map(() => ({ score: 0, paddle: { position: SIZE / 2, velocity: 0 }, standing }));
-  const meters = { elapsed: 0, level: 0, finale: false, peak: false };
-  return {
-    tick: 0,
-    balls,
-    players,
-    meters,
-    targets: [],
-    grid: { life, kind: life.map(() => 0) },
-    extras: copyExtras(),
-    events: [],
-  };
+  const players = seats.map(() => playerAtRest(SIZE / 2, LENGTH));
+  return { ...emptyScene(), balls, players, grid: { life, kind: life.map(() => 0) } };
 }
 
 export function stepDemo(scene: Scene) {

@@ -1,11 +1,10 @@
 import type { Cue, MatchSetup, Scene } from '../net/scene.js';
 import type { Camera } from './camera.js';
 import type { EventPositions } from './event-positions.js';
-import type { Palette } from './palette.js';
+import { INK, type Palette, QUEST, STONE, WHITE, textColourOn } from './palette.js';
 import { powerUpName, signed } from '../format.js';
 import { swingAt } from '../net/smash.js';
 import { TURN, circle, fillSeatShape, fillText, textWidth } from './canvas.js';
-import { INK, QUEST, STONE, WHITE, textColourOn } from './palette.js';
 import { brickColour } from './floor.js';
 import { atWall } from './walls.js';
 

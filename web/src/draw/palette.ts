@@ -1,7 +1,6 @@
 // The court's colours. style/base.css holds the same ones for the page.
 
-import type { Sided } from '../sides.js';
-import { sideOf } from '../sides.js';
+import { type Sided, sideOf } from '../sides.js';
 
 export const INK = '#1b1a24';
 export const PAPER = '#f6efdf';

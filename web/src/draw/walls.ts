@@ -1,8 +1,7 @@
 // What each seat has at its wall: the goal, the shield, the name and the paddle.
 
 import type { Player } from '../../types/wire';
-import type { Camera } from './camera.js';
-import { rightward } from './camera.js';
+import { type Camera, rightward } from './camera.js';
 import { circle, fillSeatShape, fillText } from './canvas.js';
 import { INK, WHITE } from './palette.js';
 

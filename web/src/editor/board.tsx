@@ -69,7 +69,7 @@ export function Board({ bench }: Props) {
   return (
     <div id="stage">
       <div id="board" style={{ '--share': (side / arena.cells) * (1 - 2 * WALL_SHARE) }}>
-        <div class="arena" ref={square}>
+        <div class="arena court" ref={square}>
           <LevelPicture subject={subject} pixels={pixels} aria-hidden />
           <Cells key={side} bench={bench} />
         </div>
@@ -212,7 +212,7 @@ export function Tools({ bench }: Props) {
   const { tool, subject } = bench;
   return (
     <div id="board-tools">
-      <div id="toolbox">
+      <div id="toolbox" class="stack">
         <div id="brushes" class="choices" role="radiogroup" aria-label="Brush">
           {bench.tools.map(({ name, key, entry }) => (
             <Choice
@@ -228,7 +228,7 @@ export function Tools({ bench }: Props) {
             </Choice>
           ))}
         </div>
-        <p id="brush-hint">
+        <p id="brush-hint" class="row wrap">
           <span>{`${tool.name}: ${tool.hint}`}</span>
           {'to' in tool.brush && (
             <select
@@ -274,7 +274,7 @@ function Levels({ bench }: Props) {
   const levels = levelsOf(subject.file);
   const faulty = levels.length > 1 ? bench.draft.faults.map(levelOfFinding) : [];
   return (
-    <div id="levels" role="group" aria-label="Levels">
+    <div id="levels" class="wrap" role="group" aria-label="Levels">
       {levels.map((_, level) => {
         const [name, isFaulty] = [levelName(subject.file, level), faulty.includes(level)];
         return (

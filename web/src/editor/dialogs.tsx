@@ -2,13 +2,12 @@
 
 import { useRef, useState } from 'preact/hooks';
 import type { Revision } from '../../types/editor';
-import { fetchModes } from '../api.js';
 import { ago, isolated } from '../format.js';
 import { playerKey } from '../identity.js';
 import { editorAddress, modeAddress } from '../modes.js';
 import { Dialog } from '../ui/dialog.js';
-import { Name } from '../ui/labels.js';
-import { ModeSummary, defaultFirst } from '../ui/mode-choice.js';
+import { NameLine } from '../ui/labels.js';
+import { ModeButtons } from '../ui/mode-choice.js';
 import { ActionButton, Loaded, Problem, useAction, useData } from '../ui/requests.js';
 import { Panel } from '../ui/page.js';
 import { LinkCard, LinkForm, OwnModes } from '../ui/shared-modes.js';
@@ -34,7 +33,6 @@ interface OpenProps {
 /** Opens something else: a new board, a file, a draft or a mode. Each becomes a draft of its own. */
 export function OpenDialog({ current, policy, open, deleted, onClose }: OpenProps) {
   const [newId] = useState(newDraftId);
-  const modes = useData(fetchModes, []);
   const chooser = useRef<HTMLInputElement>(null);
   const importing = useAction(async (file: File) => open(await readModeFile(file, policy)), { inline: true });
   function take(input: HTMLInputElement) {
@@ -70,17 +68,7 @@ export function OpenDialog({ current, policy, open, deleted, onClose }: OpenProp
         </Panel>
         <LinkForm action="Open it" take={({ name }) => edit(name)} />
         <Panel title="Start from a mode">
-          <div class="modes">
-            <Loaded data={modes}>
-              {(listed) =>
-                defaultFirst(listed).map((mode) => (
-                  <button key={mode.name} onClick={() => edit(mode.name)}>
-                    <ModeSummary mode={mode} />
-                  </button>
-                ))
-              }
-            </Loaded>
-          </div>
+          <ModeButtons choose={({ name }) => edit(name)} />
         </Panel>
       </div>
     </Dialog>
@@ -108,10 +96,7 @@ function DraftLine({
   }
   return (
     <li>
-      <div class="grow">
-        <Name name={name} />
-        <small>{isOpen ? 'open now' : ago(Date.now() - savedAt)}</small>
-      </div>
+      <NameLine name={name} note={isOpen ? 'open now' : ago(Date.now() - savedAt)} />
       {!isOpen && (
         <>
           <a class="button" href={draftAddress(id)} aria-label={`Open ${name}`}>

@@ -61,7 +61,7 @@ export function Findings({
   // The same may be said twice about one key.
   const listed = new Map([...faults, ...warnings].map((each) => [`${each.key} ${each.message}`, each]));
   return (
-    <div id="findings" data-state={state} data-checked={String(isChecked)}>
+    <div id="findings" class="stack" data-state={state} data-checked={String(isChecked)}>
       <b id="verdict-line" role="status">
         {line}
       </b>

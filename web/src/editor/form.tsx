@@ -172,7 +172,7 @@ function FieldView({ field, form }: FieldProps) {
   );
   if (kind !== 'table' && kind !== 'list') {
     return (
-      <div class={`field ${kind}`} {...marks}>
+      <div class={`field stack ${kind}`} {...marks}>
         {kind !== 'switch' && <label for={idOf(path)}>{label}</label>}
         <Control field={field} form={form} isFaulty={isFaulty} />
         {notes}
@@ -185,9 +185,9 @@ function FieldView({ field, form }: FieldProps) {
   const state = optional ? (value ? 'on' : 'off') : kind === 'list' ? String(field.inner.length) : name;
   return (
     <details {...marks}>
-      <summary id={idOf(path)} class={optional && value ? 'on' : undefined}>
+      <summary id={idOf(path)} class="row wrap">
         <b>{label}</b>
-        {state && <span class="tag">{state}</span>}
+        {state && <span class={optional && value ? 'tag good' : 'tag'}>{state}</span>}
       </summary>
       {notes}
       {optional && (
@@ -347,7 +347,7 @@ function LevelName({ bench: { draft, schema, subject } }: { bench: Bench }) {
   }
   return (
     <div class="form">
-      <div class="field">
+      <div class="field stack">
         <label for="level-name">Level name</label>
         <TextInput
           id="level-name"

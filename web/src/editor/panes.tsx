@@ -42,7 +42,7 @@ export function Panes({ bench, tab, choose, settle }: PanesProps) {
   }
   return (
     <div id="panes">
-      <div role="tablist" aria-label="Settings" onKeyDown={press}>
+      <div role="tablist" class="wrap" aria-label="Settings" onKeyDown={press}>
         {TABS.map((id) => (
           <button
             key={id}

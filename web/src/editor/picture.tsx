@@ -1,40 +1,20 @@
 // Pictures of levels and tiles, drawn as the game draws them.
 
-import type { ComponentProps } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Tile } from '../../types/editor';
-import type { Player } from '../../types/wire';
 import { BrickMarks } from '../draw/brick-marks.js';
 import { BOTTOM, Camera } from '../draw/camera.js';
 import { contextOf } from '../draw/canvas.js';
 import { Floor, drawExits, drawTile } from '../draw/floor.js';
 import { Palette } from '../draw/palette.js';
 import { drawPaddle, drawWall } from '../draw/walls.js';
+import { playerAtRest } from '../net/view.js';
 import { sidesOf } from '../sides.js';
-import { useLatest } from '../ui/hooks.js';
+import { Canvas, type CanvasProps } from '../ui/canvas.js';
 import { Loaded, useData } from '../ui/requests.js';
 import { type Subject, gridOf, legendOf, levelName, levelsOf, measure, tileOf } from './levels.js';
 import { checkText, fetchSchema } from './requests.js';
 
 const PIXELS = { tile: 96, firstLevel: 1000, otherLevels: 300 };
-
-type CanvasProps = Pick<ComponentProps<'canvas'>, 'role' | 'aria-label' | 'aria-hidden' | 'title'>;
-
-/** It is drawn again when `look`, which is all that it shows, has other JSON. */
-function Canvas({
-  pixels,
-  look,
-  draw,
-  ...props
-}: CanvasProps & { pixels: number; look: unknown; draw: (canvas: HTMLCanvasElement) => void }) {
-  const [ref, latest, shown] = [useRef<HTMLCanvasElement>(null), useLatest(draw), JSON.stringify(look)];
-  useLayoutEffect(() => {
-    const canvas = ref.current!;
-    canvas.width = canvas.height = pixels;
-    if (pixels) latest.current(canvas);
-  }, [pixels, shown, latest, ref]);
-  return <canvas {...props} ref={ref} />;
-}
 
 interface LevelProps extends CanvasProps {
   subject: Subject;
@@ -104,11 +84,7 @@ function drawLevel(canvas: HTMLCanvasElement, { file, level, measures }: Subject
   const palette = new Palette(sided);
   floor.draw(camera, grid, kinds, new BrickMarks(arena.cells), palette);
   drawExits(ctx, camera, floor.exits, 0);
-  const player: Player = {
-    paddle: { position: arena.size / 2, velocity: 0 },
-    score: 0,
-    standing: { length: paddleLength, out: false, shield: false },
-  };
+  const player = playerAtRest(arena.size / 2, paddleLength);
   for (const seat of [0, 1, 2, 3]) {
     const inPlay = sidesOf(sided).flat().includes(seat);
     drawWall(ctx, camera, seat, inPlay ? player : null, palette.of(seat));

@@ -2,10 +2,10 @@
 
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Finding, Revision, Schema } from '../../types/editor';
-import type { CreatedRoom } from '../../types/wire';
-import { messageOf, requestJson } from '../api.js';
+import { messageOf } from '../api.js';
 import { storedKey } from '../identity.js';
-import { type RouteProps, navigate } from '../navigation.js';
+import { type RouteProps, linkOf, navigate } from '../navigation.js';
+import { createRoom } from '../rooms.js';
 import { ask } from '../ui/dialog.js';
 import { useBack, useListener, useModel } from '../ui/hooks.js';
 import { Icon } from '../ui/labels.js';
@@ -124,11 +124,7 @@ function Editor({ opening, schema, policy, openImported }: EditorProps) {
     }
     const { source } = revision;
     if (name === 'share') return setOver({ shared: source });
-    const { code } = await requestJson<CreatedRoom>('rooms', {
-      method: 'POST',
-      body: { source },
-      key: storedKey(),
-    });
+    const { code } = await createRoom({ source }, storedKey());
     setOver({ room: code });
   });
   // Without a connection the draft is saved as it stands.
@@ -162,7 +158,7 @@ function Editor({ opening, schema, policy, openImported }: EditorProps) {
         <Tool label="Open" path="M3 19V5h6l2 3h10v11z" onClick={() => setOver('open')} />
         <Tool label="Download" path="M12 4v11M7 11l5 5 5-5M5 20h14" onClick={downloading.run} />
       </div>
-      <div id="draft-actions">
+      <div id="draft-actions" class="wrap">
         <Tool
           label="Undo"
           path="M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3"
@@ -175,10 +171,10 @@ function Editor({ opening, schema, policy, openImported }: EditorProps) {
           isOff={!draft.canRedo}
           onClick={() => draft.redo()}
         />
-        <button id="try-it" aria-disabled={!policy.enabled} onClick={() => command.run('try')}>
+        <button class="fill accent" aria-disabled={!policy.enabled} onClick={() => command.run('try')}>
           Try it
         </button>
-        <button id="share-draft" aria-disabled={!policy.enabled} onClick={() => command.run('share')}>
+        <button class="fill" aria-disabled={!policy.enabled} onClick={() => command.run('share')}>
           Share
         </button>
       </div>
@@ -283,9 +279,8 @@ function useLeaving(saver: Saver, id: string, endTrial: (() => void) | null) {
   const mayLeave = async () => !isAtRisk() || (isLeaving.current = await ask(LEAVING_UNSAVED));
   useListener(window, 'beforeunload', (event) => isAtRisk() && event.preventDefault());
   useListener(document, 'click', async (click) => {
-    const link = click.target instanceof Element && click.target.closest('a');
-    const staysHere = click.defaultPrevented || click.ctrlKey || click.metaKey || click.shiftKey;
-    if (!link || link.target || staysHere || !isAtRisk()) return;
+    const link = linkOf(click);
+    if (!link || !isAtRisk()) return;
     click.preventDefault();
     if (await mayLeave()) navigate(link.href);
   });

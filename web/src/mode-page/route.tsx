@@ -1,14 +1,13 @@
 // The page that a shared mode's link opens.
 
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ModeDetails } from '../../types/editor';
-import type { CreatedRoom } from '../../types/wire';
-import { requestJson } from '../api.js';
 import { ModePictures } from '../editor/picture.js';
-import { playerName, setPlayerName, storedKey } from '../identity.js';
-import { editorAddress } from '../modes.js';
+import { storedKey } from '../identity.js';
+import { editorAddress, matchUp } from '../modes.js';
 import { type RouteProps, enterRoom } from '../navigation.js';
-import { matchUp } from '../modes.js';
+import { createRoom } from '../rooms.js';
+import { NameInput } from '../ui/labels.js';
+import { useIsMounted } from '../ui/hooks.js';
 import { ReportButton } from '../ui/report-link.js';
 import { ActionButton, Form, Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
@@ -38,7 +37,7 @@ const Mode = ({ mode }: { mode: ModeDetails }) => (
         </p>
       </div>
       <PlayForm mode={mode.name} />
-      <div id="mode-actions" class="row wrap links">
+      <div class="row wrap links">
         <a href={editorAddress(mode.name)}>Open in the editor</a>
         {!mode.team && <a href={`?tournament&mode=${encodeURIComponent(mode.name)}`}>Run a tournament</a>}
         {mode.shared && (
@@ -59,29 +58,17 @@ const Mode = ({ mode }: { mode: ModeDetails }) => (
 );
 
 function PlayForm({ mode }: { mode: string }) {
-  const isShown = useRef(true);
-  useLayoutEffect(() => () => void (isShown.current = false), []);
+  const isShown = useIsMounted();
   async function openLobby() {
-    const { code, host_key } = await requestJson<CreatedRoom>('rooms', {
-      method: 'POST',
-      body: { mode },
-      key: storedKey(),
-    });
+    const { code, host_key } = await createRoom({ mode }, storedKey());
     if (isShown.current) enterRoom({ room: code, host_key });
   }
   return (
-    <Form id="mode-play" action={() => enterRoom({ mode })}>
+    <Form id="mode-play" class="stack" action={() => enterRoom({ mode })}>
       <label class="caption" for="guest-name">
         Your name
       </label>
-      <input
-        id="guest-name"
-        defaultValue={playerName()}
-        placeholder="Type a name"
-        maxLength={32}
-        dir="auto"
-        onInput={({ currentTarget }) => setPlayerName(currentTarget.value)}
-      />
+      <NameInput id="guest-name" />
       <div class="ways">
         <button class="primary">Play now</button>
         <small>Starts at once. Friends who press it later join the match under way.</small>

@@ -9,8 +9,7 @@ import type {
   TallyRow,
   Welcome,
 } from '../../types/wire';
-import type { Endpoint, Failure } from './connection.js';
-import { Connection } from './connection.js';
+import { Connection, type Endpoint, type Failure } from './connection.js';
 import { copyExtras } from './view.js';
 import { Interpolator } from './playback.js';
 import { Predictor } from './predict/predictor.js';

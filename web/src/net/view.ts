@@ -1,6 +1,7 @@
 // The state of a match: its snapshot, its grid, and its extras, which are pickups, serves, swings and sudden death.
 
-import type { Batch, Extras, Grid, Snapshot, Update } from '../../types/wire';
+import type { Batch, Extras, Grid, Player, Snapshot, Update } from '../../types/wire';
+import type { Scene } from './scene.js';
 
 /** The match at the end of one tick, rebuilt from batches exactly. */
 export class View {
@@ -196,4 +197,16 @@ export function updateExtras(extras: Extras, update: Update, age: number) {
       extras.sudden_death = true;
       break;
   }
+}
+
+/** A player whose paddle stands still, for a picture of a court with no match on it. */
+export const playerAtRest = (position: number, length: number): Player => ({
+  score: 0,
+  paddle: { position, velocity: 0 },
+  standing: { length, shield: false, out: false },
+});
+
+export function emptyScene(): Scene {
+  const { snapshot, tick, grid, extras } = new View(false);
+  return { ...snapshot, tick, grid, extras, events: [] };
 }

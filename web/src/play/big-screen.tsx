@@ -22,7 +22,7 @@ const Sidebar = ({ view }: { view: RoomView }) => (
           Phones cannot join. Serve with <code>--lan</code>.
         </p>
       ) : (
-        <p id="join-hint">
+        <p>
           <span class="caption">Scan, or go to</span> <b id="join-address">{typedAddress()}</b>
         </p>
       )}

@@ -5,12 +5,12 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { rightward } from '../draw/camera.js';
 import { formatTime } from '../format.js';
 import { closeDialogs } from '../ui/dialog.js';
-import { useFrame } from '../ui/hooks.js';
+import { useFrame, useTicking } from '../ui/hooks.js';
 import { Icon, SeatMark } from '../ui/labels.js';
 import { speak } from '../ui/notices.js';
 import type { Lesson } from './coach.js';
 import { setStyle, setText } from './hud.js';
-import { type RoomProps, SitButton, useSecondsLeft } from './lobby.js';
+import { type RoomProps, SitButton } from './lobby.js';
 import { MatchScreen, type Role, Tool } from './match-screen.js';
 import { Reactions } from './reactions.js';
 import { turnLine, watchingLine } from './room-view.js';
@@ -138,7 +138,7 @@ function PaddlePointer({ visit, view: { welcome, room } }: RoomProps) {
 
 /** The countdown, and the pause. */
 function Interruption({ visit, view: { welcome, room, hosting } }: RoomProps) {
-  const seconds = useSecondsLeft(visit);
+  const seconds = useTicking(() => visit.secondsLeft());
   const { seat } = welcome;
   const isPaused = room.phase === 'paused';
   const isResuming = isPaused && seconds != null && seconds <= COUNT_FROM_SECONDS;
@@ -172,10 +172,8 @@ function Interruption({ visit, view: { welcome, room, hosting } }: RoomProps) {
       {isPaused && !isResuming && (
         <div id="paused" class="overlay veil">
           <h2 aria-live="polite">Paused</h2>
-          <p id="paused-why">
-            {room.waiting ? 'Waiting for the players to come back.' : 'The host has stopped the clock.'}
-          </p>
-          <b id="pause-limit">{seconds && `Resumes within ${formatTime(seconds)}`}</b>
+          <p>{room.waiting ? 'Waiting for the players to come back.' : 'The host has stopped the clock.'}</p>
+          <b>{seconds && `Resumes within ${formatTime(seconds)}`}</b>
           {hosting && !room.waiting && (
             <button class="resume primary" onClick={() => visit.send({ type: 'resume' })}>
               Resume
@@ -232,7 +230,7 @@ function PlayerFoot({ visit, view }: RoomProps) {
 }
 
 const Bench = ({ visit, view }: RoomProps) => (
-  <div id="bench">
+  <div id="bench" class="row wrap">
     <b class="turn" role="status">
       {turnLine(view)}
     </b>

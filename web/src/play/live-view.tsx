@@ -114,7 +114,7 @@ export function LiveView({ live, otherwise, describeLobby = () => 'Waiting for t
 
   const rules = live.session?.welcome?.rules;
   return (
-    <div id="live">
+    <div id="live" class="stack">
       <p class="caption">
         <span>{live.title}</span>
         <b>{shown.clock}</b>
@@ -133,7 +133,7 @@ export function LiveView({ live, otherwise, describeLobby = () => 'Waiting for t
         {live.names.map(
           (name, seat) =>
             name != null && (
-              <li key={seat}>
+              <li key={seat} class="row">
                 <SeatMark seat={seat} />
                 <Name name={name} />
                 <b>{shown.scores[seat]}</b>

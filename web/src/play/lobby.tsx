@@ -6,7 +6,7 @@ import { absoluteUrl } from '../api.js';
 import { sidesOf } from '../sides.js';
 import { Choice, Choices, OpenButton } from '../ui/dialog.js';
 import { HelpButton } from '../ui/home.js';
-import { useFrame } from '../ui/hooks.js';
+import { useTicking } from '../ui/hooks.js';
 import { Icon, sideColours } from '../ui/labels.js';
 import { toast } from '../ui/notices.js';
 import { ReportButton } from '../ui/report-link.js';
@@ -32,13 +32,6 @@ export interface RoomProps {
   leave: () => void;
   /** Opens the panel as a dialog. A contest's room has none. */
   openPanel?: () => void;
-}
-
-/** The whole seconds until the phase ends by itself. The component redraws as they pass. */
-export function useSecondsLeft(visit: Visit) {
-  const [, setSeconds] = useState(visit.secondsLeft());
-  useFrame(() => setSeconds(visit.secondsLeft()));
-  return visit.secondsLeft();
 }
 
 export function Lobby({ isPanelOpen, ...props }: RoomProps & { isPanelOpen: boolean }) {
@@ -80,7 +73,7 @@ export function RoomPanel({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
       : { label, target: { room: welcome.room, person: id } },
   );
   return (
-    <div id="room" style={sideColours(welcome.rules)}>
+    <div id="room" class="wrap" style={sideColours(welcome.rules)}>
       <div class="column">
         <Seats view={view} send={send} />
         <Actions visit={visit} view={view} />
@@ -103,7 +96,7 @@ export function RoomPanel({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
 export function Actions({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
   const { send, spectating } = visit;
   const { welcome, room, self, hosting, gathering } = view;
-  const seconds = useSecondsLeft(visit);
+  const seconds = useTicking(() => visit.secondsLeft());
   const isSeated = welcome.seat != null;
   const isReady = !!self?.ready;
   const readyLabels = room.phase === 'results' ? ['Rematch', 'Rematch ✓'] : ['I’m ready', 'Ready ✓'];
@@ -112,7 +105,7 @@ export function Actions({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
   const mayStand = (isSeated && room.host_id != null) || view.queue.some((person) => person === self);
   const sending = (message: ClientMessage) => () => send(message);
   return (
-    <div class="actions">
+    <div class="actions row wrap">
       <b class="turn" role="status">
         {spectating ? undefined : turnLine(view) || undefined}
       </b>
@@ -134,7 +127,6 @@ export function Actions({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
       )}
       {hosting && gathering && (
         <OpenButton
-          class="change-mode"
           load={() => import('../ui/mode-choice.js')}
           dialog={({ NextMode }, close) => (
             <NextMode
@@ -148,12 +140,12 @@ export function Actions({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
         </OpenButton>
       )}
       {mayStand && (
-        <button class="stand link" onClick={sending({ type: 'stand' })}>
+        <button class="link" onClick={sending({ type: 'stand' })}>
           {isSeated ? 'Sit out' : 'Leave the queue'}
         </button>
       )}
       {spectating && !hosting && (
-        <a class="play-too button" href={`?room=${welcome.room}`}>
+        <a class="button" href={`?room=${welcome.room}`}>
           Join in
         </a>
       )}
@@ -181,7 +173,7 @@ export function SitButton({ visit, view, look }: Pick<RoomProps, 'visit' | 'view
 }
 
 const Settings = ({ view: { room }, send }: { view: RoomView; send: Send }) => (
-  <div id="settings">
+  <div id="settings" class="wrap">
     <Choices id="rotation" legend="After each match">
       {ROTATIONS.map(([rotation, label]) => (
         <Choice
@@ -197,7 +189,6 @@ const Settings = ({ view: { room }, send }: { view: RoomView; send: Send }) => (
     </Choices>
     <Choices legend="Newcomers">
       <Choice
-        id="drop-in"
         type="checkbox"
         checked={!!room.drop_in}
         onChange={(event) => send({ type: 'set_drop_in', allowed: event.currentTarget.checked })}
@@ -251,11 +242,11 @@ function Rename({ name, send }: { name: string; send: Send }) {
 const inviteLink = (code: string) => absoluteUrl(`?room=${code}`);
 
 export const InviteQr = ({ code }: { code: string }) => (
-  <Qr class="invite-qr" text={inviteLink(code)} alt="QR code of the invite link" />
+  <Qr text={inviteLink(code)} alt="QR code of the invite link" />
 );
 
 const Invitation = ({ code }: { code: string }) => (
-  <div id="invitation" class="dark">
+  <div id="invitation" class="dark row wrap">
     <div class="grow">
       <h2 class="caption">Invite friends</h2>
       <CodeLetters code={code} />

@@ -4,7 +4,7 @@ import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { MatchSetup } from '../net/scene.js';
 import { useStore } from '../ui/hooks.js';
-import { CROSS, Icon, SeatMark, sideColours } from '../ui/labels.js';
+import { CROSS, Icon, Marks, SeatMark, sideColours } from '../ui/labels.js';
 import { notice } from '../ui/notices.js';
 import { Screen } from '../ui/screen.js';
 import type { Announcement } from './announcements.js';
@@ -76,7 +76,7 @@ function Layout({ stage, setup, role, leave, badge, overlay, foot, tools }: Matc
           {setup.rules.name}
         </h1>
         {badge}
-        <dl id="clocks">
+        <dl id="clocks" class="wrap">
           <Gauge kind="time" />
           <Gauge kind="elapsed" label="Played" />
         </dl>
@@ -84,13 +84,9 @@ function Layout({ stage, setup, role, leave, badge, overlay, foot, tools }: Matc
       <ol id="scores" aria-label="Scores">
         {scoreLines(setup).map((seats) => (
           <li key={seats[0]} class={`seat-${seats[0]} ${seats[0] === setup.seat ? 'own' : ''}`} hidden>
-            <span class="marks">
-              {seats.map((seat) => (
-                <SeatMark key={seat} seat={seat} />
-              ))}
-            </span>
-            <bdi class="name" />
-            <small>
+            <Marks seats={seats} />
+            <bdi class="name clipped" />
+            <small class="clipped">
               <span class="note" />
               <span class="standing" />
             </small>
@@ -104,7 +100,7 @@ function Layout({ stage, setup, role, leave, badge, overlay, foot, tools }: Matc
           {overlay}
         </div>
       </div>
-      <dl id="meters">
+      <dl id="meters" class="wrap">
         <Gauge kind="team" label="Team score" />
         <Gauge kind="lives" label="Lives" />
         <Gauge kind="level" label="Level" />
@@ -118,7 +114,7 @@ function Layout({ stage, setup, role, leave, badge, overlay, foot, tools }: Matc
       </dl>
       <Feed stage={stage} />
       <div id="foot">{foot}</div>
-      <nav id="tools" aria-label="Match">
+      <nav id="tools" class="wrap" aria-label="Match">
         {tools}
         <MuteButton />
         {document.fullscreenEnabled && (

@@ -2,10 +2,10 @@
 
 import type { ComponentChildren } from 'preact';
 import type { Strength } from '../../types/wire';
-import { counted, formatScore, isolated } from '../format.js';
+import { counted, dotted, formatScore, isolated } from '../format.js';
 import { sidesOf } from '../sides.js';
 import type { Question } from '../ui/dialog.js';
-import { CROSS, Icon, Name, SeatMark } from '../ui/labels.js';
+import { CROSS, Icon, Name, NameLine, SeatMark } from '../ui/labels.js';
 import { ActionButton } from '../ui/requests.js';
 import type { Person, RoomView, Send } from './room-view.js';
 
@@ -107,8 +107,6 @@ export function Unseated({ view, send }: Props) {
   );
 }
 
-export const dotted = (...parts: unknown[]) => parts.filter(Boolean).join(' · ');
-
 interface RowProps {
   class?: string;
   lead?: ComponentChildren;
@@ -116,12 +114,9 @@ interface RowProps {
 
 function Row(props: RowProps & { label: string; note?: ComponentChildren; buttons: ComponentChildren }) {
   return (
-    <li class={props.class}>
+    <li class={`wrap ${props.class ?? ''}`}>
       {props.lead}
-      <div class="grow">
-        <Name name={props.label} />
-        <small>{props.note}</small>
-      </div>
+      <NameLine name={props.label} note={props.note} />
       {props.buttons && <div class="row wrap">{props.buttons}</div>}
     </li>
   );
@@ -141,6 +136,7 @@ function PersonRow({
       {dotted(person === view.self && 'you', person === view.host && 'host', wins && counted(wins, 'win'))}
     </>
   );
+
   const button = (
     name: string,
     title: string,
@@ -240,12 +236,12 @@ export function Tally({ view: { tally, self } }: { view: RoomView }) {
         <h2 class="caption">The evening so far</h2>
         <ol class={`tally ${lengthOf(tally)}`}>
           {tally.map(({ id, label, wins, matches, points }) => (
-            <li key={label} class={id == null ? 'gone' : id === self?.id ? 'own' : ''}>
+            <li key={label} class={`wrap ${id == null ? 'gone' : id === self?.id ? 'own' : ''}`}>
               <b class="place">
                 {tally.findIndex((other) => other.wins === wins && other.points === points) + 1}
               </b>
               <Name name={label} />
-              <span class="totals">
+              <span class="totals wrap">
                 <b class="wins">{counted(wins, 'win')}</b>
                 <small class="played">{matches} played</small>
                 <small class="earned">{formatScore(points)} pts</small>

@@ -22,7 +22,7 @@ const MOST_BUBBLES = 4;
 const bubbles = new Store<{ reaction: Reaction; name: string }[]>([]);
 
 export const Reactions = ({ send }: { send: Send }) => (
-  <div class="reactions" role="group" aria-label="Reactions">
+  <div class="reactions wrap" role="group" aria-label="Reactions">
     {Object.entries(REACTIONS).map(([name, [words, drawing]]) => (
       <button
         key={name}
@@ -50,7 +50,7 @@ export function showBubble(reaction: Reaction, name: string) {
 export const Bubbles = () => (
   <ul id="bubbles" aria-live="polite">
     {useStore(bubbles).map((bubble) => (
-      <li key={bubble}>
+      <li key={bubble} class="row">
         <Icon path={REACTIONS[bubble.reaction][1]} />
         <span>
           <Name name={bubble.name} />

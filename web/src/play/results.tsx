@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { GameOver } from '../../types/wire';
 import { drawPoster } from '../draw/floor.js';
-import { counted, formatScore, formatTime } from '../format.js';
+import { counted, dotted, formatScore, formatTime } from '../format.js';
 import { Name, SeatMark, sideColours } from '../ui/labels.js';
 import { speak } from '../ui/notices.js';
 import { Screen } from '../ui/screen.js';
@@ -10,7 +10,7 @@ import { isShared, reasonOf, statsOf, verdict } from '../verdict.js';
 import type { SeenMatch } from './live-match.js';
 import { Actions, type RoomProps } from './lobby.js';
 import { LeaveLink } from './match-screen.js';
-import { LineUp, QueueChips, Tally, dotted } from './people.js';
+import { LineUp, QueueChips, Tally } from './people.js';
 import { Reactions } from './reactions.js';
 import { type RoomView, type Standing, standingsOf } from './room-view.js';
 
@@ -75,7 +75,7 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
           <p id="reason" class="lead">
             {reason}
           </p>
-          {countsMisses && ticks > 0 && <small id="miss-rule">Each miss is a goal for the other side.</small>}
+          {countsMisses && ticks > 0 && <small>Each miss is a goal for the other side.</small>}
           {unsaved && (
             <p id="unsaved" role="status">
               <b class="state awaited">Not saved yet</b> The server is still trying to store this result. It
@@ -91,9 +91,7 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
               </th>
               <th>Player</th>
               <th class="stat">Saves</th>
-              <th id="goals-heading" class="stat">
-                {countsMisses ? 'Misses' : 'Goals'}
-              </th>
+              <th class="stat">{countsMisses ? 'Misses' : 'Goals'}</th>
               <th class="stat">Bricks</th>
               <th>Score</th>
             </tr>
@@ -118,7 +116,9 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
             <Tally view={view} />
           </>
         ) : (
-          <div id="outcome">{outcome}</div>
+          <div id="outcome" class="stack">
+            {outcome}
+          </div>
         )}
       </div>
       {ending && <Poster ending={ending} />}
@@ -140,7 +140,7 @@ function ResultRow({ standing, result, view }: { standing: Standing; result: Gam
     <tr class={`seat-${stay.seat} ${outcome}`}>
       <td class="rank">{stats?.rank ?? '–'}</td>
       <th scope="row">
-        <div class="who">
+        <div class="who row">
           <SeatMark seat={stay.seat} />
           <div class="grow">
             <Name name={label} />

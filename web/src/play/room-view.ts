@@ -13,7 +13,7 @@ import type {
   TallyRow,
   Welcome,
 } from '../../types/wire';
-import { isolated, listed } from '../format.js';
+import { dotted, isolated, listed } from '../format.js';
 import { distinctNames } from '../names.js';
 
 export type Send = (message: ClientMessage) => void;
@@ -105,12 +105,8 @@ const ROTATION_NAMES: Record<Rotation, string | false> = {
 
 /** The room's settings, for the line above the mode's name. */
 export function settingsLine({ room }: RoomView) {
-  const parts = [
-    room.public ? 'Public room' : 'Private room',
-    room.locked && 'locked',
-    room.rotation && ROTATION_NAMES[room.rotation],
-  ];
-  return parts.filter(Boolean).join(' · ');
+  const rotation = room.rotation && ROTATION_NAMES[room.rotation];
+  return dotted(room.public ? 'Public room' : 'Private room', room.locked && 'locked', rotation);
 }
 
 /** How many others have no seat. */

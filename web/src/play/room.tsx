@@ -9,9 +9,10 @@ import type { Session } from '../net/session.js';
 import { Dialog, ask } from '../ui/dialog.js';
 import { JoinForm } from '../ui/home.js';
 import { useBack, useLatest, useListener, useModel, useWakeLock } from '../ui/hooks.js';
+import { Marks } from '../ui/labels.js';
 import { OnTop } from '../ui/notices.js';
 import { useData } from '../ui/requests.js';
-import { BusyMarks, FailureScreen, Waiting } from '../ui/screen.js';
+import { FailureScreen, Waiting } from '../ui/screen.js';
 import { LiveScreen } from './live-screen.js';
 import { Lobby, RoomPanel } from './lobby.js';
 import { useRole } from './match-screen.js';
@@ -107,8 +108,8 @@ export function Room({ request, contest, beside }: RoomOptions) {
       )}
       <OnTop>
         {(session.status === 'reconnecting' || session.stalled) && (
-          <div id="reconnecting" role="alert">
-            <BusyMarks /> Connection lost. Reconnecting…
+          <div id="reconnecting" class="row wrap" role="alert">
+            <Marks how="busy" /> Connection lost. Reconnecting…
           </div>
         )}
         <Bubbles />
@@ -133,7 +134,7 @@ function Failed({ visit, isContest }: { visit: Visit; isContest: boolean }) {
 
 /** Joins again once the server answers, since nobody stands by a big screen to press a button. */
 function Comeback({ visit }: { visit: Visit }) {
-  const { value: answer } = useData(() => request('notices'), [], { everyMs: RECHECK_MS });
+  const { value: answer } = useData(() => request('notices'), [], RECHECK_MS);
   useLayoutEffect(() => void (answer && visit.joinAgain()), [answer, visit]);
   return <p id="comeback">This page goes back in by itself as soon as the server answers.</p>;
 }

@@ -1,7 +1,7 @@
 import type { Update } from '../../types/wire';
 import { Court } from '../draw/court.js';
 import type { Cue, MatchSetup, Scene } from '../net/scene.js';
-import { copyExtras } from '../net/view.js';
+import { emptyScene, playerAtRest } from '../net/view.js';
 import { Store } from '../ui/hooks.js';
 import { speak } from '../ui/notices.js';
 import { type Announcement, type Occupant, announcementsOf } from './announcements.js';
@@ -64,21 +64,8 @@ export class Stage {
     if (!this.#match) return;
     const { setup } = this.#match;
     const { size } = setup.arena;
-    const player = {
-      score: 0,
-      paddle: { position: size / 2, velocity: 0 },
-      standing: { length: size / 6, shield: false, out: false },
-    };
-    const players = this.occupants.map((occupant) => occupant && player);
-    const meters = { elapsed: 0, level: 0, finale: false, peak: false };
-    const [grid, extras] = [{ life: [], kind: [] }, copyExtras()];
-    this.#draw(
-      setup,
-      { tick: 0, balls: [], players, meters, targets: [], grid, extras, events: [] },
-      [],
-      now,
-      true,
-    );
+    const players = this.occupants.map((occupant) => occupant && playerAtRest(size / 2, size / 6));
+    this.#draw(setup, { ...emptyScene(), players }, [], now, true);
   }
 
   announce(line: Announcement) {

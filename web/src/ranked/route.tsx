@@ -13,7 +13,7 @@ import { playerKey, playerName, storedKey } from '../identity.js';
 import { type RouteProps, navigate, redirect } from '../navigation.js';
 import { ModeFilter, RatingChart, profileOf, useChosenMode } from '../records/parts.js';
 import { formatRating } from '../records/wording.js';
-import { Loaded, useData } from '../ui/requests.js';
+import { Loaded, useData, useJson } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
 import { MATCH_ADDRESS, RankedMatch, RankedSearch } from './search.js';
 import './ranked.css';
@@ -91,7 +91,7 @@ function WayIn({ mode, player }: { mode: string; player?: string }) {
   return (
     <div class="columns">
       <div class="column">
-        <div class="card dark">
+        <div class="card dark stack">
           <p>
             Meet people of about your strength. Your rating rises and falls with each match, and leaving one
             is a loss.
@@ -119,10 +119,7 @@ function WayIn({ mode, player }: { mode: string; player?: string }) {
 }
 
 function Leaders({ mode, rows, ownPlayer }: { mode: string; rows: number; ownPlayer?: string }) {
-  const data = useData(
-    () => requestJson<Leaderboard>(`leaderboard?mode=${encodeURIComponent(mode)}&limit=${rows}`),
-    [mode],
-  );
+  const data = useJson<Leaderboard>(`leaderboard?mode=${encodeURIComponent(mode)}&limit=${rows}`);
   return (
     <Loaded data={data}>
       {({ players }) => (

@@ -2,7 +2,6 @@
 
 import { useState } from 'preact/hooks';
 import type { MatchRatings, RatingChange, Reserved, Searching } from '../../types/wire';
-import { requestJson } from '../api.js';
 import { ContestMatch, type Seat } from '../contest/match.js';
 import { Ticking, useContestSocket } from '../contest/parts.js';
 import { requestSettled } from '../contest/socket.js';
@@ -11,9 +10,11 @@ import { playerKey, playerName } from '../identity.js';
 import { redirect } from '../navigation.js';
 import type { Failure } from '../net/connection.js';
 import { formatRating } from '../records/wording.js';
+import { createRoom } from '../rooms.js';
 import { useWakeLock } from '../ui/hooks.js';
+import { Marks } from '../ui/labels.js';
 import { ActionButton, Loaded, useData } from '../ui/requests.js';
-import { BusyMarks, FailureScreen, Screen } from '../ui/screen.js';
+import { FailureScreen, Screen } from '../ui/screen.js';
 
 /** It names no mode, so that a reload or Back after the match starts no new search. */
 export const MATCH_ADDRESS = '?ranked';
@@ -55,13 +56,7 @@ function Queue({
   );
 
   const waited = <Ticking text={(now) => formatTime(Math.max(0, now - startedAt) / 1000)} />;
-  async function playBots() {
-    const { code } = await requestJson<{ code: string }>('rooms', {
-      method: 'POST',
-      body: { mode, bots: true },
-    });
-    setBotsRoom(code);
-  }
+  const playBots = async () => setBotsRoom((await createRoom({ mode, bots: true })).code);
   if (botsRoom)
     return (
       <ContestMatch
@@ -84,8 +79,8 @@ function Queue({
       />
     );
   return (
-    <Screen id="search" title="Looking for a match" class="notice">
-      <BusyMarks />
+    <Screen id="search" title="Looking for a match" class="notice stack">
+      <Marks how="busy" />
       <p class="caption">
         Ranked {mode}
         {typeof news === 'object' && ` · your rating: ${news.rating}`}
@@ -164,7 +159,9 @@ const Change = ({ before, after, provisional, repeat }: RatingChange) => (
     <p class="row wrap">
       <span class="caption">Your rating</span>
       <b class="rating">{formatRating(after, provisional)}</b>
-      <b class={`change ${after > before ? 'up' : after < before ? 'down' : ''}`}>{signed(after - before)}</b>
+      <b class={`change ${after > before ? 'good' : after < before ? 'bad' : ''}`}>
+        {signed(after - before)}
+      </b>
     </p>
     <small>
       {repeat

@@ -38,7 +38,7 @@ export function Account({ ownKey }: { ownKey: string }) {
         {showsLink ? (
           <TransferLink link={absoluteUrl(`?me#key=${ownKey}`)} />
         ) : (
-          <div class="action">
+          <div class="action stack">
             <p>There is no account: a secret key in this browser says that these matches are yours.</p>
             <button onClick={() => setShowsLink(true)}>Use on another device</button>
           </div>
@@ -46,7 +46,7 @@ export function Account({ ownKey }: { ownKey: string }) {
       </Panel>
       <div class="wide">
         <Panel title="Your data">
-          <div class="action">
+          <div class="action stack">
             <p>The server can remove your name from every match and replay, and delete your totals.</p>
             <button aria-busy={forget.busy} onClick={() => forget.run()}>
               Forget me
@@ -68,7 +68,7 @@ function TransferLink({ link }: { link: string }) {
   const place = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => place.current?.querySelector('button')?.focus(), []);
   return (
-    <div class="action" ref={place}>
+    <div class="action stack" ref={place}>
       <p>
         Scan this or open the link on your other device. <b>Keep it to yourself:</b> whoever has it can play
         as you, and erase your record.
@@ -148,7 +148,7 @@ function KeyOffer({ offered }: { offered: string }) {
               The link holds a player’s key{describe(theirs)}. Use it only if it is your own.
             </p>
             {!losesNothing && (
-              <p role="alert">
+              <p role="alert" class="error">
                 This replaces the key in this browser{describe(own)}. The two records are not merged, and you
                 lose this one unless you keep its own link.
               </p>

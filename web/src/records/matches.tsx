@@ -3,10 +3,10 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { BestScore, MatchPage, MatchRecord } from '../../types/wire';
 import { fetchModes, requestJson } from '../api.js';
-import { ago, formatScore } from '../format.js';
+import { ago, dotted, formatScore } from '../format.js';
 import { distinctNames } from '../names.js';
 import { ModeTitle, Name, SeatMark, sideColours, useModeTitle } from '../ui/labels.js';
-import { Loaded, Problem, useAction, useData } from '../ui/requests.js';
+import { Loaded, Problem, useAction, useData, useJson } from '../ui/requests.js';
 import { Panel } from '../ui/page.js';
 import { verdict } from '../verdict.js';
 import { ModeFilter, PlayerLink, PlayerName, ReplayLink, useChosenMode } from './parts.js';
@@ -46,10 +46,7 @@ export function History() {
 
 function BestScores({ mode, team }: { mode: string; team: boolean }) {
   const title = useModeTitle(mode);
-  const data = useData(
-    () => requestJson<BestScore[]>(`scores?mode=${encodeURIComponent(mode)}&limit=${BEST_SCORES}`),
-    [mode],
-  );
+  const data = useJson<BestScore[]>(`scores?mode=${encodeURIComponent(mode)}&limit=${BEST_SCORES}`);
   const names = distinctNames(data.value?.map(({ name }) => name) ?? []);
   return (
     <Panel title={mode ? `Best scores in ${title}` : 'Best scores'}>
@@ -59,16 +56,12 @@ function BestScores({ mode, team }: { mode: string; team: boolean }) {
             {scores.map(({ id, player, score, against, ended_at_ms }, index) => (
               <li key={`${id} ${names[index]}`}>
                 <b class="place">{index + 1}</b>
-                <div class="entry">
+                <div class="entry row wrap">
                   <PlayerName player={player} name={names[index]} />
                   <b class="points">{formatScore(score)}</b>
                   <ReplayLink id={id} label={names[index]} />
                 </div>
-                <small>
-                  {[describeOpponents(against, team), ago(Date.now() - ended_at_ms)]
-                    .filter(Boolean)
-                    .join(' · ')}
-                </small>
+                <small>{dotted(describeOpponents(against, team), ago(Date.now() - ended_at_ms))}</small>
               </li>
             ))}
             {!scores.length && (
@@ -183,11 +176,11 @@ function MatchRow({ match, player, isOwn }: { match: MatchRecord; player?: strin
         )}
         <b>{correction || played}</b>
         <small>
-          <ModeTitle mode={mode} /> · {facts.filter(Boolean).join(' · ')}
+          <ModeTitle mode={mode} /> · {dotted(...facts)}
         </small>
       </div>
       {ticks > 0 && <ReplayLink id={id} label={correction || played} />}
-      <ul class="line-up">
+      <ul class="line-up wrap">
         {entries.slice(0, MOST_SHOWN_ENTRIES).map((entry) => (
           <Entry key={entry.name} {...entry} team={match.won != null} own={entry.player === player} />
         ))}

@@ -4,7 +4,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ModeRating, Profile } from '../../types/wire';
 import { requestJson } from '../api.js';
-import { counted } from '../format.js';
+import { counted, dotted } from '../format.js';
 import { ModeTitle, Name } from '../ui/labels.js';
 import { formatRating, ratingLine } from './wording.js';
 import './parts.css';
@@ -37,7 +37,7 @@ export const PlayerName = ({ player, name }: { player?: string | null; name: str
 
 /** Figures over their labels. */
 export const Figures = ({ kind, of }: { kind: string; of: Record<string, string> }) => (
-  <dl class={`figures ${kind}`}>
+  <dl class={`figures wrap ${kind}`}>
     {Object.entries(of).map(([label, value]) => (
       <div key={label}>
         <dt class={kind === 'daily' ? 'caption' : ''}>{label}</dt>
@@ -82,16 +82,12 @@ export function ModeFilter({
 }
 
 export function RatingChart({ mode, rating, uncertainty, provisional, matches, rank, history }: ModeRating) {
-  const facts = [
-    `± ${uncertainty}`,
-    counted(matches, 'ranked match', 'ranked matches'),
-    provisional && 'provisional',
-  ];
+  const played = counted(matches, 'ranked match', 'ranked matches');
   return (
     <figure class="rating-chart">
-      <figcaption>
+      <figcaption class="wrap">
         <b class="rating">{formatRating(rating, provisional)}</b>
-        <small>{facts.filter(Boolean).join(' · ')}</small>
+        <small>{dotted(`± ${uncertainty}`, played, provisional && 'provisional')}</small>
         <a href={`?leaderboard&mode=${encodeURIComponent(mode)}`}>{rank ? `No. ${rank}` : 'Leaderboard'}</a>
       </figcaption>
       {history.length > 0 && <RatingPlot history={history} />}

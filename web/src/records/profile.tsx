@@ -8,7 +8,7 @@ import { playerKey, playerName, storedKey } from '../identity.js';
 import { DRAFT_ID } from '../modes.js';
 import { ModeTitle, useModeTitle } from '../ui/labels.js';
 import { ReportButton } from '../ui/report-link.js';
-import { Loaded, useData } from '../ui/requests.js';
+import { Loaded, useData, useJson } from '../ui/requests.js';
 import { Panel } from '../ui/page.js';
 import { Account } from './account.js';
 import { MatchList, type MatchSource } from './matches.js';
@@ -180,12 +180,9 @@ function Records({ profile: { player, totals, recent }, ...source }: MatchSource
 
 /** A chart for each mode in which a player is rated. */
 function Ratings({ player }: { player: string }) {
-  const data = useData(
-    () => requestJson<PlayerRatings>(`players/${encodeURIComponent(player)}/ratings`),
-    [player],
-  );
+  const data = useJson<PlayerRatings>(`players/${encodeURIComponent(player)}/ratings`);
   return (
-    <div id="ratings" class="column">
+    <div class="column">
       <Loaded data={data}>
         {({ ratings }) =>
           ratings.map((rating) => (
@@ -206,7 +203,7 @@ function RecentForm({ recent }: { recent: RecentMatch[] }) {
     <Panel title="Recent form">
       <figure id="form">
         <ol>{recent.map((match) => <FormBar key={match.ended_at_ms} {...match} />).reverse()}</ol>
-        <figcaption>
+        <figcaption class="wrap">
           <b>
             {recent.length === 1
               ? `${wins ? 'Won' : 'Did not win'} the last match`

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RouteProps } from '../navigation.js';
 import { Page } from '../ui/page.js';
@@ -14,31 +15,14 @@ const TABS = [
 export default function Records({ query }: RouteProps) {
   const [key] = useState(new URLSearchParams(location.hash.slice(1)).get('key'));
   const player = query.get('player');
-  if (key != null)
-    return (
-      <Page id="key-import" title="Use a key" tabs={TABS}>
-        <KeyImport text={key} />
-      </Page>
-    );
-  if (player)
-    return (
-      <Page id="profile" title="Profile" tabs={TABS}>
-        <div class="column">
-          <PublicProfile player={player} />
-        </div>
-      </Page>
-    );
-  if (query.has('me'))
-    return (
-      <Page id="me" title="My matches" tabs={TABS}>
-        <div class="column">
-          <OwnProfile />
-        </div>
-      </Page>
-    );
-  return (
-    <Page id="history" title="Replays and best scores" tabs={TABS}>
-      <History />
+  const page = (id: string, title: string, contents: ComponentChildren) => (
+    <Page id={id} title={title} tabs={TABS}>
+      {contents}
     </Page>
   );
+  const column = (contents: ComponentChildren) => <div class="column">{contents}</div>;
+  if (key != null) return page('key-import', 'Use a key', <KeyImport text={key} />);
+  if (player) return page('profile', 'Profile', column(<PublicProfile player={player} />));
+  if (query.has('me')) return page('me', 'My matches', column(<OwnProfile />));
+  return page('history', 'Replays and best scores', <History />);
 }

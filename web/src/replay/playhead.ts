@@ -1,10 +1,9 @@
 import type { Occupant } from '../play/announcements.js';
-import type { Replay } from './file.js';
+import { type Replay, unpackFrames } from './file.js';
 import type { Update } from '../../types/wire';
 import { distinctNames } from '../names.js';
 import { decodeBatch } from '../net/binary.js';
 import { Playback } from '../net/playback.js';
-import { unpackFrames } from './file.js';
 
 /**
  * A position in a replay. `Playhead.at` makes one, and `advance` plays on from it. It has two segments unpacked

@@ -30,13 +30,13 @@ export function BigScreen({ code }: { code: string }) {
   const purpose =
     phase === 'finished' ? 'For replays' : !tournament || isOpen(tournament) ? 'To enter' : 'To follow';
   return (
-    <Screen id="tournament-screen" title="Big screen" class={`dark phase-${phase}`}>
+    <Screen id="tournament-screen" title="Big screen" class={`dark stack phase-${phase}`}>
       <Heading feed={feed} />
-      <div id="way-in">
+      <div id="way-in" class="row wrap">
         <EntryQr code={code} />
-        <div>
+        <div class="stack">
           <p>
-            <span>{purpose}, scan or go to </span>
+            <span class="none">{purpose}, scan or go to </span>
             <b>{typedAddress()}</b>
           </p>
           <CodeLetters code={code} />

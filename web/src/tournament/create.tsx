@@ -7,7 +7,7 @@ import { fetchModes, requestJson } from '../api.js';
 import { storedKey } from '../identity.js';
 import { redirect } from '../navigation.js';
 import { Choice, Choices } from '../ui/dialog.js';
-import { Name } from '../ui/labels.js';
+import { NameLine } from '../ui/labels.js';
 import { ModeChoices, SharedModeButton } from '../ui/mode-choice.js';
 import { Form, Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
@@ -50,10 +50,7 @@ export function Creation({ wanted }: { wanted: string | null }) {
           <ul class="lines">
             {earlier.map(({ code, title }) => (
               <li key={code}>
-                <div class="grow">
-                  <Name name={title} />
-                  <small>{code}</small>
-                </div>
+                <NameLine name={title} note={code} />
                 <a class="button" href={organiserAddress(code)}>
                   Open
                 </a>

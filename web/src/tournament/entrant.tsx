@@ -6,7 +6,7 @@ import { ContestMatch } from '../contest/match.js';
 import { NameForm } from '../contest/parts.js';
 import { counted, isolated, ordinal } from '../format.js';
 import { playerName } from '../identity.js';
-import { navigate } from '../navigation.js';
+import { linkOf, navigate } from '../navigation.js';
 import { useInterval, useListener, useModel, useWakeLock } from '../ui/hooks.js';
 import { speak, toast } from '../ui/notices.js';
 import { ActionButton, useAction } from '../ui/requests.js';
@@ -89,8 +89,8 @@ function TournamentPage({ feed }: { feed: EntrantFeed }) {
   const live = useLiveRoom();
   const leave = useAction(navigate, { question: LEAVING });
   useListener(document, 'click', (click: MouseEvent) => {
-    const link = click.target instanceof Element && click.target.closest('a');
-    if (!isCompeting || !link || link.target || click.ctrlKey || click.metaKey || click.shiftKey) return;
+    const link = linkOf(click);
+    if (!link || !isCompeting) return;
     click.preventDefault();
     leave.run(link.href);
   });
@@ -134,7 +134,7 @@ function OwnCard({ feed, news }: { feed: EntrantFeed; news: TournamentNews }) {
     if (hadFocus && document.activeElement === document.body) card.current?.focus();
   });
   return (
-    <div id="own-card" class="card dark" tabIndex={-1} ref={card}>
+    <div id="own-card" class="card dark stack" tabIndex={-1} ref={card}>
       {feed.isWithdrawing ? (
         <>
           <h2>Withdrawing…</h2>
@@ -174,7 +174,7 @@ function OwnStatus({ feed, news, you }: { feed: EntrantFeed; news: TournamentNew
       )}
       {isOn && status === 'active' && (
         <div>
-          <ActionButton id="withdraw" class="link" question={WITHDRAWAL} action={() => feed.withdraw()}>
+          <ActionButton class="link" question={WITHDRAWAL} action={() => feed.withdraw()}>
             Withdraw
           </ActionButton>
         </div>
@@ -193,7 +193,7 @@ function WayIn({ feed, news }: { feed: EntrantFeed; news: TournamentNews }) {
     <>
       <h2>{open ? 'Enter this tournament' : 'Entries have closed'}</h2>
       {feed.refusal ? (
-        <p key="refusal" role="alert">
+        <p key="refusal" role="alert" class="error">
           {feed.refusal}
         </p>
       ) : (
@@ -212,9 +212,7 @@ function Leaders({ news, showAll }: { news: TournamentNews; showAll(): void }) {
     <>
       <StandingsPanel summary={news} rows={rows} ownPlayer={own?.player} />
       <div>
-        <button id="show-all" onClick={showAll}>
-          Show everyone, and every match
-        </button>
+        <button onClick={showAll}>Show everyone, and every match</button>
       </div>
     </>
   );

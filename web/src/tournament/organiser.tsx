@@ -137,11 +137,7 @@ function Desk({ code, hostKey, ordered }: { code: string; hostKey: string; order
         </summary>
         <p class="none">Keep this link to yourself. Whoever has it can remove entrants and change results.</p>
         {/* The key is in the link's fragment, which no browser sends to a server. */}
-        <CopyField
-          id="organiser-link"
-          label="Organiser’s link"
-          text={absoluteUrl(`${organiserAddress(code)}#host=${hostKey}`)}
-        />
+        <CopyField label="Organiser’s link" text={absoluteUrl(`${organiserAddress(code)}#host=${hostKey}`)} />
       </details>
       {correcting && drawing && (
         <Correction {...correcting} names={drawing.names} send={send} onClose={() => setCorrecting(null)} />
@@ -151,22 +147,22 @@ function Desk({ code, hostKey, ordered }: { code: string; hostKey: string; order
 }
 
 const Invitation = ({ code }: { code: string }) => (
-  <div id="entry-card" class="card dark">
+  <div id="entry-card" class="card dark stack">
     <div class="row wrap">
-      <div class="grow">
+      <div class="grow stack">
         <CodeLetters code={code} />
         <small>Entrants scan this, or type the code on the front page.</small>
       </div>
       <EntryQr code={code} />
     </div>
-    <CopyField id="entry-link" label="Link to enter" text={absoluteUrl(entryAddress(code))} />
+    <CopyField label="Link to enter" text={absoluteUrl(entryAddress(code))} />
     <LocalWarning />
   </div>
 );
 
 /** Each link opens a new tab, so the organiser's page stays. */
 const OtherScreens = ({ code, phase }: Tournament) => (
-  <div class="controls">
+  <div class="controls stack">
     <div class="row wrap">
       <a class="button" href={screenAddress(code)} target="_blank">
         Open the big screen
@@ -192,7 +188,7 @@ function StartControls({ tournament: { entrants, format }, send }: { tournament:
       : 'Nobody can enter a knockout after its start.';
   return (
     <Panel title="3 · Start when everyone is in">
-      <div class="controls">
+      <div class="controls stack">
         <div class="row wrap">
           <ActionButton id="start" class="primary" disabled={entrants < 2} action={() => send('start')}>
             {entrants < 2 ? 'Start' : `Start with ${counted(entrants, 'player')}`}
@@ -208,10 +204,10 @@ function RoundControls({ tournament, send }: { tournament: Tournament; send: Sen
   const { held, next_round_in_ms, round, planned_rounds } = tournament;
   const inBreak = next_round_in_ms != null;
   return (
-    <div class="controls">
+    <div class="controls stack">
       <div class="row wrap">
         {inBreak && (
-          <ActionButton id="next-round" class="primary" action={() => send('hold', { held: false })}>
+          <ActionButton class="primary" action={() => send('hold', { held: false })}>
             Start the next round
           </ActionButton>
         )}
@@ -232,7 +228,7 @@ function RoundControls({ tournament, send }: { tournament: Tournament; send: Sen
 }
 
 const Ending = ({ tournament }: { tournament: Tournament }) => (
-  <div class="controls">
+  <div class="controls stack">
     <Podium tournament={tournament} />
     <div class="row wrap">
       <a class="button primary" href={entryAddress(tournament.code)}>
@@ -292,8 +288,8 @@ function Correction({ table, round, names, send, onClose }: CorrectionProps) {
     onClose();
   }
   return (
-    <Dialog id="correction" title={`Round ${round}, table ${table.table}`} onClose={onClose}>
-      <Form action={save}>
+    <Dialog id="correction" class="narrow" title={`Round ${round}, table ${table.table}`} onClose={onClose}>
+      <Form action={save} class="stack">
         <p>
           Give each player a place. Equal places are a tie.{' '}
           {finished

@@ -24,7 +24,7 @@ export function Heading({ feed: { summary, progress } }: { feed: Feed }) {
       <h1>
         <bdi>{summary ? titleOf(summary.name, mode) : 'Tournament'}</bdi>
       </h1>
-      <p class="lead stage">
+      <p class="lead stage wrap">
         <b role="status">{summary && stageLine(summary)}</b>
         <span class="none">
           <Ticking text={progress} />
@@ -56,8 +56,7 @@ export function Standings({ summary, rows, ownPlayer, action }: StandingsProps) 
       rows={rows.map((row) => {
         const name = names.get(row.player) ?? row.name;
         return {
-          player: row.player,
-          rank: row.rank,
+          ...row,
           name,
           note: standingNote(row, summary),
           value: summary.phase === 'entry' ? undefined : String(row.points),
@@ -77,7 +76,7 @@ export const StandingsPanel = (props: StandingsProps) => (
       <small>{rulesLine(props.summary)}</small>
       {/* A link with a target is left to the browser. */}
       {props.summary.phase !== 'entry' && (
-        <a id="csv" href={`api/${apiPath(props.summary.code)}/standings.csv`} target="_self" download>
+        <a href={`api/${apiPath(props.summary.code)}/standings.csv`} target="_self" download>
           Download as CSV
         </a>
       )}
@@ -95,7 +94,7 @@ export function Podium({ tournament }: { tournament: Tournament }) {
         const name = names.get(player) ?? '';
         return (
           <li key={player} class={`seat-${STEP_SEATS[index]}`} style={{ '--letters': name.length }}>
-            <div class="standing-on">
+            <div class="standing-on stack">
               <SeatMark seat={STEP_SEATS[index]} />
               <Name name={name} />
               <small>

@@ -4,11 +4,11 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Table, Tournament } from '../../types/wire';
 import { socketEndpoint } from '../api.js';
-import { Ticking, useTicking } from '../contest/parts.js';
+import { Ticking } from '../contest/parts.js';
 import { counted, formatScore, ordinal } from '../format.js';
 import { Session } from '../net/session.js';
 import { LiveRoom, LiveView } from '../play/live-view.js';
-import { useFrame, useModel } from '../ui/hooks.js';
+import { useFrame, useModel, useTicking } from '../ui/hooks.js';
 import { Name } from '../ui/labels.js';
 import { Panel } from '../ui/page.js';
 import { type Column, Lobbies, type Slot, lobbyLine } from './rounds.js';
@@ -54,12 +54,12 @@ function TableCard({ drawing, table, round }: Place & { drawing: Drawing }) {
   const { finished, corrected, replayed, players, room } = table;
   const isOn = !finished && tournament.phase === 'running';
   return (
-    <div class={isOn ? 'table-card playing' : 'table-card'}>
-      <p class="about">
+    <div class={`table-card stack ${isOn ? 'playing' : ''}`}>
+      <p class="about row wrap">
         <span class="caption">Table {table.table}</span>
         {isOn && <LiveTag room={room} lobbies={lobbies} />}
         {!isOn && !finished && <span class="tag">not played</span>}
-        {corrected && <span class="tag corrected">corrected</span>}
+        {corrected && <span class="tag warn">corrected</span>}
         {replayed && <span class="tag">replayed</span>}
       </p>
       <ul>
@@ -72,14 +72,14 @@ function TableCard({ drawing, table, round }: Place & { drawing: Drawing }) {
           {room ? <Ticking text={(now) => lobbies!.line(room, now)} /> : 'Waiting for a free room'}
         </p>
       )}
-      {actions && <div class="table-actions">{actions(table, round)}</div>}
+      {actions && <div class="table-actions wrap">{actions(table, round)}</div>}
     </div>
   );
 }
 
 function LiveTag({ room, lobbies }: { room?: string | null; lobbies?: Lobbies }) {
   const state = useTicking((now) => (!room || lobbies?.line(room, now) ? 'waiting' : 'live'));
-  return <span class={`tag ${state}`}>{state}</span>;
+  return <span class={state === 'live' ? 'tag good' : 'tag warn'}>{state}</span>;
 }
 
 function PlayerLine({ drawing, player, table }: { drawing: Drawing; player: string; table?: Table }) {
@@ -95,8 +95,8 @@ function PlayerLine({ drawing, player, table }: { drawing: Drawing; player: stri
 }
 
 const ByeCard = ({ drawing, players }: { drawing: Drawing; players: string[] }) => (
-  <div class="table-card bye">
-    <p class="about">
+  <div class="table-card bye stack">
+    <p class="about row wrap">
       <span class="caption">Bye</span>
     </p>
     <ul>
@@ -144,7 +144,7 @@ export function WatchCard({ live }: { live: LiveRoom }) {
   useFrame((now) => live.isStale(now) && live.isOver && live.watch(null));
   if (!live.room) return null;
   return (
-    <div id="watching" class="card dark">
+    <div id="watching" class="card dark stack">
       <LiveView live={live} otherwise={() => ''} describeLobby={lobbyLine} />
       <button ref={stop} onClick={() => live.watch(null)}>
         Stop watching
@@ -207,7 +207,7 @@ export function Bracket({ drawing, columns }: { drawing: Drawing; columns: Colum
   function card(slot: Slot, round: number) {
     if (!slot)
       return (
-        <div class="table-card undecided">
+        <div class="table-card undecided stack">
           <small>To be decided</small>
         </div>
       );
@@ -219,7 +219,7 @@ export function Bracket({ drawing, columns }: { drawing: Drawing; columns: Colum
   }
   return (
     <div class="bracket">
-      <div>
+      <div class="stack">
         {columns.map(({ round, slots, branches }, index) => (
           <div key={round} class={branches && index < columns.length - 1 ? 'branches' : ''}>
             <h2 class="caption">{roundName(drawing.tournament, round)}</h2>

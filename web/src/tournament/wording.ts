@@ -1,7 +1,7 @@
 // A tournament's state in words, and what it means for one entrant. It does not touch the DOM.
 
 import type { OwnEntry, Round, StandingsRow, TournamentNews } from '../../types/wire';
-import { counted, formatScore, formatTime, ordinal } from '../format.js';
+import { counted, dotted, formatScore, formatTime, ordinal } from '../format.js';
 
 /** What the news and the full state share. */
 export type Summary = Omit<TournamentNews, 'leaders' | 'playing' | 'you'>;
@@ -15,7 +15,7 @@ export const titleOf = (name: string | null | undefined, modeTitle: string) =>
 export function formatLine({ format, planned_rounds }: Summary, modeTitle: string) {
   const isSwiss = format === 'swiss';
   const length = isSwiss && planned_rounds && counted(planned_rounds, 'round');
-  return [isSwiss ? 'Swiss' : 'Knockout', modeTitle, length].filter(Boolean).join(' · ');
+  return dotted(isSwiss ? 'Swiss' : 'Knockout', modeTitle, length);
 }
 
 /**

@@ -1,17 +1,18 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { CreatedRoom, ModeListing } from '../../types/wire';
-import { fetchModes, requestJson } from '../api.js';
+import { useState } from 'preact/hooks';
+import type { ModeListing } from '../../types/wire';
 import { storedKey } from '../identity.js';
 import { isSharedId } from '../modes.js';
 import { enterRoom } from '../navigation.js';
+import { createRoom } from '../rooms.js';
 import { Choice, Choices, Dialog } from './dialog.js';
-import { ModeChoices, SharedModeButton, defaultFirst } from './mode-choice.js';
-import { Loaded, Problem, type Values, useAction, useData, valuesOf } from './requests.js';
+import { useIsMounted } from './hooks.js';
+import { ModeChoices, SharedModeButton, useModes } from './mode-choice.js';
+import { Loaded, Problem, type Values, useAction, valuesOf } from './requests.js';
 
 const BOTS = { '': 'None', easy: 'Easy', normal: 'Normal', hard: 'Hard' };
 
 export function CreateRoom({ onClose }: { onClose: () => void }) {
-  const modes = useData(async () => defaultFirst(await fetchModes()), []);
+  const modes = useModes();
   const [chosen, setChosen] = useState<ModeListing>();
   const [chosenBots, setBots] = useState<string>();
   const [wantsPublic, setPublic] = useState(false);
@@ -20,15 +21,10 @@ export function CreateRoom({ onClose }: { onClose: () => void }) {
   const isUnlisted = !!mode && isSharedId(mode.name);
   const isPublic = wantsPublic && !isUnlisted;
 
-  const isOpen = useRef(true);
-  useLayoutEffect(() => () => void (isOpen.current = false), []);
+  const isOpen = useIsMounted();
   async function create({ screen }: Values) {
     const body = { mode: mode?.name, public: isPublic, bots: !!bots, strength: bots || null };
-    const { code, host_key } = await requestJson<CreatedRoom>('rooms', {
-      method: 'POST',
-      body,
-      key: storedKey(),
-    });
+    const { code, host_key } = await createRoom(body, storedKey());
     if (isOpen.current) enterRoom({ room: code, host_key, spectate: screen === 'big' });
   }
   const { run, busy, error } = useAction(create, { inline: true });
@@ -39,14 +35,19 @@ export function CreateRoom({ onClose }: { onClose: () => void }) {
     setBots(undefined);
   }
   return (
-    <Dialog id="create-dialog" title="Create a room" onClose={onClose}>
-      <form id="create-form" aria-busy={busy || undefined} onSubmit={(event) => run(valuesOf(event))}>
+    <Dialog title="Create a room" onClose={onClose}>
+      <form
+        id="create-form"
+        class="stack"
+        aria-busy={busy || undefined}
+        onSubmit={(event) => run(valuesOf(event))}
+      >
         <fieldset>
           <legend class="caption">Mode</legend>
           <Loaded data={modes}>
             {(listed) => <ModeChoices id="modes" modes={listed} value={mode} onChange={choose} />}
           </Loaded>
-          <SharedModeButton id="create-shared" choose={choose} />
+          <SharedModeButton choose={choose} />
         </fieldset>
         <div class="row wrap">
           <Choices legend="Bots in free seats">
@@ -94,7 +95,7 @@ export function CreateRoom({ onClose }: { onClose: () => void }) {
           <button id="create" class="primary">
             Create
           </button>
-          <Problem id="create-error" error={error} />
+          <Problem error={error} />
         </footer>
       </form>
     </Dialog>

@@ -27,6 +27,7 @@ export function FormDialog({ title, text, confirm, final, send, onClose, childre
   return (
     <Modal class="form-dialog" role={role} aria-label={title} aria-describedby="form-text" onClose={onClose}>
       <form
+        class="stack"
         aria-busy={busy || undefined}
         onSubmit={(event) => run(valuesOf(event))}
         // The key that opened the dialog must not answer it too.

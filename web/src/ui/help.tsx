@@ -1,7 +1,6 @@
 // "How to play". Its pictures come from the court's own drawing code, so they cannot differ from it.
 
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { BallTraits, CellKind, PickupKind } from '../../types/wire';
 import { drawBall, drawServe } from '../draw/balls.js';
 import { BOTTOM, Camera } from '../draw/camera.js';
@@ -11,15 +10,13 @@ import { Palette } from '../draw/palette.js';
 import { drawPickup } from '../draw/pickups.js';
 import { drawPaddle, drawWall } from '../draw/walls.js';
 import { SMASHED } from '../net/smash.js';
+import { playerAtRest } from '../net/view.js';
+import { Canvas } from './canvas.js';
 import { Dialog } from './dialog.js';
 import './help.css';
 
 const SIDE = 144;
-const PLAYER = {
-  score: 0,
-  paddle: { position: 50, velocity: 0 },
-  standing: { length: 84, shield: false, out: false },
-};
+const PLAYER = playerAtRest(50, 84);
 const colour = new Palette({}).of(BOTTOM);
 
 type Picture = (ctx: CanvasRenderingContext2D) => void;
@@ -119,19 +116,16 @@ const TOPICS: Record<string, Entry[]> = {
   ],
 };
 
-function Item({ entry }: { entry: Entry }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => {
-    const [, , ...pictures] = entry;
-    for (const draw of pictures) draw(contextOf(canvas.current!));
-  }, [entry]);
-  return (
-    <li>
-      <canvas width={SIDE} height={SIDE} ref={canvas} />
-      <b>{entry[0]}</b> {entry[1]}
-    </li>
-  );
-}
+const Item = ({ entry: [name, text, ...pictures] }: { entry: Entry }) => (
+  <li>
+    <Canvas
+      pixels={SIDE}
+      look={name}
+      draw={(canvas) => pictures.forEach((draw) => draw(contextOf(canvas)))}
+    />
+    <b>{name}</b> {text}
+  </li>
+);
 
 export const Help = ({ onClose }: { onClose: () => void }) => (
   <Dialog id="help" title="How to play" onClose={onClose}>

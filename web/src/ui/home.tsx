@@ -7,16 +7,15 @@ import { fetchModes, requestJson } from '../api.js';
 import { Court, prefersReducedMotion } from '../draw/court.js';
 import { DEMO_SETUP, newDemo, stepDemo } from '../draw/demo.js';
 import { roomCode } from '../format.js';
-import { playerName, setPlayerName } from '../identity.js';
 import { matchUp, modeAddress } from '../modes.js';
 import { enterRoom } from '../navigation.js';
 import type { Scene } from '../net/scene.js';
 import { loadItem, saveItem } from '../storage.js';
 import { Choice, OpenButton } from './dialog.js';
 import { useFrame } from './hooks.js';
-import { ModeTitle } from './labels.js';
+import { ModeTitle, NameInput } from './labels.js';
 import { showAnnouncement } from './notices.js';
-import { Form, type Values, useData } from './requests.js';
+import { Form, type Values, useData, useJson } from './requests.js';
 import { Screen } from './screen.js';
 
 const ROOMS_EVERY_MS = 3000;
@@ -44,8 +43,8 @@ const fetchAnnouncement = async () => showAnnouncement((await requestJson<Notice
 
 /** `invitedTo` is the code in the link that led here. An invitation offers that one room to join. */
 export function Home({ invitedTo }: { invitedTo?: string }) {
-  const modes = useData(fetchModes, [], { everyMs: NEWS_EVERY_MS }).value ?? [];
-  useData(fetchAnnouncement, [], { everyMs: NEWS_EVERY_MS });
+  const modes = useData(fetchModes, [], NEWS_EVERY_MS).value ?? [];
+  useData(fetchAnnouncement, [], NEWS_EVERY_MS);
   return (
     <Screen id="home" class="split" label="Front page">
       <div class="sheet">
@@ -57,6 +56,7 @@ export function Home({ invitedTo }: { invitedTo?: string }) {
         <div class="row wrap">
           <OpenButton
             id="open-create"
+            class="fill"
             load={() => import('./create-room.js')}
             dialog={({ CreateRoom }, close) => <CreateRoom onClose={close} />}
           >
@@ -68,7 +68,7 @@ export function Home({ invitedTo }: { invitedTo?: string }) {
           <>
             <nav id="contests" class="row wrap" aria-label="More to do">
               {Object.entries(MORE).map(([href, label]) => (
-                <a key={href} class="button" href={href}>
+                <a key={href} class="button fill" href={href}>
                   {label}
                 </a>
               ))}
@@ -109,7 +109,6 @@ const Wordmark = () => (
 );
 
 function PlayForm({ modes, invitedTo }: { modes: ModeListing[]; invitedTo?: string }) {
-  const [name] = useState(playerName);
   const [remembered, setRemembered] = useState(() => loadItem('mode'));
   const offered = modes
     .filter((mode) => mode.default || QUICK_MODES.includes(mode.name))
@@ -127,25 +126,15 @@ function PlayForm({ modes, invitedTo }: { modes: ModeListing[]; invitedTo?: stri
     >
       {invitedTo && (
         <p id="invited">
-          You are invited to room <b id="invited-to">{invitedTo}</b>.
+          You are invited to room <b>{invitedTo}</b>.
         </p>
       )}
       <label class="caption" for="name">
         Your name
       </label>
       <div class="row wrap">
-        <input
-          id="name"
-          class="grow"
-          maxLength={32}
-          dir="auto"
-          autocomplete="nickname"
-          spellcheck={false}
-          placeholder="Type a name"
-          defaultValue={name}
-          onInput={(event) => setPlayerName(event.currentTarget.value)}
-        />
-        <button id="play" class="primary">
+        <NameInput id="name" class="grow" autocomplete="nickname" />
+        <button id="play" class="primary fill">
           {invitedTo ? 'Join' : 'Play'}
         </button>
       </div>
@@ -204,7 +193,7 @@ const Featured = ({ modes }: { modes: ModeListing[] }) =>
   modes.length > 0 && (
     <div id="featured">
       <h2 class="caption">Featured modes</h2>
-      <nav id="featured-modes" class="row wrap links" aria-label="Featured modes">
+      <nav class="row wrap links" aria-label="Featured modes">
         {modes.map(({ name, title, description }) => (
           <a key={name} href={modeAddress(name)} title={description}>
             <bdi>{title ?? name}</bdi>
@@ -215,9 +204,7 @@ const Featured = ({ modes }: { modes: ModeListing[] }) =>
   );
 
 function PublicRooms() {
-  const { value, error } = useData(() => requestJson<RoomListing[]>('rooms'), [], {
-    everyMs: ROOMS_EVERY_MS,
-  });
+  const { value, error } = useJson<RoomListing[]>('rooms', ROOMS_EVERY_MS);
   const none =
     error?.message ?? (value?.length === 0 && 'None right now, but the bots are always up for a game.');
   const line = ({ code, mode, phase, players, seats = 4 }: RoomListing) => (

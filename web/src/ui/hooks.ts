@@ -22,6 +22,13 @@ export function useModel<T extends object>(create: (changed: () => void) => T & 
   return model;
 }
 
+/** Whether the component is still there, for an answer that may come after it has gone. */
+export function useIsMounted(): { readonly current: boolean } {
+  const isMounted = useRef(true);
+  useLayoutEffect(() => () => void (isMounted.current = false), []);
+  return isMounted;
+}
+
 /** A value that is set from outside the components that show it. */
 export class Store<T> {
   readonly watchers = new Set<() => void>();
@@ -76,6 +83,13 @@ export function useFrame(run: (now: number) => void) {
     if (!isPainting) requestAnimationFrame(paint);
     isPainting = true;
   }, []);
+}
+
+/** A value that changes with time. The component is drawn again only when it has. */
+export function useTicking<T>(read: (now: number) => T) {
+  const [redraw, shown] = [useRedraw(), read(performance.now())];
+  useFrame((now) => read(now) !== shown && redraw());
+  return shown;
 }
 
 export function useInterval(run: () => void, ms: number | null) {

@@ -1,21 +1,29 @@
 // The small things that name a person, a mode or a seat.
 
+import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { requestJson } from '../api.js';
 import { Palette } from '../draw/palette.js';
+import { playerName, setPlayerName } from '../identity.js';
 import { DRAFT_ID, isSharedId, modeTitle, rememberTitle } from '../modes.js';
 import type { Sided } from '../sides.js';
 
 export const CROSS = 'M6 6l12 12M18 6L6 18';
 
 /** A person's name. It cannot reorder the text around it, and its tooltip has it whole where it is cut short. */
-export function Name({ name, class: extra }: { name: string; class?: string }) {
-  return (
-    <bdi class={extra ? `name ${extra}` : 'name'} title={name}>
-      {name}
-    </bdi>
-  );
-}
+export const Name = ({ name }: { name: string }) => (
+  <bdi class="name" title={name}>
+    {name}
+  </bdi>
+);
+
+/** In a list: a name over its small print. */
+export const NameLine = ({ name, note }: { name: string; note: ComponentChildren }) => (
+  <div class="grow">
+    <Name name={name} />
+    <small>{note}</small>
+  </div>
+);
 
 const titleRequests = new Map<string, Promise<void>>();
 
@@ -38,17 +46,9 @@ export function useModeTitle(mode: string) {
   return modeTitle(mode);
 }
 
-export function ModeTitle({
-  mode,
-  as: Tag = 'span',
-  id,
-}: {
-  mode: string;
-  as?: 'span' | 'b' | 'h1';
-  id?: string;
-}) {
+export function ModeTitle({ mode, as: Tag = 'span' }: { mode: string; as?: 'span' | 'b' }) {
   return (
-    <Tag id={id} class="mode" dir="auto">
+    <Tag class="mode" dir="auto">
       {useModeTitle(mode)}
     </Tag>
   );
@@ -68,4 +68,29 @@ export const Icon = ({ path }: { path: string }) => (
 export function sideColours(sided: Sided) {
   const palette = new Palette(sided);
   return Object.fromEntries([0, 1, 2, 3].map((seat) => [`--colour-${seat}`, palette.of(seat)]));
+}
+
+/** Seats' marks side by side: all four, unless `seats` says which. */
+export const Marks = ({ seats = [0, 1, 2, 3], how = '' }: { seats?: number[]; how?: string }) => (
+  <span class={`marks ${how}`}>
+    {seats.map((seat) => (
+      <SeatMark key={seat} seat={seat} />
+    ))}
+  </span>
+);
+
+/** The field for the player's own name, which is kept as it is typed. */
+export function NameInput(input: ComponentProps<'input'>) {
+  const [name] = useState(playerName);
+  return (
+    <input
+      maxLength={32}
+      dir="auto"
+      spellcheck={false}
+      placeholder="Type a name"
+      defaultValue={name}
+      onInput={(event) => setPlayerName(event.currentTarget.value)}
+      {...input}
+    />
+  );
 }

@@ -1,7 +1,6 @@
 // Choosing a mode: one of those on offer, or a shared one.
 
 import { useState } from 'preact/hooks';
-import type { ModeDetails } from '../../types/editor';
 import type { ModeListing } from '../../types/wire';
 import { fetchModes } from '../api.js';
 import { matchUp } from '../modes.js';
@@ -9,11 +8,14 @@ import { Choice, Dialog } from './dialog.js';
 import { Loaded, useData } from './requests.js';
 import { SharedModeDialog } from './shared-modes.js';
 
-export const defaultFirst = (modes: ModeListing[]) =>
-  [...modes].sort((a, b) => Number(b.default) - Number(a.default));
+type Choose = (mode: ModeListing) => void;
+
+/** The modes on offer, the default first. */
+export const useModes = () =>
+  useData(async () => (await fetchModes()).sort((a, b) => Number(b.default) - Number(a.default)), []);
 
 /** The contents of a mode's card. */
-export const ModeSummary = ({ mode }: { mode: ModeListing }) => (
+const ModeSummary = ({ mode }: { mode: ModeListing }) => (
   <>
     <b class="mode" dir="auto">
       {mode.title ?? mode.name}
@@ -27,7 +29,7 @@ interface ModeChoicesProps {
   id?: string;
   modes: ModeListing[];
   value: ModeListing | undefined;
-  onChange: (mode: ModeListing) => void;
+  onChange: Choose;
 }
 
 /** A card for each mode. A value that is not one of `modes` comes first, and stays when another is chosen. */
@@ -53,15 +55,33 @@ export function ModeChoices({ id, modes, value, onChange }: ModeChoicesProps) {
 }
 
 /** `choose` may throw, to refuse the mode and say why. */
-export function SharedModeButton({ id, choose }: { id?: string; choose: (mode: ModeDetails) => void }) {
+export function SharedModeButton({ choose }: { choose: Choose }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <button id={id} type="button" class="link" onClick={() => setOpen(true)}>
+      <button type="button" class="link" onClick={() => setOpen(true)}>
         Use a shared board
       </button>
       {isOpen && <SharedModeDialog choose={choose} onClose={() => setOpen(false)} />}
     </>
+  );
+}
+
+/** A button for each mode on offer. */
+export function ModeButtons({ id, current, choose }: { id?: string; current?: string; choose: Choose }) {
+  const card = (mode: ModeListing) => (
+    <button
+      key={mode.name}
+      aria-pressed={current ? mode.name === current : undefined}
+      onClick={() => choose(mode)}
+    >
+      <ModeSummary mode={mode} />
+    </button>
+  );
+  return (
+    <div id={id} class="modes">
+      <Loaded data={useModes()}>{(listed) => listed.map(card)}</Loaded>
+    </div>
   );
 }
 
@@ -73,22 +93,14 @@ interface NextModeProps {
 
 /** The dialog in which a host picks the room's next mode. */
 export function NextMode({ current, change, onClose }: NextModeProps) {
-  const modes = useData(async () => defaultFirst(await fetchModes()), []);
   function choose({ name }: ModeListing) {
     if (name !== current) change(name);
     onClose();
   }
-  const card = (mode: ModeListing) => (
-    <button key={mode.name} aria-pressed={mode.name === current} onClick={() => choose(mode)}>
-      <ModeSummary mode={mode} />
-    </button>
-  );
   return (
-    <Dialog id="mode-dialog" title="Play next" onClose={onClose}>
-      <div id="next-modes" class="modes">
-        <Loaded data={modes}>{(listed) => listed.map(card)}</Loaded>
-      </div>
-      <SharedModeButton id="next-shared" choose={choose} />
+    <Dialog title="Play next" onClose={onClose}>
+      <ModeButtons id="next-modes" current={current} choose={choose} />
+      <SharedModeButton choose={choose} />
     </Dialog>
   );
 }

@@ -10,8 +10,8 @@ const TOAST_MS = 3500;
 
 const toasted = new Store<{ text: string } | null>(null);
 const spoken = new Store('');
-/** An announcement has an `id`, and the time at which it came. */
-export const notice = new Store<{ text: string; id?: string; at?: number } | null>(null);
+/** An announcement has an `id`. */
+export const notice = new Store<{ text: string; id?: string } | null>(null);
 
 /** Shows a short message for a few seconds. */
 export function toast(text: string) {
@@ -36,7 +36,7 @@ export function showAnnouncement(announcement: Announcement | null | undefined) 
   const { text, seconds_left } = announcement;
   const id = String(announcement.id);
   if (id === notice.value?.id || id === loadItem('dismissed', 'sessionStorage')) return;
-  const shown = (notice.value = { text, id, at: performance.now() });
+  const shown = (notice.value = { text, id });
   speak(text);
   setTimeout(() => notice.value === shown && showNotice(''), seconds_left * 1000);
 }
@@ -53,7 +53,7 @@ export function NoticeBar() {
       <p id="operator-text" class="grow" dir="auto">
         {shown.text}
       </p>
-      <button id="dismiss-notice" class="link" aria-label="Dismiss" title="Dismiss" onClick={dismiss}>
+      <button class="link" aria-label="Dismiss" title="Dismiss" onClick={dismiss}>
         <Icon path={CROSS} />
       </button>
     </aside>
@@ -91,9 +91,13 @@ export function Toasts() {
   return (
     <OnTop>
       <div id="toasts" role="status">
-        {note && <p key={note}>{note.text}</p>}
+        {note && (
+          <p key={note} class="row wrap">
+            {note.text}
+          </p>
+        )}
       </div>
-      <div id="speech" class="unseen" aria-live="polite">
+      <div class="unseen" aria-live="polite">
         {useStore(spoken)}
       </div>
     </OnTop>

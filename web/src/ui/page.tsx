@@ -16,7 +16,7 @@ interface PageProps {
 export function Page({ id, title, tabs = [], children }: PageProps) {
   return (
     <Screen id={id} title={title} class="page article">
-      <nav aria-label="Pages">
+      <nav class="wrap" aria-label="Pages">
         <a href="./">‹ Back</a>
         {tabs.map(([href, label]) => (
           <a key={href} href={href} aria-current={href === `?${id}` ? 'page' : undefined}>

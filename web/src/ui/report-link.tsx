@@ -1,8 +1,6 @@
 import { OpenButton } from './dialog.js';
 import type { ReportSubject } from './report-dialog.js';
 
-export type { ReportSubject };
-
 /** Reports a name or a shared mode to the server's operator. The player chooses one of the subjects. */
 export const ReportButton = ({ label, subjects }: { label: string; subjects: ReportSubject[] }) => (
   <OpenButton

@@ -2,8 +2,8 @@
 
 import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../api.js';
-import { useLatest } from './hooks.js';
+import { messageOf, requestJson } from '../api.js';
+import { useIsMounted, useLatest } from './hooks.js';
 import { type Question, ask } from './modal.js';
 import { toast } from './notices.js';
 
@@ -32,13 +32,6 @@ function noteTap(tap: MouseEvent) {
 }
 addEventListener('click', noteTap, true);
 
-export interface Action<Args extends unknown[]> {
-  /** It does nothing while an earlier run is in flight, and never rejects. */
-  run(...args: Args): Promise<void>;
-  busy: boolean;
-  error: string | null;
-}
-
 interface ActionOptions {
   /** Asked first. */
   question?: Question | false | null;
@@ -49,15 +42,16 @@ interface ActionOptions {
 export function useAction<Args extends unknown[]>(
   work: (...args: Args) => unknown,
   { question, inline }: ActionOptions = {},
-): Action<Args> {
+) {
   const [state, setState] = useState({ busy: false, error: null as string | null });
-  const own = useRef({ inFlight: false, isGone: false }).current;
+  const inFlight = useRef(false);
+  const isMounted = useIsMounted();
   const latest = useLatest(work);
-  useLayoutEffect(() => () => void (own.isGone = true), [own]);
 
+  /** It does nothing while an earlier run is in flight, and never rejects. */
   async function run(...args: Args) {
-    if (own.inFlight) return;
-    own.inFlight = true;
+    if (inFlight.current) return;
+    inFlight.current = true;
     ignoreSecondTap();
     let error: string | null = null;
     try {
@@ -67,10 +61,10 @@ export function useAction<Args extends unknown[]>(
       await latest.current(...args);
     } catch (failure) {
       guardedTap = null;
-      if (inline && !own.isGone) error = messageOf(failure);
+      if (inline && isMounted.current) error = messageOf(failure);
       else toast(messageOf(failure));
     } finally {
-      own.inFlight = false;
+      inFlight.current = false;
       setState({ busy: false, error });
     }
   }
@@ -109,9 +103,9 @@ export function Form({ action, question, children, ...props }: ActionProps<'form
   );
 }
 
-export function Problem({ error, id }: { error: string | null | undefined; id?: string }) {
+export function Problem({ error }: { error: string | null | undefined }) {
   return error ? (
-    <p id={id} class="error" role="alert">
+    <p class="error" role="alert">
       {error}
     </p>
   ) : null;
@@ -129,11 +123,7 @@ export interface Data<T> {
  * Loads again when `deps` change, and then forgets the last answer. Only the newest request counts. `everyMs` runs
  * from one answer to the next request, and a hidden tab does not poll.
  */
-export function useData<T>(
-  load: () => Promise<T>,
-  deps: unknown[],
-  { everyMs }: { everyMs?: number } = {},
-): Data<T> {
+export function useData<T>(load: () => Promise<T>, deps: unknown[], everyMs?: number): Data<T> {
   const latest = useLatest(load);
   const [state, setState] = useState<{ deps: unknown[]; value?: T; error?: Error }>({ deps });
   const reload = useRef(() => {});
@@ -166,6 +156,9 @@ export function useData<T>(
   const { value, error = null } = isFor(state.deps) ? state : {};
   return { value, error, reload: () => void reload.current() };
 }
+
+export const useJson = <T,>(path: string, everyMs?: number) =>
+  useData(() => requestJson<T>(path), [path], everyMs);
 
 /** Shows data once it has come. Until then it says that it is loading, or why it failed, with another try. */
 export function Loaded<T>({ data, children }: { data: Data<T>; children: (value: T) => ComponentChildren }) {

@@ -1,10 +1,10 @@
 // The frame of every screen, and the two screens that any route may show: waiting, and a failure.
 
-import type { CSSProperties, ComponentChildren, Ref } from 'preact';
+import type { CSSProperties, ComponentChildren } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { request } from '../api.js';
 import type { Failure } from '../net/connection.js';
-import { SeatMark } from './labels.js';
+import { Marks } from './labels.js';
 import { closeDialogs } from './modal.js';
 import { useData } from './requests.js';
 
@@ -15,7 +15,6 @@ interface ScreenProps {
   label?: string;
   class?: string;
   style?: CSSProperties;
-  ref?: Ref<HTMLElement>;
   children?: ComponentChildren;
 }
 
@@ -36,20 +35,9 @@ export function Screen({ title, label = title, ...props }: ScreenProps) {
   return <section {...props} tabIndex={-1} aria-label={label} />;
 }
 
-const Marks = ({ how }: { how: string }) => (
-  <div class={`marks ${how}`}>
-    {[0, 1, 2, 3].map((seat) => (
-      <SeatMark key={seat} seat={seat} />
-    ))}
-  </div>
-);
-
-/** The dancing marks that show a wait. */
-export const BusyMarks = () => <Marks how="busy" />;
-
 export const Waiting = ({ children }: { children?: ComponentChildren }) => (
-  <Screen id="waiting" class="notice" label="Connecting">
-    <BusyMarks />
+  <Screen id="waiting" class="notice stack" label="Connecting">
+    <Marks how="busy" />
     <h1 class="lead">One moment…</h1>
     <a href="./">Cancel</a>
     {children}
@@ -102,14 +90,14 @@ export function FailureScreen({ failure: { code, message }, room, watching, chil
     play: ['Play a quick match', '?play'],
   };
   return (
-    <Screen id="failure" class="notice" label={title}>
+    <Screen id="failure" class="notice stack" label={title}>
       <Marks how="fallen" />
-      <h1 id="failure-title">{isBlocked ? 'The game is blocked' : title}</h1>
+      <h1>{isBlocked ? 'The game is blocked' : title}</h1>
       <p id="failure-why" class="lead" role="alert">
         {isBlocked ? PROXY_ADVICE : message}
       </p>
       {children}
-      <div id="next-steps" class="row wrap">
+      <div class="row wrap">
         {[...steps.map((step) => links[step]), ['Front page', './']].map(([label, href], index) => (
           <a
             key={label}

@@ -53,7 +53,7 @@ export function CopyButton({ text, children, ...props }: CopyProps) {
 }
 
 /** A line of text to read, with a button that copies it. */
-export const CopyField = ({ id, label, text }: { id: string; label: string; text: string }) => (
+export const CopyField = ({ id, label, text }: { id?: string; label: string; text: string }) => (
   <div class="row joined">
     <input
       id={id}
@@ -68,8 +68,8 @@ export const CopyField = ({ id, label, text }: { id: string; label: string; text
 );
 
 /** The text goes into a URL, so it must hold no secret. */
-export const Qr = ({ text, alt, class: extra = '' }: { text: string; alt: string; class?: string }) => (
-  <img class={`qr ${extra}`} src={`api/qr?text=${encodeURIComponent(text)}`} alt={alt} />
+export const Qr = ({ text, alt }: { text: string; alt: string }) => (
+  <img class="qr" src={`api/qr?text=${encodeURIComponent(text)}`} alt={alt} />
 );
 
 /** A room's or a tournament's code, a tile to each letter. */

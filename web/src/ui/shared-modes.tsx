@@ -1,13 +1,13 @@
 // Shared modes: a mode's link, and picking one by its link or from the player's own.
 
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ModeDetails, OwnMode } from '../../types/editor';
 import { absoluteUrl, isNotFound, request, requestJson } from '../api.js';
 import { ago, isolated } from '../format.js';
 import { storedKey } from '../identity.js';
 import { modeAddress, modeIdIn, rememberTitle } from '../modes.js';
 import { Dialog } from './dialog.js';
-import { Name } from './labels.js';
+import { useIsMounted } from './hooks.js';
+import { NameLine } from './labels.js';
 import { ActionButton, Form, Loaded, type Values, useData } from './requests.js';
 import { Panel } from './page.js';
 import { CopyField, LocalWarning, Qr } from './share.js';
@@ -30,7 +30,7 @@ export async function fetchMode(id: string): Promise<ModeDetails> {
 export function LinkCard({ id }: { id: string }) {
   const link = absoluteUrl(modeAddress(id));
   return (
-    <div class="link-card dark">
+    <div class="link-card dark stack">
       <Qr text={link} alt="QR code of the link to this board" />
       <CopyField id="mode-link" label="Link to this board" text={link} />
       <LocalWarning />
@@ -71,10 +71,7 @@ export function OwnModes({ action, take, manage }: OwnModesProps) {
   const own = useData(async () => (key ? requestJson<OwnMode[]>('me/modes', { key }) : []), [key]);
   const line = ({ id, title, shared_at_ms }: OwnMode) => (
     <li key={id}>
-      <div class="grow">
-        <Name name={title} />
-        <small>{ago(Date.now() - shared_at_ms)}</small>
-      </div>
+      <NameLine name={title} note={ago(Date.now() - shared_at_ms)} />
       <ActionButton class="small" aria-label={`${action}: ${title}`} action={() => take(id)}>
         {action}
       </ActionButton>
@@ -109,8 +106,7 @@ export function SharedModeDialog({
   choose: (mode: ModeDetails) => void;
   onClose: () => void;
 }) {
-  const isOpen = useRef(true);
-  useLayoutEffect(() => () => void (isOpen.current = false), []);
+  const isOpen = useIsMounted();
   function take(mode: ModeDetails) {
     if (!isOpen.current) return;
     choose(mode);

@@ -1,12 +1,10 @@
 import type { MatchSetup } from '../scene.js';
 import type { Ball, Grid, Player, Snapshot, Surface, Update } from '../../../types/wire';
-import type { Square } from './board.js';
-import type { Disc } from './geometry.js';
+import { Board, type Square } from './board.js';
+import { type Disc, overlaps, stride, willOverlap } from './geometry.js';
 import { areAllies, sidesOf } from '../../sides.js';
 import { SMASHED, isSmashed } from '../smash.js';
 import { copySnapshot } from '../view.js';
-import { Board } from './board.js';
-import { overlaps, stride, willOverlap } from './geometry.js';
 import { smashed, touch } from './paddle.js';
 
 /** What the balls of a forecast meet: the copy of the server's `physics/flight.rs`, `walls.rs` and `smash.rs`. */
@@ -98,14 +96,12 @@ export class Contacts {
     if (!touches.length) return null;
     ball.owner = touches[0].seat;
     this.#endSmash(ball);
-    this.#state.events.push({
-      type: 'bounce',
-      tick: this.#state.tick,
-      id: ball.id,
-      seat: ball.owner,
-      surface: 'paddle',
-    });
+    this.#bounce(ball, ball.owner, 'paddle');
     return touches[0];
+  }
+
+  #bounce({ id }: Ball, seat: number, surface: Surface) {
+    this.#state.events.push({ type: 'bounce', tick: this.#state.tick, id, seat, surface });
   }
 
   #strikeCell({ id }: Ball, square: Square) {
@@ -120,7 +116,7 @@ export class Contacts {
     const { snapshot } = this.#state;
     const player = snapshot.players[seat];
     const surface = wallSurface(this.#setup, ball, seat, player);
-    this.#state.events.push({ type: 'bounce', tick: this.#state.tick, id: ball.id, seat, surface });
+    this.#bounce(ball, seat, surface);
     if (player && surface !== 'wall') {
       player.standing = { ...player.standing, shield: false };
       this.#endSmash(ball);

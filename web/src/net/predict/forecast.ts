@@ -1,7 +1,6 @@
 import type { MatchSetup, Steering } from '../scene.js';
 import type { Ball, Update } from '../../../types/wire';
-import type { View } from '../view.js';
-import { advance, advanceExtras, copyExtras, copySnapshot } from '../view.js';
+import { type View, advance, advanceExtras, copyExtras, copySnapshot } from '../view.js';
 import { paddleSpeed, swingAt } from '../smash.js';
 import { Contacts } from './contacts.js';
 import { pickupFate, travel } from './paddle.js';
