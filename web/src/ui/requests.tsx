@@ -19,8 +19,8 @@ export function ignoreSecondTap() {
 }
 
 function noteTap(tap: MouseEvent) {
-  // A click with no count comes from a key, a gamepad or a screen reader.
-  if (!tap.detail) return;
+  // A click with no count comes from a key, a gamepad or a screen reader, so what it sends began with no tap.
+  if (!tap.detail) return void (lastTap = null);
   const first = guardedTap;
   const isSecond =
     first &&
