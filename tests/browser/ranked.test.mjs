@@ -31,7 +31,7 @@ browserTest(
     const reloadedAt = elapsed();
     await until(() => elapsed() > 2 * reloadedAt);
     seat.send({ type: 'leave' });
-    await sees(page, '#rating-change .up');
+    await sees(page, '#rating-change .good');
 
     const { changes } = await (
       await fetch(

@@ -69,7 +69,7 @@ export function Board({ bench }: Props) {
   return (
     <div id="stage">
       <div id="board" style={{ '--share': (side / arena.cells) * (1 - 2 * WALL_SHARE) }}>
-        <div class="arena court" ref={square}>
+        <div class="arena" ref={square}>
           <LevelPicture subject={subject} pixels={pixels} aria-hidden />
           <Cells key={side} bench={bench} />
         </div>
