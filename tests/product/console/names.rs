@@ -98,11 +98,13 @@ async fn reports_are_limited_by_address_and_by_player() {
     for number in 1..=21 {
         people.push(enter(Player(number), &server.endpoint, code, "Someone").await.unwrap());
     }
-    for (from, by, allowed) in [("192.0.2.1", Player(50), 2), ("127.0.0.1", Player(51), 20)] {
+    for (from, by, allowed) in
+        [(server.via_proxy("192.0.2.1"), Player(50), 2), (server.endpoint.clone(), Player(51), 20)]
+    {
         for person in 1..=allowed + 1 {
             let body = json!({ "room": code, "person": person }).to_string();
-            let answer = by.bearing_key(&server.via_proxy(from)).post("/api/reports", body).await.unwrap();
-            assert_eq!(answer.status, if person <= allowed { 200 } else { 429 }, "{from} {person}");
+            let answer = by.bearing_key(&from).post("/api/reports", body).await.unwrap();
+            assert_eq!(answer.status, if person <= allowed { 200 } else { 429 }, "{person} of {allowed}");
         }
     }
     assert_eq!(server.endpoint.post("/api/reports", "").await.unwrap().status, 401);

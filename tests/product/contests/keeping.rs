@@ -2,7 +2,7 @@
 
 use super::organiser::Organiser;
 use super::player::{Player, reserved, seat_join, sit, walkover};
-use super::ranked::{changes, search};
+use super::ranked::{changes, search, searching};
 use super::{SHORT_MODES, daily};
 use crate::console::operator::{Operator, with_console};
 use crate::support::{Expect, Server, brickpong, eventually, patiently, refusal};
@@ -98,6 +98,21 @@ async fn a_backup_has_tournaments_and_ratings_and_forgetting_takes_a_player_out_
             !text.contains(&Player(0).id().to_string()) && text.contains(&Player(1).id().to_string()),
             "{text}"
         );
+    }
+}
+
+#[tokio::test]
+async fn a_search_does_not_outlive_a_crash() {
+    let folder = TempDir::new().unwrap();
+    let database = folder.path().join("kept.db");
+    for number in [0, 1] {
+        let mut server = serve(&database, "127.0.0.1:0");
+        let mut alone = search(Player(number), &server.endpoint).await;
+        for _ in 0..3 {
+            assert_eq!(searching(&mut alone).await.waiting, 1);
+        }
+        server.signal("KILL");
+        server.exited().await;
     }
 }
 

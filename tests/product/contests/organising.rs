@@ -48,13 +48,16 @@ pub(crate) async fn the_organiser_holds_replays_corrects_and_removes([own, first
     organiser.order("correct", correction(json!({ &one: 1, &other: 1 }))).await.unwrap();
     let you = news(&mut ada, |news| news.leaders[0].points == 0.5).await.you.unwrap();
     assert!(you.table.unwrap().corrected && you.names.len() == 2);
-    let [newest, dropped] = Player(0).matches(first).await.try_into().unwrap();
+    // In a cluster's test, the same player is in other contests meanwhile.
+    let mut matches = Player(0).matches(first).await;
+    matches.retain(|record| record.contest == Some(ContestKind::Tournament));
+    let [newest, dropped] = matches.try_into().unwrap();
     let counted = newest.tournament.unwrap();
     assert_eq!(
         (counted.code, counted.round, counted.corrected, counted.place),
         (organiser.code, 1, true, Some(1))
     );
-    assert_eq!((dropped.contest, dropped.tournament), (Some(ContestKind::Tournament), None));
+    assert_eq!(dropped.tournament, None);
 
     assert_eq!(organiser.order("hold", json!({ "held": false })).await.unwrap().summary.round, 2);
     let last = organiser.order("remove", json!({ "player": other })).await.unwrap();

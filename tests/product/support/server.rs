@@ -114,6 +114,10 @@ impl Server {
     pub(crate) fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        // On a busy machine the process may run on for a moment.
+        let state =
+            || Command::new("ps").args(["-o", "stat=", "-p", &self.pid().to_string()]).output().unwrap();
+        while name == "STOP" && !matches!(state().stdout.trim_ascii().first(), None | Some(b'T' | b'Z')) {}
     }
 
     pub(crate) async fn exited(&mut self) -> ExitStatus {

@@ -200,7 +200,11 @@ impl GameLoop {
                     self.broadcaster.announce(&message, out);
                 }
                 Action::LastBatch(batch) => self.broadcaster.send_last(batch, out),
-                Action::Dismiss(id, reason) => self.broadcaster.dismiss(id, reason, out),
+                Action::Dismiss(id, reason) => {
+                    // A resignation is stored even if nothing that clients see has changed.
+                    self.room_changed = true;
+                    self.broadcaster.dismiss(id, reason, out);
+                }
                 Action::Finished(finished) => {
                     self.room_changed = true;
                     return Some(Output::Finished(finished));

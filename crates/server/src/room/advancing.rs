@@ -176,7 +176,7 @@ impl Room {
         if self.phases.is_due(now) {
             self.show_result(true);
         }
-        if self.phases.matches() > 0 {
+        if self.phases.matches() > 0 && !self.phases.is_saving() {
             self.closes_at.get_or_insert(now + self.config.seat_grace);
         }
     }

@@ -124,3 +124,19 @@ fn a_handover_has_the_writes_in_flight_and_keeps_its_format() {
     assert_eq!(decoded.encode(node), bytes);
     assert!((0..bytes.len()).all(|end| Batch::decode(&bytes[..end]).is_none()));
 }
+
+#[test]
+fn a_contests_room_waits_for_its_result_however_often_that_fails() {
+    let (mut queue, mut ranked) = (WriteQueue::default(), result(0, 10));
+    let mut json = serde_json::to_value(&ranked.record).unwrap();
+    json["contest"] = "ranked".into();
+    ranked.record = RecordV1::read(&json.to_string()).unwrap();
+    queue.own(lease(0), 0);
+    queue.finish(ranked).unwrap();
+    queue.checkpoint(lease(0), checkpoint("results"));
+    for attempt in [Attempt::First].into_iter().chain([Attempt::Retry; 10]) {
+        let (batch, _) = queue.take_batch(attempt);
+        assert_eq!(batch.matches.len(), 1);
+        queue.failed(batch);
+    }
+}

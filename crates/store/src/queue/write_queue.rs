@@ -194,9 +194,13 @@ impl WriteQueue {
     /// The oldest writes of a group. Also returns whether more of them were left for lack of room.
     pub(crate) fn take_batch(&mut self, attempt: Attempt) -> (Batch, bool) {
         // A room's state never gets ahead of its results, since a crash between the two would lose the match.
-        // A result that has failed alone is not waited for.
+        // A result that has failed alone is not waited for, unless it is a contest's: a booking whose room has gone
+        // without a result counts as lost.
         let mut results_due = BTreeMap::<RoomCode, usize>::new();
-        let is_due = |id: &String| !self.schedule.has_failed_alone(&Write::Match(id.clone()));
+        let is_due = |id: &String| {
+            self.matches[id].record.contest().is_some()
+                || !self.schedule.has_failed_alone(&Write::Match(id.clone()))
+        };
         for (_, queued) in self.matches.iter().filter(|(id, _)| is_due(id)) {
             *results_due.entry(queued.lease.code).or_default() += 1;
         }

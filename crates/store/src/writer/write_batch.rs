@@ -53,6 +53,8 @@ impl Writer {
             first.adopted
         } else {
             replays::drop_claims(&mut connection).await?;
+            // The contests' clock stood still meanwhile, so these would outlive the sockets that searched.
+            connection.execute("DELETE FROM tickets", &[]).await?;
             saving::take_all(&mut connection).await?
         };
         saved.iter().for_each(|room| self.queue.lock().own(room.lease, room.journal.len() as u32));

@@ -6,11 +6,15 @@ use super::stalls::with_players;
 use crate::room::ConnectionId;
 use crate::room::rig::{SPRINT, booked_setup, token_of};
 use brickpong_protocol::{ClientMessage, GameOver, Phase};
+use rand::SeedableRng;
 use std::time::Duration;
 
 /// The match has just been given to the store.
 fn ended() -> Run {
-    let mut run = with_players(booked_setup(SPRINT, 2), 2);
+    play_out(with_players(booked_setup(SPRINT, 2), 2))
+}
+
+fn play_out(mut run: Run) -> Run {
     (0..2).for_each(|client| run.say(ConnectionId(client), ClientMessage::Ready));
     while run.results.is_empty() {
         run.advance(Duration::from_millis(1));
@@ -55,4 +59,26 @@ fn the_checkpoint_that_is_stored_with_it_has_the_result() {
     run.restore();
     run.enter(token_of(0).into()).unwrap();
     assert_eq!(run.clients.last().and_then(Client::result).as_ref(), run.results.first());
+}
+
+#[test]
+fn a_room_does_not_close_on_a_result_that_it_has_not_told() {
+    let mut run = Run::of(booked_setup(SPRINT, 2), Duration::from_millis(200), SeedableRng::seed_from_u64(0));
+    (0..2).for_each(|number| _ = run.enter(token_of(number).into()).unwrap());
+    let mut run = play_out(run);
+    run.advance(Duration::from_secs(2));
+    assert!(run.clients[0].result().is_some_and(|result| result.unsaved));
+}
+
+#[test]
+fn a_resignation_is_stored_even_if_the_room_looks_the_same() {
+    let mut run = with_players(booked_setup(SPRINT, 2), 2);
+    for message in [ClientMessage::Ready, ClientMessage::Away { away: true }] {
+        run.say(ConnectionId(0), message);
+    }
+    run.advance(Duration::from_secs(3));
+    let before = run.stored.clone();
+    run.say(ConnectionId(0), ClientMessage::Leave);
+    run.advance(Duration::from_millis(10));
+    assert_ne!(run.stored, before);
 }
