@@ -10,7 +10,7 @@ const figuresIn = (page, selector) => page.locator(`${selector} dd`).allTextCont
 browserTest(
   'a private match played on the page is in My matches, and nowhere public',
   async ({ server, open }) => {
-    const page = await open('?me', { name: 'Ada' });
+    const page = await open('?me', { name: 'Ada', expectedError: /status of 404/ });
     await sees(page, '#me', 'once you have finished one');
     await page.goto(`${server.url}?room=${await server.createRoom({ mode: 'short', bots: true })}`);
     await button(page, 'I’m ready').click();

@@ -102,8 +102,8 @@ export function PublicProfile({ player }: { player: string }) {
     if (!profile && isOwn)
       return (
         <>
-          <Header title="No profile yet" />
-          <PlayPrompt>{FIRST_MATCH_NOTE}</PlayPrompt>
+          <Header title="No public profile yet" />
+          <PlayPrompt>You have finished no public match, so others see nothing of you here.</PlayPrompt>
         </>
       );
     if (!profile) return <UnknownPlayer />;

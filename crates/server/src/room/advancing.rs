@@ -176,8 +176,10 @@ impl Room {
         if self.phases.is_due(now) {
             self.show_result(true);
         }
-        if self.phases.matches() > 0 && !self.phases.is_saving() {
-            self.closes_at.get_or_insert(now + self.config.seat_grace);
+        if self.phases.matches() > 0 {
+            // However short the grace, the result is told first.
+            let told_by = self.phases.deadline().unwrap_or(now);
+            self.closes_at.get_or_insert(told_by.max(now + self.config.seat_grace));
         }
     }
 
