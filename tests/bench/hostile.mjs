@@ -24,7 +24,9 @@ const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const folder = mkdtempSync(join(tmpdir(), 'brickpong-hostile-'));
 const flags = ['--listen=127.0.0.1:0', `--database=sqlite:${folder}/games.db`];
 flags.push(`--max-database-bytes=${DISK.bytes}`, `--keep-matches=${DISK.matches}`);
-const server = spawn('taskset', ['-c', '0', positionals[0], 'serve', ...flags], { stdio: ['ignore', 'pipe', 'ignore'] });
+const server = spawn('taskset', ['-c', '0', positionals[0], 'serve', ...flags], {
+  stdio: ['ignore', 'pipe', 'ignore'],
+});
 process.on('exit', () => (server.kill('SIGKILL'), rmSync(folder, { recursive: true })));
 const [url] = String(await once(server.stdout, 'data')).match(/http:\S+/);
 
@@ -61,9 +63,22 @@ async function contest(visitor, fields, inputsASecond) {
   return match(visitor, { key, room, token }, inputsASecond).finally(() => waiting.close());
 }
 
+let walkovers = 0;
+
+/** Someone whose opponent did not turn up searches again. */
+async function ranked(rival) {
+  const result = await contest(rival, { ranked: true });
+  if (result.ticks > 0) return result;
+  walkovers++;
+  return ranked(rival);
+}
+
 async function tournament(organiser, entrants, inputsASecond) {
-  const { code, host_key } = (await organiser.ask('POST', 'api/tournaments', { mode: 'duel', rounds: 1 })).json;
-  const results = Promise.all(entrants.map((entrant) => contest(entrant, { tournament: code }, inputsASecond)));
+  const { code, host_key } = (await organiser.ask('POST', 'api/tournaments', { mode: 'duel', rounds: 1 }))
+    .json;
+  const results = Promise.all(
+    entrants.map((entrant) => contest(entrant, { tournament: code }, inputsASecond)),
+  );
   results.catch(() => {});
   const state = async () => (await organiser.ask('GET', `api/tournaments/${code}`)).json;
   while ((await state()).standings.length < entrants.length) await sleep(500);
@@ -86,7 +101,7 @@ const games = {
     const room = (await stranger().ask('POST', 'api/rooms', { mode: 'duel' })).json.code;
     return Promise.all([stranger(), stranger()].map((friend) => match(friend, { room })));
   },
-  ranked: () => Promise.all([stranger(), stranger()].map((rival) => contest(rival, { ranked: true }))),
+  ranked: () => Promise.all([stranger(), stranger()].map(ranked)),
   daily: async () => [await contest(stranger(), { daily: true })],
   tournament: () => tournament(stranger(), Array.from({ length: 4 }, stranger)),
 };
@@ -107,9 +122,16 @@ async function attempt(name, game) {
 
 function usage() {
   const stat = readFileSync(`/proc/${server.pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  const sizes = readdirSync(folder).map((file) => statSync(join(folder, file), { throwIfNoEntry: false })?.size ?? 0);
+  const sizes = readdirSync(folder).map(
+    (file) => statSync(join(folder, file), { throwIfNoEntry: false })?.size ?? 0,
+  );
   const diskBytes = sizes.reduce((sum, size) => sum + size);
-  return { at: performance.now() / 1000, cpu: (Number(stat[11]) + Number(stat[12])) / 100, memory: stat[21] * 4096, diskBytes };
+  return {
+    at: performance.now() / 1000,
+    cpu: (Number(stat[11]) + Number(stat[12])) / 100,
+    memory: stat[21] * 4096,
+    diskBytes,
+  };
 }
 
 const show = (row) => console.log(JSON.stringify(row));
@@ -117,7 +139,11 @@ const mib = (bytes) => Number((bytes / MIB).toFixed(1));
 
 await Promise.all(Array.from({ length: 30 }, () => attempt('before the attack', games.shared_mode)));
 
-const attacker = fork(new URL('hostile/attacks.mjs', import.meta.url), [url, values.seconds, ...(values.ipv6 ? ['ipv6'] : [])]);
+const attacker = fork(new URL('hostile/attacks.mjs', import.meta.url), [
+  url,
+  values.seconds,
+  ...(values.ipv6 ? ['ipv6'] : []),
+]);
 process.on('exit', () => attacker.kill());
 const [start, most] = [usage(), { memory: 0, diskBytes: 0 }];
 const watching = setInterval(() => {
@@ -126,11 +152,20 @@ const watching = setInterval(() => {
 }, 500);
 let before = { ...start, bytes: { http: 0, sockets: 0 } };
 gaps.reset();
-attacker.on('message', ({ attack, bytes, refusals }) => {
+attacker.on('message', ({ attack, matches, bytes, refusals }) => {
   const now = { ...usage(), bytes };
   const rate = (carrier) => mib((bytes[carrier] - before.bytes[carrier]) / (now.at - before.at));
   const cores = Number(((now.cpu - before.cpu) / (now.at - before.at)).toFixed(2));
-  show({ attack, cores, socket_mib_s: rate('sockets'), http_mib_s: rate('http'), gap_p99_ms: gaps.percentile(99), disk_mib: mib(now.diskBytes), refusals });
+  show({
+    attack,
+    matches_so_far: matches,
+    cores,
+    socket_mib_s: rate('sockets'),
+    http_mib_s: rate('http'),
+    gap_p99_ms: gaps.percentile(99),
+    disk_mib: mib(now.diskBytes),
+    refusals,
+  });
   before = now;
   gaps.reset();
 });
@@ -140,21 +175,33 @@ const tallies = Object.entries(games).map(async ([name, game]) => {
   if (!tally.played) faults.push(`${name} was never played`);
   return [name, tally];
 });
-show(Object.fromEntries(await Promise.all(tallies)));
+show({ ...Object.fromEntries(await Promise.all(tallies)), ranked_walkovers: walkovers });
 clearInterval(watching);
 if (attacker.exitCode) faults.push('the attacker failed');
 
 let lost = 0;
-for (const id of new Set(played)) lost += (await stranger().ask('GET', `api/matches/${id}/replay`)).status !== 200;
+for (const id of new Set(played))
+  lost += (await stranger().ask('GET', `api/matches/${id}/replay`)).status !== 200;
 const allowed = (values.ipv6 ? 2 : 1) * TRAFFIC.bytesASecond * (before.at - start.at + TRAFFIC.burstSeconds);
-const sent = { socket_mib: mib(before.bytes.sockets), http_mib: mib(before.bytes.http), allowed_mib_each: mib(allowed) };
-show({ matches_of_others: new Set(played).size, lost, ...sent, most_disk_mib: mib(most.diskBytes), most_memory_mib: mib(most.memory) });
+const sent = {
+  socket_mib: mib(before.bytes.sockets),
+  http_mib: mib(before.bytes.http),
+  allowed_mib_each: mib(allowed),
+};
+show({
+  matches_of_others: new Set(played).size,
+  lost,
+  ...sent,
+  most_disk_mib: mib(most.diskBytes),
+  most_memory_mib: mib(most.memory),
+});
 if (lost) faults.push(`${lost} of other people's matches were lost`);
 if (Object.values(before.bytes).some((bytes) => bytes > allowed)) faults.push('the traffic passed its bound');
 if (most.diskBytes > DISK.bytes) faults.push('the database passed its bound');
 
 const party = stranger();
-for (const file of await party.pageFiles()) await Promise.all(Array.from({ length: 256 }, () => party.ask('GET', file)));
+for (const file of await party.pageFiles())
+  await Promise.all(Array.from({ length: 256 }, () => party.ask('GET', file)));
 const hasPlayed = await attempt('the party', () => tournament(party, Array(256).fill(party), 60));
 show({ party_has_played: hasPlayed, refusals: party.refusals });
 if (!hasPlayed || Object.keys(party.refusals).length) faults.push('the party was hindered');

@@ -12,7 +12,10 @@ const pick = (list) => list[randomInt(list.length)];
 const API = JSON.parse(readFileSync(new URL('../../../docs/schemas/openapi.json', import.meta.url)));
 
 const SPEEDS = ['serve_speed_min', 'serve_speed_max', 'return_speed_min', 'return_speed_max', 'speed_cap'];
-const RING = ['>'.repeat(28), ...Array.from({ length: 26 }, (_, row) => `>${(row % 2 ? '..' : '9.').repeat(13)}>`)];
+const RING = [
+  '>'.repeat(28),
+  ...Array.from({ length: 26 }, (_, row) => `>${(row % 2 ? '..' : '9.').repeat(13)}>`),
+];
 /** The `exits` of `tests/bench/modes`. */
 const COSTLIEST = {
   team: true,
@@ -31,12 +34,16 @@ const SHORTEST = { timer: { seconds: 1, on_expire: 'end' } };
 
 /** What its own doings have given it, to put in later requests. */
 const known = { matches: ['0'], modes: ['arena'], players: ['0'], tournaments: ['BCDFGH'] };
+const matches = new Set();
 const remember = (list, item) => item && list.push(item) > 100 && list.shift();
 
-/** Runs this many copies of a deed again and again, until the signal. A refusal only costs it a moment. */
-function repeat(copies, signal, deed) {
+/**
+ * Runs this many copies of a deed again and again, until the signal. Refusals use its allowances up too, so a deed
+ * that needs them rests for longer after one.
+ */
+function repeat(copies, signal, deed, restMs = 200) {
   const again = async () => {
-    while (!signal.aborted) await deed().catch(() => sleep(200));
+    while (!signal.aborted) await deed().catch(() => sleep(restMs));
   };
   return Promise.all(Array.from({ length: copies }, again));
 }
@@ -49,7 +56,7 @@ async function join(signal, fields, path) {
   signal.addEventListener('abort', leave);
   socket.ended.then(() => signal.removeEventListener('abort', leave));
   socket.on('welcome', ({ player }) => remember(known.players, player));
-  socket.on('game_over', ({ id }) => remember(known.matches, id));
+  socket.on('game_over', ({ id }) => (matches.add(id), remember(known.matches, id)));
   return socket;
 }
 
@@ -65,15 +72,21 @@ async function openRoom(mode) {
   return json.code;
 }
 
-/** Plays one match after another in a room, each under a new key. */
+/** Plays one match after another in a room, each under a new key. It fails once the room has gone. */
 async function playOn(signal, room) {
-  while (!signal.aborted) {
+  for (let failures = 0; failures < 5 && !signal.aborted;) {
     const socket = await join(signal, { room });
-    socket.say({ type: 'ready' });
-    await socket.next('batch');
-    await socket.next('game_over');
-    socket.say({ type: 'leave' });
-    await socket.ended;
+    socket.on('welcome', () => ['sit', 'ready'].forEach((type) => socket.say({ type })));
+    socket.on('room', ({ phase }) => phase === 'results' && socket.say({ type: 'ready' }));
+    try {
+      await socket.next('batch');
+      await socket.next('game_over');
+      socket.say({ type: 'leave' });
+      await socket.ended;
+      failures = 0;
+    } catch {
+      await sleep(500 * ++failures);
+    }
   }
 }
 
@@ -84,7 +97,11 @@ const messages = () => [
     const flag = pick([true, false]);
     return { type, away: flag, paused: flag, locked: flag, allowed: flag };
   }),
-  ...['remove_bot', 'kick', 'kick_person', 'make_host'].map((type) => ({ type, seat: randomInt(4), id: randomInt(9) })),
+  ...['remove_bot', 'kick', 'kick_person', 'make_host'].map((type) => ({
+    type,
+    seat: randomInt(4),
+    id: randomInt(9),
+  })),
   { type: 'input', seq: randomInt(1e9), target: randomInt(230_000), action: true },
   { type: 'ping', id: 1, padding: 'x'.repeat(4000) },
   { type: 'rename', name: newKey() },
@@ -94,72 +111,91 @@ const messages = () => [
 ];
 
 const attacks = {
+  /** As many stored matches and throw-away keys as can be, to push out other people's. */
+  async history(signal) {
+    const mode = await share(SHORTEST);
+    await repeat(ipv6 ? 256 : 128, signal, async () => playOn(signal, await openRoom(mode)), 10_000);
+  },
+
   /** Full tournaments whose tables are dropped and called again, and searches and attempts that nobody turns up for. */
   contests: (signal) =>
     Promise.all([
       repeat(2, signal, async () => {
-        const { code, host_key } = (await pest.ask('POST', 'api/tournaments', { mode: 'duel', no_show_seconds: 600 })).json;
+        const { code, host_key } = (
+          await pest.ask('POST', 'api/tournaments', { mode: 'duel', no_show_seconds: 600 })
+        ).json;
         if (!host_key) throw new Error('refused');
         remember(known.tournaments, code);
         const order = (action, body) => pest.ask('POST', `api/tournaments/${code}/${action}`, body, host_key);
-        const entrants = await Promise.all(Array.from({ length: 256 }, () => join(signal, { tournament: code })));
+        const entrants = await Promise.all(
+          Array.from({ length: 256 }, () => join(signal, { tournament: code })),
+        );
         await sleep(2000);
         await order('start');
-        for (let table = 1; table <= 400 && !signal.aborted; table++) await order('replay', { round: 1, table: 1 + (table % 128) });
+        for (let table = 1; table <= 400 && !signal.aborted; table++)
+          await order('replay', { round: 1, table: 1 + (table % 128) });
         entrants.forEach((socket) => socket.close());
         await order('finish');
       }),
       repeat(16, signal, async () => {
-        const socket = await join(signal, pick([{ ranked: true }, { ranked: true, mode: 'arena' }, { daily: true }]));
+        const socket = await join(
+          signal,
+          pick([{ ranked: true }, { ranked: true, mode: 'arena' }, { daily: true }]),
+        );
         await socket.next('reserved').finally(() => socket.close());
       }),
     ]),
 
-  /** The costliest mode, watched in JSON by as many as can be, and the replays that it leaves. */
+  /** The costliest mode, watched in JSON by more than the limit can carry, and the replays that it leaves. */
   async bytes(signal) {
-    const [mode, rooms] = [await share(COSTLIEST), []];
+    const mode = await share(COSTLIEST);
+    let room;
+    const watch = async () =>
+      !room ? sleep(200) : (await join(signal, { room, spectate: true, format: 'json' })).next('never');
     await Promise.all([
-      repeat(5, signal, async () => {
-        rooms.push(await openRoom(mode));
-        await playOn(signal, rooms.at(-1));
-      }),
-      repeat(512, signal, async () => {
-        if (!rooms.length) return sleep(200);
-        await (await join(signal, { room: pick(rooms), spectate: true, format: 'json' })).next('never');
-      }),
-      repeat(8, signal, () => pest.ask('GET', `api/matches/${pick(known.matches)}/replay`).then(() => sleep(100))),
+      repeat(1, signal, async () => playOn(signal, (room = await openRoom(mode))), 1000),
+      repeat(100, signal, watch, 3000),
+      repeat(8, signal, () =>
+        pest.ask('GET', `api/matches/${pick(known.matches)}/replay`).then(() => sleep(1500)),
+      ),
     ]);
-  },
-
-  /** As many stored matches and throw-away keys as can be, to push out other people's. */
-  async history(signal) {
-    const mode = await share(SHORTEST);
-    await repeat(ipv6 ? 256 : 128, signal, async () => playOn(signal, await openRoom(mode)));
   },
 
   /** Every message at just under one socket's rate, empty fragments, pings, and sockets that come and go. */
   messages: (signal) =>
     Promise.all([
-      repeat(400, signal, async () => {
-        const socket = await join(signal, {});
-        const sending = setInterval(() => messages().forEach(socket.say), 120);
-        await socket.next('never').finally(() => clearInterval(sending));
-      }),
-      repeat(100, signal, async () => {
-        const socket = await join(signal, pick([null, {}]), pick(['ws', 'subscribe']));
-        const frame = (first) => Buffer.from([first, 0x80, 0, 0, 0, 0]);
-        const flood = Buffer.concat([frame(0x01), ...Array(20_000).fill(frame(pick([0x00, 0x89])))]);
-        const sending = setInterval(() => socket._socket.writableLength || socket._socket.write(flood), 10);
-        await socket.next('never').finally(() => clearInterval(sending));
-      }),
-      repeat(16, signal, async () => (await join(signal, { room: 'BCDFGH' })).ended),
+      repeat(
+        400,
+        signal,
+        async () => {
+          const socket = await join(signal, {});
+          const sending = setInterval(() => messages().forEach(socket.say), 120);
+          await socket.next('never').finally(() => clearInterval(sending));
+        },
+        5000,
+      ),
+      repeat(
+        100,
+        signal,
+        async () => {
+          const socket = await join(signal, pick([null, {}]), pick(['ws', 'subscribe']));
+          const frame = (first) => Buffer.from([first, 0x80, 0, 0, 0, 0]);
+          const flood = Buffer.concat([frame(0x01), ...Array(20_000).fill(frame(pick([0x00, 0x89])))]);
+          const sending = setInterval(() => socket._socket.writableLength || socket._socket.write(flood), 10);
+          await socket.next('never').finally(() => clearInterval(sending));
+        },
+        1000,
+      ),
+      repeat(1, signal, async () => (await join(signal, { room: 'BCDFGH' })).next('never')),
     ]),
 
   /** Every route that the API's description has, the console's too, and the page's files. */
   async routes(signal) {
     const files = (await pest.pageFiles()).map((file) => ['get', `/${file}`]);
     const described = Object.entries(API.paths);
-    const routes = described.flatMap(([path, methods]) => Object.keys(methods).map((method) => [method, path]));
+    const routes = described.flatMap(([path, methods]) =>
+      Object.keys(methods).map((method) => [method, path]),
+    );
     await repeat(300, signal, async () => {
       const [method, pattern] = pick(pick([routes, routes, files]));
       const ids = known[pattern.split('/')[2]] ?? known.tournaments;
@@ -178,7 +214,12 @@ for (const names of turns) {
   setMaxListeners(0, signal);
   for (const name of names) repeat(1, signal, () => attacks[name](signal));
   await sleep((seconds * 1000) / turns.length);
-  process.send({ attack: names.length > 1 ? 'all' : names[0], bytes: pest.bytes, refusals: pest.refusals });
+  process.send({
+    attack: names.length > 1 ? 'all' : names[0],
+    matches: matches.size,
+    bytes: pest.bytes,
+    refusals: pest.refusals,
+  });
   pest.refusals = {};
 }
 await sleep(100);

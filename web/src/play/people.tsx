@@ -244,7 +244,9 @@ export function Tally({ view: { tally, self } }: { view: RoomView }) {
               <span class="totals wrap">
                 <b class="wins">{counted(wins, 'win')}</b>
                 <small class="played">{matches} played</small>
-                <small class="earned">{formatScore(points)} pts</small>
+                <small class="earned">
+                  {formatScore(points)} {points === 1 ? 'pt' : 'pts'}
+                </small>
               </span>
             </li>
           ))}
