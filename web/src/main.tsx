@@ -1,7 +1,7 @@
 // The page's entry, and the table of its routes.
 
 import './style/game.css';
-import { type ComponentType, type VNode, render } from 'preact';
+import { type ComponentType, render } from 'preact';
 import { roomCode } from './format.js';
 import { keepKey, playerName, storedKey } from './identity.js';
 import { type RoomRequest, type RouteProps, startRouting } from './navigation.js';
@@ -12,8 +12,7 @@ import { Overlays } from './ui/dialog.js';
 import { Home } from './ui/home.js';
 import { Store, useStore } from './ui/hooks.js';
 import { NoticeBar } from './ui/notices.js';
-import { useData } from './ui/requests.js';
-import { FailureScreen, Waiting } from './ui/screen.js';
+import { Fetched } from './ui/screen.js';
 
 /** The longest that the page stays empty while it asks for a lost key. */
 const KEY_PATIENCE_MS = 3000;
@@ -32,18 +31,6 @@ function chunkFor(query: URLSearchParams): Chunk | null {
   if (has('edit') || query.get('draft')) return () => import('./editor/route.js');
   if (query.get('mode')) return () => import('./mode-page/route.js');
   return null;
-}
-
-function Fetched<Exports>({
-  chunk,
-  show,
-}: {
-  chunk: () => Promise<Exports>;
-  show: (exports: Exports) => VNode;
-}) {
-  const { value, error } = useData(chunk, []);
-  if (value) return show(value);
-  return error ? <FailureScreen failure={{ code: 'unreachable', message: error.message }} /> : <Waiting />;
 }
 
 function roomScreen(request: RoomRequest) {

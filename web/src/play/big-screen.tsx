@@ -1,8 +1,7 @@
 // A room as a watcher sees it, on a television or anything smaller.
 
 import type { RoomRequest } from '../navigation.js';
-import { CodeLetters, isLocalOnly, typedAddress } from '../ui/share.js';
-import { InviteQr } from './lobby.js';
+import { CodeLetters, InviteQr, isLocalOnly, typedAddress } from '../ui/share.js';
 import { QueueChips, Tally } from './people.js';
 import type { RoomView } from './room-view.js';
 import { Room } from './room.js';

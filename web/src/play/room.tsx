@@ -11,10 +11,10 @@ import { JoinForm } from '../ui/home.js';
 import { useBack, useLatest, useListener, useModel, useWakeLock } from '../ui/hooks.js';
 import { Marks } from '../ui/labels.js';
 import { OnTop } from '../ui/notices.js';
-import { useData } from '../ui/requests.js';
-import { FailureScreen, Waiting } from '../ui/screen.js';
+import { useAction, useData } from '../ui/requests.js';
+import { FailureScreen, Fetched, Waiting } from '../ui/screen.js';
 import { LiveScreen } from './live-screen.js';
-import { Lobby, RoomPanel } from './lobby.js';
+import type { RoomPanel } from './lobby.js';
 import { useRole } from './match-screen.js';
 import { Bubbles } from './reactions.js';
 import { Results } from './results.js';
@@ -23,6 +23,8 @@ import { Visit } from './visit.js';
 
 /** How often a page that has been cut off asks whether the server is back. */
 const RECHECK_MS = 3000;
+
+const fetchLobby = () => import('./lobby.js');
 
 /** What a tournament, the ranked queue, the daily board or the editor puts around one match. */
 export interface Contest {
@@ -59,7 +61,9 @@ export function Room({ request, contest, beside }: RoomOptions) {
   );
   const { session, view, screen, spectating } = visit;
   const { failure, result } = session;
-  const [isPanelOpen, setPanelOpen] = useState(false);
+  /** Null while the panel's dialog is closed. */
+  const [panel, setPanel] = useState<{ RoomPanel: typeof RoomPanel } | null>(null);
+  const opening = useAction(async () => setPanel(await fetchLobby()));
 
   // The court keeps the layout that it was played in until the results replace it.
   const seat = (screen === 'match' ? visit.match.view : view)?.welcome.seat;
@@ -89,9 +93,10 @@ export function Room({ request, contest, beside }: RoomOptions) {
       visit,
       view,
       leave: () => leave(),
-      openPanel: contest ? undefined : () => setPanelOpen(true),
+      openPanel: contest ? undefined : () => opening.run(),
     };
-    if (screen === 'lobby') return <Lobby {...props} isPanelOpen={isPanelOpen} />;
+    if (screen === 'lobby')
+      return <Fetched chunk={fetchLobby} show={({ Lobby }) => <Lobby {...props} isPanelOpen={!!panel} />} />;
     if (screen !== 'results' || !result) return <LiveScreen {...props} role={role} badge={contest?.badge} />;
     return (
       <Results key={result.id} {...props} result={result} outcome={contest?.outcome(result, view.welcome)} />
@@ -101,9 +106,9 @@ export function Room({ request, contest, beside }: RoomOptions) {
     <>
       {screenOfPhase()}
       {view && beside?.(view)}
-      {view && isPanelOpen && (
-        <Dialog id="room-dialog" title="This room" onClose={() => setPanelOpen(false)}>
-          <RoomPanel visit={visit} view={view} />
+      {view && panel && (
+        <Dialog id="room-dialog" title="This room" onClose={() => setPanel(null)}>
+          <panel.RoomPanel visit={visit} view={view} />
         </Dialog>
       )}
       <OnTop>

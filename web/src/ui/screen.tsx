@@ -1,6 +1,6 @@
 // The frame of every screen, and the two screens that any route may show: waiting, and a failure.
 
-import type { CSSProperties, ComponentChildren } from 'preact';
+import type { CSSProperties, ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { request } from '../api.js';
 import type { Failure } from '../net/connection.js';
@@ -113,4 +113,17 @@ export function FailureScreen({ failure: { code, message }, room, watching, chil
       </div>
     </Screen>
   );
+}
+
+/** A screen whose code is fetched on first use. */
+export function Fetched<Exports>({
+  chunk,
+  show,
+}: {
+  chunk: () => Promise<Exports>;
+  show: (exports: Exports) => VNode;
+}) {
+  const { value, error } = useData(chunk, []);
+  if (value) return show(value);
+  return error ? <FailureScreen failure={{ code: 'unreachable', message: error.message }} /> : <Waiting />;
 }

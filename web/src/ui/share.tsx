@@ -72,6 +72,12 @@ export const Qr = ({ text, alt }: { text: string; alt: string }) => (
   <img class="qr" src={`api/qr?text=${encodeURIComponent(text)}`} alt={alt} />
 );
 
+export const inviteLink = (code: string) => absoluteUrl(`?room=${code}`);
+
+export const InviteQr = ({ code }: { code: string }) => (
+  <Qr text={inviteLink(code)} alt="QR code of the invite link" />
+);
+
 /** A room's or a tournament's code, a tile to each letter. */
 export const CodeLetters = ({ code }: { code: string }) => (
   <p class="code">
