@@ -18,7 +18,7 @@ pub(crate) struct Trial {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum LimitedBy {
     Server,
-    TesterHealth,
+    Tester,
     /// The most players that the search was allowed.
     Ceiling,
     /// The search was cut short.
@@ -66,7 +66,7 @@ impl Search {
         let limited_by = match self.smallest_failure() {
             _ if self.next_size().is_some() => LimitedBy::Unfinished,
             None => LimitedBy::Ceiling,
-            Some(failed) if failed.tester_was_bottleneck => LimitedBy::TesterHealth,
+            Some(failed) if failed.tester_was_bottleneck => LimitedBy::Tester,
             Some(_) => LimitedBy::Server,
         };
         Capacity { players: self.held(), limited_by, trials: self.trials }
@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn the_server_is_not_blamed_for_the_tester_or_the_ceiling() {
-        assert_eq!(found(5000, 1000).limited_by, LimitedBy::TesterHealth);
+        assert_eq!(serde_json::json!(found(5000, 1000))["limited_by"], "tester");
         let roomy = found(usize::MAX, usize::MAX);
         assert_eq!((roomy.players, roomy.limited_by), (10_000, LimitedBy::Ceiling));
     }

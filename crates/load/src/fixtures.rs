@@ -1,8 +1,11 @@
 //! Small messages for the unit tests.
 
+use crate::Plan;
 use brickpong_protocol::*;
+use clap::{Args, Command, FromArgMatches};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde_json::json;
 use std::time::Duration;
 
 pub(crate) fn ms(millis: u64) -> Duration {
@@ -11,6 +14,12 @@ pub(crate) fn ms(millis: u64) -> Duration {
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
+}
+
+/// A hundred players, and every flag at its default.
+pub(crate) fn plan() -> Plan {
+    let flags = Plan::augment_args(Command::new("load")).get_matches_from(["load"]);
+    Plan { players: 100, ..Plan::from_arg_matches(&flags).unwrap() }
 }
 
 /// To an arena of 1,000, with a batch every 40 ms.
@@ -31,33 +40,10 @@ pub(crate) fn welcome(seat: Seat) -> Welcome {
 
 /// With a person in every seat.
 pub(crate) fn room(phase: Phase, matches: u32) -> RoomState {
-    let person = Occupant {
-        name: "Ada".into(),
-        ready: false,
-        away: false,
-        wins: 0,
-        bot: None,
-        player: None,
-        id: None,
-    };
-    let seats = [(); SEATS].map(|()| Some(person.clone()));
-    RoomState {
-        phase,
-        public: false,
-        seats,
-        spectators: 0,
-        matches,
-        waiting: false,
-        host: None,
-        ends_in_ms: None,
-        mode: String::new(),
-        host_id: None,
-        locked: false,
-        rotation: Default::default(),
-        drop_in: false,
-        awaited: Vec::new(),
-        contest: None,
-    }
+    let person = json!({"name": "Ada", "ready": false, "away": false, "wins": 0});
+    let seats = [&person; SEATS];
+    let room = json!({"phase": phase, "public": false, "seats": seats, "spectators": 0, "matches": matches, "waiting": false});
+    serde_json::from_value(room).unwrap()
 }
 
 pub(crate) fn ball([x, y, vx, vy]: [i32; 4]) -> Ball {
@@ -85,7 +71,7 @@ pub(crate) fn keyframe(tick: u32, x: i32, events: &[Event]) -> Batch {
 pub(crate) const END: Event = Event::End { cause: EndCause::TimeUp, won: None };
 
 pub(crate) fn game_over(id: &str, scores: [i32; SEATS]) -> GameOver {
-    let outcome = serde_json::json!({
+    let outcome = json!({
         "reason": "Time is up.",
         "cause": "time_up",
         "scores": scores,

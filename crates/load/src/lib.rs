@@ -12,12 +12,9 @@
 
 mod aim;
 mod capacity;
-mod client_plan;
-mod cohort;
+mod checks;
 mod comparison;
 mod controls;
-mod cross_checker;
-mod elapsed;
 #[cfg(test)]
 mod fixtures;
 mod live;
@@ -25,18 +22,14 @@ mod measurements;
 mod misbehaviour;
 mod plan;
 mod report;
-mod stall_detector;
-mod stream_checker;
 mod threshold;
 mod tournament;
-mod traffic_meter;
-mod violations;
-mod wait_timer;
+mod waits;
 
 pub use comparison::{BadReport, Summary};
 pub use controls::Controls;
 pub use live::{Error, Progress, find_capacity, run};
 pub use misbehaviour::Misbehaviour;
-pub use plan::Plan;
+pub use plan::{Plan, time};
 pub use report::{Report, Verdict};
-pub use threshold::{BadThreshold, Threshold};
+pub use threshold::Threshold;

@@ -1,10 +1,39 @@
 //! What a cohort has measured over some stretch of time.
 
-use crate::traffic_meter::WINDOW;
 use hdrhistogram::Histogram;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+/// A point in a run, as the time since it began.
+pub(crate) type Elapsed = std::time::Duration;
+
+/// A group of clients whose figures are reported apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Cohort {
+    Players,
+    Spectators,
+    Idle,
+    Misbehaving,
+}
+
+impl Cohort {
+    pub(crate) const ALL: [Cohort; 4] =
+        [Cohort::Players, Cohort::Spectators, Cohort::Idle, Cohort::Misbehaving];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["players", "spectators", "idle", "misbehaving"][self as usize]
+    }
+
+    pub(crate) fn behaves(self) -> bool {
+        self != Cohort::Misbehaving
+    }
+
+    pub(crate) fn plays(self) -> bool {
+        matches!(self, Cohort::Players | Cohort::Misbehaving)
+    }
+}
 
 /// The cause of an error that comes of the tester's running out of ports or open files.
 pub(crate) const TESTER_LIMIT: &str = "tester_limit";
@@ -174,6 +203,27 @@ fn per_second(count: u64, time: Duration) -> Option<f64> {
     (!time.is_zero()).then(|| (count as f64 / time.as_secs_f64() * 100.0).round() / 100.0)
 }
 
+/// Long enough to even out keyframes and rallies, and short enough to show a flood in one phase of a match.
+const WINDOW: Duration = Duration::from_secs(10);
+
+/// The bytes that one client receives, in stretches of a [`WINDOW`].
+#[derive(Default)]
+pub(crate) struct TrafficMeter {
+    window_ends: Elapsed,
+    bytes: u64,
+}
+
+impl TrafficMeter {
+    /// Gives the bytes of the current window so far. A window begins with the first bytes after the last one.
+    pub(crate) fn add(&mut self, bytes: u64, now: Elapsed) -> u64 {
+        if now >= self.window_ends {
+            *self = TrafficMeter { window_ends: now + WINDOW, bytes: 0 };
+        }
+        self.bytes += bytes;
+        self.bytes
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -193,5 +243,12 @@ mod tests {
         total.add(&ramp);
         assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [2, 1, 1, 2]);
         assert_eq!((total.error_count(), total.sums.bytes), (2, 9));
+    }
+
+    #[test]
+    fn bytes_add_up_within_a_window_and_no_further() {
+        let mut meter = TrafficMeter::default();
+        let sums = [500, 10_499, 10_500, 11_000].map(|at| meter.add(100, ms(at)));
+        assert_eq!(sums, [100, 200, 100, 200]);
     }
 }

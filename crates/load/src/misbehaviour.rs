@@ -1,6 +1,6 @@
 //! The ways in which a client misbehaves, and when it does.
 
-use crate::elapsed::Elapsed;
+use crate::measurements::Elapsed;
 use brickpong_protocol::{ClientMessage, Seat};
 use rand::{Rng, RngExt};
 use serde::de::IntoDeserializer;
@@ -51,13 +51,6 @@ pub(crate) enum Flood {
 }
 
 impl Misbehaviour {
-    /// Those that use nothing but the client's own connection and seat.
-    pub const DEFAULT: &[Misbehaviour] =
-        &[Self::Stall, Self::Vanish, Self::Reconnect, Self::Rubbish, Self::Lag];
-
-    pub const DEFAULT_IN_TOURNAMENT: &[Misbehaviour] =
-        &[Self::NoShow, Self::Reconnect, Self::Late, Self::Vanish];
-
     pub(crate) fn needs_tournament(self) -> bool {
         matches!(self, Misbehaviour::NoShow | Misbehaviour::Late)
     }

@@ -1,10 +1,8 @@
 //! Limits on a run's figures, such as `gap_p99<50ms`.
 
-use crate::cohort::Cohort;
-use crate::cross_checker::Matches;
-use crate::measurements::{Measurements, Wait};
+use crate::checks::Matches;
+use crate::measurements::{Cohort, Measurements, Wait};
 use serde::Serialize;
-use std::fmt;
 use std::str::FromStr;
 
 /// A limit on one figure, parsed from text such as `gap_p99<50ms`, `tick_rate>=119` or `spectators.errors==0`.
@@ -17,10 +15,6 @@ pub struct Threshold {
     /// In milliseconds, for a time.
     limit: f64,
 }
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct BadThreshold(String);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Figure {
@@ -90,43 +84,32 @@ impl Threshold {
 }
 
 impl FromStr for Threshold {
-    type Err = BadThreshold;
+    type Err = String;
 
-    fn from_str(typed: &str) -> Result<Threshold, BadThreshold> {
+    fn from_str(typed: &str) -> Result<Threshold, String> {
         let text = typed.split_whitespace().collect::<String>().to_lowercase();
         let (name, comparison, limit) = COMPARISONS
             .into_iter()
             .find_map(|sign| text.split_once(sign).map(|(name, limit)| (name, sign, limit)))
-            .ok_or_else(|| {
-                bad("a threshold is a figure, one of < <= > >= ==, and a limit, as in 'gap_p99<50ms'")
-            })?;
+            .ok_or("a threshold is a figure, one of < <= > >= ==, and a limit, as in 'gap_p99<50ms'")?;
         let named =
             |cohort: Cohort| Some((Some(cohort), name.strip_prefix(cohort.name())?.strip_prefix('.')?));
         let (cohort, name) = Cohort::ALL.into_iter().find_map(named).unwrap_or((None, name));
         let figure = figure(name).ok_or_else(|| {
-            bad(format!(
+            format!(
                 "there is no figure {name:?}; there are join, ack, gap and pause, each followed by _mean, _max or a \
                  percentile such as _p99 or _p99.9, and {}",
                 NUMBERS.map(|(name, _)| name).join(", ")
-            ))
+            )
         })?;
         let limit = match figure {
-            Figure::Number(_) => number(limit).ok_or_else(|| bad(format!("{name} needs a plain number")))?,
-            Figure::Percentile(..) | Figure::Mean(_) => millis(limit)
-                .ok_or_else(|| bad(format!("{name} needs a time in us, ms or s, such as 50ms")))?,
+            Figure::Number(_) => number(limit).ok_or_else(|| format!("{name} needs a plain number"))?,
+            Figure::Percentile(..) | Figure::Mean(_) => {
+                millis(limit).ok_or_else(|| format!("{name} needs a time in us, ms or s, such as 50ms"))?
+            }
         };
         Ok(Threshold { text, cohort, figure, comparison, limit })
     }
-}
-
-impl fmt::Display for Threshold {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-fn bad(cause: impl Into<String>) -> BadThreshold {
-    BadThreshold(cause.into())
 }
 
 fn figure(name: &str) -> Option<Figure> {
@@ -163,11 +146,8 @@ mod tests {
         let mut measured = Measurements::default();
         (1..=100).for_each(|n| measured.times_mut(Wait::Gap).record(Duration::from_micros(10 * n)));
         measured.errors.insert("dropped".into(), 2);
-        threshold
-            .parse::<Threshold>()
-            .unwrap()
-            .judge(&measured, &Matches { lost: 1, ..Matches::default() })
-            .met
+        let matches = Matches { lost: 1, ..Matches::default() };
+        threshold.parse::<Threshold>().unwrap().judge(&measured, &matches).met
     }
 
     #[test]
@@ -209,7 +189,7 @@ mod tests {
             ("errors<5ms", "plain number"),
             ("errors<-1", "plain number"),
         ] {
-            let message = typed.parse::<Threshold>().unwrap_err().to_string();
+            let message = typed.parse::<Threshold>().unwrap_err();
             assert!(message.contains(cause), "{typed}: {message}");
         }
     }

@@ -1,11 +1,11 @@
 //! One entrant of a tournament: it holds the socket for news, and goes to each match that it is called to.
 
-use super::join::{cause, join_with_retries};
+use super::join::{SHORTEST_RECONNECT, cause, join_with_retries};
 use super::run_state::RunState;
 use super::virtual_client;
 use crate::Misbehaviour;
-use crate::client_plan::ClientPlan;
 use crate::misbehaviour::rest;
+use crate::plan::ClientPlan;
 use brickpong_client::{Client, Error};
 use brickpong_protocol::contest::{EntrantStatus, Reserved};
 use brickpong_protocol::{ClientMessage, Join, RoomCode, ServerMessage};
@@ -16,9 +16,6 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
-
-/// Keeps a server that answers and then closes from being redialled without a pause.
-const SHORTEST_RECONNECT: Duration = Duration::from_millis(100);
 
 struct Entrant {
     run: Arc<RunState>,

@@ -2,8 +2,8 @@
 
 use super::join::cause;
 use super::run_state::RunState;
-use crate::client_plan::ClientPlan;
 use crate::misbehaviour::{Flood, rest};
+use crate::plan::ClientPlan;
 use brickpong_client::{Endpoint, Error, UnreadResponse};
 use brickpong_protocol::Join;
 use brickpong_protocol::api::NewRoom;
@@ -79,7 +79,7 @@ impl Flooder {
 
     /// Until a match of this run has finished, the page is all that there is to download.
     async fn download(&mut self) -> Result<(), Error> {
-        let id = self.run.cross_checker.lock().any_finished();
+        let id = self.run.cross_checker.lock().results.keys().next().cloned();
         let path = id.map_or("/".into(), |id| format!("/api/matches/{id}/replay"));
         if self.downloads.len() == HELD_DOWNLOADS {
             self.downloads.pop_front();

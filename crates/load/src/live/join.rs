@@ -2,9 +2,8 @@
 
 use super::run_state::RunState;
 use crate::Misbehaviour;
-use crate::client_plan::ClientPlan;
-use crate::cohort::Cohort;
-use crate::measurements::TESTER_LIMIT;
+use crate::measurements::{Cohort, TESTER_LIMIT};
+use crate::plan::ClientPlan;
 use brickpong_client::{Client, Endpoint, Error};
 use brickpong_protocol::api::NewRoom;
 use brickpong_protocol::{ClientMessage, ErrorCode, Format, Join, RoomCode, ServerMessage};
@@ -13,6 +12,8 @@ use std::time::Duration;
 use tokio::sync::MutexGuard;
 use tokio::time::{Instant, sleep, timeout_at};
 
+/// Keeps a server that answers and then closes from being redialled without a pause.
+pub(super) const SHORTEST_RECONNECT: Duration = Duration::from_millis(100);
 /// Retries start this far apart, and spread to a quarter of the time waited so far.
 const SHORTEST_RETRY: Duration = Duration::from_millis(20);
 const LONGEST_RETRY: Duration = Duration::from_millis(500);

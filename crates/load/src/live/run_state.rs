@@ -1,11 +1,9 @@
 //! What the clients of one run share.
 
 use crate::Plan;
-use crate::client_plan::ClientPlan;
-use crate::cohort::Cohort;
-use crate::cross_checker::CrossChecker;
-use crate::elapsed::Elapsed;
-use crate::measurements::Measurements;
+use crate::checks::CrossChecker;
+use crate::measurements::{Cohort, Elapsed, Measurements};
+use crate::plan::ClientPlan;
 use brickpong_client::Endpoint;
 use brickpong_protocol::RoomCode;
 use parking_lot::Mutex;

@@ -1,27 +1,28 @@
 //! Plays one tournament through, and audits it.
 
-use super::organiser::Organiser;
-use super::preflight::Error;
-use super::run::{POLL_PERIOD, Progress, wind_down};
+use super::run::{POLL_PERIOD, Progress, Sampler, wind_down};
 use super::run_state::RunState;
-use super::sampler::Sampler;
 use super::{entrant, flood};
-use crate::client_plan::{ClientPlan, client_plans};
+use crate::plan::{ClientPlan, client_plans};
 use crate::tournament::{Evidence, audit};
 use crate::{Plan, Report};
-use brickpong_client::Endpoint;
-use brickpong_protocol::contest::{NewTournament, Tournament, TournamentPhase};
-use brickpong_protocol::{GameOver, Join, PlayerId, PlayerKey, RoomCode};
+use brickpong_client::{Endpoint, Error, Response};
+use brickpong_protocol::api::MatchRecord;
+use brickpong_protocol::contest::{CreatedTournament, NewTournament, Tournament, TournamentPhase};
+use brickpong_protocol::{ErrorCode, GameOver, Join, PlayerId, PlayerKey, RoomCode};
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 
+/// The error says why no tournament could be created.
 pub(super) async fn run_tournament(
     nodes: &[Endpoint],
     plan: &Plan,
@@ -31,11 +32,9 @@ pub(super) async fn run_tournament(
 ) -> Result<Report, Error> {
     let clients = client_plans(plan);
     let run = Arc::new(RunState::new(nodes, plan, &clients));
-    let organiser = Organiser::create(&run, settings).await;
-    let organiser =
-        organiser.map_err(|error| Error::Plan(format!("no tournament could be created: {error}")))?;
+    let organiser = Organiser::create(&run, settings).await?;
     let code = organiser.created.code;
-    let mut sampler = Sampler::new(&run, &clients, plan.leading_cohort());
+    let mut sampler = Sampler::new(&run, &clients);
     let (started, mut tasks, mut reliable) = (CancellationToken::new(), JoinSet::new(), BTreeSet::new());
     let floods = flood::spawn_all(&run, &clients);
     for client in clients {
@@ -70,19 +69,23 @@ pub(super) async fn run_tournament(
     match outcome {
         Some(Ok(Ok((tournament, stored)))) => {
             let mut cross_checker = run.cross_checker.lock();
-            let evidence =
-                Evidence { stored, announced: cross_checker.results(), reliable, rounds: settings.rounds };
+            let evidence = Evidence {
+                stored,
+                announced: cross_checker.results.clone(),
+                reliable,
+                rounds: settings.rounds,
+            };
             let (found, faults) = audit(&tournament, &evidence);
-            faults
-                .into_iter()
-                .for_each(|(check, detail)| cross_checker.violations.add(check, run.now(), None, detail));
+            for (check, detail) in faults {
+                cross_checker.violations.add(check, run.now(), None, detail);
+            }
             figures = Some(found);
         }
         Some(Ok(Err(error))) => failure = Some(format!("Tournament {code} could not go on: {error}.")),
         Some(Err(_)) => failure = Some(format!("Tournament {code} did not finish in {:?}.", plan.duration)),
         None => {}
     }
-    let mut report = Report::new(run.server_names(), plan, sampler.finish(stop.is_cancelled()));
+    let mut report = sampler.into_report(stop.is_cancelled());
     report.tournament = figures;
     failure.into_iter().for_each(|sentence| report.fail(sentence));
     Ok(report)
@@ -103,7 +106,7 @@ async fn play_through(
     organiser: &Organiser<'_>,
     started: &CancellationToken,
     newest: &Mutex<Option<Tournament>>,
-) -> Result<(Tournament, BTreeMap<String, GameOver>), brickpong_client::Error> {
+) -> Result<(Tournament, BTreeMap<String, GameOver>), Error> {
     while run.settled() < run.plan.players {
         sleep(POLL_PERIOD).await;
     }
@@ -132,4 +135,62 @@ fn stage(code: RoomCode, tournament: Option<&Tournament>) -> (String, f64) {
     let left = tables.iter().filter(|table| !table.finished).count();
     let done = f64::from(round) - left as f64 / tables.len().max(1) as f64;
     (format!("{code} round {round} of {planned}, {left} tables left"), done / f64::from(planned.max(1)))
+}
+
+const BETWEEN_TRIES: Duration = Duration::from_millis(200);
+/// The node may be frozen, and another may answer.
+const LONGEST_TRY: Duration = Duration::from_secs(5);
+
+/// Makes the organiser's HTTP calls. Each tries the nodes in turn, until the plan's timeout.
+pub(super) struct Organiser<'a> {
+    run: &'a RunState,
+    pub(super) created: CreatedTournament,
+}
+
+impl<'a> Organiser<'a> {
+    async fn create(run: &'a RunState, new: &NewTournament) -> Result<Organiser<'a>, Error> {
+        let body = serde_json::to_vec(new).expect("a new tournament is plain data");
+        let created = ask(run, async |node| node.post("/api/tournaments", body.clone()).await).await?;
+        Ok(Organiser { run, created })
+    }
+
+    pub(super) async fn start(&self) -> Result<Tournament, Error> {
+        let path = format!("/api/tournaments/{}/start", self.created.code);
+        let bearer = format!("Bearer {}", self.created.host_key);
+        ask(self.run, async |node| node.clone().with_header("authorization", &bearer).post(&path, "{}").await)
+            .await
+    }
+
+    async fn look(&self) -> Result<Tournament, Error> {
+        let path = format!("/api/tournaments/{}", self.created.code);
+        ask(self.run, async |node| node.get(&path).await).await
+    }
+
+    /// `None` if the history has no such match.
+    async fn stored_match(&self, id: &str) -> Result<Option<GameOver>, Error> {
+        let path = format!("/api/matches/{id}");
+        match ask::<MatchRecord>(self.run, async |node| node.get(&path).await).await {
+            Err(Error::Refused(refusal)) if refusal.code == ErrorCode::NotFound => Ok(None),
+            answer => answer.map(|record| Some(record.result)),
+        }
+    }
+}
+
+async fn ask<T: DeserializeOwned>(
+    run: &RunState,
+    request: impl AsyncFn(&Endpoint) -> Result<Response, Error>,
+) -> Result<T, Error> {
+    let deadline = Instant::now() + run.plan.timeout;
+    loop {
+        let answer = timeout(LONGEST_TRY, request(run.next_node())).await;
+        let answer = answer.unwrap_or_else(|_| Err(Error::Unreachable(ErrorKind::TimedOut.into())));
+        let is_limited =
+            |error: &Error| error.refusal().is_some_and(|refusal| refusal.code == ErrorCode::RateLimited);
+        match answer.and_then(|response| response.json()) {
+            Err(error) if (error.is_passing() || is_limited(&error)) && Instant::now() < deadline => {
+                sleep(BETWEEN_TRIES).await;
+            }
+            outcome => return outcome,
+        }
+    }
 }

@@ -1,17 +1,13 @@
 //! One simulated client: it joins, plays, comes back when it is cut off, and leaves at the end.
 
-use super::join::{GaveUp, cause, first_join, join_with_retries};
+use super::join::{GaveUp, SHORTEST_RECONNECT, cause, first_join, join_with_retries};
 use super::run_state::RunState;
-use crate::client_plan::ClientPlan;
-use crate::cohort::Cohort;
+use crate::checks::StreamChecker;
 use crate::controls::Controller;
-use crate::elapsed::Elapsed;
-use crate::measurements::Wait;
+use crate::measurements::{Cohort, Elapsed, TrafficMeter, Wait};
 use crate::misbehaviour::{Misdeed, Rubbish};
-use crate::stall_detector::StallDetector;
-use crate::stream_checker::StreamChecker;
-use crate::traffic_meter::TrafficMeter;
-use crate::wait_timer::WaitTimer;
+use crate::plan::ClientPlan;
+use crate::waits::{StallDetector, WaitTimer};
 use brickpong_client::{Client, Error};
 use brickpong_protocol::contest::Reserved;
 use brickpong_protocol::{ClientMessage, ErrorCode, Join, Phase, ServerMessage};
@@ -23,8 +19,6 @@ use std::time::Duration;
 use tokio::time::{sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
-/// Keeps a server that welcomes and then closes from being redialled without a pause.
-const SHORTEST_RECONNECT: Duration = Duration::from_millis(100);
 /// The alarm of a client that has nothing to do.
 const IDLE_ALARM: Duration = Duration::from_secs(3600);
 

@@ -1,17 +1,13 @@
 //! The report's contents, which are also its JSON form, and the verdict.
 
-use super::figures::{CohortFigures, TesterHealth};
-use super::run_data::RunData;
-use super::sample::{Sample, seconds};
+use super::figures::{CohortFigures, RunData, Sample, TesterHealth, seconds};
 use crate::Plan;
 use crate::capacity::Capacity;
-use crate::cohort::Cohort;
+use crate::checks::{Matches, Violations};
 use crate::comparison::{Comparison, REPORT_VERSION, Summary};
-use crate::cross_checker::Matches;
-use crate::measurements::{Measurements, Wait};
+use crate::measurements::{Cohort, Measurements, Wait};
 use crate::threshold::{Threshold, ThresholdResult};
 use crate::tournament::TournamentFigures;
-use crate::violations::Violations;
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -33,7 +29,7 @@ pub enum Verdict {
 pub struct Report {
     version: u64,
     pub(super) server: String,
-    pub(crate) verdict: Verdict,
+    pub verdict: Verdict,
     /// A sentence for each reason that the run did not pass.
     pub(crate) failures: Vec<String>,
     #[serde(serialize_with = "with_input_rate")]
@@ -95,10 +91,6 @@ impl Report {
             comparison: None,
             timeline: data.timeline,
         }
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
     }
 
     /// From now on every form of the report shows each figure beside the earlier run's. The verdict stays.

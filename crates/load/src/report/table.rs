@@ -1,12 +1,63 @@
-//! The words and tables that the text and the page both show.
+//! The words and tables of a report, which the page shows too, and their layout for a terminal.
 
-use super::figures::CohortFigures;
-use super::layout::{Table, number};
-use super::{Report, Verdict, comparison_table};
+use super::figures::{CohortFigures, Distribution};
+use super::{Report, Verdict};
 use crate::capacity::{Capacity, LimitedBy};
+use crate::comparison::{Comparison, Mark};
 use crate::measurements::Wait;
 use crate::tournament::TournamentFigures;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+impl Report {
+    /// The summary for a terminal.
+    pub fn to_text(&self) -> String {
+        let mut lines = vec![setting(self), String::new()];
+        for table in measurement_tables(self).chain(verdict_tables(self)) {
+            lines.extend(aligned(&table));
+            lines.push(String::new());
+        }
+        lines.push(format!("{}.", headline(self)));
+        lines.extend(remarks(self));
+        // Text from a server must not carry escape codes to the terminal.
+        lines.iter().map(|line| line.replace(char::is_control, "\u{fffd}") + "\n").collect()
+    }
+}
+
+fn aligned(table: &Table) -> impl Iterator<Item = String> {
+    let width = |column: usize| table.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    // The formatter refuses a width past 65,535.
+    let widths: Vec<_> = (0..table.rows[0].len()).map(|column| width(column).min(200)).collect();
+    table.rows.iter().map(move |row| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            if column < table.labels { format!("  {cell:<width$}") } else { format!("  {cell:>width$}") }
+        });
+        cells.collect::<String>().trim_end().to_owned()
+    })
+}
+
+/// The first row is the heading. The first `labels` columns hold words, and the rest numbers.
+pub(super) struct Table {
+    pub(super) title: &'static str,
+    pub(super) labels: usize,
+    pub(super) rows: Vec<Vec<String>>,
+    /// The page's class for each row that stands out.
+    pub(super) tones: BTreeMap<usize, &'static str>,
+}
+
+impl Table {
+    pub(super) fn new(title: &'static str, labels: usize, heading: &[&str]) -> Table {
+        let rows = vec![heading.iter().map(|word| (*word).to_owned()).collect()];
+        Table { title, labels, rows, tones: BTreeMap::new() }
+    }
+
+    fn has_rows(&self) -> bool {
+        self.rows.len() > 1
+    }
+}
+
+pub(super) fn number(value: Option<f64>) -> String {
+    value.map_or("-".into(), |value| format!("{value:.*}", usize::from(value < 1000.0)))
+}
 
 /// What was measured.
 pub(super) fn measurement_tables(report: &Report) -> impl Iterator<Item = Table> {
@@ -15,7 +66,7 @@ pub(super) fn measurement_tables(report: &Report) -> impl Iterator<Item = Table>
 
 /// What the verdict rests on, and the comparison.
 pub(super) fn verdict_tables(report: &Report) -> impl Iterator<Item = Table> {
-    let comparison = comparison_table::table(report.comparison.as_ref());
+    let comparison = changes(report.comparison.as_ref());
     [violations(report), thresholds(report), trials(report), comparison].into_iter().filter(Table::has_rows)
 }
 
@@ -64,7 +115,7 @@ pub(super) fn remarks(report: &Report) -> Vec<String> {
         _ if tester.lag_p99_ms.is_none() => "The run ended before the measured time.".into(),
         _ => format!("The tester kept up ({health})."),
     });
-    remarks.extend(report.comparison.iter().flat_map(comparison_table::remarks));
+    remarks.extend(report.comparison.iter().flat_map(remarks_on_changes));
     remarks
 }
 
@@ -81,7 +132,7 @@ fn capacity(capacity: &Capacity) -> String {
     let players = capacity.players;
     match capacity.limited_by {
         LimitedBy::Server => format!("Capacity: {players} players."),
-        LimitedBy::TesterHealth => {
+        LimitedBy::Tester => {
             format!("Capacity: at least {players} players. The tester gave out before the server did.")
         }
         LimitedBy::Ceiling => format!(
@@ -96,16 +147,10 @@ fn waits(report: &Report) -> Table {
     let mut table = Table::new("Waits", 2, &heading);
     for (cohort, figures) in &report.cohorts {
         for wait in Wait::ALL.into_iter().filter(|wait| figures.waits[wait].count > 0) {
-            let distribution = &figures.waits[&wait];
-            let times = [
-                distribution.mean_ms,
-                distribution.p50_ms,
-                distribution.p90_ms,
-                distribution.p99_ms,
-                distribution.p999_ms,
-                distribution.max_ms,
-            ];
-            let labels = [cohort.name().into(), wait.name().into(), distribution.count.to_string()];
+            let Distribution { count, mean_ms, p50_ms, p90_ms, p99_ms, p999_ms, max_ms, .. } =
+                figures.waits[&wait];
+            let times = [mean_ms, p50_ms, p90_ms, p99_ms, p999_ms, max_ms];
+            let labels = [cohort.name().into(), wait.name().into(), count.to_string()];
             table.rows.push(labels.into_iter().chain(times.map(number)).collect());
         }
     }
@@ -173,4 +218,47 @@ fn trials(report: &Report) -> Table {
         table.rows.push(vec![trial.players.to_string(), result.into(), trial.failures.join(" ")]);
     }
     table
+}
+
+pub(super) fn changes(comparison: Option<&Comparison>) -> Table {
+    let heading = ["clients", "figure", "before", "now", "change", "noise", ""];
+    let mut table = Table::new("Against the earlier run", 2, &heading);
+    for change in comparison.iter().flat_map(|comparison| &comparison.figures) {
+        let shown = |value: Option<f64>| match value {
+            Some(count) if change.is_count => format!("{count:.0}"),
+            _ => number(value),
+        };
+        let difference = match change.before.zip(change.now) {
+            None => "-".into(),
+            Some((before, now)) if before == now => "0".into(),
+            Some((before, now)) if change.is_count || before == 0.0 => format!("{:+}", now - before),
+            Some((before, now)) => format!("{:+.1}%", (now / before - 1.0) * 100.0),
+        };
+        let (word, tone) = match change.mark {
+            Some(Mark::Better) => ("better", Some("good")),
+            Some(Mark::Worse) => ("WORSE", Some("bad")),
+            None => ("", None),
+        };
+        table.tones.extend(tone.map(|tone| (table.rows.len(), tone)));
+        table.rows.push(vec![
+            change.cohort.map_or("all", |cohort| cohort.name()).into(),
+            change.label.clone(),
+            shown(change.before),
+            shown(change.now),
+            difference,
+            change.noise.map_or("-".into(), |_| format!("±{}", shown(change.noise))),
+            word.into(),
+        ]);
+    }
+    table
+}
+
+fn remarks_on_changes(comparison: &Comparison) -> impl Iterator<Item = String> {
+    let outcome = match [Mark::Worse, Mark::Better].map(|mark| comparison.count(mark)) {
+        [0, 0] => "Against the earlier run, no figure changed by more than the noise.".into(),
+        [worse, better] => {
+            format!("Against the earlier run, beyond the noise: {worse} worse, {better} better.")
+        }
+    };
+    [outcome].into_iter().chain(comparison.cautions.iter().cloned())
 }

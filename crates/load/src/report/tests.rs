@@ -1,8 +1,7 @@
 use super::*;
-use crate::cohort::Cohort;
-use crate::fixtures::ms;
-use crate::measurements::{Measurements, TESTER_LIMIT, TimeHistogram, Wait};
-use crate::violations::Check;
+use crate::checks::Check;
+use crate::fixtures::{ms, plan};
+use crate::measurements::{Cohort, Measurements, TESTER_LIMIT, TimeHistogram, Wait};
 use crate::{Plan, Summary};
 use serde_json::{Value, json};
 
@@ -19,7 +18,7 @@ fn report(change: impl FnOnce(&mut RunData)) -> Report {
         ..RunData::default()
     };
     change(&mut data);
-    let plan = Plan { players: 4, thresholds: vec!["gap_p99<50ms".parse().unwrap()], ..Plan::default() };
+    let plan = Plan { players: 4, thresholds: vec!["gap_p99<50ms".parse().unwrap()], ..plan() };
     Report::new("http://example.com/".into(), &plan, data)
 }
 

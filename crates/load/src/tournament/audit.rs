@@ -2,7 +2,7 @@
 
 use super::results::{Placing, placings};
 use super::standings::{Standings, Totals};
-use crate::violations::Check;
+use crate::checks::Check;
 use brickpong_protocol::contest::{Round, Table, Tournament, TournamentFormat};
 use brickpong_protocol::{GameOver, PlayerId, RoomCode};
 use serde::Serialize;

@@ -2,7 +2,7 @@ use super::results::{Placing, placings, swiss_points};
 use super::*;
 use crate::fixtures::game_over;
 use brickpong_protocol::contest::{Tournament, TournamentFormat};
-use brickpong_protocol::{GameOver, Participant, PlayerId, Seat, Stats};
+use brickpong_protocol::{GameOver, PlayerId, Seat, Stats};
 use serde_json::{Value, json};
 
 fn id(number: usize) -> PlayerId {
@@ -16,21 +16,8 @@ fn played(name: &str, players: &[(usize, i32)]) -> GameOver {
         let rank = 1 + players.iter().filter(|(_, other)| *other > score).count() as u8;
         let stats = Stats { rank, ..Stats::default() };
         (played.outcome.scores[seat.index()], played.outcome.stats[seat.index()]) = (score, Some(stats));
-        played.participants.push(Participant {
-            player: Some(id(player)),
-            name: "Ada".into(),
-            seat,
-            bot: false,
-            points: 0,
-            left: false,
-            strength: None,
-            grant: 0,
-            from: 0,
-            to: 0,
-            minded: 0,
-            saves: 0,
-            misses: 0,
-        });
+        let stay = json!({"player": id(player), "name": "Ada", "seat": seat, "bot": false, "points": 0, "left": false});
+        played.participants.push(serde_json::from_value(stay).unwrap());
     }
     played
 }

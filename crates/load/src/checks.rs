@@ -1,11 +1,145 @@
-//! The checks on the messages of one client.
+//! The checks that a server is held to: on the messages of one client, and on what different clients were told.
 
-use crate::cross_checker::CrossChecker;
-use crate::elapsed::Elapsed;
-use crate::violations::Check;
+use crate::measurements::Elapsed;
 use brickpong_protocol::{
     GameOver, Mismatch, Phase, RoomCode, RoomState, Seat, ServerMessage, View, Welcome,
 };
+use serde::Serialize;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A broken server may repeat one fault for ever, so only the first few of each kind are kept in words.
+const EXAMPLES_PER_CHECK: u64 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Check {
+    /// Every message can be read.
+    Readable,
+    /// Ticks do not fall between two `welcome`s.
+    TickOrder,
+    /// What is rebuilt from updates equals each keyframe.
+    Positions,
+    /// Points add up to each total, and to the result.
+    Scores,
+    /// A seat has one player, who keeps it.
+    Seats,
+    /// A match has one result, the same for everyone.
+    Results,
+    /// Each round of a tournament has those who are due in it, once each.
+    Pairings,
+    /// A tournament's results and standings are those that its matches give.
+    Standings,
+}
+
+impl Check {
+    pub(crate) fn name(self) -> &'static str {
+        ["readable", "tick_order", "positions", "scores", "seats", "results", "pairings", "standings"]
+            [self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Violation {
+    pub(crate) check: Check,
+    pub(crate) at_s: f64,
+    pub(crate) room: Option<RoomCode>,
+    pub(crate) detail: String,
+}
+
+/// Counts every violation, and keeps the first few of each check as examples.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Violations {
+    pub(crate) count: u64,
+    pub(crate) by_check: BTreeMap<Check, u64>,
+    pub(crate) examples: Vec<Violation>,
+}
+
+impl Violations {
+    pub(crate) fn add(&mut self, check: Check, at: Elapsed, room: Option<RoomCode>, detail: String) {
+        let so_far = self.by_check.entry(check).or_default();
+        if *so_far < EXAMPLES_PER_CHECK {
+            self.examples.push(Violation { check, at_s: at.as_millis() as f64 / 1e3, room, detail });
+        }
+        *so_far += 1;
+        self.count += 1;
+    }
+}
+
+/// A room, and how many matches it had finished before this one.
+pub(crate) type MatchKey = (RoomCode, u32);
+
+/// One for a run. It holds each seat to one client and each match to one result, and counts the matches that were lost.
+#[derive(Debug, Default)]
+pub(crate) struct CrossChecker {
+    /// The connected client that was given each seat.
+    seats: BTreeMap<(RoomCode, Seat), usize>,
+    /// By id.
+    pub(crate) results: BTreeMap<String, GameOver>,
+    ids: BTreeMap<MatchKey, String>,
+    lost: BTreeSet<MatchKey>,
+    pub(crate) violations: Violations,
+}
+
+impl CrossChecker {
+    fn seat_taken(&mut self, client: usize, room: RoomCode, seat: Seat, at: Elapsed) {
+        if let Some(other) = self.seats.insert((room, seat), client).filter(|other| *other != client) {
+            let detail =
+                format!("the room is overfilled: clients {other} and {client} both have seat {seat}");
+            self.violations.add(Check::Seats, at, Some(room), detail);
+        }
+    }
+
+    fn seat_left(&mut self, client: usize, room: RoomCode, seat: Seat) {
+        if self.seats.get(&(room, seat)) == Some(&client) {
+            self.seats.remove(&(room, seat));
+        }
+    }
+
+    /// `number` is known to a client that saw the match being played.
+    pub(crate) fn finish(&mut self, room: RoomCode, number: Option<u32>, result: &GameOver, at: Elapsed) {
+        let id = &result.id;
+        match self.results.entry(id.clone()) {
+            Entry::Vacant(place) => _ = place.insert(result.clone()),
+            Entry::Occupied(first) if first.get() == result => {}
+            Entry::Occupied(first) => {
+                let detail = format!("match {id} ended as {:?} and as {result:?}", first.get());
+                self.violations.add(Check::Results, at, Some(room), detail);
+            }
+        }
+        let Some(number) = number else { return };
+        let first = self.ids.entry((room, number)).or_insert_with(|| id.clone());
+        if first != id {
+            let detail = format!("one match has two results, {first} and {id}");
+            self.violations.add(Check::Results, at, Some(room), detail);
+        }
+    }
+
+    /// Has no effect if another client saw the match finish.
+    fn lose(&mut self, key: MatchKey) {
+        if !self.ids.contains_key(&key) {
+            self.lost.insert(key);
+        }
+    }
+
+    pub(crate) fn matches(&self) -> Matches {
+        Matches {
+            finished: self.results.len(),
+            ids: self.results.keys().cloned().collect(),
+            lost: self.lost.len(),
+            lost_in: self.lost.iter().map(|(room, _)| *room).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Matches {
+    pub(crate) finished: usize,
+    pub(crate) ids: Vec<String>,
+    /// Matches that were being played, and then were gone with no result.
+    pub(crate) lost: usize,
+    pub(crate) lost_in: Vec<RoomCode>,
+}
 
 /// Follows one client across its connections. Show it each message in order. It reports seats, results and
 /// violations to the run's [`CrossChecker`].
@@ -109,12 +243,8 @@ impl StreamChecker {
         if let Some(seat) = seat.filter(|_| self.behaves)
             && state.seats[seat.index()].as_ref().is_none_or(|occupant| occupant.bot.is_some())
         {
-            cross.violations.add(
-                Check::Seats,
-                now,
-                Some(room),
-                format!("the room shows no person in seat {seat}"),
-            );
+            let detail = format!("the room shows no person in seat {seat}");
+            cross.violations.add(Check::Seats, now, Some(room), detail);
         }
         match (state.phase, self.playing) {
             (Phase::Playing | Phase::Paused, _) => self.playing = Some(state.matches),
