@@ -23,6 +23,17 @@ async fn auto_takes_what_works_and_says_so() {
     assert!(forbidden.log().contains("Operation not permitted"));
 }
 
+/// A worker holds three descriptors with a ring, and two without. So the first rings open, and a later one fails.
+#[tokio::test]
+async fn auto_falls_back_when_a_later_workers_ring_fails() {
+    let limited = ["sh", "-c", r#"ulimit -n 170; exec "$@""#, "sh"];
+    let server = Server::under(&limited, &["--io", "auto", "--workers", "60", "--log-format", "json"]);
+    assert!(server.log().contains(r#""io":"portable""#) && server.log().contains("Too many open files"));
+    let (_, mut players) = server.room_with("classic", ["Ada"]).await;
+    start_match(&mut players).await;
+    players[0].batch().await;
+}
+
 #[test]
 fn uring_does_not_start_where_it_is_forbidden() {
     let flags = ["--listen", "127.0.0.1:0", "--database", "sqlite::memory:"];

@@ -12,6 +12,7 @@ mod evening;
 mod example_bots;
 mod http;
 mod http_connections;
+mod https;
 mod identity;
 mod io_paths;
 mod keeping;

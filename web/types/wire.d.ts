@@ -994,6 +994,7 @@ export interface Node {
   status?: NodeStatus | null;
 }
 export interface NodeStatus {
+  certificate_expires_at_ms?: number | null;
   connections: number;
   cpu_ms: number;
   draining: boolean;

@@ -2,6 +2,7 @@
 
 use brickpong_io::Backend;
 use std::io;
+use tracing::info;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(crate) enum IoChoice {
@@ -14,13 +15,25 @@ pub(crate) enum IoChoice {
 }
 
 impl IoChoice {
-    /// Tries io_uring out, if it is wanted. The error is why it cannot be used: beside the path, if another will do.
-    pub(crate) fn resolve(self) -> io::Result<(Backend, Option<io::Error>)> {
-        let uring = || Backend::Uring.open().map(|_| (Backend::Uring, None));
+    /// Fails if io_uring is demanded and cannot be used at all.
+    pub(crate) fn check(self) -> io::Result<()> {
         match self {
-            IoChoice::Auto => uring().or_else(|cause| Ok((Backend::Portable, Some(cause)))),
-            IoChoice::Uring => uring(),
-            IoChoice::Portable => Ok((Backend::Portable, None)),
+            IoChoice::Uring => Backend::Uring.open().map(drop),
+            IoChoice::Auto | IoChoice::Portable => Ok(()),
+        }
+    }
+
+    /// Starts all the workers on one path. A limit on locked memory may allow the first few rings and not the rest.
+    pub(crate) fn start<T>(self, workers: impl Fn(Backend) -> io::Result<T>) -> io::Result<(T, Backend)> {
+        let on = |backend, why_not_uring: Option<io::Error>| {
+            let started = workers(backend)?;
+            info!(io = %backend, why_not_uring = why_not_uring.map(tracing::field::display), "IO path chosen");
+            Ok((started, backend))
+        };
+        match self {
+            IoChoice::Auto => on(Backend::Uring, None).or_else(|cause| on(Backend::Portable, Some(cause))),
+            IoChoice::Uring => on(Backend::Uring, None),
+            IoChoice::Portable => on(Backend::Portable, None),
         }
     }
 }

@@ -16,6 +16,7 @@ mod refusals;
 mod secret;
 mod settings;
 mod socket;
+mod tls;
 
 // The modes that players check, try and share.
 mod sharing;
@@ -63,3 +64,4 @@ pub use modes::Modes;
 pub use replay::{ReplayError, verify_replay};
 pub use server::{Server, StartError, StopError};
 pub use settings::Settings;
+pub use tls::HttpsSettings;

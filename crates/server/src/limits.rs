@@ -1,5 +1,6 @@
 //! Every limit that an operator can set. Its comment is its help and its row in the manual.
 
+use crate::rate_limiter::Rate;
 use clap::value_parser;
 use std::time::Duration;
 
@@ -20,8 +21,8 @@ pub(crate) struct Limits {
 
     /// Time to send an HTTP request
     ///
-    /// It applies to the head, and again to the body. Only a trusted proxy may connect earlier than this before its
-    /// first request. Past it: closed, or `timed_out`.
+    /// It applies to a TLS handshake, again to the head, and again to the body. Only a trusted proxy may connect
+    /// earlier than this before its first request. Past it: closed, or `timed_out`.
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = span)]
     pub(crate) handshake_timeout: Duration,
 
@@ -224,6 +225,8 @@ pub(crate) const LINK_QUEUE_BYTES: usize = 64 << 20;
 pub(crate) const UNSENT_KERNEL_BYTES: u32 = 64 << 10;
 /// For a route to make its answer, and again for the client to read it.
 pub(crate) const ANSWER_TIME: Duration = Duration::from_mins(2);
+/// TLS handshakes from one address. The 3,000 that may come at once let a party of 256 load the page together.
+pub(crate) const HANDSHAKE_RATE: Rate = Rate::per_second(100, 30);
 /// API requests that are being handled at once.
 pub(crate) const REQUESTS_IN_PROGRESS: u32 = 4096;
 pub(crate) const REQUESTS_IN_PROGRESS_PER_ADDRESS: u32 = 256;

@@ -6,6 +6,7 @@ mod console;
 mod contests;
 mod errors;
 mod games;
+mod https;
 mod sockets;
 #[cfg(test)]
 mod tests;
@@ -15,11 +16,12 @@ pub use errors::{StartError, StopError};
 use self::base::Base;
 use self::errors::Cause;
 use self::games::Games;
+use self::https::Https;
 use self::sockets::Sockets;
 use crate::admission::OriginPolicy;
 use crate::cluster::Relays;
 use crate::console::{AdminToken, Gate};
-use crate::http::{self, ApiLimits, ConsoleRoutes};
+use crate::http::{self, ApiLimits, ConsoleRoutes, Site, TlsHandshakes};
 use crate::modes::Modes;
 use crate::settings::Settings;
 use axum::Router;
@@ -44,7 +46,11 @@ pub struct Server {
     games: Games,
     relays: Option<Arc<Relays>>,
     routes: Router,
+    machine_routes: Router,
     metrics_routes: Router,
+    https: Option<Https>,
+    /// The port that only sends clients on to https.
+    http_listener: Option<TcpListener>,
     /// Until the console is opened.
     console: Option<ConsoleRoutes>,
     console_listener: Option<(TcpListener, Router)>,
@@ -61,8 +67,10 @@ impl Server {
         database: &str,
         address: SocketAddr,
     ) -> Result<Server, StartError> {
-        let (backend, why_not_uring) =
-            settings.io.resolve().map_err(|cause| Cause::NoUring(cause.to_string())).map_err(StartError)?;
+        settings.io.check().map_err(|cause| Cause::NoUring(cause.to_string())).map_err(StartError)?;
+        let no_https = |cause| StartError(Cause::NoHttps(cause));
+        let source = settings.https.source().map_err(no_https)?;
+        let mut https = source.as_ref().map(Https::new).transpose().map_err(no_https)?;
         let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
         let Settings { keep_matches, keep_contest_matches, max_database_bytes: max_bytes, .. } = settings;
         let options =
@@ -70,9 +78,12 @@ impl Server {
         let (store, saved, notices) =
             Store::open(options).await.map_err(Cause::Database).map_err(StartError)?;
         info!(%address, saved_rooms = saved.len(), max_database_bytes = store.max_bytes(), "started");
-        info!(io = %backend, why_not_uring = why_not_uring.map(tracing::field::display), "IO path chosen");
+        if let Some((https, source)) = https.as_mut().zip(source) {
+            https.restore(&source, &store).await.map_err(no_https)?;
+        }
 
-        let (base, mut background) = (Base::new(settings, backend, store, modes), JoinSet::new());
+        let certificates = https.as_ref().map(|https| https.certificates.clone());
+        let (base, mut background) = (Base::new(settings, certificates, store, modes), JoinSet::new());
         let games = Games::start(&base, saved, notices, &mut background)
             .map_err(|cause| Cause::NoWorkers(cause.to_string()))
             .map_err(StartError)?;
@@ -85,7 +96,10 @@ impl Server {
         let (moderation_routes, console) = console::routes(&base, &sockets, fleet.clone());
         let routes = api::routes(&base, &games, fleet, &mut background);
         Ok(Server {
-            routes: routes.merge(sockets.routes(&base)).merge(contest_routes).merge(moderation_routes),
+            routes: routes.merge(sockets.routes()).merge(contest_routes).merge(moderation_routes),
+            machine_routes: api::machine_routes(&base, &sockets),
+            https,
+            http_listener: None,
             metrics_routes: api::metrics_routes(&base, &games, &sockets),
             console: Some(console),
             console_listener: None,
@@ -109,6 +123,11 @@ impl Server {
         }
     }
 
+    /// Has [`run`](Self::run) answer plain HTTP here, if the server has https: with a redirect, or for ACME.
+    pub fn open_http(&mut self, listener: TcpListener) {
+        self.http_listener = Some(listener);
+    }
+
     /// The way to change the operator's modes while the server runs.
     #[doc(hidden)]
     pub fn modes(&self) -> Modes {
@@ -124,19 +143,37 @@ impl Server {
     ) -> Result<(), StopError> {
         let Server { base, routes, mut background, .. } = self;
         let (acceptor, origins) = (api::acceptor(&base), OriginPolicy::new(&base.settings.allow_origin));
-        let routes =
-            routes.merge(http::probes::private(self.metrics_routes.clone(), metrics.is_none(), self.gate));
+        let with_metrics = |gate| {
+            let metrics = http::probes::private(self.metrics_routes.clone(), metrics.is_none(), gate);
+            self.machine_routes.clone().merge(metrics)
+        };
+        // No token is taken in the clear.
+        let (routes, plain) = (routes.merge(with_metrics(self.gate)), with_metrics(None));
         if let Some(listener) = metrics {
-            background.spawn(acceptor.clone().serve(listener, self.metrics_routes));
+            background.spawn(acceptor.clone().serve(listener, Site::plain(self.metrics_routes)));
         }
         if let Some((listener, routes)) = self.console_listener {
             let routes = http::finish_console(routes, acceptor.proxies.clone(), origins.clone());
-            background.spawn(acceptor.apart().serve(listener, routes));
+            background.spawn(acceptor.apart().serve(listener, Site::plain(routes)));
         }
         let (limits, moderation) =
             (Arc::new(ApiLimits::start(&base.settings.limits)), base.room_config.moderation.clone());
-        let routes = http::finish(routes, acceptor.proxies.clone(), origins, limits, moderation);
-        background.spawn(acceptor.serve(listener, routes));
+        let routes = http::finish(routes, acceptor.proxies.clone(), origins.clone(), limits, moderation);
+        let site = match self.https {
+            None => Site::plain(routes),
+            Some(https) => {
+                let handshakes = Arc::new(TlsHandshakes::start(&https.certificates));
+                let port = |listener: &TcpListener| listener.local_addr().map_or(0, |address| address.port());
+                let redirects =
+                    https.start(port(&listener), self.http_listener.as_ref().map(port), &mut background);
+                let plain = http::finish_plain(plain.merge(redirects), acceptor.proxies.clone(), origins);
+                if let Some(listener) = self.http_listener {
+                    background.spawn(acceptor.clone().serve(listener, Site::plain(plain.clone())));
+                }
+                Site { plain, encrypted: Some((handshakes, http::insist_on_https(routes))) }
+            }
+        };
+        background.spawn(acceptor.serve(listener, site));
         stop.await;
         shut_down(&base, &self.games, self.relays.as_deref()).await
     }

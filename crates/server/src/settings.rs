@@ -3,6 +3,7 @@
 use crate::admission::AllowedOrigin;
 use crate::io_choice::IoChoice;
 use crate::limits::Limits;
+use crate::tls::HttpsSettings;
 use brickpong_sim::PHYSICS_HZ;
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
@@ -75,6 +76,9 @@ pub struct Settings {
     /// Those that were shared are kept, and their authors can still withdraw them. A request gets `sharing_off`.
     #[arg(long, value_parser = BoolishValueParser::new())]
     pub(crate) no_sharing: bool,
+
+    #[command(flatten)]
+    pub https: HttpsSettings,
 
     #[command(flatten)]
     pub(crate) limits: Limits,

@@ -11,6 +11,7 @@
 //! | `queue` | The writes that wait, and how they are cut into batches. No IO. |
 //! | `contests` | Tournaments, ranked play and the daily board. |
 //! | `shared_modes` | The modes that players share. |
+//! | `certificates` | What serving https under a name needs kept. |
 //! | `history` | Finished matches, replays, scores and totals, and forgetting a player. |
 //! | `console` | Bans, name locks, reports and the audit log. |
 //! | `retention` | Deletes what is past a limit. |
@@ -28,6 +29,7 @@
 //! This crate is a part of the server, and has no interface for other programs.
 #![doc(hidden)]
 
+mod certificates;
 mod clock;
 mod cluster;
 mod console;
@@ -49,6 +51,7 @@ mod store;
 mod stored;
 mod writer;
 
+pub use certificates::CertificateRow;
 pub use clock::{DAY_MS, now_ms};
 pub use cluster::nodes::LINK_VERSION;
 pub use cluster::{Cluster, Handover, HandoverAnswer, Member, StoredRoomFilter, Vacancies};

@@ -1,5 +1,6 @@
 //! Opens the database and wires the parts together. Rooms write through this handle.
 
+use crate::certificates::CertificateRow;
 use crate::cluster::nodes::Node;
 use crate::cluster::ownership::{Adopter, NewRoom};
 use crate::cluster::{Cluster, directory, nodes, ownership};
@@ -216,6 +217,19 @@ impl Store {
 
     pub fn shared_modes(&self) -> SharedModes {
         SharedModes(self.database.pools.clone())
+    }
+
+    pub fn certificate(&self, directory: &str, domain: &str) -> CertificateRow {
+        CertificateRow {
+            pools: self.database.pools.clone(),
+            directory: directory.to_owned(),
+            domain: domain.to_owned(),
+        }
+    }
+
+    /// Makes a SQLite file unreadable to the machine's other users. Call it before storing a private key.
+    pub fn keep_private(&self) -> std::io::Result<()> {
+        self.database.sqlite.as_ref().map_or(Ok(()), |sqlite| sqlite.keep_private())
     }
 
     pub fn unreadable_rooms(&self) -> UnreadableRooms {

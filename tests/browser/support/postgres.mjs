@@ -1,10 +1,9 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { freePort } from './ports.mjs';
 
 /** Debian keeps the server's programs off the path, in a folder for each version. */
 const DEBIAN_FOLDER = '/usr/lib/postgresql';
@@ -48,12 +47,4 @@ export class Postgres {
     const env = { PATH: folders.join(':'), PGDATA: join(this.#folder, 'data') };
     return promisify(execFile)(program, args, { cwd: this.#folder, env, ...USER });
   }
-}
-
-async function freePort() {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const { port } = listener.address();
-  await once(listener.close(), 'close');
-  return port;
 }

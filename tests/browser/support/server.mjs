@@ -20,7 +20,10 @@ export class Server {
   url = null;
   /** Null without a console. */
   consoleUrl = null;
+  /** Since its last start. */
+  log = '';
   #flags;
+  #env;
   #hasConsole;
 
   /** `hasConsole` is true, or 'apart' for an address of its own. */
@@ -29,6 +32,8 @@ export class Server {
     database = `sqlite:${join(this.#folder, 'games.db')}`,
     hasConsole = false,
     countdown = '200ms',
+    flags = [],
+    env = {},
   } = {}) {
     this.#flags = [
       '--listen',
@@ -39,24 +44,30 @@ export class Server {
       modes,
       '--countdown',
       countdown,
+      ...flags,
     ];
+    this.#env = env;
     if (hasConsole === 'apart') this.#flags.push('--admin-listen', '127.0.0.1:0');
     this.#hasConsole = hasConsole;
   }
 
   async start() {
-    const env = { ...process.env, BRICKPONG_ADMIN_TOKEN: this.#hasConsole ? ADMIN_TOKEN : undefined };
+    const env = {
+      ...process.env,
+      ...this.#env,
+      BRICKPONG_ADMIN_TOKEN: this.#hasConsole ? ADMIN_TOKEN : undefined,
+    };
     const stdio = ['ignore', 'pipe', 'pipe'];
     const child = (this.#process = spawn(BINARY, ['serve', ...this.#flags], { env, stdio }));
-    let log = '';
-    child.stderr.on('data', (text) => (log += text));
+    this.log = '';
+    child.stderr.on('data', (text) => (this.log += text));
     [this.url, this.consoleUrl = null] = await new Promise((resolve, reject) => {
       const urls = [];
       createInterface(child.stdout).on('line', (line) => {
-        urls.push(...(line.match(/http:\S+/) ?? []));
+        urls.push(...(line.match(/https?:\S+/) ?? []));
         if (urls.length === (this.#hasConsole ? 2 : 1)) resolve(urls);
       });
-      child.once('error', reject).once('close', () => reject(new Error(`the server ended:\n${log}`)));
+      child.once('error', reject).once('close', () => reject(new Error(`the server ended:\n${this.log}`)));
     });
     return this;
   }

@@ -79,7 +79,7 @@ impl Server {
                 std::fs::read_to_string(folder.path().join("log")).unwrap()
             );
         };
-        let address = url.trim_start_matches("http://").trim_end_matches('/').parse().unwrap();
+        let address = url.split_once("://").unwrap().1.trim_end_matches('/').parse().unwrap();
         Server { endpoint: url.parse().unwrap(), address, process, output, folder }
     }
 

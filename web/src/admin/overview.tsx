@@ -66,7 +66,7 @@ export function OverviewPage({
       </div>
       <Table
         label="Nodes"
-        columns={nodeColumns(history, !!overview?.cluster)}
+        columns={nodeColumns(history, overview)}
         keyOf={({ node }) => node}
         items={overview?.nodes}
         epoch={epoch}
@@ -133,7 +133,11 @@ const RoomCount = ({ node, rooms }: ClusterNode) => (
   </Link>
 );
 
-const nodeColumns = (history: History, isCluster: boolean): Column<ClusterNode>[] => [
+const certificateColumn = statusColumn('Certificate', ({ certificate_expires_at_ms: expiry }) =>
+  expiry && expiry > Date.now() ? [formatSpan((expiry - Date.now()) / 1000), 'left'] : ['none'],
+);
+
+const nodeColumns = (history: History, overview?: Overview): Column<ClusterNode>[] => [
   heading(
     'Node',
     1.7,
@@ -149,8 +153,9 @@ const nodeColumns = (history: History, isCluster: boolean): Column<ClusterNode>[
   plain('Rooms', 1, RoomCount, ({ status }) => status && `${formatCount(status.playing_rooms)} playing`),
   statusColumn('Players', ({ players, relays }) => [formatCount(players), `${formatCount(relays)} relayed`]),
   statusColumn('Store', (of) => [of.store_up ? 'up' : 'down', `${formatCount(of.store_queued)} queued`]),
+  ...(overview?.nodes.some(({ status }) => status?.certificate_expires_at_ms) ? [certificateColumn] : []),
   buttons(1.3, ({ node, state }) => [
-    state === 'draining' ? undrain(node) : state === 'up' && isCluster && drain(node),
+    state === 'draining' ? undrain(node) : state === 'up' && !!overview?.cluster && drain(node),
   ]),
 ];
 

@@ -10,17 +10,25 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   brickpong serve --lan
+  brickpong serve --domain play.example.com
   brickpong serve --modes ./modes --database sqlite:games.db
   brickpong serve --listen 10.0.0.5:8080 --database postgres://brickpong@db/brickpong
 
 A flag overrides its environment variable, which overrides the --config file.
 BRICKPONG_ADMIN_TOKEN, a secret of 16 characters or more, opens the console at /admin.")]
 pub(crate) struct Args {
-    /// The address and port to serve on. Port 0 takes any free one
+    /// The address and port to serve on [default: 127.0.0.1:8080, or with https port 443 of every address]
     ///
-    /// The first line of the standard output gives the address.
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = listen::address)]
-    pub(super) listen: SocketAddr,
+    /// A port alone keeps the default's address, and port 0 takes any free one. The first line of the standard output
+    /// says where the game is.
+    #[arg(long, value_name = "ADDR", value_parser = listen::place)]
+    pub(super) listen: Option<listen::Place>,
+
+    /// With https: where plain HTTP is sent on to it, and the authority's challenge is answered [default: port 80]
+    ///
+    /// With --tls-cert and a --listen other than port 443, the default is none.
+    #[arg(long, value_name = "ADDR", value_parser = listen::place)]
+    pub(super) http_listen: Option<listen::Place>,
 
     /// Serve the local network too, and print its address with a QR code
     #[arg(long, value_parser = BoolishValueParser::new())]

@@ -39,7 +39,10 @@ async fn serve(args: Args, folder: Option<ModeFolder>) -> anyhow::Result<()> {
     let stop = signals::stop_token()?;
     let token = admin_token::read(args.admin_listen.is_some())?;
     // Before the database, so that a second copy started by mistake touches nothing of the first's.
-    let socket = listen::bind(if args.lan { listen::widened(args.listen) } else { args.listen }, "--listen")?;
+    let https = args.settings.https.clone();
+    let (game, http) = listen::public_addresses((args.listen, args.http_listen), &https, args.lan)?;
+    let socket = listen::bind(game, "--listen")?;
+    let http = http.map(|address| listen::bind(address, "--http-listen")).transpose()?;
     let metrics = args.metrics_listen.map(|address| listen::bind(address, "--metrics-listen")).transpose()?;
     let admin = args.admin_listen.map(|address| listen::bind(address, "--admin-listen")).transpose()?;
     let address = socket.local_addr()?;
@@ -50,6 +53,10 @@ async fn serve(args: Args, folder: Option<ModeFolder>) -> anyhow::Result<()> {
     folder.map(|folder| folder.watch(server.modes())).transpose()?;
     // Only now, so that a port that answers is a server that is ready.
     let (listener, metrics) = (listen::open(socket)?, metrics.map(listen::open).transpose()?);
+    let http_address = http.as_ref().map(|socket| socket.local_addr()).transpose()?;
+    if let Some(socket) = http {
+        server.open_http(listen::open(socket)?);
+    }
     let mut console = None;
     if let Some(token) = token {
         console = Some(admin.as_ref().map_or(Ok(address), |socket| socket.local_addr())?);
@@ -57,9 +64,11 @@ async fn serve(args: Args, folder: Option<ModeFolder>) -> anyhow::Result<()> {
     }
     listen::announce(
         address,
+        &https,
         args.lan,
         metrics.as_ref().map(|listener| listener.local_addr()).transpose()?,
         console,
+        http_address,
     );
     Ok(server.run(listener, metrics, stop.cancelled()).await?)
 }

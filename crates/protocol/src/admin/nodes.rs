@@ -64,6 +64,9 @@ pub struct NodeStatus {
     pub sent_bytes: u64,
     /// Since it started.
     pub ticks: u64,
+    /// Of the first of its certificates to expire. Absent without https, and while a name has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub certificate_expires_at_ms: Option<i64>,
     /// What its operator should mend, such as a proxy that does not name its clients.
     #[serde(default)]
     pub warnings: Vec<String>,

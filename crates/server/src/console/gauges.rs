@@ -4,9 +4,10 @@ use crate::admission::{Proxies, Quota, TickLateness};
 use crate::cluster::Relays;
 use crate::manager::Rooms;
 use crate::metrics::GameMetrics;
+use crate::tls::Certificates;
 use brickpong_io::Backend;
 use brickpong_protocol::admin::NodeStatus;
-use brickpong_store::{Cluster, Store};
+use brickpong_store::{Cluster, Store, now_ms};
 use cpu_time::ProcessTime;
 use std::sync::Arc;
 use std::time::Instant;
@@ -14,6 +15,7 @@ use std::time::Instant;
 pub(crate) struct Gauges {
     pub(crate) started: Instant,
     pub(crate) backend: Backend,
+    pub(crate) certificates: Option<Certificates>,
     pub(crate) workers: u16,
     pub(crate) games: GameMetrics,
     pub(crate) lateness: TickLateness,
@@ -25,6 +27,8 @@ pub(crate) struct Gauges {
 impl Gauges {
     pub(super) async fn read(&self, rooms: &Rooms, store: &Store) -> NodeStatus {
         let (population, health) = (rooms.population().await, store.health());
+        let mut warnings = self.proxies.warnings(Instant::now());
+        warnings.extend(self.certificates.iter().flat_map(|certificates| certificates.warnings(now_ms())));
         NodeStatus {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             io: self.backend.to_string(),
@@ -43,7 +47,8 @@ impl Gauges {
             cpu_ms: ProcessTime::now().as_duration().as_millis() as u64,
             sent_bytes: self.games.sent_bytes.get(),
             ticks: self.games.ticks.get(),
-            warnings: self.proxies.warnings(Instant::now()),
+            certificate_expires_at_ms: self.certificates.as_ref().and_then(Certificates::expiry_ms),
+            warnings,
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Accepting connections. `axum::serve` has no time-outs and no limits, and would sleep on a full file table.
 
-use super::connection::{HttpConnection, Timeouts};
+use super::connection::{HttpConnection, Site, Timeouts};
 use crate::admission::{Address, Proxies, Quota};
 use crate::limits::CONSOLE_CONNECTIONS;
-use axum::Router;
 use brickpong_protocol::{ErrorCode, Refusal};
 use socket2::{Domain, Socket, Type};
 use std::io::{self, Read, Write};
@@ -13,7 +12,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::sleep;
 use tracing::warn;
 
-/// Accepts plain HTTP connections, within their quota. Clones share the quota.
+/// Accepts HTTP connections, within their quota. Clones share the quota.
 #[derive(Clone)]
 pub(crate) struct Acceptor {
     pub(crate) quota: Quota,
@@ -36,7 +35,7 @@ impl Acceptor {
     }
 
     /// Gives each connection a task, until this is dropped.
-    pub(crate) async fn serve(self, listener: TcpListener, routes: Router) {
+    pub(crate) async fn serve(self, listener: TcpListener, site: Site) {
         let spare_descriptor = || Socket::new(Domain::IPV4, Type::STREAM, None).ok();
         let (mut spare, mut has_warned) = (spare_descriptor(), false);
         loop {
@@ -45,7 +44,7 @@ impl Acceptor {
                     // If the spare was let go for this connection and cannot be had back, the table is still full.
                     spare = spare.or_else(spare_descriptor);
                     if spare.is_some() {
-                        self.admit(stream, remote.ip(), &routes);
+                        self.admit(stream, remote.ip(), &site);
                     } else {
                         let cause = "The server has run out of file descriptors.";
                         turn_away(stream, &Refusal::new(ErrorCode::TooManyConnections, cause));
@@ -65,17 +64,17 @@ impl Acceptor {
         }
     }
 
-    fn admit(&self, stream: TcpStream, remote: IpAddr, routes: &Router) {
+    fn admit(&self, stream: TcpStream, remote: IpAddr, site: &Site) {
         let is_from_proxy = self.proxies.trusts(remote);
         // A proxy's connections are many clients', so they count only in all, as a local program's do.
         let counts_in_all = is_from_proxy || remote.to_canonical().is_loopback();
         let address = if counts_in_all { Address::Local } else { Address::remote(remote) };
         match self.quota.acquire(address) {
             Ok(_permit) => {
-                let (routes, timeouts) = (routes.clone(), self.timeouts);
+                let (site, timeouts) = (site.clone(), self.timeouts);
                 let keep_alive = self.keep_alive.acquire(address).ok();
                 let connection =
-                    HttpConnection { remote, is_from_proxy, routes, timeouts, keep_alive, _permit };
+                    HttpConnection { remote, is_from_proxy, address, site, timeouts, keep_alive, _permit };
                 tokio::spawn(connection.serve(stream));
             }
             Err(refusal) => turn_away(stream, &refusal),

@@ -1,8 +1,8 @@
 //! What every route that costs CPU or a query is held to. A route under `/api/` gets this without asking.
 
-use super::api_thread::ApiThread;
 use super::connection::ConnectionInfo;
 use super::failure::Failure;
+use super::side_thread::SideThread;
 use crate::admission::{Address, AnswerBudget, Budget, Quota, Traffic};
 use crate::limits::{
     LARGE_BODIES, LARGE_BODIES_PER_ADDRESS, Limits, MODE_BYTES, MODE_JSON_BYTES, REQUESTS_IN_PROGRESS,
@@ -57,7 +57,7 @@ pub(crate) struct ApiLimits {
     answers: AnswerBudget,
     body_timeout: Duration,
     max_body_bytes: u32,
-    thread: ApiThread,
+    thread: SideThread,
 }
 
 impl ApiLimits {
@@ -76,7 +76,7 @@ impl ApiLimits {
             answers: AnswerBudget::new(limits.max_unsent_bytes as usize),
             body_timeout: limits.handshake_timeout,
             max_body_bytes: limits.max_message_bytes,
-            thread: ApiThread::start(),
+            thread: SideThread::start("api"),
         }
     }
 

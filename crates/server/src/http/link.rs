@@ -7,6 +7,7 @@ use crate::admission::Quota;
 use crate::cluster::{LINK_PATH, Relays};
 use crate::link::{PROTOCOL_PREFIX, protocol};
 use crate::refusals::restarting;
+use crate::socket::Upgraded;
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::http::header::{CONNECTION, UPGRADE};
@@ -37,7 +38,7 @@ pub(crate) fn routes(relays: Option<Arc<Relays>>, quota: Quota, stopping: Cancel
         }
         let (permit, upgraded) = (quota.acquire(address)?, hyper::upgrade::on(&mut request));
         tokio::spawn(async move {
-            if let Some((stream, _)) = take_stream(upgraded).await {
+            if let Some(Upgraded { stream, tls: None, .. }) = take_stream(upgraded).await {
                 relays.links.accept(stream).await;
             }
             drop(permit);

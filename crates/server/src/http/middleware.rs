@@ -4,7 +4,10 @@ use super::api_limits::{self, ApiLimits};
 use super::{assets, caller, failure, moderation};
 use crate::admission::{Moderation, OriginPolicy, Proxies};
 use axum::Router;
-use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    AUTHORIZATION, CACHE_CONTROL, CONNECTION, CONTENT_TYPE, RETRY_AFTER, STRICT_TRANSPORT_SECURITY,
+    X_CONTENT_TYPE_OPTIONS,
+};
 use axum::http::{HeaderValue, Method};
 use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::response::Redirect;
@@ -38,6 +41,18 @@ pub(crate) fn finish_console(routes: Router, proxies: Proxies, origins: OriginPo
         .method_not_allowed_fallback(failure::wrong_method)
         .fallback(async || failure::no_such_address());
     surround(routes, proxies, origins)
+}
+
+/// For plain HTTP beside https. Each connection gets one answer, so that the limits on connections bound its cost.
+pub(crate) fn finish_plain(routes: Router, proxies: Proxies, origins: OriginPolicy) -> Router {
+    let close = SetResponseHeaderLayer::if_not_present(CONNECTION, HeaderValue::from_static("close"));
+    surround(routes, proxies, origins).layer(close)
+}
+
+/// Has a browser use nothing but https under this name, for 180 days.
+pub(crate) fn insist_on_https(routes: Router) -> Router {
+    let period = HeaderValue::from_static("max-age=15552000");
+    routes.layer(SetResponseHeaderLayer::overriding(STRICT_TRANSPORT_SECURITY, period))
 }
 
 fn surround(routes: Router, proxies: Proxies, origins: OriginPolicy) -> Router {

@@ -2,7 +2,6 @@
 
 mod accept;
 mod api_limits;
-mod api_thread;
 mod assets;
 mod bearer;
 mod caller;
@@ -26,15 +25,19 @@ pub(crate) mod players;
 pub(crate) mod probes;
 pub(crate) mod qr;
 pub(crate) mod ratings;
+pub(crate) mod redirect;
 pub(crate) mod rooms;
+mod side_thread;
 pub(crate) mod sockets;
 mod standings_csv;
+mod tls_handshakes;
 pub(crate) mod tournaments;
 mod upgrade;
 
 pub(crate) use accept::Acceptor;
 pub(crate) use api_limits::ApiLimits;
-pub(crate) use connection::Timeouts;
+pub(crate) use connection::{Site, Timeouts};
 pub(crate) use console::ConsoleRoutes;
-pub(crate) use middleware::{finish, finish_console};
+pub(crate) use middleware::{finish, finish_console, finish_plain, insist_on_https};
+pub(crate) use tls_handshakes::TlsHandshakes;
 pub(crate) use upgrade::Upgrader;

@@ -1,4 +1,4 @@
-//! A TCP stream that tells when a request begins to arrive, and when an answer is not being read.
+//! A stream that tells when a request begins to arrive, and when an answer is not being read.
 
 use std::io::{self, IoSlice};
 use std::pin::Pin;
@@ -6,6 +6,10 @@ use std::task::{Context, Poll, ready};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
+use tokio_rustls::server::TlsStream;
+use tokio_util::either::Either;
+
+pub(super) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 
 /// What an HTTP connection is waiting for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,20 +25,16 @@ pub(super) enum Phase {
 }
 
 pub(super) struct PhasedStream {
-    stream: TcpStream,
+    stream: Stream,
     phase: watch::Sender<Phase>,
 }
 
 impl PhasedStream {
-    pub(super) fn new(stream: TcpStream, phase: watch::Sender<Phase>) -> PhasedStream {
-        _ = stream.set_nodelay(true);
-        // Otherwise the kernel takes megabytes of an unread answer, where no limit of ours sees them.
-        #[cfg(target_os = "linux")]
-        let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(crate::limits::UNSENT_KERNEL_BYTES);
+    pub(super) fn new(stream: Stream, phase: watch::Sender<Phase>) -> PhasedStream {
         PhasedStream { stream, phase }
     }
 
-    pub(super) fn into_inner(self) -> TcpStream {
+    pub(super) fn into_inner(self) -> Stream {
         self.stream
     }
 
@@ -75,10 +75,14 @@ impl AsyncWrite for PhasedStream {
         true
     }
 
-    /// hyper flushes only once it has written all that it holds.
+    /// hyper flushes only once it has written all that it holds, but TLS may still hold some.
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
-        self.step(Phase::Blocked, Phase::Idle);
-        Pin::new(&mut self.stream).poll_flush(cx)
+        let flushed = Pin::new(&mut self.stream).poll_flush(cx);
+        match flushed {
+            Poll::Pending => self.step(Phase::Idle, Phase::Blocked),
+            Poll::Ready(_) => self.step(Phase::Blocked, Phase::Idle),
+        }
+        flushed
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {

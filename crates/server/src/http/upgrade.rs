@@ -5,16 +5,15 @@
 
 use super::failure::Failure;
 use super::handshake;
-use super::phased_stream::PhasedStream;
+use super::phased_stream::{PhasedStream, Stream};
 use crate::admission::{Address, Quota};
 use crate::refusals::restarting;
-use crate::socket::{ErrorFrame, Socket, SocketConfig};
+use crate::socket::{ErrorFrame, Session, Socket, SocketConfig, Upgraded};
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use std::sync::Arc;
-use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -47,8 +46,7 @@ impl Upgrader {
         let (config, quota) = (self.config.clone(), self.quota.clone());
         // Boxed, so that the task does not carry the handshake's state for life.
         let opening = Box::pin(async move {
-            let (stream, early) = take_stream(upgraded).await?;
-            let mut socket = Socket::new(config, address, stream, early, error_frame);
+            let mut socket = Socket::new(config, address, take_stream(upgraded).await?, error_frame);
             match quota.acquire(address) {
                 Ok(permit) => Some((Box::new(socket), permit)),
                 // After the upgrade, because a page cannot see why one failed.
@@ -68,8 +66,15 @@ impl Upgrader {
     }
 }
 
-/// Once the answer has been sent: the stream, and what was read from it after the request.
-pub(super) async fn take_stream(upgraded: OnUpgrade) -> Option<(TcpStream, Vec<u8>)> {
+/// Ready once the answer has been sent.
+pub(super) async fn take_stream(upgraded: OnUpgrade) -> Option<Upgraded> {
     let parts = upgraded.await.ok()?.downcast::<TokioIo<PhasedStream>>().ok()?;
-    Some((parts.io.into_inner().into_inner(), parts.read_buf.to_vec()))
+    let (stream, tls) = match parts.io.into_inner().into_inner() {
+        Stream::Left(stream) => (stream, None),
+        Stream::Right(encrypted) => {
+            let (stream, connection) = encrypted.into_inner();
+            (stream, Some(Session::new(connection)))
+        }
+    };
+    Some(Upgraded { stream, tls, early: parts.read_buf.to_vec() })
 }

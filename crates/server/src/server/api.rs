@@ -10,6 +10,7 @@ use crate::http::rooms::RoomOpener;
 use crate::http::{self, Acceptor, Timeouts};
 use crate::metrics::{Exporter, Sample};
 use crate::sharing::{ModeChecker, Publisher};
+use crate::tls::Certificates;
 use axum::Router;
 use std::sync::Arc;
 use tokio::task::JoinSet;
@@ -34,7 +35,15 @@ pub(super) fn routes(base: &Base, games: &Games, fleet: Fleet, background: &mut 
         .merge(http::mode_checks::routes(checker))
         .merge(http::qr::routes())
         .merge(http::key_cookie::routes())
-        .merge(http::probes::routes(base.stopping.clone(), store.cluster().cloned()))
+}
+
+/// What balancers and other nodes ask for. They speak plain HTTP even to a server that has https.
+pub(super) fn machine_routes(base: &Base, sockets: &Sockets) -> Router {
+    http::probes::routes(base.stopping.clone(), base.store.cluster().cloned()).merge(http::link::routes(
+        sockets.relays.clone(),
+        base.connection_quota(),
+        base.stopping.clone(),
+    ))
 }
 
 pub(super) fn metrics_routes(base: &Base, games: &Games, sockets: &Sockets) -> Router {
@@ -61,6 +70,7 @@ pub(super) fn acceptor(base: &Base) -> Acceptor {
 fn sampler(base: &Base, sockets: &Sockets) -> impl Fn() -> Vec<Sample> + use<> {
     let (store, tasks) = (base.store.clone(), base.tasks.clone());
     let (relays, sockets) = (sockets.relays.clone(), sockets.upgrader.quota.clone());
+    let certificates = base.certificates.clone();
     move || {
         let health = store.health();
         let (relayed, links) =
@@ -78,6 +88,21 @@ fn sampler(base: &Base, sockets: &Sockets) -> impl Fn() -> Vec<Sample> + use<> {
             Sample::Gauge("store_queued", "Rooms and matches that wait to be written", health.queued as i64),
             Sample::Counter("store_write_failures", "Writes that failed", health.write_failures),
             Sample::Counter("store_dropped_matches", "Finished matches given up", health.dropped),
+            Sample::Gauge(
+                "https",
+                "1 if the server has https of its own, with or without a certificate",
+                certificates.is_some().into(),
+            ),
+            Sample::Gauge(
+                "certificate_expiry_timestamp_seconds",
+                "When the first of its certificates expires. 0 without https, and while a name has none",
+                certificates.as_ref().and_then(Certificates::expiry_ms).unwrap_or(0) / 1000,
+            ),
+            Sample::Counter(
+                "certificate_order_failures",
+                "Orders by this node that gave no certificate",
+                certificates.as_ref().map_or(0, |certificates| certificates.failed_orders.get()),
+            ),
         ]
     }
 }

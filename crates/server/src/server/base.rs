@@ -5,7 +5,7 @@ use crate::modes::Modes;
 use crate::room::RoomConfig;
 use crate::settings::Settings;
 use crate::sharing::ModeLibrary;
-use brickpong_io::Backend;
+use crate::tls::Certificates;
 use brickpong_sim::Mode;
 use brickpong_store::{SharedModes, Store};
 use std::sync::Arc;
@@ -15,7 +15,8 @@ use tokio_util::task::TaskTracker;
 
 pub(super) struct Base {
     pub(super) settings: Settings,
-    pub(super) backend: Backend,
+    /// `None` for plain http.
+    pub(super) certificates: Option<Certificates>,
     pub(super) store: Store,
     pub(super) modes: Modes,
     /// `None` if sharing is off.
@@ -32,7 +33,12 @@ pub(super) struct Base {
 }
 
 impl Base {
-    pub(super) fn new(settings: Settings, backend: Backend, store: Store, modes: Vec<Mode>) -> Base {
+    pub(super) fn new(
+        settings: Settings,
+        certificates: Option<Certificates>,
+        store: Store,
+        modes: Vec<Mode>,
+    ) -> Base {
         let (modes, epoch) = (Modes::new(modes), Instant::now());
         let shared_modes = (!settings.no_sharing).then(|| store.shared_modes());
         Base {
@@ -44,7 +50,7 @@ impl Base {
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             settings,
-            backend,
+            certificates,
             store,
             modes,
             shared_modes,

@@ -18,7 +18,7 @@ use tokio::task::JoinSet;
 /// Puts the stored bans in force, and spawns what every node runs. Outside a cluster, `address` names the node.
 pub(super) async fn start(
     base: &Base,
-    Games { rooms, workers, metrics }: &Games,
+    Games { rooms, workers, backend, metrics }: &Games,
     Sockets { relays, upgrader, .. }: &Sockets,
     address: SocketAddr,
     asked: UnboundedReceiver<Asked>,
@@ -32,7 +32,8 @@ pub(super) async fn start(
 
     let gauges = Gauges {
         started: base.epoch,
-        backend: base.backend,
+        backend: *backend,
+        certificates: base.certificates.clone(),
         workers: base.settings.workers(),
         games: metrics.clone(),
         lateness: base.lateness.clone(),

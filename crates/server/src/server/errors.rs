@@ -18,6 +18,8 @@ pub(super) enum Cause {
     NoUring(String),
     #[error("the workers cannot be started: {0}. Give fewer --workers, or --io portable")]
     NoWorkers(String),
+    #[error("https cannot be served: {0}")]
+    NoHttps(String),
     #[error("the bans cannot be read. {0}")]
     NoBans(String),
 }

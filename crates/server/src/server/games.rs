@@ -6,6 +6,7 @@ use crate::game::Schedule;
 use crate::manager::{Manager, RoomFactory, Rooms};
 use crate::metrics::GameMetrics;
 use crate::worker::{GameSpawner, Recorder, Workers};
+use brickpong_io::Backend;
 use brickpong_store::{Notice, SavedRoom};
 use std::io;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -13,6 +14,7 @@ use tokio::task::JoinSet;
 
 pub(super) struct Games {
     pub(super) workers: Workers,
+    pub(super) backend: Backend,
     pub(super) rooms: Rooms,
     pub(super) metrics: GameMetrics,
 }
@@ -28,7 +30,8 @@ impl Games {
         let Base { settings, store, lateness, epoch, .. } = base;
         let (metrics, (reports, reported)) = (GameMetrics::default(), unbounded_channel());
         let recorder = || Recorder::new(store.clone(), reports.clone(), metrics.clone(), lateness.clone());
-        let workers = Workers::start(settings.workers(), base.backend, *epoch, recorder)?;
+        let (workers, backend) =
+            settings.io.start(|backend| Workers::start(settings.workers(), backend, *epoch, recorder))?;
 
         let (broadcast_hz, keyframe_every) = (settings.broadcast_hz, settings.keyframe_every());
         let schedule = Schedule { epoch: *epoch, broadcast_hz, keyframe_every };
@@ -45,6 +48,6 @@ impl Games {
         saved.into_iter().for_each(|room| manager.restore(room));
         let (rooms, requests) = Rooms::channel();
         background.spawn(manager.run(requests, reported, notices));
-        Ok(Games { workers, rooms, metrics })
+        Ok(Games { workers, backend, rooms, metrics })
     }
 }

@@ -83,11 +83,9 @@ impl Sockets {
         }
     }
 
-    /// Those of clients, and of other nodes.
-    pub(super) fn routes(&self, base: &Base) -> Router {
-        let Sockets { upgrader, joins, relays, pongo } = self;
+    pub(super) fn routes(&self) -> Router {
+        let Sockets { upgrader, joins, pongo, .. } = self;
         http::sockets::client_routes(upgrader.clone(), joins.clone())
             .merge(http::sockets::pongo_routes(upgrader.clone(), pongo.clone()))
-            .merge(http::link::routes(relays.clone(), base.connection_quota(), base.stopping.clone()))
     }
 }

@@ -5,6 +5,7 @@ use super::frame::Frame;
 use super::heartbeat::{Beat, Heartbeat};
 use super::outbox::{ErrorFrame, Outbox, too_slow};
 use super::reader::{Item, Reader};
+use super::tls::Session;
 use crate::admission::{Address, Meter, Traffic};
 use crate::metrics::DisconnectCounter;
 use crate::rate_limiter::{Rate, TokenBucket};
@@ -35,6 +36,9 @@ pub(crate) struct SocketConfig {
 pub(crate) struct Connection {
     pub(crate) outbox: Outbox,
     pub(super) config: Arc<SocketConfig>,
+    tls: Option<Box<Session>>,
+    /// TLS has ended, and the connection is lost once what came before that has been read.
+    is_ending: bool,
     reader: Reader,
     heartbeat: Heartbeat,
     allowance: TokenBucket,
@@ -42,27 +46,52 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    /// `early` is what was read from the stream along with the handshake.
+    /// `early` is the plaintext that was read along with the handshake.
     pub(super) fn new(
         config: Arc<SocketConfig>,
         address: Address,
+        tls: Option<Box<Session>>,
         early: Vec<u8>,
         error_frame: ErrorFrame,
         now: Instant,
     ) -> Connection {
-        Connection {
+        let mut connection = Connection {
             outbox: Outbox::new(error_frame),
+            tls,
+            is_ending: false,
             reader: Reader::new(config.max_message_bytes as usize, early),
             heartbeat: Heartbeat::new(config.epoch, config.ping_timeout, now),
             allowance: TokenBucket::full(now),
             meter: Meter::new(address),
             config,
+        };
+        // TLS may have decrypted more than HTTP asked it for.
+        connection.hold(&[], now);
+        connection
+    }
+
+    /// Gives the plaintext of received bytes, for [`Connection::next`]. With TLS it is in `buffer`.
+    pub(crate) fn open<'a>(&mut self, received: &'a [u8], buffer: &'a mut Vec<u8>, now: Instant) -> &'a [u8] {
+        let Some(tls) = &mut self.tls else { return received };
+        buffer.clear();
+        self.is_ending |= tls.open(received, buffer).is_err();
+        // Records may be nearly all padding, which no frame would count.
+        self.count_bytes(received.len().saturating_sub(buffer.len()), now);
+        buffer
+    }
+
+    /// Call it before each write of [`Outbox::unsent`].
+    pub(crate) fn seal(&mut self) {
+        if let Some(tls) = &mut self.tls {
+            self.outbox.seal(tls);
         }
     }
 
     /// Keeps received bytes for a later [`Connection::next`].
-    pub(super) fn hold(&mut self, bytes: &[u8]) {
-        self.reader.hold(bytes);
+    pub(super) fn hold(&mut self, received: &[u8], now: Instant) {
+        let mut buffer = Vec::new();
+        let plaintext = self.open(received, &mut buffer, now);
+        self.reader.hold(plaintext);
     }
 
     /// Reads on in `input`, and puts the next text or binary message in `message`. False if there is none.
@@ -82,6 +111,9 @@ impl Connection {
                 Item::Pong => self.heartbeat.pong(now),
                 Item::Other(control) => self.answer(control),
             }
+        }
+        if self.is_ending {
+            self.lose();
         }
         false
     }

@@ -10,6 +10,7 @@ mod heartbeat;
 mod loan;
 mod outbox;
 mod reader;
+mod tls;
 mod websocket;
 
 pub(crate) use close::CloseReason;
@@ -17,4 +18,5 @@ pub(crate) use connection::{Connection, SocketConfig};
 pub(crate) use frame::{Frame, Payload};
 pub(crate) use loan::{Borrowed, Lender, Loan, Offer};
 pub(crate) use outbox::ErrorFrame;
-pub(crate) use websocket::Socket;
+pub(crate) use tls::Session;
+pub(crate) use websocket::{Socket, Upgraded};

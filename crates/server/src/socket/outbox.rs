@@ -2,6 +2,7 @@
 
 use super::close::CloseReason;
 use super::frame::{Frame, Payload};
+use super::tls::Session;
 use crate::limits::OUTBOX_BYTES;
 use brickpong_protocol::{ErrorCode, Refusal};
 use smallvec::SmallVec;
@@ -17,6 +18,8 @@ pub(crate) type ErrorFrame = fn(Refusal) -> Frame;
 
 pub(crate) struct Outbox {
     unsent: SmallVec<[u8; INLINE_BYTES]>,
+    /// With TLS, how much of its start is records already. The rest is plaintext.
+    sealed: usize,
     /// The last write left some of it.
     is_behind: bool,
     /// A write has failed. That does not close it, as the client's `leave` or close frame may still be unread.
@@ -28,7 +31,14 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     pub(super) fn new(error_frame: ErrorFrame) -> Outbox {
-        Outbox { unsent: SmallVec::new(), is_behind: false, is_broken: false, closed: None, error_frame }
+        Outbox {
+            unsent: SmallVec::new(),
+            sealed: 0,
+            is_behind: false,
+            is_broken: false,
+            closed: None,
+            error_frame,
+        }
     }
 
     /// Whether the kernel had no room for earlier frames.
@@ -94,6 +104,19 @@ impl Outbox {
         *self.closed.get_or_insert(reason)
     }
 
+    /// Turns all the frames that have gathered into records, which is usually one.
+    pub(super) fn seal(&mut self, tls: &mut Session) {
+        if self.unsent.len() > self.sealed {
+            tls.seal(&self.unsent[self.sealed..]);
+            self.unsent.truncate(self.sealed);
+        }
+        if self.closed.is_some() {
+            tls.close();
+        }
+        tls.take_records(|records| self.unsent.extend_from_slice(records));
+        self.sealed = self.unsent.len();
+    }
+
     pub(crate) fn unsent(&self) -> &[u8] {
         &self.unsent
     }
@@ -104,6 +127,7 @@ impl Outbox {
             Ok(written) if written < self.unsent.len() => drop(self.unsent.drain(..written)),
             _ => self.unsent = SmallVec::new(),
         }
+        self.sealed = self.unsent.len();
         self.is_behind = !self.unsent.is_empty();
     }
 }

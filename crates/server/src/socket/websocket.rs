@@ -4,6 +4,7 @@ use super::close::CloseReason;
 use super::connection::{Connection, SocketConfig};
 use super::frame::Payload;
 use super::outbox::ErrorFrame;
+use super::tls::Session;
 use crate::admission::Address;
 use crate::limits::SEND_BUFFER_BYTES;
 use brickpong_protocol::{ErrorCode, Refusal};
@@ -23,6 +24,14 @@ const LINGER: Duration = Duration::from_secs(2);
 /// The most that is read from a client after that frame.
 const DRAINED_BYTES: u64 = 64 << 10;
 
+/// An HTTP connection whose upgrade has been answered.
+pub(crate) struct Upgraded {
+    pub(crate) stream: TcpStream,
+    pub(crate) tls: Option<Box<Session>>,
+    /// The plaintext that was read along with the request.
+    pub(crate) early: Vec<u8>,
+}
+
 /// Call [`Socket::next`] until it fails, and then [`Socket::finish`]. Those two also write what was sent.
 pub(crate) struct Socket {
     pub(super) stream: TcpStream,
@@ -31,17 +40,15 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    /// `early` is what was read from the stream along with the handshake.
     pub(crate) fn new(
         config: Arc<SocketConfig>,
         address: Address,
-        stream: TcpStream,
-        early: Vec<u8>,
+        Upgraded { stream, tls, early }: Upgraded,
         error_frame: ErrorFrame,
     ) -> Socket {
         // Left to grow, the kernel's buffer would hide a stalled reader for minutes and then feed it stale frames.
         _ = SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
-        Socket::from_parts(stream, Connection::new(config, address, early, error_frame, Instant::now()))
+        Socket::from_parts(stream, Connection::new(config, address, tls, early, error_frame, Instant::now()))
     }
 
     pub(super) fn from_parts(stream: TcpStream, connection: Connection) -> Socket {
@@ -90,13 +97,14 @@ impl Socket {
         let mut bytes = [0; 512];
         let mut buffer = ReadBuf::new(&mut bytes);
         match ready!(Pin::new(&mut self.stream).poll_read(cx, &mut buffer)) {
-            Ok(()) if !buffer.filled().is_empty() => self.connection.hold(buffer.filled()),
+            Ok(()) if !buffer.filled().is_empty() => self.connection.hold(buffer.filled(), Instant::now()),
             _ => self.connection.lose(),
         }
         Poll::Ready(())
     }
 
     fn poll_flush(&mut self, cx: &mut Context) -> Poll<()> {
+        self.connection.seal();
         while let unsent @ [_, ..] = self.connection.outbox.unsent() {
             let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write(cx, unsent) else {
                 self.connection.outbox.wrote(Ok(0));

@@ -12,6 +12,7 @@ use brickpong_io::Backend;
 use brickpong_protocol::{Announcement, ServerMessage};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
 use std::time::Instant;
 use std::{io, process, thread};
 use tokio::sync::oneshot;
@@ -30,10 +31,14 @@ impl Workers {
         epoch: Instant,
         recorder: impl Fn() -> Recorder,
     ) -> io::Result<Workers> {
-        (0..count)
-            .map(|number| start(number, backend, epoch, recorder()))
-            .collect::<io::Result<_>>()
-            .map(Workers)
+        let mut threads = Vec::new();
+        let handles = (0..count).map(|number| start(number, backend, epoch, recorder(), &mut threads));
+        let started = handles.collect::<io::Result<_>>().map(Workers);
+        if started.is_err() {
+            // Their handles are gone, so they stop. The next try may need what they hold.
+            threads.into_iter().for_each(|thread| drop(thread.join()));
+        }
+        started
     }
 
     /// Rooms go to the workers in turn. Also gives the room's number among that worker's.
@@ -110,9 +115,15 @@ impl Drop for Handle {
     }
 }
 
-fn start(number: u16, backend: Backend, epoch: Instant, recorder: Recorder) -> io::Result<Handle> {
+fn start(
+    number: u16,
+    backend: Backend,
+    epoch: Instant,
+    recorder: Recorder,
+    threads: &mut Vec<JoinHandle<()>>,
+) -> io::Result<Handle> {
     let (report, started) = mpsc::channel();
-    thread::Builder::new().name(format!("worker-{number}")).spawn(move || {
+    let thread = thread::Builder::new().name(format!("worker-{number}")).spawn(move || {
         // A ring belongs to the thread that made it.
         let driver = match backend.open() {
             Ok(driver) => driver,
@@ -126,5 +137,6 @@ fn start(number: u16, backend: Backend, epoch: Instant, recorder: Recorder) -> i
             process::abort();
         }
     })?;
+    threads.push(thread);
     started.recv().map_err(io::Error::other)?
 }

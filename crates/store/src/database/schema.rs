@@ -16,6 +16,7 @@ pub(super) const SQLITE: Steps = &[
     ("size", include_str!("../../migrations/sqlite/0007_size.sql")),
     ("booked rooms", include_str!("../../migrations/sqlite/0008_booked_rooms.sql")),
     ("set aside rooms", include_str!("../../migrations/sqlite/0009_set_aside_rooms.sql")),
+    ("certificates", include_str!("../../migrations/sqlite/0010_certificates.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -30,6 +31,7 @@ pub(super) const POSTGRES: Steps = &[
     ("size", include_str!("../../migrations/postgres/0009_size.sql")),
     ("booked rooms", include_str!("../../migrations/postgres/0010_booked_rooms.sql")),
     ("set aside rooms", include_str!("../../migrations/postgres/0011_set_aside_rooms.sql")),
+    ("certificates", include_str!("../../migrations/postgres/0012_certificates.sql")),
 ];
 
 /// Every table that a migration has made. The database may hold other programs' too.

@@ -75,6 +75,10 @@ impl Sqlite {
         (pools, Sqlite { readers, writer, file, anchor: Mutex::new(Some(anchor)) })
     }
 
+    pub(crate) fn keep_private(&self) -> std::io::Result<()> {
+        self.file.as_ref().map_or(Ok(()), |file| file.keep_private())
+    }
+
     /// Fails unless writes go to the file that the server was given.
     pub(super) fn check(&self) -> Result<(), StoreError> {
         let Some(file) = &self.file else { return Ok(()) };

@@ -83,6 +83,17 @@ impl SqliteFile {
         Ok(())
     }
 
+    /// SQLite gives a log that it makes later the permissions of the database.
+    pub(super) fn keep_private(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        for ending in ["", "-wal"] {
+            let mut path = self.named.clone().into_os_string();
+            path.push(ending);
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        }
+        Ok(())
+    }
+
     /// Frees it for the next server.
     pub(super) fn close(&self) {
         *self.held.lock() = None;

@@ -2,6 +2,7 @@
 //!
 //! Every node derives the same Ed25519 key from a secret in the database, and accepts only a peer that signs with it.
 
+use crate::tls::provider;
 use rustls::client::AlwaysResolvesClientRawPublicKeys;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls13_signature_with_raw_key};
@@ -37,11 +38,7 @@ struct PinnedKey {
 
 impl Tls {
     pub(super) fn new(secret: &str) -> Tls {
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, and is what the database's driver uses"
-        )]
-        let provider = Arc::new(ring::default_provider());
+        let provider = provider();
         let pkcs8 = PrivatePkcs8KeyDer::from([PKCS8_PREFIX, &Sha256::digest(secret)].concat());
         let private = ring::sign::any_eddsa_type(&pkcs8).expect("any 32 bytes are a seed");
         let key = private.public_key().expect("an Ed25519 key has one").into_owned();

@@ -70,8 +70,10 @@ impl Clients {
         any
     }
 
-    fn read(&mut self, key: usize, mut received: &[u8], now: Instant, inputs: &mut Vec<Input>) {
+    fn read(&mut self, key: usize, received: &[u8], now: Instant, inputs: &mut Vec<Input>) {
         let client = &mut self.clients[key];
+        let Endpoint::Socket { connection, .. } = &mut client.endpoint else { return };
+        let mut received = connection.open(received, &mut self.plaintext, now);
         while let Endpoint::Socket { connection, .. } = &mut client.endpoint
             && connection.next(&mut received, &mut self.message, now)
         {

@@ -23,6 +23,8 @@ pub(in crate::worker) struct Clients {
     pub(super) encoder: Encoder,
     /// The message that is being read. The buffer is used again for the next.
     pub(super) message: Vec<u8>,
+    /// The same for what TLS has decrypted.
+    pub(super) plaintext: Vec<u8>,
     /// The clients that have something to write, or have ended.
     pub(super) pending: Vec<usize>,
     /// Sockets that the driver is yet to get.
@@ -33,8 +35,8 @@ pub(in crate::worker) struct Clients {
 
 impl Clients {
     pub(in crate::worker) fn new(lane: LaneNumber) -> Clients {
-        let (clients, lanes, encoder, message, pending, new_sockets, beats) = Default::default();
-        Clients { lane, clients, lanes, encoder, message, pending, new_sockets, beats }
+        let (clients, lanes, encoder, message, plaintext, pending, new_sockets, beats) = Default::default();
+        Clients { lane, clients, lanes, encoder, message, plaintext, pending, new_sockets, beats }
     }
 
     /// Takes the client in, if it is still there and `connect` accepts it under the id that it is given.

@@ -72,6 +72,11 @@ impl Clients {
         now: Instant,
         inputs: &mut Vec<Input>,
     ) {
+        for &key in &self.pending {
+            if let Endpoint::Socket { connection, .. } = &mut self.clients[key].endpoint {
+                connection.seal();
+            }
+        }
         let unsent = |&key: &usize| match &self.clients[key].endpoint {
             Endpoint::Socket { connection, .. } => Some(Write::new(key, connection.outbox.unsent())),
             Endpoint::Stream { .. } => None,

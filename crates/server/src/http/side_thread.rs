@@ -1,4 +1,4 @@
-//! The thread on which API requests are handled, so that none can delay a tick.
+//! A thread for work that strangers can ask for, so that none of it delays a join or the links between nodes.
 
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt, stream};
@@ -8,16 +8,16 @@ use tokio::sync::{mpsc, oneshot};
 
 /// Polls futures side by side on one thread, which ends when this is dropped. Their sockets and timers, and any task
 /// that they spawn, still belong to the runtime that started it.
-pub(super) struct ApiThread(mpsc::UnboundedSender<BoxFuture<'static, ()>>);
+pub(super) struct SideThread(mpsc::UnboundedSender<BoxFuture<'static, ()>>);
 
-impl ApiThread {
-    pub(super) fn start() -> ApiThread {
+impl SideThread {
+    pub(super) fn start(name: &str) -> SideThread {
         let (sender, mut jobs) = mpsc::unbounded_channel::<BoxFuture<()>>();
         let run_jobs = stream::poll_fn(move |cx| jobs.poll_recv(cx)).for_each_concurrent(None, |job| job);
         let runtime = Handle::current();
-        let thread = std::thread::Builder::new().name("api".into());
+        let thread = std::thread::Builder::new().name(name.to_owned());
         thread.spawn(move || runtime.block_on(run_jobs)).expect("a thread can be started");
-        ApiThread(sender)
+        SideThread(sender)
     }
 
     /// `None` if the job panicked. Dropping this future drops the job.
@@ -45,21 +45,21 @@ mod tests {
 
     #[tokio::test]
     async fn a_job_that_holds_its_thread_does_not_hold_the_runtime() {
-        let (release, released) = std::sync::mpsc::channel();
+        let (resume, resumed) = std::sync::mpsc::channel();
         let (start, started) = oneshot::channel();
-        let thread = ApiThread::start();
+        let thread = SideThread::start("test");
         let job = thread.run(async move {
             tokio::task::yield_now().await;
             start.send(()).unwrap();
-            released.recv_timeout(Duration::from_secs(60))
+            resumed.recv_timeout(Duration::from_secs(60))
         });
-        let (output, _) = tokio::join!(job, started.map(|_| release.send(7)));
+        let (output, _) = tokio::join!(job, started.map(|_| resume.send(7)));
         assert_eq!(output, Some(Ok(7)));
     }
 
     #[tokio::test]
     async fn a_job_that_waits_or_panics_does_not_stop_the_next() {
-        let thread = ApiThread::start();
+        let thread = SideThread::start("test");
         let others = async {
             assert_eq!(thread.run(async { panic!("the test's own fault") }).await, None::<()>);
             thread.run(async { 7 }).await
