@@ -1,6 +1,7 @@
 """seeds.py TARGET FOLDER: writes valid inputs for a fuzz target to start from."""
 
 import gzip
+import json
 import sqlite3
 import sys
 from collections.abc import Iterator
@@ -36,12 +37,19 @@ def mode() -> Iterator[bytes]:
         yield file.read_bytes()
 
 
+def packet() -> Iterator[bytes]:
+    for vector in json.loads((ROOT / "tests/fixtures/datagrams.json").read_text())["inputs"]:
+        record = bytes.fromhex(vector["bytes"])
+        whole = bytes([1, 0, 0, len(record) * 2 + 1]) + record
+        yield bytes([len(whole) * 2 + 1]) + whole
+
+
 def world() -> Iterator[bytes]:
     for file in ROOT.glob("crates/sim/tests/matches/saved/*.bin"):
         yield from (bytes([mode]) + file.read_bytes()[:-8] for mode in range(5))
 
 
 target, folder = sys.argv[1:]
-makers = {make.__name__: make for make in [batch, checkpoint, mode, replay, world]}
+makers = {make.__name__: make for make in [batch, checkpoint, mode, packet, replay, world]}
 for number, seed in enumerate(makers[target]()):
     Path(folder, f"seed-{number}").write_bytes(seed)

@@ -203,3 +203,25 @@ fn flags_that_cannot_serve_https_stop_the_start_and_touch_no_database() {
         assert!(!PathBuf::from(&database).exists());
     }
 }
+
+#[tokio::test]
+async fn datagrams_use_the_servers_own_certificate() {
+    let (server, files, client) = start(&[]);
+    let url = format!("wss://{}/ws", server.address);
+    let (mut socket, _) = client_async(&url, connect(&server, &client).await.unwrap()).await.unwrap();
+    let join = r#"{"type":"join","protocol":1,"name":"Ada","format":"binary","datagrams":true}"#;
+    socket.send(Message::text(join)).await.unwrap();
+    let offer = loop {
+        let message = patiently(socket.next()).await.unwrap().unwrap().to_string();
+        if message.starts_with(r#"{"type":"datagrams""#) {
+            break message;
+        }
+    };
+    assert!(!offer.contains("hash"), "{offer}");
+
+    let mut tester = tokio::process::Command::from(brickpong());
+    tester.env("SSL_CERT_FILE", files.path("chain.pem")).args(["load", &url, "--mode", "classic"]);
+    tester.args("--players 2 --transport datagrams --duration 6s --threshold errors==0".split(' '));
+    let output = patiently(tester.kill_on_drop(true).output()).await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+}

@@ -8,6 +8,7 @@ mod command_line;
 mod compact;
 mod console;
 mod contests;
+mod datagrams;
 mod evening;
 mod example_bots;
 mod http;

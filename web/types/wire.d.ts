@@ -178,7 +178,13 @@ export type ServerMessage =
     } & Searching)
   | ({
       type: 'announcement';
-    } & Announcement);
+    } & Announcement)
+  | ({
+      type: 'datagrams';
+    } & DatagramOffer)
+  | {
+      type: 'packets';
+    };
 export type PlayerId = string;
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
@@ -413,6 +419,7 @@ export type AuditAction =
 export interface Join {
   compact?: boolean;
   daily?: boolean;
+  datagrams?: boolean;
   format?: 'json' | 'binary';
   host_key?: string | null;
   key?: string | null;
@@ -761,6 +768,12 @@ export interface Announcement {
   id: number;
   seconds_left: number;
   text: string;
+}
+export interface DatagramOffer {
+  hash?: string | null;
+  host?: string | null;
+  path: string;
+  port: number;
 }
 export interface NewRoom {
   bots?: boolean | null;

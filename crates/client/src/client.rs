@@ -1,8 +1,10 @@
 //! One WebSocket, and what it has been told.
 
+use crate::datagrams::Datagrams;
 use crate::http::unreachable;
 use crate::transport::Transport;
 use crate::{Closed, Endpoint, Error};
+use brickpong_protocol::datagram::Carrier;
 use brickpong_protocol::{
     ClientMessage, Input, Join, Refusal, RoomState, Seat, ServerMessage, Steering, View, Welcome, binary,
 };
@@ -19,8 +21,13 @@ const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
 /// A connection to a server. Dropping it is a network drop, after which the seat is held for a while;
 /// [`leave`](Client::leave) gives the seat up.
+///
+/// After a `join` with `datagrams` and the binary format, batches and inputs move to datagrams whenever those work.
+/// Every call does what it did, and the messages come in the same order.
 pub struct Client {
     socket: WebSocketStream<Transport>,
+    /// From the first offer on.
+    datagrams: Option<Box<Datagrams>>,
     endpoint: Endpoint,
     join: Option<Join>,
     welcomed: Option<(Welcome, View)>,
@@ -62,6 +69,7 @@ impl Endpoint {
         })?;
         Ok(Client {
             socket,
+            datagrams: None,
             endpoint: self.clone(),
             join: None,
             welcomed: None,
@@ -119,25 +127,66 @@ impl Client {
             if let Some(closed) = &self.closed {
                 return Err(Error::Closed(closed.clone()));
             }
-            let message = match self.socket.next().await {
-                Some(Ok(Message::Binary(bytes))) => {
-                    ServerMessage::Batch(Box::new(binary::decode(&bytes).map_err(Error::unreadable)?))
+            match self.read().await? {
+                Some(ServerMessage::Datagrams(offer)) => {
+                    let datagrams = self.datagrams.get_or_insert_with(|| Box::new(Datagrams::new()));
+                    datagrams.take_offer(self.endpoint.clone(), self.socket.get_ref().peer, *offer);
                 }
-                Some(Ok(Message::Text(text))) => serde_json::from_str(&text).map_err(Error::unreadable)?,
-                Some(Ok(Message::Close(frame))) => {
-                    // The answering close frame is queued, and is not waited for.
-                    self.socket.flush().now_or_never();
-                    self.end(Some(frame.map_or(1005, |frame| frame.code.into())));
-                    continue;
+                Some(ServerMessage::Packets) => self
+                    .datagrams
+                    .as_mut()
+                    .ok_or(Error::unreadable("packets before an offer"))?
+                    .begin(MAX_MESSAGE_BYTES),
+                Some(message) => return self.note(&message).map(|()| message),
+                None => {}
+            }
+        }
+    }
+
+    /// `None` if what came was no message.
+    async fn read(&mut self) -> Result<Option<ServerMessage>, Error> {
+        self.write_packets().await;
+        let frame = match &mut self.datagrams {
+            None => self.socket.next().await,
+            Some(datagrams) => {
+                if let Some(message) = datagrams.next_message()? {
+                    return Ok(Some(message));
                 }
-                Some(Ok(_)) => continue,
-                Some(Err(_)) | None => {
-                    self.end(None);
-                    continue;
+                tokio::select! {
+                    frame = self.socket.next() => frame,
+                    stepped = datagrams.step() => return stepped.map(|()| None),
                 }
-            };
-            self.note(&message)?;
-            return Ok(message);
+            }
+        };
+        match frame {
+            Some(Ok(Message::Binary(bytes))) => match self.datagrams.as_mut().filter(|each| each.has_begun())
+            {
+                Some(datagrams) => datagrams.receive(&bytes, Carrier::Socket)?,
+                None => {
+                    let batch = binary::decode(&bytes).map_err(Error::unreadable)?;
+                    return Ok(Some(ServerMessage::Batch(Box::new(batch))));
+                }
+            },
+            Some(Ok(Message::Text(text))) => {
+                return serde_json::from_str(&text).map(Some).map_err(Error::unreadable);
+            }
+            Some(Ok(Message::Close(frame))) => {
+                // The answering close frame is queued, and is not waited for.
+                self.socket.flush().now_or_never();
+                self.end(Some(frame.map_or(1005, |frame| frame.code.into())));
+            }
+            Some(Ok(_)) => {}
+            Some(Err(_)) | None => self.end(None),
+        }
+        Ok(None)
+    }
+
+    /// If it is cancelled a packet may go twice, which does no harm.
+    async fn write_packets(&mut self) {
+        let Some(datagrams) = &mut self.datagrams else { return };
+        while let Some(packet) = datagrams.for_socket.front() {
+            self.socket.send(Message::binary(packet.clone())).await.ok();
+            datagrams.for_socket.pop_front();
         }
     }
 
@@ -155,6 +204,10 @@ impl Client {
     pub async fn send(&mut self, message: &ClientMessage) -> Result<(), Error> {
         if let ClientMessage::Join(join) = message {
             self.join = Some(join.clone());
+        }
+        if self.closed.is_none() && self.datagrams.as_mut().is_some_and(|datagrams| datagrams.send(message)) {
+            self.write_packets().await;
+            return Ok(());
         }
         self.send_text(serde_json::to_string(message).expect("a message is plain data")).await
     }
@@ -221,9 +274,15 @@ impl Client {
         self.welcomed.as_ref().map(|(_, view)| view)
     }
 
-    /// Bytes read so far, with the handshake and WebSocket's framing, without TLS's.
+    /// Bytes read so far, with the handshake and WebSocket's framing, without TLS's or QUIC's.
     pub fn bytes_received(&self) -> u64 {
-        self.socket.get_ref().bytes_read
+        self.socket.get_ref().bytes_read + self.datagrams.as_ref().map_or(0, |datagrams| datagrams.bytes_read)
+    }
+
+    /// Whether datagrams have gone both ways in the last 150 ms, so that nothing needs the WebSocket. In a match
+    /// that holds for as long as they work.
+    pub fn is_on_datagrams(&self) -> bool {
+        self.datagrams.as_ref().is_some_and(|datagrams| datagrams.is_proven())
     }
 
     async fn write(&mut self, message: Message) -> Result<(), Error> {
@@ -263,6 +322,7 @@ impl Client {
 
     fn end(&mut self, code: Option<u16>) {
         self.closed = Some(Closed { code, refusal: self.refusal.take() });
+        self.socket.get_mut().bytes_read += self.datagrams.take().map_or(0, |datagrams| datagrams.bytes_read);
     }
 }
 

@@ -21,9 +21,11 @@
 //! ```
 
 mod client;
+mod datagrams;
 mod endpoint;
 mod error;
 mod http;
+mod session;
 mod transport;
 
 pub use brickpong_protocol as protocol;

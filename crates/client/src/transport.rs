@@ -5,7 +5,7 @@ use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::ServerName;
 use rustls::{ClientConfig, RootCertStore};
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::pin::Pin;
 use std::sync::{Arc, LazyLock};
 use std::task::{Context, Poll};
@@ -19,11 +19,12 @@ impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin> Stream for T {}
 
 pub(crate) struct Transport {
     stream: Box<dyn Stream>,
+    pub(crate) peer: IpAddr,
     pub(crate) bytes_read: u64,
 }
 
 /// Reading the system's roots takes milliseconds, so it is done once.
-static TLS: LazyLock<Result<TlsConnector, String>> = LazyLock::new(|| {
+static TLS: LazyLock<Result<Arc<ClientConfig>, String>> = LazyLock::new(|| {
     let found = rustls_native_certs::load_native_certs();
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(found.certs);
@@ -31,22 +32,28 @@ static TLS: LazyLock<Result<TlsConnector, String>> = LazyLock::new(|| {
         let cause = found.errors.first().map_or(String::new(), |error| format!(" ({error})"));
         return Err(format!("no root certificates were found{cause}; SSL_CERT_FILE may name a PEM file"));
     }
-    #[allow(
-        deprecated,
-        reason = "ring has no post-quantum key exchange; a program may install another provider"
-    )]
-    let provider = CryptoProvider::get_default().cloned().unwrap_or_else(|| ring::default_provider().into());
-    let config = ClientConfig::builder_with_provider(provider)
+    let config = ClientConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
         .map_err(|error| error.to_string())?;
-    Ok(Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into())
+    Ok(Arc::new(config.with_root_certificates(roots).with_no_client_auth()))
 });
+
+/// Trusts the system's roots.
+pub(crate) fn trusting_config() -> Result<Arc<ClientConfig>, Error> {
+    TLS.clone().map_err(Error::Tls)
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange; a program may install another provider")]
+pub(crate) fn provider() -> Arc<CryptoProvider> {
+    CryptoProvider::get_default().cloned().unwrap_or_else(|| ring::default_provider().into())
+}
 
 impl Transport {
     pub(crate) async fn open(endpoint: &Endpoint) -> Result<Transport, Error> {
         let tcp = dial(endpoint).await.map_err(Error::Unreachable)?;
+        let peer = tcp.peer_addr().map_err(Error::Unreachable)?.ip();
         let stream: Box<dyn Stream> = if endpoint.secure {
-            let connector = TLS.as_ref().map_err(|cause| Error::Tls(cause.clone()))?;
+            let connector = TlsConnector::from(trusting_config()?);
             let name = ServerName::try_from(endpoint.host.clone()).map_err(|e| Error::Tls(e.to_string()))?;
             Box::new(connector.connect(name, tcp).await.map_err(|error| match error.kind() {
                 io::ErrorKind::InvalidData => Error::Tls(error.to_string()),
@@ -55,7 +62,7 @@ impl Transport {
         } else {
             Box::new(tcp)
         };
-        Ok(Transport { stream, bytes_read: 0 })
+        Ok(Transport { stream, peer, bytes_read: 0 })
     }
 }
 

@@ -30,6 +30,6 @@ pub use comparison::{BadReport, Summary};
 pub use controls::Controls;
 pub use live::{Error, Progress, find_capacity, run};
 pub use misbehaviour::Misbehaviour;
-pub use plan::{Plan, time};
+pub use plan::{Plan, Transport, time};
 pub use report::{Report, Verdict};
 pub use threshold::Threshold;

@@ -18,6 +18,22 @@ const MAX_CLIENTS: usize = 1_000_000;
 const MAX_ENTRANTS: usize = 256;
 const MAX_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 
+/// What carries the batches and inputs of a run's clients.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Transport {
+    Websocket,
+    Datagrams,
+    Mixed,
+}
+
+impl Transport {
+    /// Mixed, clients go in pairs, so that each carrier gets both kinds of mixed controls.
+    pub(crate) fn has_datagrams(self, client: usize) -> bool {
+        self == Transport::Datagrams || (self == Transport::Mixed && client % 4 < 2)
+    }
+}
+
 /// Who connects, what they do, and what must hold. The comment on a flag is its help and its row in the manual.
 #[derive(Clone, Debug, Serialize, clap::Args)]
 #[command(next_help_heading = "Clients")]
@@ -49,6 +65,9 @@ pub struct Plan {
     /// Players take every update, and do not ask for compact batches
     #[arg(long = "no-compact", action = ArgAction::SetFalse)]
     pub compact: bool,
+    /// What carries batches and inputs: websocket, datagrams or mixed (half of the clients each)
+    #[arg(long, value_name = "KIND", default_value = "websocket", hide_possible_values = true)]
+    pub transport: Transport,
     /// What players steer with: keys, pointer (a finger or a mouse) or mixed (half of each)
     #[arg(long, value_name = "KIND", default_value = "keys")]
     pub controls: Controls,
@@ -168,6 +187,10 @@ impl Plan {
             (
                 !is_tournament || !self.misbehaviours.contains(&Misbehaviour::Toggle),
                 "toggle needs a room with a host, which a tournament's lack",
+            ),
+            (
+                self.transport == Transport::Websocket || self.format == Format::Binary,
+                "datagrams need the binary format",
             ),
             (!self.duration.is_zero(), "the duration must be longer than 0"),
             (!self.timeout.is_zero(), "the timeout must be longer than 0"),
@@ -301,6 +324,7 @@ mod tests {
             (Plan { input_rate: Some(f64::NAN), ..plan() }, "input rate"),
             (Plan { input_rate: Some(1e-300), ..plan() }, "input rate"),
             (Plan { misbehave: 0.5, players: 1, ..plan() }, "two players"),
+            (Plan { transport: Transport::Mixed, format: Format::Json, ..plan() }, "binary format"),
             (Plan { duration: Duration::ZERO, ..plan() }, "duration"),
             (Plan { timeout: Duration::ZERO, ..plan() }, "timeout"),
             (Plan { max_gap: Duration::ZERO, ..plan() }, "longest gap"),

@@ -115,6 +115,9 @@ pub struct Join {
     /// player's own newest `ack`. The view at the end of a batch stays exact.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub compact: bool,
+    /// With the binary format: asks for a `datagrams` message, which a server sends if it can.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub datagrams: bool,
     /// The player's secret: 32 hexadecimal digits that the client makes and keeps. Without one, a guest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
@@ -148,6 +151,7 @@ impl Join {
             spectate: false,
             format: Format::Json,
             compact: false,
+            datagrams: false,
             key: None,
             host_key: None,
             queue: None,
@@ -201,6 +205,11 @@ impl Input {
     /// Presses the action, and leaves the steering as it is.
     pub fn act(seq: u32, tick: Option<Tick>) -> Input {
         Input { seq, direction: None, target: None, tick, action: true }
+    }
+
+    /// Whether this only says `earlier` again, as a client may do to make TCP notice a loss sooner.
+    pub fn repeats(&self, earlier: &Input) -> bool {
+        self.tick.is_some() && (self == earlier || *self == Input { action: false, ..*earlier })
     }
 
     /// As [`steering`](Input::steering), but `None` for an input that only presses the action.

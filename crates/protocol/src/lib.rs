@@ -7,6 +7,7 @@ pub mod api;
 pub mod binary;
 mod client_message;
 pub mod contest;
+pub mod datagram;
 mod error;
 mod extras;
 pub mod modes;
@@ -31,6 +32,6 @@ pub use people::{PersonId, Reaction, Rotation, Spectator, TallyRow};
 pub use player::{BadPlayerId, BadPlayerKey, PlayerId, PlayerKey};
 pub use room_code::{BadRoomCode, RoomCode};
 pub use server_message::{
-    Announcement, Batch, GameOver, Occupant, Phase, RoomState, ServerMessage, Still, Welcome,
+    Announcement, Batch, DatagramOffer, GameOver, Occupant, Phase, RoomState, ServerMessage, Still, Welcome,
 };
 pub use view::{Mismatch, View};

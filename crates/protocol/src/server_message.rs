@@ -42,6 +42,10 @@ pub enum ServerMessage {
     Searching(Box<Searching>),
     /// From the operator, to everyone. Whoever joins while it lasts gets it too.
     Announcement(Announcement),
+    /// Where to open a session for datagrams. Only for a client that joined with `datagrams`.
+    Datagrams(Box<DatagramOffer>),
+    /// The first session is open. From here on, a binary message on this WebSocket is a packet.
+    Packets,
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -188,4 +192,18 @@ pub struct Announcement {
     /// Empty if the one before is withdrawn.
     pub text: String,
     pub seconds_left: u32,
+}
+
+/// Open a WebTransport session at `https://HOST:PORT` with this path.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct DatagramOffer {
+    /// If absent, the WebSocket's host. An IPv6 address is in brackets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
+    pub port: u16,
+    /// It holds a secret, which works once.
+    pub path: String,
+    /// The SHA-256 of the certificate, in hexadecimal. If absent, check the certificate as for the WebSocket.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hash: Option<String>,
 }

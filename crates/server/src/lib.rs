@@ -11,6 +11,7 @@ mod link;
 mod metrics;
 mod modes;
 mod parsed_modes;
+mod public_address;
 mod rate_limiter;
 mod refusals;
 mod secret;
@@ -30,6 +31,9 @@ mod replay;
 
 // The game loop.
 mod game;
+
+// WebTransport sessions on the UDP port.
+mod datagrams;
 
 // The threads that run game tasks and their clients' sockets.
 mod worker;

@@ -230,6 +230,9 @@ pub(crate) const HANDSHAKE_RATE: Rate = Rate::per_second(100, 30);
 /// API requests that are being handled at once.
 pub(crate) const REQUESTS_IN_PROGRESS: u32 = 4096;
 pub(crate) const REQUESTS_IN_PROGRESS_PER_ADDRESS: u32 = 256;
+/// QUIC handshakes that are under way. Whoever is past it plays on the WebSocket, and may try again.
+pub(crate) const HANDSHAKES_AT_ONCE: u32 = 2048;
+pub(crate) const HANDSHAKES_AT_ONCE_PER_ADDRESS: u32 = 256;
 /// A stall longer than this slows the match instead of making it jump.
 pub(crate) const CATCH_UP: Duration = Duration::from_millis(250);
 /// Rows of a room's tally. Past this the lowest of someone who has left is dropped.

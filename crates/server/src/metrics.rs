@@ -3,7 +3,7 @@
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
@@ -15,6 +15,10 @@ pub(crate) struct GameMetrics {
     pub(crate) tick_lateness: Histogram,
     pub(crate) sent_bytes: Counter,
     pub(crate) skipped_batches: Counter,
+    pub(crate) inputs: Counter,
+    pub(crate) late_inputs: Counter,
+    /// It changes as sessions open and end.
+    pub(crate) datagram_clients: Gauge,
 }
 
 impl Default for GameMetrics {
@@ -25,6 +29,9 @@ impl Default for GameMetrics {
             tick_lateness: Histogram::new(exponential_buckets(0.001, 2.0, 11)),
             sent_bytes: Counter::default(),
             skipped_batches: Counter::default(),
+            inputs: Counter::default(),
+            late_inputs: Counter::default(),
+            datagram_clients: Gauge::default(),
         }
     }
 }
@@ -72,6 +79,17 @@ impl Exporter {
         registry.register("tick_lateness_seconds", help, games.tick_lateness);
         registry.register("sent_bytes", "Bytes of frames that rooms sent", games.sent_bytes);
         registry.register("skipped_batches", "Batches that slow clients missed", games.skipped_batches);
+        registry.register("inputs", "Inputs that came during play, without repeats", games.inputs);
+        registry.register(
+            "late_inputs",
+            "Of those, the ones that came after the tick that they named",
+            games.late_inputs,
+        );
+        registry.register(
+            "datagram_clients",
+            "Clients with an open session for datagrams",
+            games.datagram_clients,
+        );
         let help = "WebSockets that have ended, by `cause`: `left`, `closed`, `lost` or an error's code";
         registry.register("disconnects", help, self.disconnects.0.clone());
         let mut text = String::new();

@@ -4,6 +4,7 @@ mod api;
 mod base;
 mod console;
 mod contests;
+mod datagrams;
 mod errors;
 mod games;
 mod https;
@@ -87,6 +88,7 @@ impl Server {
         let games = Games::start(&base, saved, notices, &mut background)
             .map_err(|cause| Cause::NoWorkers(cause.to_string()))
             .map_err(StartError)?;
+        datagrams::start(&base, &games, address, &mut background);
         let (contests, contest_routes) = contests::start(&base, &games.rooms, &mut background);
         let (questions, asked) = unbounded_channel();
         let sockets = Sockets::start(&base, &games, contests, questions, &mut background);

@@ -3,6 +3,7 @@
 use crate::admission::AllowedOrigin;
 use crate::io_choice::IoChoice;
 use crate::limits::Limits;
+use crate::public_address::PublicAddress;
 use crate::tls::HttpsSettings;
 use brickpong_sim::PHYSICS_HZ;
 use clap::builder::BoolishValueParser;
@@ -56,6 +57,16 @@ pub struct Settings {
     /// With PostgreSQL: the HOST:PORT at which other nodes reach this one [default: the listening address]
     #[arg(long, value_name = "HOST:PORT")]
     pub(crate) advertise: Option<String>,
+
+    /// Where players reach this server's UDP port, if that is not at the page's host and the listening port
+    ///
+    /// Give it behind a proxy, or where the port is mapped to another. In a cluster each node needs its own.
+    #[arg(long, value_name = "HOST:PORT")]
+    pub(crate) datagram_address: Option<PublicAddress>,
+
+    /// Do not open the UDP port, and keep every player on the WebSocket
+    #[arg(long, value_parser = BoolishValueParser::new())]
+    pub(crate) no_datagrams: bool,
 
     /// Finished matches to keep, with their replays
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..))]

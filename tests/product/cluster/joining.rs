@@ -1,6 +1,7 @@
 //! A player may arrive at any node.
 
 use super::Cluster;
+use crate::datagrams;
 use crate::support::continuity::{assert_kept, come_back, play_until};
 use crate::support::{Expect, eventually, join, new_room, patiently, spectate, start_match};
 use brickpong_client::Endpoint;
@@ -116,4 +117,16 @@ async fn a_busy_node_fills_its_own_rooms() {
     quiet.has_written_all().await;
     players.push(busy.endpoint.join(Join::new("Crowd")).await.unwrap());
     assert_eq!((busy.metric("relays").await, busy.metric("rooms").await), (3.0, 2.0));
+}
+
+#[tokio::test]
+async fn a_relayed_player_has_datagrams_from_the_node_that_has_its_socket() {
+    let cluster = Cluster::start();
+    let [owner, edge, _] = &cluster.nodes;
+    let (code, []) = owner.room_with("classic", []).await;
+    let mut players = [edge.endpoint.join(datagrams::join(code)).await.unwrap()];
+    start_match(&mut players).await;
+    datagrams::play_until_on_datagrams(&mut players[0], true).await;
+    datagrams::steer_once(&mut players[0]).await;
+    assert_eq!([owner.metric("datagram_clients").await, edge.metric("datagram_clients").await], [0.0, 1.0]);
 }

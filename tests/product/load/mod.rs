@@ -42,6 +42,22 @@ async fn a_clean_run_plays_rematches_and_reports_them() {
 }
 
 #[tokio::test]
+async fn a_run_on_datagrams_is_checked_alike_and_says_if_it_has_none() {
+    let (server, without) = (Server::start(&[]), Server::start(&["--no-datagrams"]));
+    let options = "--players 8 --transport mixed --controls mixed --mode classic --duration 6s";
+    let (mixed, fallen_back) =
+        (Tester::start(&server.url(), options), Tester::start(&without.url(), options));
+    server.metric_becomes("datagram_clients", 4.0).await;
+    let mixed = mixed.ended().await.with(0, "Passed.");
+    assert!(
+        mixed.figure("/players/errors") == 0.0 && mixed.figure("/players/ack/count") > 0.0,
+        "{}",
+        mixed.said
+    );
+    assert_eq!(fallen_back.ended().await.with(0, "no_datagrams").figure("/players/errors"), 4.0);
+}
+
+#[tokio::test]
 async fn a_missed_threshold_exits_99() {
     let server = Server::start(&[]);
     let options =

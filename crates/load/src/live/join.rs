@@ -83,6 +83,7 @@ pub(super) fn first_join(run: &RunState, client: &ClientPlan) -> Join {
     join.format = run.plan.format;
     join.spectate = client.cohort == Cohort::Spectators;
     join.compact = run.plan.compact && join.format == Format::Binary && !join.spectate;
+    join.datagrams = run.plan.transport.has_datagrams(client.id);
     join
 }
 

@@ -122,7 +122,8 @@ async fn preflight(nodes: &[Endpoint], plan: &Plan, stop: &CancellationToken) ->
     let ways = client_plans(plan).into_iter().filter_map(|client| client.misbehaviour);
     // An entrant has a socket for news, and one for the room that it is just leaving.
     let for_tournament = if plan.tournament.is_some() { 2 * plan.players } else { 0 };
-    let spare = SPARE_FILES + for_tournament + ways.map(other_files).sum::<usize>();
+    let for_datagrams = (0..plan.clients()).filter(|&id| plan.transport.has_datagrams(id)).count();
+    let spare = SPARE_FILES + for_tournament + for_datagrams + ways.map(other_files).sum::<usize>();
     let needed = plan.clients() + spare;
     if needed > limit {
         return Err(Error::OpenFiles { clients: plan.clients(), needed, limit });

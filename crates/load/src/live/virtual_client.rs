@@ -21,6 +21,8 @@ use tokio_util::sync::CancellationToken;
 
 /// The alarm of a client that has nothing to do.
 const IDLE_ALARM: Duration = Duration::from_secs(3600);
+/// A client that asked for datagrams counts an error after this many batches in a row without them.
+const BATCHES_WITHOUT_DATAGRAMS: u32 = 120;
 
 struct VirtualClient {
     run: Arc<RunState>,
@@ -41,6 +43,7 @@ struct VirtualClient {
     /// The phase in which this connection last said `ready`.
     ready_in: Option<Phase>,
     bytes_counted: u64,
+    batches_without_datagrams: u32,
     next_input: Option<Elapsed>,
     next_misdeed: Option<Elapsed>,
     misdeeds_done: usize,
@@ -98,6 +101,7 @@ impl VirtualClient {
             settled: false,
             ready_in: None,
             bytes_counted: 0,
+            batches_without_datagrams: 0,
             next_input: None,
             next_misdeed: None,
             misdeeds_done: 0,
@@ -224,6 +228,9 @@ impl VirtualClient {
             }
         });
         let is_batch = matches!(message, ServerMessage::Batch(_));
+        if is_batch && self.plan.cohort.behaves() && self.run.plan.transport.has_datagrams(self.plan.id) {
+            self.check_carrier(client);
+        }
         if is_batch || self.plan.cohort != Cohort::Players {
             self.settle();
         }
@@ -245,6 +252,15 @@ impl VirtualClient {
             if std::mem::replace(&mut self.ready_in, wanted) != wanted && wanted.is_some() {
                 client.send(&ClientMessage::Ready).await.ok();
             }
+        }
+    }
+
+    /// A client falls back without a word, and the run would then measure something else than was asked.
+    fn check_carrier(&mut self, client: &Client) {
+        self.batches_without_datagrams =
+            if client.is_on_datagrams() { 0 } else { self.batches_without_datagrams + 1 };
+        if self.batches_without_datagrams == BATCHES_WITHOUT_DATAGRAMS {
+            self.run.record(&self.plan, |measured| measured.error("no_datagrams".into()));
         }
     }
 

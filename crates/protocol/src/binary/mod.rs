@@ -10,5 +10,6 @@ mod snapshot;
 mod update;
 
 pub use batch::{decode, encode};
+pub(crate) use bytes::{Reader, Writer};
 pub use compact::{encode_ack, encode_compact};
 pub use error::DecodeError;

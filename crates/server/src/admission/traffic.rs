@@ -17,7 +17,7 @@ pub(crate) struct Traffic(Budget);
 
 /// One socket's account.
 pub(crate) struct Meter {
-    address: Address,
+    pub(crate) address: Address,
     /// Bytes that are paid for and not yet used.
     credit: u32,
 }

@@ -17,6 +17,8 @@ pub(super) struct Broadcaster {
 pub(crate) struct Traffic {
     pub(crate) bytes: u64,
     pub(crate) skipped_batches: u64,
+    pub(crate) inputs: u64,
+    pub(crate) late_inputs: u64,
 }
 
 struct Recipient {

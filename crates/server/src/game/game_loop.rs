@@ -126,6 +126,11 @@ impl GameLoop {
 
     pub(crate) fn receive(&mut self, from: ConnectionId, message: ClientMessage, now: Instant) {
         let now = self.room_time(now);
+        if let (ClientMessage::Input(input), Some(play)) = (&message, self.room.running_match()) {
+            let traffic = &mut self.broadcaster.traffic;
+            traffic.inputs += 1;
+            traffic.late_inputs += u64::from(input.tick.is_some_and(|tick| tick <= play.world().tick()));
+        }
         self.room.receive(from, message, now);
     }
 

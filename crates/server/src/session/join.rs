@@ -12,7 +12,8 @@ use crate::sharing::ModeLibrary;
 use crate::socket::{CloseReason, Frame, Offer, Socket};
 use crate::worker::{Arrival, Dialect, Route};
 use brickpong_protocol::{
-    ClientMessage, ErrorCode, Join, PROTOCOL_VERSION, PlayerId, PlayerKey, Refusal, RoomCode, ServerMessage,
+    ClientMessage, ErrorCode, Format, Join, PROTOCOL_VERSION, PlayerId, PlayerKey, Refusal, RoomCode,
+    ServerMessage,
 };
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -55,7 +56,12 @@ impl JoinReader {
             }
         };
         match first {
-            Ok(ClientMessage::Join(join)) => Ok(join),
+            Ok(ClientMessage::Join(join)) => {
+                if join.datagrams && join.format == Format::Binary {
+                    socket.want_datagrams();
+                }
+                Ok(join)
+            }
             Ok(_) => {
                 Err(socket.refuse(Refusal::new(ErrorCode::BadMessage, "The first message must be a join.")))
             }

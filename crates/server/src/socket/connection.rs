@@ -35,7 +35,9 @@ pub(crate) struct SocketConfig {
 /// Whatever ends it closes its outbox, with the reason.
 pub(crate) struct Connection {
     pub(crate) outbox: Outbox,
-    pub(super) config: Arc<SocketConfig>,
+    /// Its `join` has asked for them.
+    pub(crate) wants_datagrams: bool,
+    pub(crate) config: Arc<SocketConfig>,
     tls: Option<Box<Session>>,
     /// TLS has ended, and the connection is lost once what came before that has been read.
     is_ending: bool,
@@ -60,6 +62,7 @@ impl Connection {
             tls,
             is_ending: false,
             reader: Reader::new(config.max_message_bytes as usize, early),
+            wants_datagrams: false,
             heartbeat: Heartbeat::new(config.epoch, config.ping_timeout, now),
             allowance: TokenBucket::full(now),
             meter: Meter::new(address),
@@ -170,10 +173,15 @@ impl Connection {
         self.outbox.closed().is_none()
     }
 
-    fn count_bytes(&mut self, bytes: usize, now: Instant) {
+    /// Against its address's traffic. Past that it closes.
+    pub(crate) fn count_bytes(&mut self, bytes: usize, now: Instant) {
         if let Err(refusal) = self.meter.count(bytes, &self.config.traffic, now) {
             self.outbox.close(Some(refusal));
         }
+    }
+
+    pub(crate) fn address(&self) -> Address {
+        self.meter.address
     }
 
     /// Of the newest ping that was answered.

@@ -48,6 +48,10 @@ impl Socket {
     ) -> Socket {
         // Left to grow, the kernel's buffer would hide a stalled reader for minutes and then feed it stale frames.
         _ = SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
+        // With under four segments in flight, a retransmission that is lost too does not double the wait for the next.
+        // The other option for thin streams, TCP_THIN_DUPACK, has done nothing since Linux 4.11.
+        #[cfg(target_os = "linux")]
+        let _ = SockRef::from(&stream).set_tcp_thin_linear_timeouts(true);
         Socket::from_parts(stream, Connection::new(config, address, tls, early, error_frame, Instant::now()))
     }
 
@@ -62,6 +66,11 @@ impl Socket {
     /// Whether the kernel had no room for earlier frames.
     pub(crate) fn is_behind(&self) -> bool {
         self.connection.outbox.is_behind()
+    }
+
+    /// The worker that gets this socket will offer it datagrams.
+    pub(crate) fn want_datagrams(&mut self) {
+        self.connection.wants_datagrams = true;
     }
 
     /// Ends the connection with this fatal error.

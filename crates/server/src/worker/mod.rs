@@ -19,3 +19,4 @@ pub(crate) use command::{Closing, Connecting, Kicking, Reply, Report, Reserving,
 pub(crate) use pool::Workers;
 pub(crate) use recorder::Recorder;
 pub(crate) use spawner::{GameSpawner, Mailbox, RoomOrigin};
+pub(crate) use thread::POLL_HZ;

@@ -6,6 +6,7 @@ use super::inbox::{Inbox, InboxSender};
 use super::recorder::Recorder;
 use super::scheduler::Scheduler;
 use super::thread::{Worker, WorkerCommand};
+use crate::datagrams::{Delivery, Offers};
 use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
 use crate::socket::Borrowed;
 use brickpong_io::Backend;
@@ -68,6 +69,15 @@ impl Workers {
 
     pub(crate) fn lose_link(&self, link: LinkId) {
         self.0.iter().for_each(|worker| worker.0.send(WorkerCommand::LinkEnded(link)));
+    }
+
+    pub(crate) fn begin_offering(&self, offers: &Arc<Offers>) {
+        self.0.iter().for_each(|worker| worker.0.send(WorkerCommand::BeginOffering(offers.clone())));
+    }
+
+    /// Like inputs from an edge, these do not wake a worker that is between ticks.
+    pub(crate) fn pass_datagrams(&self, worker: u16, deliveries: Vec<Delivery>) {
+        self.0[usize::from(worker)].0.send(WorkerCommand::Datagrams(deliveries));
     }
 
     /// Has every room act on the bans and name locks.

@@ -73,6 +73,8 @@ impl Recorder {
             self.store.checkpoint(lease, checkpoint);
             self.metrics.sent_bytes.inc_by(traffic.bytes);
             self.metrics.skipped_batches.inc_by(traffic.skipped_batches);
+            self.metrics.inputs.inc_by(traffic.inputs);
+            self.metrics.late_inputs.inc_by(traffic.late_inputs);
             if timing.wakings > 0 {
                 self.lateness.add(timing.total_lateness, timing.wakings, Instant::now());
                 self.metrics.ticks.inc_by(timing.steps);

@@ -5,17 +5,19 @@ use super::command::{RoomCommand, RoomId};
 use super::inbox::Inbox;
 use super::scheduler::Scheduler;
 use super::task::GameTask;
+use crate::datagrams::{Delivery, Offers};
 use crate::game::Ticker;
 use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
 use crate::refusals::restarting;
 use crate::socket::Borrowed;
 use brickpong_io::Driver;
 use brickpong_protocol::{Refusal, ServerMessage};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 
 /// While anything is going on, sockets are read at least this often. It is the usual rate of the physics tickers.
-const POLL_HZ: u16 = 120;
+pub(crate) const POLL_HZ: u16 = 120;
 
 /// What other threads can ask of a worker.
 pub(super) enum WorkerCommand {
@@ -30,6 +32,9 @@ pub(super) enum WorkerCommand {
     FromOwner(LinkId, LaneNumber, Vec<u8>),
     FromEdge(LinkId, Vec<u8>),
     LinkEnded(LinkId),
+    /// The UDP port is open.
+    BeginOffering(Arc<Offers>),
+    Datagrams(Vec<Delivery>),
     /// The bans or the name locks have changed.
     Moderate,
     Announce(Box<ServerMessage>),
@@ -93,7 +98,10 @@ impl Worker {
         if is_polling {
             self.inbox.sleep(next_tick);
         } else {
-            let until = [deadline, self.clients.next_beat()].into_iter().flatten().min();
+            let until = [deadline, self.clients.next_beat(), self.clients.next_path_deadline()]
+                .into_iter()
+                .flatten()
+                .min();
             self.inbox.wait_on_sockets(&mut *self.driver, until);
         }
         let now = Instant::now();
@@ -120,6 +128,10 @@ impl Worker {
                     clients.read_from_edge(link, &records, &mut self.inputs)
                 }
                 WorkerCommand::LinkEnded(link) => clients.lose_link(link),
+                WorkerCommand::BeginOffering(offers) => clients.begin_offering(offers),
+                WorkerCommand::Datagrams(deliveries) => {
+                    clients.read_deliveries(deliveries, now, &mut self.inputs)
+                }
                 WorkerCommand::Moderate => self.scheduler.moderate(now, clients),
                 WorkerCommand::Announce(message) => clients.send_to_all(&message),
                 WorkerCommand::HandOn(_done) => self.scheduler.hand_on_all(now, clients),

@@ -171,9 +171,9 @@ fn installed(program: &str) -> PathBuf {
 /// Below the range that the kernel hands out, so that it stays free while its server restarts.
 pub(crate) fn free_port() -> u16 {
     loop {
-        let port = 10_000 + (random() % 20_000) as u16;
-        // Holding the UDP port of the same number keeps every other test from choosing it meanwhile.
-        if let Ok(claim) = UdpSocket::bind(("127.0.0.1", port))
+        let port = 10_000 + (random() % 10_000) as u16;
+        // Holding this UDP port keeps every other test from choosing the number. A server needs its own for datagrams.
+        if let Ok(claim) = UdpSocket::bind(("127.0.0.1", port + 10_000))
             && TcpListener::bind(("127.0.0.1", port)).is_ok()
         {
             std::mem::forget(claim);

@@ -1,13 +1,15 @@
 //! One client of a worker. Its socket or its room may be on another node, but not both.
 
 use super::lanes::{Lanes, Stream};
+use super::path::{Path, Paths, Unpacked};
 use crate::admission::Permit;
 use crate::decode::decode_client_message;
 use crate::game::Encoding;
 use crate::link::{ToEdge, ToOwner};
 use crate::socket::{CloseReason, Connection, Lender, Payload};
 use crate::worker::arrival::{Dialect, Translator};
-use brickpong_protocol::{ClientMessage, Refusal, ServerMessage};
+use brickpong_protocol::datagram::{Carrier, is_packet};
+use brickpong_protocol::{ClientMessage, Input, Refusal, ServerMessage};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -28,6 +30,8 @@ pub(super) enum Endpoint {
         connection: Connection,
         lender: Lender,
         beat_at: Instant,
+        /// Only if the client has asked for datagrams.
+        path: Option<Box<Path>>,
     },
     /// The socket is on another node. Once it has ended, `closed` says whether the client closed it in good order.
     Stream {
@@ -46,6 +50,7 @@ pub(super) enum Place {
     Here {
         task: Option<usize>,
         codec: Codec,
+        last_input: Option<Input>,
     },
     Elsewhere(Stream),
 }
@@ -75,19 +80,67 @@ impl Client {
 
     /// Gives the message and its game task, if it is for a room on this worker.
     pub(super) fn route(&mut self, bytes: &[u8], lanes: &mut Lanes) -> Option<(usize, ClientMessage)> {
-        let (task, decoded) = match &self.place {
-            Place::Here { task, codec: Codec::Native(_) } => ((*task)?, decode_client_message(bytes)),
-            Place::Here { task, codec: Codec::Foreign(translator) } => ((*task)?, translator.decode(bytes)),
+        let decoded = match &self.place {
+            Place::Here { task: None, .. } => return None,
+            Place::Here { codec: Codec::Native(_), .. } => decode_client_message(bytes),
+            Place::Here { codec: Codec::Foreign(translator), .. } => translator.decode(bytes),
             &Place::Elsewhere(stream) => {
                 lanes.tell_owner(stream, &ToOwner::Message { stream: stream.id, bytes });
                 return None;
             }
         };
-        decoded.map(|message| (task, message)).map_err(|refusal| self.endpoint.warn(refusal, lanes)).ok()
+        let message = decoded.map_err(|refusal| self.endpoint.warn(refusal, lanes)).ok()?;
+        self.place.take(message)
+    }
+
+    /// Whether this WebSocket message is for [`Client::unpack`].
+    pub(super) fn is_packet(&self, message: &[u8]) -> bool {
+        is_packet(message)
+            && matches!(&self.endpoint, Endpoint::Socket { path: Some(path), .. } if path.has_begun())
+    }
+
+    /// Routes the messages that this packet completes.
+    pub(super) fn unpack(
+        &mut self,
+        packet: &[u8],
+        carrier: Carrier,
+        paths: &mut Paths,
+        lanes: &mut Lanes,
+        now: Instant,
+    ) -> impl Iterator<Item = (usize, ClientMessage)> {
+        if let Some((path, connection)) = self.endpoint.path() {
+            path.unpack(packet, carrier, connection, now, &mut paths.messages);
+        }
+        paths.messages.drain(..).filter_map(|message| match (message, &mut self.place) {
+            (Unpacked::Input(input), place @ Place::Here { .. }) => place.take(ClientMessage::Input(input)),
+            (Unpacked::Input(input), Place::Elsewhere(_)) => {
+                self.route(&json(&ClientMessage::Input(input)), lanes)
+            }
+            (Unpacked::Json(bytes), _) => self.route(&bytes, lanes),
+        })
+    }
+}
+
+impl Place {
+    /// Gives the message and its game task, unless it only repeats the last input.
+    fn take(&mut self, message: ClientMessage) -> Option<(usize, ClientMessage)> {
+        let Place::Here { task, last_input, .. } = self else { return None };
+        if let ClientMessage::Input(input) = &message {
+            if last_input.is_some_and(|last| input.repeats(&last)) {
+                return None;
+            }
+            *last_input = Some(*input);
+        }
+        Some(((*task)?, message))
     }
 }
 
 impl Endpoint {
+    pub(super) fn path(&mut self) -> Option<(&mut Path, &mut Connection)> {
+        let Endpoint::Socket { path: Some(path), connection, .. } = self else { return None };
+        Some((path, connection))
+    }
+
     pub(super) fn is_behind(&self, lanes: &Lanes) -> bool {
         match self {
             Endpoint::Socket { connection, .. } => connection.outbox.is_behind(),
@@ -108,11 +161,13 @@ impl Endpoint {
     pub(super) fn needs_flush(&self) -> bool {
         self.ending().is_some()
             || matches!(self, Endpoint::Socket { connection, .. } if !connection.outbox.unsent().is_empty())
+            || matches!(self, Endpoint::Socket { path: Some(path), .. } if path.has_news)
     }
 
     /// Gives the number of bytes that the client is sent.
     pub(super) fn send(&mut self, payload: Payload, lanes: &mut Lanes) -> usize {
         match self {
+            Endpoint::Socket { connection, path: Some(path), .. } => path.send(payload, connection),
             Endpoint::Socket { connection, .. } => connection.outbox.send_payload(payload),
             Endpoint::Stream { stream, closed: None, .. } => lanes.send_to_edge(*stream, payload),
             Endpoint::Stream { .. } => {}
@@ -130,6 +185,9 @@ impl Endpoint {
     }
 
     pub(super) fn close(&mut self, refusal: Option<Refusal>, lanes: &mut Lanes) {
+        if let Some((path, connection)) = self.path() {
+            path.move_to_socket(connection);
+        }
         match self {
             Endpoint::Socket { connection, .. } => _ = connection.outbox.close(refusal),
             Endpoint::Stream { stream, closed: closed @ None, .. } => {

@@ -8,6 +8,7 @@ use crate::room::ConnectionId;
 use crate::socket::Payload;
 use brickpong_io::Driver;
 use brickpong_protocol::ClientMessage;
+use brickpong_protocol::datagram::Carrier;
 use std::time::Instant;
 
 /// What a client has said or done, for its game task.
@@ -29,7 +30,7 @@ pub(in crate::worker) enum InputKind {
 }
 
 impl Input {
-    fn message(key: usize, (task, message): (usize, ClientMessage)) -> Input {
+    pub(super) fn message(key: usize, (task, message): (usize, ClientMessage)) -> Input {
         let kind = match message {
             ClientMessage::Input(input) => InputKind::Steer(input),
             other => InputKind::Message(Box::new(other)),
@@ -77,9 +78,14 @@ impl Clients {
         while let Endpoint::Socket { connection, .. } = &mut client.endpoint
             && connection.next(&mut received, &mut self.message, now)
         {
-            inputs.extend(
-                client.route(&self.message, &mut self.lanes).map(|routed| Input::message(key, routed)),
-            );
+            let input = |routed| Input::message(key, routed);
+            if client.is_packet(&self.message) {
+                let routed =
+                    client.unpack(&self.message, Carrier::Socket, &mut self.paths, &mut self.lanes, now);
+                inputs.extend(routed.map(input));
+            } else {
+                inputs.extend(client.route(&self.message, &mut self.lanes).map(input));
+            }
         }
         self.mark(key);
     }

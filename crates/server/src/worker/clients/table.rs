@@ -2,6 +2,7 @@
 
 use super::client::{Client, Codec, Endpoint, Place};
 use super::lanes::{Lanes, Role};
+use super::path::{Path, Paths};
 use crate::game::Encoder;
 use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId, ToEdge, ToOwner};
 use crate::refusals::owner_is_silent;
@@ -20,6 +21,7 @@ pub(in crate::worker) struct Clients {
     pub(super) lane: LaneNumber,
     pub(super) clients: Slab<Client>,
     pub(super) lanes: Lanes,
+    pub(super) paths: Paths,
     pub(super) encoder: Encoder,
     /// The message that is being read. The buffer is used again for the next.
     pub(super) message: Vec<u8>,
@@ -35,8 +37,9 @@ pub(in crate::worker) struct Clients {
 
 impl Clients {
     pub(in crate::worker) fn new(lane: LaneNumber) -> Clients {
-        let (clients, lanes, encoder, message, plaintext, pending, new_sockets, beats) = Default::default();
-        Clients { lane, clients, lanes, encoder, message, plaintext, pending, new_sockets, beats }
+        let (clients, lanes, paths, encoder, message, plaintext, pending, new_sockets, beats) =
+            Default::default();
+        Clients { lane, clients, lanes, paths, encoder, message, plaintext, pending, new_sockets, beats }
     }
 
     /// Takes the client in, if it is still there and `connect` accepts it under the id that it is given.
@@ -47,7 +50,7 @@ impl Clients {
         connect: impl FnOnce(ConnectionId) -> bool,
     ) {
         let key = self.clients.vacant_key();
-        let place = Place::Here { task: Some(task), codec: Codec::new(arrival.dialect) };
+        let place = Place::Here { task: Some(task), codec: Codec::new(arrival.dialect), last_input: None };
         let connect = || connect(ConnectionId(key as u64));
         match arrival.route {
             Route::Socket(offer) => {
@@ -85,10 +88,12 @@ impl Clients {
 
     fn add_socket(&mut self, Borrowed { stream, connection, lender }: Borrowed, place: Place) {
         let beat_at = connection.next_beat();
-        let endpoint = Endpoint::Socket { connection, lender, beat_at };
+        let path = connection.wants_datagrams.then(|| Box::new(Path::new(Instant::now())));
+        let endpoint = Endpoint::Socket { connection, lender, beat_at, path };
         let key = self.clients.insert(Client { endpoint, place, is_pending: false });
         self.beats.insert((beat_at, key));
         self.new_sockets.push((key, stream));
+        self.offer(key);
     }
 
     pub(in crate::worker) fn lose_link(&mut self, link: LinkId) {

@@ -72,6 +72,7 @@ impl Clients {
         now: Instant,
         inputs: &mut Vec<Input>,
     ) {
+        self.flush_paths(now);
         for &key in &self.pending {
             if let Endpoint::Socket { connection, .. } = &mut self.clients[key].endpoint {
                 connection.seal();
@@ -119,7 +120,7 @@ impl Clients {
     fn remove(&mut self, key: usize, deliberate: bool, driver: &mut dyn Driver) -> Option<Input> {
         let Client { endpoint, place, .. } = self.clients.remove(key);
         match endpoint {
-            Endpoint::Socket { connection, lender, beat_at } => {
+            Endpoint::Socket { connection, lender, beat_at, .. } => {
                 self.beats.remove(&(beat_at, key));
                 lender.give_back(driver.remove(key), connection);
             }

@@ -1,0 +1,146 @@
+//! A client's second path: its session, its two streams, and when to send what.
+
+use crate::session::Session;
+use crate::{Endpoint, Error};
+use brickpong_protocol::datagram::{Carrier, Channel, Record, encode_input};
+use brickpong_protocol::{ClientMessage, DatagramOffer, ServerMessage, binary};
+use std::collections::VecDeque;
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, sleep_until, timeout};
+
+/// The least time from one datagram to a repeat or a bare acknowledgement. A pointer's next input comes sooner, and
+/// carries both.
+const PAUSE: Duration = Duration::from_millis(20);
+const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
+/// The waits between tries at one offer start here, and double up to a minute.
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+
+pub(crate) struct Datagrams {
+    /// From the server's `packets` on.
+    channel: Option<Channel>,
+    opening: JoinSet<Session>,
+    session: Option<Session>,
+    sent_at: Instant,
+    /// Packets that the WebSocket is yet to be given.
+    pub(crate) for_socket: VecDeque<Vec<u8>>,
+    pub(crate) bytes_read: u64,
+}
+
+impl Datagrams {
+    pub(crate) fn new() -> Datagrams {
+        let (channel, opening, session, for_socket, bytes_read) = Default::default();
+        Datagrams { channel, opening, session, sent_at: Instant::now(), for_socket, bytes_read }
+    }
+
+    /// Keeps trying to open a session, in the background. `peer` is the address that the WebSocket has reached.
+    pub(crate) fn take_offer(&mut self, server: Endpoint, peer: IpAddr, offer: DatagramOffer) {
+        (self.session, self.opening) = (None, JoinSet::new());
+        self.opening.spawn(async move {
+            let mut wait = FIRST_RETRY;
+            loop {
+                if let Ok(Ok(session)) = timeout(HANDSHAKE_TIME, Session::open(&server, peer, &offer)).await {
+                    return session;
+                }
+                sleep(wait).await;
+                wait = (2 * wait).min(Duration::from_mins(1));
+            }
+        });
+    }
+
+    /// Answers the server's `packets` with an empty one, which marks the end of the plain inputs.
+    pub(crate) fn begin(&mut self, max_message_bytes: usize) {
+        let channel = self.channel.insert(Channel::new(max_message_bytes));
+        channel.write_datagrams(&mut Vec::new(), |empty| self.for_socket.push_back(empty.to_vec()));
+    }
+
+    pub(crate) fn has_begun(&self) -> bool {
+        self.channel.is_some()
+    }
+
+    pub(crate) fn is_proven(&self) -> bool {
+        self.channel.as_ref().is_some_and(|channel| channel.is_proven(Instant::now()))
+    }
+
+    /// False if this message must go on the WebSocket as plain text.
+    pub(crate) fn send(&mut self, message: &ClientMessage) -> bool {
+        let (Some(channel), mut record) = (&mut self.channel, Vec::new()) else { return false };
+        match message {
+            ClientMessage::Input(input) if encode_input(input, &mut record).is_ok() => {
+                channel.push(true, &[&record])
+            }
+            ClientMessage::Input(_) | ClientMessage::Ping { .. } => {
+                channel.push(false, &[&serde_json::to_vec(message).expect("a message is plain data")])
+            }
+            _ => return false,
+        }
+        self.flush(true);
+        true
+    }
+
+    /// A packet that comes before the server's `packets` is dropped. It will be repeated.
+    pub(crate) fn receive(&mut self, packet: &[u8], carrier: Carrier) -> Result<(), Error> {
+        let Some(channel) = &mut self.channel else { return Ok(()) };
+        channel.receive(packet, carrier, Instant::now()).map_err(Error::unreadable)?;
+        self.flush(false);
+        Ok(())
+    }
+
+    /// The next message that has come whole in the server's stream.
+    pub(crate) fn next_message(&mut self) -> Result<Option<ServerMessage>, Error> {
+        let Some(channel) = &mut self.channel else { return Ok(None) };
+        match channel.next_record() {
+            Ok(None) => Ok(None),
+            Ok(Some(Record::Text(text))) => serde_json::from_slice(text).map(Some).map_err(Error::unreadable),
+            Ok(Some(Record::Binary(bytes))) => {
+                Ok(Some(ServerMessage::Batch(Box::new(binary::decode(bytes).map_err(Error::unreadable)?))))
+            }
+            Err(bad) => {
+                // Nothing after it can be found, and it would be given again on each call.
+                self.channel = None;
+                Err(Error::unreadable(bad))
+            }
+        }
+    }
+
+    /// Waits for a datagram, a session or a timer, and deals with it. It is cancel-safe.
+    pub(crate) async fn step(&mut self) -> Result<(), Error> {
+        let alarms = [self.channel.as_ref().and_then(Channel::deadline), self.next_datagram(Instant::now())];
+        let alarm = alarms.into_iter().flatten().min();
+        tokio::select! {
+            biased;
+            Some(received) = async { Some(self.session.as_ref()?.receive().await) } => match received {
+                Some(datagram) => {
+                    self.bytes_read += datagram.len() as u64;
+                    self.receive(&datagram, Carrier::Datagram)?;
+                }
+                None => self.session = None,
+            },
+            Some(opened) = self.opening.join_next() => self.session = opened.ok(),
+            () = sleep_until(alarm.unwrap_or(self.sent_at).into()), if alarm.is_some() => self.flush(false),
+            else => std::future::pending().await,
+        }
+        Ok(())
+    }
+
+    /// When to acknowledge or repeat, if no input is sent first.
+    fn next_datagram(&self, now: Instant) -> Option<Instant> {
+        let channel = self.channel.as_ref().filter(|_| self.session.is_some())?;
+        (channel.owes_ack() || (channel.has_waiting() && channel.is_proven(now)))
+            .then(|| self.sent_at + PAUSE)
+    }
+
+    fn flush(&mut self, has_news: bool) {
+        let (now, mut packet) = (Instant::now(), Vec::new());
+        let is_due = has_news || self.next_datagram(now).is_some_and(|at| at <= now);
+        let Some(channel) = &mut self.channel else { return };
+        if channel.needs_socket(now) {
+            channel.write_to_socket(&mut packet, |packet| self.for_socket.push_back(packet.to_vec()));
+        }
+        if let Some(session) = self.session.as_ref().filter(|_| is_due) {
+            channel.write_datagrams(&mut packet, |packet| session.send(packet));
+            self.sent_at = now;
+        }
+    }
+}
