@@ -200,3 +200,19 @@ browserTest(
   },
   { hasConsole: true },
 );
+
+browserTest(
+  'a name that is reset leaves a results screen that is open',
+  async (rig) => {
+    const room = await rig.server.createRoom({ mode: 'short' });
+    const rude = await rig.peer({ room, name: 'Rude', key: KEYS[1] });
+    const watcher = await rig.open(`?watch=${room}`);
+    rude.send({ type: 'start' });
+    await sees(watcher, '#results', 'Rude');
+    const page = await openConsole(rig, `${rig.server.consoleUrl}#room?code=${room}`);
+    await act(page, row(page, 'Rude'), 'Reset name');
+    await sees(watcher, '#results', /Player \w{4}/);
+    assert.doesNotMatch(await watcher.locator('body').innerText(), /Rude/);
+  },
+  { hasConsole: true },
+);

@@ -203,3 +203,50 @@ browserTest(
     await until(async () => (await namesIn(phone, '.standings')).length === 34);
   },
 );
+
+browserTest(
+  'no restart brings back someone who was withdrawn, and they can take the seat of a match that is played again',
+  async (rig) => {
+    const front = await rig.proxy();
+    const settings = { mode: 'endless', rounds: 3, no_show_seconds: 3, break_seconds: 600 };
+    const { code, order } = await createTournament(rig.server, settings);
+    // As in a hidden tab, the page gets no frames, and so takes no seat.
+    const hide = (page) => page.evaluate(() => void (window.requestAnimationFrame = () => 0));
+    const phone = await rig.open(`${front.url}?tournament=${code}`, {
+      name: 'Ada',
+      expectedError: /WebSocket/,
+    });
+    await phone.getByLabel('Your name').press('Enter');
+    await sees(phone, '#own-card', 'You are in');
+    await hide(phone);
+    await enterAll(rig, code, ['Bo']);
+    const seen = () => tournamentOf(rig.server, code);
+    await order('start');
+    await until(async () => (await seen()).next_round_in_ms);
+    await order('hold', { held: false });
+    // These two keep the tournament going.
+    for (const [index, name] of ['Cy', 'Di'].entries())
+      await contestant(rig, { name, key: KEYS[index + 1], tournament: code });
+    await until(async () => (await seen()).standings.some(({ status }) => status === 'withdrawn'));
+
+    let news;
+    phone.on('websocket', (socket) =>
+      socket.on('framereceived', ({ payload }) => (news ??= JSON.parse(payload))),
+    );
+    await rig.server.stop();
+    await rig.server.start();
+    await until(() => news);
+    assert.equal(news.you.standing.status, 'withdrawn');
+
+    await phone.reload();
+    await sees(phone, '#own-card', 'You are sitting out');
+    await Promise.all([sees(phone, '#versus', 'Round 2 of 3'), order('replay', { round: 2, table: 1 })]);
+  },
+);
+
+browserTest('a tournament that the server no longer has leaves “Your tournaments”', async (rig) => {
+  const script = organising('BCDFGH', KEYS[0]);
+  const page = await rig.open('?tournament', { script, expectedError: /status of 404/ });
+  await until(async () => (await page.evaluate(() => localStorage['brickpong.tournaments.1'])) === '[]');
+  await page.getByText('Your tournaments').waitFor({ state: 'detached' });
+});

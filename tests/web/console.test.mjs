@@ -4,6 +4,7 @@ import { Client, addressOf, parseAddress, searchTerm } from '../../web/src/admin
 import {
   HISTORY_MS,
   History,
+  afterLifting,
   auditTarget,
   formatMs,
   formatSpan,
@@ -149,4 +150,10 @@ test('the audit log’s targets give their player, mode or match, and other text
     const { kind, id, name, rest } = auditTarget({ action, target });
     assert.deepEqual([kind, id, name, rest], parts);
   }
+});
+
+test('lifting a ban promises play only when no other ban is known to hold', () => {
+  assert.match(afterLifting({ player: 'a', others: 0 }), /^They can play again at once, unless/);
+  assert.match(afterLifting({ player: 'a', others: 1 }), /^1 other ban .* will still hold/);
+  assert.doesNotMatch(afterLifting({ address: '192.0.2.7', others: 2 }), /can play/);
 });

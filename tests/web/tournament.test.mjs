@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Lobbies, bracketOf, namesOf, nextLiveTable, podiumOf } from '../../web/src/tournament/rounds.js';
+import { csvAddress } from '../../web/src/tournament/access.js';
+import { Lobbies, bracketOf, lastSeatOf, namesOf, nextLiveTable } from '../../web/src/tournament/rounds.js';
 import {
   isCalledOff,
   isOpen,
@@ -51,7 +52,7 @@ test('a latecomer is offered a Swiss until its last round, and no knockout that 
 });
 
 test('an entrant is told what became of them', () => {
-  const standing = { player: 'a', rank: 12, points: 1, status: 'active' };
+  const standing = { player: 'a', rank: 12, played: 1, status: 'active' };
   const played = (...places) => ({
     table: { finished: true, results: places.map((place, index) => ({ player: 'abcd'[index], place })) },
   });
@@ -69,7 +70,21 @@ test('an entrant is told what became of them', () => {
     [KNOCKOUT, played(2, 1, 3, 4), 'You are through'],
     [KNOCKOUT, { ...played(2, 1), standing: { ...standing, status: 'eliminated' } }, 'You are out'],
     [{ ...SWISS, phase: 'finished' }, {}, 'You finished 12th of 14'],
-    [{ ...SWISS, phase: 'finished' }, { standing: { ...standing, rank: 1 } }, 'You won the tournament!'],
+    [
+      { ...SWISS, phase: 'finished' },
+      { standing: { ...standing, rank: 1, podium: 1 } },
+      'You won the tournament!',
+    ],
+    [
+      { ...KNOCKOUT, phase: 'finished' },
+      { standing: { ...standing, rank: 1 } },
+      'Nobody won this tournament',
+    ],
+    [
+      { ...SWISS, phase: 'finished' },
+      { standing: { ...standing, rank: 1, played: 0 } },
+      'You played no match',
+    ],
   ]) {
     assert.equal(ownStatus(summary, { standing, ...you })[0], headline);
   }
@@ -102,6 +117,14 @@ test('a bracket puts byes between tables, and runs on to the final', () => {
   assert.deepEqual(bracketOf({ rounds: [], planned_rounds: null }), []);
 });
 
+test('a bye that a withdrawal left stays in its half of the bracket', () => {
+  const rounds = [round(['ab', 'cd', 'ef', 'gh']), round(['ac'], 'g')];
+  assert.deepEqual(drawn(bracketOf({ rounds, planned_rounds: 3 })).slice(0, 2), [
+    ['ab cd ef gh', true],
+    ['ac g', true],
+  ]);
+});
+
 test('no branch is drawn where people did not follow it', () => {
   const reshuffled = [round(['ab', 'cd', 'ef', 'gh']), round(['ce'], 'a')];
   assert.equal(bracketOf({ rounds: reshuffled, planned_rounds: 3 })[0].branches, false);
@@ -116,19 +139,24 @@ test('the big screen goes round the tables that are being played', () => {
   assert.equal(nextLiveTable({ rounds: [] }), undefined);
 });
 
-test('whoever never came is not on the podium, and the standings say so', () => {
-  const row = (player, more) => ({ player, played: 0, byes: 0, wins: 0, buchholz: 3, score: 0, ...more });
-  const placed = (standings, players) =>
-    podiumOf({ standings, rounds: [{ matches: [table(players, { finished: true })] }] }).map(
-      (each) => each.player,
-    );
-  assert.deepEqual(placed([row('a', { byes: 1 }), row('b'), row('c')], 'bc'), ['a']);
-  assert.deepEqual(placed([row('a', { played: 2 }), row('b', { byes: 1 }), row('c', { played: 1 })], 'abc'), [
-    'a',
-    'c',
-  ]);
-  const note = standingNote(row('b', { status: 'withdrawn' }), { ...SWISS, phase: 'finished' });
+test('the standings say who never played', () => {
+  const row = { status: 'withdrawn', played: 0, byes: 0, wins: 0, buchholz: 3, score: 0 };
+  const note = standingNote(row, { ...SWISS, phase: 'finished' });
   assert.equal(note.replaceAll('\u00a0', ' '), 'never played · opponents’ points 3 · score 0');
+});
+
+test('a player keeps the shape of the last seat that they took', () => {
+  const rounds = [3, 0, null].map((seat) => ({ matches: [{ results: [{ player: 'a', seat }] }] }));
+  assert.deepEqual([lastSeatOf({ rounds }, 'a'), lastSeatOf({ rounds }, 'b')], [0, undefined]);
+});
+
+test('the CSV has semicolons where the decimal mark is a comma', () => {
+  const asksForThem = (language) => csvAddress('BCDFGH', language).endsWith('?separator=semicolon');
+  assert.deepEqual(['de', 'fr-CA', 'pt-BR', 'en-GB', 'es-MX', 'ja'].filter(asksForThem), [
+    'de',
+    'fr-CA',
+    'pt-BR',
+  ]);
 });
 
 test('a table says whom it waits for, and at most 16 rooms are watched, each until it starts', () => {

@@ -428,6 +428,7 @@ export interface Join {
   protocol: number;
   queue?: boolean | null;
   ranked?: boolean;
+  resume?: boolean;
   room?: string | null;
   spectate?: boolean;
   token?: string | null;
@@ -722,6 +723,7 @@ export interface StandingsRow {
   name: string;
   played: number;
   player: PlayerId;
+  podium?: number | null;
   points: number;
   rank: number;
   score: number;
@@ -751,6 +753,7 @@ export interface TableResult {
   player: PlayerId;
   points: number;
   score: number;
+  seat?: number | null;
 }
 export interface Reserved {
   room: RoomCode;
@@ -1141,6 +1144,7 @@ export interface Ban {
   expires_at_ms?: number | null;
   id: number;
   known_as?: string | null;
+  others?: number;
   player?: PlayerId | null;
   reason: string;
   seconds_left?: number | null;
@@ -1155,6 +1159,7 @@ export interface NameLock {
   id: number;
   known_as?: string | null;
   name?: string | null;
+  others?: number;
   player?: PlayerId | null;
   reason: string;
 }

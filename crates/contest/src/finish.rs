@@ -14,12 +14,23 @@ pub struct Finish {
     /// The match was decided before its first tick.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub walkover: bool,
+    /// The number of the seat that they took.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<u8>,
+    /// The number of that seat's side, if the mode names any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<u8>,
 }
 
 impl Finish {
     /// Sorts better finishes first, and a forfeit last.
     pub fn order(&self) -> u8 {
         self.place.unwrap_or(u8::MAX)
+    }
+
+    /// Whether the two earned their place together.
+    pub(crate) fn is_partner_of(self, other: Finish) -> bool {
+        self.side.is_some() && self.place.is_some() && (self.side, self.place) == (other.side, other.place)
     }
 }
 
@@ -38,6 +49,13 @@ pub fn finishes(result: &GameOver, players: &[PlayerId]) -> Vec<Finish> {
             score: place.map_or(0, |_| result.outcome.scores[stay.seat.index()]),
             came: true,
             walkover,
+            seat: Some(stay.seat.index() as u8),
+            side: result
+                .outcome
+                .sides
+                .iter()
+                .position(|side| side.contains(&stay.seat))
+                .map(|side| side as u8),
         }
     };
     renumbered(players.iter().map(finish).collect())

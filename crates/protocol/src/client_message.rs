@@ -131,6 +131,9 @@ pub struct Join {
     /// A tournament's code. With a `key` this enters it or comes back, and with `spectate` only listens.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<String>,
+    /// With `tournament` and a `key`: carries on as the entrant that they are. It enters nobody, and brings nobody back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub resume: bool,
     /// With a `key`: waits for a ranked match in `mode`, which is `duel` if absent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ranked: bool,
@@ -156,6 +159,7 @@ impl Join {
             host_key: None,
             queue: None,
             tournament: None,
+            resume: false,
             ranked: false,
             daily: false,
         }

@@ -47,9 +47,13 @@ pub(crate) fn credits(record: &RecordV1) -> impl Iterator<Item = Credit<'_>> {
 
 pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit<'a>> {
     let stays = || record.participants.iter().filter(move |stay| stay.player.as_deref() == Some(player));
-    let finished = |stay: &ParticipantV1| !stay.left && !is_abandoned(record);
-    let won = |stay: &ParticipantV1| {
-        finished(stay) && record.winners.contains(&stay.seat) && !record.is_alone(stay.seat)
+    let finished = |stay: &ParticipantV1| match stay.correction {
+        Some(correction) => correction.place.is_some(),
+        None => !stay.left && !is_abandoned(record),
+    };
+    let won = |stay: &ParticipantV1| match stay.correction {
+        Some(correction) => correction.place == Some(1),
+        None => finished(stay) && record.winners.contains(&stay.seat) && !record.is_alone(stay.seat),
     };
     let stay = stays().max_by_key(|stay| (won(stay), finished(stay), stay.points))?;
     let in_seat = || stays().filter(|other| other.seat == stay.seat);

@@ -1,6 +1,7 @@
 //! The modes that players share, and their authors. Their contents and text are opaque here.
 
 use crate::clock::now_ms;
+use crate::contests::tournaments::wake_by_mode;
 use crate::database::Value::{Int, MaybeInt, MaybeText, Text};
 use crate::database::{Bulk, Connection, Lock, Pools};
 use crate::error::StoreError;
@@ -199,7 +200,8 @@ impl SharedModes {
             && withdraw(&mut self.0.editor().await?, &author.to_string(), None).await?)
     }
 
-    /// Removes it for all its authors, and refuses its contents from then on. Returns whether it was there.
+    /// Removes it for all its authors, and refuses its contents from then on. Its tournaments end, and every node
+    /// learns of it with the bans. Returns whether it was there.
     pub async fn remove(&self, id: &str) -> Result<bool, StoreError> {
         let connection = &mut self.0.editor().await?;
         begin(connection).await?;
@@ -207,6 +209,8 @@ impl SharedModes {
                    WHERE id = $1 AND standing <> 'removed' RETURNING 1";
         let removed = connection.fetch::<()>(sql, &[Text(id)]).await?;
         connection.execute("DELETE FROM mode_authors WHERE mode_id = $1", &[Text(id)]).await?;
+        connection.execute("UPDATE moderation SET revision = revision + 1", &[]).await?;
+        wake_by_mode(connection, id).await?;
         connection.commit().await?;
         Ok(!removed.is_empty())
     }

@@ -27,10 +27,10 @@ export const rankingIn = (page, selector) =>
   );
 
 /** Creates a tournament as a script would. `order` is the organiser's, and gives the tournament. */
-export async function createTournament({ url }, settings) {
+export async function createTournament(server, settings) {
   async function post(path, body, key) {
     const headers = key && { authorization: `Bearer ${key}` };
-    const answer = await fetch(`${url}api/tournaments${path}`, {
+    const answer = await fetch(`${server.url}api/tournaments${path}`, {
       method: 'POST',
       headers,
       body: JSON.stringify(body),

@@ -4,7 +4,7 @@ use super::{Cluster, Postgres, node};
 use crate::console::operator::with_console;
 use crate::contests::organiser::Organiser;
 use crate::contests::player::{Player, reserved, sit};
-use crate::contests::{SHORT_MODES, daily, organising, ranked, rooms};
+use crate::contests::{SHORT_MODES, daily, moderating, organising, ranked, rooms};
 use crate::support::{Expect, eventually, patiently};
 use brickpong_protocol::contest::{PlayerRatings, TournamentPhase};
 use futures_util::future::join_all;
@@ -103,4 +103,15 @@ async fn contests_rooms_are_closed_and_counted_over_all_nodes() {
     rooms::every_way_of_dropping_a_table_closes_its_room(nodes.each_ref()).await;
     rooms::an_address_has_one_limit_for_all_its_contests(nodes.each_ref()).await;
     rooms::the_console_finds_and_deletes_tournaments(&nodes[0]).await;
+}
+
+#[tokio::test]
+async fn what_operators_and_organisers_decide_holds_on_every_node() {
+    let postgres = Postgres::shared();
+    let nodes = [(); 3].map(|()| with_console(&["--database", &postgres.url()]));
+    tokio::join!(
+        moderating::a_ban_takes_an_entrant_out_until_it_ends(nodes.each_ref()),
+        moderating::totals_follow_the_organiser(nodes.each_ref()),
+        moderating::a_removed_mode_is_played_and_shown_nowhere(nodes.each_ref()),
+    );
 }

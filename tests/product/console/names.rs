@@ -32,14 +32,15 @@ pub(crate) async fn a_reported_name_is_reset_everywhere([owner, edge, console]: 
     let [rude_id, guest_id] = [0, 1].map(|index| players[index].welcome().unwrap().id);
     report(1, json!({ "room": code, "person": guest_id })).await.unwrap();
     report(1, json!({ "room": code, "person": rude_id, "note": "look" })).await.unwrap();
-    for _ in 0..2 {
-        report(2, json!({ "player": rude.id() })).await.unwrap();
+    for note in ["", "one", "two", "two", ""] {
+        report(2, json!({ "player": rude.id(), "note": note })).await.unwrap();
     }
     assert_eq!(refusal(report(1, json!({ "player": Player(99).id() })).await), ErrorCode::NotFound);
     let reports = operator.get::<ReportPage>("reports").await.reports;
     let listed: Vec<_> =
         reports.iter().map(|each| (&*each.text, each.player, each.count, each.notes.len())).collect();
-    assert_eq!(listed, [("Foulmouth", Some(rude.id()), 2, 1), ("Foul \"guest\"", None, 1, 0)]);
+    assert_eq!(listed, [("Foulmouth", Some(rude.id()), 2, 3), ("Foul \"guest\"", None, 1, 0)]);
+    assert_eq!(reports[0].notes, ["two", "one", "look"]);
     assert_eq!(operator.get::<FoundPlayers>("players?q=fOUL").await.players[0].player, rude.id());
     operator.delete(&format!("reports/{}", reports[1].id)).await.unwrap();
 
@@ -77,6 +78,18 @@ pub(crate) async fn a_reported_name_is_reset_everywhere([owner, edge, console]: 
 #[tokio::test]
 async fn names_on_one_server() {
     a_reported_name_is_reset_everywhere([&with_console(&[]); 3]).await;
+}
+
+#[tokio::test]
+async fn a_result_that_is_on_the_screen_is_told_again_when_a_name_in_it_is_reset() {
+    let server = with_console(&[]);
+    let (code, []) = server.room_with("sprint", []).await;
+    let mut players = [enter(Player(1), &server.endpoint, code, "Foulmouth").await.unwrap()];
+    start_match(&mut players).await;
+    let first = players[0].game_over().await;
+    Operator::at(server.address).post("names", json!({ "player": Player(1).id() })).await.unwrap();
+    let again = players[0].game_over().await;
+    assert!(again.id == first.id && !format!("{again:?}").contains("Foul"), "{again:?}");
 }
 
 #[tokio::test]

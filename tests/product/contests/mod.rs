@@ -4,6 +4,7 @@
 pub(crate) mod clocks;
 pub(crate) mod daily;
 mod keeping;
+pub(crate) mod moderating;
 pub(crate) mod organiser;
 pub(crate) mod organising;
 pub(crate) mod player;

@@ -51,13 +51,12 @@ pub(crate) async fn the_organiser_holds_replays_corrects_and_removes([own, first
     // In a cluster's test, the same player is in other contests meanwhile.
     let mut matches = Player(0).matches(first).await;
     matches.retain(|record| record.contest == Some(ContestKind::Tournament));
-    let [newest, dropped] = matches.try_into().unwrap();
-    let counted = newest.tournament.unwrap();
+    let [kept] = matches.try_into().unwrap();
+    let counted = kept.tournament.unwrap();
     assert_eq!(
         (counted.code, counted.round, counted.corrected, counted.place),
         (organiser.code, 1, true, Some(1))
     );
-    assert_eq!(dropped.tournament, None);
 
     assert_eq!(organiser.order("hold", json!({ "held": false })).await.unwrap().summary.round, 2);
     let last = organiser.order("remove", json!({ "player": other })).await.unwrap();

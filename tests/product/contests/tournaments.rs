@@ -116,4 +116,28 @@ async fn names_stay_text_in_the_spreadsheet() {
         rows,
         [r#"1,"'=1+1""#, r#"2,"'@SUM(A1)""#, r#"3,"'-2""#, r#"4,"'007""#, r#"5,"Zoë ""Z"", Jr;=1""#]
     );
+    let path = format!("/api/tournaments/{code}/standings.csv?separator=");
+    let csv = server.endpoint.get(&format!("{path}semicolon")).await.unwrap().text();
+    assert!(csv.contains(r#"5;"Zoë ""Z"", Jr;=1";"0,0";"#), "{csv}");
+    assert_eq!(server.endpoint.get(&format!("{path}tab")).await.unwrap().status, 400);
+}
+
+#[tokio::test]
+async fn a_join_that_resumes_enters_nobody_and_brings_nobody_back() {
+    let server = Server::start(&[]);
+    let (at, asked) = (&server.endpoint, json!({ "mode": "duel", "no_show_seconds": 600 }));
+    let organiser = Organiser::create(at, asked).await.unwrap();
+    let mut entrants = join_all((0..4).map(|number| Player(number).enter(at, organiser.code))).await;
+    organiser.start().await;
+    entrants.remove(0).leave().await.unwrap();
+    organiser.sees(|seen| seen.standings.iter().any(|row| row.status == EntrantStatus::Withdrawn)).await;
+    for (number, status) in [(0, Some(EntrantStatus::Withdrawn)), (9, None)] {
+        let resume = Player(number)
+            .ask(at, |join| (join.tournament, join.resume) = (Some(organiser.code.to_string()), true));
+        let mut client = resume.await;
+        assert_eq!(news(&mut client, |_| true).await.you.map(|you| you.standing.status), status);
+        if status.is_some() {
+            sit(at, &reserved(&mut client).await).await;
+        }
+    }
 }

@@ -1,7 +1,7 @@
 // The console's arithmetic and wording. It does not touch the DOM.
 
-import type { AuditEntry, Node as ClusterNode, NodeStatus } from '../../types/wire';
-import { formatScore } from '../format.js';
+import type { AuditEntry, Ban, Node as ClusterNode, NodeStatus } from '../../types/wire';
+import { counted, formatScore } from '../format.js';
 import { distinctNames } from '../names.js';
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB'];
@@ -166,4 +166,12 @@ export function auditTarget({ action, target }: Pick<AuditEntry, 'action' | 'tar
   const [kind, , pattern] = TARGETS.find(([, actions]) => actions.test(action)) ?? [];
   const parts = pattern?.exec(target)?.groups;
   return parts ? { kind, id: parts.id, name: parts.name, rest: parts.rest } : { id: '', rest: target };
+}
+
+/** What lifting this ban does. Nobody knows which address a player will come from, so that is never promised. */
+export function afterLifting({ player, address, others }: Pick<Ban, 'player' | 'address' | 'others'>) {
+  if (others) return `${counted(others, 'other ban')} of the same player or address will still hold.`;
+  if (!player)
+    return 'Whoever is at this address can play again at once, unless they are banned by their id.';
+  return `They can play again at once, unless they come from ${address ? 'another' : 'an'} address that is banned.`;
 }

@@ -6,7 +6,7 @@ import { TextField } from '../ui/form-dialog.js';
 import { Choice, Choices } from '../ui/dialog.js';
 import { searchTerm } from './api.js';
 import { Link, ModeLink, Moment, PlayerLink, RoomLink, useName } from './cells.js';
-import { auditTarget, formatSpan } from './figures.js';
+import { afterLifting, auditTarget, formatSpan } from './figures.js';
 import { BoardThumbnail, removeMode } from './modes.js';
 import { type Action, ActionButton, Header, ProblemLine, SpanField, useFresh } from './parts.js';
 import { type Column, ListPage, buttons, heading, long, plain } from './table.js';
@@ -152,20 +152,20 @@ export const ReportsPage = () => (
 
 const REASON = long('Reason', 2, ({ reason }: { reason: string }) => !!reason && <bdi>{reason}</bdi>);
 
-const TERMS: Column<Ban | NameLock>[] = [
+/** Who it holds for, its terms, and the button that ends it. */
+const sanctionColumns = <Sanction extends Ban | NameLock>(
+  who: Column<Sanction>,
+  end: (sanction: Sanction, name: string | null) => Action,
+): Column<Sanction>[] => [
+  who,
   REASON,
   plain('Since', 1.5, ({ created_at_ms }) => <Moment ms={created_at_ms} />),
-  plain('Time left', 1, ({ expires_at_ms: end }) =>
-    end ? formatSpan((end - Date.now()) / 1000) : 'for good',
-  ),
+  plain('Time left', 1, ({ expires_at_ms: at }) => (at ? formatSpan((at - Date.now()) / 1000) : 'for good')),
+  buttons(1, function useEnding(sanction) {
+    const name = useName('players', sanction.player, sanction.known_as);
+    return [end(sanction, name ? isolated(name) : null)];
+  }),
 ];
-
-function useLift({ id, player, known_as, address }: Ban): Action[] {
-  const name = useName('players', player, known_as);
-  const subject = `the ban of ${name ? isolated(name) : (address ?? 'this player')}`;
-  const text = 'They can play again at once.';
-  return [{ verb: 'Lift', subject, text, done: 'The ban is lifted', route: ['DELETE', 'bans', id] }];
-}
 
 const Banned = ({ player, known_as, address }: Ban) => (
   <>
@@ -174,33 +174,41 @@ const Banned = ({ player, known_as, address }: Ban) => (
   </>
 );
 
+const BAN_COLUMNS = sanctionColumns(heading('Banned', 1.5, Banned), (lifted, name) => ({
+  verb: 'Lift',
+  subject: `the ban of ${name ?? lifted.address ?? 'this player'}`,
+  text: afterLifting(lifted),
+  done: 'The ban is lifted',
+  route: ['DELETE', 'bans', lifted.id],
+}));
+
 export const BansPage = () => (
   <ListPage
     title="Bans"
     about="Who is kept out, the newest first."
     empty="Nobody is banned."
     tools={<ActionButton action={{ ...ban(), label: 'New ban' }} />}
-    columns={[heading('Banned', 1.5, Banned), ...TERMS, buttons(1, useLift)]}
+    columns={BAN_COLUMNS}
     load={(client, query) => client.page<Ban>('bans', query)}
   />
 );
-
-function useUnlock({ id, player, known_as, name }: NameLock): Action[] {
-  const known = useName('players', player, known_as ?? name);
-  const subject = `the name${player ? ' of' : ''} ${known ? isolated(known) : 'this player'}`;
-  const text = 'They can choose their name again.';
-  return [{ verb: 'Unlock', subject, text, done: 'The name is unlocked', route: ['DELETE', 'names', id] }];
-}
 
 const Locked = ({ player, known_as, name }: NameLock) => (
   <PlayerLink player={player} name={known_as ?? name} />
 );
 
-const NAME_COLUMNS: Column<NameLock>[] = [
+const NAME_COLUMNS = sanctionColumns(
   heading('Whose', 1.5, Locked, ({ player }) => !player && 'any guest'),
-  ...TERMS,
-  buttons(1, useUnlock),
-];
+  ({ id, name: guest, others }, name) => ({
+    verb: 'Unlock',
+    subject: guest ? `the name ${isolated(guest)}` : `the name of ${name ?? 'this player'}`,
+    text: others
+      ? `The name stays locked by ${counted(others, 'other reset')}.`
+      : 'They can choose their name again.',
+    done: others ? 'The reset is ended' : 'The name is unlocked',
+    route: ['DELETE', 'names', id],
+  }),
+);
 
 export const NamesPage = () => (
   <ListPage

@@ -99,7 +99,10 @@ export function ModePage({ query: { id = '' } }: PageProps) {
         <>
           <p dir="auto">{board.description}</p>
           <p class="none">
-            Shared by <Authors {...board} />, on <Moment ms={board.shared_at_ms} />.
+            Shared by <Authors {...board} />, on <Moment ms={board.shared_at_ms} />.{' '}
+            <Link to="rooms" query={{ q: board.id }}>
+              Rooms that play it
+            </Link>
           </p>
           <p class="none">
             {board.beside_game ? (
@@ -127,7 +130,7 @@ export function ModePage({ query: { id = '' } }: PageProps) {
 export const removeMode = (id: string, title: string): Action => ({
   verb: 'Remove',
   subject: `the mode ${isolated(title)}`,
-  text: 'Its link stops working, and it cannot be shared again.',
+  text: 'Its rooms close, its tournaments end, and its link and replays stop working. It cannot be shared again.',
   done: 'The mode is removed',
   final: true,
   route: ['DELETE', 'modes', id],

@@ -51,7 +51,7 @@ export const RoomsPage = ({ query: { node } }: PageProps) => (
       title="Rooms"
       about={node ? `The rooms on ${node}.` : 'Every room on every node, private ones too.'}
       empty="No room is open."
-      search="Code, name, player id, address or network"
+      search="Code, mode, name, player id, address or network"
       tools={node && <a href="#rooms">All nodes</a>}
       columns={ROOM_COLUMNS}
       keyOf={({ code }) => code}

@@ -60,6 +60,8 @@ interface RankingRow {
   value?: string;
   /** They take no further part. */
   out?: boolean;
+  /** They are first, but have not won. */
+  isUncrowned?: boolean;
   action?: ComponentChildren;
 }
 
@@ -77,13 +79,13 @@ export function Ranking({ rows, empty, ownPlayer, phase }: RankingProps) {
   const names = distinctNames(rows.map(({ name }) => name));
   return (
     <ol class={phase ? `ranking standings ${phase}` : 'ranking'}>
-      {rows.map(({ player, rank, note, value, out, action }, index) => (
+      {rows.map(({ player, rank, note, value, out, isUncrowned, action }, index) => (
         <li
           key={player}
           class={`row wrap ${out ? 'out' : ''}`}
           aria-current={player === ownPlayer || undefined}
         >
-          <b class={rank === 1 ? 'place first' : 'place'}>{rank ?? '–'}</b>
+          <b class={rank === 1 && !isUncrowned ? 'place first' : 'place'}>{rank ?? '–'}</b>
           <div class="entrant row wrap">
             {phase ? <Name name={names[index]} /> : <PlayerName player={player} name={names[index]} />}
             {note && <small>{note}</small>}

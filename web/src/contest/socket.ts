@@ -58,6 +58,8 @@ export class ContestSocket {
       message: (message) => {
         if (message.type === 'error') return;
         this.#isPatient = true;
+        // The connection sends this same join again after an outage, which must not undo a withdrawal.
+        if (message.type === 'tournament') this.#join.resume = true;
         this.#listener.message(message);
       },
       dropped: this.#listener.dropped,

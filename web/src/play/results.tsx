@@ -4,6 +4,7 @@ import type { GameOver } from '../../types/wire';
 import { drawPoster } from '../draw/floor.js';
 import { counted, dotted, formatScore, formatTime } from '../format.js';
 import { Name, SeatMark, sideColours } from '../ui/labels.js';
+import { useLatest } from '../ui/hooks.js';
 import { speak } from '../ui/notices.js';
 import { Screen } from '../ui/screen.js';
 import { isShared, reasonOf, statsOf, verdict } from '../verdict.js';
@@ -32,8 +33,9 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
   );
   const title = verdict({ ...result, names }, finishers.find(({ person }) => person === self)?.stay.seat);
   const reason = reasonOf(result, welcome.rules);
-  const [said] = useState(`${title} ${reason}`);
-  useLayoutEffect(() => speak(said), [said]);
+  // Only a result that is told again, as when a name in it is reset, is said again.
+  const said = useLatest(`${title} ${reason}`);
+  useLayoutEffect(() => speak(said.current), [said, result]);
   const countsMisses = statsOf(result)[1][0] === 'misses';
   const colour = isShared(result) ? 'shared' : winners.length ? `seat-${winners[0]}` : '';
   return (

@@ -1,6 +1,6 @@
 // A tournament's addresses, and the host keys of those that this browser organises.
 
-import { Refusal, requestJson } from '../api.js';
+import { Refusal, isNotFound, request, requestJson } from '../api.js';
 import { loadItem, saveItem } from '../storage.js';
 
 const ITEM = 'tournaments.1';
@@ -13,6 +13,12 @@ export const organiserAddress = (code: string) => `${entryAddress(code)}&organis
 export const screenAddress = (code: string) => `${entryAddress(code)}&screen`;
 /** Under `api/`. */
 export const apiPath = (code: string) => `tournaments/${encodeURIComponent(code)}`;
+
+/** Where the decimal mark is a comma, a spreadsheet splits at semicolons. */
+export function csvAddress(code: string, language: string) {
+  const hasDecimalComma = (1.5).toLocaleString(language).includes(',');
+  return `api/${apiPath(code)}/standings.csv${hasDecimalComma ? '?separator=semicolon' : ''}`;
+}
 
 interface Organised {
   code: string;
@@ -36,6 +42,14 @@ export const isHostKey = (text: string) => HOST_KEY.test(text);
 export function organised() {
   const stored: Organised[] = JSON.parse(loadItem(ITEM) ?? 'null') ?? latest;
   return stored.filter(({ hostKey }) => isHostKey(hostKey));
+}
+
+/** Forgets those that the server no longer has. One that cannot be asked about is kept. */
+export async function forgetDeleted() {
+  for (const { code } of organised())
+    await request(apiPath(code), { method: 'HEAD' }).catch(
+      (error) => isNotFound(error) && save(organised().filter((each) => each.code !== code)),
+    );
 }
 
 export const hostKeyOf = (code: string) => organised().find((each) => each.code === code)?.hostKey;

@@ -12,7 +12,7 @@ import { ModeChoices, SharedModeButton } from '../ui/mode-choice.js';
 import { Form, Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
 import { fetchMode } from '../ui/shared-modes.js';
-import { keepHostKey, organised, organiserAddress } from './access.js';
+import { forgetDeleted, keepHostKey, organised, organiserAddress } from './access.js';
 import { titleOf } from './wording.js';
 
 const SUGGESTED_MODE = 'duel';
@@ -34,6 +34,8 @@ export function Creation({ wanted }: { wanted: string | null }) {
     // In a co-operative mode nobody beats anybody.
     return (first ? [first, ...others] : others).filter(({ team }) => !team);
   }, [wanted]);
+  // Its end draws the page again.
+  useData(forgetDeleted, []);
   const earlier = organised();
   return (
     <Page id="new-tournament" title="Run a tournament">

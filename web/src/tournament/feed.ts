@@ -1,6 +1,6 @@
 // Following a tournament, as an onlooker or as an entrant.
 
-import type { Reserved, ServerMessage, Tournament, TournamentNews } from '../../types/wire';
+import type { Join, Reserved, ServerMessage, Tournament, TournamentNews } from '../../types/wire';
 import { isNotFound, messageOf, requestJson, socketEndpoint } from '../api.js';
 import { ContestSocket, requestSettled } from '../contest/socket.js';
 import { playerKey, storedKey } from '../identity.js';
@@ -15,6 +15,8 @@ const FETCH_GAP_MS = 1000;
 const MOST_FOLLOWED_IN_FULL = 32;
 /** How often a withdrawal is looked for in the standings before it is sent again. */
 const WITHDRAWAL_LOOKS = 4;
+/** Carries on as the entrant that the player is, and changes nothing. */
+const RESUME = { name: '', resume: true };
 
 /** The news comes on a socket, and the full state is fetched when that tells of a change. */
 export class Feed {
@@ -23,6 +25,7 @@ export class Feed {
   failure: { code: Failure['code'] | 'no_tournament'; message: string } | null = null;
   protected socket?: ContestSocket;
   protected isConnected = false;
+  protected isOnlooker = false;
   protected isClosed = false;
   #newsAt = 0;
   #isFetching = false;
@@ -62,11 +65,12 @@ export class Feed {
     this.socket?.close();
   }
 
-  /** With a name it enters the player. An empty one keeps the name that they entered under. */
-  protected connect(name: string | null, patient = !!this.news) {
+  /** Without an `entry` it only listens. An empty name keeps the one that they entered under. */
+  protected connect(entry: Pick<Join, 'name' | 'resume'> | null, patient = !!this.news) {
     this.socket?.close();
     if (this.isClosed) return;
-    const who = name == null ? { name: '', spectate: true } : { name, key: playerKey() };
+    const who = entry ? { ...entry, key: playerKey() } : { name: '', spectate: true };
+    this.isOnlooker = !entry;
     const listener = {
       message: (message: ServerMessage) => {
         this.receive(message);
@@ -74,7 +78,7 @@ export class Feed {
       },
       dropped: () => (this.isConnected = false),
       failed: (failure: Failure) => {
-        if (name == null)
+        if (!entry)
           this.failure = { ...failure, code: failure.code === 'not_found' ? 'no_tournament' : failure.code };
         else this.refused?.(failure);
         this.changed();
@@ -156,7 +160,7 @@ export class EntrantFeed extends Feed {
 
   enter(name: string) {
     this.refusal = '';
-    this.connect(name);
+    this.connect({ name });
   }
 
   /** Without a connection, it is sent when the next news shows that there is one again. */
@@ -172,8 +176,17 @@ export class EntrantFeed extends Feed {
     this.changed();
   }
 
+  /** An onlooker who is in the tournament again, as when a ban has ended, must hear of their matches. */
+  override accept(tournament: Tournament) {
+    super.accept(tournament);
+    if (!this.isOnlooker || this.isWithdrawing || this.#statusIn(this.tournament ?? tournament) !== 'active')
+      return;
+    this.refusal = '';
+    this.connect(RESUME);
+  }
+
   protected override get wantsTournament() {
-    return !this.playing && this.showsAll;
+    return !this.playing && (this.showsAll || !!this.refusal);
   }
 
   protected override receive(message: ServerMessage) {
@@ -184,7 +197,9 @@ export class EntrantFeed extends Feed {
     if (message.type !== 'tournament') return;
     this.player = message.you?.standing.player ?? this.player;
     if (this.isWithdrawing && message.you) this.#sendWithdrawal();
-    if (playing && !playing.isOver && isCalledOff(message, playing.news.round)) {
+    // Results stay up into the next round, but not if the match is found not to count.
+    const showsResults = playing?.isOver && message.round !== playing.news.round;
+    if (playing && !showsResults && isCalledOff(message, playing.news.round)) {
       this.comeBack();
       toast('That match is over.');
     }
@@ -206,7 +221,7 @@ export class EntrantFeed extends Feed {
     this.player = profile?.player;
     this.accept(tournament);
     const status = this.#statusIn(tournament);
-    if (status === 'active' || status === 'eliminated') this.connect('');
+    if (status && status !== 'removed') this.connect(RESUME);
     else if (tournament.phase !== 'finished') this.connect(null);
   }
 
@@ -217,7 +232,7 @@ export class EntrantFeed extends Feed {
   /** The server does not answer a `leave`, and a dead link takes one without complaint. Only the standings tell. */
   async #sendWithdrawal() {
     this.socket?.send({ type: 'leave' });
-    // An entrant's socket that joined again would bring them back in.
+    // An entrant's socket would still take them to a match that is booked.
     this.connect(null);
     const isOut = (tournament: Tournament) =>
       tournament.phase === 'finished' || this.#statusIn(tournament) !== 'active';
@@ -227,7 +242,7 @@ export class EntrantFeed extends Feed {
       if (this.news) this.news = { ...this.news, you: null };
       this.changed();
     } catch {
-      this.connect('');
+      this.connect(RESUME);
     }
   }
 }

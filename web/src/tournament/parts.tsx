@@ -8,13 +8,18 @@ import { counted } from '../format.js';
 import { Name, SeatMark, useModeTitle } from '../ui/labels.js';
 import { Panel } from '../ui/page.js';
 import { Qr } from '../ui/share.js';
-import { apiPath, entryAddress } from './access.js';
+import { csvAddress, entryAddress } from './access.js';
 import type { Feed } from './feed.js';
-import { namesOf, podiumOf } from './rounds.js';
-import { type Summary, formatLine, rulesLine, stageLine, standingNote, titleOf } from './wording.js';
-
-/** The seat whose colour and shape each step of the podium borrows. */
-const STEP_SEATS = [1, 3, 0];
+import { lastSeatOf, namesOf } from './rounds.js';
+import {
+  NO_WINNER,
+  type Summary,
+  formatLine,
+  rulesLine,
+  stageLine,
+  standingNote,
+  titleOf,
+} from './wording.js';
 
 export function Heading({ feed: { summary, progress } }: { feed: Feed }) {
   const mode = useModeTitle(summary?.mode ?? '');
@@ -61,6 +66,7 @@ export function Standings({ summary, rows, ownPlayer, action }: StandingsProps) 
           note: standingNote(row, summary),
           value: summary.phase === 'entry' ? undefined : String(row.points),
           out: summary.phase === 'running' ? row.status !== 'active' : row.status === 'removed',
+          isUncrowned: summary.phase === 'finished' && !row.podium,
           action: action?.(row, name),
         };
       })}
@@ -76,7 +82,7 @@ export const StandingsPanel = (props: StandingsProps) => (
       <small>{rulesLine(props.summary)}</small>
       {/* A link with a target is left to the browser. */}
       {props.summary.phase !== 'entry' && (
-        <a href={`api/${apiPath(props.summary.code)}/standings.csv`} target="_self" download>
+        <a href={csvAddress(props.summary.code, navigator.language)} target="_self" download>
           Download as CSV
         </a>
       )}
@@ -84,28 +90,25 @@ export const StandingsPanel = (props: StandingsProps) => (
   </Panel>
 );
 
-/** The first three, if anyone has earned a place. */
+/** Those whom the server has put on it. Partners share a step. */
 export function Podium({ tournament }: { tournament: Tournament }) {
-  const [placed, names] = [podiumOf(tournament), namesOf(tournament.standings)];
-  if (!placed.length) return null;
+  const [placed, names] = [
+    tournament.standings.filter(({ podium }) => podium),
+    namesOf(tournament.standings),
+  ];
+  if (!placed.length) return <p class="lead no-winner">{NO_WINNER}.</p>;
   return (
     <ol class="podium" aria-label="Podium">
-      {placed.map(({ player, points, wins, byes }, index) => {
-        const name = names.get(player) ?? '';
+      {placed.map(({ player, podium, points, wins }) => {
+        const [name, seat] = [names.get(player) ?? '', lastSeatOf(tournament, player)];
         return (
-          <li key={player} class={`seat-${STEP_SEATS[index]}`} style={{ '--letters': name.length }}>
+          <li key={player} class={`place-${podium}`} style={{ '--letters': name.length }}>
             <div class="standing-on stack">
-              <SeatMark seat={STEP_SEATS[index]} />
+              {seat != null && <SeatMark seat={seat} />}
               <Name name={name} />
-              <small>
-                {tournament.format === 'swiss'
-                  ? counted(points, 'point')
-                  : wins || !byes
-                    ? counted(wins, 'win')
-                    : counted(byes, 'bye')}
-              </small>
+              <small>{tournament.format === 'swiss' ? counted(points, 'point') : counted(wins, 'win')}</small>
             </div>
-            <b class="step">{index + 1}</b>
+            <b class="step">{podium}</b>
           </li>
         );
       })}

@@ -25,14 +25,10 @@ export function namesOf(rows: StandingsRow[]) {
   return new Map(ordered.map(([player], index) => [player, names[index]]));
 }
 
-/** Up to three, best first. Someone who was called to a table and never played is passed over. */
-export function podiumOf({ standings, rounds }: Pick<Tournament, 'standings' | 'rounds'>): StandingsRow[] {
-  const finished = rounds.flatMap(({ matches }) => matches).filter((table) => table.finished);
-  const called = new Set(finished.flatMap(({ players }) => players));
-  const placed = standings.filter(
-    ({ player, status, played, byes }) => status !== 'removed' && (played || (byes && !called.has(player))),
-  );
-  return finished.length ? placed.slice(0, 3) : [];
+/** The seat that this player had in their last match, whose shape they were known by. */
+export function lastSeatOf({ rounds }: Pick<Tournament, 'rounds'>, player: string) {
+  const results = rounds.flatMap(({ matches }) => matches).flatMap((table) => table.results);
+  return results.filter((result) => result.player === player && result.seat != null).at(-1)?.seat;
 }
 
 /** A knockout's bracket, from the first round to the final. */
@@ -40,7 +36,8 @@ export function bracketOf({
   rounds,
   planned_rounds,
 }: Pick<Tournament, 'rounds' | 'planned_rounds'>): Column[] {
-  const columns = rounds.map(slotsOf);
+  const columns: Slot[][] = [];
+  for (const round of rounds) columns.push(slotsOf(round, columns.at(-1) ?? []));
   for (let left = (planned_rounds ?? 0) - rounds.length; columns.length && left > 0; left--) {
     const half = Math.ceil(columns[columns.length - 1].length / 2);
     columns.push(Array(left === 1 ? 1 : half).fill(null));
@@ -52,12 +49,14 @@ export function bracketOf({
   }));
 }
 
-/** Byes alternate with tables, as the server pairs them. */
-function slotsOf({ matches, byes }: Round): Slot[] {
-  return Array.from({ length: Math.max(matches.length, byes.length) }, (_, index) => [
+/** Byes alternate with tables, as the server draws them. One that a withdrawal left stays beside those who led to it. */
+function slotsOf({ matches, byes }: Round, before: Slot[]): Slot[] {
+  const origin = (slot: Slot) => before.findIndex((feeder) => playersIn(feeder).includes(playersIn(slot)[0]));
+  const slots = Array.from({ length: Math.max(matches.length, byes.length) }, (_, index) => [
     ...byes.slice(index, index + 1).map((bye) => ({ bye })),
     ...matches.slice(index, index + 1),
   ]).flat();
+  return byes.length ? slots.sort((a, b) => origin(a) - origin(b)) : slots;
 }
 
 const playersIn = (slot: Slot) => (!slot ? [] : 'bye' in slot ? [slot.bye] : slot.players);

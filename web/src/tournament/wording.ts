@@ -9,6 +9,8 @@ export type Summary = Omit<TournamentNews, 'leaders' | 'playing' | 'you'>;
 const LAST_ROUNDS = ['Final', 'Semi-finals', 'Quarter-finals'];
 const STATUS_NOTES = { active: '', withdrawn: 'sitting out', removed: 'removed', eliminated: 'out' };
 
+export const NO_WINNER = 'Nobody won this tournament';
+
 export const titleOf = (name: string | null | undefined, modeTitle: string) =>
   name || `${modeTitle.replace(/^./u, (first) => first.toUpperCase())} tournament`;
 
@@ -93,9 +95,11 @@ export function ownStatus(
   { phase, format, entrants }: Summary,
   { standing, bye, table }: OwnEntry,
 ): [string, string] {
-  const { status, rank, player, points } = standing;
-  if (status === 'removed') return ['You were removed', 'The organiser took you out of this tournament.'];
-  if (phase === 'finished' && rank === 1 && points > 0) return ['You won the tournament!', ''];
+  const { status, rank, podium, player, played } = standing;
+  if (status === 'removed') return ['You were removed', 'You were taken out of this tournament.'];
+  if (podium === 1) return ['You won the tournament!', ''];
+  if (phase === 'finished' && !played) return ['You played no match', ''];
+  if (phase === 'finished' && rank === 1) return [NO_WINNER, 'You came furthest, but forfeited or withdrew.'];
   if (phase === 'finished') return [`You finished ${ordinal(rank)} of ${entrants}`, ''];
   if (phase === 'entry') return ['You are in', `The organiser will start the tournament. ${STAY}`];
   if (status === 'eliminated') return ['You are out', 'You can follow the rest of the tournament here.'];

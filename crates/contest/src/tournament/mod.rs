@@ -3,6 +3,7 @@
 mod entries;
 mod error;
 mod knockout;
+mod lookahead;
 mod organising;
 mod pairing;
 mod rounds;

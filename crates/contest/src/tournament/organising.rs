@@ -1,7 +1,7 @@
 //! What the organiser can do. Rounds and tables are given by index.
 
 use super::error::TournamentError;
-use super::state::{Format, Phase, Status, Table, Tournament};
+use super::state::{Format, Phase, Table, Tournament};
 use super::{knockout, swiss};
 use crate::finish::{Finish, renumbered};
 
@@ -40,33 +40,24 @@ impl Tournament {
         Ok(())
     }
 
-    /// They go to the foot of the standings for good. A table that has one person left is theirs at once.
-    pub fn remove(&mut self, entrant: usize) {
-        self.entrants[entrant].status = Status::Removed;
-        let stays: Vec<bool> =
-            self.entrants.iter().map(|entrant| entrant.status != Status::Removed).collect();
-        let is_running = self.phase == Phase::Running;
-        for table in self.newest_tables().filter(|table| is_running && !table.is_finished()) {
-            if table.players.iter().filter(|&&player| stays[player]).count() < 2 {
-                let finish =
-                    |&player: &usize| Finish { place: stays[player].then_some(1), ..Finish::default() };
-                (table.finishes, table.match_id) = (table.players.iter().map(finish).collect(), None);
-            }
-        }
-    }
-
     /// Drops a table's match or result, so that it is booked again. It reopens a tournament that has just finished.
     pub fn replay(&mut self, round: usize, table: usize) -> Result<(), TournamentError> {
         let (is_newest, is_cut_short) = (round + 1 == self.rounds.len(), self.is_cut_short);
-        match self.table_mut(round, table)? {
+        let dropped = match self.table_mut(round, table)? {
             _ if is_cut_short => return Err(TournamentError::Finished),
             _ if !is_newest => return Err(TournamentError::NotNewestRound),
             table if table.attempts >= MOST_ATTEMPTS => {
                 return Err(TournamentError::TooManyAttempts(MOST_ATTEMPTS));
             }
-            table => (table.match_id, table.finishes, table.corrected) = (None, Vec::new(), false),
-        }
+            table => {
+                let afresh =
+                    Table { players: table.players.clone(), attempts: table.attempts, ..Table::default() };
+                std::mem::replace(table, afresh)
+            }
+        };
+        self.forgive_no_shows(&dropped, |_| true);
         self.phase = Phase::Running;
+        self.decide_uncontested_tables();
         Ok(())
     }
 
@@ -91,10 +82,12 @@ impl Tournament {
         let finishes =
             corrected.finishes.iter().zip(places).map(|(&finish, &place)| Finish { place, ..finish });
         (corrected.finishes, corrected.corrected) = (renumbered(finishes.collect()), true);
+        next.forgive_no_shows(&self.rounds[round].tables[table], |seat| places[seat].is_some());
         if self.rules.format == Format::Knockout && round + 1 < self.rounds.len() {
             let [before, after] =
                 [&*self, &next].map(|state| knockout::advancers(state).swap_remove(round).swap_remove(table));
             next.exchange_advancers(round + 1, &before, &after)?;
+            next.decide_uncontested_tables();
         }
         if next.phase == Phase::Finished && !next.is_cut_short {
             next.phase = Phase::Running;
@@ -103,11 +96,18 @@ impl Tournament {
         Ok(())
     }
 
-    /// Ends it now. Tables that have no result never get one.
+    /// Ends it for good. Tables that have no result never get one.
     pub fn cut_short(&mut self) {
-        if self.phase != Phase::Finished {
-            self.newest_tables().filter(|table| !table.is_finished()).for_each(|table| table.match_id = None);
-            (self.phase, self.is_cut_short, self.held_until_ms) = (Phase::Finished, true, None);
+        self.newest_tables().filter(|table| !table.is_finished()).for_each(|table| table.match_id = None);
+        (self.phase, self.is_cut_short, self.held_until_ms) = (Phase::Finished, true, None);
+    }
+
+    /// A no-show counts towards a withdrawal only while its forfeit stands. `is_undone` is given a place at the table.
+    fn forgive_no_shows(&mut self, table: &Table, is_undone: impl Fn(usize) -> bool) {
+        for (seat, (entrant, finish)) in table.results().enumerate() {
+            if table.match_id.is_some() && !finish.came && finish.place.is_none() && is_undone(seat) {
+                self.entrants[entrant].missed = self.entrants[entrant].missed.saturating_sub(1);
+            }
         }
     }
 

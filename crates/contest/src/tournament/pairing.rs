@@ -8,31 +8,38 @@ pub(super) struct Group {
     pub(super) table_size: usize,
 }
 
-/// Splits `order` into those at the larger tables and those at tables with one fewer, each still in order.
-///
-/// The short tables go to whoever has had the fewest, and among those to the last in `order`. A latecomer gets one
-/// only if none of those can, so that their first round is not a free point. Whoever did not come to their last match
-/// is the last choice of all.
+impl Group {
+    pub(super) fn tables(&self) -> Vec<Vec<usize>> {
+        self.people.chunks(self.table_size).map(<[usize]>::to_vec).collect()
+    }
+}
+
+/// Splits `order` into those at the larger tables and those at tables with one fewer, each still in order. The short
+/// tables go by [`turns_for_short_tables`], and among equals to the last in `order`.
 pub(super) fn split(tournament: &Tournament, order: &[usize], tables: usize) -> [Group; 2] {
     let larger = order.len().div_ceil(tables);
     let short_seats = (larger * tables - order.len()) * (larger - 1);
-    let (shorts, ever_paired) = (short_tables_had(tournament), tournament.ever_paired());
-    let mut turn: Vec<usize> = order.iter().rev().copied().collect();
-    turn.sort_by_key(|&entrant| {
-        (tournament.entrants[entrant].missed > 0, !ever_paired[entrant], shorts[entrant])
-    });
-    let (short, full) = order.iter().partition(|entrant| turn[..short_seats].contains(entrant));
+    let (turns, mut by_turn) =
+        (turns_for_short_tables(tournament), Vec::from_iter(order.iter().rev().copied()));
+    by_turn.sort_by_key(|&entrant| turns[entrant]);
+    let (short, full) = order.iter().partition(|entrant| by_turn[..short_seats].contains(entrant));
     [Group { people: full, table_size: larger }, Group { people: short, table_size: (larger - 1).max(1) }]
 }
 
-/// Seats each group in its order. Someone who would be alone has a bye.
-pub(super) fn round_of(groups: &[Group]) -> Round {
-    let (byes, tables): (Vec<_>, Vec<_>) = groups
-        .iter()
-        .flat_map(|group| group.people.chunks(group.table_size))
-        .partition(|table| table.len() == 1);
-    let tables = tables.into_iter().map(|players| Table { players: players.to_vec(), ..Table::default() });
-    Round { tables: tables.collect(), byes: byes.concat() }
+/// By entrant, and the least goes first: whoever has had the fewest. A latecomer comes after those, so that their
+/// first round is not a free point. Whoever did not come to their last match is the last choice of all.
+pub(super) fn turns_for_short_tables(tournament: &Tournament) -> Vec<(bool, bool, u32)> {
+    let histories =
+        tournament.entrants.iter().zip(tournament.ever_paired()).zip(short_tables_had(tournament));
+    histories.map(|((entrant, was_paired), had)| (entrant.missed > 0, !was_paired, had)).collect()
+}
+
+/// Someone who is alone at their table has a bye.
+pub(super) fn round_of(tables: &[Vec<usize>]) -> Round {
+    let byes = tables.iter().filter(|people| people.len() == 1).map(|people| people[0]).collect();
+    let tables = tables.iter().filter(|people| people.len() > 1);
+    let tables = tables.map(|people| Table { players: people.clone(), ..Table::default() }).collect();
+    Round { tables, byes, slots: Vec::new() }
 }
 
 /// For each entrant: their byes, and their tables that were smaller than another of the same round.

@@ -4,8 +4,6 @@ use super::state::{Format, Phase, Round, Status, Table, Tournament};
 use super::{knockout, swiss};
 use crate::finish::{Finish, renumbered};
 
-/// No-shows in a row after which an entrant is no longer paired, so that not every round waits for them.
-const NO_SHOWS_TO_WITHDRAW: u8 = 2;
 /// A table whose match is lost is booked again, up to this many times in all.
 const ATTEMPTS_AFTER_LOSS: u8 = 3;
 
@@ -47,10 +45,8 @@ impl Tournament {
         for (&index, finish) in players.iter().zip(&mut finishes) {
             let entrant = &mut self.entrants[index];
             entrant.missed = if finish.came { 0 } else { entrant.missed.saturating_add(1) };
-            match entrant.status {
-                Status::Removed => *finish = Finish { came: finish.came, ..Finish::default() },
-                _ if entrant.missed >= NO_SHOWS_TO_WITHDRAW => entrant.status = Status::Withdrawn,
-                Status::Active | Status::Withdrawn => {}
+            if entrant.is_excluded() {
+                *finish = Finish { came: finish.came, ..Finish::default() };
             }
         }
         if let Some(table) = self.awaiting(match_id) {
@@ -78,8 +74,8 @@ impl Tournament {
 
     /// What a knockout's round was paired as: 0 is a final. Nothing that happens later changes it.
     pub fn rounds_to_follow(&self, round: &Round) -> Option<usize> {
-        let needed = knockout::rounds_needed(round.entrants().count(), self.rules.table_size);
-        needed.checked_sub(1).filter(|_| self.rules.format == Format::Knockout)
+        (self.rules.format == Format::Knockout)
+            .then(|| knockout::rounds_to_follow(round, self.rules.table_size))
     }
 
     pub(super) fn pair(&mut self) {
@@ -87,11 +83,11 @@ impl Tournament {
             Format::Swiss => {
                 let mut standings = self.standings();
                 standings.retain(|standing| self.is_active(standing.entrant));
-                swiss::pair(self, &standings)
+                Some(swiss::pair(self, &standings))
             }
-            Format::Knockout => knockout::pair(self, &knockout::survivors(self)),
+            Format::Knockout => knockout::next_round(self),
         };
-        self.rounds.push(round);
+        self.rounds.extend(round);
         self.break_ends_ms = None;
     }
 
@@ -100,7 +96,7 @@ impl Tournament {
     }
 
     pub(super) fn active_count(&self) -> usize {
-        self.entrants.iter().filter(|entrant| entrant.status == Status::Active).count()
+        self.entrants.iter().filter(|entrant| entrant.status() == Status::Active).count()
     }
 
     fn awaiting(&mut self, match_id: &str) -> Option<&mut Table> {
@@ -110,7 +106,7 @@ impl Tournament {
     fn is_decided(&self) -> bool {
         match self.rules.format {
             Format::Swiss => Some(self.rounds.len()) >= self.rules.rounds || self.active_count() < 2,
-            Format::Knockout => knockout::survivors(self).len() < 2,
+            Format::Knockout => knockout::next_round(self).is_none(),
         }
     }
 }

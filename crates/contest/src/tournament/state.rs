@@ -3,13 +3,16 @@
 use crate::finish::Finish;
 use serde::{Deserialize, Serialize};
 
+/// No-shows in a row after which an entrant is no longer paired, so that not every round waits for them.
+const NO_SHOWS_TO_WITHDRAW: u8 = 2;
+
 /// Entrants, rounds and results. An entrant is known only by their index. Times are milliseconds, on any clock that
 /// never steps.
 ///
 /// To drive it, make any number of changes, and then do steps 2 and 3:
 ///
 /// 1. Entrants `enter`, `come_back` and `withdraw`; the organiser calls `start`, `hold`, `remove`, `replay`,
-///    `correct` and `cut_short`; each booked match is given to `record` or `lose`.
+///    `correct` and `cut_short`; bans come through `set_banned`; each booked match is given to `record` or `lose`.
 /// 2. Call `advance`, which pairs the next round when that is due. Call it again at `deadline`.
 /// 3. Call `book`, to get a match for each table that needs one. A match that is not `awaited` no longer counts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,8 +23,12 @@ pub struct Tournament {
     pub(super) rounds: Vec<Round>,
     pub(super) break_ends_ms: Option<i64>,
     pub(super) held_until_ms: Option<i64>,
-    /// The organiser ended it, so nothing reopens it.
+    /// It was ended from outside, so nothing reopens it.
     pub(super) is_cut_short: bool,
+    /// It finished as version 1 of the stored form, and keeps the places that it had then. Its Buchholz counts only the
+    /// people who were met, no rank is shared, and someone who never played is ranked by their points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_first_scoring: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,11 +58,15 @@ pub enum Phase {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
-    pub status: Status,
+    /// What they or the organiser chose. [`Entrant::status`] adds no-shows and bans to it.
+    #[serde(rename = "status")]
+    pub(super) chosen: Status,
     /// A random number: the order of the first round, and the last tie-break.
     pub lot: u32,
     /// No-shows since they last came.
     pub(super) missed: u8,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_banned: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,12 +75,26 @@ pub enum Status {
     Active,
     Withdrawn,
     Removed,
+    /// As if removed, for as long as the ban lasts.
+    Banned,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     pub tables: Vec<Table>,
     pub byes: Vec<usize>,
+    /// A knockout's bracket, from the top. The tables and the byes each come in their own order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) slots: Vec<Slot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Slot {
+    Table,
+    Bye,
+    /// All who belonged there have gone.
+    Empty,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -95,7 +120,13 @@ impl Tournament {
             break_ends_ms,
             held_until_ms,
             is_cut_short,
+            has_first_scoring: false,
         }
+    }
+
+    /// For a state that was stored as version 1. One that is still running goes on by today's rules.
+    pub fn upgraded(self) -> Tournament {
+        Tournament { has_first_scoring: self.phase == Phase::Finished, ..self }
     }
 
     /// For a state that was read from storage. The other methods may panic on one that fails this.
@@ -111,6 +142,12 @@ impl Tournament {
                 if std::mem::replace(is_placed, true) {
                     return Err("a round has someone twice");
                 }
+            }
+            let count = |kind| round.slots.iter().filter(|&&slot| slot == kind).count();
+            if !round.slots.is_empty()
+                && [Slot::Table, Slot::Bye].map(count) != [round.tables.len(), round.byes.len()]
+            {
+                return Err("a round does not fit its bracket");
             }
             for Table { players, finishes, .. } in &round.tables {
                 if !(2..=table_size).contains(&players.len()) {
@@ -161,7 +198,7 @@ impl Tournament {
     }
 
     pub(super) fn is_active(&self, entrant: usize) -> bool {
-        self.entrants[entrant].status == Status::Active
+        self.entrants[entrant].status() == Status::Active
     }
 
     /// For each entrant, whether any round has had them.
@@ -178,7 +215,28 @@ impl Tournament {
     }
 }
 
+impl Entrant {
+    /// No-shows and bans are kept apart from what was chosen, so undoing one gives the entrant back as they were.
+    pub fn status(&self) -> Status {
+        match self.chosen {
+            Status::Removed => Status::Removed,
+            _ if self.is_banned => Status::Banned,
+            _ if self.missed >= NO_SHOWS_TO_WITHDRAW => Status::Withdrawn,
+            chosen => chosen,
+        }
+    }
+
+    /// They forfeit their match, and are at the foot of the standings.
+    pub(super) fn is_excluded(&self) -> bool {
+        matches!(self.status(), Status::Removed | Status::Banned)
+    }
+}
+
 impl Round {
+    pub(super) fn has_results(&self) -> bool {
+        self.tables.iter().any(Table::is_finished)
+    }
+
     pub fn entrants(&self) -> impl Iterator<Item = usize> {
         self.tables.iter().flat_map(|table| &table.players).chain(&self.byes).copied()
     }
@@ -196,5 +254,9 @@ impl Table {
     /// Each player with their finish. Empty until the table is finished.
     pub fn results(&self) -> impl Iterator<Item = (usize, Finish)> {
         self.players.iter().copied().zip(self.finishes.iter().copied())
+    }
+
+    pub(super) fn finish_of(&self, entrant: usize) -> Option<Finish> {
+        self.results().find(|&(player, _)| player == entrant).map(|(_, finish)| finish)
     }
 }

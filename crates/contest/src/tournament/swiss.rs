@@ -1,5 +1,6 @@
-//! Swiss pairing: first as few repeats as can be found, and then equal points together.
+//! Swiss pairing: first as few repeats as can be found, now and in the rounds to come, and then equal points together.
 
+use super::lookahead;
 use super::pairing::{self, Group};
 use super::standings::Standing;
 use super::state::{Round, Tournament};
@@ -8,6 +9,8 @@ use super::state::{Round, Tournament};
 const REPEAT_COST: i64 = 1 << 24;
 /// Bounds the search for a round with no repeat, which is exponential when there is none.
 const SEARCH_STEPS: u32 = 20_000;
+/// The opponent of whoever has the bye.
+const NOBODY: usize = usize::MAX;
 
 /// Enough rounds for one entrant alone to have won them all, and at least three.
 pub(super) fn usual_rounds(entrants: usize, table_size: usize) -> usize {
@@ -23,7 +26,34 @@ pub(super) fn pair(tournament: &Tournament, standings: &[Standing]) -> Round {
         costs.seat_without_repeats(group, 0, &mut { SEARCH_STEPS });
         while costs.swap_where_better(group) {}
     }
-    pairing::round_of(&groups)
+    let tables = groups.map(|group| group.tables()).concat();
+    pairing::round_of(&with_later_rounds_in_mind(tournament, &costs, &tables).unwrap_or(tables))
+}
+
+/// The nearest to `tables` that has no repeat, and forces none on later rounds. It is for a small field of duels, or
+/// of full tables. It may move the bye, but only to someone whose turn it is as much.
+fn with_later_rounds_in_mind(
+    tournament: &Tournament,
+    costs: &Costs,
+    tables: &[Vec<usize>],
+) -> Option<Vec<Vec<usize>>> {
+    let (table_size, mut order) = (tournament.rules.table_size, tables.concat());
+    let turns = pairing::turns_for_short_tables(tournament);
+    let turn_for_the_bye = turns[*order.last()?];
+    if table_size == 2 && !order.len().is_multiple_of(2) {
+        order.push(NOBODY);
+    }
+    if order.len() > lookahead::MOST_PEOPLE || !order.len().is_multiple_of(table_size) {
+        return None;
+    }
+    let have_met = |one: usize, other: usize| match (one, other) {
+        (NOBODY, entrant) | (entrant, NOBODY) => turns[entrant] > turn_for_the_bye,
+        _ => costs.meetings[one][other] > 0,
+    };
+    let later = tournament.rules.rounds?.saturating_sub(tournament.rounds.len() + 1);
+    let order = lookahead::reseat(&order, table_size, later, have_met)?;
+    let people = |table: &[usize]| table.iter().copied().filter(|&entrant| entrant != NOBODY).collect();
+    Some(order.chunks(table_size).map(people).collect())
 }
 
 /// What it costs to put two entrants at one table.

@@ -72,7 +72,7 @@ fn a_removal_decides_a_duel_at_once_and_is_for_good() {
     driver.remove(0);
     assert_eq!((driver.tables(), driver.order()), (vec![vec![2, 3]], vec![1, 2, 3, 0]));
     assert_eq!(
-        (driver.come_back(0), driver.entrants()[0].status),
+        (driver.come_back(0), driver.entrants()[0].status()),
         (Err(TournamentError::Removed), Status::Removed)
     );
 
@@ -134,4 +134,47 @@ fn a_table_that_gets_no_match_waits_and_uses_up_no_attempt() {
     assert!(tournament.needs_matches() && tournament.rounds().len() == 1);
     tournament.book(|_| Some("second".to_owned()));
     assert!(!tournament.needs_matches() && tournament.rounds()[0].tables[1].attempts == 1);
+}
+
+#[test]
+fn a_no_show_that_is_undone_no_longer_withdraws_anyone() {
+    let undoings: [fn(&mut Driver, usize); 2] = [
+        |driver, _| driver.replay(1, 0).unwrap(),
+        |driver, people| driver.correct(1, 0, &vec![Some(1); people]).unwrap(),
+    ];
+    for undo in undoings {
+        let mut driver = Driver::started(Swiss, 4, 3, Some(4));
+        for break_ms in [1000, 0] {
+            driver.finish_round(|entrant, _| if entrant == 2 { placed(1) } else { Finish::default() });
+            driver.wait(break_ms);
+        }
+        assert_eq!((driver.phase(), driver.entrants()[0].status()), (Phase::Finished, Status::Withdrawn));
+        undo(&mut driver, 3);
+        assert_eq!((driver.phase(), driver.entrants()[0].status()), (Phase::Running, Status::Active));
+    }
+}
+
+#[test]
+fn a_ban_takes_an_entrant_out_and_its_end_gives_them_back_as_they_were() {
+    let mut driver = Driver::started(Swiss, 2, 4, Some(4));
+    driver.play_by_index();
+    driver.set_banned(0, true);
+    assert_eq!((driver.tables(), driver.order()[3], driver.points()[2]), (vec![vec![1, 3]], 0, 2.0));
+    driver.play_by_index();
+    assert!(driver.rounds()[2].entrants().all(|entrant| entrant != 0));
+    driver.set_banned(0, false);
+    driver.play_by_index();
+    assert!(driver.tables().concat().contains(&0) && driver.points()[0] == 1.0);
+    driver.play_by_index();
+    let standings = driver.standings();
+    driver.set_banned(standings[0].entrant, true);
+    assert_eq!(driver.standings(), standings);
+}
+
+#[test]
+fn a_round_that_is_ended_before_any_result_gives_no_bye() {
+    let mut driver = Driver::started(Swiss, 2, 3, Some(3));
+    driver.play_by_index();
+    driver.cut_short();
+    assert_eq!((driver.points(), driver.podium()), (vec![1.0, 0.0, 1.0], vec![(1, 0), (2, 1)]));
 }

@@ -19,7 +19,7 @@ pub(crate) fn every_size() -> impl Iterator<Item = (usize, usize)> {
 }
 
 pub(crate) fn placed(place: u8) -> Finish {
-    Finish { place: Some(place), score: 10 - i32::from(place), came: true, walkover: false }
+    Finish { place: Some(place), score: 10 - i32::from(place), came: true, ..Finish::default() }
 }
 
 impl Driver {
@@ -84,6 +84,11 @@ impl Driver {
 
     pub(crate) fn order(&self) -> Vec<usize> {
         self.standings().iter().map(|row| row.entrant).collect()
+    }
+
+    /// Each step, with the entrant who stands on it.
+    pub(crate) fn podium(&self) -> Vec<(u32, usize)> {
+        self.standings().iter().filter_map(|row| Some((row.podium?, row.entrant))).collect()
     }
 
     /// By entrant.

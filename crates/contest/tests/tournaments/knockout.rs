@@ -73,3 +73,84 @@ fn a_semi_final_stays_one_when_nobody_comes_to_it() {
     driver.finish_round(|_, _| Finish::default());
     assert_eq!((driver.phase(), driver.rounds_to_follow(&driver.rounds()[0])), (Phase::Finished, Some(1)));
 }
+
+/// The tables and byes of the newest round, each with its people.
+fn draw(driver: &Driver) -> BTreeSet<Vec<usize>> {
+    let byes = driver.rounds().last().unwrap().byes.iter().map(|&entrant| vec![entrant]);
+    driver.tables().into_iter().chain(byes).collect()
+}
+
+#[test]
+fn whoever_withdraws_in_a_break_is_struck_from_the_draw_and_nobody_else_moves() {
+    for (entrants, table_size) in every_size().filter(|&(entrants, _)| (9..=24).contains(&entrants)) {
+        let in_the_break = || {
+            let mut driver = Driver::started(Knockout, table_size, entrants, None);
+            driver.finish_round(|entrant, _| placed(entrant as u8 + 1));
+            driver
+        };
+        let mut whole = in_the_break();
+        whole.wait(1000);
+        for leaver in whole.tables().concat() {
+            let mut driver = in_the_break();
+            driver.withdraw(leaver);
+            driver.wait(1000);
+            let without =
+                |people: Vec<usize>| Vec::from_iter(people.into_iter().filter(|&each| each != leaver));
+            assert_eq!(
+                draw(&driver),
+                draw(&whole).into_iter().map(without).collect(),
+                "{entrants} by {table_size}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_gap_in_the_bracket_keeps_its_place_in_later_rounds() {
+    let mut driver = Driver::started(Knockout, 2, 16, None);
+    driver.finish_round(|entrant, _| if entrant < 4 { Finish::default() } else { placed(entrant as u8) });
+    driver.withdraw(10);
+    driver.wait(1000);
+    assert_eq!(
+        (draw(&driver), driver.planned_rounds()),
+        ([vec![4, 6], vec![8], vec![12, 14]].into(), Some(4))
+    );
+    driver.play_by_index();
+    assert_eq!(draw(&driver), [vec![4], vec![8, 12]].into());
+}
+
+#[test]
+fn a_round_that_would_have_only_byes_is_passed_over() {
+    let mut driver = Driver::started(Knockout, 2, 8, None);
+    driver.finish_round(|entrant, _| placed(entrant as u8 + 1));
+    [0, 6].into_iter().for_each(|entrant| driver.withdraw(entrant));
+    driver.wait(1000);
+    assert_eq!((draw(&driver), driver.planned_rounds()), ([vec![2, 4]].into(), Some(2)));
+}
+
+#[test]
+fn partners_win_a_final_together_even_when_it_is_a_tie() {
+    for places in [[1, 3], [1, 1]] {
+        let mut driver = Driver::started(Knockout, 4, 4, None);
+        driver.finish_round(|entrant, _| Finish {
+            side: Some(entrant as u8 % 2),
+            ..placed(places[entrant % 2])
+        });
+        assert_eq!(
+            (driver.phase(), driver.podium()),
+            (Phase::Finished, vec![(1, 0), (1, 2), (3, 1), (3, 3)])
+        );
+    }
+}
+
+#[test]
+fn nobody_wins_by_forfeiting_the_final_or_by_a_bye_alone() {
+    let mut driver = Driver::started(Knockout, 2, 4, None);
+    driver.play_by_index();
+    driver.finish_round(|_, _| Finish::default());
+    assert_eq!((driver.phase(), driver.podium()), (Phase::Finished, vec![]));
+
+    let mut driver = Driver::started(Knockout, 2, 3, None);
+    driver.finish_round(|_, _| Finish::default());
+    assert_eq!((driver.phase(), driver.podium()), (Phase::Finished, vec![]));
+}

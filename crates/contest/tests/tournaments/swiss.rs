@@ -4,6 +4,8 @@ use crate::driver::{Driver, every_size, placed};
 use brickpong_contest::Finish;
 use brickpong_contest::tournament::Format::Swiss;
 use brickpong_contest::tournament::{Phase, Round};
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
 use std::collections::HashSet;
 
 fn sizes(round: &Round) -> Vec<usize> {
@@ -62,8 +64,9 @@ fn at_every_size_the_standings_add_up_and_are_in_the_stated_order() {
             given.sum::<usize>()
         );
         assert!(standings.iter().all(|row| (row.played + row.byes) as usize == driver.rounds().len()));
-        let keys =
-            standings.iter().map(|row| (row.quarter_points, row.buchholz, row.score, -(row.entrant as i64)));
+        let keys = standings
+            .iter()
+            .map(|row| (row.quarter_points, row.buchholz_eighths, row.score, -(row.entrant as i64)));
         assert!(keys.is_sorted_by(|better, worse| better > worse) && standings.len() == entrants);
     }
 }
@@ -119,7 +122,35 @@ fn a_short_table_is_worth_as_much_as_a_full_one_and_a_forfeit_nothing() {
     driver.finish_round(|entrant, _| places[entrant].map_or(Finish::default(), placed));
     assert_eq!(driver.points(), [2.5, 2.5, 1.0, 0.0, 3.0, 0.75, 0.75]);
     assert_eq!(
-        driver.standings().iter().map(|row| row.buchholz).collect::<Vec<_>>(),
-        [6, 14, 14, 20, 15, 15, 24]
+        driver.standings().iter().map(|row| f64::from(row.buchholz_eighths) / 8.0).collect::<Vec<_>>(),
+        [2.25, 3.5, 3.5, 5.0, 5.625, 5.625, 6.0]
     );
+}
+
+#[test]
+fn nobody_meets_twice_while_the_rounds_can_be_paired_without() {
+    let duels = (3..=12).flat_map(|entrants: usize| {
+        (3..entrants.next_multiple_of(2)).map(move |rounds| (2, entrants, rounds))
+    });
+    for (table_size, entrants, rounds) in duels.chain([(3, 9, 4), (4, 16, 3)]) {
+        for seed in 0..72 {
+            let mut driver = Driver::started(Swiss, table_size, entrants, Some(rounds));
+            driver.random = Xoshiro256PlusPlus::seed_from_u64(seed);
+            driver.play_at_random(|_| {});
+            let (mut met, case) =
+                (HashSet::new(), format!("{entrants} by {table_size}, {rounds} rounds, seed {seed}"));
+            assert!(driver.rounds().iter().flat_map(pairs).all(|pair| met.insert(pair)), "{case}");
+            assert!(driver.standings().iter().all(|row| row.byes <= 1), "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_bye_counts_a_virtual_opponent_with_ones_own_points() {
+    let mut driver = Driver::started(Swiss, 2, 3, Some(3));
+    (0..3).for_each(|_| driver.play_by_index());
+    let rows = driver.standings();
+    // Each met the other two, and had one bye. They have 3, 2 and 1 points.
+    let sums = rows.iter().map(|row| (row.quarter_points / 4, row.buchholz_eighths / 8));
+    assert_eq!(Vec::from_iter(sums), [(3, 6), (2, 6), (1, 6)]);
 }

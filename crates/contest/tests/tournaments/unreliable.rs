@@ -23,6 +23,7 @@ fn act(driver: &mut Driver, kind: u8, pick: usize) -> bool {
         3 => return driver.replay(round, table).is_err(),
         4 | 5 => return driver.correct(round, table, &places).is_err(),
         6 => driver.withdraw(entrant),
+        7 if pick % 3 < 2 => driver.set_banned(entrant, pick % 3 == 1),
         7 => driver.remove(entrant),
         8 => open.iter().take(1).for_each(|(id, _)| driver.lose(id)),
         9 if pick.is_multiple_of(16) => driver.cut_short(),
@@ -46,10 +47,12 @@ fn check(driver: &Driver) {
             round.tables.iter().all(|table| (2..=driver.rules().table_size).contains(&table.players.len()))
         );
     }
-    let is_removed = |entrant: usize| driver.entrants()[entrant].status == Status::Removed;
-    assert!(
-        standings.is_sorted_by_key(|row| (is_removed(row.entrant), std::cmp::Reverse(row.quarter_points)))
-    );
+    let status = |entrant: usize| driver.entrants()[entrant].status();
+    let is_removed = |entrant: usize| matches!(status(entrant), Status::Removed | Status::Banned);
+    assert!(standings.is_sorted_by_key(|row| {
+        let never_played = driver.phase() == Phase::Finished && row.played == 0;
+        (is_removed(row.entrant), never_played, std::cmp::Reverse(row.quarter_points))
+    }));
     let waits_for_something = driver.deadline().is_some() || !driver.open().is_empty();
     assert_eq!(waits_for_something, driver.phase() == Phase::Running);
 }

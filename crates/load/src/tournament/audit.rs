@@ -1,6 +1,6 @@
 //! Holds what the server says of a finished tournament to what its matches show.
 
-use super::results::{Placing, placings};
+use super::results::{Placing, placings, sides};
 use super::standings::{Standings, Totals};
 use crate::checks::Check;
 use brickpong_protocol::contest::{Round, Table, Tournament, TournamentFormat};
@@ -109,9 +109,9 @@ impl<'a> Audit<'a> {
         let is_final = round.matches.len() == 1 && round.byes.is_empty();
         for table in &round.matches {
             let mut details = Vec::new();
-            if let Some(placings) = self.check_table(table, &mut details) {
+            if let Some((placings, played)) = self.check_table(table, &mut details) {
                 self.forfeits += placings.iter().filter(|own| own.place.is_none()).count();
-                going_on.extend(self.standings.add_table(&placings, is_final));
+                going_on.extend(self.standings.add_table(&placings, &sides(played), is_final));
             }
             let located =
                 |detail| (Check::Standings, format!("round {number}, table {}: {detail}", table.table));
@@ -120,8 +120,12 @@ impl<'a> Audit<'a> {
         going_on
     }
 
-    /// Gives the table's result by its stored match, if it has one.
-    fn check_table(&mut self, table: &'a Table, faults: &mut Vec<String>) -> Option<Vec<Placing>> {
+    /// Gives the table's result and its stored match, if it has one.
+    fn check_table(
+        &mut self,
+        table: &'a Table,
+        faults: &mut Vec<String>,
+    ) -> Option<(Vec<Placing>, &'a GameOver)> {
         let Some((id, played)) = table.id.as_deref().and_then(|id| Some((id, self.evidence.stored.get(id)?)))
         else {
             faults.push("it has no stored match".into());
@@ -152,7 +156,7 @@ impl<'a> Audit<'a> {
         {
             faults.push(format!("{} behaved, and forfeited match {id}", own.player));
         }
-        Some(placings)
+        Some((placings, played))
     }
 
     fn check_standings(&mut self) {
@@ -161,13 +165,13 @@ impl<'a> Audit<'a> {
             self.faults
                 .push((Check::Standings, format!("{} rows for {} entrants", stated.len(), ranking.len())));
         }
-        for ((row, expected), rank) in stated.iter().zip(ranking).zip(1..) {
+        for ((row, expected), number) in stated.iter().zip(ranking).zip(1..) {
             let (points, buchholz, score) = (row.points, row.buchholz, row.score);
             let totals =
                 Totals { points, buchholz, score, played: row.played, wins: row.wins, byes: row.byes };
-            let found = (row.rank, (row.player, totals));
-            if found != (rank, expected.clone()) {
-                let detail = format!("row {rank} is {found:?}, and the matches give {expected:?}");
+            let found = (row.rank, row.player, totals);
+            if found != expected {
+                let detail = format!("row {number} is {found:?}, and the matches give {expected:?}");
                 self.faults.push((Check::Standings, detail));
             }
         }

@@ -1,6 +1,6 @@
 //! What one match gives each person at its table.
 
-use brickpong_protocol::{GameOver, PlayerId};
+use brickpong_protocol::{GameOver, PlayerId, Seat};
 
 /// How one person did in a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,15 @@ pub(super) fn placings(players: &[PlayerId], played: &GameOver) -> Vec<Placing> 
         score: finish.map_or(0, |(_, score)| score),
     };
     players.iter().zip(&finishes).map(placing).collect()
+}
+
+/// The people of each side, if the mode names any.
+pub(super) fn sides(played: &GameOver) -> Vec<Vec<PlayerId>> {
+    let people = |seats: &Vec<Seat>| {
+        let stays = played.participants.iter().filter(|stay| seats.contains(&stay.seat) && !stay.left);
+        stays.filter_map(|stay| stay.player).collect()
+    };
+    played.outcome.sides.iter().map(people).collect()
 }
 
 /// The rank and score of someone who was there at the end, and steered for at least half of the match.

@@ -19,7 +19,10 @@ pub(super) struct Totals {
 struct Entrant {
     totals: Totals,
     lot: u32,
-    opponents: Vec<PlayerId>,
+    /// Each with how much they count, which is more at a short table.
+    opponents: Vec<(PlayerId, f64)>,
+    /// Their side in a knockout's final.
+    shares_rank_with: Vec<PlayerId>,
     /// Their place at the table where they left a knockout. `u8::MAX` for a forfeit.
     went_out_in: Option<u8>,
 }
@@ -48,8 +51,14 @@ impl Standings {
         totals.points += if self.is_knockout { 1.0 } else { f64::from(self.table_size) - 1.0 };
     }
 
-    /// Gives those who go on from a table of a knockout.
-    pub(super) fn add_table(&mut self, table: &[Placing], is_final: bool) -> Vec<PlayerId> {
+    /// Gives those who go on from a table of a knockout. `sides` are the people who played together.
+    pub(super) fn add_table(
+        &mut self,
+        table: &[Placing],
+        sides: &[Vec<PlayerId>],
+        is_final: bool,
+    ) -> Vec<PlayerId> {
+        let weight = (f64::from(self.table_size) - 1.0) / (table.len() as f64 - 1.0);
         for own in table {
             let entrant = self.entrants.entry(own.player).or_default();
             entrant.totals.score += i64::from(own.score);
@@ -57,24 +66,33 @@ impl Standings {
             entrant.totals.wins += u32::from(own.place == Some(1));
             if !self.is_knockout {
                 entrant.totals.points += swiss_points(own, table, self.table_size);
-                entrant
-                    .opponents
-                    .extend(table.iter().map(|other| other.player).filter(|other| *other != own.player));
+                let others = table.iter().filter(|other| other.player != own.player);
+                entrant.opponents.extend(others.map(|other| (other.player, weight)));
             }
         }
-        if self.is_knockout { self.knock_out(table, is_final) } else { Vec::new() }
+        if self.is_knockout { self.knock_out(table, sides, is_final) } else { Vec::new() }
     }
 
-    fn knock_out(&mut self, table: &[Placing], is_final: bool) -> Vec<PlayerId> {
+    fn knock_out(&mut self, table: &[Placing], sides: &[Vec<PlayerId>], is_final: bool) -> Vec<PlayerId> {
         let mut finishers: Vec<_> = table.iter().filter(|own| own.place.is_some()).collect();
+        let with_partners = |player: PlayerId| {
+            let mut side = sides.iter().find(|side| side.contains(&player)).cloned().unwrap_or(vec![player]);
+            side.retain(|each| table.iter().any(|own| own.player == *each && own.place.is_some()));
+            side
+        };
+        let claim = |player: &PlayerId| (-self.entrants[player].totals.score, self.entrants[player].lot);
         finishers.sort_by_key(|own| {
-            let entrant = &self.entrants[&own.player];
-            (own.place, -entrant.totals.score, entrant.lot)
+            (own.place, with_partners(own.player).iter().map(claim).min(), claim(&own.player))
         });
-        let places = if is_final { 1 } else { table.len().div_ceil(2) };
-        let going_on: Vec<_> = finishers.iter().take(places).map(|own| own.player).collect();
+        let going_on = match finishers.first() {
+            Some(best) if is_final => with_partners(best.player),
+            _ => finishers.iter().take(table.len().div_ceil(2)).map(|own| own.player).collect(),
+        };
         for own in table {
             let entrant = self.entrants.entry(own.player).or_default();
+            if is_final && own.place.is_some() {
+                entrant.shares_rank_with = with_partners(own.player);
+            }
             if going_on.contains(&own.player) {
                 entrant.totals.points += 1.0;
             } else {
@@ -84,23 +102,32 @@ impl Standings {
         going_on
     }
 
-    /// Best first.
-    pub(super) fn ranking(&self) -> Vec<(PlayerId, Totals)> {
-        let with_buchholz = |entrant: &Entrant| Totals {
-            buchholz: entrant
-                .opponents
-                .iter()
-                .fold(0.0, |sum, other| sum + self.entrants[other].totals.points),
-            ..entrant.totals.clone()
+    /// Best first, each with their rank.
+    pub(super) fn ranking(&self) -> Vec<(u32, PlayerId, Totals)> {
+        let with_buchholz = |entrant: &Entrant| {
+            let met =
+                entrant.opponents.iter().map(|(other, weight)| weight * self.entrants[other].totals.points);
+            // A bye in a Swiss counts as a table of people with the entrant's own points.
+            let unmet =
+                if self.is_knockout { 0 } else { entrant.totals.byes * u32::from(self.table_size - 1) };
+            Totals {
+                buchholz: f64::from(unmet) * entrant.totals.points + met.sum::<f64>(),
+                ..entrant.totals.clone()
+            }
         };
         let mut rows: Vec<_> =
-            self.entrants.iter().map(|(player, entrant)| (*player, with_buchholz(entrant))).collect();
-        // Points are multiples of a quarter.
-        let descending = |points: f64| -(points * 4.0).round() as i64;
-        rows.sort_by_key(|(player, totals)| {
+            self.entrants.iter().map(|(player, entrant)| (1, *player, with_buchholz(entrant))).collect();
+        // Both sums are multiples of an eighth.
+        let descending = |points: f64| -(points * 8.0).round() as i64;
+        rows.sort_by_key(|(_, player, totals)| {
             let Entrant { went_out_in, lot, .. } = self.entrants[player];
-            (descending(totals.points), descending(totals.buchholz), went_out_in, -totals.score, lot)
+            let sums = [totals.points, totals.buchholz].map(descending);
+            (totals.played == 0, sums, went_out_in, -totals.score, lot)
         });
+        for index in 1..rows.len() {
+            let is_shared = self.entrants[&rows[index].1].shares_rank_with.contains(&rows[index - 1].1);
+            rows[index].0 = if is_shared { rows[index - 1].0 } else { index as u32 + 1 };
+        }
         rows
     }
 }

@@ -31,9 +31,9 @@ fn duels(format: TournamentFormat) -> (Tournament, Evidence) {
     };
     let is_swiss = format == TournamentFormat::Swiss;
     let rows = [
-        (3, 2, 1, 9, 1, 1, 1),
+        (3, 2, 3, 9, 1, 1, 1),
         (1, 1, 3, 9, 2, 1, 0),
-        (2, u8::from(is_swiss), 1, 3, 1, 0, u8::from(is_swiss)),
+        (2, u8::from(is_swiss), 2, 3, 1, 0, u8::from(is_swiss)),
     ];
     let rows = rows.into_iter().zip(1..).map(|((player, points, buchholz, score, played, wins, byes), rank)| {
         json!({"rank": rank, "player": id(player), "name": "Ada", "points": points, "score": score, "lot": player,

@@ -30,6 +30,9 @@ pub struct Ban {
     /// Null if it is for good.
     pub expires_at_ms: Option<i64>,
     pub seconds_left: Option<u32>,
+    /// How many other bans hold for this player, or for any of this address.
+    #[serde(default)]
+    pub others: u32,
 }
 
 /// Newest first.
@@ -64,6 +67,9 @@ pub struct NameLock {
     pub reason: String,
     pub created_at_ms: i64,
     pub expires_at_ms: Option<i64>,
+    /// How many other locks hold for this player or name.
+    #[serde(default)]
+    pub others: u32,
 }
 
 /// Newest first.

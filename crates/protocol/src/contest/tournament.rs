@@ -73,13 +73,16 @@ pub enum TournamentPhase {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StandingsRow {
-    /// 1 is first. No two share one.
+    /// 1 is first. Only partners in a knockout's final share one, or those whom the organiser made equal in it.
     pub rank: u32,
+    /// Their step on the podium, from 1 to 3. Whoever has 1 has won. Null for all until the end, and if nobody won.
+    pub podium: Option<u32>,
     pub player: PlayerId,
     pub name: String,
     /// A multiple of a quarter. In a knockout, the rounds that they have come through.
     pub points: f64,
-    /// A Swiss's first tie-break: the sum of their opponents' points.
+    /// A Swiss's first tie-break: the sum of their opponents' points. A bye counts a virtual opponent, and a short
+    /// table is scaled up to a full one.
     pub buchholz: f64,
     /// The next tie-break: the sum of their scores in matches.
     pub score: i64,
@@ -98,7 +101,7 @@ pub enum EntrantStatus {
     Active,
     /// They left, or missed two matches in a row. They are not paired until they come back.
     Withdrawn,
-    /// By the organiser.
+    /// By the organiser, or by a ban for as long as that lasts.
     Removed,
     /// From a knockout.
     Eliminated,
@@ -143,6 +146,8 @@ pub struct TableResult {
     /// Among the people at the table; 1 is first. Null for a forfeit.
     pub place: Option<u8>,
     pub score: i32,
+    /// Null if they took none.
+    pub seat: Option<u8>,
     pub points: f64,
     /// In a knockout: they go on, or have won the final.
     pub advances: bool,

@@ -12,10 +12,11 @@ pub(crate) fn add_tournaments(api: &mut Document) {
     api.add("POST /api/tournaments", "Creates a tournament", &[], created)["requestBody"] =
         json!({ "content": new });
     api.get::<Tournament>("/api/tournaments/{code}", "Its standings and rounds", &[&code]);
+    let about = "`comma`, if absent, or `semicolon`, with which numbers have a decimal comma.";
     api.add(
         "GET /api/tournaments/{code}/standings.csv",
         "Its standings",
-        &[&code],
+        &[&code, &parameter("query", "separator", "string", about)],
         json!({ "text/csv": {} }),
     );
     for (action, summary, body) in [

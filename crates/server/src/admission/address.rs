@@ -79,6 +79,10 @@ impl Network {
         }
     }
 
+    pub(crate) fn overlaps(self, other: Network) -> bool {
+        self.0.contains(&other.0) || other.0.contains(&self.0)
+    }
+
     /// The narrowest that holds it.
     pub(super) fn of(address: Address) -> Network {
         Network::widened(address.ip().into())

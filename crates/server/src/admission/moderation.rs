@@ -1,4 +1,5 @@
-//! What operators have decided, as this node holds it in memory: bans, name locks and the announcement.
+//! What operators have decided, as this node holds it in memory: bans, name locks, removed modes and the
+//! announcement.
 
 use super::address::Address;
 use super::rulings::{Rulings, Visitor};
@@ -27,6 +28,11 @@ impl Moderation {
 
     pub(crate) fn check_address(&self, address: Address, now: Instant) -> Result<(), Refusal> {
         self.check(Visitor { address: Some(address), player: None }, now)
+    }
+
+    /// A mode that is removed is played and shown nowhere, though rooms and replays have their own copy of it.
+    pub(crate) fn has_removed(&self, mode: &str) -> bool {
+        self.0.borrow().removed_modes.contains(mode)
     }
 
     pub(crate) fn locks_any_name(&self) -> bool {

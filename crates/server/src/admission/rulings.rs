@@ -1,9 +1,9 @@
-//! One moment's bans, name locks and announcement, and what follows from them.
+//! One moment's bans, name locks, removed modes and announcement, and what follows from them.
 
 use super::address::{Address, Network};
 use brickpong_protocol::admin::imposed_name;
 use brickpong_protocol::{Announcement, ErrorCode, PlayerId, Refusal, clean_name};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::iter::successors;
 use std::time::{Duration, Instant};
@@ -35,6 +35,7 @@ pub(crate) struct Rulings {
     locked_players: HashMap<PlayerId, Term>,
     /// In lower case.
     locked_guest_names: HashMap<String, Term>,
+    pub(crate) removed_modes: HashSet<String>,
     /// Its id, its text and its end.
     announcement: Option<(i64, String, Instant)>,
 }

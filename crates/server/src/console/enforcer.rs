@@ -1,4 +1,4 @@
-//! Keeps this node's bans, name locks and announcement as the database has them.
+//! Keeps this node's bans, name locks, removed modes and announcement as the database has them.
 
 use crate::admission::{Expiry, Moderation, Network, Rulings, Term};
 use crate::worker::Workers;
@@ -26,6 +26,7 @@ struct Known {
     revision: i64,
     announcement: i64,
     newest_sanction: Option<i64>,
+    removed_modes: usize,
 }
 
 impl Enforcer {
@@ -46,14 +47,20 @@ impl Enforcer {
             return Ok(());
         };
         let newest_sanction = in_force.bans.iter().chain(&in_force.name_locks).map(|each| each.id).max();
-        let read =
-            Known { revision: in_force.revision, announcement: in_force.announcement.at_ms, newest_sanction };
+        let read = Known {
+            revision: in_force.revision,
+            announcement: in_force.announcement.at_ms,
+            newest_sanction,
+            removed_modes: in_force.removed_modes.len(),
+        };
         let (now, before) = (Instant::now(), known.replace(read));
         let rulings = rulings(in_force, now, now_ms());
         let announcement = rulings.announcement(now);
         // First, so that whoever joins meanwhile meets either these or the workers' sweep.
         self.moderation.replace(rulings);
-        if newest_sanction > before.and_then(|before| before.newest_sanction) {
+        if before.is_none_or(|before| {
+            newest_sanction > before.newest_sanction || read.removed_modes > before.removed_modes
+        }) {
             self.workers.moderate();
         }
         if let Some(news) =
@@ -66,7 +73,11 @@ impl Enforcer {
 }
 
 /// `now` and `now_ms` are the same moment.
-fn rulings(InForce { bans, name_locks, announcement, .. }: InForce, now: Instant, now_ms: i64) -> Rulings {
+fn rulings(
+    InForce { bans, name_locks, removed_modes, announcement, .. }: InForce,
+    now: Instant,
+    now_ms: i64,
+) -> Rulings {
     let instant = |at_ms: i64| now + Duration::from_millis((at_ms - now_ms).max(0) as u64);
     let term = |sanction: &Sanction| Term {
         expiry: sanction.expires_at_ms.map(instant).map_or(Expiry::Never, Expiry::At),
@@ -79,6 +90,7 @@ fn rulings(InForce { bans, name_locks, announcement, .. }: InForce, now: Instant
     for lock in &name_locks {
         rulings.lock_name(lock.player, lock.subject.as_deref(), &term(lock));
     }
+    rulings.removed_modes.extend(removed_modes);
     rulings.announce(announcement.at_ms, announcement.text, instant(announcement.until_ms));
     rulings
 }

@@ -81,7 +81,7 @@ impl Fleet {
     }
 
     /// Has every node act on the newest bans, name locks and announcement. One that is missed looks by itself.
-    pub(super) async fn refresh(&self) {
+    pub(crate) async fn refresh(&self) {
         self.ask_each::<()>(&self.membership().await.members, &Question::Refresh).await;
     }
 

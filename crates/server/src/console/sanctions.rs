@@ -40,7 +40,7 @@ impl Sanctions {
         let ban = self.impose(SanctionKind::Ban, player, known_as, address, seconds, &act).await?;
         let time = seconds.map_or_else(|| "good".to_owned(), |seconds| format!("{seconds} s"));
         act.log(Action::Ban, format!("{}, for {time}", describe(&ban))).await?;
-        Ok(as_ban(ban))
+        Ok(as_ban(ban, &self.in_force(SanctionKind::Ban).await?))
     }
 
     /// The network that was typed, as it is stored.
@@ -73,7 +73,7 @@ impl Sanctions {
         act.log(Action::ResetName, describe(&lock)).await?;
         let cause = "The name is reset in rooms, but not yet in all the records. Do it again.";
         self.history.reset_name(&holder).await.map_err(|_| Refusal::new(ErrorCode::Unavailable, cause))?;
-        Ok(as_name_lock(lock))
+        Ok(as_name_lock(lock, &self.in_force(SanctionKind::NameLock).await?))
     }
 
     pub(crate) async fn lift(&self, kind: SanctionKind, id: i64, act: Act) -> Result<AuditEntry, Refusal> {
@@ -86,13 +86,20 @@ impl Sanctions {
 
     pub(crate) async fn bans(&self, slice: Slice) -> Result<BanPage, Refusal> {
         let (bans, next) = self.ledger.sanctions(SanctionKind::Ban, slice).await.map_err(no_database)?;
-        Ok(BanPage { bans: bans.into_iter().map(as_ban).collect(), next })
+        let all = self.in_force(SanctionKind::Ban).await?;
+        Ok(BanPage { bans: bans.into_iter().map(|ban| as_ban(ban, &all)).collect(), next })
     }
 
     pub(crate) async fn name_locks(&self, slice: Slice) -> Result<NameLockPage, Refusal> {
         let (locks, next) =
             self.ledger.sanctions(SanctionKind::NameLock, slice).await.map_err(no_database)?;
-        Ok(NameLockPage { names: locks.into_iter().map(as_name_lock).collect(), next })
+        let all = self.in_force(SanctionKind::NameLock).await?;
+        Ok(NameLockPage { names: locks.into_iter().map(|lock| as_name_lock(lock, &all)).collect(), next })
+    }
+
+    async fn in_force(&self, kind: SanctionKind) -> Result<Vec<Reach>, Refusal> {
+        let all = self.ledger.all_sanctions(kind).await.map_err(no_database)?;
+        Ok(all.iter().map(|sanction| Reach::of(kind, sanction)).collect())
     }
 
     pub(crate) async fn announce(&self, asked: NewAnnouncement, act: Act) -> Result<AuditEntry, Refusal> {
@@ -160,13 +167,46 @@ fn describe(sanction: &Sanction) -> String {
     parts.join(" and ")
 }
 
-fn as_ban(Sanction { id, player, known_as, subject, reason, created_at_ms, expires_at_ms }: Sanction) -> Ban {
-    let seconds_left = expires_at_ms.map(|end| ((end - now_ms()).max(0) as u64).div_ceil(1000) as u32);
-    Ban { id, player, known_as, address: subject, reason, created_at_ms, expires_at_ms, seconds_left }
+/// Whom a sanction holds for.
+struct Reach {
+    id: i64,
+    player: Option<PlayerId>,
+    network: Option<Network>,
+    /// In lower case.
+    guest_name: Option<String>,
 }
 
-fn as_name_lock(
-    Sanction { id, player, known_as, subject, reason, created_at_ms, expires_at_ms }: Sanction,
-) -> NameLock {
-    NameLock { id, player, known_as, name: subject, reason, created_at_ms, expires_at_ms }
+impl Reach {
+    fn of(kind: SanctionKind, sanction: &Sanction) -> Reach {
+        let subject = |wanted| sanction.subject.as_deref().filter(|_| kind == wanted);
+        Reach {
+            id: sanction.id,
+            player: sanction.player,
+            network: subject(SanctionKind::Ban).and_then(Network::parse),
+            guest_name: subject(SanctionKind::NameLock).map(str::to_lowercase),
+        }
+    }
+
+    /// How many of `all` would still hold for some of the same people, if this one were lifted.
+    fn others(&self, all: &[Reach]) -> u32 {
+        let overlaps = |other: &&Reach| {
+            self.player.is_some() && self.player == other.player
+                || self.guest_name.is_some() && self.guest_name == other.guest_name
+                || self.network.zip(other.network).is_some_and(|(own, theirs)| own.overlaps(theirs))
+        };
+        all.iter().filter(|other| other.id != self.id).filter(overlaps).count() as u32
+    }
+}
+
+fn as_ban(ban: Sanction, all: &[Reach]) -> Ban {
+    let others = Reach::of(SanctionKind::Ban, &ban).others(all);
+    let Sanction { id, player, known_as, subject, reason, created_at_ms, expires_at_ms } = ban;
+    let seconds_left = expires_at_ms.map(|end| ((end - now_ms()).max(0) as u64).div_ceil(1000) as u32);
+    Ban { id, player, known_as, address: subject, reason, created_at_ms, expires_at_ms, seconds_left, others }
+}
+
+fn as_name_lock(lock: Sanction, all: &[Reach]) -> NameLock {
+    let others = Reach::of(SanctionKind::NameLock, &lock).others(all);
+    let Sanction { id, player, known_as, subject, reason, created_at_ms, expires_at_ms } = lock;
+    NameLock { id, player, known_as, name: subject, reason, created_at_ms, expires_at_ms, others }
 }

@@ -17,6 +17,6 @@ pub(crate) use ranked::{Matchmaker, RankedQueue};
 pub(crate) use referee::Referee;
 pub(crate) use sessions::ContestSessions;
 pub(crate) use tournament::{
-    Command, FeedTask, OrganiserCommand, TournamentCreator, TournamentFeeds, TournamentUpdater,
+    Command, FeedTask, OrganiserCommand, Separator, TournamentCreator, TournamentFeeds, TournamentUpdater,
     TournamentView, parse_code,
 };

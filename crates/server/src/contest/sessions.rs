@@ -62,7 +62,7 @@ impl ContestSessions {
             let player = if join.spectate { may_guess().map(|()| None)? } else { Some(keyed(&join)?) };
             let admit = || may_guess().and_then(|()| self.entries.allow(address, Instant::now()));
             let session = tournament::Session { feeds: &self.tournaments, code, player, admit: &admit };
-            return session.serve(socket, &join.name).await;
+            return session.serve(socket, &join).await;
         }
         let player = keyed(&join)?;
         let holder = NamedPlayer {

@@ -3,6 +3,7 @@
 use super::failure::Failure;
 use super::lookup::look_again;
 use super::paging::Paging;
+use crate::admission::Moderation;
 use crate::archive::{NoReplayYet, ReplayMaker};
 use crate::modes::Modes;
 use axum::extract::rejection::PathRejection;
@@ -16,11 +17,11 @@ use brickpong_protocol::api::{BestScore, MatchPage, MatchRecord};
 use brickpong_sim::Mode;
 use brickpong_store::History;
 
-pub(crate) fn routes(history: History, replays: ReplayMaker, modes: Modes) -> Router {
+pub(crate) fn routes(history: History, replays: ReplayMaker, modes: Modes, moderation: Moderation) -> Router {
     Router::new()
         .route("/api/matches", get(matches))
         .route("/api/matches/{id}", get(one_match).with_state(history.clone()))
-        .route("/api/matches/{id}/replay", get(replay).with_state((history.clone(), replays)))
+        .route("/api/matches/{id}/replay", get(replay).with_state((history.clone(), replays, moderation)))
         .route("/api/scores", get(best_scores))
         .with_state((history, modes))
 }
@@ -50,11 +51,15 @@ async fn one_match(
 
 /// It is not to be cached, since a player may yet be forgotten.
 async fn replay(
-    State((history, replays)): State<(History, ReplayMaker)>,
+    State((history, replays, moderation)): State<(History, ReplayMaker, Moderation)>,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<impl IntoResponse, Failure> {
     let id = match_id(id?)?;
     let replay = look_again(&history, || replays.replay(&id)).await?.ok_or_else(no_such_match)?;
+    if history.match_record(&id).await?.is_some_and(|record| moderation.has_removed(&record.mode)) {
+        let cause = "An operator has removed this match's mode, so its replay is no longer shown.";
+        return Err(Failure::new(ErrorCode::NotFound, cause));
+    }
     let headers = [
         (CONTENT_TYPE, "application/octet-stream".to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.replay\"")),

@@ -29,7 +29,6 @@ pub(crate) mod redirect;
 pub(crate) mod rooms;
 mod side_thread;
 pub(crate) mod sockets;
-mod standings_csv;
 mod tls_handshakes;
 pub(crate) mod tournaments;
 mod upgrade;

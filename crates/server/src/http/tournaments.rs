@@ -3,15 +3,15 @@
 use super::bearer::HostKey;
 use super::caller::Caller;
 use super::failure::Failure;
-use super::{json_body, standings_csv};
+use super::json_body;
 use crate::admission::{Address, GuessLimiter};
 use crate::contest::{
-    Command, OrganiserCommand, TournamentCreator, TournamentFeeds, TournamentView, parse_code,
+    Command, OrganiserCommand, Separator, TournamentCreator, TournamentFeeds, TournamentView, parse_code,
 };
 use crate::manager::Rooms;
 use axum::body::Bytes;
-use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, State};
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get, post};
@@ -19,6 +19,7 @@ use axum::{Extension, Json, Router};
 use brickpong_protocol::contest::{CreatedTournament, Hold, Removal, Tournament};
 use brickpong_protocol::{Refusal, RoomCode};
 use brickpong_store::Tournaments;
+use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -79,17 +80,24 @@ async fn whole(
     Ok(Json(read(reader, address, parse_code(&code?.0)?).await?.whole()))
 }
 
+#[derive(Deserialize)]
+struct CsvQuery {
+    #[serde(default)]
+    separator: Separator,
+}
+
 async fn csv(
     reader: Reader,
     Extension(address): Extension<Address>,
     code: Code,
+    query: Result<Query<CsvQuery>, QueryRejection>,
 ) -> Result<impl IntoResponse, Failure> {
-    let code = parse_code(&code?.0)?;
+    let (code, separator) = (parse_code(&code?.0)?, query?.separator);
     let headers = [
         (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"standings-{code}.csv\"")),
     ];
-    Ok((headers, standings_csv::write(read(reader, address, code).await?.standings())))
+    Ok((headers, read(reader, address, code).await?.csv(separator)))
 }
 
 /// A wrong code counts against the address, as a room's does.

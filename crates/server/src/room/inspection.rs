@@ -15,6 +15,8 @@ const NAMES_SHOWN: usize = 8;
 pub(crate) struct Roster {
     public: bool,
     contest: Option<ContestKind>,
+    /// In lower case. A shared mode has its id as its name, and this is what players read.
+    mode_title: Box<str>,
     /// Those with a seat first.
     people: Box<[Member]>,
 }
@@ -56,7 +58,8 @@ impl SearchTerm {
             (None, Some(network)) => member.address.is_some_and(|address| network.contains(address)),
             (None, None) => member.name.to_lowercase().contains(&self.name),
         };
-        listing.code.as_str().contains(&self.code) || roster.people.iter().any(finds)
+        let finds_mode = listing.mode.eq_ignore_ascii_case(&self.name) || *roster.mode_title == self.name;
+        listing.code.as_str().contains(&self.code) || finds_mode || roster.people.iter().any(finds)
     }
 }
 
@@ -90,6 +93,7 @@ impl Room {
         Roster {
             public: self.setup.is_public(),
             contest: self.setup.contest(),
+            mode_title: self.setup.mode.title().to_lowercase().into(),
             people: self.seating.seated().chain(self.seating.unseated()).map(member).collect(),
         }
     }

@@ -147,6 +147,11 @@ impl Room {
         self.commit(Cause::Urgent, now);
     }
 
+    /// Whoever runs the room closes it then.
+    pub(crate) fn is_mode_removed(&self) -> bool {
+        self.setup.mode.is_shared() && self.config.moderation.has_removed(self.setup.mode.name())
+    }
+
     /// As a host's kick, but it spares nobody. Gives their name, unless they have left.
     pub(crate) fn kick_for_operator(
         &mut self,
@@ -162,7 +167,7 @@ impl Room {
         Some(target.name)
     }
 
-    /// Of everyone in the room, its tally, its match and its last result.
+    /// Of everyone in the room, its tally, its match and its last result, which is then told again.
     fn reset_names(&mut self, now: Instant) {
         if !self.config.moderation.locks_any_name() {
             return;
@@ -177,13 +182,18 @@ impl Room {
         if let Some(current) = self.phases.current_match_mut() {
             current.replace_names(imposed);
         }
+        let is_shown = !self.phases.is_saving();
         let Some(result) = self.phases.result_mut() else { return };
+        let before = result.clone();
         for stay in result.participants.iter_mut().filter(|stay| !stay.bot) {
             let Some(name) = imposed(stay.player, &stay.name) else { continue };
             if !stay.left {
                 result.names[stay.seat.index()] = Some(name.clone());
             }
             stay.name = name;
+        }
+        if is_shown && *result != before {
+            self.announcer.push(Action::Announce(ServerMessage::GameOver(Box::new(result.clone()))));
         }
     }
 

@@ -29,7 +29,12 @@ pub(super) fn routes(base: &Base, games: &Games, fleet: Fleet, background: &mut 
         physics_hz: settings.physics_hz,
     };
     http::rooms::routes(opener, games.rooms.clone(), store.cluster().cloned())
-        .merge(http::history::routes(history.clone(), replays, modes.clone()))
+        .merge(http::history::routes(
+            history.clone(),
+            replays,
+            modes.clone(),
+            base.room_config.moderation.clone(),
+        ))
         .merge(http::players::routes(history, modes.clone()))
         .merge(http::modes::routes(library.clone(), publisher, store.shared_modes()))
         .merge(http::mode_checks::routes(checker))

@@ -39,7 +39,7 @@ impl Scheduler {
         let key = self.tasks.insert(task);
         self.deadlines.resize(self.deadlines.len().max(key + 1), None);
         let stage = self.by_number.insert(room.number, Stage::Running(key));
-        self.run(key, now, clients, |_, _, _| None);
+        self.run(key, now, clients, |task, _, _| task.exit_if_mode_removed());
         if let Some(Stage::Opening(held)) = stage {
             held.into_iter().for_each(|command| self.deliver(room, command, now, clients));
         }
@@ -96,7 +96,7 @@ impl Scheduler {
         for key in 0..self.deadlines.len() {
             self.run(key, now, clients, |task, _, _| {
                 task.game.moderate(now);
-                None
+                task.exit_if_mode_removed()
             });
         }
     }

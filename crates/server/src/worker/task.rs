@@ -3,6 +3,7 @@
 use super::clients::Clients;
 use super::command::{Closing, Connecting, Report, Reserving, RoomCommand, RoomId};
 use super::recorder::Recorder;
+use crate::admission::by_operator;
 use crate::game::{GameLoop, Output};
 use crate::room::Room;
 use brickpong_protocol::{ErrorCode, Phase, Refusal};
@@ -23,6 +24,7 @@ pub(super) struct GameTask {
 pub(super) enum Exit {
     Deserted,
     Closed(Box<Closing>),
+    ModeRemoved,
     Saved,
     HandedOn,
     Disowned,
@@ -114,13 +116,21 @@ impl GameTask {
         clients: &mut Clients,
         recorder: &mut Recorder,
     ) -> Option<Exit> {
+        let mut has_changed = false;
         while let Some(output) = self.game.poll_output(now, clients) {
             if matches!(output, Output::Listing(_)) {
+                has_changed = true;
                 recorder.report(Report::Roster(self.id, self.game.room().roster()));
             }
             recorder.accept(output, self.id, self.lease, &mut self.longest_tick);
         }
-        self.game.is_closed(now).then_some(Exit::Deserted)
+        let removal = if has_changed { self.exit_if_mode_removed() } else { None };
+        removal.or(self.game.is_closed(now).then_some(Exit::Deserted))
+    }
+
+    /// It takes a lock, so it is asked only when the room or the operators' decisions have changed.
+    pub(super) fn exit_if_mode_removed(&self) -> Option<Exit> {
+        self.game.room().is_mode_removed().then_some(Exit::ModeRemoved)
     }
 
     pub(super) fn end(mut self, exit: Exit, clients: &mut Clients, recorder: &mut Recorder) {
@@ -140,6 +150,11 @@ impl GameTask {
                 recorder.end_room(self.id, Some(self.lease));
                 _ = closing.reply.send(());
                 return;
+            }
+            Exit::ModeRemoved => {
+                let cause = "An operator has removed the mode that this room played, so the room has closed.";
+                self.game.dismiss_all(&by_operator(ErrorCode::RoomClosed, cause, ""), clients);
+                return recorder.end_room(self.id, Some(self.lease));
             }
             Exit::Disowned => {
                 warn!(%room, "room lost to another node");

@@ -1,4 +1,4 @@
-//! Players' reports. Each row is one player's report of one topic.
+//! Players' reports. Each row is one player's report of one topic, and has their notes, one to a line.
 
 use super::ledger::Ledger;
 use crate::clock::{DAY_MS, now_ms};
@@ -15,6 +15,7 @@ pub const DAILY_REPORTS_BY_PLAYER: i64 = 20;
 pub const DAILY_REPORTS_BY_ADDRESS: i64 = 100;
 const KEPT: i64 = 10_000;
 const KEPT_MS: i64 = 30 * DAY_MS;
+/// Of one topic, the newest. So no more are kept of one reporter's.
 const NOTES_SHOWN: usize = 5;
 
 /// What is reported.
@@ -34,7 +35,7 @@ pub struct Reporter {
 }
 
 impl Ledger {
-    /// False if the reporter has made too many today. The same report again changes nothing.
+    /// False if the reporter has made too many today. The same report again counts once, and adds its note.
     pub async fn report(&self, topic: &Topic, by: &Reporter, note: &str) -> Result<bool, StoreError> {
         let now_ms = now_ms();
         let connection = &mut self.0.editor().await?;
@@ -53,11 +54,17 @@ impl Ledger {
             .mode
             .clone()
             .unwrap_or_else(|| format!("{}/{}", player.as_deref().unwrap_or(""), topic.shown));
+        let sql = "SELECT note FROM reports WHERE topic = $1 AND reporter = $2";
+        let (earlier,): (String,) =
+            connection.fetch(sql, &[Text(&key), reporter]).await?.pop().unwrap_or_default();
+        let notes = [note].into_iter().chain(earlier.lines().filter(|&other| other != note));
+        let notes = Vec::from_iter(notes.filter(|note| !note.is_empty()).take(NOTES_SHOWN)).join("\n");
         let sql = "INSERT INTO reports (topic, shown, player, mode, room, note, reporter, source, at_ms)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING";
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+                   ON CONFLICT (topic, reporter) DO UPDATE SET note = excluded.note";
         let [player, mode, room] = [&player, &topic.mode, &room].map(|text| MaybeText(text.as_deref()));
         let values =
-            [Text(&key), Text(&topic.shown), player, mode, room, Text(note), reporter, source, Int(now_ms)];
+            [Text(&key), Text(&topic.shown), player, mode, room, Text(&notes), reporter, source, Int(now_ms)];
         connection.execute(sql, &values).await?;
         let sql = "DELETE FROM reports WHERE at_ms < $1 OR id <= (SELECT id FROM reports ORDER BY id DESC LIMIT 1 OFFSET $2)";
         connection.execute(sql, &[Int(now_ms - KEPT_MS), Int(KEPT)]).await?;
@@ -78,7 +85,7 @@ impl Ledger {
         let lookup = Bulk::over(&rows).text(|row| &row.1).sql(sql);
         let notes: Vec<(String, String)> = connection.fetch_bulk(&lookup).await?;
         let reports = rows.into_iter().map(|(id, topic, text, player, mode, room, at_ms, count)| {
-            let notes = notes.iter().filter(|(of, _)| *of == topic).map(|(_, note)| note.clone());
+            let notes = notes.iter().filter(|(of, _)| *of == topic).flat_map(|(_, notes)| notes.lines());
             Report {
                 id,
                 kind: if mode.is_some() { ReportKind::Mode } else { ReportKind::Name },
@@ -87,7 +94,7 @@ impl Ledger {
                 mode,
                 room: room.and_then(|code| code.parse().ok()),
                 count: count as u32,
-                notes: notes.take(NOTES_SHOWN).collect(),
+                notes: notes.take(NOTES_SHOWN).map(str::to_owned).collect(),
                 at_ms,
             }
         });

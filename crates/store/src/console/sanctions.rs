@@ -1,7 +1,8 @@
-//! Bans, name locks and the announcement: what every node holds in memory.
+//! Bans, name locks, removed modes and the announcement: what every node holds in memory.
 
 use super::ledger::Ledger;
 use crate::clock::now_ms;
+use crate::contests::tournaments::wake_by_player;
 use crate::database::Connection;
 use crate::database::Value::{Int, MaybeInt, MaybeText, Text};
 use crate::error::StoreError;
@@ -59,6 +60,8 @@ pub struct InForce {
     pub revision: i64,
     pub bans: Vec<Sanction>,
     pub name_locks: Vec<Sanction>,
+    /// The ids of the shared modes that operators have removed.
+    pub removed_modes: Vec<String>,
     pub announcement: SavedAnnouncement,
 }
 
@@ -70,10 +73,16 @@ impl Ledger {
         if known == Some(revision) {
             return Ok(None);
         }
-        let all = Slice { below: i64::MAX, limit: MOST_SANCTIONS };
-        let (bans, _) = self.sanctions(SanctionKind::Ban, all).await?;
-        let (name_locks, _) = self.sanctions(SanctionKind::NameLock, all).await?;
-        Ok(Some(InForce { revision, bans, name_locks, announcement }))
+        let bans = self.all_sanctions(SanctionKind::Ban).await?;
+        let name_locks = self.all_sanctions(SanctionKind::NameLock).await?;
+        let sql = "SELECT id FROM shared_modes WHERE standing = 'removed'";
+        let removed: Vec<(String,)> = self.0.reader().await?.fetch(sql, &[]).await?;
+        let removed_modes = removed.into_iter().map(|(id,)| id).collect();
+        Ok(Some(InForce { revision, bans, name_locks, removed_modes, announcement }))
+    }
+
+    pub async fn all_sanctions(&self, kind: SanctionKind) -> Result<Vec<Sanction>, StoreError> {
+        Ok(self.sanctions(kind, Slice { below: i64::MAX, limit: MOST_SANCTIONS }).await?.0)
     }
 
     /// It replaces any of the same player and subject that ends no later, and is given its id. `None` if there are too many.
@@ -99,7 +108,7 @@ impl Ledger {
                    SELECT $1, $2, $3, $4, $5, $6, $8
                    WHERE (SELECT count(*) FROM sanctions WHERE kind = $1) < $7 RETURNING id";
         let added: Option<(i64,)> = connection.fetch(sql, &values).await?.pop();
-        connection.commit().await?;
+        commit_change(connection, kind, new.player).await?;
         Ok(added.map(|(id,)| Sanction { id, ..new }))
     }
 
@@ -108,9 +117,9 @@ impl Ledger {
         begin_change(connection, now_ms()).await?;
         let sql = "DELETE FROM sanctions WHERE kind = $1 AND id = $2
                    RETURNING id, player, known_as, subject, reason, created_at_ms, expires_at_ms";
-        let lifted = connection.fetch(sql, &[Text(kind.column()), Int(id)]).await?.pop();
-        connection.commit().await?;
-        Ok(lifted.map(sanction))
+        let lifted = connection.fetch(sql, &[Text(kind.column()), Int(id)]).await?.pop().map(sanction);
+        commit_change(connection, kind, lifted.as_ref().and_then(|lifted| lifted.player)).await?;
+        Ok(lifted)
     }
 
     /// Those that have not ended.
@@ -139,6 +148,18 @@ async fn begin_change(connection: &mut Connection, now_ms: i64) -> Result<(), St
     connection.begin().await?;
     connection.execute("UPDATE moderation SET revision = revision + 1", &[]).await?;
     connection.execute("DELETE FROM sanctions WHERE expires_at_ms <= $1", &[Int(now_ms)]).await
+}
+
+/// Tournaments read their entrants' bans themselves, and need only be woken.
+async fn commit_change(
+    connection: &mut Connection,
+    kind: SanctionKind,
+    player: Option<PlayerId>,
+) -> Result<(), StoreError> {
+    if let Some(player) = player.filter(|_| kind == SanctionKind::Ban) {
+        wake_by_player(connection, &player.to_string()).await?;
+    }
+    connection.commit().await
 }
 
 /// The revision, and the announcement.

@@ -7,10 +7,11 @@ mod clock;
 mod daily;
 pub(crate) mod deleting;
 mod ladder;
+mod overruling;
 mod queue;
 mod room_budget;
 pub(crate) mod tournament_rows;
-mod tournaments;
+pub(crate) mod tournaments;
 
 pub use bookings::{BookedSeat, Booking, Bookings, Due, NamedPlayer, NewSeat};
 pub use clock::ContestClock;

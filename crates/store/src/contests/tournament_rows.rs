@@ -48,14 +48,20 @@ impl SavedTournament {
 enum Versioned<T> {
     #[serde(rename = "v1")]
     V1(T),
+    /// It has the fields of version 1, and more.
+    #[serde(rename = "v2")]
+    V2(T),
 }
 
 pub(super) fn to_json(state: &Tournament) -> String {
-    serde_json::to_string(&Versioned::V1(state)).expect("a tournament is plain data")
+    serde_json::to_string(&Versioned::V2(state)).expect("a tournament is plain data")
 }
 
 fn from_json(json: &str) -> Result<Tournament, StoreError> {
-    let Versioned::<Tournament>::V1(state) = serde_json::from_str(json).map_err(StoreError::unreadable)?;
+    let state = match serde_json::from_str::<Versioned<Tournament>>(json).map_err(StoreError::unreadable)? {
+        Versioned::V1(state) => state.upgraded(),
+        Versioned::V2(state) => state,
+    };
     state.check().map_err(StoreError::unreadable)?;
     Ok(state)
 }
@@ -106,6 +112,7 @@ pub(super) async fn save(
     connection: &mut Connection,
     saved: &SavedTournament,
     stored: &[NamedPlayer],
+    due_at_ms: Option<i64>,
 ) -> Result<(), StoreError> {
     let (code, state) = (saved.setup.code.as_str(), &saved.state);
     let phase = match state.phase() {
@@ -113,7 +120,6 @@ pub(super) async fn save(
         Phase::Running => "running",
         Phase::Finished => "finished",
     };
-    let due_at_ms = if state.needs_matches() { Some(0) } else { state.deadline() };
     let sql = "UPDATE tournaments SET phase = $2, due_at_ms = $3, state = $4 WHERE code = $1";
     let values = [Text(code), Text(phase), MaybeInt(due_at_ms), Text(&to_json(state))];
     connection.execute(sql, &values).await?;
@@ -186,36 +192,60 @@ fn find(saved: &SavedTournament, id: &str, player: PlayerId) -> Option<Tournamen
 mod tests {
     use super::*;
     use brickpong_contest::tournament::Status;
-    use serde_json::Value;
+    use serde_json::{Value, json};
 
-    /// A held Swiss of three in its second round, with a correction. The file is never rewritten.
-    fn fixture() -> String {
-        std::fs::read_to_string(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/../../tests/fixtures/tournaments/1.json"
-        ))
-        .unwrap()
+    /// The files are never rewritten.
+    fn fixture(name: &str) -> String {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/tournaments");
+        std::fs::read_to_string(format!("{folder}/{name}.json")).unwrap()
     }
 
+    fn parsed(json: &str) -> Value {
+        serde_json::from_str(json).unwrap()
+    }
+
+    /// A held Swiss of three in its second round, with a correction.
     #[test]
     fn a_tournament_of_version_1_opens_whole() {
-        let json = fixture();
+        let json = fixture("1");
         let state = from_json(&json).unwrap();
         let points =
             state.standings().iter().map(|row| (row.entrant, row.quarter_points)).collect::<Vec<_>>();
-        assert_eq!(points, [(1, 4), (0, 4), (2, 4)]);
+        // It is still running, so its byes now count towards Buchholz.
+        assert_eq!(points, [(0, 4), (1, 4), (2, 4)]);
         assert_eq!(state.awaited().map(|(id, _)| id).collect::<Vec<_>>(), ["b2"]);
-        assert!(state.is_held(0) && state.entrants()[2].status == Status::Withdrawn);
-        let [written, stored] =
-            [to_json(&state), json].map(|json| serde_json::from_str::<Value>(&json).unwrap());
-        assert_eq!(written, stored);
+        assert!(state.is_held(0) && state.entrants()[2].status() == Status::Withdrawn);
+        assert_eq!(parsed(&to_json(&state))["v2"], parsed(&json)["v1"]);
     }
 
-    /// Each digit of the fixture in turn is left out or changed, in both formats.
+    /// Each is stored with the standings that its server gave: each row's rank, lot, points in quarters and
+    /// Buchholz in eighths.
+    #[test]
+    fn finished_tournaments_of_version_1_keep_their_places_even_when_stored_again() {
+        for case in parsed(&fixture("1-finished")).as_array().unwrap() {
+            let opened = from_json(&case["state"].to_string()).unwrap();
+            let state = from_json(&to_json(&opened)).unwrap();
+            let rows = state.standings().into_iter().map(|row| {
+                json!([row.rank, state.entrants()[row.entrant].lot, row.quarter_points, row.buchholz_eighths])
+            });
+            assert_eq!(Value::from_iter(rows), case["standings"], "{case}");
+        }
+    }
+
+    /// A knockout of five in its second round, with a ban, and a bye for someone whose opponent withdrew.
+    #[test]
+    fn a_tournament_of_version_2_opens_whole() {
+        let json = fixture("2");
+        let state = from_json(&json).unwrap();
+        assert_eq!((state.planned_rounds(), state.entrants()[1].status()), (Some(3), Status::Banned));
+        assert_eq!(parsed(&to_json(&state)), parsed(&json));
+    }
+
+    /// Each digit of a fixture in turn is left out or changed.
     #[test]
     fn a_damaged_state_is_refused_or_can_be_played_on() {
         let mut refused = 0;
-        for json in [fixture(), fixture().replace("swiss", "knockout")] {
+        for json in [fixture("1"), fixture("1").replace("swiss", "knockout"), fixture("2")] {
             for (at, _) in json.match_indices(|letter: char| letter.is_ascii_digit()) {
                 for digit in ["", "0", "1", "2", "9"] {
                     let Ok(mut state) = from_json(&[&json[..at], digit, &json[at + 1..]].concat()) else {
@@ -228,7 +258,10 @@ mod tests {
                     state.hold(false, 0).unwrap();
                     state.advance(0);
                     state.advance(1_000_000);
-                    assert!(state.standings().len() <= 3 && state.planned_rounds() != Some(usize::MAX));
+                    assert!(
+                        state.standings().len() <= state.entrants().len()
+                            && state.planned_rounds() != Some(usize::MAX)
+                    );
                 }
             }
         }

@@ -2,8 +2,10 @@
 
 use super::bookings::{self, BookedSeat, Booking, Bookings, Subject};
 use super::clock::ContestClock;
+use super::overruling::{self, Verdict};
 use super::room_budget::RoomBudget;
 use super::tournament_rows::{self as rows, SavedTournament, TournamentSetup};
+use crate::clock::now_ms;
 use crate::credit::Tier;
 use crate::database::Value::{Bytes, Int, MaybeInt, MaybeText, Text};
 use crate::database::{Bulk, Connection};
@@ -12,10 +14,10 @@ use crate::paging::cursor;
 use crate::source::Source;
 use crate::stored::named;
 use brickpong_contest::finishes;
-use brickpong_contest::tournament::Tournament;
+use brickpong_contest::tournament::{Phase, Table, Tournament};
 use brickpong_protocol::RoomCode;
 use brickpong_protocol::admin::{TournamentPage, TournamentRow};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 #[derive(Clone)]
 pub struct Tournaments(pub(crate) Bookings);
@@ -27,8 +29,8 @@ pub struct OpenTournaments {
     pub of_source: u32,
 }
 
-/// A locked tournament, with the results that have come in already counted. Change `saved`, and then
-/// [`commit`](Self::commit). Dropping it changes nothing.
+/// A locked tournament, with what operators have decided and the results that have come in already counted. Change
+/// `saved`, and then [`commit`](Self::commit). Dropping it changes nothing.
 pub struct TournamentEdit {
     pub saved: SavedTournament,
     /// On the [`ContestClock`].
@@ -36,6 +38,10 @@ pub struct TournamentEdit {
     loaded: SavedTournament,
     /// The matches that have ended or were lost.
     ended: Vec<String>,
+    /// When it was to be looked at next.
+    was_due_at_ms: Option<i64>,
+    /// Until the first of its entrants' bans ends.
+    ban_ends_in_ms: Option<i64>,
     connection: Connection,
     bookings: Bookings,
 }
@@ -80,7 +86,7 @@ impl Tournaments {
         Ok(rows.into_iter().filter_map(|(code, revision)| Some((code.parse().ok()?, revision))).collect())
     }
 
-    /// Those whose break is over, or that have a table waiting for a room.
+    /// Those whose break is over, that have a table waiting for a room, or that an operator's decision may change.
     pub async fn due(&self) -> Result<Vec<RoomCode>, StoreError> {
         let sql = "SELECT code FROM tournaments WHERE due_at_ms <= $1";
         let rows: Vec<(String,)> = self.0.reader().await?.fetch(sql, &[Int(self.0.clock.now_ms())]).await?;
@@ -152,8 +158,8 @@ impl Tournaments {
         let mut connection = self.0.editor().await?;
         connection.begin().await?;
         // This locks its row until the transaction ends.
-        let sql = "UPDATE tournaments SET revision = revision + 1 WHERE code = $1";
-        connection.execute(sql, &[Text(code.as_str())]).await?;
+        let sql = "UPDATE tournaments SET revision = revision + 1 WHERE code = $1 RETURNING due_at_ms";
+        let locked: Option<(Option<i64>,)> = connection.fetch(sql, &[Text(code.as_str())]).await?.pop();
         let loaded = rows::load(&mut connection, code).await;
         if let Err(StoreError::Damaged(_)) = loaded {
             // The new revision has every node read it again, and tell those who wait for its news.
@@ -161,6 +167,7 @@ impl Tournaments {
         }
         let Some(loaded) = loaded? else { return Ok(None) };
         let (mut saved, mut ended) = (loaded.clone(), Vec::new());
+        let ban_ends_in_ms = obey_operators(&mut connection, &mut saved).await?;
         for (id, record) in bookings::take_ended(&mut connection, Subject::Tournament(code)).await? {
             match record.zip(loaded.state.awaited().find(|(awaited, _)| *awaited == id)) {
                 Some((record, (_, table))) => {
@@ -173,7 +180,17 @@ impl Tournaments {
             ended.push(id);
         }
         let now_ms = self.0.clock.catch_up(&mut connection).await?;
-        Ok(Some(TournamentEdit { saved, now_ms, loaded, ended, connection, bookings: self.0.clone() }))
+        let (was_due_at_ms, bookings) = (locked.and_then(|(due,)| due), self.0.clone());
+        Ok(Some(TournamentEdit {
+            saved,
+            now_ms,
+            loaded,
+            ended,
+            was_due_at_ms,
+            ban_ends_in_ms,
+            connection,
+            bookings,
+        }))
     }
 }
 
@@ -185,7 +202,8 @@ impl TournamentEdit {
 
     /// `booked` has the matches that the state has newly come to await. Those that it no longer awaits are called off.
     pub async fn commit(mut self, booked: Vec<Booking>) -> Result<(), StoreError> {
-        if self.saved == self.loaded && self.ended.is_empty() {
+        let due_at_ms = self.due_at_ms();
+        if self.saved == self.loaded && self.ended.is_empty() && due_at_ms == self.was_due_at_ms {
             return Ok(());
         }
         let [before, after] = [&self.loaded, &self.saved]
@@ -193,7 +211,8 @@ impl TournamentEdit {
         let ended: Vec<&str> = self.ended.iter().map(String::as_str).collect();
         let dropped: Vec<&str> =
             before.difference(&after).copied().filter(|id| !ended.contains(id)).collect();
-        rows::save(&mut self.connection, &self.saved, &self.loaded.entrants).await?;
+        rows::save(&mut self.connection, &self.saved, &self.loaded.entrants, due_at_ms).await?;
+        overruling::apply(&mut self.connection, &verdicts(&self.loaded.state, &self.saved)).await?;
         bookings::call_off(&mut self.connection, &dropped).await?;
         bookings::keep(&mut self.connection, &ended, Tier::Tournament).await?;
         let subject = Subject::Tournament(self.saved.setup.code);
@@ -205,6 +224,61 @@ impl TournamentEdit {
         }
         Ok(())
     }
+
+    fn due_at_ms(&self) -> Option<i64> {
+        let state = &self.saved.state;
+        let ban_ends =
+            self.ban_ends_in_ms.filter(|_| state.phase() != Phase::Finished).map(|ms| self.now_ms + ms);
+        [state.needs_matches().then_some(0), state.deadline(), ban_ends].into_iter().flatten().min()
+    }
+}
+
+/// Has the referee look at the unfinished tournaments that this player has entered.
+pub(crate) async fn wake_by_player(connection: &mut Connection, player: &str) -> Result<(), StoreError> {
+    let sql = "UPDATE tournaments SET due_at_ms = 0
+               WHERE phase IN ('entry', 'running') AND code IN (SELECT tournament FROM entrants WHERE player = $1)";
+    connection.execute(sql, &[Text(player)]).await
+}
+
+/// The same, for those that are played in this mode.
+pub(crate) async fn wake_by_mode(connection: &mut Connection, mode: &str) -> Result<(), StoreError> {
+    let sql = "UPDATE tournaments SET due_at_ms = 0 WHERE phase IN ('entry', 'running') AND mode = $1";
+    connection.execute(sql, &[Text(mode)]).await
+}
+
+/// Takes banned entrants out and brings the others back, and ends a tournament whose mode has been removed. Gives the
+/// time until one of those bans ends.
+async fn obey_operators(
+    connection: &mut Connection,
+    saved: &mut SavedTournament,
+) -> Result<Option<i64>, StoreError> {
+    let sql = "SELECT 1 FROM shared_modes WHERE id = $1 AND standing = 'removed'";
+    if !connection.fetch::<()>(sql, &[Text(&saved.setup.mode)]).await?.is_empty() {
+        saved.state.cut_short();
+    }
+    let sql = "SELECT number, expires_at_ms FROM entrants JOIN sanctions USING (player)
+               WHERE tournament = $1 AND kind = 'ban' AND (expires_at_ms IS NULL OR expires_at_ms > $2)";
+    let now_ms = now_ms();
+    let bans: Vec<(i64, Option<i64>)> =
+        connection.fetch(sql, &[Text(saved.setup.code.as_str()), Int(now_ms)]).await?;
+    for entrant in 0..saved.entrants.len() {
+        saved.state.set_banned(entrant, bans.iter().any(|&(number, _)| number == entrant as i64));
+    }
+    Ok(bans.iter().filter_map(|&(_, end)| Some(end? - now_ms)).min())
+}
+
+/// What has become of the matches that `before` had, where that is not what was played.
+fn verdicts<'a>(before: &'a Tournament, after: &SavedTournament) -> BTreeMap<&'a str, Verdict> {
+    let tables = before.rounds().iter().zip(after.state.rounds());
+    let verdict = |(old, new): (&'a Table, &Table)| {
+        let id = old.match_id.as_deref()?;
+        if new.match_id != old.match_id {
+            return Some((id, Verdict::CalledOff));
+        }
+        let places = new.results().map(|(entrant, finish)| (after.entrants[entrant].player, finish.place));
+        (new.corrected && new != old).then(|| (id, Verdict::Corrected(places.collect())))
+    };
+    tables.flat_map(|(old, new)| old.tables.iter().zip(&new.tables)).filter_map(verdict).collect()
 }
 
 async fn with_seats(

@@ -143,7 +143,8 @@ fn mode_totals((mode, sum): (String, Sum)) -> ModeTotals {
 
 fn recent_match(record: &RecordV1, player: &str) -> Option<RecentMatch> {
     let credit = credit(record, player)?;
-    let rank = record.rank(credit.stay.seat).filter(|_| credit.finished);
+    let played = record.rank(credit.stay.seat).filter(|_| credit.finished);
+    let rank = credit.stay.correction.map_or(played, |correction| correction.place);
     Some(RecentMatch {
         id: record.id.clone(),
         mode: record.mode.clone(),

@@ -12,4 +12,4 @@ pub(crate) use listing::ListingV1;
 pub use name_holder::NameHolder;
 pub(crate) use opponents::OpponentsV1;
 pub use record::ANONYMOUS;
-pub(crate) use record::{ParticipantV1, RecordV1, name_of, named};
+pub(crate) use record::{CorrectionV1, ParticipantV1, RecordV1, name_of, named};

@@ -66,8 +66,17 @@ pub(crate) struct ParticipantV1 {
     /// It was a player's, and must not be taken for a guest's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) forgotten: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) correction: Option<CorrectionV1>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
+}
+
+/// What a tournament's organiser has put in the place of a person's result.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct CorrectionV1 {
+    /// `None` for a forfeit.
+    pub(crate) place: Option<u8>,
 }
 
 impl RecordV1 {
@@ -204,6 +213,7 @@ impl ParticipantV1 {
             saves: stay.saves,
             misses: stay.misses,
             forgotten: false,
+            correction: None,
             unknown: Map::new(),
         }
     }

@@ -82,7 +82,7 @@ fn enter(
         saved.entrants.push(NamedPlayer { player, name: name.cloned().unwrap_or_else(|| unnamed(player)) });
         return Ok(());
     };
-    if saved.state.entrants()[index].status == Status::Withdrawn {
+    if saved.state.entrants()[index].status() == Status::Withdrawn {
         admission.clone()?;
     }
     saved.state.come_back(index).map_err(closed)?;

@@ -2,14 +2,18 @@
 
 mod command;
 mod creator;
+mod csv;
 mod feeds;
 mod session;
+#[cfg(test)]
+mod tests;
 mod updater;
 mod view;
 
 pub(super) use command::unnamed;
 pub(crate) use command::{Command, OrganiserCommand};
 pub(crate) use creator::TournamentCreator;
+pub(crate) use csv::Separator;
 pub(crate) use feeds::{FeedTask, TournamentFeeds, parse_code};
 pub(super) use session::Session;
 pub(crate) use updater::TournamentUpdater;

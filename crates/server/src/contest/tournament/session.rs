@@ -6,7 +6,9 @@ use crate::contest::waiting::WaitingSocket;
 use crate::refusals::NAME_IS_LOCKED;
 use crate::socket::CloseReason;
 use brickpong_contest::tournament::TournamentError;
-use brickpong_protocol::{ClientMessage, ErrorCode, PlayerId, Refusal, RoomCode, ServerMessage, clean_name};
+use brickpong_protocol::{
+    ClientMessage, ErrorCode, Join, PlayerId, Refusal, RoomCode, ServerMessage, clean_name,
+};
 use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 
@@ -26,9 +28,9 @@ impl Session<'_> {
     pub(in crate::contest) async fn serve(
         &self,
         socket: &mut WaitingSocket<'_>,
-        name: &str,
+        join: &Join,
     ) -> Result<CloseReason, Refusal> {
-        let mut feed = self.enter(name).await?;
+        let mut feed = self.enter(join).await?;
         let (mut told_revision, mut told_seat, mut next_news) = (None, None, Instant::now());
         loop {
             let view = feed.borrow_and_update().clone();
@@ -74,9 +76,15 @@ impl Session<'_> {
         }
     }
 
-    async fn enter(&self, name: &str) -> Result<Feed, Refusal> {
-        let enter = |player| Command::Enter { player, name: clean_name(name), admission: (self.admit)() };
-        self.feeds.ask(self.code, self.player.map(enter)).await
+    async fn enter(&self, join: &Join) -> Result<Feed, Refusal> {
+        let enter =
+            |player| Command::Enter { player, name: clean_name(&join.name), admission: (self.admit)() };
+        let feed = self.feeds.ask(self.code, self.player.filter(|_| !join.resume).map(enter)).await?;
+        // An entrant is let in past every limit. Anyone else who resumes may be guessing at codes.
+        if join.resume && self.player.is_some_and(|player| !feed.borrow().has_entrant(player)) {
+            (self.admit)()?;
+        }
+        Ok(feed)
     }
 
     /// Past the rate of entries it costs no transaction.

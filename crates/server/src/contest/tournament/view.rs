@@ -1,6 +1,7 @@
 //! One revision of a tournament, in the protocol's terms.
 
 use super::command::{Command, Outcomes};
+use super::csv::{self, Separator};
 use crate::refusals::{no_database, no_such_tournament};
 use brickpong_contest::tournament::{self as rules, Award, Format, Phase, Standing, Status};
 use brickpong_protocol::contest::{
@@ -20,7 +21,8 @@ pub(crate) struct TournamentView {
     /// Each player's index among the entrants.
     indexes: HashMap<PlayerId, usize>,
     seats: HashMap<PlayerId, Reserved>,
-    clock: ContestClock,
+    /// Reads the contests' clock.
+    now_ms: Box<dyn Fn() -> i64 + Send + Sync>,
 }
 
 impl TournamentView {
@@ -33,28 +35,34 @@ impl TournamentView {
         read: Result<Option<(SavedTournament, Vec<BookedSeat>)>, StoreError>,
         clock: &ContestClock,
     ) -> Result<TournamentView, Refusal> {
-        let (saved, mut seats) =
+        let (saved, seats) =
             read.map_err(|cause| unreadable(code, cause))?.ok_or_else(|| no_such_tournament(code))?;
+        let clock = clock.clone();
+        Ok(TournamentView::of(saved, seats, move || clock.now_ms()))
+    }
+
+    pub(super) fn of(
+        saved: SavedTournament,
+        mut seats: Vec<BookedSeat>,
+        now_ms: impl Fn() -> i64 + Send + Sync + 'static,
+    ) -> TournamentView {
         // They were read a moment after the state.
         let awaited: HashMap<_, _> = saved.state.awaited().collect();
         seats.retain(|seat| awaited.contains_key(&*seat.match_id));
         let rooms = seats.iter().map(|seat| (&*seat.match_id, seat.reserved.room)).collect();
         let rounds = saved.state.rounds().iter().zip(saved.state.awards());
-        Ok(TournamentView {
-            standings: (1..)
-                .zip(saved.state.standings())
-                .map(|(rank, standing)| row(&saved, rank, standing))
-                .collect(),
+        TournamentView {
+            standings: saved.state.standings().into_iter().map(|standing| row(&saved, standing)).collect(),
             rounds: rounds.map(|(each, awards)| round(&saved, each, awards, &rooms)).collect(),
             indexes: saved.entrants.iter().map(|entrant| entrant.player).zip(0..).collect(),
             seats: seats.into_iter().map(|seat| (seat.player, seat.reserved)).collect(),
             saved,
-            clock: clock.clone(),
-        })
+            now_ms: Box::new(now_ms),
+        }
     }
 
-    pub(crate) fn standings(&self) -> &[StandingsRow] {
-        &self.standings
+    pub(crate) fn csv(&self, separator: Separator) -> Vec<u8> {
+        csv::write(&self.standings, separator)
     }
 
     pub(crate) fn whole(&self) -> Tournament {
@@ -73,8 +81,7 @@ impl TournamentView {
     /// `None` if these commands would change the tournament.
     pub(super) fn outcomes_if_unchanged(&self, commands: &[Command]) -> Option<Outcomes> {
         let mut trial = self.saved.clone();
-        let outcomes =
-            commands.iter().map(|command| command.apply(&mut trial, self.clock.now_ms())).collect();
+        let outcomes = commands.iter().map(|command| command.apply(&mut trial, (self.now_ms)())).collect();
         (trial == self.saved).then_some(outcomes)
     }
 
@@ -86,10 +93,15 @@ impl TournamentView {
         self.seats.get(&player)
     }
 
+    pub(super) fn has_entrant(&self, player: PlayerId) -> bool {
+        self.indexes.contains_key(&player)
+    }
+
+    /// By the organiser.
     pub(super) fn is_removed(&self, player: PlayerId) -> bool {
         self.indexes
             .get(&player)
-            .is_some_and(|&index| self.saved.state.entrants()[index].status == Status::Removed)
+            .is_some_and(|&index| self.saved.state.entrants()[index].status() == Status::Removed)
     }
 
     fn entry_of(&self, player: PlayerId) -> Option<OwnEntry> {
@@ -110,7 +122,7 @@ impl TournamentView {
     }
 
     fn summary(&self) -> TournamentSummary {
-        let (SavedTournament { setup, state, revision, .. }, now) = (&self.saved, self.clock.now_ms());
+        let (SavedTournament { setup, state, revision, .. }, now) = (&self.saved, (self.now_ms)());
         TournamentSummary {
             code: setup.code,
             name: setup.name.clone(),
@@ -149,21 +161,22 @@ pub(super) fn unreadable(code: RoomCode, cause: StoreError) -> Refusal {
     }
 }
 
-fn row(saved: &SavedTournament, rank: u32, standing: Standing) -> StandingsRow {
+fn row(saved: &SavedTournament, standing: Standing) -> StandingsRow {
     let (named, entrant) = (&saved.entrants[standing.entrant], saved.state.entrants()[standing.entrant]);
     StandingsRow {
-        rank,
+        rank: standing.rank,
+        podium: standing.podium,
         player: named.player,
         name: named.name.clone(),
         points: points(standing.quarter_points),
-        buchholz: points(standing.buchholz),
+        buchholz: f64::from(standing.buchholz_eighths) / 8.0,
         score: standing.score,
         lot: entrant.lot,
         played: standing.played,
         wins: standing.wins,
         byes: standing.byes,
-        status: match entrant.status {
-            Status::Removed => EntrantStatus::Removed,
+        status: match entrant.status() {
+            Status::Removed | Status::Banned => EntrantStatus::Removed,
             _ if standing.went_out.is_some() => EntrantStatus::Eliminated,
             Status::Withdrawn => EntrantStatus::Withdrawn,
             Status::Active => EntrantStatus::Active,
@@ -184,6 +197,7 @@ fn round(
             player: player(&entrant),
             place: finish.place,
             score: finish.score,
+            seat: finish.seat,
             points: points(award.quarter_points),
             advances: award.advances,
         });

@@ -1,6 +1,7 @@
 //! The modes that players have shared.
 
 use super::requests::{Acting, Answer, ListQuery, Named};
+use crate::console::Fleet;
 use crate::http::failure::Failure;
 use axum::extract::State;
 use axum::routing::{delete, get, post};
@@ -13,12 +14,12 @@ use brickpong_store::{Ledger, SharedMode, SharedModes};
 /// More would crowd the front page.
 const MOST_FEATURED: usize = 12;
 
-pub(super) fn routes(modes: SharedModes, ledger: Ledger, beside_game: bool) -> Router {
+pub(super) fn routes(modes: SharedModes, ledger: Ledger, fleet: Fleet, beside_game: bool) -> Router {
     Router::new()
         .route("/modes", get(list))
         .route("/modes/schema", get(async || Json(Mode::json_schema())))
         .route("/modes/{id}", get(board).with_state((modes.clone(), beside_game)))
-        .route("/modes/{id}", delete(remove).with_state((modes.clone(), ledger)))
+        .route("/modes/{id}", delete(remove).with_state((modes.clone(), ledger, fleet)))
         .route("/modes/{id}/feature", post(feature).delete(unfeature))
         .with_state(modes)
 }
@@ -38,12 +39,13 @@ async fn board(
 }
 
 async fn remove(
-    State((modes, ledger)): State<(SharedModes, Ledger)>,
+    State((modes, ledger, fleet)): State<(SharedModes, Ledger, Fleet)>,
     Named(id): Named<String>,
     Acting(act, _): Acting,
 ) -> Answer<AuditEntry> {
     let mode = find(&modes, &id).await?;
     modes.remove(&mode.id).await?;
+    fleet.refresh().await;
     let entry = act.log(Action::RemoveMode, describe(&mode)).await?;
     ledger.dismiss_mode(&mode.id).await?;
     Ok(Json(entry))

@@ -36,10 +36,15 @@ impl ConsoleRoutes {
     pub(crate) fn open(self, gate: Arc<Gate>, beside_game: bool) -> Router {
         let (ledger, history) = (self.store.ledger(), self.store.history().clone());
         let api = nodes::routes(self.rooms.fleet.clone())
+            .merge(modes::routes(
+                self.store.shared_modes(),
+                ledger.clone(),
+                self.rooms.fleet.clone(),
+                beside_game,
+            ))
             .merge(rooms::routes(self.rooms))
             .merge(sanctions::routes(self.sanctions))
             .merge(records::routes(history, self.modes))
-            .merge(modes::routes(self.store.shared_modes(), ledger.clone(), beside_game))
             .merge(tournaments::routes(self.store.tournaments()))
             .merge(reports::routes(ledger.clone()))
             .route("/notices", moderation::notices(self.moderation))

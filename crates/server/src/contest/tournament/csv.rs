@@ -2,23 +2,41 @@
 
 use brickpong_protocol::contest::StandingsRow;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
+use serde::Deserialize;
 
-const HEADER: [&str; 10] =
-    ["rank", "name", "points", "buchholz", "score", "played", "wins", "byes", "status", "player"];
+const HEADER: [&str; 11] =
+    ["rank", "name", "points", "buchholz", "score", "played", "wins", "byes", "status", "player", "podium"];
 /// Without it, Excel takes the file for a local encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub(super) fn write(standings: &[StandingsRow]) -> Vec<u8> {
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Separator {
+    #[default]
+    Comma,
+    /// What a spreadsheet expects where the decimal mark is a comma. It would read 1.5 as a date there.
+    Semicolon,
+}
+
+pub(super) fn write(standings: &[StandingsRow], separator: Separator) -> Vec<u8> {
+    let (delimiter, decimal_mark) = match separator {
+        Separator::Comma => (b',', "."),
+        Separator::Semicolon => (b';', ","),
+    };
     // Quoted, so that a program which splits at semicolons or spaces too keeps a name in one cell.
     let mut builder = WriterBuilder::new();
     let mut writer = builder
+        .delimiter(delimiter)
         .quote_style(QuoteStyle::NonNumeric)
         .terminator(Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     writer.write_record(HEADER).expect("it writes to memory");
     for row in standings {
-        let StandingsRow { rank, points, buchholz, score, played, wins, byes, status, player, .. } = *row;
-        let record = (rank, as_text(&row.name), points, buchholz, score, played, wins, byes, status, player);
+        let StandingsRow { rank, score, played, wins, byes, status, player, podium, .. } = *row;
+        let [points, buchholz] =
+            [row.points, row.buchholz].map(|sum| format!("{sum:?}").replace('.', decimal_mark));
+        let record =
+            (rank, as_text(&row.name), points, buchholz, score, played, wins, byes, status, player, podium);
         writer.serialize(record).expect("a row is plain data");
     }
     writer.into_inner().expect("it writes to memory")
