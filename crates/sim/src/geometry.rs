@@ -2,6 +2,7 @@
 //!
 //! Every division here rounds towards zero, so a result is the same after a quarter turn.
 
+use crate::Seat;
 use std::ops::{Add, Neg, Sub};
 
 /// A point, or a velocity per tick.
@@ -148,5 +149,46 @@ impl Angle {
         let x = scale(speed, 2 * tangent * one, whole).max(1);
         let y = scale(speed, one * one - tangent * tangent, whole).max(1);
         vector(if self.0 < 0 { -x } else { x }, y)
+    }
+}
+
+/// Coordinates in which x runs along the seat's wall and y is the distance from it. Paddle code is written once in
+/// them, so no seat is favoured.
+///
+/// Each conversion is its own inverse: it takes arena coordinates to these, and these back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SeatSpace {
+    pub seat: Seat,
+    /// The length of a wall.
+    pub size: i32,
+}
+
+impl SeatSpace {
+    pub(crate) fn direction(self, Vector { x, y }: Vector) -> Vector {
+        match self.seat {
+            Seat::RIGHT => vector(-y, -x),
+            Seat::TOP => vector(-x, y),
+            Seat::LEFT => vector(y, x),
+            _ => vector(x, -y),
+        }
+    }
+
+    pub(crate) fn point(self, point: Vector) -> Vector {
+        let origin = match self.seat {
+            Seat::RIGHT => vector(self.size, self.size),
+            Seat::TOP => vector(self.size, 0),
+            Seat::LEFT => vector(0, 0),
+            _ => vector(0, self.size),
+        };
+        origin + self.direction(point)
+    }
+
+    pub(crate) fn disc(self, disc: Disc) -> Disc {
+        Disc { centre: self.point(disc.centre), velocity: self.direction(disc.velocity), radius: disc.radius }
+    }
+
+    /// Converts a paddle's position along its wall.
+    pub(crate) fn along(self, position: i32) -> i32 {
+        if matches!(self.seat, Seat::RIGHT | Seat::TOP) { self.size - position } else { position }
     }
 }

@@ -8,7 +8,6 @@ mod checker;
 mod command;
 mod contact;
 mod event;
-mod extras;
 mod geometry;
 mod mode;
 mod outcome;
@@ -21,19 +20,16 @@ mod rules_sheet;
 mod save;
 #[cfg(test)]
 mod scenarios;
-mod seat_space;
 mod setup;
 mod sides;
 mod snapshot;
 mod text;
 mod units;
-mod version;
 mod world;
 
 pub use checker::{Checker, Violation};
 pub use command::{Command, Steering, Strength};
 pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
-pub use extras::{Extras, Pickup, PickupId, PickupKind, Serve};
 pub use mode::{MapCell, Mode, ModeFault, ModeFaults};
 #[doc(hidden)]
 pub use mode::{ModeReview, ModeText};
@@ -44,11 +40,13 @@ pub use person_model::{Ability, PersonModel};
 pub use playtest::{LevelHeat, Playtest};
 pub use rules_sheet::{Arena, CellKind, CellRole, Motion, RulesSheet, Smash};
 pub use save::RestoreError;
-pub use setup::{PHYSICS_HZ, Setup};
+pub use setup::{PHYSICS_HZ, SIM_VERSION, SIM_VERSIONS, Setup};
 pub use sides::Sides;
-pub use snapshot::{Ball, BallTraits, Course, Grid, Meters, Paddle, Player, Progress, Snapshot, Standing};
+pub use snapshot::{
+    Ball, BallTraits, Course, Extras, Grid, Meters, Paddle, Pickup, PickupId, PickupKind, Player, Progress,
+    Serve, Snapshot, Standing,
+};
 #[doc(hidden)]
 pub use text::{BadText, decode_text, read_text, with_lower_case_flags};
 pub use units::{BallId, SEATS, Seat, Tick, UNIT};
-pub use version::{SIM_VERSION, SIM_VERSIONS};
 pub use world::World;

@@ -1,10 +1,10 @@
 //! A model of a person, for measuring how a mode plays. It is outside the match, and decides how to steer.
 
-use crate::bot::{Sight, tactics};
+use crate::bot::Sight;
+use crate::geometry::SeatSpace;
 use crate::mode::Millis;
 use crate::random::Random;
-use crate::seat_space::SeatSpace;
-use crate::{BallId, Seat, Steering, UNIT, World};
+use crate::{BallId, Seat, Steering, UNIT, World, bot};
 use std::collections::VecDeque;
 
 /// All that tells one modelled person from another.
@@ -25,7 +25,7 @@ impl Ability {
 /// Follows balls off side walls but not off bricks, and means to take each at the paddle's centre. It goes for a
 /// pickup when it has the time, and swings at half of the balls that it safely can.
 ///
-/// Seat it with a `Join` that has no bot, and call [`play`](PersonModel::play) before each step.
+/// Seat it with a `Join` that has no bot, and apply what it [decides](PersonModel::decide) before each step.
 #[derive(Clone, Debug)]
 pub struct PersonModel {
     seat: Seat,
@@ -80,7 +80,7 @@ impl PersonModel {
             (world.state.active(self.seat)?.collider(space), world.motion.paddle_speed);
         let sight = Sight { mode: &world.mode, state: &world.state, space, paddle, paddle_speed };
         let urgent = sight.most_urgent();
-        let detour = tactics::detour(sight, urgent, 2 * delay, |_| !self.only_returns);
+        let detour = bot::detour(sight, urgent, 2 * delay, |_| !self.only_returns);
         let Some(ball) = urgent.filter(|_| detour.is_none()) else {
             return Some((detour.unwrap_or(space.size / 2), false));
         };
@@ -92,12 +92,11 @@ impl PersonModel {
             Attempt {
                 approach: ball.approach(),
                 misplacement: normal(random, self.ability.error as i32 * UNIT),
-                lead: smash.map(|smash| tactics::swing_lead(smash) + normal(random, delay) / 4),
+                lead: smash.map(|smash| bot::swing_lead(smash) + normal(random, delay) / 4),
             }
         });
         let is_time = attempt.lead.take_if(|lead| ball.ticks - delay <= *lead).is_some();
-        let presses =
-            is_time && world.smash.is_some_and(|smash| tactics::is_safe_to_smash(sight, ball, smash));
+        let presses = is_time && world.smash.is_some_and(|smash| bot::is_safe_to_smash(sight, ball, smash));
         Some((ball.along + attempt.misplacement, presses))
     }
 }

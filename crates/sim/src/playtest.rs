@@ -79,7 +79,7 @@ impl Playtest {
     }
 
     fn note_balls(&mut self, world: &World) {
-        let (arena, heat) = (world.mode.arena, &mut self.heat[usize::from(world.rules.levels.current())]);
+        let (arena, heat) = (world.mode.arena, &mut self.heat[usize::from(world.rules.levels.current)]);
         let line = |position: i32| (position / arena.cell).clamp(0, i32::from(arena.cells) - 1) as usize;
         // A ball that waits to be served would outweigh every path.
         for ball in world.state.balls.iter().filter(|ball| ball.serve().is_none()) {

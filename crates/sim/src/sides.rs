@@ -6,7 +6,8 @@ use crate::Seat;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sides {
     sides: Vec<Vec<Seat>>,
-    seating: Vec<Seat>,
+    /// Two seats that face each other, if there are any, and then the sides in turn.
+    pub(crate) seating: Vec<Seat>,
 }
 
 impl Sides {
@@ -39,11 +40,6 @@ impl Sides {
     pub(crate) fn only_rival_of(&self, seat: Seat) -> Option<&[Seat]> {
         self.iter().find(|side| !side.contains(&seat)).filter(|_| self.sides.len() == 2)
     }
-
-    /// Two seats that face each other, if there are any, and then the sides in turn.
-    pub(crate) fn seating(&self) -> &[Seat] {
-        &self.seating
-    }
 }
 
 #[cfg(test)]
@@ -52,7 +48,7 @@ mod tests {
 
     fn seating(sides: &[&[usize]]) -> Vec<usize> {
         let sides = sides.iter().map(|side| side.iter().map(|&number| Seat::ALL[number]).collect());
-        Sides::new(sides.collect()).seating().iter().map(|seat| seat.index()).collect()
+        Sides::new(sides.collect()).seating.iter().map(|seat| seat.index()).collect()
     }
 
     #[test]

@@ -1,15 +1,14 @@
 //! One match, from its setup to its outcome.
 
 use crate::board::Board;
-use crate::bot;
 use crate::physics::{BotState, MOST_PICKUPS, Physics, PhysicsEvent, PhysicsState};
 use crate::random::Random;
 use crate::rules::Rules;
+use crate::setup::Version;
 use crate::units::LONGEST_MATCH_SECONDS;
-use crate::version::Version;
 use crate::{
     BallId, Command, EndCause, Extras, Grid, Mode, Motion, Outcome, PHYSICS_HZ, PickupId, Player, Seat,
-    Setup, Smash, Snapshot, Stats, Steering, Tick, Update,
+    Setup, Smash, Snapshot, Stats, Steering, Tick, Update, bot,
 };
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -194,7 +193,7 @@ impl World {
             balls: self.state.balls.iter().map(|ball| ball.snapshot()).collect(),
             players: Seat::ALL.map(player),
             meters: self.rules.meters(&self.mode, &self.state),
-            targets: self.rules.targets(),
+            targets: self.rules.targets.0.clone(),
         }
     }
 
@@ -214,7 +213,7 @@ impl World {
 
     /// The counts of the seat's player so far, with no rank yet. `None` for an empty seat.
     pub fn stats(&self, seat: Seat) -> Option<Stats> {
-        self.state.player(seat).map(|_| self.rules.scores.stats(seat))
+        self.state.player(seat).map(|_| self.rules.scores.stats[seat.index()])
     }
 
     pub fn grid(&self) -> &Grid {

@@ -1,8 +1,7 @@
 //! Pickups, serves and swings, followed through their updates.
 
 use super::violation::{ViolationKind, require};
-use crate::geometry::vector;
-use crate::seat_space::SeatSpace;
+use crate::geometry::{SeatSpace, vector};
 use crate::{Course, Event, Extras, Pickup, Seat, Serve, Smash, Tick, Update, World};
 
 /// The extras as a client would have them.

@@ -1,15 +1,12 @@
 //! The checker: it rebuilds a match from its updates, and compares that with the match's state.
 
 use super::extras::ExtrasTrack;
-use super::sides;
-use super::track::{Track, check_hit, may_have_met_cell};
 use super::violation::{Violation, ViolationKind, require};
 use crate::board::quarter_turned;
-use crate::geometry::{Disc, vector};
+use crate::geometry::{Disc, SeatSpace, Vector, vector};
 use crate::physics::BallState;
-use crate::seat_space::SeatSpace;
 use crate::units::LONGEST_MATCH_SECONDS;
-use crate::{BallId, BallTraits, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
+use crate::{BallId, BallTraits, EndCause, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
 
 /// No ball keeps one angle for this long without hitting a brick.
 const LOOP_SECONDS: i64 = 90;
@@ -52,7 +49,7 @@ impl Checker {
         self.follow(world, updates)
             .and_then(|()| self.check_state(world))
             .and_then(|()| self.extras.check_state(world))
-            .and_then(|()| sides::check(world))
+            .and_then(|()| check_sides(world))
             .map_err(|kind| Violation { tick: world.tick(), kind })
     }
 
@@ -204,4 +201,126 @@ impl Checker {
         }
         Ok(())
     }
+}
+
+/// What holds of the sides, and of sudden death.
+fn check_sides(world: &World) -> Result<(), ViolationKind> {
+    let (mode, state, rules) = (&world.mode, &world.state, &world.rules);
+    if mode.seats().len() < 4 || mode.is_played_by_sides() {
+        for seat in state.seated() {
+            let first = *mode.sides().of(seat).first().ok_or(ViolationKind::OutOfPlay(seat))?;
+            require(rules.score(seat) == rules.score(first), ViolationKind::SideScore(seat))?;
+        }
+    }
+    let is_decisive =
+        |cause| matches!(cause, EndCause::TimeUp | EndCause::BoardCleared | EndCause::TargetsMet);
+    let must_be_level = match rules.ended {
+        Some(cause) if mode.sudden_death && is_decisive(cause) => false,
+        None if rules.sudden_death.is_some() => true,
+        _ => return Ok(()),
+    };
+    // Who stayed in longest counts before the score, so only those who are in can be level.
+    let Some(best) = state.active_seats().map(|seat| rules.score(seat)).max() else { return Ok(()) };
+    let leads =
+        |side: &&[_]| side.iter().any(|&seat| state.active(seat).is_some() && rules.score(seat) == best);
+    let is_level = mode.sides().iter().filter(leads).count() > 1;
+    // A cost for each second left can bring the winner back to a rival's score.
+    require(is_level == must_be_level || mode.scoring.second_left.0 < 0, ViolationKind::SuddenDeath)
+}
+
+/// One ball's state, rebuilt from its updates.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Track {
+    pub id: BallId,
+    /// `None` between its spawn and its first course.
+    pub centre: Option<Vector>,
+    pub velocity: Vector,
+    pub owner: Option<Seat>,
+    pub phasing: bool,
+    pub smashed: bool,
+    /// When it last changed its angle or hit a brick.
+    pub progress: Tick,
+    /// The paddle that it last bounced off, if it has met nothing since.
+    pub paddle: Option<Seat>,
+    /// Whether it has scored on each wall, and has neither got away from that wall nor met a cell since.
+    pub pinned: [bool; SEATS],
+}
+
+impl Track {
+    pub(super) fn new(id: BallId, owner: Option<Seat>, tick: Tick) -> Track {
+        let (centre, velocity) = (None, Vector::default());
+        Track {
+            id,
+            centre,
+            velocity,
+            owner,
+            phasing: false,
+            smashed: false,
+            progress: tick,
+            paddle: None,
+            pinned: [false; SEATS],
+        }
+    }
+
+    fn turn(
+        &mut self,
+        tick: Tick,
+        centre: Vector,
+        velocity: Vector,
+        met_cell: bool,
+    ) -> Result<(), ViolationKind> {
+        require(
+            self.centre.replace(centre).is_none_or(|led_to| led_to == centre),
+            ViolationKind::BallJumped(self.id),
+        )?;
+        let old = std::mem::replace(&mut self.velocity, velocity);
+        if (old.x.abs(), old.y.abs()) != (velocity.x.abs(), velocity.y.abs()) {
+            self.progress = tick;
+        }
+        if met_cell {
+            (self.paddle, self.pinned) = (None, [false; SEATS]);
+        }
+        Ok(())
+    }
+}
+
+/// A ball that hits bricks must turn, and one that hits a single brick must leave by a face that is open.
+fn check_hit(world: &World, track: &Track, cell: u16, updates: &[Update]) -> Result<(), ViolationKind> {
+    let (id, board) = (track.id, world.board());
+    let Some(index) = world.state.ball_index(id).filter(|_| !track.phasing) else { return Ok(()) };
+    let ball = world.state.balls[index].disc;
+    let across = track.velocity.x.signum() != ball.velocity.x.signum();
+    let down = track.velocity.y.signum() != ball.velocity.y.signum();
+    if (across && down) || has_bounced(id, updates) {
+        return Ok(());
+    }
+    require(across || down, ViolationKind::NotReflected(id))?;
+
+    let square = board.square(cell);
+    let gap = board.rect(square).gap_from(ball.centre);
+    let face = if across { vector(gap.x.signum(), 0) } else { vector(0, gap.y.signum()) };
+    let neighbour = board.cell(square - face);
+    let is_new = |update: &Update| match update.event {
+        Event::Cell { cell, .. } => Some(cell) == neighbour,
+        _ => false,
+    };
+    let covered = board.is_solid(square - face, false) && !updates.iter().any(is_new);
+    require(face != Vector::default() && !covered, ViolationKind::Sideways(id))
+}
+
+/// Whether a ball that has turned here may have done so off a cell. A wall or gate cell emits no update, so it is
+/// inferred: nothing else explains the turn, or one lies within a step and may have turned the ball a second time.
+fn may_have_met_cell(world: &World, id: BallId, centre: Vector, updates: &[Update]) -> bool {
+    let board = world.board();
+    let radius = world.state.ball_index(id).map_or(0, |index| world.state.balls[index].disc.radius);
+    let reach = Disc { centre, velocity: Vector::default(), radius: radius + world.motion.speed_cap };
+    let is_obstacle = |square| board.cell(square).is_some() && board.is_solid(square, true);
+    !has_bounced(id, updates)
+        || board
+            .squares_near(centre, reach.radius)
+            .any(|square| is_obstacle(square) && reach.overlaps(board.rect(square)))
+}
+
+fn has_bounced(ball: BallId, updates: &[Update]) -> bool {
+    updates.iter().any(|update| matches!(update.event, Event::Bounce { id, .. } if id == ball))
 }

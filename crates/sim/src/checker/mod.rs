@@ -4,8 +4,6 @@
 
 mod extras;
 mod invariants;
-mod sides;
-mod track;
 mod violation;
 
 pub use invariants::Checker;

@@ -1,13 +1,12 @@
 //! A checked mode, and what follows from its settings.
 
-use super::file::{Arrivals, Finale, Lives, Scoring, Timer};
-use super::level::{Kind, Level};
+use super::IndexSet;
+use super::file::{Arrivals, BoardTable, Finale, Lives, MOST_CELLS, Scoring, Timer};
+use super::levels::{BrickFilter, Goal, Kind, Level, Target};
 use super::settings::{
-    BallSettings, BoardSettings, GameClock, PaddleSettings, PickupSettings, PowerUpSettings, ServeSettings,
-    SmashSettings,
+    BallSettings, GameClock, PaddleSettings, PickupSettings, PowerUpSettings, ServeSettings, SmashSettings,
 };
-use super::target::{BrickFilter, Goal, Target};
-use crate::{Arena, CellRole, Motion, RulesSheet, Seat, Sides, Smash, Strength};
+use crate::{Arena, CellRole, Grid, Motion, RulesSheet, Seat, Sides, Smash, Strength, UNIT};
 
 /// The rules of one kind of match. Every `Mode` has passed the checks, so any of them can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +26,7 @@ pub struct Mode {
     pub(crate) arena: Arena,
     pub(crate) paddle: PaddleSettings,
     pub(crate) ball: BallSettings,
-    pub(crate) board: BoardSettings,
+    pub(crate) board: BoardTable,
     pub(crate) power_ups: PowerUpSettings,
     pub(crate) pickups: Option<PickupSettings>,
     pub(crate) serves: ServeSettings,
@@ -83,7 +82,7 @@ impl Mode {
 
     /// The seats in play, in the order to fill them. The first two face each other, if any two do.
     pub fn seats(&self) -> &[Seat] {
-        self.sides.seating()
+        &self.sides.seating
     }
 
     /// The sides as the mode's file names them. Empty if it does not.
@@ -197,5 +196,103 @@ impl Mode {
             self.bricks_at_start(level).filter(admitted).map(|(.., count)| count)
         };
         (0..self.levels.len() as u8).flat_map(in_level).sum()
+    }
+
+    /// What a cell of this kind has become once these targets are done. `None` if it is gone.
+    pub(crate) fn kind_after(&self, number: u8, done: IndexSet) -> Option<u8> {
+        let kind = self.kind(number);
+        match kind.until {
+            Some(target) if done.contains(target) => self.kind_after(kind.becomes?, done),
+            _ => Some(number),
+        }
+    }
+
+    /// The cells that can be reached from the arena's rim by breaking bricks, in order, while these targets
+    /// are done. Each is empty (`None`), or has the kind of a brick or an exit.
+    pub(crate) fn within_reach(
+        &self,
+        grid: &Grid,
+        done: IndexSet,
+    ) -> impl Iterator<Item = (u16, Option<u8>)> + Clone {
+        let side = self.arena.cells;
+        let content = move |cell: u16| {
+            let cell = usize::from(cell);
+            self.kind_after(grid.kind[cell], done).filter(|_| grid.life[cell] > 0)
+        };
+        let role = move |cell| content(cell).map(|kind| self.kind(kind).role);
+
+        // On the stack, because a match calls this and a tick does not allocate.
+        let mut reached = [false; MOST_CELLS * MOST_CELLS];
+        let (mut open, mut waiting) = ([0; MOST_CELLS * MOST_CELLS], 1);
+        reached[0] = true;
+        while waiting > 0 {
+            waiting -= 1;
+            for cell in neighbours(open[waiting], side) {
+                let is_solid = matches!(role(cell), Some(CellRole::Wall | CellRole::Gate));
+                let is_new = !is_solid && !std::mem::replace(&mut reached[usize::from(cell)], true);
+                if is_new && role(cell) != Some(CellRole::Exit) {
+                    open[waiting] = cell;
+                    waiting += 1;
+                }
+            }
+        }
+        (0..side * side)
+            .filter(move |&cell| reached[usize::from(cell)])
+            .map(move |cell| (cell, content(cell)))
+    }
+}
+
+fn neighbours(cell: u16, side: u16) -> impl Iterator<Item = u16> {
+    let (x, y) = (cell % side, cell / side);
+    let (left, right) = ((x > 0).then(|| cell - 1), (x + 1 < side).then(|| cell + 1));
+    [left, right, cell.checked_sub(side), (y + 1 < side).then(|| cell + side)].into_iter().flatten()
+}
+
+/// The default mode's: 12 balls at a speed of 900, among 18 by 18 cells of 50.
+const USUAL_BALL_WORK: u64 = 12 * 900 / 50;
+const USUAL_CELLS: u64 = 18 * 18;
+
+/// How much faster traffic grows with the balls' work than CPU does, in tenths. `tests/bench/modes` measures both.
+const TRAFFIC_GROWTH: u64 = 48;
+/// What exits add to the traffic of a usual board, in rooms, when every ball soon finds one.
+const EXITS_TRAFFIC: u64 = 20;
+
+/// What a mode costs a server to run. Both figures follow from the mode's limits and not from a trial, so no way of
+/// playing gets round them.
+impl Mode {
+    /// The CPU that a room of this mode takes, in rooms of the default mode. Checkpoints grow with the boards of all
+    /// levels, and exits can make every batch a keyframe.
+    pub fn cost(&self) -> u32 {
+        let board = self.board_size();
+        let stored = board * (self.levels.len() as u64 - 1) / 8;
+        let has_exits = self.kinds.iter().any(|kind| kind.leads_to.is_some());
+        let exits = if has_exits { 2 * board } else { 0 };
+        ((self.work_in_play() + stored + exits + 50) / 100) as u32
+    }
+
+    /// The bytes that it sends and records, in rooms of the default mode. Exits count in full once a level has as many
+    /// as the board is wide.
+    pub fn traffic(&self) -> u32 {
+        let is_exit = |kind: &&u8| self.kinds[usize::from(**kind)].leads_to.is_some();
+        let drawings = self.levels.iter().filter_map(|level| level.drawn.as_ref());
+        let most_exits = drawings.map(|grid| grid.kind.iter().filter(is_exit).count()).max().unwrap_or(0);
+        let width = u64::from(self.arena.cells);
+        let exits = EXITS_TRAFFIC * self.board_size() * width.min(most_exits as u64) / width;
+        let in_play = 100 + (self.work_in_play() - 100) * TRAFFIC_GROWTH / 10;
+        ((in_play + exits + 50) / 100) as u32
+    }
+
+    /// In hundredths of the default mode's. Updates and contacts grow with the cells that the balls cross each second.
+    /// Keyframes and the bots' aim grow with the board.
+    fn work_in_play(&self) -> u64 {
+        let cell = u64::from(self.arena.cell.unsigned_abs() / UNIT.unsigned_abs());
+        let speed = u64::from(self.ball.speed_cap.0.unsigned_abs() / UNIT.unsigned_abs());
+        let balls = 100 * self.ball.count_cap as u64 * speed / cell / USUAL_BALL_WORK;
+        balls.max(100) * (100 + self.board_size().max(100)) / 200
+    }
+
+    /// In hundredths of the default mode's.
+    fn board_size(&self) -> u64 {
+        100 * u64::from(self.arena.cells).pow(2) / USUAL_CELLS
     }
 }

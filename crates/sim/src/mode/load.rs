@@ -1,9 +1,10 @@
-//! The ways to get a [`Mode`]: from a file, from stored contents, or built in.
+//! The ways to get a [`Mode`]: from a file, from stored contents, or built in. And a file's text, as an editor has it.
 
 use super::definition::Mode;
-use super::fault::ModeFaults;
-use super::review::ModeReview;
-use super::{build, file, read};
+use super::fault::{ModeFault, ModeFaults};
+use super::{build, edit, file, read};
+use crate::text::without_comments;
+use serde_json::Value;
 
 const BUILT_IN: [(&str, &str); 8] = [
     ("classic", include_str!("../../modes/classic.toml")),
@@ -66,5 +67,74 @@ impl Mode {
     /// The JSON Schema of a mode file, for editors.
     pub fn json_schema() -> serde_json::Value {
         file::schema().clone()
+    }
+}
+
+/// All that the checker has to say of a mode file.
+#[derive(Debug)]
+pub struct ModeReview {
+    pub mode: Result<Mode, ModeFaults>,
+    /// In order of line. None of them keeps the mode from being played.
+    pub warnings: Vec<ModeFault>,
+}
+
+impl ModeReview {
+    /// The arguments are those of [`Mode::parse`].
+    pub fn of(source: &[u8], file_name: &str) -> ModeReview {
+        if source.len() > Mode::MOST_BYTES {
+            let cause = format!("a mode file is at most {} KiB", Mode::MOST_BYTES / 1024);
+            return ModeReview::unreadable(file_name, vec![ModeFault::new(1, "", cause)]);
+        }
+        match read::decode(source) {
+            Ok(text) => ModeReview::of_text(&text, file_name),
+            Err(fault) => ModeReview::unreadable(file_name, vec![fault]),
+        }
+    }
+
+    fn of_text(text: &str, file_name: &str) -> ModeReview {
+        let (file, mut report) = match read::read(text, file_name) {
+            Ok(read) => read,
+            Err(faults) => return ModeReview::unreadable(file_name, faults),
+        };
+        let mode = build::build(file, file_name, &mut report);
+        build::check_routes(&mode, &mut report);
+        let mut warnings = std::mem::take(&mut report.warnings);
+        warnings.sort_by_key(|warning| warning.line);
+        let faults = report.into_faults();
+        let mode = if faults.is_empty() { Ok(mode) } else { Err(ModeFaults::new(file_name, faults)) };
+        ModeReview { mode, warnings }
+    }
+
+    fn unreadable(file_name: &str, faults: Vec<ModeFault>) -> ModeReview {
+        ModeReview { mode: Err(ModeFaults::new(file_name, faults)), warnings: Vec::new() }
+    }
+}
+
+/// A file's text with `\n` line ends, and without what editors and web pages add to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModeText(pub String);
+
+impl ModeText {
+    /// `None` if the bytes are not text.
+    pub fn decode(source: &[u8]) -> Option<ModeText> {
+        read::decode(source).ok().map(ModeText)
+    }
+
+    /// The same mode in the same layout. The text must parse.
+    pub fn without_comments(&self) -> ModeText {
+        let is_json = self.0.trim_start().starts_with('{');
+        if is_json { self.clone() } else { ModeText(without_comments(&self.0)) }
+    }
+
+    /// The keys that it has, in the shape of the schema, with each map as rows of one length. Unknown keys are left
+    /// out, as is a value that no field of a form could hold. `None` if it does not parse.
+    pub fn outline(&self) -> Option<Value> {
+        read::outline(&self.0)
+    }
+
+    /// TOML whose outline is `file`. What the two outlines agree on stays as it was written, as do comments and all
+    /// that an outline leaves out. `None` if this text does not parse.
+    pub fn with_outline(&self, file: &Value) -> Option<ModeText> {
+        edit::rewrite(&self.0, file).map(ModeText)
     }
 }

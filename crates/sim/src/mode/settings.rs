@@ -2,7 +2,7 @@
 //!
 //! Lengths are in position units, speeds in position units a second, and shares in thousandths.
 
-use super::file::ByPlayers;
+use super::file::{BoardTable, ByPlayers};
 use crate::units::THOUSAND;
 use crate::{PickupKind, PowerUp, Smash};
 
@@ -96,20 +96,7 @@ pub(crate) enum Reward {
     Dropped(PickupKind),
 }
 
-/// How a level without a map is filled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BoardSettings {
-    /// Cells left clear at each wall.
-    pub margin: u16,
-    /// The side of the clear square in the middle, in cells.
-    pub clear_middle: u16,
-    /// The share of the other cells that hold a brick.
-    pub fill: u32,
-    pub life_min: u8,
-    pub life_max: u8,
-}
-
-impl BoardSettings {
+impl BoardTable {
     /// Whether a generated or arriving brick may lie in this cell.
     pub(crate) fn holds(&self, cell: u16, cells: u16) -> bool {
         let lines = [cell % cells, cell / cells];
@@ -122,7 +109,7 @@ impl BoardSettings {
         let side = u32::from(cells.saturating_sub(2 * self.margin));
         let middle = u32::from(self.clear_middle.saturating_sub((cells + self.clear_middle) % 2));
         let quarter = (side * side).saturating_sub(middle * middle) / 4;
-        4 * ((quarter * self.fill + THOUSAND / 2) / THOUSAND).max(u32::from(self.fill > 0))
+        4 * ((quarter * self.fill.0 + THOUSAND / 2) / THOUSAND).max(u32::from(self.fill.0 > 0))
     }
 }
 

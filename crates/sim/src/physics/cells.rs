@@ -1,7 +1,6 @@
 //! Changing the board.
 
-use super::context::Physics;
-use super::event::PhysicsEvent;
+use super::{Physics, PhysicsEvent};
 use crate::{Event, Seat, board};
 
 impl Physics<'_> {

@@ -1,13 +1,11 @@
-//! One tick of every ball: the step, and the contacts that follow it.
+//! One tick of every ball: the step, the contacts that follow it, and the way out of a loop or an enclosure.
 
-use super::context::Physics;
-use super::event::PhysicsEvent;
-use super::state::IdleTicks;
+use super::state::{BallState, IdleTicks};
+use super::{Physics, PhysicsEvent};
 use crate::board::Square;
-use crate::contact::cells;
 use crate::geometry::Disc;
-use crate::version::Version;
-use crate::{CellRole, Event, Seat, Surface};
+use crate::setup::Version;
+use crate::{CellRole, Event, Seat, Standing, Surface, contact};
 
 impl Physics<'_> {
     pub(crate) fn move_balls(&mut self) {
@@ -46,8 +44,13 @@ impl Physics<'_> {
         self.stop_phasing(index, before);
         let returned_by = if near_paddles { self.meet_paddle(index) } else { None };
         let ball = &self.state.balls[index];
-        let rebound =
-            cells::rebound(self.board(), ball.disc, ball.is_phasing(), -before.velocity, self.state.version);
+        let rebound = contact::rebound(
+            self.board(),
+            ball.disc,
+            ball.is_phasing(),
+            -before.velocity,
+            self.state.version,
+        );
         if let Some(rebound) = &rebound {
             self.state.balls[index].disc.velocity = rebound.velocity;
             for square in rebound.struck.into_iter().flatten() {
@@ -68,10 +71,10 @@ impl Physics<'_> {
             let board = self.board();
             let (Some(role), Some(cell)) = (board.role(square), board.cell(square)) else { continue };
             match role {
-                CellRole::Brick if ball.is_phasing() && cells::enters(board, before, square) => {
+                CellRole::Brick if ball.is_phasing() && contact::enters(board, before, square) => {
                     self.hit_brick(index, cell);
                 }
-                CellRole::Exit if cells::enters(board, before, square) => {
+                CellRole::Exit if contact::enters(board, before, square) => {
                     let kind = self.state.grid.kind[usize::from(cell)];
                     self.pending.push_back(PhysicsEvent::ExitReached { cell, kind, owner: ball.owner });
                 }
@@ -128,6 +131,87 @@ impl Physics<'_> {
             (Some(seat), _) if !is_saved(seat) => self.strike_wall(index, seat),
             (_, Some(cell)) if board.role(square) == Some(CellRole::Brick) => self.hit_brick(index, cell),
             _ => {}
+        }
+    }
+
+    fn strike_wall(&mut self, index: usize, seat: Seat) {
+        self.state.balls[index].idle.since_brick_or_edge = 0;
+        let ball = self.state.balls[index];
+        let standing = self.state.active(seat).map(|player| player.standing);
+        match standing.filter(|_| self.is_on_goal(&ball, seat)) {
+            None => self.emit(Event::Bounce { id: ball.id, seat, surface: Surface::Wall }),
+            Some(standing) if standing.shield => {
+                self.emit(Event::Bounce { id: ball.id, seat, surface: Surface::Shield });
+                self.set_standing(seat, Standing { shield: false, ..standing });
+                self.end_smash(index);
+            }
+            Some(_) => {
+                self.emit(Event::Bounce { id: ball.id, seat, surface: Surface::Goal });
+                self.pending.push_back(PhysicsEvent::Miss { seat, ball: ball.id, owner: ball.owner });
+                self.end_smash(index);
+            }
+        }
+        if ball.owner == Some(seat) {
+            self.set_owner(index, None);
+        }
+        if ball.expires.is_some() && self.state.player(seat).is_none() && self.mode.seats().contains(&seat) {
+            self.state.balls[index].expires = Some(self.state.tick());
+        }
+    }
+
+    /// Whether this ball, at this seat's wall, is one that the seat's player had to stop.
+    fn is_on_goal(&self, ball: &BallState, seat: Seat) -> bool {
+        (!ball.is_phasing() || ball.is_smashed())
+            && self.mode.arena.is_in_goal(self.seat_space(seat).point(ball.disc.centre).x)
+            && self.mode.can_score_on(ball.owner, seat)
+    }
+}
+
+/// A ball that has met no brick and no paddle for this long leaves its next bounce at a random angle.
+const NO_CONTACT_SECONDS: u16 = 10;
+/// So does one that paddles have kept from the bricks for this long.
+const NO_BRICK_SECONDS: u16 = 30;
+/// A ball that has reached no brick and no edge of the arena for this long is walled in, and is served again.
+const ENCLOSED_SECONDS: u16 = 20;
+/// So is one that has had no room to leave a bounce at a new angle, and has met no brick, for this long.
+const STUCK_SECONDS: u16 = 80;
+
+impl Physics<'_> {
+    /// Gives a ball that has just bounced a random angle, if it seems to be in a loop and has the room.
+    fn break_loop(&mut self, index: usize) {
+        let (ball, hz) = (self.state.balls[index], self.state.physics_hz);
+        if ball.idle.since_brick_or_paddle < NO_CONTACT_SECONDS * hz
+            && ball.idle.since_brick < NO_BRICK_SECONDS * hz
+        {
+            return;
+        }
+        let speed = ball.disc.velocity.length().min(self.motion.speed_cap);
+        let disc = ball.disc.moving(self.random_velocity(speed, ball.disc.velocity));
+        if self.board().is_path_clear(disc, ball.is_phasing()) {
+            let ball = &mut self.state.balls[index];
+            ball.disc = disc;
+            ball.idle =
+                IdleTicks { since_brick_or_edge: ball.idle.since_brick_or_edge, ..IdleTicks::default() };
+        }
+    }
+
+    /// Removes temporary balls that are stuck or whose time is up. Serves again permanent ones that are stuck
+    /// or walled in.
+    pub(crate) fn expire_balls(&mut self) {
+        let (tick, hz) = (self.state.tick(), self.state.physics_hz);
+        for index in (0..self.state.balls.len()).rev() {
+            let ball = &self.state.balls[index];
+            let is_stuck = self.state.version >= Version::V2 && ball.idle.since_brick >= STUCK_SECONDS * hz;
+            if ball.expires.is_some_and(|expires| expires <= tick || is_stuck) {
+                self.remove_unless_last(index);
+            } else if is_stuck
+                || (ball.expires.is_none() && ball.idle.since_brick_or_edge >= ENCLOSED_SECONDS * hz)
+            {
+                let brought_by = ball.brought_by;
+                self.remove(index);
+                let seat = brought_by.unwrap_or_else(|| Seat::ALL[self.state.random.below(4) as usize]);
+                self.serve(seat, brought_by);
+            }
         }
     }
 }

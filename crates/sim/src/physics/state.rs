@@ -1,10 +1,9 @@
 //! Everything physical in a match, as plain data.
 
-use crate::contact::paddle::PaddleCollider;
-use crate::geometry::{Disc, Vector};
+use crate::contact::PaddleCollider;
+use crate::geometry::{Disc, SeatSpace, Vector};
 use crate::random::Random;
-use crate::seat_space::SeatSpace;
-use crate::version::Version;
+use crate::setup::Version;
 use crate::{
     Ball, BallId, BallTraits, Course, Grid, Paddle, Pickup, PickupId, SEATS, Seat, Serve, Smash, Standing,
     Steering, Strength, Tick,

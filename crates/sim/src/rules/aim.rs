@@ -25,7 +25,7 @@ impl Rules {
         let kind = board.mode.kind(board.grid.kind[usize::from(cell)]);
         match (kind.role, kind.leads_to) {
             (CellRole::Brick, _) => {
-                let level = self.levels.current();
+                let level = self.levels.current;
                 let helped = self.targets.unmet(board.mode).filter(|(_, target)| {
                     matches!(&target.goal, Goal::Break { bricks, .. } if bricks.admits(kind, level))
                 });
@@ -45,7 +45,7 @@ impl Rules {
             return;
         }
         // Most bricks fall with more to do on the same level, and then the other levels need no look.
-        let here = self.survey(physics, self.levels.current());
+        let here = self.survey(physics, self.levels.current);
         if self.targets.unmet(mode).any(|(index, target)| !target.optional && here.targets.contains(index)) {
             self.aim_exits = IndexSet::default();
             return;
@@ -57,7 +57,7 @@ impl Rules {
         // An optional target may be what opens the way, so those are tried when no other can be advanced.
         let way_to = |optional: bool| {
             let targets = self.targets.unmet(mode).filter(|(_, target)| target.optional == optional);
-            first_steps(&surveys, self.levels.current(), targets.map(|(index, _)| index).collect())
+            first_steps(&surveys, self.levels.current, targets.map(|(index, _)| index).collect())
         };
         self.aim_exits = way_to(false).or_else(|| way_to(true)).unwrap_or_default();
     }
@@ -78,7 +78,7 @@ impl Rules {
                 survey.targets.insert(index);
             }
         }
-        for (index, target) in self.targets.unmet(mode).filter(|_| !self.levels.visited().contains(level)) {
+        for (index, target) in self.targets.unmet(mode).filter(|_| !self.levels.visited.contains(level)) {
             if matches!(target.goal, Goal::Visit { levels, .. } if levels.contains(level)) {
                 survey.targets.insert(index);
             }

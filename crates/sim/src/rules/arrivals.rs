@@ -9,7 +9,7 @@ impl Rules {
     pub(super) fn fit_backlog_limits(&mut self, physics: &Physics) {
         let players = physics.state.seated().count() as u8;
         let (old, new) = (self.backlog.limits(physics.mode), backlog_limits(physics.mode, players));
-        let (backlog, (threshold, cap)) = (self.levels.bricks_here(), new);
+        let (backlog, (threshold, cap)) = (self.levels.bricks_here, new);
         let is_within = threshold.is_none_or(|most| backlog <= most) && cap.is_none_or(|cap| backlog < cap);
         if physics.state.elapsed == 0 || is_within || (new.0 >= old.0 && new.1 >= old.1) {
             self.backlog.players = players;
@@ -23,7 +23,7 @@ impl Rules {
         let Some(arrivals) = &mode.arrivals else { return };
         self.fit_backlog_limits(physics);
         if let (Some(morale), (Some(threshold), _)) = (self.backlog.morale, self.backlog.limits(mode))
-            && self.levels.bricks_here() > threshold
+            && self.levels.bricks_here > threshold
         {
             self.backlog.morale = Some(morale.saturating_sub(arrivals.morale_loss));
             self.meters_changed = true;
@@ -56,7 +56,7 @@ impl Rules {
 
     pub(super) fn backlog_ending(&self, mode: &Mode) -> Option<EndCause> {
         let cap = self.backlog.limits(mode).1?;
-        (self.levels.bricks_here() >= cap).then_some(EndCause::BacklogFull)
+        (self.levels.bricks_here >= cap).then_some(EndCause::BacklogFull)
     }
 
     pub(super) fn pay_morale(&mut self, physics: &mut Physics) {

@@ -1,8 +1,48 @@
-//! The end of a match: the last payments, the winners, and the reason in words.
+//! The end of a match: the order of the sides, sudden death, the last payments, the winners, and the reason in words.
 
-use super::state::{Payment, Rules};
+use super::state::{Payment, Rules, SuddenDeath};
 use crate::physics::{Physics, PhysicsState};
 use crate::{EndCause, Event, Mode, Outcome, ScoreCause, Seat, Stats};
+
+/// One more ball comes this often, so that even players who seldom miss are parted.
+const SECONDS_A_BALL: u32 = 10;
+
+impl Rules {
+    /// Gives the ending back, unless the mode has sudden death and first place is shared.
+    pub(super) fn unless_level(&mut self, physics: &mut Physics, cause: EndCause) -> Option<EndCause> {
+        if !physics.mode.sudden_death || self.leaders(physics.mode, physics.state).count() < 2 {
+            return Some(cause);
+        }
+        let elapsed = physics.state.elapsed;
+        let Some(SuddenDeath { since, .. }) = self.sudden_death else {
+            self.sudden_death = Some(SuddenDeath { cause, since: elapsed });
+            physics.emit(Event::SuddenDeath);
+            return None;
+        };
+        if (elapsed - since).is_multiple_of(SECONDS_A_BALL * u32::from(physics.state.physics_hz)) {
+            physics.serve_one_more();
+        }
+        None
+    }
+
+    /// By how long a side stayed in, and then by its score. `None` for an empty seat. Without the key `sides`, each
+    /// player is a side.
+    pub(super) fn rank(&self, mode: &Mode, state: &PhysicsState, seat: Seat) -> Option<u8> {
+        let merit = |side: &[Seat]| {
+            let seated = side.iter().filter(|&&seat| state.player(seat).is_some());
+            seated.map(|&seat| (self.lives.endurance(seat), self.score(seat))).max()
+        };
+        let own = merit(mode.sides().of(seat));
+        state.player(seat).map(|_| 1 + mode.sides().iter().filter(|side| merit(side) > own).count() as u8)
+    }
+
+    /// One seat of each side that is in first place.
+    pub(super) fn leaders(&self, mode: &Mode, state: &PhysicsState) -> impl Iterator<Item = Seat> + use<> {
+        let leads = |&seat: &Seat| self.rank(mode, state, seat) == Some(1);
+        let first_of_side = |seat| mode.sides().of(seat).iter().copied().find(leads);
+        Seat::ALL.map(|seat| first_of_side(seat).filter(|&first| first == seat)).into_iter().flatten()
+    }
+}
 
 /// Whether the players, or the best of them, did what the mode asks.
 fn is_win(cause: EndCause) -> bool {
@@ -13,7 +53,7 @@ impl Rules {
     /// The world calls this too, for the endings that every mode has: `TimeLimit`, `Abandoned` and `Forfeit`.
     pub(crate) fn end(&mut self, physics: &mut Physics, cause: EndCause) {
         self.ended = Some(cause);
-        self.levels.forget_exit();
+        self.levels.exit = None;
         self.pay_morale(physics);
         if is_win(cause) {
             self.pay_time_bonus(physics);
@@ -23,7 +63,7 @@ impl Rules {
     }
 
     fn pay_time_bonus(&mut self, physics: &mut Physics) {
-        let seconds = self.timer.ticks_left(physics.state).unwrap_or(0) / u32::from(physics.state.physics_hz);
+        let seconds = self.ticks_left(physics.state).unwrap_or(0) / u32::from(physics.state.physics_hz);
         let bonus = Payment::new(physics.mode.scoring.second_left.0, ScoreCause::SecondLeft).times(seconds);
         if physics.mode.is_team() {
             return self.scores.pay(physics, None, bonus);
@@ -38,7 +78,7 @@ impl Rules {
         let has_winners = match cause {
             _ if mode.is_team() => is_win(cause),
             EndCause::BacklogFull => false,
-            EndCause::OutOfLives => self.lives.was_contested(),
+            EndCause::OutOfLives => self.lives.contested,
             EndCause::BoardCleared
             | EndCause::TargetsMet
             | EndCause::TimeUp
@@ -62,8 +102,9 @@ impl Rules {
                 .filter(|&seat| has_winners && self.rank(mode, state, seat) == Some(1))
                 .collect(),
             won: mode.is_team().then_some(is_win(cause)),
-            stats: Seat::ALL
-                .map(|seat| Some(Stats { rank: self.rank(mode, state, seat)?, ..self.scores.stats(seat) })),
+            stats: Seat::ALL.map(|seat| {
+                Some(Stats { rank: self.rank(mode, state, seat)?, ..self.scores.stats[seat.index()] })
+            }),
             ticks: state.elapsed,
             sides: mode.named_sides(),
         })

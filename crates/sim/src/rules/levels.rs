@@ -1,7 +1,7 @@
 //! Moving from one level to another.
 
-use super::gates;
 use super::state::{Payment, Rules};
+use super::targets::open_gates;
 use crate::physics::Physics;
 use crate::{CellRole, Event, ScoreCause};
 
@@ -40,6 +40,6 @@ impl Rules {
         let bricks =
             cells.filter(|&(&life, &kind)| life > 0 && physics.mode.kind(kind).role == CellRole::Brick);
         levels.bricks_here = bricks.count() as u32;
-        gates::open(physics, self.targets.done());
+        open_gates(physics, self.targets.done());
     }
 }

@@ -1,8 +1,7 @@
 //! Counting towards targets, and what follows when one is met: its bonus, open gates and a new aim.
 
-use super::gates;
 use super::state::{Payment, Rules};
-use crate::mode::Goal;
+use crate::mode::{Goal, IndexSet};
 use crate::physics::Physics;
 use crate::{Event, Progress, ScoreCause, Seat};
 
@@ -24,7 +23,7 @@ impl Rules {
     }
 
     pub(super) fn count_broken(&mut self, physics: &mut Physics, kind: u8, owner: Option<Seat>) {
-        let (kind, level) = (physics.mode.kind(kind), self.levels.current());
+        let (kind, level) = (physics.mode.kind(kind), self.levels.current);
         self.recount(physics, Credit::Owner(owner), |goal, progress| {
             if matches!(goal, Goal::Break { bricks, .. } if bricks.admits(kind, level)) {
                 progress.count = progress.count.saturating_add(1);
@@ -34,7 +33,7 @@ impl Rules {
 
     /// A brick that arrives is one more to break, where all must be broken.
     pub(super) fn count_arrived(&mut self, physics: &mut Physics) {
-        let (plain, level) = (physics.mode.kind(0), self.levels.current());
+        let (plain, level) = (physics.mode.kind(0), self.levels.current);
         self.recount(physics, Credit::Everyone, |goal, progress| {
             if matches!(goal, Goal::Break { bricks, count: None } if bricks.admits(plain, level)) {
                 progress.goal = progress.goal.saturating_add(1);
@@ -43,7 +42,7 @@ impl Rules {
     }
 
     pub(super) fn count_visits(&mut self, physics: &mut Physics, owner: Option<Seat>) {
-        let visited = self.levels.visited();
+        let visited = self.levels.visited;
         self.recount(physics, Credit::Owner(owner), |goal, progress| {
             if let Goal::Visit { levels, .. } = goal {
                 progress.count = levels.intersection(visited).len() as i32;
@@ -99,9 +98,22 @@ impl Rules {
                     Credit::Owner(owner) => self.scores.pay(physics, owner, bonus),
                     Credit::Everyone => self.scores.pay_everyone(physics, bonus),
                 }
-                gates::open(physics, self.targets.done());
+                open_gates(physics, self.targets.done());
                 self.plan_aim(physics);
             }
+        }
+    }
+}
+
+/// Brings the board up to date with these targets: a gate opens or turns into an exit, and an exit may go. Nothing
+/// becomes solid, so no ball can be caught.
+pub(super) fn open_gates(physics: &mut Physics, done: IndexSet) {
+    for cell in 0..physics.state.grid.kind.len() {
+        let kind = physics.state.grid.kind[cell];
+        match physics.mode.kind_after(kind, done) {
+            Some(same) if same == kind => {}
+            Some(exit) => physics.set_cell(cell as u16, 1, exit),
+            None => physics.set_cell(cell as u16, 0, 0),
         }
     }
 }

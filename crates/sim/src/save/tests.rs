@@ -1,6 +1,6 @@
 //! Whatever bytes are restored, the result is an error or a match that can be played.
 
-use super::format::checksum;
+use super::checksum;
 use crate::{Command, Mode, RestoreError, Seat, Setup, Steering, Strength, Tick, World};
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -4,7 +4,6 @@ use super::*;
 use crate::checker::ViolationKind;
 use crate::geometry::Vector;
 
-const SEAT: Seat = Seat::BOTTOM;
 /// The seat's own ball was 0.
 const ID: BallId = BallId(1);
 

@@ -3,28 +3,26 @@
 //! Places are in the units of a mode file and speeds per second. Expected velocities are per tick: at 120 Hz,
 //! 300 a second is 640 and the paddle's 480 is 1024.
 
-mod bots;
-mod bounces;
 mod checker;
 mod faults;
-mod pickups;
+mod paddles;
 mod power_ups;
 mod scoring;
 mod seats;
-mod serves;
-mod sides;
-mod smash;
-mod tight_boards;
 
 use crate::geometry::{Disc, vector};
 use crate::physics::BallState;
 use crate::{
-    BallId, Checker, Command, Event, Mode, PowerUp, Seat, Setup, Steering, Surface, Tick, UNIT, Update, World,
+    BallId, Checker, Command, Event, Mode, PowerUp, Seat, Setup, Steering, Surface, Tick, UNIT, Update,
+    Violation, World,
 };
 use std::sync::Arc;
 
 /// A column, a row, and what a map has there.
 type Cell = (usize, usize, char);
+
+/// The seat of a scenario that needs only one.
+const SEAT: Seat = Seat::BOTTOM;
 
 /// Out of the way of every scenario, it keeps the board from being cleared.
 const SPARE_BRICK: Cell = (14, 3, '9');
@@ -48,19 +46,15 @@ struct Scenario {
 impl Scenario {
     /// These cells in the default arena, with these seats taken, no balls, and no power-ups by chance.
     fn new(cells: &[Cell], seats: &[Seat]) -> Scenario {
-        Scenario::at(120, cells, seats)
-    }
-
-    fn at(physics_hz: u16, cells: &[Cell], seats: &[Seat]) -> Scenario {
-        Scenario::with_keys_at(physics_hz, "", cells, seats)
+        Scenario::at(120, "", cells, seats)
     }
 
     /// As [`Scenario::new`], with these lines at the top of the mode file.
     fn with_keys(keys: &str, cells: &[Cell], seats: &[Seat]) -> Scenario {
-        Scenario::with_keys_at(120, keys, cells, seats)
+        Scenario::at(120, keys, cells, seats)
     }
 
-    fn with_keys_at(physics_hz: u16, keys: &str, cells: &[Cell], seats: &[Seat]) -> Scenario {
+    fn at(physics_hz: u16, keys: &str, cells: &[Cell], seats: &[Seat]) -> Scenario {
         let text = Scenario::mode_text(&[cells, &[SPARE_BRICK]].concat());
         let mut scenario = Scenario::of(&format!("{keys}\n{text}"), physics_hz, 1, seats);
         scenario.edit(|world| world.state.balls.clear());
@@ -126,12 +120,17 @@ impl Scenario {
         self.apply(Command::Steer { seat, steering });
     }
 
+    fn step(&mut self) -> Result<(), Violation> {
+        self.world.step(&mut self.log);
+        let updates = &self.log[std::mem::replace(&mut self.checked, self.log.len())..];
+        self.checker.check(&self.world, updates)
+    }
+
     #[track_caller]
     fn run(&mut self, ticks: u32) {
         for _ in 0..ticks {
-            self.world.step(&mut self.log);
-            let updates = &self.log[std::mem::replace(&mut self.checked, self.log.len())..];
-            assert_eq!(self.checker.check(&self.world, updates), Ok(()), "{updates:?}");
+            let before = self.checked;
+            assert_eq!(self.step(), Ok(()), "{:?}", &self.log[before..]);
         }
     }
 

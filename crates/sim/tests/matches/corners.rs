@@ -57,7 +57,7 @@ impl Count {
 
 /// Over matches between bots, on the ticks that have one contact.
 fn count(sim_version: u32, physics_hz: u16) -> Count {
-    let (mode, mut count) = (classic(), Count::default());
+    let (mode, mut count) = (built_in("classic"), Count::default());
     for seed in 0..100 {
         let mut world = in_version(sim_version, &mode, physics_hz, seed, [Strength::Normal; 4]);
         while !world.is_over() {

@@ -1,11 +1,8 @@
 //! Whole matches, through the crate's public surface.
 
-mod allocation;
 mod corners;
 mod determinism;
-mod fairness;
 mod invariants;
-mod resuming;
 
 use brickpong_sim::{
     Checker, Command, Mode, Outcome, SIM_VERSION, Seat, Setup, Steering, Strength, Tick, Update, World,
@@ -16,8 +13,8 @@ use std::sync::Arc;
 
 const STRENGTHS: [Strength; 3] = [Strength::Easy, Strength::Normal, Strength::Hard];
 
-fn classic() -> Arc<Mode> {
-    Arc::new(Mode::built_in().into_iter().find(|mode| mode.name() == "classic").unwrap())
+fn built_in(name: &str) -> Arc<Mode> {
+    Arc::new(Mode::built_in().into_iter().find(|mode| mode.name() == name).unwrap())
 }
 
 fn with_bots(mode: &Arc<Mode>, physics_hz: u16, seed: u64, bots: [Strength; 4]) -> World {

@@ -9,11 +9,8 @@ mod files;
 #[path = "../../../protocol/tests/generated/mod.rs"]
 mod generated;
 mod invent;
-mod key_reference;
 mod maps;
 mod parser_properties;
 mod play_properties;
 #[path = "../../../protocol/tests/generated/reference.rs"]
 mod reference;
-mod skill;
-mod warnings;

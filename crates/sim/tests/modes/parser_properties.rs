@@ -10,39 +10,13 @@ use proptest::test_runner::RngSeed;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-const SCRAPS: &[&str] = &[
-    "",
-    "\n",
-    "\"",
-    "\"\"\"",
-    "'",
-    "[",
-    "]",
-    "[[",
-    "{",
-    "}",
-    "=",
-    ".",
-    ",",
-    "#",
-    "-",
-    "0",
-    "9",
-    "99999999999999999999",
-    "1e999",
-    "nan",
-    "é",
-    "\u{0}",
-    "\\ud800",
-    "\t",
-    " ",
-    "G",
-    "K",
-    "null",
-    "true",
-    "07:00:00",
-    "[[levels]]\n",
-];
+/// What a slip leaves in a file: nothing, one character, or a word.
+fn scrap() -> impl Strategy<Value = String> {
+    prop_oneof![
+        2 => r#"[\n\t\x00 "'\[\]{}=.,#09GKé-]?"#,
+        1 => r#""""|\[\[|\[\[levels\]\]\n|9{20}|1e999|nan|\\ud800|null|true|07:00:00"#,
+    ]
+}
 
 fn assert_answers(source: &[u8]) {
     match Mode::parse(source, "fuzz") {
@@ -75,7 +49,7 @@ proptest! {
     }
 
     #[test]
-    fn a_good_file_with_slips(sample in select(samples()), slips in vec((any::<Index>(), 0..6usize, select(SCRAPS)), 1..4)) {
+    fn a_good_file_with_slips(sample in select(samples()), slips in vec((any::<Index>(), 0..6usize, scrap()), 1..4)) {
         let mut source = sample.into_bytes();
         for (place, cut, scrap) in slips {
             let start = place.index(source.len());

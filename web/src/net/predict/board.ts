@@ -5,7 +5,7 @@ import { closingAtFirstTouch, gap, overlaps, path, squared } from './geometry.js
 /** A column and a row. Those beyond the grid are the arena's walls. */
 export type Square = Point;
 
-/** A ball against bricks, gates and walls: the copy of the server's `contact/cells.rs` and `reflection.rs`. */
+/** A ball against bricks, gates and walls: the copy of `rebound` in the server's `contact.rs`. */
 export class Board {
   grid;
   #arena;

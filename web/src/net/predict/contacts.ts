@@ -7,7 +7,7 @@ import { SMASHED, isSmashed } from '../smash.js';
 import { copySnapshot } from '../view.js';
 import { smashed, touch } from './paddle.js';
 
-/** What the balls of a forecast meet: the copy of the server's `physics/flight.rs`, `walls.rs` and `smash.rs`. */
+/** What the balls of a forecast meet: the copy of the server's `physics/flight.rs`, and of its smash. */
 export class Contacts {
   #setup;
   #state;

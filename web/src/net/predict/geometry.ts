@@ -46,7 +46,7 @@ export const willOverlap = (rect: Rect, disc: Disc): boolean =>
 
 /**
  * Positive if x closes the gap faster than y where the ball first touches the box, negative if slower, else 0.
- * The server's `contact/reflection.rs` derives it. The products are too large for a double.
+ * The server's `contact.rs` derives it. The products are too large for a double.
  */
 export function closingAtFirstTouch(
   { left, top, right, bottom }: Rect,

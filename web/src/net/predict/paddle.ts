@@ -1,4 +1,4 @@
-// How a paddle moves and returns a ball: the copy of the server's `contact/paddle.rs`.
+// How a paddle moves and returns a ball: the copy of `PaddleCollider` in the server's `contact.rs`.
 
 import type { MatchSetup, Steering } from '../scene.js';
 import type { Arena, Pickup, Player } from '../../../types/wire';

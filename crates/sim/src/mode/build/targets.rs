@@ -1,6 +1,6 @@
 //! The file's targets, resolved and put into words.
 
-use super::names::Names;
+use super::legend::Names;
 use crate::mode::fault::Diagnostics;
 use crate::mode::file::{ByPlayers, Count, ModeFile, TargetEntry, TargetType};
 use crate::mode::{BrickFilter, Goal, IndexSet, Target};

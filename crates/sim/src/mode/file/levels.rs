@@ -1,7 +1,6 @@
 //! The lists of targets and levels.
 
-use super::limits::LONGEST_NAME;
-use super::values::{Count, MapText, Points};
+use super::values::{Count, LONGEST_NAME, MapText, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -4,6 +4,7 @@ use super::values::{ByPlayers, Decimal, Points};
 use crate::Strength;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 use std::collections::BTreeMap;
 
 /// What a room does unless its host says otherwise.
@@ -17,29 +18,20 @@ pub(crate) struct Bots {
 }
 
 /// A clock that runs down. Without one, time is counted and never runs out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, SmartDefault, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Timer {
     /// The time on a full clock: one number, or a list for one to four players.
+    #[default(ByPlayers::Same(180))]
     pub seconds: ByPlayers<1800>,
     /// The clock is refilled on the first entry to each level.
     pub per_level: bool,
     /// `end` ends the match. `lose_life` costs a life and winds the clock again.
+    #[default(OnExpire::End)]
     pub on_expire: OnExpire,
     /// The time that a shield buys when it cancels an expiry. A full clock if left out. With 0 it cancels none.
     #[schemars(range(min = 0, max = 1800))]
     pub shield_seconds: Option<u32>,
-}
-
-impl Default for Timer {
-    fn default() -> Timer {
-        Timer {
-            seconds: ByPlayers::Same(180),
-            per_level: false,
-            on_expire: OnExpire::End,
-            shield_seconds: None,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -50,31 +42,29 @@ pub(crate) enum OnExpire {
 }
 
 /// A player with no lives left is out. A team with none left has lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, SmartDefault, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Lives {
     /// Each player's lives, or the team's: one number, or a list for one to four players.
+    #[default(ByPlayers::Same(3))]
     pub count: ByPlayers<999>,
     /// A miss costs a life.
+    #[default(true)]
     pub lose_on_miss: bool,
 }
 
-impl Default for Lives {
-    fn default() -> Lives {
-        Lives { count: ByPlayers::Same(3), lose_on_miss: true }
-    }
-}
-
 /// Points by event. Any other key is an event of your own, for a legend entry to name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(extend("maxProperties" = 128))]
 pub(crate) struct Scoring {
     /// Breaking a brick. Its starting life if left out.
     pub brick: Option<Points>,
     /// Your ball reaches a rival's wall.
+    #[default(Points(1))]
     pub goal: Points,
     /// A ball reaches your wall.
+    #[default(Points(-1))]
     pub concede: Points,
     /// Your paddle returns a ball.
     pub save: Points,
@@ -92,25 +82,8 @@ pub(crate) struct Scoring {
     pub own: BTreeMap<String, Points>,
 }
 
-impl Default for Scoring {
-    fn default() -> Scoring {
-        Scoring {
-            brick: None,
-            goal: Points(1),
-            concede: Points(-1),
-            save: Points(0),
-            power_up: Points(0),
-            knockout: Points(0),
-            level_visit: Points(0),
-            target_complete: Points(0),
-            second_left: Points(0),
-            own: BTreeMap::new(),
-        }
-    }
-}
-
 /// A last phase that hurries the match to its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, SmartDefault, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Finale {
     /// It starts when this many bricks are left. 10 if `after_seconds` is left out too.
@@ -121,39 +94,40 @@ pub(crate) struct Finale {
     pub after_seconds: Option<u32>,
     /// Every brick with more life than this drops to it.
     #[schemars(range(min = 1, max = 99))]
+    #[default(1)]
     pub brick_life: u8,
     /// Each player is served this many more balls.
     #[schemars(range(min = 0, max = 7))]
+    #[default(1)]
     pub extra_balls: u8,
     /// Bricks pay this many times their points.
     #[schemars(range(min = 1, max = 10))]
+    #[default(1)]
     pub multiplier: u8,
 }
 
-impl Default for Finale {
-    fn default() -> Finale {
-        Finale { bricks: None, after_seconds: None, brick_life: 1, extra_balls: 1, multiplier: 1 }
-    }
-}
-
 /// Bricks that keep coming. The bricks on the board are the backlog.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Arrivals {
     /// The chance each second that a brick arrives.
     #[schemars(range(min = 0, max = 1))]
+    #[default(Decimal(500))]
     pub chance: Decimal,
     /// The fewest hits that it takes.
     #[schemars(range(min = 1, max = 99))]
+    #[default(1)]
     pub life_min: u8,
     /// The most hits that it takes.
     #[schemars(range(min = 1, max = 99))]
+    #[default(1)]
     pub life_max: u8,
     /// When the peak hour starts on the game clock, such as "7:00".
     #[schemars(length(min = 1, max = 8))]
     pub peak_hour: Option<String>,
     /// Added to `chance` in the peak hour.
     #[schemars(range(min = 0, max = 1))]
+    #[default(Decimal(250))]
     pub peak_chance: Decimal,
     /// Morale falls while the backlog is over this: one number, or a list for one to four players.
     pub threshold: Option<ByPlayers<1000>>,
@@ -161,46 +135,28 @@ pub(crate) struct Arrivals {
     pub cap: Option<ByPlayers<1000>>,
     /// Morale at the start.
     #[schemars(range(min = 1, max = 10000))]
+    #[default(100)]
     pub morale: u32,
     /// What morale falls by each second.
     #[schemars(range(min = 0, max = 1000))]
+    #[default(2)]
     pub morale_loss: u32,
     /// Paid at the end for each unit of morale left.
     #[schemars(range(min = 0, max = 10000))]
+    #[default(1)]
     pub morale_points: u32,
 }
 
-impl Default for Arrivals {
-    fn default() -> Arrivals {
-        Arrivals {
-            chance: Decimal(500),
-            life_min: 1,
-            life_max: 1,
-            peak_hour: None,
-            peak_chance: Decimal(250),
-            threshold: None,
-            cap: None,
-            morale: 100,
-            morale_loss: 2,
-            morale_points: 1,
-        }
-    }
-}
-
 /// The time of day in the game's story.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct GameClock {
     /// What it shows at the start.
     #[schemars(length(min = 1, max = 8))]
+    #[default("6:00")]
     pub start: String,
     /// How fast it runs.
     #[schemars(range(min = 0.01, max = 60))]
+    #[default(Decimal::whole(3))]
     pub minutes_per_second: Decimal,
-}
-
-impl Default for GameClock {
-    fn default() -> GameClock {
-        GameClock { start: "6:00".to_owned(), minutes_per_second: Decimal::whole(3) }
-    }
 }

@@ -1,10 +1,18 @@
-//! Values that a mode file writes in a way of its own.
+//! Values that a mode file writes in a way of its own, and the limits that several of its parts share.
 
 use crate::SEATS;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt;
+
+/// In characters.
+pub(crate) const LONGEST_NAME: usize = 40;
+
+pub(crate) const MOST_LEVELS: usize = 16;
+
+/// Along a wall.
+pub(crate) const MOST_CELLS: usize = 32;
 
 /// A number that may have a fraction, kept in thousandths so that no float reaches a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

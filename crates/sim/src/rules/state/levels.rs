@@ -38,22 +38,6 @@ impl Levels {
         }
     }
 
-    pub(crate) fn current(&self) -> u8 {
-        self.current
-    }
-
-    pub(crate) fn visited(&self) -> IndexSet {
-        self.visited
-    }
-
-    pub(crate) fn bricks_here(&self) -> u32 {
-        self.bricks_here
-    }
-
-    pub(crate) fn bricks_left(&self) -> u32 {
-        self.bricks_left
-    }
-
     /// A level's cells as they stand. `None` if they are yet to be generated.
     pub(crate) fn grid<'a>(&'a self, physics: &'a Physics, level: u8) -> Option<&'a Grid> {
         match usize::from(level) {
@@ -87,10 +71,6 @@ impl Levels {
         if self.bricks_here == 0 && self.exit.is_none() {
             self.exit = mode.levels[usize::from(self.current)].next.map(|next| (next, owner));
         }
-    }
-
-    pub(crate) fn forget_exit(&mut self) {
-        self.exit = None;
     }
 
     pub(crate) fn validate(&self, mode: &Mode, state: &PhysicsState) -> Result<(), &'static str> {

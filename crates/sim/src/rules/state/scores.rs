@@ -41,10 +41,6 @@ impl Scores {
         self.by_seat[seat.index()]
     }
 
-    pub(crate) fn stats(&self, seat: Seat) -> Stats {
-        self.stats[seat.index()]
-    }
-
     pub(crate) fn save(&mut self, physics: &mut Physics, seat: Seat) {
         count(&mut self.stats[seat.index()].saves);
         self.pay(physics, Some(seat), Payment::new(physics.mode.scoring.save.0, ScoreCause::Save));

@@ -1,9 +1,10 @@
 use super::*;
 use crate::UNIT;
+use crate::board::Board;
 use crate::geometry::{Disc, vector};
 
 /// A hall with a side room, and a cellar whose door needs the side room's key.
-pub(super) const HOUSE: &str = "
+const HOUSE: &str = "
     team = true
     timer = { seconds = 10, per_level = true }
     scoring = { level_visit = 50 }
@@ -87,4 +88,75 @@ fn a_brick_that_breaks_on_the_tick_of_an_exit_still_counts() {
     game.world.physics(&mut game.updates).0.pending.push_back(exit);
     game.smash("key", A);
     assert_eq!((game.meters().level, game.progress(0)), (0, (1, 1, true)));
+}
+
+impl Game {
+    /// The labels of the cells that bots most want to hit.
+    fn favourites(&self) -> Vec<&str> {
+        let board = Board { mode: &self.world.mode, grid: self.world.grid() };
+        let cells = (0..).zip(&board.grid.life).filter(|(_, life)| **life > 0).map(|(cell, _)| cell);
+        let worth = |&cell: &u16| self.world.rules.worth_aiming_at(board, cell);
+        let most = cells.clone().map(|cell| worth(&cell)).max();
+        let label = |cell| board.mode.kind(board.grid.kind[usize::from(cell)]).label.as_deref().unwrap_or("");
+        let mut labels: Vec<_> = cells.filter(|cell| Some(worth(cell)) == most).map(label).collect();
+        labels.dedup();
+        labels
+    }
+}
+
+#[test]
+fn bots_go_for_the_key_and_then_for_the_way_on() {
+    let mut game = Game::new(HOUSE, &[A]);
+    assert_eq!(game.favourites(), ["side"]);
+    game.exit_to("side", A);
+    assert_eq!(game.favourites(), ["key"]);
+    game.smash("key", A);
+    assert_eq!(game.favourites(), ["hall"]);
+    game.exit_to("hall", A);
+    assert_eq!(game.favourites(), ["cellar"]);
+}
+
+#[test]
+fn bots_leave_the_keys_that_are_no_longer_needed() {
+    let mut game = Game::new(HEIST, &[A]);
+    (0..3).for_each(|_| game.smash("key", A));
+    assert_eq!(game.favourites(), ["gold"]);
+}
+
+#[test]
+fn the_finale_weakens_bricks_serves_balls_and_multiplies_starting_life() {
+    let file = "levels = [{ map = '5719#' }]\nfinale = { bricks = 3, brick_life = 2, multiplier = 3 }";
+    let mut game = Game::new(file, &[A, B]);
+    game.ticks(1);
+    assert!(!game.meters().finale);
+    game.smash("", A);
+    let lives: Vec<_> = game.world.grid().life.iter().copied().filter(|&life| life > 0).collect();
+    assert_eq!((game.meters().finale, lives), (true, vec![2, 1, 2, 1]));
+    let owners: Vec<_> = game.world.snapshot().balls.iter().map(|ball| ball.owner).collect();
+    assert_eq!(owners, [Some(A), Some(B)]);
+    game.smash("", A);
+    assert_eq!(game.payments(), [(ScoreCause::Brick, 5), (ScoreCause::Brick, 21)]);
+}
+
+#[test]
+fn a_finale_by_the_clock_serves_whole_rounds_within_the_cap() {
+    let file = "balls.count_cap = 8\npower_ups.chance = 0\nfinale = { after_seconds = 1, extra_balls = 3 }";
+    let mut game = Game::new(file, &[A, B, C]);
+    (0..59).for_each(|_| game.world.step(&mut game.updates));
+    assert_eq!((game.meters().finale, game.world.state.balls.len()), (false, 3));
+    (0..5).for_each(|_| game.world.step(&mut game.updates));
+    assert_eq!((game.meters().finale, game.world.state.balls.len()), (true, 6));
+}
+
+#[test]
+fn the_finale_counts_the_bricks_of_every_level_and_follows_the_players() {
+    let file =
+        "finale.bricks = 2\nlegend.E.exit = 'b'\nlevels = [{ map = '1E' }, { name = 'b', map = '88' }]";
+    let mut game = Game::new(file, &[A]);
+    game.ticks(1);
+    assert!(!game.meters().finale);
+    game.smash("", A);
+    game.exit_to("b", A);
+    assert_eq!(game.world.grid().life.iter().max(), Some(&1));
+    assert_eq!(game.world.state.balls.len(), 2);
 }

@@ -1,13 +1,10 @@
 //! Each rule by itself. The balls are taken away, and a test says what happens.
 
-mod aim;
 mod arrivals;
-mod finale;
 mod levels;
 mod lives;
 mod scoring;
 mod targets;
-mod timer;
 
 use crate::physics::PhysicsEvent;
 use crate::{

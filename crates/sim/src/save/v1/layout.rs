@@ -62,7 +62,8 @@ pub(super) enum Seat {
 pub(super) struct Player {
     pub position: i32,
     pub velocity: i32,
-    pub steering: Steering,
+    #[serde(with = "Steering")]
+    pub steering: crate::Steering,
     pub length: i32,
     pub lives: Option<u16>,
     pub shield: bool,
@@ -72,7 +73,8 @@ pub(super) struct Player {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Steering {
+#[serde(remote = "crate::Steering")]
+enum Steering {
     Stop,
     Lower,
     Raise,
@@ -81,14 +83,17 @@ pub(super) enum Steering {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Bot {
-    pub strength: Strength,
+    #[serde(with = "Strength")]
+    pub strength: crate::Strength,
     pub wait: u16,
-    pub plan: Steering,
+    #[serde(with = "Steering")]
+    pub plan: crate::Steering,
     pub chase: Option<(u32, i32)>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Strength {
+#[serde(remote = "crate::Strength")]
+enum Strength {
     Easy,
     Normal,
     Hard,

@@ -5,11 +5,9 @@ use crate::geometry::{Disc, vector};
 use crate::mode::IndexSet;
 use crate::physics::{BallState, BotState, IdleTicks, PhysicsState, PlayerState};
 use crate::random::Random;
-use crate::rules::state::{Backlog, Finale, Levels, Lives, Rules, Scores, StoredLevel, Targets, Timer};
-use crate::version::Version;
-use crate::{
-    BallId, EndCause, Grid, Paddle, PickupId, Progress, Seat, Standing, Stats, Steering, Strength, Tick,
-};
+use crate::rules::state::{Backlog, Finale, Levels, Lives, Rules, Scores, StoredLevel, Targets};
+use crate::setup::Version;
+use crate::{BallId, EndCause, Grid, Paddle, PickupId, Progress, Seat, Standing, Stats, Tick};
 
 /// The result is not yet validated.
 pub(crate) fn restore(saved: v1::Match, version: Version) -> (PhysicsState, Rules) {
@@ -63,7 +61,7 @@ fn player(saved: v1::Player) -> PlayerState {
     let v1::Player { position, velocity, length, lives, shield, out, .. } = saved;
     PlayerState {
         paddle: Paddle { position, velocity },
-        steering: steering(saved.steering),
+        steering: saved.steering,
         standing: Standing { length, lives, shield, out },
         resized_until: saved.wide_until.map(Tick),
         swing: None,
@@ -73,13 +71,7 @@ fn player(saved: v1::Player) -> PlayerState {
 
 fn bot(saved: v1::Bot) -> BotState {
     let chase = saved.chase.map(|(id, velocity)| (BallId(id), velocity));
-    BotState {
-        strength: strength(saved.strength),
-        wait: saved.wait,
-        plan: steering(saved.plan),
-        chase,
-        swing_at: None,
-    }
+    BotState { strength: saved.strength, wait: saved.wait, plan: saved.plan, chase, swing_at: None }
 }
 
 fn rules(saved: v1::Rules) -> Rules {
@@ -91,7 +83,7 @@ fn rules(saved: v1::Rules) -> Rules {
         targets: Targets(saved.targets.into_iter().map(progress).collect()),
         levels: levels(saved.levels),
         lives: Lives { team: saved.team_lives, out_since: saved.out_since, contested: saved.contested },
-        timer: Timer { deadline: saved.deadline },
+        deadline: saved.deadline,
         backlog: Backlog { morale: saved.morale, players: saved.backlog_players },
         finale: Finale { begun: saved.finale_begun, balls_due: saved.finale_balls_due },
         aim_exits: IndexSet(saved.aim_exits),
@@ -117,23 +109,6 @@ fn levels(saved: v1::Levels) -> Levels {
 
 fn seat(saved: v1::Seat) -> Seat {
     Seat::ALL[saved as usize]
-}
-
-fn steering(steering: v1::Steering) -> Steering {
-    match steering {
-        v1::Steering::Stop => Steering::Stop,
-        v1::Steering::Lower => Steering::Lower,
-        v1::Steering::Raise => Steering::Raise,
-        v1::Steering::Target(position) => Steering::Target(position),
-    }
-}
-
-fn strength(strength: v1::Strength) -> Strength {
-    match strength {
-        v1::Strength::Easy => Strength::Easy,
-        v1::Strength::Normal => Strength::Normal,
-        v1::Strength::Hard => Strength::Hard,
-    }
 }
 
 fn end_cause(cause: v1::EndCause) -> EndCause {

@@ -3,7 +3,7 @@
 use super::layout as v1;
 use crate::physics::{BallState, BotState, PhysicsState, PlayerState};
 use crate::rules::state::{Levels, Rules};
-use crate::{EndCause, Grid, Progress, Seat, Stats, Steering, Strength};
+use crate::{EndCause, Grid, Progress, Seat, Stats};
 
 pub(crate) fn save<'a>(state: &'a PhysicsState, live: &'a Rules) -> v1::Match<'a> {
     v1::Match { physics: physics(state), rules: rules(live) }
@@ -50,7 +50,7 @@ fn player(player: PlayerState) -> v1::Player {
     v1::Player {
         position: player.paddle.position,
         velocity: player.paddle.velocity,
-        steering: steering(player.steering),
+        steering: player.steering,
         length: player.standing.length,
         lives: player.standing.lives,
         shield: player.standing.shield,
@@ -62,7 +62,7 @@ fn player(player: PlayerState) -> v1::Player {
 
 fn bot(bot: BotState) -> v1::Bot {
     let chase = bot.chase.map(|(id, velocity)| (id.0, velocity));
-    v1::Bot { strength: strength(bot.strength), wait: bot.wait, plan: steering(bot.plan), chase }
+    v1::Bot { strength: bot.strength, wait: bot.wait, plan: bot.plan, chase }
 }
 
 fn rules(rules: &Rules) -> v1::Rules<'_> {
@@ -77,7 +77,7 @@ fn rules(rules: &Rules) -> v1::Rules<'_> {
         team_lives: rules.lives.team,
         out_since: rules.lives.out_since,
         contested: rules.lives.contested,
-        deadline: rules.timer.deadline,
+        deadline: rules.deadline,
         morale: rules.backlog.morale,
         backlog_players: rules.backlog.players,
         finale_begun: rules.finale.begun,
@@ -100,23 +100,6 @@ fn levels(levels: &Levels) -> v1::Levels<'_> {
 
 fn seat(seat: Seat) -> v1::Seat {
     [v1::Seat::Right, v1::Seat::Top, v1::Seat::Left, v1::Seat::Bottom][seat.index()]
-}
-
-fn steering(steering: Steering) -> v1::Steering {
-    match steering {
-        Steering::Stop => v1::Steering::Stop,
-        Steering::Lower => v1::Steering::Lower,
-        Steering::Raise => v1::Steering::Raise,
-        Steering::Target(position) => v1::Steering::Target(position),
-    }
-}
-
-fn strength(strength: Strength) -> v1::Strength {
-    match strength {
-        Strength::Easy => v1::Strength::Easy,
-        Strength::Normal => v1::Strength::Normal,
-        Strength::Hard => v1::Strength::Hard,
-    }
 }
 
 fn end_cause(cause: EndCause) -> v1::EndCause {
