@@ -137,10 +137,11 @@ async function compilePage(lent, urls, isDev) {
   };
 }
 
-/** Gives the text of each file, by its path. */
+/** Gives the contents of each file, by its path. */
 export async function bundle(isDev = false) {
   const files = {
     'icon.svg': read('src/icon.svg'),
+    'preview.png': readFileSync(join(WEB, 'src/preview.png')),
     'app.webmanifest': read('src/app.webmanifest'),
     'preact-license.txt': read('node_modules/preact/LICENSE'),
   };

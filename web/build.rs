@@ -23,13 +23,18 @@ fn main() -> Result<()> {
     Ok(fs::write(out.join("files.rs"), format!("&[{}]", rows.concat()))?)
 }
 
+/// The server writes the page's title, and compresses all up to there for each request.
+fn after_title(page: &[u8]) -> Result<&[u8]> {
+    Ok(str::from_utf8(page)?.split_once("</title>").context("the page has no title")?.1.as_bytes())
+}
+
 /// Writes the gzipped copy, and returns the Rust expression of the file's `Embedded`.
 fn row(name: &str, out: &Path) -> Result<String> {
     let source = std::path::absolute(Path::new("dist").join(name))?;
     let body = fs::read(&source)?;
     let tag: String = Sha256::digest(&body)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
     let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
-    gzip.write_all(&body)?;
+    gzip.write_all(if name == "index.html" { after_title(&body)? } else { &body })?;
     let gzipped = out.join(name.replace('/', "-") + ".gz");
     fs::write(&gzipped, gzip.finish()?)?;
     Ok(format!(

@@ -26,12 +26,14 @@ spec:
           image: registry.example.com/brickpong:0.1.1
           ports:
             - { name: http, containerPort: 8080 }
+            - { name: datagrams, containerPort: 8080, protocol: UDP }
           env:
-            - name: POD_IP
+            # IPv4 and IPv6. On a kernel that was booted without IPv6, leave this out.
+            - name: BRICKPONG_LISTEN
+              value: '[::]:8080'
+            - name: BRICKPONG_ADVERTISE
               valueFrom:
                 fieldRef: { fieldPath: status.podIP }
-            - name: BRICKPONG_ADVERTISE
-              value: $(POD_IP):8080
             - name: BRICKPONG_DATABASE
               valueFrom:
                 secretKeyRef: { name: brickpong, key: database }
@@ -71,6 +73,7 @@ spec:
   selector: { app: brickpong }
   ports:
     - { name: http, port: 80, targetPort: http }
+    - { name: datagrams, port: 8080, targetPort: datagrams, protocol: UDP }
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

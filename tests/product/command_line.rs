@@ -25,6 +25,8 @@ fn a_mistake_gets_one_clear_line() {
         (&["--config", "absent.toml"], 2, "absent.toml"),
         (&["--listen", "0", "--modes", "absent"], 1, "absent"),
         (&["--listen", "0", "--database", "mysql://me:secret@host"], 1, "sqlite:PATH"),
+        (&["--listen", "0", "--database", "sqlite::memory:", "--about", "absent.md"], 1, "absent.md"),
+        (&["--site-name", " "], 2, "1 to 60"),
         (&["replay", "Cargo.toml"], 1, "not a brickpong replay"),
         (&["serev"], 2, "'serve'"),
     ] {
@@ -65,7 +67,9 @@ async fn a_flag_overrides_the_environment_which_overrides_the_file() {
 
 #[test]
 fn help_has_examples_and_the_version_and_completions_print() {
-    for command in ["", "serve", "load", "simulate", "check", "replay", "completions"] {
+    for command in
+        ["", "serve", "load", "simulate", "check", "replay", "backup", "restore", "completions", "man"]
+    {
         let (exit, said) = run(&format!("{command} --help").split_whitespace().collect::<Vec<_>>());
         assert!(exit == 0 && said.contains("Example"), "{command}: {said}");
     }

@@ -20,7 +20,8 @@ async fn the_page_is_compressed_cacheable_and_under_a_strict_policy() {
         policy.starts_with("default-src 'none'; script-src 'self' 'sha256-") && !policy.contains("unsafe")
     );
     assert_eq!((page.header("cache-control"), page.header("content-encoding")), (Some("no-cache"), None));
-    assert_eq!(asking("if-none-match", page.header("etag").unwrap()).get("/").await.unwrap().status, 304);
+    let cached = asking("if-none-match", page.header("etag").unwrap());
+    assert_eq!(cached.get("/?room=BCDFGH").await.unwrap().status, 304);
 
     let text = page.text();
     let script = text.split('"').find(|part| part.starts_with("chunks/")).unwrap();

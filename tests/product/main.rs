@@ -30,6 +30,7 @@ mod rooms;
 mod seated_programs;
 mod shared_modes;
 mod signals;
+mod site;
 mod slow_clients;
 mod support;
 mod traffic;

@@ -11,7 +11,7 @@ test('the committed bundle is current', () => {
   const committed = readdirSync(new URL('../../web/dist', import.meta.url), { recursive: true });
   const paths = new Set([...committed.filter((path) => path !== 'chunks'), ...Object.keys(files)]);
   const stale = [...paths].filter(
-    (path) => !committed.includes(path) || read(`web/dist/${path}`) !== files[path],
+    (path) => !committed.includes(path) || read(`web/dist/${path}`) !== String(files[path]),
   );
   assert.deepEqual(stale, [], 'web/dist is stale. Run `npm --prefix web run build`.');
 });

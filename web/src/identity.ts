@@ -67,8 +67,11 @@ export async function keepKey() {
   if (profile?.name) setPlayerName(profile.name);
 }
 
+/** A link's `?name=` holds for this visit only, so that no link can rename someone for good. */
+const linkedName = new URLSearchParams(globalThis.location?.search).get('name') ?? '';
+
 /** Also kept here, so that it lasts as long as the page where the browser stores nothing. */
-let name = loadItem('name') ?? '';
+let name = [...linkedName.trim()].slice(0, 32).join('') || (loadItem('name') ?? '');
 
 /** The name that the player last gave. It may be empty. */
 export const playerName = () => name.trim();

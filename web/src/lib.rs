@@ -15,8 +15,11 @@ const HTML: &str = "text/html; charset=utf-8";
 #[derive(Debug)]
 pub struct Asset {
     pub content_type: &'static str,
-    /// A digest of the body.
+    /// A digest of the file.
     pub tag: Cow<'static, str>,
+    /// Of the players' page: all that comes before its `<title>`. Its body is then what comes after, and the server
+    /// puts the site's own title and tags between.
+    pub opening: Option<String>,
     pub body: Cow<'static, [u8]>,
     pub gzipped: Option<&'static [u8]>,
     /// The path changes whenever the body does, so the file may be cached for ever.
@@ -50,13 +53,25 @@ pub fn console() -> Option<Asset> {
 
 fn find(path: &str, folder: Option<&Path>) -> Option<Asset> {
     let (name, content_type) = match path {
-        "" => ("index.html", HTML),
+        "" => return load("index.html", HTML, "index.csp", folder).and_then(without_title),
+        "preview.png" => (path, "image/png"),
         "icon.svg" => (path, "image/svg+xml"),
         "app.webmanifest" => (path, "application/manifest+json"),
         _ if is_chunk(path) => (path, "text/javascript; charset=utf-8"),
         _ => return None,
     };
     load(name, content_type, "index.csp", folder)
+}
+
+fn without_title(mut page: Asset) -> Option<Asset> {
+    let (opening, rest) = str::from_utf8(&page.body).ok()?.split_once("<title>brickpong</title>")?;
+    let start = page.body.len() - rest.len();
+    page.opening = Some(opening.to_owned());
+    page.body = match page.body {
+        Cow::Borrowed(body) => body[start..].into(),
+        Cow::Owned(mut body) => body.split_off(start).into(),
+    };
+    Some(page)
 }
 
 fn is_chunk(path: &str) -> bool {
@@ -72,7 +87,15 @@ fn load(name: &str, content_type: &'static str, policy: &str, folder: Option<&Pa
         let mut hasher = DefaultHasher::new();
         body.hash(&mut hasher);
         let tag = format!("{:x}", hasher.finish()).into();
-        return Some(Asset { content_type, tag, body: body.into(), gzipped: None, immutable, policy });
+        return Some(Asset {
+            content_type,
+            tag,
+            opening: None,
+            body: body.into(),
+            gzipped: None,
+            immutable,
+            policy,
+        });
     }
     let embedded = |name| FILES.iter().find(|file| file.name == name);
     let &Embedded { tag, body, gzipped, .. } = embedded(name)?;
@@ -80,6 +103,7 @@ fn load(name: &str, content_type: &'static str, policy: &str, folder: Option<&Pa
     Some(Asset {
         content_type,
         tag: tag.into(),
+        opening: None,
         body: body.into(),
         gzipped: Some(gzipped),
         immutable,
@@ -102,7 +126,7 @@ mod tests {
 
     #[test]
     fn every_asset_is_the_same_embedded_gzipped_and_from_a_folder() {
-        for path in ["", "icon.svg", "app.webmanifest"].into_iter().chain(chunks()) {
+        for path in ["", "icon.svg", "preview.png", "app.webmanifest"].into_iter().chain(chunks()) {
             let (embedded, read) = (find(path, None).unwrap(), find(path, Some(&dist())).unwrap());
             let mut unpacked = Vec::new();
             flate2::read::GzDecoder::new(embedded.gzipped.unwrap()).read_to_end(&mut unpacked).unwrap();

@@ -1010,11 +1010,13 @@ export interface Node {
   status?: NodeStatus | null;
 }
 export interface NodeStatus {
+  backup_age_ms?: number | null;
   certificate_expires_at_ms?: number | null;
   connections: number;
   cpu_ms: number;
   draining: boolean;
   io: string;
+  makes_backups?: boolean;
   players: number;
   playing_rooms: number;
   relays: number;

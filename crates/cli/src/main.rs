@@ -15,10 +15,11 @@ mod signals;
 mod simulate;
 mod usage;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::{Write, stderr, stdout};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// What clap exits with, and so what scripts expect of a bad flag.
@@ -63,12 +64,20 @@ enum Command {
     /// Play a replay through again, and check its result
     Replay(replay::Args),
     /// Copy the database to a file, while servers run
-    Backup(backup::Args),
+    Backup(backup::BackupArgs),
+    /// Check a backup and put it in the database's place, keeping what it replaces
+    Restore(backup::RestoreArgs),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  source <(brickpong completions bash)")]
     Completions {
         /// Your shell
         shell: clap_complete::Shell,
+    },
+    /// Write a man page for each of these commands
+    #[command(after_help = "Example:\n  brickpong man ~/.local/share/man/man1")]
+    Man {
+        /// The folder to put them in
+        folder: PathBuf,
     },
 }
 
@@ -95,9 +104,12 @@ fn parse(mut words: Vec<OsString>) -> anyhow::Result<Command> {
     };
     let cli = Cli::command().mut_subcommand("serve", serve::with_environment);
     match parse_with(cli.clone())? {
-        Command::Serve(ref args) if let Some(file) = &args.config => {
+        // Someone who may not read the service's file is not running the service.
+        Command::Serve(ref args)
+            if let Some(file) = args.config.clone().or_else(|| serve::system_config().ok().flatten()) =>
+        {
             let serve = cli.find_subcommand("serve").expect("it is a command").clone();
-            let serve = serve::with_config_file(serve, file)?;
+            let serve = serve::with_config_file(serve, &file)?;
             parse_with(cli.mut_subcommand("serve", |_| serve))
         }
         command => Ok(command),
@@ -112,12 +124,19 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Simulate(args) => simulate::run(args),
         Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
-        Command::Backup(args) => backup::run(args),
+        Command::Backup(args) => backup::back_up(args),
+        Command::Restore(args) => backup::restore(args),
         Command::Completions { shell } => {
             // `generate` panics if it cannot write.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "brickpong", &mut script);
             stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Man { folder } => {
+            std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
             Ok(ExitCode::SUCCESS)
         }
     }

@@ -16,6 +16,7 @@ mod rate_limiter;
 mod refusals;
 mod secret;
 mod settings;
+mod site;
 mod socket;
 mod tls;
 

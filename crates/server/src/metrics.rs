@@ -1,5 +1,6 @@
 //! What `/metrics` tells. No label comes from a user, and none names a room.
 
+use cpu_time::ProcessTime;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
@@ -46,6 +47,16 @@ impl DisconnectCounter {
     }
 }
 
+/// HTTP requests that were answered, by status. Clones share the counts.
+#[derive(Clone, Default)]
+pub(crate) struct RequestCounter(Family<[(&'static str, u16); 1], Counter>);
+
+impl RequestCounter {
+    pub(crate) fn count(&self, status: u16) {
+        self.0.get_or_create(&[("code", status)]).inc();
+    }
+}
+
 /// A figure that another part keeps, read at the moment of a scrape: its name, its help and its value.
 pub(crate) enum Sample {
     Gauge(&'static str, &'static str, i64),
@@ -56,13 +67,20 @@ pub(crate) enum Sample {
 pub(crate) struct Exporter {
     pub(crate) games: GameMetrics,
     pub(crate) disconnects: DisconnectCounter,
+    pub(crate) requests: RequestCounter,
+    /// Since 1970.
+    pub(crate) started_seconds: i64,
     pub(crate) sample: Box<dyn Fn() -> Vec<Sample> + Send + Sync>,
 }
 
 impl Exporter {
     /// `more` are the samples that had to be waited for.
     pub(crate) fn render(&self, more: impl IntoIterator<Item = Sample>) -> String {
-        let mut registry = Registry::with_prefix("brickpong");
+        let mut all = self.process();
+        let registry = all.sub_registry_with_prefix("brickpong");
+        let version = Family::<_, Gauge>::default();
+        version.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
+        registry.register("build_info", "Always 1, with the label `version`", version);
         for sample in more.into_iter().chain((self.sample)()) {
             match sample {
                 Sample::Gauge(name, help, value) => registry.register(name, help, ConstGauge::new(value)),
@@ -92,8 +110,33 @@ impl Exporter {
         );
         let help = "WebSockets that have ended, by `cause`: `left`, `closed`, `lost` or an error's code";
         registry.register("disconnects", help, self.disconnects.0.clone());
+        let help = "Requests answered at the game's address, by their status `code`";
+        registry.register("http_requests", help, self.requests.0.clone());
         let mut text = String::new();
-        encode(&mut text, &registry).expect("writing to a string does not fail");
+        encode(&mut text, &all).expect("writing to a string does not fail");
         text
     }
+
+    /// Under the names that every Prometheus client gives them, which dashboards expect.
+    fn process(&self) -> Registry {
+        let mut registry = Registry::default();
+        let cpu = ConstCounter::new(ProcessTime::now().as_duration().as_secs_f64());
+        registry.register("process_cpu_seconds", "Processor time, in the process and in the kernel", cpu);
+        if let Some(bytes) = resident_bytes() {
+            registry.register(
+                "process_resident_memory_bytes",
+                "Memory in use, on Linux",
+                ConstGauge::new(bytes),
+            );
+        }
+        let started = ConstGauge::new(self.started_seconds);
+        registry.register("process_start_time_seconds", "When the server started", started);
+        registry
+    }
+}
+
+fn resident_bytes() -> Option<i64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
+    Some(kib.trim().parse::<i64>().ok()? << 10)
 }

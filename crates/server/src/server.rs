@@ -25,6 +25,7 @@ use crate::console::{AdminToken, Gate};
 use crate::http::{self, ApiLimits, ConsoleRoutes, Site, TlsHandshakes};
 use crate::modes::Modes;
 use crate::settings::Settings;
+use crate::site::SiteInfo;
 use axum::Router;
 use brickpong_sim::Mode;
 use brickpong_store::{Options, Store};
@@ -48,6 +49,7 @@ pub struct Server {
     relays: Option<Arc<Relays>>,
     routes: Router,
     machine_routes: Router,
+    site_info: SiteInfo,
     metrics_routes: Router,
     https: Option<Https>,
     /// The port that only sends clients on to https.
@@ -72,10 +74,17 @@ impl Server {
         let no_https = |cause| StartError(Cause::NoHttps(cause));
         let source = settings.https.source().map_err(no_https)?;
         let mut https = source.as_ref().map(Https::new).transpose().map_err(no_https)?;
-        let advertise = settings.advertise.clone().or_else(|| Some(address.to_string()));
-        let Settings { keep_matches, keep_contest_matches, max_database_bytes: max_bytes, .. } = settings;
-        let options =
-            Options { url: database.to_owned(), advertise, keep_matches, keep_contest_matches, max_bytes };
+        let site_info =
+            SiteInfo::open(settings.site_name.clone(), settings.about.as_deref(), https.is_some());
+        let site_info = site_info.map_err(Cause::BadAbout).map_err(StartError)?;
+        let options = Options {
+            url: database.to_owned(),
+            advertise: Some(settings.advertise(address)),
+            keep_matches: settings.keep_matches,
+            keep_contest_matches: settings.keep_contest_matches,
+            max_bytes: settings.max_database_bytes,
+            backups: settings.backups(),
+        };
         let (store, saved, notices) =
             Store::open(options).await.map_err(Cause::Database).map_err(StartError)?;
         info!(%address, saved_rooms = saved.len(), max_database_bytes = store.max_bytes(), "started");
@@ -103,6 +112,7 @@ impl Server {
             https,
             http_listener: None,
             metrics_routes: api::metrics_routes(&base, &games, &sockets),
+            site_info,
             console: Some(console),
             console_listener: None,
             gate: None,
@@ -160,7 +170,15 @@ impl Server {
         }
         let (limits, moderation) =
             (Arc::new(ApiLimits::start(&base.settings.limits)), base.room_config.moderation.clone());
-        let routes = http::finish(routes, acceptor.proxies.clone(), origins.clone(), limits, moderation);
+        let routes = http::finish(
+            routes,
+            self.site_info,
+            acceptor.proxies.clone(),
+            origins.clone(),
+            limits,
+            moderation,
+        );
+        let routes = http::probes::counted(routes, base.requests.clone());
         let site = match self.https {
             None => Site::plain(routes),
             Some(https) => {

@@ -4,12 +4,16 @@ use crate::admission::AllowedOrigin;
 use crate::io_choice::IoChoice;
 use crate::limits::Limits;
 use crate::public_address::PublicAddress;
+use crate::site::site_name;
 use crate::tls::HttpsSettings;
 use brickpong_sim::PHYSICS_HZ;
+use brickpong_store::BackupOptions;
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use ipnet::IpNet;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZeroU16;
+use std::path::PathBuf;
 
 const MOST_WORKERS: u16 = 1024;
 
@@ -17,6 +21,18 @@ const MOST_WORKERS: u16 = 1024;
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Settings {
+    /// Your community's name, for the front page, the browser's tab and links in chats
+    ///
+    /// Up to 60 characters.
+    #[arg(long, value_name = "NAME", value_parser = site_name)]
+    pub(crate) site_name: Option<String>,
+
+    /// A Markdown file to show on the front page: your rules, contact and links
+    ///
+    /// Up to 16 KiB. It is read as the server starts.
+    #[arg(long, value_name = "FILE")]
+    pub(crate) about: Option<PathBuf>,
+
     /// Physics ticks a second
     ///
     /// From 30 to 480. A restored room keeps the rate that it was opened with.
@@ -44,7 +60,7 @@ pub struct Settings {
 
     /// Another site whose pages may use this server, such as https://example.com, or * for any
     ///
-    /// They may open sockets and rooms, and read the API. Repeat it, or use commas.
+    /// They may frame the game, open sockets and rooms, and read the API. Repeat it, or use commas.
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
     pub(crate) allow_origin: Vec<AllowedOrigin>,
 
@@ -55,8 +71,10 @@ pub struct Settings {
     pub(crate) trusted_proxy: Vec<IpNet>,
 
     /// With PostgreSQL: the HOST:PORT at which other nodes reach this one [default: the listening address]
+    ///
+    /// An IP address with no port, of either family, gets the listening port.
     #[arg(long, value_name = "HOST:PORT")]
-    pub(crate) advertise: Option<String>,
+    advertise: Option<String>,
 
     /// Where players reach this server's UDP port, if that is not at the page's host and the listening port
     ///
@@ -82,6 +100,16 @@ pub struct Settings {
     #[arg(long, value_name = "BYTES", value_parser = value_parser!(u64).range(16 << 20..=1 << 60))]
     pub(crate) max_database_bytes: Option<u64>,
 
+    /// With SQLite: the folder for the server's own backups [default: FILE.backups, beside the database]
+    #[arg(long, value_name = "DIR")]
+    backup_dir: Option<PathBuf>,
+
+    /// With SQLite: daily backups to keep. 0 makes none, not even before an upgrade
+    ///
+    /// Together they are kept within --max-database-bytes.
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    keep_backups: u16,
+
     /// Do not let players share, try or play modes of their own
     ///
     /// Those that were shared are kept, and their authors can still withdraw them. A request gets `sharing_off`.
@@ -98,6 +126,16 @@ pub struct Settings {
 impl Settings {
     pub(crate) fn keyframe_every(&self) -> u32 {
         self.keyframe_every.unwrap_or(self.broadcast_hz.into())
+    }
+
+    /// How other nodes reach a server that listens at this address.
+    pub(crate) fn advertise(&self, listening: SocketAddr) -> String {
+        let Some(given) = &self.advertise else { return listening.to_string() };
+        given.parse().map_or_else(|_| given.clone(), |ip| SocketAddr::new(ip, listening.port()).to_string())
+    }
+
+    pub(crate) fn backups(&self) -> Option<BackupOptions> {
+        Some(BackupOptions { folder: self.backup_dir.clone(), keep: NonZeroU16::new(self.keep_backups)? })
     }
 
     pub(crate) fn workers(&self) -> u16 {
@@ -119,4 +157,19 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     text.parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
         .map_err(|_| "expected an address or a network, such as 127.0.0.1 or 10.0.0.0/8")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_advertised_ip_of_either_family_gets_the_listening_port() {
+        for (given, advertised) in
+            [("10.0.0.5", "10.0.0.5:8080"), ("fd00::5", "[fd00::5]:8080"), ("node-1:81", "node-1:81")]
+        {
+            let settings = Settings::from_flags(&["--advertise", given]);
+            assert_eq!(settings.advertise("[::]:8080".parse().unwrap()), advertised);
+        }
+    }
 }

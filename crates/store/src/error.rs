@@ -28,6 +28,11 @@ pub enum OpenError {
          or delete it to start afresh.", .missing.display(), .rescued.display()
     )]
     Rescued { missing: PathBuf, rescued: PathBuf },
+    #[error(
+        "The database must be backed up before it is upgraded, and that failed in {}: {cause}. It has been left \
+         untouched. Give another --backup-dir, or --keep-backups 0 to go on with no backup.", .folder.display()
+    )]
+    NoBackup { folder: PathBuf, cause: String },
     #[error("{place} cannot be opened: {cause}")]
     Unavailable { place: String, cause: String },
 }
@@ -66,7 +71,7 @@ pub enum StoreError {
     Unavailable(String),
 }
 
-/// Why no backup was made.
+/// Why a backup was not made, or not restored.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BackupError(pub(crate) String);

@@ -6,7 +6,7 @@
 //!
 //! | part | job |
 //! |---|---|
-//! | `database` | Connections, and all that differs between the two databases below the statements. |
+//! | `database` | Connections, backups, and all that differs between the two databases below the statements. |
 //! | `stored` | The JSON that columns hold, in types that no live type can change. |
 //! | `queue` | The writes that wait, and how they are cut into batches. No IO. |
 //! | `contests` | Tournaments, ranked play and the daily board. |
@@ -64,7 +64,7 @@ pub use contests::{
     Ladder, NamedPlayer, NewSeat, OpenTournaments, QueueLock, RoomBudget, SavedTournament, Ticket, Tickets,
     TournamentEdit, TournamentSetup, Tournaments, Waiting,
 };
-pub use database::{BackedUp, back_up, is_served};
+pub use database::{BackupOptions, BackupStatus, Contents, Restored, back_up, is_served, restore};
 pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
 pub use history::{Audience, History, MadeReplay, MatchFilter, Replay, ReplayJob};
 pub use paging::{Page, Slice};

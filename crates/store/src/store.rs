@@ -6,7 +6,7 @@ use crate::cluster::ownership::{Adopter, NewRoom};
 use crate::cluster::{Cluster, directory, nodes, ownership};
 use crate::console::Ledger;
 use crate::contests::{Bookings, DailyBoards, Ladder, Tickets, Tournaments};
-use crate::database::{Database, REQUEST_TIMEOUT, own_address};
+use crate::database::{BackupOptions, BackupStatus, Database, REQUEST_TIMEOUT, own_address};
 use crate::error::{OpenError, OpenRoomError, StoreError};
 use crate::history::History;
 use crate::queue::{Attempt, FinishedMatch, QueuedMatch, WriteQueue};
@@ -49,6 +49,8 @@ pub struct Options {
     pub keep_contest_matches: u32,
     /// `None` for the default, which leaves room for all that the database held before it had a limit.
     pub max_bytes: Option<u64>,
+    /// `None` makes none. Only a SQLite file is backed up.
+    pub backups: Option<BackupOptions>,
 }
 
 /// A server's database. No call of a game task waits for it, but for the claim of a code in a cluster: writes go
@@ -90,7 +92,7 @@ impl Store {
     pub async fn open(
         options: Options,
     ) -> Result<(Store, Vec<SavedRoom>, mpsc::UnboundedReceiver<Notice>), OpenError> {
-        let database = Arc::new(Database::open(&options.url).await?);
+        let database = Arc::new(Database::open(&options.url, options.backups).await?);
         let pools = &database.pools;
         let unavailable = |error| OpenError::unavailable(&pools.place, error);
         let queue = Arc::new(Mutex::new(WriteQueue::default()));
@@ -161,6 +163,7 @@ impl Store {
             written: written.since_retention,
         };
         tasks.spawn(retirer.clone().run());
+        tasks.spawn(database.clone().keep_backing_up(retirer.max_bytes as u64));
 
         let history = History {
             pools: pools.clone(),
@@ -365,6 +368,11 @@ impl Store {
     /// The size that the database is kept within.
     pub fn max_bytes(&self) -> i64 {
         self.retirer.max_bytes
+    }
+
+    /// `None` if this server makes no backups.
+    pub fn backup_status(&self) -> Option<BackupStatus> {
+        self.database.backup_status()
     }
 
     pub fn health(&self) -> Health {

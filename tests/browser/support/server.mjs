@@ -54,6 +54,7 @@ export class Server {
   async start() {
     const env = {
       ...process.env,
+      BRICKPONG_CONFIG: '/dev/null',
       ...this.#env,
       BRICKPONG_ADMIN_TOKEN: this.#hasConsole ? ADMIN_TOKEN : undefined,
     };

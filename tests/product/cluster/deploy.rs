@@ -1,14 +1,15 @@
-//! The examples in `docs/deploy`.
+//! The examples in `docs/deploy`, and the package's service.
 
 use super::Cluster;
 use super::nginx::Nginx;
-use crate::support::{Server, brickpong, eventually};
+use super::postgres::Postgres;
+use crate::support::{Server, brickpong, eventually, join};
 use brickpong_client::Endpoint;
 use brickpong_protocol::Join;
 use serde_json::Value;
 use std::process::Stdio;
 
-const UNIT: &str = include_str!("../../../docs/deploy/brickpong.service");
+const UNIT: &str = include_str!("../../../packaging/brickpong.service");
 const DOCKERFILE: &str = include_str!("../../../docs/deploy/Dockerfile");
 const MANIFEST: &str = include_str!("../../../docs/deploy/kubernetes.yaml");
 
@@ -17,6 +18,7 @@ async fn nginx_serves_the_game_under_a_sub_path() {
     let cluster = Cluster::start();
     let nginx = Nginx::before(&cluster.nodes).await;
     let page = nginx.plain.get("/").await.unwrap().text();
+    assert!(page.contains(&format!(r#""{}/pong/preview.png""#, nginx.plain_origin)));
     let files: Vec<_> = page.split('"').filter(|value| value.contains("chunks/")).collect();
     assert!(!files.is_empty());
     for file in files {
@@ -82,7 +84,7 @@ async fn a_rolling_restart_behind_nginx_with_tls_loses_no_match_and_no_seat() {
 #[tokio::test]
 async fn the_other_examples_name_settings_and_probes_that_exist() {
     let help = String::from_utf8(brickpong().args(["serve", "--help"]).output().unwrap().stdout).unwrap();
-    for example in [UNIT, DOCKERFILE, MANIFEST] {
+    for example in [DOCKERFILE, MANIFEST] {
         let lines = example.lines().filter(|line| !line.trim_start().starts_with('#'));
         let words = lines.flat_map(|line| line.split([' ', '=']));
         let settings: Vec<_> = words.filter_map(|word| word.strip_prefix("BRICKPONG_")).collect();
@@ -96,6 +98,23 @@ async fn the_other_examples_name_settings_and_probes_that_exist() {
     assert_eq!(probes.len(), 3);
     for path in probes {
         assert_eq!(server.endpoint.get(path).await.unwrap().status, 200, "{path}");
+    }
+}
+
+/// The manifest advertises a pod's IP as it is, with no brackets and no port.
+#[tokio::test]
+async fn pods_reach_each_other_on_either_family() {
+    assert!(
+        MANIFEST.contains("value: '[::]:8080'")
+            && MANIFEST.contains("name: BRICKPONG_ADVERTISE\n              valueFrom")
+    );
+    let postgres = Postgres::shared();
+    let pods = [("[::1]:0", "::1"), ("127.0.0.1:0", "127.0.0.1")].map(|(listen, ip)| {
+        Server::start(&["--database", &postgres.url(), "--listen", listen, "--advertise", ip])
+    });
+    for [owner, edge] in [[0, 1], [1, 0]] {
+        let (code, _host) = pods[owner].room_with("classic", ["Ada"]).await;
+        pods[edge].endpoint.join(join(code, "Bo")).await.unwrap();
     }
 }
 

@@ -41,6 +41,7 @@ pub(crate) async fn a_reported_name_is_reset_everywhere([owner, edge, console]: 
         reports.iter().map(|each| (&*each.text, each.player, each.count, each.notes.len())).collect();
     assert_eq!(listed, [("Foulmouth", Some(rude.id()), 2, 3), ("Foul \"guest\"", None, 1, 0)]);
     assert_eq!(reports[0].notes, ["two", "one", "look"]);
+    console.metric_becomes("waiting_reports", 2.0).await;
     assert_eq!(operator.get::<FoundPlayers>("players?q=fOUL").await.players[0].player, rude.id());
     operator.delete(&format!("reports/{}", reports[1].id)).await.unwrap();
 

@@ -1,4 +1,4 @@
-//! `brickpong backup`, and a restore from it.
+//! `brickpong backup` and `brickpong restore`.
 
 use super::Database;
 use crate::console::operator::{Operator, with_console};
@@ -10,6 +10,7 @@ use brickpong_protocol::admin::Action;
 use brickpong_protocol::{ClientMessage, ErrorCode, GameOver, Join};
 use futures_util::future::join_all;
 use serde_json::json;
+use sqlx::Connection;
 use std::fs;
 use std::path::Path;
 use std::process::Output;
@@ -18,6 +19,13 @@ const BANNED: &str = "192.0.2.1";
 
 async fn back_up(file: &Path, flags: &[&str]) -> Output {
     tokio::process::Command::from(brickpong()).arg("backup").arg(file).args(flags).output().await.unwrap()
+}
+
+/// What it said, or as an error why it refused.
+pub(crate) fn restore(file: &Path, database: &str) -> Result<String, String> {
+    let output = brickpong().arg("restore").arg(file).args(["--database", database]).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    if output.status.success() { Ok(said) } else { Err(said) }
 }
 
 /// What a restored server must have.
@@ -82,10 +90,71 @@ impl BackedUp {
 
 #[tokio::test]
 async fn a_backup_taken_under_load_restores_results_and_running_matches() {
-    let (original, restored) = (Database::new(), Database::new());
-    let backed_up = back_up_under_load(&original.url(), &restored.file()).await;
-    assert_eq!(fs::read_dir(restored.0.path()).unwrap().count(), 1);
+    let (original, backup, restored) = (Database::new(), Database::new(), Database::new());
+    let backed_up = back_up_under_load(&original.url(), &backup.file()).await;
+    assert_eq!(fs::read_dir(backup.0.path()).unwrap().count(), 1);
+    assert_private(&backup.file());
+    restore(&backup.file(), &restored.url()).unwrap();
+    assert_private(&restored.file());
     backed_up.assert_restored_in(&restored.url()).await;
+}
+
+pub(crate) fn assert_private(path: &Path) {
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o77, 0, "{path:?}");
+}
+
+#[tokio::test]
+async fn a_restore_keeps_what_it_replaces_with_the_writes_that_a_crash_left_in_the_log() {
+    let (database, backup) = (Database::new(), Database::new());
+    let server = database.serve();
+    assert!(back_up(&backup.file(), &["--database", &database.url()]).await.status.success());
+    let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
+    start_match(&mut players).await;
+    players[0].game_over().await;
+    server.has_written_all().await;
+    let refusal = restore(&backup.file(), &database.url()).unwrap_err();
+    assert!(refusal.contains("Another brickpong server is using"), "{refusal}");
+    drop(server);
+
+    let said = restore(&backup.file(), &database.url()).unwrap();
+    assert_eq!(database.matches().await, 0);
+    let (_, replaced) = said.trim().split_once("is kept as ").unwrap();
+    let said = restore(replaced.as_ref(), &database.url()).unwrap();
+    assert!(said.contains("Finished matches: 1."), "{said}");
+    assert_eq!(database.matches().await, 1);
+}
+
+#[tokio::test]
+async fn a_restore_refuses_a_bad_file_and_changes_nothing() {
+    let (database, backup) = (Database::new(), Database::new());
+    let good = fs::read(super::backup_folder::OLD_DATABASE).unwrap();
+    fs::write(database.file(), "What is there, even if it is damaged.").unwrap();
+    let refused = |cause: &str| {
+        let refusal = restore(&backup.file(), &database.url()).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+        assert_eq!(fs::read_dir(database.0.path()).unwrap().count(), 1, "{refusal}");
+    };
+    refused("No such file");
+    let mut torn = good.clone();
+    torn[good.len() - 8192..].fill(0xff);
+    for (bytes, cause) in [
+        (&b""[..], "not a brickpong database"),
+        (&b"Notes.\n".repeat(999), "not a database"),
+        (&good[..good.len() / 2], "malformed"),
+        (&torn, "cannot restore"),
+    ] {
+        fs::write(backup.file(), bytes).unwrap();
+        refused(cause);
+    }
+    for (change, cause) in [("version = 999", "newer version"), ("checksum = x'00'", "is not brickpong's")] {
+        fs::write(backup.file(), &good).unwrap();
+        let sql = format!("UPDATE _sqlx_migrations SET {change} WHERE version = 1");
+        backup.execute(&sql).await.close().await.unwrap();
+        refused(cause);
+    }
+    fs::write(backup.file(), &good).unwrap();
+    assert!(restore(&backup.file(), &database.url()).unwrap().contains("is kept as"));
 }
 
 #[tokio::test]

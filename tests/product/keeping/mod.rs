@@ -1,6 +1,7 @@
 //! What one server on SQLite keeps, through restarts, crashes and a failing database.
 
 pub(crate) mod backup;
+mod backup_folder;
 mod faults;
 mod history;
 pub(crate) mod players;
@@ -24,6 +25,10 @@ impl Database {
 
     fn file(&self) -> PathBuf {
         self.0.path().join("kept.db")
+    }
+
+    fn backups(&self) -> PathBuf {
+        self.file().with_added_extension("backups")
     }
 
     fn url(&self) -> String {

@@ -102,8 +102,9 @@ async fn a_token_is_in_no_file_and_no_log() {
     server.has_written_all().await;
 
     let mut written = server.log().into_bytes();
-    for file in std::fs::read_dir(database.0.path()).unwrap() {
-        written.extend(std::fs::read(file.unwrap().path()).unwrap());
+    let files = [database.0.path(), &database.backups()].map(|folder| std::fs::read_dir(folder).unwrap());
+    for file in files.into_iter().flatten().map(|file| file.unwrap().path()).filter(|file| file.is_file()) {
+        written.extend(std::fs::read(file).unwrap());
     }
     let holds = |needle: &[u8]| written.windows(needle.len()).any(|window| window == needle);
     let token = ada.welcome().unwrap().token.as_deref().unwrap();

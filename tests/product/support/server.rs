@@ -21,6 +21,8 @@ fn without_settings(program: &str) -> Command {
     {
         command.env_remove(name);
     }
+    // Or a machine that has the package would lend its service's file.
+    command.env("BRICKPONG_CONFIG", "/dev/null");
     command
 }
 

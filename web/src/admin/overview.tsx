@@ -59,6 +59,16 @@ export function OverviewPage({
           </p>
         )),
       )}
+      {overview?.nodes.map(
+        ({ node, status }) =>
+          status?.makes_backups && (
+            <p key={node} id="backup">
+              {status.backup_age_ms == null
+                ? 'There is no backup yet.'
+                : `The newest backup is ${formatSpan(status.backup_age_ms / 1000)} old.`}
+            </p>
+          ),
+      )}
       <div class="charts">
         {CHARTS.map((look) => (
           <Chart key={look.figure} history={history} {...look} />

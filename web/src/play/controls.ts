@@ -14,8 +14,14 @@ const STICK_DEAD_ZONE = 0.35;
 /** A standard gamepad's buttons. */
 export const PAD = { bottom: 0, rightTrigger: 7, start: 9, left: 14, right: 15 };
 
-/** The pads that are plugged in. Some browsers offer none on plain http. */
-const gamepads = () => [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad != null);
+/** The pads that are plugged in. Some browsers offer none on plain http, and a page that frames the game may forbid them. */
+function gamepads() {
+  try {
+    return [...navigator.getGamepads()].filter((pad) => pad != null);
+  } catch {
+    return [];
+  }
+}
 
 export const isPadDown = (button: number) => gamepads().some(({ buttons }) => buttons[button]?.pressed);
 

@@ -10,6 +10,7 @@ import { roomCode } from '../format.js';
 import { matchUp, modeAddress } from '../modes.js';
 import { enterRoom } from '../navigation.js';
 import type { Scene } from '../net/scene.js';
+import { aboutText, siteName } from '../site.js';
 import { loadItem, saveItem } from '../storage.js';
 import { Choice, OpenButton } from './dialog.js';
 import { useFrame } from './hooks.js';
@@ -41,6 +42,8 @@ const MORE = {
 
 const fetchAnnouncement = async () => showAnnouncement((await requestJson<Notices>('notices')).announcement);
 
+const showAbout = (element: HTMLElement | null) => element?.replaceChildren(aboutText!.cloneNode(true));
+
 /** `invitedTo` is the code in the link that led here. An invitation offers that one room to join. */
 export function Home({ invitedTo }: { invitedTo?: string }) {
   const modes = useData(fetchModes, [], NEWS_EVERY_MS).value ?? [];
@@ -49,6 +52,7 @@ export function Home({ invitedTo }: { invitedTo?: string }) {
     <Screen id="home" class="split" label="Front page">
       <div class="sheet">
         <h1>
+          {siteName && <bdi id="site">{siteName}</bdi>}
           <Wordmark />
         </h1>
         <p class="lead">Four walls, four paddles, one pile of bricks.</p>
@@ -82,6 +86,7 @@ export function Home({ invitedTo }: { invitedTo?: string }) {
           <a href="?me">My matches</a>
           <a href="?history">Replays and best scores</a>
         </nav>
+        {aboutText && <div id="about" dir="auto" ref={showAbout} />}
       </div>
       <Demo />
     </Screen>

@@ -4,6 +4,7 @@ import type { CSSProperties, ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { request } from '../api.js';
 import type { Failure } from '../net/connection.js';
+import { siteName } from '../site.js';
 import { Marks } from './labels.js';
 import { closeDialogs } from './modal.js';
 import { useData } from './requests.js';
@@ -22,7 +23,7 @@ interface ScreenProps {
 export function Screen({ title, label = title, ...props }: ScreenProps) {
   const { id } = props;
   useLayoutEffect(() => {
-    document.title = title ? `${title} · brickpong` : 'brickpong';
+    document.title = (title ? `${title} · ` : '') + (siteName ?? 'brickpong');
   }, [title]);
   useLayoutEffect(() => {
     document.body.dataset.screen = id;

@@ -45,7 +45,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     pub(super) modes: Option<PathBuf>,
 
-    /// A TOML file whose keys are the names of these flags
+    /// A TOML file whose keys are the names of these flags [default: /etc/brickpong/brickpong.toml, if you may read it]
     #[arg(long, value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
 

@@ -4,10 +4,22 @@ use crate::usage::one_line;
 use anyhow::{Context, anyhow, bail};
 use brickpong_sim::{read_text, with_lower_case_flags};
 use clap::{ArgAction, Command};
-use std::path::Path;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use toml::{Spanned, Value};
 
 const FORMAT_VERSION: i64 = 1;
+const SYSTEM_CONFIG: &str = "/etc/brickpong/brickpong.toml";
+
+/// The service's file, which every command reads unless it is given another. `None` if there is none, and an
+/// error if this user may not read it.
+pub(crate) fn system_config() -> anyhow::Result<Option<PathBuf>> {
+    match std::fs::File::open(SYSTEM_CONFIG) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) => bail!("cannot read {SYSTEM_CONFIG}: {cause}"),
+        Ok(_) => Ok(Some(SYSTEM_CONFIG.into())),
+    }
+}
 
 /// Makes each flag also `BRICKPONG_<NAME>`.
 pub(crate) fn with_environment(serve: Command) -> Command {

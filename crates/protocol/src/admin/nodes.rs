@@ -67,6 +67,12 @@ pub struct NodeStatus {
     /// Of the first of its certificates to expire. Absent without https, and while a name has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub certificate_expires_at_ms: Option<i64>,
+    /// Whether it backs its database up, which a server does on SQLite.
+    #[serde(default)]
+    pub makes_backups: bool,
+    /// Of the newest backup. Null if there is none.
+    #[serde(default)]
+    pub backup_age_ms: Option<i64>,
     /// What its operator should mend, such as a proxy that does not name its clients.
     #[serde(default)]
     pub warnings: Vec<String>,

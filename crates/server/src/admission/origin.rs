@@ -19,6 +19,18 @@ impl OriginPolicy {
         is_listed(origin, &self.0)
     }
 
+    /// The sources of the page's `frame-ancestors`. One that a policy cannot name exactly, such as an IPv6
+    /// address, is left out.
+    pub(crate) fn frame_ancestors(&self) -> String {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.:/".contains(&byte);
+        let sources = self.0.iter().filter_map(|allowed| match allowed {
+            AllowedOrigin::Any => Some("*"),
+            AllowedOrigin::Site(Site(origin)) => origin.bytes().all(is_plain).then_some(origin.as_str()),
+        });
+        let sources = Vec::from_iter(sources).join(" ");
+        if sources.is_empty() { "'none'".to_owned() } else { sources }
+    }
+
     /// Lets in the server's own pages and the listed sites'. `host` is the one that the request was sent to.
     pub(crate) fn check(&self, origin: &str, host: Option<&str>) -> Result<(), Refusal> {
         if self.lists(origin) || host.is_some_and(|host| is_own(origin, host)) {
@@ -94,6 +106,19 @@ mod tests {
         for origin in ["http://game.example:81", "http://game.example.evil.example", "null", ""] {
             assert!(!is_own(origin, "game.example"), "{origin}");
         }
+    }
+
+    #[test]
+    fn only_listed_origins_may_frame_the_page() {
+        let ancestors = |listed: &[&str]| {
+            OriginPolicy(listed.iter().map(|origin| origin.parse().unwrap()).collect()).frame_ancestors()
+        };
+        assert_eq!(
+            ancestors(&["HTTPS://A.example:443/", "http://b.example:81"]),
+            "https://a.example http://b.example:81"
+        );
+        assert_eq!(ancestors(&["*"]), "*");
+        assert_eq!(ancestors(&["https://*.example", "https://a;sandbox", "http://[::1]"]), "'none'");
     }
 
     #[test]

@@ -29,6 +29,8 @@ impl Gauges {
         let (population, health) = (rooms.population().await, store.health());
         let mut warnings = self.proxies.warnings(Instant::now());
         warnings.extend(self.certificates.iter().flat_map(|certificates| certificates.warnings(now_ms())));
+        let backup = store.backup_status();
+        warnings.extend(backup.as_ref().and_then(|backup| backup.failure.clone()));
         NodeStatus {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             io: self.backend.to_string(),
@@ -48,6 +50,8 @@ impl Gauges {
             sent_bytes: self.games.sent_bytes.get(),
             ticks: self.games.ticks.get(),
             certificate_expires_at_ms: self.certificates.as_ref().and_then(Certificates::expiry_ms),
+            makes_backups: backup.is_some(),
+            backup_age_ms: backup.and_then(|backup| backup.newest_ms).map(|at_ms| now_ms() - at_ms),
             warnings,
         }
     }

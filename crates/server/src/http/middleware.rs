@@ -3,7 +3,9 @@
 use super::api_limits::{self, ApiLimits};
 use super::{assets, caller, failure, moderation};
 use crate::admission::{Moderation, OriginPolicy, Proxies};
+use crate::site::SiteInfo;
 use axum::Router;
+use axum::extract::Request;
 use axum::http::header::{
     AUTHORIZATION, CACHE_CONTROL, CONNECTION, CONTENT_TYPE, RETRY_AFTER, STRICT_TRANSPORT_SECURITY,
     X_CONTENT_TYPE_OPTIONS,
@@ -20,14 +22,16 @@ use tower_http::set_header::SetResponseHeaderLayer;
 /// Serves the page at every address that `routes` leaves, and puts the middleware around it all.
 pub(crate) fn finish(
     routes: Router,
+    site: SiteInfo,
     proxies: Proxies,
     origins: OriginPolicy,
     limits: Arc<ApiLimits>,
     moderation: Moderation,
 ) -> Router {
+    let (site, framers) = (Arc::new(site), origins.clone());
     let routes = routes
         .method_not_allowed_fallback(failure::wrong_method)
-        .fallback(assets::serve)
+        .fallback(move |request: Request| assets::serve(site, framers, request))
         .layer(map_request_with_state(moderation, moderation::refuse_banned_writes))
         .layer(from_fn_with_state(limits.clone(), api_limits::enforce))
         .layer(from_fn_with_state(limits, api_limits::count_traffic));

@@ -12,6 +12,7 @@ use crate::metrics::{Exporter, Sample};
 use crate::sharing::{ModeChecker, Publisher};
 use crate::tls::Certificates;
 use axum::Router;
+use brickpong_store::now_ms;
 use std::sync::Arc;
 use tokio::task::JoinSet;
 
@@ -53,9 +54,14 @@ pub(super) fn machine_routes(base: &Base, sockets: &Sockets) -> Router {
 
 pub(super) fn metrics_routes(base: &Base, games: &Games, sockets: &Sockets) -> Router {
     let disconnects = sockets.upgrader.config.disconnects.clone();
-    let exporter =
-        Exporter { games: games.metrics.clone(), disconnects, sample: Box::new(sampler(base, sockets)) };
-    http::probes::metrics_routes(exporter, games.rooms.clone())
+    let exporter = Exporter {
+        games: games.metrics.clone(),
+        disconnects,
+        requests: base.requests.clone(),
+        started_seconds: now_ms() / 1000,
+        sample: Box::new(sampler(base, sockets)),
+    };
+    http::probes::metrics_routes(exporter, games.rooms.clone(), base.store.clone())
 }
 
 pub(super) fn acceptor(base: &Base) -> Acceptor {

@@ -1,6 +1,7 @@
 //! What the other steps of the wiring draw on. No part is handed this, but only what it uses of it.
 
 use crate::admission::{GuessLimiter, Proxies, Quota, TickLateness};
+use crate::metrics::RequestCounter;
 use crate::modes::Modes;
 use crate::room::RoomConfig;
 use crate::settings::Settings;
@@ -26,6 +27,7 @@ pub(super) struct Base {
     pub(super) proxies: Proxies,
     pub(super) guesses: GuessLimiter,
     pub(super) lateness: TickLateness,
+    pub(super) requests: RequestCounter,
     pub(super) epoch: Instant,
     /// The game tasks and the connection tasks.
     pub(super) tasks: TaskTracker,
@@ -47,6 +49,7 @@ impl Base {
             proxies: Proxies::new(&settings.trusted_proxy),
             guesses: GuessLimiter::new(settings.limits.max_wrong_codes),
             lateness: TickLateness::new(epoch),
+            requests: RequestCounter::default(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             settings,

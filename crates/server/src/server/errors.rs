@@ -20,6 +20,8 @@ pub(super) enum Cause {
     NoWorkers(String),
     #[error("https cannot be served: {0}")]
     NoHttps(String),
+    #[error("--about cannot show {0}")]
+    BadAbout(String),
     #[error("the bans cannot be read. {0}")]
     NoBans(String),
 }

@@ -101,6 +101,14 @@ impl Ledger {
         Ok(slice.page(reports.collect(), |report| report.id))
     }
 
+    /// How many topics [`reports`](Self::reports) lists.
+    pub async fn waiting_reports(&self) -> Result<i64, StoreError> {
+        let connection = &mut self.0.reader().await?;
+        let sql = "SELECT count(DISTINCT topic) FROM reports WHERE at_ms >= $1";
+        let (count,) = connection.fetch(sql, &[Int(now_ms() - KEPT_MS)]).await?.pop().unwrap_or_default();
+        Ok(count)
+    }
+
     /// Deletes every report of this one's topic, and gives the name or title that they were of.
     pub async fn dismiss(&self, report: i64) -> Result<Option<String>, StoreError> {
         let connection = &mut self.0.editor().await?;

@@ -1,14 +1,17 @@
-//! A SQLite database. A file is inspected before anything is written to it, and rescued if it is taken away.
+//! A SQLite database. A file is inspected before anything is written to it, backed up, and rescued if it is taken
+//! away.
 
+use super::backup_folder::{BackupFolder, BackupOptions, BackupStatus, Occasion};
 use super::pool::{Pool, Pools};
 use super::schema;
-use super::sqlite_file::{FileLock, SqliteFile, Whereabouts, rescue_path};
+use super::sqlite_file::{Failure, FileLock, SqliteFile, Whereabouts, copy, rescue_path};
 use crate::error::{OpenError, StoreError};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, SqliteConnection, SqlitePool};
-use std::error::Error;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::sleep;
@@ -16,6 +19,8 @@ use tokio::time::sleep;
 const BUSY: Duration = Duration::from_millis(500);
 /// Checking a file reads all of it. Past this size only the rooms are checked, so that a restart stays quick.
 const CHECK_WHOLE_BELOW_BYTES: u64 = 64 << 20;
+/// A backup that failed is tried again after this.
+const BETWEEN_BACKUP_LOOKS: Duration = Duration::from_mins(10);
 const SQLITE_CORRUPT: i32 = 11;
 const SQLITE_NOTADB: i32 = 26;
 
@@ -25,10 +30,23 @@ pub(crate) struct Sqlite {
     file: Option<Arc<SqliteFile>>,
     /// Open until the end. The contents of a database in memory, or of a deleted file, last as long as it does.
     anchor: Mutex<Option<SqliteConnection>>,
+    backups: Option<Backups>,
+}
+
+struct Backups {
+    folder: BackupFolder,
+    status: parking_lot::Mutex<BackupStatus>,
+    /// Held while a copy has its connection, which would keep SQLite from emptying its log.
+    copying: Mutex<()>,
+    /// Interrupts a copy.
+    is_closing: Arc<AtomicBool>,
 }
 
 impl Sqlite {
-    pub(super) async fn open(path: &Path) -> Result<(Pools, Sqlite), OpenError> {
+    pub(super) async fn open(
+        path: &Path,
+        backups: Option<BackupOptions>,
+    ) -> Result<(Pools, Sqlite), OpenError> {
         let place = format!("The database {}", path.display());
         let unavailable = |error| OpenError::unavailable(&place, error);
         if path.is_dir() {
@@ -37,14 +55,22 @@ impl Sqlite {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(unavailable)?;
         let lock = FileLock::take(&path, &place)?;
         let size = path.metadata().map_or(0, |metadata| metadata.len());
+        let folder = backups.map(|options| BackupFolder::new(&path, options));
         if size > 0 {
-            inspect(&base_options().filename(&path), size, &place).await?;
+            inspect(&base_options().filename(&path), size, &place, folder.as_ref()).await?;
         } else if rescue_path(&path).exists() {
             return Err(OpenError::Rescued { rescued: rescue_path(&path), missing: path });
         }
         let anchor = migrate(&file_options(&path), &place).await?;
         let file = SqliteFile::hold(&path, lock).map_err(unavailable)?;
-        Ok(Sqlite::with_pools(&file_options(&path), place, anchor, Some(Arc::new(file))))
+        let (pools, mut sqlite) =
+            Sqlite::with_pools(&file_options(&path), place, anchor, Some(Arc::new(file)));
+        if let Some(folder) = folder {
+            let status = BackupStatus { newest_ms: folder.newest_ms().await, failure: None }.into();
+            sqlite.backups =
+                Some(Backups { folder, status, copying: Mutex::new(()), is_closing: Arc::default() });
+        }
+        Ok((pools, sqlite))
     }
 
     pub(super) async fn open_in_memory() -> Result<(Pools, Sqlite), OpenError> {
@@ -72,7 +98,7 @@ impl Sqlite {
             writer: checked(&writer),
             editors: checked(&writer),
         };
-        (pools, Sqlite { readers, writer, file, anchor: Mutex::new(Some(anchor)) })
+        (pools, Sqlite { readers, writer, file, anchor: Mutex::new(Some(anchor)), backups: None })
     }
 
     pub(crate) fn keep_private(&self) -> std::io::Result<()> {
@@ -85,6 +111,50 @@ impl Sqlite {
         file.check()?;
         file.rescued_to()
             .map_or(Ok(()), |rescued| Err(StoreError::Rescued { lost: file.named.clone(), rescued }))
+    }
+
+    /// `None` if it makes no backups.
+    pub(super) fn backup_status(&self) -> Option<BackupStatus> {
+        self.backups.as_ref().map(|backups| backups.status.lock().clone())
+    }
+
+    /// Makes a copy whenever the newest is a day old, and keeps the copies within `most_bytes`.
+    pub(super) async fn keep_backing_up(&self, most_bytes: u64) {
+        let Some(backups @ Backups { folder, .. }) = &self.backups else { return };
+        loop {
+            let outcome = self.back_up_if_due(backups, most_bytes).await;
+            if backups.is_closing.load(Relaxed) {
+                return;
+            }
+            let failure = outcome.err().map(|cause| {
+                let folder = folder.path.display();
+                format!("The backup in {folder} failed: {cause}. Mend that, or give another --backup-dir.")
+            });
+            if let Some(failure) = &failure {
+                tracing::warn!("{failure}");
+            }
+            let newest_ms = folder.newest_ms().await;
+            *backups.status.lock() = BackupStatus { newest_ms, failure };
+            sleep(BETWEEN_BACKUP_LOOKS).await;
+        }
+    }
+
+    async fn back_up_if_due(&self, backups: &Backups, most_bytes: u64) -> Result<(), Failure> {
+        if backups.folder.is_due().await {
+            let (_copying, is_closing) = (backups.copying.lock().await, backups.is_closing.clone());
+            if is_closing.load(Relaxed) {
+                return Ok(());
+            }
+            // Whatever has taken the file's name is not what the server holds.
+            self.file.as_deref().map_or(Ok(()), SqliteFile::check)?;
+            let options = base_options().filename(self.writer.connect_options().get_filename());
+            let mut connection = options.read_only(true).connect().await?;
+            connection.lock_handle().await?.set_progress_handler(1000, move || !is_closing.load(Relaxed));
+            let added = backups.folder.add(&mut connection, Occasion::Daily).await;
+            connection.close().await.ok();
+            added?;
+        }
+        Ok(backups.folder.prune(most_bytes).await?)
     }
 
     /// If the file has been deleted or replaced, copies its contents to a new one beside it, and goes on there.
@@ -102,11 +172,10 @@ impl Sqlite {
         Ok(())
     }
 
-    async fn rescue(
-        &self,
-        file: &SqliteFile,
-        anchor: &mut SqliteConnection,
-    ) -> Result<(), Box<dyn Error + Send + Sync>> {
+    async fn rescue(&self, file: &SqliteFile, anchor: &mut SqliteConnection) -> Result<(), Failure> {
+        if let Some(backups) = &self.backups {
+            drop(backups.copying.lock().await);
+        }
         // No connection is handed out meanwhile, so this waits only for those that are in use.
         for pool in [&self.readers, &self.writer] {
             while pool.size() > 0 {
@@ -141,6 +210,10 @@ impl Sqlite {
 
     /// Leaves the database whole in its one file, and free for the next server.
     pub(crate) async fn close(&self) {
+        if let Some(backups) = &self.backups {
+            backups.is_closing.store(true, Relaxed);
+            drop(backups.copying.lock().await);
+        }
         self.readers.close().await;
         self.writer.close().await;
         if let Some(anchor) = self.anchor.lock().await.take() {
@@ -150,16 +223,6 @@ impl Sqlite {
             file.close();
         }
     }
-}
-
-/// `VACUUM INTO` reads one snapshot, and so neither blocks the server's writes nor starts again at each.
-pub(super) async fn copy(
-    connection: &mut SqliteConnection,
-    to: &Path,
-) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let to = to.to_str().ok_or("its folder's name is not UTF-8")?;
-    sqlx::query("VACUUM INTO $1").bind(to).execute(connection).await?;
-    Ok(())
 }
 
 /// A write-ahead log at this level survives a crash of the process with no fsync at each commit.
@@ -183,33 +246,50 @@ async fn migrate(options: &SqliteConnectOptions, place: &str) -> Result<SqliteCo
     Ok(connection)
 }
 
-/// Refuses a file that is damaged, another program's, or a later version's.
-async fn inspect(options: &SqliteConnectOptions, size: u64, place: &str) -> Result<(), OpenError> {
+/// Refuses a file that is damaged, another program's, or a later version's, and backs up one of an earlier version.
+async fn inspect(
+    options: &SqliteConnectOptions,
+    size: u64,
+    place: &str,
+    backups: Option<&BackupFolder>,
+) -> Result<(), OpenError> {
     let mut connection =
         options.clone().read_only(true).connect().await.map_err(|error| refusal(place, error))?;
-    let fault = find_fault(&mut connection, size, place).await;
+    let inspecting = async {
+        let version =
+            schema_version(&mut connection, size, place).await.map_err(|error| refusal(place, error))??;
+        if let Some(backups) = backups.filter(|_| (1..schema::SQLITE.len() as i64).contains(&version)) {
+            let failed = |cause: String| OpenError::NoBackup { folder: backups.path.clone(), cause };
+            let added = backups.add(&mut connection, Occasion::Upgrade(version)).await;
+            added.map_err(|cause| failed(cause.to_string()))?;
+            backups.prune(u64::MAX).await.map_err(|cause| failed(cause.to_string()))?;
+        }
+        Ok(())
+    };
+    let outcome = inspecting.await;
     connection.close().await.ok();
-    fault.map_err(|error| refusal(place, error))?.map_or(Ok(()), Err)
+    outcome
 }
 
-async fn find_fault(
+/// The schema version of a sound file, which is 0 if it is empty.
+async fn schema_version(
     connection: &mut SqliteConnection,
     size: u64,
     place: &str,
-) -> sqlx::Result<Option<OpenError>> {
+) -> sqlx::Result<Result<i64, OpenError>> {
     let corrupt =
-        |cause: &str| Ok(Some(OpenError::Corrupt { place: place.to_owned(), cause: cause.to_owned() }));
+        |cause: &str| Ok(Err(OpenError::Corrupt { place: place.to_owned(), cause: cause.to_owned() }));
     let tables: Vec<String> = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table'")
         .fetch_all(&mut *connection)
         .await?;
     if !tables.iter().any(|table| table == "_sqlx_migrations") {
         // SQLite takes a file of one byte for an empty database.
-        return if tables.is_empty() && size > 1 { Ok(None) } else { corrupt("it has no schema version") };
+        return if tables.is_empty() && size > 1 { Ok(Ok(0)) } else { corrupt("it has no schema version") };
     }
     let version: Option<i64> =
         sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(&mut *connection).await?;
     if let Some(version) = version.filter(|&version| version > schema::SQLITE.len() as i64) {
-        return Ok(Some(OpenError::Newer { place: place.to_owned(), version }));
+        return Ok(Err(OpenError::Newer { place: place.to_owned(), version }));
     }
     let checks = if size < CHECK_WHOLE_BELOW_BYTES {
         "PRAGMA quick_check(1)"
@@ -219,7 +299,7 @@ async fn find_fault(
     let verdicts: Vec<String> = sqlx::query_scalar(checks).fetch_all(connection).await?;
     match verdicts.iter().find(|verdict| *verdict != "ok") {
         Some(verdict) => corrupt(verdict.lines().last().unwrap_or(verdict)),
-        None => Ok(None),
+        None => Ok(Ok(version.unwrap_or(0))),
     }
 }
 

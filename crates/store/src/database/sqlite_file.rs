@@ -3,9 +3,12 @@
 
 use crate::error::{OpenError, StoreError};
 use parking_lot::Mutex;
+use sqlx::SqliteConnection;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+
+pub(super) type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// The lock is on a file beside the database, because closing any handle to the database itself would drop
 /// the locks that SQLite holds on it.
@@ -43,6 +46,13 @@ pub fn is_served(database: &Path) -> bool {
 /// Where the contents of a database go if its file is taken away.
 pub(super) fn rescue_path(database: &Path) -> PathBuf {
     database.with_added_extension("rescued")
+}
+
+/// `VACUUM INTO` reads one snapshot, and so neither blocks the server's writes nor starts again at each.
+pub(super) async fn copy(connection: &mut SqliteConnection, to: &Path) -> Result<(), Failure> {
+    let to = to.to_str().ok_or("its folder's name is not UTF-8")?;
+    sqlx::query("VACUUM INTO $1").bind(to).execute(connection).await?;
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

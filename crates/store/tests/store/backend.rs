@@ -31,6 +31,7 @@ pub(crate) fn options(url: &str, address: &str, keep_matches: u32) -> Options {
         keep_matches,
         keep_contest_matches: 2 * keep_matches,
         max_bytes: None,
+        backups: None,
     }
 }
 

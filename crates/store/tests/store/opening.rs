@@ -113,6 +113,6 @@ async fn a_backup_of_postgresql_names_its_source_and_refuses_another_programs() 
     assert!(back_up().await.is_err_and(|cause| cause.to_string().contains("not a brickpong database")));
     store_all(&backend.open().await.store, [finished("a", 7)]).await;
     let backed_up = back_up().await.unwrap();
-    assert!(backed_up.source.contains("PostgreSQL at 127.0.0.1:"), "{}", backed_up.source);
+    assert!(backed_up.place.contains("PostgreSQL at 127.0.0.1:"), "{}", backed_up.place);
     assert_eq!((backed_up.matches, backed_up.newest_match_ms), (1, Some(7)));
 }
