@@ -73,6 +73,7 @@ spec:
   selector: { app: brickpong }
   ports:
     - { name: http, port: 80, targetPort: http }
+    # Only for one replica. Several need an address each; see README.md.
     - { name: datagrams, port: 8080, targetPort: datagrams, protocol: UDP }
 ---
 apiVersion: policy/v1
