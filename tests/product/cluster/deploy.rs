@@ -51,12 +51,13 @@ async fn a_rolling_restart_behind_nginx_with_tls_loses_no_match_and_no_seat() {
     let load = load.kill_on_drop(true).spawn().unwrap();
 
     for index in 0..3 {
-        eventually("every room is playing", async || {
-            let mut playing = 0.0;
+        eventually("everyone is in, and every room is playing", async || {
+            let (mut players, mut playing) = (0.0, 0.0);
             for node in &cluster.nodes {
+                players += node.metric("players").await;
                 playing += node.metric("playing_rooms").await;
             }
-            (playing == 3.0).then_some(())
+            (players == 12.0 && playing == 3.0).then_some(())
         })
         .await;
         cluster.nodes[index].signal("TERM");

@@ -35,7 +35,8 @@ async fn every_result_is_stored_once_and_rooms_open_again_within_ten_seconds_of_
     let new = old.standby();
     let target = Arc::new(AtomicU16::new(old.port));
     let url = name_for(target.clone()).await;
-    let mut nodes = [(); 3].map(|()| node(&url, free_port(), &[]));
+    // The players read nothing, pings included, until all the rooms are open.
+    let mut nodes = [(); 3].map(|()| node(&url, free_port(), &["--ping-timeout", "5m"]));
     let mut rooms = Vec::new();
     for node in nodes.iter().cycle().take(ROOMS as usize) {
         rooms.push(node.room_with("sprint", ["Ada", "Bo"]).await.1);
