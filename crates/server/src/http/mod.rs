@@ -30,6 +30,7 @@ pub(crate) mod rooms;
 mod side_thread;
 pub(crate) mod sockets;
 mod tls_handshakes;
+mod tls_stream;
 pub(crate) mod tournaments;
 mod upgrade;
 

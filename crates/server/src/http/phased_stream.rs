@@ -1,15 +1,15 @@
 //! A stream that tells when a request begins to arrive, and when an answer is not being read.
 
+use super::tls_stream::TlsStream;
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
-use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
-pub(super) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+pub(super) type Stream = Either<TcpStream, TlsStream>;
 
 /// What an HTTP connection is waiting for.
 #[derive(Clone, Copy, PartialEq, Eq)]

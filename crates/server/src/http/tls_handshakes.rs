@@ -2,19 +2,20 @@
 
 use super::phased_stream::Stream;
 use super::side_thread::SideThread;
+use super::tls_stream::TlsStream;
 use crate::admission::{Address, Budget};
 use crate::limits::HANDSHAKE_RATE;
 use crate::tls::Certificates;
+use rustls::ServerConfig;
 use std::sync::Arc;
 use std::time::Instant;
 use tokio::net::TcpStream;
-use tokio_rustls::TlsAcceptor;
 
 /// The first byte of a TLS connection. No HTTP request begins with it.
 const HANDSHAKE_RECORD: u8 = 22;
 
 pub(crate) struct TlsHandshakes {
-    acceptor: TlsAcceptor,
+    config: Arc<ServerConfig>,
     budget: Budget,
     /// A signature takes up to milliseconds, for which the links between nodes must not wait.
     thread: SideThread,
@@ -23,7 +24,7 @@ pub(crate) struct TlsHandshakes {
 impl TlsHandshakes {
     pub(crate) fn start(certificates: &Certificates) -> TlsHandshakes {
         TlsHandshakes {
-            acceptor: Arc::new(certificates.server_config()).into(),
+            config: Arc::new(certificates.server_config()),
             budget: Budget::new(HANDSHAKE_RATE, "Too many TLS handshakes."),
             thread: SideThread::start("tls"),
         }
@@ -37,7 +38,6 @@ impl TlsHandshakes {
             return Some(Stream::Left(stream));
         }
         self.budget.allow(address, Instant::now()).ok()?;
-        let handshake = self.acceptor.accept(stream);
-        self.thread.run(async { handshake.await.ok().map(Box::new) }).await?.map(Stream::Right)
+        self.thread.run(TlsStream::accept(stream, self.config.clone())).await?.ok().map(Stream::Right)
     }
 }

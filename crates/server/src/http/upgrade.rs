@@ -8,7 +8,7 @@ use super::handshake;
 use super::phased_stream::{PhasedStream, Stream};
 use crate::admission::{Address, Quota};
 use crate::refusals::restarting;
-use crate::socket::{ErrorFrame, Session, Socket, SocketConfig, Upgraded};
+use crate::socket::{ErrorFrame, Socket, SocketConfig, Upgraded};
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
@@ -69,12 +69,9 @@ impl Upgrader {
 /// Ready once the answer has been sent.
 pub(super) async fn take_stream(upgraded: OnUpgrade) -> Option<Upgraded> {
     let parts = upgraded.await.ok()?.downcast::<TokioIo<PhasedStream>>().ok()?;
-    let (stream, tls) = match parts.io.into_inner().into_inner() {
-        Stream::Left(stream) => (stream, None),
-        Stream::Right(encrypted) => {
-            let (stream, connection) = encrypted.into_inner();
-            (stream, Some(Session::new(connection)))
-        }
-    };
-    Some(Upgraded { stream, tls, early: parts.read_buf.to_vec() })
+    let early = parts.read_buf.to_vec();
+    Some(match parts.io.into_inner().into_inner() {
+        Stream::Left(stream) => Upgraded { stream, tls: None, early },
+        Stream::Right(encrypted) => encrypted.upgraded(early),
+    })
 }

@@ -57,7 +57,7 @@ impl Connection {
         error_frame: ErrorFrame,
         now: Instant,
     ) -> Connection {
-        let mut connection = Connection {
+        Connection {
             outbox: Outbox::new(error_frame),
             tls,
             is_ending: false,
@@ -67,10 +67,7 @@ impl Connection {
             allowance: TokenBucket::full(now),
             meter: Meter::new(address),
             config,
-        };
-        // TLS may have decrypted more than HTTP asked it for.
-        connection.hold(&[], now);
-        connection
+        }
     }
 
     /// Gives the plaintext of received bytes, for [`Connection::next`]. With TLS it is in `buffer`.

@@ -106,14 +106,9 @@ impl Outbox {
 
     /// Turns all the frames that have gathered into records, which is usually one.
     pub(super) fn seal(&mut self, tls: &mut Session) {
-        if self.unsent.len() > self.sealed {
-            tls.seal(&self.unsent[self.sealed..]);
-            self.unsent.truncate(self.sealed);
-        }
-        if self.closed.is_some() {
-            tls.close();
-        }
-        tls.take_records(|records| self.unsent.extend_from_slice(records));
+        let records = tls.seal(&self.unsent[self.sealed..], self.closed.is_some());
+        self.unsent.truncate(self.sealed);
+        self.unsent.extend_from_slice(&records);
         self.sealed = self.unsent.len();
     }
 

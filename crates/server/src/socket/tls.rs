@@ -1,67 +1,133 @@
-//! The records of a connection whose TLS handshake is over. No IO: whoever has the socket moves the bytes.
+//! One connection's TLS, from its handshake on. No IO: whoever has the socket moves the bytes.
+//!
+//! It is rustls's unbuffered connection, because the usual one keeps 4 KiB for each client, mostly empty.
 
-use rustls::ServerConnection;
-use std::io::{self, BufRead, Write};
+use rustls::server::UnbufferedServerConnection;
+use rustls::unbuffered::{ConnectionState, EncodeError, EncryptError, UnbufferedStatus};
+use rustls::{CommonState, ServerConfig};
+use smallvec::SmallVec;
+use std::sync::Arc;
 
-pub(crate) struct Session(ServerConnection);
+/// Of a record or a handshake message that is not whole yet. A record is 18 KiB at most.
+const MOST_PARTIAL_BYTES: usize = 32 << 10;
+/// What one record adds to its plaintext, in either version.
+const RECORD_OVERHEAD: usize = 29;
 
-/// The client has closed the session, or a record was damaged.
-pub(super) struct Ended;
+/// An input or a usual batch stays on the stack.
+type Bytes = SmallVec<[u8; 256]>;
+
+pub(crate) struct Session {
+    connection: UnbufferedServerConnection,
+    /// Received, and not yet whole.
+    partial: Vec<u8>,
+    /// The records that rustls has made unasked: its side of the handshake, and alerts.
+    replies: Vec<u8>,
+    ending: Option<Ended>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ended {
+    /// By the client, which may still be sent to.
+    Closed,
+    /// The handshake failed, or a record was damaged.
+    Broken,
+}
 
 impl Session {
-    pub(crate) fn new(mut connection: ServerConnection) -> Box<Session> {
-        // The outbox has the limit, and takes each record as soon as it is made.
-        connection.set_buffer_limit(None);
-        Box::new(Session(connection))
+    pub(crate) fn new(config: Arc<ServerConfig>) -> Box<Session> {
+        let connection =
+            UnbufferedServerConnection::new(config).expect("the size of a record is the default");
+        Box::new(Session { connection, partial: Vec::new(), replies: Vec::new(), ending: None })
+    }
+
+    pub(crate) fn is_handshaking(&self) -> bool {
+        self.connection.is_handshaking()
     }
 
     /// Adds what these bytes complete to `plaintext`, even if the session ends after it.
-    pub(super) fn open(&mut self, mut received: &[u8], plaintext: &mut Vec<u8>) -> Result<(), Ended> {
-        loop {
-            let has_room = received.is_empty() || matches!(self.0.read_tls(&mut received), Ok(1..));
-            let is_open = self.0.process_new_packets().is_ok_and(|state| !state.peer_has_closed());
-            let mut reader = self.0.reader();
-            while let Ok(chunk @ [_, ..]) = reader.fill_buf() {
-                plaintext.extend_from_slice(chunk);
-                let length = chunk.len();
-                reader.consume(length);
-            }
-            if !(has_room && is_open) {
-                return Err(Ended);
-            }
-            if received.is_empty() {
-                return Ok(());
+    pub(crate) fn open(&mut self, received: &[u8], plaintext: &mut Vec<u8>) -> Result<(), Ended> {
+        if self.ending.is_none() && self.partial.is_empty() {
+            let mut input = Bytes::from_slice(received);
+            let used = self.process(&mut input, plaintext);
+            self.partial = input[used..].to_vec();
+        } else if self.ending.is_none() {
+            let mut input = std::mem::take(&mut self.partial);
+            input.extend_from_slice(received);
+            let used = self.process(&mut input, plaintext);
+            self.partial = if used == 0 { input } else { input.split_off(used) };
+        }
+        if self.partial.len() > MOST_PARTIAL_BYTES {
+            self.ending = Some(Ended::Broken);
+        }
+        self.ending.map_or(Ok(()), Err)
+    }
+
+    /// Goes on until rustls needs more. Gives how many of the bytes it is done with.
+    fn process(&mut self, input: &mut [u8], plaintext: &mut Vec<u8>) -> usize {
+        let mut used = 0;
+        // Once it has failed, it must be asked for nothing but its alert.
+        while self.ending != Some(Ended::Broken) || CommonState::wants_write(&self.connection) {
+            let UnbufferedStatus { discard, state } = self.connection.process_tls_records(&mut input[used..]);
+            used += discard;
+            match state {
+                Ok(ConnectionState::ReadTraffic(mut traffic)) => {
+                    while let Some(Ok(record)) = traffic.next_record() {
+                        plaintext.extend_from_slice(record.payload);
+                        used += record.discard;
+                    }
+                }
+                Ok(ConnectionState::EncodeTlsData(mut reply)) => {
+                    let start = self.replies.len();
+                    while let Err(EncodeError::InsufficientSize(size)) =
+                        reply.encode(&mut self.replies[start..])
+                    {
+                        self.replies.resize(start + size.required_size, 0);
+                    }
+                }
+                Ok(ConnectionState::TransmitTlsData(replies)) => replies.done(),
+                Ok(ConnectionState::PeerClosed) => self.ending = Some(Ended::Closed),
+                Ok(_) => break,
+                Err(_) => self.ending = Some(Ended::Broken),
             }
         }
+        used
     }
 
-    /// Makes records of these bytes, for [`Session::take_records`].
-    pub(super) fn seal(&mut self, plaintext: &[u8]) {
-        // It fails only once the session has ended.
-        _ = self.0.writer().write_all(plaintext);
-    }
-
-    /// Has the last record say that it is the last.
-    pub(super) fn close(&mut self) {
-        self.0.send_close_notify();
-    }
-
-    pub(super) fn take_records(&mut self, each: impl FnMut(&[u8])) {
-        let mut sink = Sink(each);
-        while self.0.wants_write() && self.0.write_tls(&mut sink).is_ok() {}
+    /// Gives the records to send: any replies, then this plaintext, and with `is_last` one that says so.
+    pub(crate) fn seal(&mut self, plaintext: &[u8], is_last: bool) -> Bytes {
+        let mut records = Bytes::from_slice(&std::mem::take(&mut self.replies));
+        if self.ending == Some(Ended::Broken) || plaintext.is_empty() && !is_last {
+            return records;
+        }
+        // `open` has left it nothing to read, so it is ready to write unless both sides have closed.
+        let status = self.connection.process_tls_records(&mut self.partial);
+        if let Ok(ConnectionState::WriteTraffic(mut traffic)) = status.state {
+            let mut sealed = append(&mut records, plaintext.len(), |room| traffic.encrypt(plaintext, room));
+            if is_last {
+                sealed = sealed.and(append(&mut records, 2, |room| traffic.queue_close_notify(room)));
+            }
+            self.ending = self.ending.or(sealed.err());
+        }
+        records
     }
 }
 
-struct Sink<F>(F);
-
-impl<F: FnMut(&[u8])> Write for Sink<F> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        (self.0)(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+/// `write` gets room for one record of about this length, and more if it asks.
+fn append(
+    records: &mut Bytes,
+    length: usize,
+    mut write: impl FnMut(&mut [u8]) -> Result<usize, EncryptError>,
+) -> Result<(), Ended> {
+    let (start, mut room) = (records.len(), length + RECORD_OVERHEAD);
+    loop {
+        records.extend_from_slice(&Bytes::from_elem(0, room));
+        let outcome = write(&mut records[start..]);
+        records.truncate(start + outcome.as_ref().unwrap_or(&0));
+        match outcome {
+            Ok(_) => return Ok(()),
+            Err(EncryptError::InsufficientSize(size)) => room = size.required_size,
+            Err(EncryptError::EncryptExhausted) => return Err(Ended::Broken),
+        }
     }
 }
 
@@ -74,9 +140,8 @@ mod tests {
     use proptest::prelude::*;
     use rustls::pki_types::PrivateKeyDer;
     use rustls::version::{TLS12, TLS13};
-    use rustls::{ClientConfig, ClientConnection, RootCertStore, ServerConfig, SupportedProtocolVersion};
-    use std::io::Read;
-    use std::sync::Arc;
+    use rustls::{ClientConfig, ClientConnection, RootCertStore, SupportedProtocolVersion};
+    use std::io::{Read, Write};
 
     fn connected(version: &'static SupportedProtocolVersion) -> (ClientConnection, Box<Session>) {
         let made = rcgen::generate_simple_self_signed(["a.test".to_owned()]).unwrap();
@@ -84,10 +149,10 @@ mod tests {
         roots.add(made.cert.der().clone()).unwrap();
         let client =
             ClientConfig::builder_with_provider(provider()).with_protocol_versions(&[version]).unwrap();
-        let client = client.with_root_certificates(roots);
-        let mut client =
-            ClientConnection::new(Arc::new(client.with_no_client_auth()), "a.test".try_into().unwrap())
-                .unwrap();
+        let mut client = client.with_root_certificates(roots).with_no_client_auth();
+        // Handshake messages then span records.
+        client.max_fragment_size = Some(64);
+        let mut client = ClientConnection::new(Arc::new(client), "a.test".try_into().unwrap()).unwrap();
         client.set_buffer_limit(None);
         let key = PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
         let server = ServerConfig::builder_with_provider(provider())
@@ -95,10 +160,12 @@ mod tests {
             .unwrap()
             .with_no_client_auth()
             .with_single_cert(vec![made.cert.into()], key);
-        let mut session = Session::new(ServerConnection::new(Arc::new(server.unwrap())).unwrap());
+        let mut session = Session::new(Arc::new(server.unwrap()));
         while client.is_handshaking() || client.wants_write() {
-            assert!(session.open(&sent_by(&mut client), &mut Vec::new()).is_ok());
-            session.take_records(|records| _ = receive(&mut client, records, &mut Vec::new()));
+            for piece in sent_by(&mut client).chunks(7) {
+                session.open(piece, &mut Vec::new()).unwrap();
+            }
+            receive(&mut client, &session.seal(&[], false), &mut Vec::new());
         }
         (client, session)
     }
@@ -130,10 +197,21 @@ mod tests {
             client.send_close_notify();
             let mut records = sent_by(&mut client);
             *records.last_mut().unwrap() ^= u8::from(is_damaged);
-            assert!(session.open(&records, &mut plaintext).is_err());
+            let ending = Err(if is_damaged { Ended::Broken } else { Ended::Closed });
+            assert_eq!(session.open(&records, &mut plaintext), ending);
             assert_eq!(plaintext, b"leave");
-            assert!(session.open(b"more", &mut plaintext).is_err());
+            assert_eq!(session.open(b"more", &mut plaintext), ending);
+            assert!(!session.seal(&[], true).is_empty(), "an alert");
         }
+    }
+
+    #[test]
+    fn a_hello_that_never_ends_is_not_kept() {
+        let mut session = Session::new(Arc::new(crate::tls::Certificates::new(&[]).server_config()));
+        session.open(&[22, 3, 1, 0, 4, 1, 0, 0xff, 0], &mut Vec::new()).unwrap();
+        let taken =
+            (0..10_000).take_while(|_| session.open(&[22, 3, 1, 0, 1, 0], &mut Vec::new()).is_ok()).count();
+        assert!(taken <= MOST_PARTIAL_BYTES / 6, "{taken}");
     }
 
     proptest! {
