@@ -8,8 +8,8 @@ use crate::error::StoreError;
 #[derive(Clone)]
 pub struct CertificateRow {
     pub(crate) pools: Pools,
-    pub(crate) directory: String,
-    pub(crate) domain: String,
+    pub directory: String,
+    pub domain: String,
 }
 
 impl CertificateRow {

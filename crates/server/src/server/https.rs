@@ -1,9 +1,9 @@
 //! The wiring of https.
 
 use crate::http::redirect::{self, Destination};
-use crate::tls::{CertificateFiles, Certificates, Challenges, Node, Renewer, Source};
+use crate::tls::{CertificateFiles, Certificates, Challenges, Renewer, Source};
 use axum::Router;
-use brickpong_store::{Store, now_ms};
+use brickpong_store::Store;
 use tokio::task::JoinSet;
 
 pub(super) struct Https {
@@ -29,19 +29,10 @@ impl Https {
     pub(super) async fn restore(&mut self, source: &Source<'_>, store: &Store) -> Result<(), String> {
         let &Source::Acme { directory, domains } = source else { return Ok(()) };
         store.keep_private().map_err(|cause| format!("the database cannot be made private ({cause})"))?;
-        let node = Node { started_ms: now_ms(), is_alone: store.cluster().is_none() };
         for domain in domains {
-            if self.renewers.iter().all(|renewer| renewer.domain != *domain) {
-                let (row, certificates) = (store.certificate(directory, domain), self.certificates.clone());
-                let renewer = Renewer {
-                    directory: directory.to_owned(),
-                    domain: domain.clone(),
-                    row,
-                    certificates,
-                    node,
-                };
-                renewer.restore().await?;
-                self.renewers.push(renewer);
+            if self.renewers.iter().all(|renewer| renewer.row.domain != *domain) {
+                let (row, is_alone) = (store.certificate(directory, domain), store.cluster().is_none());
+                self.renewers.push(Renewer::restore(row, self.certificates.clone(), is_alone).await?);
             }
         }
         Ok(())
@@ -55,7 +46,7 @@ impl Https {
         background: &mut JoinSet<()>,
     ) -> Router {
         let (domains, rows) =
-            self.renewers.iter().map(|each| (each.domain.clone(), each.row.clone())).unzip();
+            self.renewers.iter().map(|each| (each.row.domain.clone(), each.row.clone())).unzip();
         for renewer in self.renewers {
             background.spawn(renewer.run());
         }

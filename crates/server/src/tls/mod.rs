@@ -11,7 +11,6 @@ mod settings;
 pub(crate) use certificates::{Certificates, provider};
 pub(crate) use challenges::Challenges;
 pub(crate) use files::CertificateFiles;
-pub(crate) use renewal::Node;
 pub(crate) use renewer::Renewer;
 pub use settings::HttpsSettings;
 pub(crate) use settings::Source;

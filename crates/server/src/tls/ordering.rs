@@ -8,8 +8,12 @@ use instant_acme::{
     Problem, RetryPolicy,
 };
 use serde_json::Value;
+use std::time::Duration;
+use tokio::time::timeout;
 
 const POLLING: RetryPolicy = RetryPolicy::new().backoff(1.3).timeout(ORDER_TIME);
+/// An authority that is silent for this long has heard of no order.
+const SIGN_IN_TIME: Duration = Duration::from_secs(20);
 /// Of the authority's own words.
 const MOST_CHARACTERS: usize = 400;
 
@@ -31,7 +35,9 @@ pub(super) async fn sign_in(
         let (account, credentials) = Account::builder()?.create(&new, directory.to_owned(), None).await?;
         Ok((account, serde_json::to_value(credentials)?))
     };
-    signing_in.await.map_err(|error| Failure { is_counted: matches!(error, Error::Api(_)), ..error.into() })
+    let signed_in =
+        timeout(SIGN_IN_TIME, signing_in).await.unwrap_or(Err(Error::Other("no answer came".into())));
+    signed_in.map_err(|error| Failure { is_counted: matches!(error, Error::Api(_)), ..error.into() })
 }
 
 impl OpenOrder {

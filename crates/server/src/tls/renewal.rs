@@ -71,11 +71,12 @@ struct Setback {
 }
 
 /// The server that asks whether it should order.
-#[derive(Clone, Copy)]
-pub(crate) struct Node {
-    pub(crate) started_ms: i64,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Node {
+    /// The time of the failure that was stored when it started.
+    forgiven_ms: Option<i64>,
     /// No other server can have the database.
-    pub(crate) is_alone: bool,
+    is_alone: bool,
 }
 
 impl Renewal {
@@ -92,6 +93,11 @@ impl Renewal {
         serde_json::to_string(self).expect("it is plain data")
     }
 
+    /// A node that starts now does not wait out the last failure, since whoever started it has probably mended the cause.
+    pub(super) fn start_node(&self, is_alone: bool) -> Node {
+        Node { forgiven_ms: self.setback.as_ref().map(|setback| setback.at_ms), is_alone }
+    }
+
     /// Until a new certificate is wanted, which is after two thirds of the old one's life.
     pub(super) fn until_due(&self, now_ms: i64) -> Duration {
         let Some(Issued { validity, obtained_ms, .. }) = &self.issued else { return Duration::ZERO };
@@ -104,8 +110,7 @@ impl Renewal {
     /// Until this node may begin an order.
     pub(super) fn wait(&self, node: Node, now_ms: i64) -> Duration {
         let claim = self.ordering_since_ms.filter(|_| !node.is_alone).map(|since| left(since, CLAIM, now_ms));
-        // Whoever restarts the server has probably mended the cause.
-        let setback = self.setback.as_ref().filter(|setback| setback.at_ms >= node.started_ms);
+        let setback = self.setback.as_ref().filter(|setback| Some(setback.at_ms) != node.forgiven_ms);
         let backoff = setback.map(|Setback { failure, at_ms, repeats }| {
             let waits = if failure.is_counted { AFTER_REFUSAL } else { AFTER_SILENCE };
             left(*at_ms, waits[(*repeats).min(waits.len() - 1)], now_ms)
@@ -159,7 +164,7 @@ mod tests {
     use proptest::prelude::*;
 
     const DAY: i64 = 24 * HOUR as i64;
-    const NODE: Node = Node { started_ms: 0, is_alone: false };
+    const NODE: Node = Node { forgiven_ms: None, is_alone: false };
 
     fn failure(is_counted: bool) -> Result<Issued, Failure> {
         Err(Failure { cause: "no".to_owned(), is_counted })
@@ -202,17 +207,21 @@ mod tests {
         let mut renewal = Renewal::default();
         assert!(renewal.begin(NODE, 0));
         assert!(!renewal.begin(NODE, ORDER_TIME.as_millis() as i64));
-        assert!(renewal.clone().begin(Node { started_ms: 1, is_alone: true }, 1));
+        assert!(renewal.clone().begin(renewal.start_node(true), 1));
         assert!(renewal.begin(NODE, CLAIM as i64));
     }
 
     #[test]
-    fn a_restart_tries_again_at_once() {
+    fn a_restart_tries_again_at_once_but_only_once() {
         let mut renewal = Renewal::default();
         renewal.begin(NODE, 0);
         renewal.end(failure(true), 5);
         assert!(!renewal.begin(NODE, 9));
-        assert!(renewal.begin(Node { started_ms: 8, ..NODE }, 9));
+        let restarted = renewal.start_node(false);
+        assert!(renewal.begin(restarted, 9));
+        // Meanwhile the clock was set back.
+        renewal.end(failure(false), -DAY);
+        assert!(!renewal.begin(restarted, 1 - DAY));
     }
 
     #[test]
@@ -232,7 +241,7 @@ mod tests {
             let (mut renewal, mut now, mut counted) = (Renewal::default(), 0, Vec::new());
             for (pause, ending) in steps {
                 now += pause;
-                if renewal.begin(Node { started_ms: now, is_alone: true }, now) {
+                if renewal.begin(renewal.start_node(true), now) {
                     counted.extend((ending != Some(false)).then_some(now));
                     ending.into_iter().for_each(|is_counted| renewal.end(failure(is_counted), now));
                 }

@@ -15,17 +15,20 @@ const EAGER: Duration = Duration::from_secs(1);
 const CALM: Duration = Duration::from_mins(1);
 
 pub(crate) struct Renewer {
-    pub(crate) directory: String,
-    pub(crate) domain: String,
     pub(crate) row: CertificateRow,
-    pub(crate) certificates: Certificates,
-    pub(crate) node: Node,
+    certificates: Certificates,
+    node: Node,
 }
 
 impl Renewer {
-    /// Serves what the database has. It asks the authority for nothing.
-    pub(crate) async fn restore(&self) -> Result<(), String> {
-        self.update(|_| ()).await
+    /// Serves what the database has, and asks the authority for nothing. `is_alone` is false in a cluster.
+    pub(crate) async fn restore(
+        row: CertificateRow,
+        certificates: Certificates,
+        is_alone: bool,
+    ) -> Result<Renewer, String> {
+        let renewer = Renewer { row, certificates, node: Node::default() };
+        Ok(Renewer { node: renewer.update(|renewal| renewal.start_node(is_alone)).await?, ..renewer })
     }
 
     /// Start it once port 80 answers.
@@ -37,7 +40,7 @@ impl Renewer {
                 Ok((true, _)) => self.renew().await,
                 Ok((false, until_due)) => sleep(until_due.clamp(EAGER, CALM)).await,
                 Err(cause) => {
-                    self.certificates.report(&self.domain, Some(cause));
+                    self.certificates.report(&self.row.domain, Some(cause));
                     sleep(EAGER).await;
                 }
             }
@@ -45,8 +48,8 @@ impl Renewer {
     }
 
     async fn renew(&self) {
-        let domain = &self.domain;
-        info!(domain, authority = self.directory, "ordering a certificate");
+        let domain = &self.row.domain;
+        info!(domain, authority = self.row.directory, "ordering a certificate");
         let outcome = timeout(ORDER_TIME, self.order()).await.unwrap_or(Err(Error::Timeout(None).into()));
         match &outcome {
             Ok(issued) => self.install(issued),
@@ -78,9 +81,9 @@ impl Renewer {
         let mut kept = self.update(|renewal| renewal.account.clone()).await.map_err(uncounted)?;
         let mut order = loop {
             let is_new = kept.is_none();
-            let (account, credentials) = sign_in(&self.directory, kept.take()).await?;
+            let (account, credentials) = sign_in(&self.row.directory, kept.take()).await?;
             self.update(|renewal| renewal.account = Some(credentials.clone())).await.map_err(uncounted)?;
-            match OpenOrder::place(&account, &self.domain).await? {
+            match OpenOrder::place(&account, &self.row.domain).await? {
                 Some(order) => break order,
                 None if is_new => {
                     return Err(Error::Other("it refuses the account that it made".into()).into());
@@ -106,9 +109,10 @@ impl Renewer {
             let result = change(&mut renewal);
             if renewal == before || self.row.replace(revision, &renewal.write()).await.map_err(no_database)? {
                 renewal.issued.iter().for_each(|issued| self.install(issued));
-                let problem =
-                    |cause| format!("The last order of a certificate for {} failed. {cause}", self.domain);
-                self.certificates.report(&self.domain, renewal.last_cause().map(problem));
+                let problem = |cause| {
+                    format!("The last order of a certificate for {} failed. {cause}", self.row.domain)
+                };
+                self.certificates.report(&self.row.domain, renewal.last_cause().map(problem));
                 return Ok(result);
             }
         }
@@ -116,8 +120,8 @@ impl Renewer {
 
     fn install(&self, issued: &Issued) {
         match Certificate::from_pem(&issued.chain, &issued.key) {
-            Ok(certificate) => self.certificates.install(&self.domain, certificate),
-            Err(cause) => warn!(domain = self.domain, cause, "the stored certificate cannot be served"),
+            Ok(certificate) => self.certificates.install(&self.row.domain, certificate),
+            Err(cause) => warn!(domain = self.row.domain, cause, "the stored certificate cannot be served"),
         }
     }
 }
