@@ -93,7 +93,7 @@ async function compileChunk(entry, page, lent, isDev) {
 }
 
 /** Gives `NAME.html`, and `NAME.csp` with the Content-Security-Policy that allows just its script and its sheet. */
-function pageFiles(name, template, { script, style }) {
+function pageFiles(name, template, { script, style }, reaches = "'self'") {
   if (/<\/script|<\/style|<!--/i.test(script + style))
     throw new Error(`Markup in a string would break ${template}.`);
   const svg = read('src/icon.svg').replace(/\n\s*/g, '');
@@ -103,7 +103,7 @@ function pageFiles(name, template, { script, style }) {
     "default-src 'none'",
     `script-src 'self' 'sha256-${sha256(script, 'base64')}'`,
     `style-src 'sha256-${sha256(style, 'base64')}'`,
-    "connect-src 'self'",
+    `connect-src ${reaches}`,
     "manifest-src 'self'",
     "img-src 'self' data:",
     "base-uri 'none'",
@@ -159,7 +159,8 @@ export async function bundle(isDev = false) {
   const admin = await compile({ entryPoints: ['./src/admin/main.js'] }, isDev);
   return {
     ...files,
-    ...pageFiles('index', 'src/index.html', await compilePage(lent, urls, isDev)),
+    // Each node names its own address for datagrams, which need not be the page's.
+    ...pageFiles('index', 'src/index.html', await compilePage(lent, urls, isDev), "'self' https:"),
     ...pageFiles('console', 'src/admin/index.html', admin),
   };
 }

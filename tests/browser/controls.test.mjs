@@ -53,6 +53,8 @@ browserTest('a gamepad steers by its stick and by its cross', async (rig) => {
 
 browserTest('losing the focus, or a right-click, lets go of the keys', async (rig) => {
   const script = () => {
+    // Without datagrams, each input is text on the socket.
+    delete window.WebTransport;
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (text) {
       // After the click WebKit reports the mouse's place again, and that input has no direction.

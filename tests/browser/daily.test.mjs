@@ -60,5 +60,5 @@ browserTest(
     await sees(page, '#outcome', 'That is your score for the day');
     assert.equal(await page.getByText('Not saved yet').count(), 0);
   },
-  { modes: SHORT_ARENA },
+  { modes: SHORT_ARENA, flags: ['--no-datagrams'] },
 );

@@ -21,13 +21,17 @@ const versionsIn = (page) => page.evaluate(() => [!!window.nextPage, !!window.ne
 const openHistory = (page) => link(page, 'Replays and best scores').click();
 
 browserTest('the front page and a match need no file but the page', async ({ open }) => {
-  const page = await open('./', { name: 'Ada' });
+  const page = await open('./', { name: 'Ada', expectedError: NOT_FOUND });
+  // The code for datagrams is asked for, but play goes on without it, and the page is not reloaded.
+  await page.route('**/chunks/net-*', (route) => route.fulfill({ status: 404 }));
+  let reloads = 0;
+  page.on('request', (request) => request.isNavigationRequest() && reloads++);
   const filesLoaded = () =>
     page.evaluate(() =>
       performance
         .getEntriesByType('resource')
         .map(({ name }) => new URL(name).pathname)
-        .filter((path) => !/^\/(api\/|app\.webmanifest|icon\.svg)/.test(path)),
+        .filter((path) => !/^\/(api\/|chunks\/net-|app\.webmanifest|icon\.svg)/.test(path)),
     );
   await button(page, 'Play').click();
   await inPlay(page);
@@ -35,7 +39,7 @@ browserTest('the front page and a match need no file but the page', async ({ ope
   await leaveMatch(page);
   await openHistory(page);
   await sees(page, '#history');
-  assert.equal((await filesLoaded()).length, 1);
+  assert.deepEqual([(await filesLoaded()).length, reloads], [1, 0]);
 });
 
 browserTest('beside a node of the next version, a page gets the chunks of its own version', async (rig) => {

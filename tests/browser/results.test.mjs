@@ -33,6 +33,7 @@ browserTest(
     assert.equal(await page.locator('#unsaved').count(), 0);
     assert.equal(await page.evaluate(() => document.activeElement.textContent), 'Room');
   },
+  { flags: ['--no-datagrams'] },
 );
 
 browserTest(

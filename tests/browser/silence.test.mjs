@@ -25,13 +25,15 @@ function recordNotices() {
 
 browserTest(
   'a link that dies without a close is reported before the socket is given up',
-  async ({ server, open, peer, proxy }) => {
+  async ({ server, open, peer, proxy, udp }) => {
     const [room, link] = [await server.createRoom({ mode: 'endless' }), await proxy()];
     const page = await open(`${link.url}?room=${room}`, { name: 'Ada', script: recordNotices });
     async function dieAndRecover(notice = '#reconnecting') {
       link.freeze();
+      udp.isBlocked = true;
       await sees(page, notice, 'Connection lost');
       link.mend();
+      udp.isBlocked = false;
       await page.locator('#reconnecting').waitFor({ state: 'hidden' });
       assert.equal(await page.evaluate(() => window.notices.splice(0).at(-1) === WebSocket.OPEN), true);
     }
@@ -46,6 +48,7 @@ browserTest(
     await dieAndRecover();
     await holdKey(page, 'ArrowRight', await peer({ room, spectate: true }), RIGHT_END);
   },
+  { relaysUdp: true },
 );
 
 browserTest('a WebSocket that never opens is put down to a proxy, if HTTP works', async ({ open, proxy }) => {

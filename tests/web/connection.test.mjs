@@ -97,3 +97,13 @@ test('a first socket that hangs while it connects is replaced, three times in al
   blocked.pass(60_000);
   assert.deepEqual([blocked.heard, blocked.timers.size], [['dropped', 'dropped', 'never_opened'], 0]);
 });
+
+test('the newest input is repeated on the socket, but a pointer only once it rests', () => {
+  const { connection, sockets, pass } = rig();
+  const { sent } = sockets[0].welcome();
+  const steer = (seq, ms) => (connection.send({ type: 'input', seq, tick: seq, direction: 1 }), pass(ms));
+  steer(1, 100);
+  for (const seq of [2, 3, 4, 5]) steer(seq, 17);
+  pass(300);
+  assert.deepEqual(sent.slice(1).map(({ seq }) => seq), [1, 1, 1, 2, 2, 2, 3, 4, 5, 5, 5]);
+});

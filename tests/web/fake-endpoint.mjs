@@ -10,13 +10,14 @@ export function fakeEndpoint() {
     clearTimeout: (timer) => timers.delete(timer),
   };
   class WebSocket {
+    OPEN = 1;
     readyState = 0;
     sent = [];
     constructor() {
       sockets.push(this);
     }
-    send(text) {
-      this.sent.push(JSON.parse(text));
+    send(data) {
+      this.sent.push(typeof data === 'string' ? JSON.parse(data) : data);
     }
     close(code) {
       this.closedWith = code;

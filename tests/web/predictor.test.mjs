@@ -175,8 +175,13 @@ test('the clock leads the server by the way there and a margin, whatever the way
 
 test('the clock allows for jitter but not for a stall, and follows a link that gets better', () => {
   assert.equal(settle((now) => (now % 1500 ? 30 : 70), 50), 93);
-  assert.equal(settle((now) => (now === 15_000 ? 2000 : 50), 50), 153);
+  assert.equal(settle((now) => (now === 15_000 ? 2000 : 50), 50), 73);
   assert.equal(settle((now) => (now < 5000 ? 200 : 20), 50), 43);
+});
+
+test("the clock allows for TCP's repeats of lost packets, and at once for a link that slows", () => {
+  assert.equal(settle((now) => (now === 15_000 ? 150 : 50), 50), 153);
+  assert.equal(settle((now) => (now < 20_000 ? 50 : 400), 50), 153);
 });
 
 test('the many late inputs of one stall count once', () => {

@@ -60,9 +60,10 @@ export function messageOf(error: unknown) {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Where and how the page opens its WebSockets. */
+/** Where and how the page opens its connections. */
 export function socketEndpoint(path = 'ws') {
-  return { url: absoluteUrl(path).replace(/^http/, 'ws'), WebSocket, clock: window };
+  const url = absoluteUrl(path).replace(/^http/, 'ws');
+  return { url, WebSocket, WebTransport: window.WebTransport, clock: window };
 }
 
 /** Resolves a URL against the page's. */

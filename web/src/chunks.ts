@@ -4,6 +4,9 @@
 const FETCH_ATTEMPTS = 12;
 /** The most reloads in a row at one URL, so that a proxy that blocks chunks causes no endless loop. */
 const MOST_RELOADS = 3;
+/** The network code's chunk only makes a match better, so it is never worth a reload. */
+const OPTIONAL = 'chunks/net-';
+const NOT_LOADED = 'A part of the page could not be loaded.';
 
 const loaded = new Map<string, { exports: unknown; sheet: CSSStyleSheet }>();
 let failures = 0;
@@ -22,6 +25,7 @@ async function loadChunk(url: string): Promise<unknown> {
       () => failures++,
     );
   }
+  if (!loaded.has(url) && url.startsWith(OPTIONAL)) throw new Error(NOT_LOADED);
   const { exports, sheet } = loaded.get(url) ?? (await reloadPage(wantedAt));
   // Two chunks may hold copies of the same rules. The one in use goes last, so that its own rules override those.
   document.adoptedStyleSheets = [...document.adoptedStyleSheets.filter((other) => other !== sheet), sheet];
@@ -43,9 +47,7 @@ async function reloadPage(wantedAt: string): Promise<never> {
   const answer = await fetch('./', { method: 'HEAD', cache: 'no-store' }).catch(() => null);
   if (!answer?.ok) throw new Error('The server does not answer.');
   const reloads = history.state?.reloads ?? 0;
-  if (reloads >= MOST_RELOADS || location.href !== wantedAt) {
-    throw new Error('A part of the page could not be loaded.');
-  }
+  if (reloads >= MOST_RELOADS || location.href !== wantedAt) throw new Error(NOT_LOADED);
   history.replaceState({ ...history.state, reloads: reloads + 1 }, '');
   location.reload();
   return new Promise(() => {});

@@ -6,6 +6,7 @@ import { Peer } from './peer.mjs';
 import { Postgres } from './postgres.mjs';
 import { Proxy } from './proxy.mjs';
 import { Server } from './server.mjs';
+import { UdpRelay } from './udp-relay.mjs';
 import { PATIENCE_MS } from './until.mjs';
 
 /** Small, because a machine with no GPU paints every pixel itself. */
@@ -19,8 +20,13 @@ after(() => browser?.close());
 /**
  * A test with a server of its own. It fails if any of its pages logs an error, throws or opens an alert.
  * `frames` is a key of `FRAME_MS`. With `cluster` the server is on PostgreSQL, where `startNode` adds others.
+ * With `relaysUdp` its datagrams go through `udp`, which can block them.
  */
-export function browserTest(title, body, { frames = 'play', cluster = false, ...settings } = {}) {
+export function browserTest(
+  title,
+  body,
+  { frames = 'play', cluster = false, relaysUdp = false, ...settings } = {},
+) {
   test(title, async (t) => {
     const opened = [];
     const errors = [];
@@ -29,7 +35,9 @@ export function browserTest(title, body, { frames = 'play', cluster = false, ...
       for (const thing of opened) await thing.close();
     });
     const postgres = cluster ? await keep(new Postgres()).start() : null;
-    const startNode = () => keep(new Server({ ...settings, database: postgres?.url })).start();
+    const udp = relaysUdp ? await keep(new UdpRelay()).start(() => server.url) : null;
+    const flags = udp ? ['--datagram-address', udp.address] : [];
+    const startNode = () => keep(new Server({ flags, ...settings, database: postgres?.url })).start();
     const server = await startNode();
 
     /**
@@ -58,7 +66,7 @@ export function browserTest(title, body, { frames = 'play', cluster = false, ...
     const peer = (join) => keep(new Peer(server, join)).joined();
     const proxy = async (pick) => keep(await new Proxy().start(server, pick));
     try {
-      await body({ server, open, peer, proxy, keep, startNode, postgres });
+      await body({ server, open, peer, proxy, keep, startNode, postgres, udp });
     } finally {
       // An error in the page is the likelier cause of whatever else went wrong.
       assert.deepEqual([...new Set(errors)], []);

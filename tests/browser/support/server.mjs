@@ -22,22 +22,27 @@ export class Server {
   consoleUrl = null;
   /** Since its last start. */
   log = '';
-  #flags;
+  #command;
   #env;
   #hasConsole;
 
-  /** `hasConsole` is true, or 'apart' for an address of its own. */
+  /** `hasConsole` is true, or 'apart' for an address of its own. `under` is a command that runs the server. */
   constructor({
     modes = MODES,
     database = `sqlite:${join(this.#folder, 'games.db')}`,
     hasConsole = false,
     countdown = '200ms',
+    host = '127.0.0.1',
+    under = [],
     flags = [],
     env = {},
   } = {}) {
-    this.#flags = [
+    this.#command = [
+      ...under,
+      BINARY,
+      'serve',
       '--listen',
-      '127.0.0.1:0',
+      `${host}:0`,
       '--database',
       database,
       '--modes',
@@ -47,7 +52,7 @@ export class Server {
       ...flags,
     ];
     this.#env = env;
-    if (hasConsole === 'apart') this.#flags.push('--admin-listen', '127.0.0.1:0');
+    if (hasConsole === 'apart') this.#command.push('--admin-listen', '127.0.0.1:0');
     this.#hasConsole = hasConsole;
   }
 
@@ -59,7 +64,7 @@ export class Server {
       BRICKPONG_ADMIN_TOKEN: this.#hasConsole ? ADMIN_TOKEN : undefined,
     };
     const stdio = ['ignore', 'pipe', 'pipe'];
-    const child = (this.#process = spawn(BINARY, ['serve', ...this.#flags], { env, stdio }));
+    const child = (this.#process = spawn(this.#command[0], this.#command.slice(1), { env, stdio }));
     this.log = '';
     child.stderr.on('data', (text) => (this.log += text));
     [this.url, this.consoleUrl = null] = await new Promise((resolve, reject) => {

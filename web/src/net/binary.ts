@@ -184,6 +184,11 @@ export class Reader {
     return this.#at >= this.#bytes.length;
   }
 
+  /** What has not been read. */
+  get rest() {
+    return this.#bytes.subarray(this.#at);
+  }
+
   byte() {
     if (this.done) throw new RangeError('the data ends too soon');
     return this.#bytes[this.#at++];

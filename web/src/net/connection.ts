@@ -1,5 +1,6 @@
-import type { ClientMessage, ErrorCode, Join, Refusal, ServerMessage } from '../../types/wire';
+import type { ClientMessage, DatagramOffer, ErrorCode, Join, Refusal, ServerMessage } from '../../types/wire';
 import { decodeBatch } from './binary.js';
+import type { Carriers } from './datagrams/carriers.js';
 
 /** Why a connection has ended for good: the server's refusal, `unreachable`, or `never_opened` if no socket did. */
 export interface Failure {
@@ -21,6 +22,8 @@ export interface Endpoint {
   url: string;
   protocols?: string[];
   WebSocket: typeof WebSocket;
+  /** Absent on plain http, in older browsers and under Node. */
+  WebTransport?: typeof WebTransport;
   clock: Clock;
 }
 
@@ -58,6 +61,15 @@ const FINAL_CODES = [1000, 1008, 1009, 1011];
 /** Any close code but 1000 has the server hold the seat. */
 const HOLD_SEAT_CODE = 4000;
 
+/**
+ * The waits before each repeat of the newest input. As a datagram a repeat is still in time for its tick. Over TCP it
+ * shows the loss within a round trip, where a lone packet would wait for a timer.
+ */
+const REPEAT_MS = [8, 8];
+/** Inputs that are closer than this are a pointer's. The next one is then the repeat, unless it fails to come. */
+const STREAM_MS = 25;
+const REPEAT_IN_STREAM_MS = [20, 8];
+
 const failureOf = ({ code, message, reason }: Refusal): Failure => ({
   code,
   message,
@@ -70,7 +82,11 @@ export class Connection {
   #join;
   #listener;
   #socket: WebSocket | null = null;
+  /** Null until the server offers datagrams on this socket. */
+  #carriers: Carriers | null = null;
   #timer = 0;
+  #repeatTimer = 0;
+  #inputAt = -Infinity;
   #everOpened = false;
   #welcomed = false;
   #retries = 0;
@@ -82,7 +98,7 @@ export class Connection {
   #pingId = 0;
   /** When each unanswered ping was sent. */
   #pings = new Map<number, number>();
-  /** The newest message, if that was an error. A close frame makes it fatal. */
+  /** The newest error, until the socket carries on after it. A close frame makes it fatal. */
   #refusal: Failure | null = null;
 
   constructor(endpoint: Endpoint, join: Omit<Join, 'protocol'>, listener: Listener) {
@@ -93,9 +109,17 @@ export class Connection {
     this.#open();
   }
 
+  /** What inputs and batches travel on. */
+  get carrier() {
+    return this.#carriers?.usesDatagrams ? 'datagrams' : 'WebSocket';
+  }
+
   /** Drops the message while there is no socket: a `welcome` starts everything afresh. */
   send(message: ClientMessage) {
-    if (this.#socket?.readyState === OPEN) this.#socket.send(JSON.stringify(message));
+    if (!this.#carriers?.send(message)) this.#sendPlain(message);
+    if (message.type !== 'input' || this.#socket?.readyState !== OPEN) return;
+    this.#repeat(message, this.#now - this.#inputAt < STREAM_MS ? REPEAT_IN_STREAM_MS : REPEAT_MS);
+    this.#inputAt = this.#now;
   }
 
   ping() {
@@ -107,8 +131,9 @@ export class Connection {
   /** Closes the socket and stops reconnecting. The listener is not called again. */
   close() {
     const socket = this.#socket;
-    this.#socket = null;
-    this.#endpoint.clock.clearTimeout(this.#timer);
+    this.#carriers?.close();
+    this.#socket = this.#carriers = null;
+    for (const timer of [this.#timer, this.#repeatTimer]) this.#endpoint.clock.clearTimeout(timer);
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close(HOLD_SEAT_CODE);
@@ -116,6 +141,33 @@ export class Connection {
 
   get #now() {
     return this.#endpoint.clock.performance.now();
+  }
+
+  #sendPlain(message: ClientMessage) {
+    if (this.#socket?.readyState === OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  #repeat(input: ClientMessage, [wait, ...later]: number[]) {
+    const { clock } = this.#endpoint;
+    clock.clearTimeout(this.#repeatTimer);
+    if (!wait) return;
+    this.#repeatTimer = clock.setTimeout(() => {
+      if (this.#carriers?.hasBegun) this.#carriers.repeat();
+      else this.#sendPlain(input);
+      this.#repeat(input, later);
+    }, wait);
+  }
+
+  /** If their code cannot be fetched, play goes on over the socket. */
+  async #acceptDatagrams(offer: DatagramOffer) {
+    const socket = this.#socket;
+    const code = await import('./datagrams/carriers.js').catch(() => null);
+    if (!code || !socket || socket !== this.#socket) return;
+    this.#carriers ??= new code.Carriers(this.#endpoint, socket, {
+      record: (record) => this.#receive(record),
+      broken: () => this.#lost(0),
+    });
+    this.#carriers.accept(offer);
   }
 
   #open() {
@@ -130,7 +182,11 @@ export class Connection {
       this.#hung = 0;
       this.send({ type: 'join', protocol: PROTOCOL, format: 'binary', compact: true, ...this.#join });
     };
-    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onmessage = ({ data }) => {
+      if (typeof data === 'string') this.#receive(data);
+      else if (this.#carriers?.hasBegun) this.#carriers.receive(new Uint8Array(data), false);
+      else this.#receive(new Uint8Array(data));
+    };
     socket.onclose = ({ code }) => this.#lost(code);
     // A close event follows, and says more.
     socket.onerror = () => {};
@@ -153,11 +209,10 @@ export class Connection {
     }
   }
 
-  #receive(data: string | ArrayBuffer) {
+  #receive(data: string | Uint8Array) {
     let message: ServerMessage;
     try {
-      message =
-        typeof data === 'string' ? JSON.parse(data) : { type: 'batch', ...decodeBatch(new Uint8Array(data)) };
+      message = typeof data === 'string' ? JSON.parse(data) : { type: 'batch', ...decodeBatch(data) };
     } catch {
       // A view that has missed a batch is wrong, and joining again brings a keyframe.
       this.#lost(0);
@@ -165,7 +220,9 @@ export class Connection {
     }
     if (this.#silentHeartbeats > 1) this.#listener.silent?.(0);
     this.#silentHeartbeats = 0;
-    this.#refusal = message.type === 'error' ? failureOf(message) : null;
+    if (message.type === 'error') this.#refusal = failureOf(message);
+    // A datagram may come between an error and its close frame.
+    else if (!this.#carriers) this.#refusal = null;
     if (JOIN_ANSWERS.includes(message.type)) {
       this.#welcomed = true;
       this.#retries = 0;
@@ -178,6 +235,10 @@ export class Connection {
     if (message.type === 'pong') {
       const sentAt = this.#pings.get(message.id);
       if (sentAt != null) this.#listener.pong?.(message.tick ?? null, sentAt);
+    } else if (message.type === 'datagrams') {
+      this.#acceptDatagrams(message);
+    } else if (message.type === 'packets') {
+      this.#carriers?.begin();
     } else {
       this.#listener.message(message);
     }

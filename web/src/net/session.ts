@@ -57,6 +57,8 @@ export class Session {
     this.#onChange = onChange;
     // A key that was down before a reload is down no longer.
     this.#steering = join.token ? { direction: 0 } : null;
+    // Someone who only watches is shown the match late, and gains little from datagrams.
+    if (endpoint.WebTransport && !join.spectate) join = { ...join, datagrams: true };
     this.#connection = new Connection(endpoint, join, {
       message: (message) => this.#receive(message),
       pong: (tick, sentAt) => {
@@ -71,6 +73,10 @@ export class Session {
         this.#interrupt('failed');
       },
     });
+  }
+
+  get carrier() {
+    return this.#connection.carrier;
   }
 
   send(message: ClientMessage) {

@@ -23,6 +23,8 @@ const POINTER_MS = 3000;
 /** The mode's own description speaks of opponents. */
 const DAILY_AIM = 'You play alone, on the board that everyone gets today. Score all that you can.';
 const SLOW_PING_MS = 150;
+/** A phone held sideways has no room for the carriers' own names. */
+const CARRIER_LABELS = { datagrams: 'UDP', WebSocket: 'TCP' };
 /** The Smash button fills in this many steps, since each costs a repaint. */
 const SWING_STEPS = 25;
 
@@ -189,8 +191,8 @@ function PlayerFoot({ visit, view }: RoomProps) {
   const smash = useRef<HTMLButtonElement>(null);
   const ping = useRef<HTMLSpanElement>(null);
   useFrame(() => {
-    const { roundTrip } = visit.session;
-    setText(ping.current, roundTrip == null ? '' : `ping ${Math.round(roundTrip)} ms`);
+    const { roundTrip, carrier } = visit.session;
+    setText(ping.current, roundTrip == null ? '' : `${CARRIER_LABELS[carrier]} ${Math.round(roundTrip)} ms`);
     ping.current?.classList.toggle('slow', (roundTrip ?? 0) > SLOW_PING_MS);
     const [button, { swing }] = [smash.current, visit.match];
     if (!button || !swing) return;
@@ -222,7 +224,7 @@ function PlayerFoot({ visit, view }: RoomProps) {
         </span>
       </p>
       <small id="link-state">
-        <span id="ping" title="Round trip to the server" ref={ping} />{' '}
+        <span id="ping" title="Ping, over datagrams (UDP) or the WebSocket (TCP)" ref={ping} />{' '}
         <span class="watching">{watchingLine(view)}</span>
       </small>
     </>

@@ -12,8 +12,12 @@ const FIRST_LEAD_MS = 100;
 const MARGIN_MS = 12;
 /** A further margin for uncertainty, divided by the number of measurements. */
 const UNCERTAINTY_MS = 30;
-/** A measurement further than this above the median was a stall, and is capped. */
+/** A measurement counts as at most this far above the median. With the margin, it covers TCP's repeat of a packet. */
 const LONGEST_JITTER_MS = 80;
+/** One further above it than this was a stall, which no lead would have covered. */
+const STALL_MS = 150;
+/** A stall counts only while it is among this many newest measurements, since the link may have slowed for good. */
+const STALL_SAMPLES = 3;
 /** The server holds an early input for a second at most. */
 const LONGEST_LEAD_MS = 700;
 /** With no batch for this long the clock stops, rather than predict without data. */
@@ -71,9 +75,13 @@ export class TickClock {
     const lead =
       tick != null && this.running ? tick * this.#tickMs - sentAt - this.#heardOffset : now - sentAt;
     this.#leads = [...this.#leads, lead].slice(-LEAD_SAMPLES);
-    const sorted = [...this.#leads].sort((a, b) => a - b);
-    const worst = Math.min(sorted[sorted.length - 1], sorted[sorted.length >> 1] + LONGEST_JITTER_MS);
-    this.#lead = clamp(worst + this.#tickMs + MARGIN_MS + UNCERTAINTY_MS / sorted.length, 0, LONGEST_LEAD_MS);
+    const count = this.#leads.length;
+    const median = [...this.#leads].sort((a, b) => a - b)[count >> 1];
+    const counted = this.#leads.filter(
+      (each, index) => each < median + STALL_MS || index >= count - STALL_SAMPLES,
+    );
+    const worst = Math.min(Math.max(...counted), median + LONGEST_JITTER_MS);
+    this.#lead = clamp(worst + this.#tickMs + MARGIN_MS + UNCERTAINTY_MS / count, 0, LONGEST_LEAD_MS);
   }
 
   /** An input has missed its tick, and found the server at this one. That tells sooner than the next ping would. */
