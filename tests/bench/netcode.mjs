@@ -1,98 +1,137 @@
-// Whether what a player sees is what counts, over a slow link:
-//   tests/node_modules/.bin/tsx tests/bench/netcode.mjs [--seconds 60] [--rooms 4] [--round-trips 0,100,200] [--jitter 20] [--mode arena]
-// It exits with 1 if a target is missed at a round trip of 100 ms or less.
+// Whether what a player sees is what counts, over a link that delays and drops packets. docs/netcode.md explains it.
+//
+//   tests/node_modules/.bin/tsx tests/bench/netcode.mjs [--client chromium|page|node] [--rooms 12] [--mode arena]
+//       [--seconds 60] [--round-trip 80] [--jitter 5] [COLUMN...]
+//
+// A column is `datagrams` or `websocket`, the percent lost each way, and perhaps a fault: `datagrams:5:bursts`. The faults
+// are `bursts`, `blocked` (no UDP at all) and `cut` (no UDP in the second half). It exits with 1 if a target is missed.
 
-import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Server } from '../browser/support/server.mjs';
 import { until } from '../browser/support/until.mjs';
-import { startDelayingProxy } from './netcode/delay.mjs';
-import { Player } from './netcode/player.mjs';
+import { CLIENTS } from './netcode/clients.mjs';
+import { SERVER_ADDRESS, leaveTheNetwork, startLink } from './netcode/link.mjs';
 
-const FRAME_MS = 1000 / 60;
-const TARGETS = { roundTripMs: 100, correction: 2, falseSavePercent: 1 };
+const COLUMNS = [
+  ...['datagrams:0', 'datagrams:2', 'datagrams:5', 'datagrams:2:bursts', 'datagrams:5:bursts'],
+  ...['websocket:0', 'websocket:2', 'websocket:5', 'websocket:2:bursts', 'websocket:5:bursts'],
+];
+const BURST_MS = 50;
+const ROWS = {
+  keys: 'correction with keys, p99, units',
+  pointer: 'correction with a pointer, p99, units',
+  late: 'inputs applied late, %',
+  ahead: 'ahead of the newest batch, median, ms',
+  missed: 'saves scored as misses, %',
+};
+/** What each row must stay under, at the default round trip and jitter. */
+const TARGETS = {
+  'datagrams:2': { keys: 2, pointer: 2, late: 0.2, ahead: 141, missed: 0.1 },
+  'datagrams:5': { keys: 5, pointer: 5, late: 0.5, ahead: 146, missed: 0.3 },
+};
 
-const defaults = { seconds: '60', rooms: '4', 'round-trips': '0,100,200', jitter: '20', mode: 'arena' };
-const { values } = parseArgs({
+const defaults = { client: 'chromium', rooms: '12', mode: 'arena', seconds: '60', 'round-trip': '80', jitter: '5' };
+const { values: flags, positionals } = parseArgs({
   options: Object.fromEntries(Object.entries(defaults).map(([name, text]) => [name, { type: 'string', default: text }])),
+  allowPositionals: true,
 });
 
 const percentile = (numbers, share) => Float64Array.from(numbers).sort()[Math.ceil(numbers.length * share) - 1];
-const rounded = (number) => Number(number?.toFixed(2));
+const percent = (part, whole) => Number(((100 * part) / whole).toFixed(2));
 
-async function play(server, roundTripMs) {
-  const proxy = await startDelayingProxy(new URL(server.url).port, roundTripMs, Number(values.jitter));
-  const url = `ws://127.0.0.1:${proxy.address().port}/ws`;
-  const modes = await (await fetch(`${server.url}api/modes`)).json();
-  const seats = modes.find(({ name }) => name === values.mode)?.seats ?? 4;
-  const players = [];
-  const frames = setInterval(() => players.forEach((player) => player.frame()), FRAME_MS);
+function parseColumn(name) {
+  const [, carrier, loss, fault] = name.match(/^(datagrams|websocket):([\d.]+)(?::(bursts|blocked|cut))?$/) ?? [];
+  if (!carrier) throw new Error(`${name} is not a column. One is datagrams:5:bursts.`);
+  if (carrier === 'datagrams' && flags.client === 'node') throw new Error('Node has no datagrams.');
+  return { name, carrier, loss: loss / 100, fault };
+}
+
+/** Gives each player's report. */
+async function play({ carrier, loss, fault }) {
+  const opened = [];
+  const keep = (thing) => (opened.unshift(thing), thing);
   try {
-    for (let index = 0; index < Number(values.rooms); index++) {
-      const room = await server.createRoom({ mode: values.mode });
-      for (let seat = 0; seat < seats; seat++) players.push(new Player(url, room, (index + seat) % 2 === 0));
+    const link = keep(await startLink({ blocks_udp: fault === 'blocked' }));
+    const serverFlags = carrier === 'websocket' ? ['--no-datagrams'] : [];
+    const server = keep(new Server({ under: link.enter, host: SERVER_ADDRESS, countdown: '3s', flags: serverFlags }));
+    await server.start();
+    const modes = await (await fetch(`${server.url}api/modes`)).json();
+    const seats = modes.find(({ name }) => name === flags.mode)?.seats ?? 4;
+    const rooms = [];
+    while (rooms.length < flags.rooms) rooms.push(await server.createRoom({ mode: flags.mode }));
+    const client = keep(await CLIENTS[flags.client](server));
+    const everyoneIsIn = (phase) =>
+      until(async () => {
+        const states = await client.ask(({ failure, room }) => ({ failure, phase: room?.phase }));
+        const { failure } = states.find((state) => state.failure) ?? {};
+        if (failure) throw new Error(`a player was turned away: ${failure.message}`);
+        return states.every((state) => state.phase === phase);
+      });
+
+    link.change({ delay_ms: flags['round-trip'] / 2, jitter_ms: Number(flags.jitter) });
+    for (const [index, room] of rooms.entries()) {
+      for (let seat = 0; seat < seats; seat++) {
+        await client.join(room, (index + seat) % 2 === 0);
+        // Chromium opens one WebSocket to a host at a time. So each gets the time for that, and loss begins afterwards.
+        await sleep(2 * flags['round-trip']);
+      }
     }
-    await until(() => players.every(({ session }) => session.room));
-    for (const { session } of players) session.send({ type: 'ready' });
-    await until(() => players.every(({ session }) => session.room.phase === 'playing'));
-    await sleep(Number(values.seconds) * 1000);
-    const lost = players.find(({ session }) => session.status !== 'joined');
-    if (lost) throw new Error(`a player lost the connection: ${lost.session.failure?.message}`);
-    return players;
+    await everyoneIsIn('lobby');
+    link.change({ loss, burst_ms: fault === 'bursts' ? BURST_MS : 0 });
+    await client.ask((player) => player.send({ type: 'ready' }));
+    await everyoneIsIn('playing');
+    await sleep(flags.seconds * 500);
+    if (fault === 'cut') link.change({ blocks_udp: true });
+    await sleep(flags.seconds * 500);
+    return await client.ask((player) => player.report());
   } finally {
-    clearInterval(frames);
-    for (const { session } of players) session.leave();
-    proxy.close();
+    for (const thing of opened) await thing.close();
   }
 }
 
-async function measure(server, roundTripMs) {
-  const stalls = monitorEventLoopDelay({ resolution: 1 });
-  stalls.enable();
-  const players = await play(server, roundTripMs);
-  stalls.disable();
-
-  const all = (pick) => players.flatMap(pick);
-  const total = (pick) => all(pick).reduce((sum, count) => sum + count);
-  const verdicts = all((player) => player.verdicts());
-  const saves = verdicts.filter(({ surface }) => surface === 'paddle');
+function figuresOf(players) {
+  const all = (field, among = players) => among.flatMap((player) => player[field]);
+  const total = (field) => all(field).reduce((sum, count) => sum + count);
+  const correction = (pointer) => percentile(all('errors', players.filter((each) => each.pointer === pointer)), 0.99);
   const isMiss = (surface) => surface != null && surface !== 'paddle';
-  const falseSaves = saves.filter(({ scored }) => isMiss(scored)).length;
-  const smashes = all((player) => player.smashVerdicts());
-  const errors = all((player) => player.errors);
-  const correction = percentile(errors, 0.99);
-  const falseSavePercent = (100 * falseSaves) / saves.length;
-  const holds = correction < TARGETS.correction && falseSavePercent < TARGETS.falseSavePercent;
-  if (roundTripMs <= TARGETS.roundTripMs && !holds) process.exitCode = 1;
+  const saves = all('bounces').filter(({ surface }) => surface === 'paddle');
+  const missed = saves.filter(({ scored }) => isMiss(scored)).length;
+  const frames = all('leads').length;
   return {
-    'ahead of the newest batch, median, ms': Math.round(percentile(all((player) => player.leads), 0.5)),
-    'own paddle correction, p99, units': rounded(correction),
-    'own paddle correction, p99.9, units': rounded(percentile(errors, 0.999)),
-    'inputs applied late, %': rounded((100 * total((player) => player.lateInputs)) / total((player) => player.inputs)),
+    [ROWS.keys]: correction(false),
+    [ROWS.pointer]: correction(true),
+    [ROWS.late]: percent(total('lateInputs'), total('inputs')),
+    [ROWS.ahead]: percentile(all('leads'), 0.5),
+    [ROWS.missed]: percent(missed, saves.length),
+    'saves scored as misses': missed,
     'saves drawn': saves.length,
-    'of which at an edge': saves.filter(({ edge }) => edge).length,
-    'of which scored as misses': falseSaves,
-    'of which scored as misses, %': rounded(falseSavePercent),
-    'of which never came to the wall': saves.filter(({ scored }) => scored == null).length,
-    'misses drawn and scored as saves': verdicts.filter((each) => isMiss(each.surface) && each.scored === 'paddle').length,
-    'smashes drawn': smashes.length,
-    'of which the server did not make': smashes.filter((made) => !made).length,
-    'longest stall of this process, ms': Math.round(stalls.max / 1e6),
+    'saves drawn at an edge': saves.filter(({ edge }) => edge).length,
+    'saves that never came to the wall': saves.filter(({ scored }) => scored == null).length,
+    'misses scored as saves': all('bounces').filter(({ surface, scored }) => isMiss(surface) && scored === 'paddle').length,
+    'smashes drawn': all('smashes').length,
+    'smashes that the server did not make': all('smashes').filter((made) => !made).length,
+    'frames on datagrams, %': percent(total('framesOnDatagrams'), frames),
+    'longest wait for a batch, ms': Math.round(Math.max(...all('longestWaitMs'))),
+    'connections lost': total('joins') - players.length,
+    'frames that this machine was slow for, %': percent(total('slowFrames'), frames),
   };
 }
 
-const server = new Server();
-try {
-  await server.start();
-  const table = {};
-  for (const roundTripMs of values['round-trips'].split(',').map(Number)) {
-    console.error(`playing for ${values.seconds} s at a round trip of ${roundTripMs} ms`);
-    for (const [name, figure] of Object.entries(await measure(server, roundTripMs))) {
-      (table[name] ??= {})[`${roundTripMs} ms`] = figure;
-    }
+if (!Object.hasOwn(CLIENTS, flags.client)) throw new Error(`${flags.client} is not chromium, page or node.`);
+const columns = (positionals.length ? positionals : COLUMNS).map(parseColumn);
+const hasTargets = ['round-trip', 'jitter'].every((flag) => flags[flag] === defaults[flag]);
+leaveTheNetwork();
+
+const table = {};
+for (const column of columns) {
+  console.error(`playing ${column.name} for ${flags.seconds} s`);
+  const figures = figuresOf(await play(column));
+  for (const [row, figure] of Object.entries(figures)) (table[row] ??= {})[column.name] = figure;
+  for (const [row, target] of Object.entries((hasTargets && TARGETS[column.name]) || {})) {
+    if (figures[ROWS[row]] < target) continue;
+    console.error(`missed: ${ROWS[row]} is ${figures[ROWS[row]]}, and not under ${target}`);
+    process.exitCode = 1;
   }
-  console.table(table);
-} finally {
-  await server.close();
 }
+console.table(table);

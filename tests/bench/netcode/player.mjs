@@ -1,4 +1,3 @@
-import { WebSocket } from 'ws';
 import { inSeatSpace } from '../../../web/src/net/predict/geometry.js';
 import { Session } from '../../../web/src/net/session.js';
 import { isSmashed } from '../../../web/src/net/smash.js';
@@ -10,23 +9,25 @@ const SAME_WITHIN = 0.25;
 const WIDEST_AIM = 1.25;
 /** At every other ball it swings, up to this many seconds before the ball lands: so some swings are too early. */
 const EARLIEST_SWING = 0.25;
+/** A frame that takes longer than this shows that the machine is too busy to be fair to the link. */
+const SLOW_FRAME_MS = 34;
 
 const isSmash = (update) => update.type === 'traits' && isSmashed(update.traits);
 
-/** Plays from the scenes of the browser client's own network code, and compares them with what the server did. */
-export class Player {
+/** A session that plays from its own scenes, and compares them with what the server did. */
+export class Player extends Session {
   /** For each frame, how far the own paddle was drawn from where the server had it at that moment, in units. */
-  errors = [];
+  #errors = [];
   /** For each frame, how far it was ahead of the newest batch, in milliseconds. */
-  leads = [];
-  inputs = 0;
-  lateInputs = 0;
+  #leads = [];
+  #counts = { inputs: 0, lateInputs: 0, framesOnDatagrams: 0, slowFrames: 0, longestWaitMs: 0, joins: 0 };
+  #framedAt = null;
+  #batchAt = null;
   /** Bounces at the own paddle and wall. */
   #drawn = [];
   #scored = [];
   /** The own smashes that were drawn ahead of the server's data, and all that the server made. */
   #smashes = { drawn: [], made: [] };
-  #session;
   #pointer;
   #view = new View(false);
   /** Frames that the server's data has yet to reach. */
@@ -36,27 +37,32 @@ export class Player {
   #chase = { id: -1 };
 
   /** With `pointer` it steers to targets, as a mouse does; without, by direction, as keys do. */
-  constructor(url, room, pointer) {
+  constructor(endpoint, join, onChange, { pointer }) {
+    super(endpoint, join, (message) => (this.#hear(message), onChange(message)));
     this.#pointer = pointer;
-    const stamps = this.#stamps;
-    class WatchedSocket extends WebSocket {
-      send(text) {
-        const { type, seq, tick } = JSON.parse(text);
-        if (type === 'input') stamps.set(seq, tick);
-        super.send(text);
-      }
-    }
-    const link = { url, WebSocket: WatchedSocket, clock: globalThis };
-    this.#session = new Session(link, { name: 'Bench', room }, (message) => this.#hear(message));
   }
 
-  get session() {
-    return this.#session;
+  report() {
+    const [pointer, errors, leads] = [this.#pointer, this.#errors, this.#leads];
+    return { pointer, errors, leads, ...this.#counts, bounces: this.#verdicts(), smashes: this.#smashVerdicts() };
+  }
+
+  send(message) {
+    if (message.type === 'input') this.#stamps.set(message.seq, message.tick);
+    super.send(message);
+  }
+
+  move(steering) {
+    this.steer(steering);
+  }
+
+  swing() {
+    this.act();
   }
 
   /** The drawn bounces that the server's data has passed, each with the surface that the server scored. */
-  verdicts() {
-    const within = SAME_WITHIN * this.#session.welcome.physics_hz;
+  #verdicts() {
+    const within = SAME_WITHIN * this.welcome.physics_hz;
     const judged = this.#drawn.filter(({ tick }) => tick + within <= this.#view.tick);
     return judged.map((drawn) => {
       const near = this.#scored.filter(({ id, tick }) => id === drawn.id && Math.abs(tick - drawn.tick) <= within);
@@ -65,20 +71,29 @@ export class Player {
   }
 
   /** For each drawn smash that the server's data has passed, whether the server made it. */
-  smashVerdicts() {
-    const within = SAME_WITHIN * this.#session.welcome.physics_hz;
+  #smashVerdicts() {
+    const within = SAME_WITHIN * this.welcome.physics_hz;
     const { drawn, made } = this.#smashes;
     const judged = drawn.filter(({ tick }) => tick + within <= this.#view.tick);
     return judged.map((smash) => made.some(({ id, tick }) => id === smash.id && Math.abs(tick - smash.tick) <= within));
   }
 
   frame() {
-    const scene = this.#session.frame();
-    if (!scene || !this.#view.live) return;
-    const { seat, arena, physics_hz } = this.#session.welcome;
+    const scene = super.frame();
+    if (scene && this.#view.live) this.#play(scene);
+    else this.#framedAt = null;
+    return scene;
+  }
+
+  #play(scene) {
+    const { seat, arena, physics_hz } = this.welcome;
     const { paddle, standing } = scene.players[seat];
+    const now = performance.now();
     this.#frames.push({ tick: scene.tick, position: paddle.position });
-    this.leads.push(((scene.tick - this.#view.tick) * 1000) / physics_hz);
+    this.#leads.push(Math.round(((scene.tick - this.#view.tick) * 1000) / physics_hz));
+    if (this.carrier === 'datagrams') this.#counts.framesOnDatagrams++;
+    if (now - (this.#framedAt ?? now) > SLOW_FRAME_MS) this.#counts.slowFrames++;
+    this.#framedAt = now;
 
     const along = ({ course }) => (seat % 2 ? course.x : course.y);
     for (const event of scene.events) {
@@ -101,7 +116,7 @@ export class Player {
       const swingAt = (2 * Math.random() - 1) * EARLIEST_SWING * physics_hz;
       this.#chase = { id: ball.id, aim: (2 * Math.random() - 1) * WIDEST_AIM, swingAt };
     }
-    if (ball.ticks < this.#chase.swingAt) this.#session.act();
+    if (ball.ticks < this.#chase.swingAt) this.swing();
     const target = ball.place + (this.#chase.aim * standing.length) / 2;
     const way = target - paddle.position;
     const direction = Math.abs(way) < 8 * arena.unit ? 0 : Math.sign(way);
@@ -110,22 +125,26 @@ export class Player {
   }
 
   #steer(steering) {
-    if (this.#steering !== (this.#steering = JSON.stringify(steering))) this.#session.steer(steering);
+    if (this.#steering !== (this.#steering = JSON.stringify(steering))) this.move(steering);
   }
 
   #hear(message) {
-    if (message?.type === 'game_over') this.#session.send({ type: 'ready' });
+    if (message?.type === 'welcome') this.#counts.joins++;
+    if (message?.type === 'game_over') this.send({ type: 'ready' });
     if (message?.type !== 'batch') return;
-    const view = this.#view;
+    const [view, counts, now] = [this.#view, this.#counts, performance.now()];
+    if (view.live) counts.longestWaitMs = Math.max(counts.longestWaitMs, now - this.#batchAt);
+    this.#batchAt = now;
     if (view.follows(message)) {
       for (const update of message.updates) {
         this.#judgeFramesBefore(update.tick);
         view.update(update);
         if (isSmash(update)) this.#smashes.made.push(update);
-        if (update.seat !== this.#session.welcome.seat) continue;
+        if (update.seat !== this.welcome.seat) continue;
         if (update.type === 'bounce') this.#scored.push(update);
-        if (update.type === 'ack') this.inputs++;
-        if (update.type === 'ack' && update.tick > this.#stamps.get(update.seq)) this.lateInputs++;
+        if (update.type !== 'ack') continue;
+        counts.inputs++;
+        if (update.tick > this.#stamps.get(update.seq)) counts.lateInputs++;
       }
       this.#judgeFramesBefore(message.tick);
     }
@@ -138,11 +157,12 @@ export class Player {
   }
 
   #judgeFramesBefore(tick) {
-    const { seat, arena } = this.#session.welcome;
+    const { seat, arena } = this.welcome;
     const { position, velocity } = this.#view.snapshot.players[seat].paddle;
     while (this.#frames.length && this.#frames[0].tick < tick) {
       const frame = this.#frames.shift();
-      this.errors.push(Math.abs(position + velocity * (frame.tick - this.#view.tick) - frame.position) / arena.unit);
+      const error = Math.abs(position + velocity * (frame.tick - this.#view.tick) - frame.position) / arena.unit;
+      this.#errors.push(Math.round(error * 100) / 100);
     }
   }
 }
