@@ -110,6 +110,14 @@ browserTest('the docs’ frame plays on an allowed site with third-party storage
   await paddleRestsAt(game, watcher, LEFT_END);
   assert.deepEqual(errors, []);
 
+  // Reading the gamepads then throws.
+  await page.goto(friend.showing(framing('?play=endless&').replace('gamepad', "gamepad 'none'")));
+  await inPlay(page.mainFrame().childFrames()[0]);
+  assert.deepEqual(
+    errors.filter((error) => error.includes('SecurityError')),
+    [],
+  );
+
   for (const address of [friend.showing(framing('admin')), stranger.showing(framing(''))]) {
     errors.length = 0;
     await page.goto(address);
