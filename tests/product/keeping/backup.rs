@@ -125,6 +125,18 @@ async fn a_restore_keeps_what_it_replaces_with_the_writes_that_a_crash_left_in_t
     assert_eq!(database.matches().await, 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_restore_follows_no_link_in_the_locks_place() {
+    let (database, other) = (Database::new(), Database::new());
+    fs::write(other.file(), "Precious.").unwrap();
+    let backup = other.0.path().join("backup.db");
+    fs::copy(super::backup_folder::OLD_DATABASE, &backup).unwrap();
+    std::os::unix::fs::symlink(other.file(), database.file().with_added_extension("lock")).unwrap();
+    assert!(restore(&backup, &database.url()).unwrap_err().contains("kept.db.lock"));
+    assert_eq!(fs::read(other.file()).unwrap(), b"Precious.");
+}
+
 #[tokio::test]
 async fn a_restore_refuses_a_bad_file_and_changes_nothing() {
     let (database, backup) = (Database::new(), Database::new());

@@ -116,3 +116,22 @@ async fn a_backup_never_fills_its_disk_and_the_console_says_why_there_is_none() 
     let metrics = server.endpoint.get("/metrics").await.unwrap().text();
     assert!(metrics.contains("\nbrickpong_backup_timestamp_seconds 0\n"));
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn old_copies_give_way_on_a_full_disk_though_none_is_due() {
+    let disk = tempfile::tempdir().unwrap();
+    let folder = disk.path().to_str().unwrap();
+    let copies = "for at in 2020-01-01T00-00-00 2020-01-02T00-00-00 $(date -u +%FT%H-%M-%S)";
+    let script = format!(
+        "mount -t tmpfs -o size=8m tmpfs {folder}; {copies}; do echo Old. >{folder}/test-${{at}}Z-daily.db; done; exec \"$@\""
+    );
+    let machine = ["unshare", "--map-root-user", "--mount", "sh", "-ec", &script, "sh"];
+    let server = Server::under(&machine, &["--backup-dir", folder]);
+    let as_it_sees_it = format!("/proc/{}/root{folder}", server.pid());
+    let [name] = eventually("only one copy is left", async || {
+        <[String; 1]>::try_from(names_in(as_it_sees_it.as_ref())).ok()
+    })
+    .await;
+    assert!(!name.contains("2020-01"), "{name}");
+}

@@ -11,7 +11,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use tokio::fs;
 
 const UPGRADES_KEPT: usize = 3;
-/// A copy leaves this much of the disk free, since the database may be on the same one.
+/// The copies leave this much of the disk free, since the database may be on the same one.
 const SPARE_BYTES: u64 = 128 << 20;
 const SIZE: &str = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
 
@@ -103,9 +103,13 @@ impl BackupFolder {
         Ok(())
     }
 
-    /// Deletes the copies that are too many, and then the oldest until the rest fit in `most_bytes`.
+    /// Deletes the copies that are too many, and then the oldest until the rest fit in `most_bytes` and leave
+    /// [`SPARE_BYTES`] free.
     pub(super) async fn prune(&self, most_bytes: u64) -> io::Result<()> {
-        remove(surplus(&self.list().await?, self.keep, most_bytes)).await
+        let backups = self.list().await?;
+        let held: u64 = backups.iter().map(|backup| backup.bytes).sum();
+        let room = held.saturating_add(free_bytes(&self.path)?).saturating_sub(SPARE_BYTES);
+        remove(surplus(&backups, self.keep, most_bytes.min(room))).await
     }
 
     /// Deletes old copies until `needed` bytes are free, but none if that would not be enough.

@@ -35,6 +35,8 @@ pub async fn restore(url: &str, backup: &Path) -> Result<Restored, BackupError> 
 }
 
 async fn restore_sqlite(database: &Path, backup: &Path) -> Result<Restored, Failure> {
+    #[cfg(unix)]
+    refuse_foreign_link(database)?;
     let database = database.canonicalize().or_else(|_| std::path::absolute(database))?;
     if database.is_dir() {
         return Err(format!("{} is a folder", database.display()).into());
@@ -73,6 +75,19 @@ async fn check(backup: &mut SqliteConnection) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+/// Otherwise the service's user could have root replace any file.
+#[cfg(unix)]
+fn refuse_foreign_link(database: &Path) -> Result<(), Failure> {
+    use std::os::unix::fs::MetadataExt;
+    match (database.symlink_metadata(), database.metadata()) {
+        (Ok(link), Ok(file)) if link.uid() != 0 && link.uid() != file.uid() => {
+            Err(format!("{} is a link to another user's file; name that file itself", database.display())
+                .into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// What root restores must belong to the service's user: the owner of the old file, or else of its folder.

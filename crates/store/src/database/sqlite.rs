@@ -122,11 +122,15 @@ impl Sqlite {
     pub(super) async fn keep_backing_up(&self, most_bytes: u64) {
         let Some(backups @ Backups { folder, .. }) = &self.backups else { return };
         loop {
-            let outcome = self.back_up_if_due(backups, most_bytes).await;
+            let mut failure = if folder.is_due().await { self.back_up(backups).await.err() } else { None };
             if backups.is_closing.load(Relaxed) {
                 return;
             }
-            let failure = outcome.err().map(|cause| {
+            // On every pass, since a database that grows needs the room that old copies take.
+            if let Err(cause) = folder.prune(most_bytes).await {
+                failure.get_or_insert(cause.into());
+            }
+            let failure = failure.map(|cause| {
                 let folder = folder.path.display();
                 format!("The backup in {folder} failed: {cause}. Mend that, or give another --backup-dir.")
             });
@@ -139,22 +143,19 @@ impl Sqlite {
         }
     }
 
-    async fn back_up_if_due(&self, backups: &Backups, most_bytes: u64) -> Result<(), Failure> {
-        if backups.folder.is_due().await {
-            let (_copying, is_closing) = (backups.copying.lock().await, backups.is_closing.clone());
-            if is_closing.load(Relaxed) {
-                return Ok(());
-            }
-            // Whatever has taken the file's name is not what the server holds.
-            self.file.as_deref().map_or(Ok(()), SqliteFile::check)?;
-            let options = base_options().filename(self.writer.connect_options().get_filename());
-            let mut connection = options.read_only(true).connect().await?;
-            connection.lock_handle().await?.set_progress_handler(1000, move || !is_closing.load(Relaxed));
-            let added = backups.folder.add(&mut connection, Occasion::Daily).await;
-            connection.close().await.ok();
-            added?;
+    async fn back_up(&self, backups: &Backups) -> Result<(), Failure> {
+        let (_copying, is_closing) = (backups.copying.lock().await, backups.is_closing.clone());
+        if is_closing.load(Relaxed) {
+            return Ok(());
         }
-        Ok(backups.folder.prune(most_bytes).await?)
+        // Whatever has taken the file's name is not what the server holds.
+        self.file.as_deref().map_or(Ok(()), SqliteFile::check)?;
+        let options = base_options().filename(self.writer.connect_options().get_filename());
+        let mut connection = options.read_only(true).connect().await?;
+        connection.lock_handle().await?.set_progress_handler(1000, move || !is_closing.load(Relaxed));
+        let added = backups.folder.add(&mut connection, Occasion::Daily).await;
+        connection.close().await.ok();
+        added
     }
 
     /// If the file has been deleted or replaced, copies its contents to a new one beside it, and goes on there.

@@ -16,11 +16,21 @@ pub(super) struct FileLock(File);
 
 impl FileLock {
     pub(super) fn take(database: &Path, place: &str) -> Result<FileLock, OpenError> {
-        let unavailable = |error| OpenError::unavailable(place, error);
+        let unavailable = |error: io::Error| OpenError::unavailable(place, error);
         if let Some(folder) = database.parent() {
             fs::create_dir_all(folder).map_err(unavailable)?;
         }
-        let lock = File::create(database.with_added_extension("lock")).map_err(unavailable)?;
+        let mut options = File::options();
+        // Root takes it too, in a folder where the service's user could have put a link.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::custom_flags(
+            &mut options,
+            rustix::fs::OFlags::NOFOLLOW.bits() as i32,
+        );
+        let path = database.with_added_extension("lock");
+        let lock = options.write(true).create(true).truncate(false).open(&path);
+        let lock =
+            lock.map_err(|cause| OpenError::unavailable(place, format!("{}: {cause}", path.display())))?;
         match lock.try_lock() {
             Ok(()) => Ok(FileLock(lock)),
             Err(TryLockError::WouldBlock) => Err(OpenError::InUse(database.to_owned())),
