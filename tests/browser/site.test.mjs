@@ -9,6 +9,7 @@ import { LAN_HOST, launchChromium } from './support/browsers.mjs';
 import { openConsole } from './support/console.mjs';
 import { LEFT_END, button, inPlay, link, paddleRestsAt, pressReady, sees } from './support/page.mjs';
 import { Peer } from './support/peer.mjs';
+import { KEYS, holding } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
 import { Server } from './support/server.mjs';
 import { PATIENCE_MS, until } from './support/until.mjs';
@@ -64,11 +65,21 @@ browserTest(
 );
 
 browserTest(
-  'a link’s name is filled in, and does not replace the one that is remembered',
-  async ({ open }) => {
-    const page = await open(`?name=${encodeURIComponent(` Zoë ${'😀'.repeat(40)}`)}`, { name: 'Ada' });
-    assert.equal(await page.getByLabel('Your name').inputValue(), `Zoë ${'😀'.repeat(28)}`);
-    assert.equal(await page.evaluate(() => localStorage.getItem('brickpong.name')), 'Ada');
+  'a link names a newcomer, and renames nobody',
+  async ({ server, open }) => {
+    const room = await server.createRoom({ mode: 'endless' });
+    const invitation = (name) => `?room=${room}&name=${encodeURIComponent(name)}`;
+    await sees(await open(invitation('Newcomer')), '#lobby .name', 'Newcomer');
+    const named = await open(invitation('Rude'), { name: 'Ada' });
+    await sees(named, '#lobby .name', 'Ada');
+
+    const nameless = await open(invitation(` Zoë ${'😀'.repeat(40)}`), { script: holding(KEYS[0]) });
+    assert.equal(await nameless.getByLabel('Your name').inputValue(), `Zoë ${'😀'.repeat(28)}`);
+    await button(nameless, 'Join').click();
+    await sees(named, '#lobby .name', 'Zoë');
+    await nameless.goto(`${server.url}?play=endless&name=Rude`);
+    await sees(nameless, '#scores .own');
+    assert.doesNotMatch(await nameless.locator('#scores').textContent(), /Rude/);
   },
   { frames: 'still' },
 );

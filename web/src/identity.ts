@@ -67,14 +67,19 @@ export async function keepKey() {
   if (profile?.name) setPlayerName(profile.name);
 }
 
-/** A link's `?name=` holds for this visit only, so that no link can rename someone for good. */
 const linkedName = new URLSearchParams(globalThis.location?.search).get('name') ?? '';
 
 /** Also kept here, so that it lasts as long as the page where the browser stores nothing. */
-let name = [...linkedName.trim()].slice(0, 32).join('') || (loadItem('name') ?? '');
+let name = loadItem('name') ?? '';
 
 /** The name that the player last gave. It may be empty. */
 export const playerName = () => name.trim();
+
+/**
+ * Someone who has no name takes the link's `?name=`, for this visit. A name shows on a key's public records, so call
+ * this only where they will see it before they play, or have no key yet.
+ */
+export const takeLinkedName = () => (name = playerName() || [...linkedName.trim()].slice(0, 32).join(''));
 
 export function setPlayerName(typed: string) {
   name = typed;

@@ -3,7 +3,7 @@
 import './style/game.css';
 import { type ComponentType, render } from 'preact';
 import { roomCode } from './format.js';
-import { keepKey, playerName, storedKey } from './identity.js';
+import { keepKey, playerName, storedKey, takeLinkedName } from './identity.js';
 import { type RoomRequest, type RouteProps, startRouting } from './navigation.js';
 import { Room } from './play/room.js';
 import { useShortcuts } from './play/shortcuts.js';
@@ -73,6 +73,7 @@ function App() {
 }
 
 function start() {
+  if (!storedKey()) takeLinkedName();
   startRouting((room) => {
     const screen = room ? roomScreen(room) : screenAt(new URLSearchParams(location.search));
     route.value = { key: route.value.key + 1, screen };

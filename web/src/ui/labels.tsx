@@ -4,7 +4,7 @@ import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { requestJson } from '../api.js';
 import { Palette } from '../draw/palette.js';
-import { playerName, setPlayerName } from '../identity.js';
+import { setPlayerName, takeLinkedName } from '../identity.js';
 import { DRAFT_ID, isSharedId, modeTitle, rememberTitle } from '../modes.js';
 import type { Sided } from '../sides.js';
 
@@ -81,7 +81,7 @@ export const Marks = ({ seats = [0, 1, 2, 3], how = '' }: { seats?: number[]; ho
 
 /** The field for the player's own name, which is kept as it is typed. */
 export function NameInput(input: ComponentProps<'input'>) {
-  const [name] = useState(playerName);
+  const [name] = useState(takeLinkedName);
   return (
     <input
       maxLength={32}
