@@ -179,9 +179,10 @@ async fn a_restart_loses_no_batch_and_datagrams_resume() {
 #[tokio::test]
 async fn the_limits_on_messages_hold_for_those_in_packets() {
     let server = Server::start(&["--max-message-rate", "20"]);
-    let hundred_inputs = [&[0, 0, 0][..], &[7, 1, 0, 2].repeat(100)].concat();
+    // Three seconds' worth is 60, which only these and the plain pings before them exceed together.
+    let inputs = [&[0, 0, 0][..], &[7, 1, 0, 2].repeat(59)].concat();
     for (packet, code) in [
-        (&hundred_inputs[..], ErrorCode::RateLimited),
+        (&inputs[..], ErrorCode::RateLimited),
         (&[0, 0, 0, 255, 127], ErrorCode::MessageTooLarge),
         (&[0, 0, 9], ErrorCode::BadMessage),
     ] {
@@ -189,6 +190,9 @@ async fn the_limits_on_messages_hold_for_those_in_packets() {
         let mut player = start_alone(&server, "classic").await;
         while !player.is_on_datagrams() {
             player.batch().await;
+        }
+        for _ in 0..50 {
+            player.send_text(r#"{"type":"ping","id":1}"#).await.unwrap();
         }
         player.send_bytes(packet).await.unwrap();
         assert_eq!(player.ending().await.0, Some(code));

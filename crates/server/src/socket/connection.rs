@@ -9,6 +9,7 @@ use super::tls::Session;
 use crate::admission::{Address, Meter, Traffic};
 use crate::metrics::DisconnectCounter;
 use crate::rate_limiter::{Rate, TokenBucket};
+use brickpong_protocol::datagram::is_packet;
 use brickpong_protocol::{ErrorCode, Refusal};
 use std::io;
 use std::sync::Arc;
@@ -43,7 +44,10 @@ pub(crate) struct Connection {
     is_ending: bool,
     reader: Reader,
     heartbeat: Heartbeat,
+    /// For messages, whether they come plain or in packets.
     allowance: TokenBucket,
+    /// For the packets that come on the socket, once it has any.
+    packet_allowance: Option<TokenBucket>,
     meter: Meter,
 }
 
@@ -65,6 +69,7 @@ impl Connection {
             wants_datagrams: false,
             heartbeat: Heartbeat::new(config.epoch, config.ping_timeout, now),
             allowance: TokenBucket::full(now),
+            packet_allowance: None,
             meter: Meter::new(address),
             config,
         }
@@ -99,10 +104,10 @@ impl Connection {
         while self.outbox.closed().is_none()
             && let Some(item) = self.reader.next(input, message)
         {
-            let bytes = if matches!(item, Item::Data) { message.len() } else { 0 };
+            let data = if matches!(item, Item::Data) { &message[..] } else { &[] };
             match item {
                 Item::Fault(error) => self.fail(&error),
-                _ if !self.count_frame(bytes, now) => {}
+                _ if !self.count_frame(data, now) => {}
                 Item::Fragment => {}
                 Item::Data => {
                     self.heartbeat.message(now);
@@ -160,14 +165,34 @@ impl Connection {
     }
 
     /// Returns whether it is within the limits. A fragment counts as a message, as empty ones could go on for ever.
-    fn count_frame(&mut self, bytes: usize, now: Instant) -> bool {
+    fn count_frame(&mut self, data: &[u8], now: Instant) -> bool {
+        self.count_in_rate(self.is_packet(data), now);
+        self.count_bytes(data.len().max(LEAST_FRAME_BYTES), now);
+        self.outbox.closed().is_none()
+    }
+
+    /// For a message that came in a packet. Returns whether it is within the limit.
+    pub(crate) fn count_message(&mut self, now: Instant) -> bool {
+        self.count_in_rate(false, now);
+        self.outbox.closed().is_none()
+    }
+
+    fn count_in_rate(&mut self, is_packet: bool, now: Instant) {
         let rate = self.config.max_message_rate;
-        if !self.allowance.take(Rate::per_second(rate, 3), now) {
+        let allowance = self.packet_allowance.as_mut().filter(|_| is_packet).unwrap_or(&mut self.allowance);
+        if !allowance.take(Rate::per_second(rate, 3), now) {
             let cause = format!("A client may send {rate} messages a second at most.");
             self.outbox.close(Some(Refusal::new(ErrorCode::RateLimited, cause)));
         }
-        self.count_bytes(bytes.max(LEAST_FRAME_BYTES), now);
-        self.outbox.closed().is_none()
+    }
+
+    /// From now on the client may send packets as well as JSON.
+    pub(crate) fn expect_packets(&mut self, now: Instant) {
+        self.packet_allowance = Some(TokenBucket::full(now));
+    }
+
+    pub(crate) fn is_packet(&self, message: &[u8]) -> bool {
+        is_packet(message) && self.packet_allowance.is_some()
     }
 
     /// Against its address's traffic. Past that it closes.

@@ -8,7 +8,7 @@ use crate::game::Encoding;
 use crate::link::{ToEdge, ToOwner};
 use crate::socket::{CloseReason, Connection, Lender, Payload};
 use crate::worker::arrival::{Dialect, Translator};
-use brickpong_protocol::datagram::{Carrier, is_packet};
+use brickpong_protocol::datagram::Carrier;
 use brickpong_protocol::{ClientMessage, Input, Refusal, ServerMessage};
 use std::sync::Arc;
 use std::time::Instant;
@@ -95,8 +95,7 @@ impl Client {
 
     /// Whether this WebSocket message is for [`Client::unpack`].
     pub(super) fn is_packet(&self, message: &[u8]) -> bool {
-        is_packet(message)
-            && matches!(&self.endpoint, Endpoint::Socket { path: Some(path), .. } if path.has_begun())
+        matches!(&self.endpoint, Endpoint::Socket { connection, .. } if connection.is_packet(message))
     }
 
     /// Routes the messages that this packet completes.

@@ -39,7 +39,7 @@ impl Clients {
         for Delivery { client: key, news } in deliveries {
             let Some((path, connection)) = self.path(key) else { continue };
             match news {
-                News::Opened(session, ticket) => path.open(session, ticket, connection),
+                News::Opened(session, ticket) => path.open(session, ticket, connection, now),
                 News::Packet(handle, event, bytes) => {
                     let Some(session) = path.session().filter(|session| session.handle == handle) else {
                         continue;

@@ -1,7 +1,6 @@
 //! One socket's second path, for a client that has asked for datagrams: its offer, its session and its two streams.
 
 use crate::datagrams::{Holder, Offers, Session, Ticket};
-use crate::rate_limiter::{Rate, TokenBucket};
 use crate::socket::{Connection, Payload};
 use brickpong_protocol::datagram::{BadPacket, Carrier, Channel, Record, decode_input};
 use brickpong_protocol::{ErrorCode, Input, Refusal, ServerMessage};
@@ -11,6 +10,7 @@ use std::time::{Duration, Instant};
 /// How long QUIC's timers and acknowledgements wait for a batch to ride on. It is over the usual 33 ms between two.
 pub(super) const PATIENCE: Duration = Duration::from_millis(45);
 
+#[derive(Default)]
 pub(super) struct Path {
     /// From the first session on. It outlasts sessions, so that nothing is lost between them.
     channel: Option<Channel>,
@@ -19,11 +19,11 @@ pub(super) struct Path {
     has_client_begun: bool,
     /// Messages were added since the last [`Path::flush`].
     pub(super) has_news: bool,
-    /// For the messages in packets. The socket's own limit counts only the packets.
-    allowance: TokenBucket,
 }
 
+#[derive(Default)]
 enum Access {
+    #[default]
     None,
     Offered(Ticket),
     Open(Box<Session>),
@@ -62,11 +62,6 @@ impl Paths {
 }
 
 impl Path {
-    pub(super) fn new(now: Instant) -> Path {
-        let allowance = TokenBucket::full(now);
-        Path { channel: None, access: Access::None, has_client_begun: false, has_news: false, allowance }
-    }
-
     /// Makes an offer, unless the client has one or a session.
     pub(super) fn offer(&mut self, offers: &Arc<Offers>, holder: Holder, connection: &mut Connection) {
         if let Access::None = self.access {
@@ -77,11 +72,18 @@ impl Path {
     }
 
     /// Drops the session if the offer was made to an earlier client that had this one's key.
-    pub(super) fn open(&mut self, session: Box<Session>, ticket: [u8; 32], connection: &mut Connection) {
+    pub(super) fn open(
+        &mut self,
+        session: Box<Session>,
+        ticket: [u8; 32],
+        connection: &mut Connection,
+        now: Instant,
+    ) {
         if matches!(&self.access, Access::Offered(own) if own.id == ticket) {
             self.access = Access::Open(session);
             if self.channel.is_none() {
                 self.tell(&ServerMessage::Packets, connection);
+                connection.expect_packets(now);
                 self.channel = Some(Channel::new(connection.config.max_message_bytes as usize));
             }
         }
@@ -89,10 +91,6 @@ impl Path {
 
     pub(super) fn session(&mut self) -> Option<&mut Session> {
         if let Access::Open(session) = &mut self.access { Some(session) } else { None }
-    }
-
-    pub(super) fn has_begun(&self) -> bool {
-        self.channel.is_some()
     }
 
     fn tell(&mut self, message: &ServerMessage, connection: &mut Connection) {
@@ -150,7 +148,7 @@ impl Path {
         messages: &mut Vec<Unpacked>,
     ) {
         self.has_client_begun |= carrier == Carrier::Socket;
-        let (rate, most_bytes) = (connection.config.max_message_rate, connection.config.max_message_bytes);
+        let most_bytes = connection.config.max_message_bytes;
         let read = match &mut self.channel {
             _ if connection.outbox.closed().is_some() => Ok(()),
             // A ping measures the way here, which a repeat would make seem longer. So it may come outside the stream.
@@ -161,18 +159,14 @@ impl Path {
             Some(channel) if self.has_client_begun => read_records(channel, packet, carrier, now, messages),
             _ => Ok(()),
         };
-        let refusal = match read {
-            Err(bad @ BadPacket::TooLarge(_)) => {
-                (ErrorCode::MessageTooLarge, format!("In that packet, {bad}."))
-            }
-            Err(bad) => (ErrorCode::BadMessage, format!("That packet cannot be read: {bad}.")),
-            Ok(()) if messages.iter().all(|_| self.allowance.take(Rate::per_second(rate, 3), now)) => return,
-            Ok(()) => {
-                (ErrorCode::RateLimited, format!("A client may send {rate} messages a second at most."))
-            }
-        };
-        messages.clear();
-        connection.outbox.close(Some(Refusal::new(refusal.0, refusal.1)));
+        if let Err(bad) = read {
+            let code = match bad {
+                BadPacket::TooLarge(_) => ErrorCode::MessageTooLarge,
+                BadPacket::Malformed(_) => ErrorCode::BadMessage,
+            };
+            connection.outbox.close(Some(Refusal::new(code, format!("That packet cannot be read: {bad}."))));
+        }
+        messages.retain(|_| connection.count_message(now));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::client::{Client, Codec, Endpoint, Place};
 use super::lanes::{Lanes, Role};
-use super::path::{Path, Paths};
+use super::path::Paths;
 use crate::game::Encoder;
 use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId, ToEdge, ToOwner};
 use crate::refusals::owner_is_silent;
@@ -88,7 +88,7 @@ impl Clients {
 
     fn add_socket(&mut self, Borrowed { stream, connection, lender }: Borrowed, place: Place) {
         let beat_at = connection.next_beat();
-        let path = connection.wants_datagrams.then(|| Box::new(Path::new(Instant::now())));
+        let path = connection.wants_datagrams.then(Box::default);
         let endpoint = Endpoint::Socket { connection, lender, beat_at, path };
         let key = self.clients.insert(Client { endpoint, place, is_pending: false });
         self.beats.insert((beat_at, key));
