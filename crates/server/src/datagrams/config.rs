@@ -4,6 +4,8 @@ use crate::tls::provider;
 use quinn_proto::congestion::{Controller, ControllerFactory};
 use quinn_proto::crypto::rustls::QuicServerConfig;
 use quinn_proto::{Endpoint, ServerConfig, TransportConfig, VarInt};
+use rustls::crypto::CryptoProvider;
+use rustls::crypto::ring::kx_group::{SECP256R1, X25519};
 use rustls::server::ResolvesServerCert;
 use rustls::version::TLS13;
 use std::any::Any;
@@ -20,7 +22,9 @@ const STREAMS: u8 = 8;
 const BYTES_IN_FLIGHT: u64 = 32 << 10;
 
 pub(super) fn endpoint(certificates: Arc<dyn ResolvesServerCert>) -> Endpoint {
-    let mut tls = rustls::ServerConfig::builder_with_provider(provider())
+    // Without P-384, which no browser needs, and which is slow enough to hold up the other players' packets.
+    let provider = CryptoProvider { kx_groups: vec![X25519, SECP256R1], ..Arc::unwrap_or_clone(provider()) };
+    let mut tls = rustls::ServerConfig::builder_with_provider(provider.into())
         .with_protocol_versions(&[&TLS13])
         .expect("ring has TLS 1.3")
         .with_no_client_auth()
