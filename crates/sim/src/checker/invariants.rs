@@ -95,7 +95,13 @@ impl Checker {
                     let paddle = Paddle { position: world.mode.arena.size / 2, velocity: 0 };
                     self.players[seat.index()] = Some((paddle, score));
                 }
-                Event::Leave { seat } => self.players[seat.index()] = None,
+                Event::Leave { seat } => {
+                    self.players[seat.index()] = None;
+                    // Whoever sits there next brings another paddle, which may meet the ball at once.
+                    for track in &mut self.tracks {
+                        track.paddle.take_if(|last| *last == seat);
+                    }
+                }
                 Event::Paddle { seat, position, velocity } => match &mut self.players[seat.index()] {
                     Some((paddle, _))
                         if paddle.position == position && velocity.abs() <= world.motion.paddle_speed =>

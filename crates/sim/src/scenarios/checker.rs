@@ -107,6 +107,16 @@ fn a_paddle_that_hits_twice_in_one_touch() {
 }
 
 #[test]
+fn a_ball_that_meets_the_paddle_of_a_seats_next_player_is_not_trapped() {
+    let mut scenario = scenario((450.0, 866.0));
+    assert_eq!(scenario.forge(&bounce(SEAT, Surface::Paddle), Some(vector(384, -512))), None);
+    let standing = scenario.world.state.player(SEAT).unwrap().standing;
+    let [again] = bounce(SEAT, Surface::Paddle);
+    let events = [Event::Leave { seat: SEAT }, Event::Join { seat: SEAT, score: 0, standing }, again];
+    assert_eq!(scenario.forge(&events, Some(vector(364, -526))), None);
+}
+
+#[test]
 fn a_ball_crushed_against_a_wall() {
     let mut scenario = scenario((890.0, 880.0));
     assert_eq!(scenario.forge(&bounce(Seat::RIGHT, Surface::Goal), Some(vector(-384, 512))), None);
