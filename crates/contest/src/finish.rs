@@ -1,6 +1,6 @@
 //! How the people in a booked match finished.
 
-use brickpong_protocol::{GameOver, PlayerId};
+use brickpong_protocol::{EndCause, GameOver, PlayerId};
 use serde::{Deserialize, Serialize};
 
 /// One person's result. The default is a no-show's.
@@ -35,14 +35,17 @@ impl Finish {
 }
 
 /// One for each of `players`. Bots take no place. A person forfeits who did not have the seat at the end, or for
-/// whom a bot steered for more than half of the match.
+/// whom a bot steered for more than half of the match. Half of a match that a forfeit has cut short may be less than
+/// a reload takes, so there it is enough to have steered at all.
 pub fn finishes(result: &GameOver, players: &[PlayerId]) -> Vec<Finish> {
     let walkover = result.outcome.ticks == 0;
     let finish = |&player: &PlayerId| {
         let Some(stay) = result.participants.iter().rfind(|stay| stay.player == Some(player)) else {
             return Finish { walkover, ..Finish::default() };
         };
-        let has_played = !stay.left && u64::from(stay.minded) * 2 <= u64::from(result.outcome.ticks);
+        let (cause, ticks) = (result.outcome.cause, result.outcome.ticks);
+        let most_minded = if cause == EndCause::Forfeit { ticks.saturating_sub(1) } else { ticks / 2 };
+        let has_played = !stay.left && stay.minded <= most_minded;
         let place = result.outcome.stats[stay.seat.index()].filter(|_| has_played).map(|stats| stats.rank);
         Finish {
             place,
@@ -76,7 +79,7 @@ mod tests {
     use serde_json::json;
 
     /// A bot won, ahead of seats 1, 2 and 3. Player N had seat N, as `(left, minded)` says.
-    fn places(stays: [(bool, u32); 3]) -> Vec<Option<u8>> {
+    fn places(cause: &str, stays: [(bool, u32); 3]) -> Vec<Option<u8>> {
         let players: Vec<PlayerId> = (1..=4).map(|number| [number; 12].into()).collect();
         let stays = (1..).zip(stays).zip(&players).map(|((seat, (left, minded)), player)| {
             json!({ "player": player, "name": "", "seat": seat, "bot": false, "points": 0, "left": left, "minded": minded })
@@ -85,7 +88,7 @@ mod tests {
             .map(|rank| json!({ "rank": rank, "saves": 0, "goals": 0, "misses": 0, "bricks": 0 }));
         let result = json!({
             "id": "", "names": [null, null, null, null], "participants": Vec::from_iter(stays), "reason": "",
-            "cause": "time_up", "scores": [9, 8, 7, 7], "winners": [0], "stats": stats, "ticks": 100,
+            "cause": cause, "scores": [9, 8, 7, 7], "winners": [0], "stats": stats, "ticks": 100,
         });
         finishes(&serde_json::from_value(result).unwrap(), &players)
             .iter()
@@ -95,11 +98,16 @@ mod tests {
 
     #[test]
     fn a_bot_takes_no_place_and_a_no_show_has_none() {
-        assert_eq!(places([(false, 0); 3]), [Some(1), Some(2), Some(2), None]);
+        assert_eq!(places("time_up", [(false, 0); 3]), [Some(1), Some(2), Some(2), None]);
     }
 
     #[test]
     fn leaving_forfeits_and_so_does_letting_a_bot_play_most_of_the_match() {
-        assert_eq!(places([(true, 0), (false, 51), (false, 50)]), [None, None, Some(1), None]);
+        assert_eq!(places("time_up", [(true, 0), (false, 51), (false, 50)]), [None, None, Some(1), None]);
+    }
+
+    #[test]
+    fn a_reload_does_not_forfeit_a_match_that_someone_else_cuts_short() {
+        assert_eq!(places("forfeit", [(true, 0), (false, 100), (false, 99)]), [None, None, Some(1), None]);
     }
 }

@@ -1,6 +1,6 @@
 //! What one match gives each person at its table.
 
-use brickpong_protocol::{GameOver, PlayerId, Seat};
+use brickpong_protocol::{EndCause, GameOver, PlayerId, Seat};
 
 /// How one person did in a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +32,13 @@ pub(super) fn sides(played: &GameOver) -> Vec<Vec<PlayerId>> {
     played.outcome.sides.iter().map(people).collect()
 }
 
-/// The rank and score of someone who was there at the end, and steered for at least half of the match.
+/// The rank and score of someone who was there at the end, and steered for at least half of the match, or for any
+/// of one that ended by forfeit.
 fn finish(player: PlayerId, played: &GameOver) -> Option<(u8, i32)> {
     let stay = played.participants.iter().find(|stay| stay.player == Some(player) && !stay.left)?;
     let (seat, outcome) = (stay.seat.index(), &played.outcome);
-    (stay.minded <= outcome.ticks / 2).then_some((outcome.stats[seat]?.rank, outcome.scores[seat]))
+    let was_cut_short = outcome.cause == EndCause::Forfeit && stay.minded < outcome.ticks;
+    (was_cut_short || stay.minded <= outcome.ticks / 2).then_some((outcome.stats[seat]?.rank, outcome.scores[seat]))
 }
 
 /// A point for each person beaten and half for a tie, scaled up at a short table.
