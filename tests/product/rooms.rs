@@ -1,7 +1,10 @@
 //! Finding a room, and playing a match in it.
 
 use crate::support::{Expect, Server, eventually, join, new_room, patiently, spectate, start_match};
-use brickpong_protocol::{ClientMessage, ErrorCode, Event, Format, Join, Phase, RoomCode, Seat, Steering};
+use brickpong_client::Endpoint;
+use brickpong_protocol::{
+    ClientMessage, ErrorCode, Event, Format, Join, Phase, RoomCode, RoomState, Seat, Steering,
+};
 use futures_util::future::join_all;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -121,4 +124,34 @@ async fn rooms_and_tasks_go_when_their_players_do() {
         eventually(gauge, async || (server.metric(gauge).await == 0.0).then_some(())).await;
     }
     assert_eq!(server.endpoint.rooms().await.unwrap(), []);
+}
+
+/// The room is opened at `owner`, and everything else goes through `edge`.
+pub(crate) async fn check_silence_and_lock(owner: &Endpoint, edge: &Endpoint) {
+    let code = owner.create_room(&new_room("classic", true)).await.unwrap();
+    let mut players =
+        [edge.join(join(code, "Ada")).await.unwrap(), edge.join(join(code, "Bo")).await.unwrap()];
+    start_match(&mut players).await;
+    let [ada, bo] = &mut players;
+    // Bo answers pings for a second, and then stops reading.
+    while bo.batch().await.tick.0 < 120 {}
+    let seat = bo.seat().unwrap().index();
+    let is_away = |room: &RoomState| room.seats[seat].as_ref().unwrap().away;
+    ada.room_where(is_away).await;
+    bo.room_where(is_away).await;
+    bo.room_where(|room| !is_away(room)).await;
+
+    for (locked, listed) in [(true, 0), (false, 1)] {
+        ada.send(&ClientMessage::Lock { locked }).await.unwrap();
+        eventually("the list follows the lock", async || {
+            (edge.rooms().await.unwrap().len() == listed).then_some(())
+        })
+        .await;
+    }
+}
+
+#[tokio::test]
+async fn a_silent_player_is_minded_on_the_same_connection_and_a_locked_room_is_not_listed() {
+    let server = Server::start(&[]);
+    check_silence_and_lock(&server.endpoint, &server.endpoint).await;
 }

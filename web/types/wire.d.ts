@@ -661,6 +661,7 @@ export interface Participant {
   minded?: number;
   misses?: number;
   name: string;
+  person?: PersonId | null;
   player?: PlayerId | null;
   points: number;
   saves?: number;

@@ -3,9 +3,7 @@
 use super::inputs::{HeldInput, HeldInputs};
 use super::journal::{Entry, Journal};
 use super::stays::{Controller, SeatTotals, Stay, Stays};
-use brickpong_protocol::{
-    Batch, Event, GameOver, Input, PersonId, PlayerId, Refusal, SEATS, Seat, Steering, Update,
-};
+use brickpong_protocol::{Batch, Event, GameOver, Input, PlayerId, Refusal, SEATS, Seat, Steering, Update};
 use brickpong_sim::{Command, Setup, World};
 
 /// A match's journal. Past this its replay starts again from the state of that moment.
@@ -35,8 +33,6 @@ pub struct RecordedMatch {
     pub hash: u64,
     pub bots: [bool; SEATS],
     pub result: GameOver,
-    /// Who each of the result's participants was in the room. `None` for a bot.
-    pub people: Vec<Option<PersonId>>,
 }
 
 impl Match {
@@ -81,6 +77,7 @@ impl Match {
     }
 
     pub fn forget_inputs(&mut self, seat: Seat) {
+        self.steering[seat.index()] = None;
         self.inputs.forget(seat);
     }
 
@@ -120,7 +117,8 @@ impl Match {
         }
     }
 
-    /// Puts this controller in the seat, under this name, or empties the seat.
+    /// Puts this controller in the seat, under this name, or empties the seat. A person who comes to a seat that is
+    /// out takes no part in the match.
     pub fn assign(&mut self, seat: Seat, next: Option<(Controller, &str)>) {
         let current = self.stays.current(seat).map(|stay| stay.controller);
         match (current, next) {
@@ -129,7 +127,9 @@ impl Match {
             }
             _ => {
                 self.end_stay(seat);
-                if let Some((controller, name)) = next {
+                if let Some((controller, name)) = next
+                    && (controller.bot().is_some() || !self.world.is_out(seat))
+                {
                     self.begin_stay(seat, controller, name);
                 }
             }
@@ -169,8 +169,11 @@ impl Match {
         if stay.controller != controller {
             stay.count_to(elapsed);
             stay.controller = controller;
-            self.steering[seat.index()] = None;
             self.command(Command::Mind { seat, bot: controller.minder() });
+            // An input holds until the next one, so a key that is still down needs no second press.
+            if let Some(steering) = self.steering[seat.index()].filter(|_| controller.minder().is_none()) {
+                self.command(Command::Steer { seat, steering });
+            }
         }
         self.bound_journal();
     }
@@ -235,12 +238,7 @@ impl Match {
         }
         let participant = |stay: &Stay| stay.participant(stay.left.unwrap_or_else(|| self.totals(stay.seat)));
         let participants = self.stays.0.iter().map(participant).collect();
-        let person = |stay: &Stay| match stay.controller {
-            Controller::Person { id, .. } => Some(id),
-            Controller::Bot(_) => None,
-        };
         let recorded = RecordedMatch {
-            people: self.stays.0.iter().map(person).collect(),
             result: GameOver { id, names, participants, outcome, unsaved: false },
             hash: self.world.hash(),
             setup: self.setup,

@@ -89,12 +89,13 @@ impl Stay {
     }
 
     pub(crate) fn participant(&self, totals: SeatTotals) -> Participant {
-        let player = match self.controller {
-            Controller::Person { player, .. } => player,
-            Controller::Bot(_) => None,
+        let (person, player) = match self.controller {
+            Controller::Person { id, player, .. } => (Some(id), player),
+            Controller::Bot(_) => (None, None),
         };
         Participant {
             player,
+            person,
             name: self.name.clone(),
             seat: self.seat,
             bot: self.controller.bot().is_some(),

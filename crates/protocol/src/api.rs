@@ -14,7 +14,7 @@ pub struct NewRoom {
     /// In place of `mode`: the text of a mode file, which is played without being shared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// Whether the room is listed. Private if absent, and while it has a player's mode.
+    /// Whether the room is listed. Private if absent, and while it has a player's mode. A locked room is not listed.
     pub public: Option<bool>,
     /// The first match's seed; each rematch adds one. Random if absent.
     #[schemars(range(max = u64::MAX))]
@@ -43,7 +43,7 @@ pub struct RoomListing {
     pub spectators: u32,
     /// Quick play opened this room, and fills it.
     pub quick_play: bool,
-    /// The seats that its mode has in play.
+    /// The seats that its mode has in play, less those that are out of the running match and have no person.
     #[serde(default = "all_seats")]
     pub seats: u8,
 }

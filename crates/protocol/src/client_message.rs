@@ -72,7 +72,7 @@ pub enum ClientMessage {
     SetDropIn {
         allowed: bool,
     },
-    /// Host only: refuses newcomers. Tokens and the host key still let people in.
+    /// Host only: refuses newcomers. Tokens, the host key and the keys of the room's own people still let them in.
     Lock {
         locked: bool,
     },

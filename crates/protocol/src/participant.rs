@@ -1,5 +1,6 @@
 //! Who played a match.
 
+use crate::people::PersonId;
 use crate::player::PlayerId;
 use brickpong_sim::{Seat, Strength};
 use schemars::JsonSchema;
@@ -10,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct Participant {
     /// Null for a guest or a bot.
     pub player: Option<PlayerId>,
+    /// Their number in the room, which tells two tabs with one key apart. Absent for a bot, and in older matches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<PersonId>,
     /// The last one that they had in this stay.
     pub name: String,
     pub seat: Seat,

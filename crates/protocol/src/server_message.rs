@@ -121,7 +121,7 @@ pub struct Occupant {
     /// Null for a person.
     pub bot: Option<Strength>,
     pub ready: bool,
-    /// The person is disconnected or has stepped away, and a bot minds the paddle.
+    /// The person is disconnected, has gone silent or has stepped away, and a bot minds the paddle.
     pub away: bool,
     /// Matches won in this room.
     pub wins: u32,

@@ -47,11 +47,11 @@ pub(crate) struct Limits {
 
     /// How long a seat is held for a player whose connection is lost
     ///
-    /// Past it: `bad_token`.
+    /// A pause does not count. Past it: `bad_token`.
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = span)]
     pub(crate) seat_grace: Duration,
 
-    /// How long a created room, and its host's token, outlast a lost connection
+    /// How long a created room, its host's token and a turn in its queue outlast a lost connection
     ///
     /// A host may be off sending the link. It does not apply if everyone sent `leave`. Past it: `room_not_found`.
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]

@@ -36,6 +36,12 @@ impl Sides {
         one != other && self.of(one).contains(&other)
     }
 
+    /// Whether these seats are on two sides or more.
+    pub fn are_opposed(&self, seats: impl IntoIterator<Item = Seat>) -> bool {
+        let mut seats = seats.into_iter();
+        seats.next().is_some_and(|first| seats.any(|seat| !self.of(first).contains(&seat)))
+    }
+
     /// The side that this seat plays against, if there are exactly two.
     pub(crate) fn only_rival_of(&self, seat: Seat) -> Option<&[Seat]> {
         self.iter().find(|side| !side.contains(&seat)).filter(|_| self.sides.len() == 2)

@@ -211,6 +211,11 @@ impl World {
         self.state.can_swing(seat, self.smash)
     }
 
+    /// Whether this seat has lost its last life. It stays out, whoever sits there.
+    pub fn is_out(&self, seat: Seat) -> bool {
+        self.rules.lives.out_since[seat.index()].is_some()
+    }
+
     /// The counts of the seat's player so far, with no rank yet. `None` for an empty seat.
     pub fn stats(&self, seat: Seat) -> Option<Stats> {
         self.state.player(seat).map(|_| self.rules.scores.stats[seat.index()])

@@ -69,11 +69,13 @@ pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit
     })
 }
 
-/// The seat's score, if this stay may have it as a best score. The daily board has a table of its own.
+/// The seat's score, if this stay may have it as a best score. The daily board has a table of its own. A match that was
+/// cut short gives none, and nor does a match of sides with no opponent.
 pub(crate) fn earned_score(record: &RecordV1, stay: &ParticipantV1) -> Option<i32> {
     let whole = stay.to_live().is_ok_and(|stay| stay.played_whole_match(record.ticks));
-    let is_comparable =
-        record.ticks > 0 && !is_abandoned(record) && record.contest() != Some(ContestKind::Daily);
+    let was_played_out = record.ticks > 0 && !is_abandoned(record) && record.cause != "forfeit";
+    let lacked_a_side = record.sides.len() > 1 && record.is_alone(stay.seat);
+    let is_comparable = was_played_out && !lacked_a_side && record.contest() != Some(ContestKind::Daily);
     (whole && !stay.forgotten && is_comparable).then(|| stay.grant.saturating_add(stay.points))
 }
 

@@ -130,3 +130,9 @@ async fn a_relayed_player_has_datagrams_from_the_node_that_has_its_socket() {
     datagrams::steer_once(&mut players[0]).await;
     assert_eq!([owner.metric("datagram_clients").await, edge.metric("datagram_clients").await], [0.0, 1.0]);
 }
+
+#[tokio::test]
+async fn silence_and_a_lock_reach_across_nodes() {
+    let cluster = Cluster::start();
+    crate::rooms::check_silence_and_lock(&cluster.nodes[0].endpoint, &cluster.nodes[1].endpoint).await;
+}

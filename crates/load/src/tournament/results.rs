@@ -38,7 +38,8 @@ fn finish(player: PlayerId, played: &GameOver) -> Option<(u8, i32)> {
     let stay = played.participants.iter().find(|stay| stay.player == Some(player) && !stay.left)?;
     let (seat, outcome) = (stay.seat.index(), &played.outcome);
     let was_cut_short = outcome.cause == EndCause::Forfeit && stay.minded < outcome.ticks;
-    (was_cut_short || stay.minded <= outcome.ticks / 2).then_some((outcome.stats[seat]?.rank, outcome.scores[seat]))
+    (was_cut_short || stay.minded <= outcome.ticks / 2)
+        .then_some((outcome.stats[seat]?.rank, outcome.scores[seat]))
 }
 
 /// A point for each person beaten and half for a tie, scaled up at a short table.

@@ -37,7 +37,7 @@ impl Checkpointer {
             state: room.save(now - room.lag()),
             journal_offset: offset as u32,
             journal: bytes[offset..].to_vec(),
-            listing: room.setup().public.then(|| room.listing()),
+            listing: room.is_listed().then(|| room.listing()),
         }
     }
 }

@@ -31,7 +31,7 @@ pub(crate) struct Schedule {
 /// 1. Call [`poll_output`] until it gives `None`, and act on each output before asking for the next. Frames go
 ///    out through the [`Transport`], here and in step 3.
 /// 2. Stop if [`is_closed`]. Otherwise wait for mail, or until [`deadline`].
-/// 3. Hand the mail to [`reserve`], [`connect`], [`receive`] or [`disconnect`]. At the deadline, call
+/// 3. Hand the mail to [`reserve`], [`connect`], [`receive`], [`hear`] or [`disconnect`]. At the deadline, call
 ///    [`handle_timeout`].
 ///
 /// The room's own timers do not count time in which the process did not run: its clock stands still then.
@@ -44,6 +44,7 @@ pub(crate) struct Schedule {
 /// [`reserve`]: GameLoop::reserve
 /// [`connect`]: GameLoop::connect
 /// [`receive`]: GameLoop::receive
+/// [`hear`]: GameLoop::hear
 /// [`disconnect`]: GameLoop::disconnect
 /// [`handle_timeout`]: GameLoop::handle_timeout
 /// [`save`]: GameLoop::save
@@ -134,6 +135,12 @@ impl GameLoop {
         self.room.receive(from, message, now);
     }
 
+    /// The connection has answered a ping, or has shown in some other way that it both reads and writes.
+    pub(crate) fn hear(&mut self, from: ConnectionId, now: Instant) {
+        let now = self.room_time(now);
+        self.room.hear(from, now);
+    }
+
     pub(crate) fn receive_mode(&mut self, id: &str, found: Result<Arc<Mode>, Refusal>, now: Instant) {
         let now = self.room_time(now);
         self.room.receive_mode(id, found, now);
@@ -178,6 +185,9 @@ impl GameLoop {
         for _ in 0..due.steps {
             self.room.step(room_time);
         }
+        if due.silence_check {
+            self.room.check_for_silence(room_time);
+        }
         let has_broadcast = due.broadcast && self.broadcast(out);
         self.checkpoint_due |= has_broadcast && self.checkpointer.is_due(now);
         has_broadcast
@@ -210,6 +220,7 @@ impl GameLoop {
                     self.room_changed = true;
                     self.broadcaster.dismiss(id, reason, out);
                 }
+                Action::Probe(id) => out.probe(id, now),
                 Action::Finished(finished) => {
                     self.room_changed = true;
                     return Some(Output::Finished(finished));

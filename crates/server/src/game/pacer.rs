@@ -2,18 +2,22 @@
 
 use super::ticker::Ticker;
 use crate::limits::CATCH_UP;
+use crate::room::SILENCE_CHECKS_HZ;
 use std::time::{Duration, Instant};
 
 /// A running match's physics ticker and its broadcast ticker.
 pub(super) struct Pacer {
     physics: Ticker,
     broadcast: Ticker,
+    /// It wakes nothing, and is looked at when the others fire.
+    silence_check: Ticker,
     most_steps: u64,
 }
 
 pub(super) struct Due {
     pub(super) steps: u64,
     pub(super) broadcast: bool,
+    pub(super) silence_check: bool,
 }
 
 /// Gathered in the room and reported now and then, so that no tick touches what other cores use.
@@ -30,6 +34,7 @@ impl Pacer {
         Pacer {
             physics: Ticker::new(origin, physics_hz, now),
             broadcast: Ticker::new(origin, broadcast_hz, now),
+            silence_check: Ticker::new(now, SILENCE_CHECKS_HZ, now),
             most_steps: (CATCH_UP * physics_hz.into()).as_secs(),
         }
     }
@@ -49,7 +54,11 @@ impl Pacer {
         timing.steps += steps;
         timing.total_lateness += lateness;
         timing.worst_lateness = timing.worst_lateness.max(lateness);
-        Due { steps, broadcast: self.broadcast.take_due(now) > 0 }
+        Due {
+            steps,
+            broadcast: self.broadcast.take_due(now) > 0,
+            silence_check: self.silence_check.take_due(now) > 0,
+        }
     }
 }
 

@@ -124,7 +124,7 @@ pub(crate) enum ToOwner<'a> {
         stream: StreamId,
         deliberate: bool,
     },
-    /// The answer to a [`ToEdge::Probe`].
+    /// The client has answered a ping, such as that of a [`ToEdge::Probe`].
     RoundTrip {
         stream: StreamId,
         ms: u16,
@@ -147,7 +147,7 @@ pub(crate) enum ToEdge<'a> {
         stream: StreamId,
         refusal: Option<&'a [u8]>,
     },
-    /// Asks for the client's newest round trip, and has it pinged for the next.
+    /// Has the client pinged, unless a ping is under way.
     Probe {
         stream: StreamId,
     },

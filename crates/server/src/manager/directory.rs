@@ -102,6 +102,14 @@ impl<H> Directory<H> {
         }
     }
 
+    pub(super) fn set_public(&mut self, id: RoomId, public: bool) {
+        if self.rooms.get(&id.code).is_some_and(|entry| entry.public != public)
+            && let Some(entry) = self.remove_exactly(id)
+        {
+            self.insert(Entry { public, ..entry });
+        }
+    }
+
     /// A late word from a room's earlier task must not touch its successor.
     pub(super) fn remove_exactly(&mut self, id: RoomId) -> Option<Entry<H>> {
         self.rooms.get(&id.code).filter(|entry| entry.number == id.number)?;

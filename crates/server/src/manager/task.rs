@@ -127,6 +127,7 @@ impl Manager {
                 self.directory.update(room, listing, answers_promise.into())
             }
             Report::Roster(room, roster) => {
+                self.directory.set_public(room, roster.is_listed);
                 if let Some(open) = self.directory.handle_mut(room) {
                     open.roster = roster;
                 }
@@ -269,7 +270,7 @@ impl Manager {
     fn spawn(&mut self, room: Room, origin: RoomOrigin, permit: Option<Permit>) {
         self.rooms_run += 1;
         let (listing, roster, number) = (room.listing(), room.roster(), self.rooms_run);
-        let RoomSetup { kind, public, .. } = *room.setup();
+        let (kind, public) = (room.setup().kind, room.is_listed());
         let cost = room_cost(&room.setup().mode);
         let mailbox = self.spawner.spawn(RoomId { code: listing.code, number }, room, origin);
         let handle = OpenRoom { mailbox, roster, permit };

@@ -149,6 +149,7 @@ fn a_forgotten_players_names_go_and_those_before_and_after_them_stay() {
         }
         Participant {
             player: Some(PlayerId::from([from as u8; 12])),
+            person: None,
             seat,
             from,
             to,

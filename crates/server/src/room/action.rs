@@ -14,6 +14,8 @@ pub(crate) enum Action {
     LastBatch(Box<Batch>),
     /// Closes a connection. With no refusal, it asked to leave.
     Dismiss(ConnectionId, Option<Refusal>),
+    /// Pings a connection. Pass its answer to `Room::hear`.
+    Probe(ConnectionId),
     /// A match to store. It comes before any action that tells a client of the end. If it is a contest's, answer
     /// with `Room::result_stored`.
     Finished(Box<Finished>),

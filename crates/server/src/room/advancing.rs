@@ -4,7 +4,7 @@ use super::action::Action;
 use super::announcer::Cause;
 use super::phases::{Readiness, Start};
 use super::request::ConnectionId;
-use super::seating::Person;
+use super::seating::{Opening, Person};
 use super::setup::RoomKind;
 use super::state::Room;
 use crate::secret::Token;
@@ -48,13 +48,10 @@ impl Room {
 
     /// Everything that may have changed the room ends with this.
     pub(super) fn commit(&mut self, cause: Cause, now: Instant) {
+        self.seating.run_holds(now);
         if self.phases.is_waiting() && (self.phases.is_due(now) || !self.seating.awaits_reconnection()) {
             self.phases.stop_waiting();
-            self.seating.stop_awaiting_reconnection(now + self.config.seat_grace);
-        }
-        // The time to find one's paddle runs only in play, so it starts again until a pause's end is announced.
-        if self.announcer.phase() == Some(Phase::Paused) {
-            self.seating.renew_drop_ins(now);
+            self.seating.stop_awaiting_reconnection(now);
         }
         if self.is_booked() {
             self.advance_booked(now)
@@ -68,14 +65,20 @@ impl Room {
             self.announce(cause, now);
             self.announcer.deadline()
         };
-        let deadlines = [self.seating.deadline(), self.phases.deadline(), announcer_deadline, self.closes_at];
+        // Nobody loses a place while everyone waits: in a pause, or for a booked match, whose start decides.
+        if self.phase() == Phase::Paused || self.awaits_booked_match() {
+            self.seating.stop_holds(now);
+        }
+        let holds_deadline = self.seating.deadline(self.hosting.host());
+        let deadlines = [holds_deadline, self.phases.deadline(), announcer_deadline, self.closes_at];
         self.deadline = deadlines.into_iter().flatten().min();
     }
 
     fn advance(&mut self, now: Instant) {
-        self.seating.expire(self.hosting.held_role(), now);
+        self.seating.expire(self.hosting.host(), now);
+        self.seating.set_out_seats(self.phases.out_seats());
         if self.lets_people_sit() {
-            self.seating.fill_seats(self.current_match().map(|_| now));
+            self.seating.fill_seats(self.opening(now));
         }
         if let Some(pause) =
             self.phases.pause_mut().filter(|pause| pause.ends_at().is_some_and(|at| at <= now))
@@ -84,6 +87,8 @@ impl Room {
         }
         if let Some(current) = self.phases.current_match_mut().filter(|_| !self.seating.has_players()) {
             current.abandon();
+        } else if self.has_one_side_left() {
+            self.forfeit();
         }
         self.finish_match_if_over(now);
         self.show_result(false);
@@ -96,6 +101,29 @@ impl Room {
         self.plan_closing(now);
     }
 
+    fn opening(&self, now: Instant) -> Opening {
+        match self.phase() {
+            Phase::Lobby | Phase::Results => Opening::BetweenMatches,
+            Phase::Countdown => Opening::Countdown,
+            Phase::Playing | Phase::Paused => Opening::MidMatch(now),
+        }
+    }
+
+    /// Whether sides have played against each other in the running match, and all but one have gone.
+    fn has_one_side_left(&self) -> bool {
+        let Some(running) = self.current_match().filter(|_| self.phase() == Phase::Playing) else {
+            return false;
+        };
+        let (mode, seats) = (&self.setup.mode, running.stays().0.iter().map(|stay| stay.seat));
+        mode.is_played_by_sides() && !self.seating.has_rivals(mode, None) && mode.sides().are_opposed(seats)
+    }
+
+    /// Ends the running match, with a win for whoever still has a seat.
+    fn forfeit(&mut self) {
+        self.update_lineup();
+        self.running_match().expect("it is playing").forfeit();
+    }
+
     fn start_when_due(&mut self, now: Instant) {
         if self.phases.is_between_matches() {
             self.seating.relieve_the_absent();
@@ -103,14 +131,19 @@ impl Room {
         let readiness = Readiness {
             has_players: self.seating.has_players(),
             is_anyone_ready: self.seating.is_anyone_ready(),
-            awaits_someone: !self.seating.awaited().is_empty(),
+            has_rivals: self.seating.has_rivals(&self.setup.mode, None),
+            awaited: self.seating.awaited(),
             awaits_mode: self.awaited_mode.is_some(),
         };
         match self.phases.plan_start(self.setup.kind, readiness, now) {
-            Some(Start::Countdown) => self.count_down(now),
-            Some(Start::CountdownWithoutTheAwaited) => {
-                self.seating.unseat_the_awaited();
+            Some(Start::Countdown { overdue }) => {
+                self.seating.unseat_the_overdue(&overdue, &self.setup.mode);
                 self.count_down(now);
+            }
+            Some(Start::CalledOff) => {
+                self.seating.unready_everyone();
+                self.seating.fill_seats(Opening::BetweenMatches);
+                self.start_when_due(now);
             }
             Some(Start::Match) => self.start_match(),
             None => {}
@@ -119,21 +152,23 @@ impl Room {
 
     pub(super) fn count_down(&mut self, now: Instant) {
         self.seating.face_each_other();
-        self.phases.count_down(now);
+        self.phases.count_down(self.seating.has_rivals(&self.setup.mode, None), now);
     }
 
     fn start_match(&mut self) {
         let source = self.seating.seated().next().and_then(|person| person.identity().source);
         self.phases.start_match(&self.setup, source);
-        self.seating.iter_mut().for_each(|person| person.set_ready(false));
+        self.seating.unready_everyone();
     }
 
     fn finish_match_if_over(&mut self, now: Instant) {
         let Some(finished) = self.phases.finish_match(&self.setup, now) else { return };
-        self.seating.count_wins(&finished.recorded);
-        self.tally.add(&finished.recorded, &self.seating);
+        let result = &finished.recorded.result;
+        self.seating.set_out_seats(self.phases.out_seats());
+        self.seating.count_wins(result);
+        self.tally.add(result, &self.seating);
         if !self.is_booked() {
-            self.seating.rotate(self.hosting.rotation, &finished.recorded);
+            self.seating.rotate(self.hosting.rotation, result);
         }
         self.announcer.push(Action::Finished(Box::new(finished)));
     }
@@ -163,14 +198,12 @@ impl Room {
 impl Room {
     fn advance_booked(&mut self, now: Instant) {
         if self.awaits_booked_match() {
-            self.seating.hold_booked_seats(now);
             self.start_booked_match_when_due(now);
         }
         self.seating.expire(None, now);
         if self.phase() == Phase::Playing && !self.is_contested(|_| true) {
             self.seating.remove_bots();
-            self.update_lineup();
-            self.running_match().expect("it is playing").forfeit();
+            self.forfeit();
         }
         self.finish_match_if_over(now);
         if self.phases.is_due(now) {
@@ -192,19 +225,18 @@ impl Room {
         if !self.is_contested(|person| person.has_arrived() && !person.has_resigned()) {
             self.seating.remove_bots();
         } else if is_in_lobby {
-            return self.phases.count_down(now);
+            return self.phases.count_down(true, now);
         }
         self.start_match();
         self.update_lineup();
-        self.seating.release_booked_seats(self.config.seat_grace, now);
+        self.seating.release_booked_seats();
     }
 
     /// Whether the seated people who count are on two sides or more. A room that is booked for one needs only one.
     fn is_contested(&self, counts: impl Fn(&Person) -> bool) -> bool {
         let mut seats = self.seating.seated().filter(|person| counts(person)).filter_map(Person::seat);
-        let Some(first) = seats.next() else { return false };
         let is_solo = self.setup.booking.as_ref().is_some_and(|booking| booking.players.len() == 1);
-        is_solo || seats.any(|seat| !self.setup.mode.sides().are_allies(first, seat))
+        if is_solo { seats.next().is_some() } else { self.setup.mode.sides().are_opposed(seats) }
     }
 }
 
@@ -225,7 +257,12 @@ impl Room {
             self.announcer
                 .push(Action::Multicast(welcomed.clone(), ServerMessage::Room(Box::new(self.state(now)))));
         }
-        self.announcer.send_lists(self.tally.rows(&self.seating), &welcomed, has_new_result, now);
+        let asker = match cause {
+            Cause::Message(by) if goes_out => self.seating.unseated().find(|person| person.id() == by),
+            _ => None,
+        };
+        let (tally, asker) = (self.tally.rows(&self.seating), asker.and_then(Person::connection));
+        self.announcer.send_lists(tally, &welcomed, asker, has_new_result, now);
         if !welcomed.is_empty()
             && let Some(missed) = self.phases.what_was_missed()
         {
@@ -235,7 +272,7 @@ impl Room {
 
     fn change_mode(&mut self, now: Instant) {
         let Some(mode) = self.next_mode.take() else { return };
-        self.seating.change_mode(&mode);
+        self.seating.change_mode(&mode, self.opening(now));
         self.phases.forget_result();
         self.setup.mode = mode;
         self.announcer.push(Action::SetupChanged);

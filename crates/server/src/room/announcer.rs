@@ -51,7 +51,8 @@ pub(super) struct Announcer {
     /// Set while a change waits to be announced.
     held_until: Option<Instant>,
     arrivals: TokenBucket,
-    told_queue: Vec<Spectator>,
+    /// `None` while some have had a newer one than the others.
+    told_queue: Option<Vec<Spectator>>,
     told_tally: Vec<TallyRow>,
     list_rows: TokenBucket,
     lists_held_until: Option<Instant>,
@@ -64,7 +65,7 @@ impl Announcer {
             picture: None,
             held_until: None,
             arrivals: TokenBucket::full(now),
-            told_queue: Vec::new(),
+            told_queue: Some(Vec::new()),
             told_tally: Vec::new(),
             list_rows: TokenBucket::full(now),
             lists_held_until: None,
@@ -112,30 +113,36 @@ impl Announcer {
         goes_out
     }
 
-    /// The queue and the tally grow with the room, so they have a rate of their own, in rows. Those who have just
-    /// been `welcomed` get the same lists as the others have, so that the next change is news to all alike.
+    /// The queue and the tally grow with the room, so they have a rate of their own, in rows. Nobody waits to
+    /// learn their own place, though: those who have just been `welcomed` get the queue as it is, and so does the
+    /// `asker`, who has no seat and has just changed something.
     pub(super) fn send_lists(
         &mut self,
         tally: Vec<TallyRow>,
         welcomed: &[ConnectionId],
+        asker: Option<ConnectionId>,
         is_urgent: bool,
         now: Instant,
     ) {
         let queue = self.picture.as_ref().map_or(&[][..], |picture| &picture.queue);
-        let (is_new_queue, is_new_tally) = (queue != self.told_queue, tally != self.told_tally);
+        let (is_new_queue, is_new_tally) =
+            (self.told_queue.as_deref() != Some(queue), tally != self.told_tally);
         let allowed_at = if is_urgent { now } else { self.list_rows.next_token(LIST_ROWS, now) };
         let goes_out = allowed_at <= now;
         self.lists_held_until = (!goes_out && (is_new_queue || is_new_tally)).then_some(allowed_at);
+        let concerned: Vec<_> = welcomed.iter().copied().chain(asker.filter(|_| is_new_queue)).collect();
         if goes_out && is_new_queue {
             self.list_rows.borrow(LIST_ROWS, queue.len() as u32 + 1, now);
-            self.told_queue = queue.to_vec();
+            self.told_queue = Some(queue.to_vec());
+        } else if is_new_queue && !concerned.is_empty() {
+            self.told_queue = None;
         }
         if goes_out && is_new_tally {
             self.list_rows.borrow(LIST_ROWS, tally.len() as u32 + 1, now);
             self.told_tally = tally;
         }
-        let queue = || ServerMessage::Queue { people: self.told_queue.clone() };
-        self.actions.extend(to_all_or(goes_out && is_new_queue, welcomed, queue));
+        let queue = || ServerMessage::Queue { people: queue.to_vec() };
+        self.actions.extend(to_all_or(goes_out && is_new_queue, &concerned, queue));
         let tally = || ServerMessage::Tally { rows: self.told_tally.clone() };
         self.actions.extend(to_all_or(goes_out && is_new_tally, welcomed, tally));
     }

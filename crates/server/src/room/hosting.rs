@@ -4,18 +4,17 @@ use super::seating::{Person, Seating};
 use crate::limits::KICKED_KEYS;
 use brickpong_protocol::{PersonId, PlayerId, Rotation};
 use serde::{Deserialize, Serialize};
-use std::time::Instant;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Hosting {
     /// Whose role it is. While they are away, someone else acts for them.
     host: Option<PersonId>,
-    /// Until when the token of a host whose connection is lost stays good.
-    #[serde(skip)]
-    held_until: Option<Instant>,
     /// Oldest first.
     kicked: Vec<PlayerId>,
     pub(super) locked: bool,
+    /// The keys of those who were in the room when it was locked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    locked_in: Vec<PlayerId>,
     pub(super) rotation: Rotation,
     pub(super) drop_in: bool,
 }
@@ -48,16 +47,18 @@ impl Hosting {
     }
 
     pub(super) fn make_host(&mut self, id: PersonId) {
-        (self.host, self.held_until) = (Some(id), None);
+        self.host = Some(id);
     }
 
-    pub(super) fn hold_role(&mut self, until: Instant) {
-        self.held_until = Some(until);
+    pub(super) fn set_lock(&mut self, locked: bool, seating: &Seating) {
+        if std::mem::replace(&mut self.locked, locked) != locked {
+            self.locked_in =
+                seating.iter().filter(|_| locked).filter_map(|person| person.identity().player).collect();
+        }
     }
 
-    /// The host, and until when they may come back for the role.
-    pub(super) fn held_role(&self) -> Option<(PersonId, Instant)> {
-        self.host.zip(self.held_until)
+    pub(super) fn was_locked_in(&self, player: PlayerId) -> bool {
+        self.locked_in.contains(&player)
     }
 
     pub(super) fn is_kicked(&self, player: PlayerId) -> bool {

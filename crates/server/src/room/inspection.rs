@@ -13,6 +13,7 @@ const NAMES_SHOWN: usize = 8;
 
 /// Who is in a room, for the manager to search without asking its worker.
 pub(crate) struct Roster {
+    pub(crate) is_listed: bool,
     public: bool,
     contest: Option<ContestKind>,
     /// In lower case. A shared mode has its id as its name, and this is what players read.
@@ -91,6 +92,7 @@ impl Room {
             address: person.visitor().address,
         };
         Roster {
+            is_listed: self.is_listed(),
             public: self.setup.is_public(),
             contest: self.setup.contest(),
             mode_title: self.setup.mode.title().to_lowercase().into(),

@@ -1,9 +1,9 @@
-//! Getting a place in a room, connecting to it, and losing it, by a lost connection or by an operator's decision.
+//! Getting a place in a room, connecting to it, and losing it, by a silent or lost connection or by an operator's decision.
 
 use super::action::Action;
 use super::announcer::Cause;
 use super::request::{ClientKind, ConnectionId, Credential, SeatRequest};
-use super::seating::Person;
+use super::seating::{Finding, Person};
 use super::state::Room;
 use crate::admission::Visitor;
 use crate::limits::EXPELLED_TOKENS;
@@ -15,14 +15,17 @@ impl Room {
     /// Sets a seat aside, or else a place in the queue.
     pub(crate) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
         let is_host = self.check_keys(request.player, request.host_key)?;
-        if self.hosting.locked && !is_host && !request.is_operator {
+        let is_stranger =
+            !is_host && !request.is_operator && !request.player.is_some_and(|key| self.knows(key));
+        if self.hosting.locked && is_stranger {
             return Err(Refusal::new(ErrorCode::RoomLocked, "The host has locked this room."));
         }
+        self.seating.set_out_seats(self.phases.out_seats());
         let cannot_wait = request.client != ClientKind::Queueing && !self.is_booked();
         let sits =
             request.wants_seat && (cannot_wait || self.lets_people_sit()) && self.seating.has_free_seat();
         if !sits && !request.is_operator {
-            self.check_room_to_stand(&request, is_host)?;
+            self.find_room_to_stand(&request, is_host, now)?;
         }
         self.seating.add(request, sits, now);
         self.commit(Cause::Reservation, now);
@@ -72,19 +75,46 @@ impl Room {
         let is_held = !deliberate
             || !self.phases.is_between_matches()
             || awaits_booked_match && person.seat().is_some();
-        let (id, room_grace_ends) = (person.id(), now + self.config.room_grace);
+        let id = person.id();
         if person.has_token() {
-            self.kept_until = room_grace_ends;
-        }
-        if self.hosting.host() == Some(id) {
-            self.hosting.hold_role(room_grace_ends);
+            self.kept_until = now + self.config.room_grace;
         }
         if is_held && person.has_token() {
-            person.lose(now + self.config.seat_grace);
+            person.lose(now);
         } else {
             self.seating.remove(id);
         }
         self.commit(Cause::Arrival, now);
+    }
+
+    /// Call this `SILENCE_CHECKS_HZ` times a second while a match runs. A bot minds the paddle of whoever has gone silent.
+    pub(crate) fn check_for_silence(&mut self, now: Instant) {
+        let mut has_changed = false;
+        for person in self.seating.iter_mut().filter(|person| person.seat().is_some()) {
+            let Some(connection) = person.connection() else { continue };
+            match person.silence.check() {
+                Some(Finding::NeedsPing) => self.announcer.push(Action::Probe(connection)),
+                Some(Finding::HasGoneSilent) => has_changed = true,
+                None => {}
+            }
+        }
+        if has_changed {
+            self.commit(Cause::Urgent, now);
+        }
+    }
+
+    /// The connection has answered a ping.
+    pub(crate) fn hear(&mut self, connection: ConnectionId, now: Instant) {
+        if self.seating.on(connection).is_some_and(|person| person.silence.hear(true)) {
+            self.commit(Cause::Urgent, now);
+        }
+    }
+
+    /// Whether this is the key of one of the room's own people, whom no lock keeps out: they are here in another tab,
+    /// were here when it was locked, or have played here.
+    fn knows(&self, key: PlayerId) -> bool {
+        let is_here = self.seating.iter().any(|person| person.identity().player == Some(key));
+        is_here || self.hosting.was_locked_in(key) || self.tally.has_key(key)
     }
 
     /// Returns whether the host key is shown. It lets in even a player who was kicked.
@@ -102,25 +132,30 @@ impl Room {
         }
     }
 
-    fn check_room_to_stand(&self, request: &SeatRequest, is_host: bool) -> Result<(), Refusal> {
+    fn find_room_to_stand(
+        &mut self,
+        request: &SeatRequest,
+        is_host: bool,
+        now: Instant,
+    ) -> Result<(), Refusal> {
         let limit = self.config.max_spectators as usize;
         // A crowd must not keep the host out.
         let is_full = self.seating.unseated().count() >= limit + if is_host { SEATS } else { 0 };
         if request.wants_seat && request.client != ClientKind::Queueing {
             let seats = if self.setup.mode.seats().len() == SEATS { "All four" } else { "This mode's" };
             Err(Refusal::new(ErrorCode::RoomFull, format!("{seats} seats are taken. You can still watch.")))
-        } else if request.wants_seat && is_full {
+        } else if !is_full || self.seating.drop_a_long_absentee(self.hosting.host(), now) {
+            Ok(())
+        } else if request.wants_seat {
             Err(Refusal::new(
                 ErrorCode::RoomFull,
                 format!("No seat is free, and the queue has its limit of {limit}."),
             ))
-        } else if is_full {
+        } else {
             Err(Refusal::new(
                 ErrorCode::SpectatorsFull,
                 format!("This room has its limit of {limit} spectators."),
             ))
-        } else {
-            Ok(())
         }
     }
 

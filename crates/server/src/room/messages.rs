@@ -30,6 +30,11 @@ enum Objection {
 impl Room {
     pub(crate) fn receive(&mut self, connection: ConnectionId, message: ClientMessage, now: Instant) {
         let Some(person) = self.seating.on(connection) else { return };
+        if person.silence.hear(matches!(message, ClientMessage::Ping { .. })) {
+            // They have their paddle back before the message is read.
+            self.commit(Cause::Urgent, now);
+            return self.receive(connection, message, now);
+        }
         let id = person.id();
         // The first three come far too often for the room to be looked over after each.
         let outcome = match message {
@@ -128,7 +133,7 @@ impl Room {
             }
             ClientMessage::SetRotation { rotation } => self.hosting.rotation = rotation,
             ClientMessage::SetDropIn { allowed } => self.hosting.drop_in = allowed,
-            ClientMessage::Lock { locked } => self.hosting.locked = locked,
+            ClientMessage::Lock { locked } => self.hosting.set_lock(locked, &self.seating),
         }
         Ok(())
     }
@@ -237,6 +242,7 @@ impl Room {
 
 // The host's choice of a mode. A shared one is in the database, so the room asks for it and waits.
 impl Room {
+    /// Whoever was ready had agreed to another mode, so they are asked again, and that stops the ready timer.
     fn choose_mode(&mut self, name: &str, by: PersonId, now: Instant) -> Result<(), Objection> {
         self.check_between_matches()?;
         let chosen = self.next_mode.as_ref().unwrap_or(&self.setup.mode);
@@ -247,8 +253,12 @@ impl Room {
                 self.config.modes.named(Some(name)).map_err(|unknown| Objection::Ignored(unknown.message))?
             }
         };
+        let is_another = !Arc::ptr_eq(&mode, chosen);
         self.take_mode(mode, by, now)?;
         self.awaited_mode = None;
+        if is_another {
+            self.seating.unready_everyone();
+        }
         Ok(())
     }
 
@@ -257,6 +267,7 @@ impl Room {
         let host = self.seating.get_mut(by).filter(|host| can_afford_a_change(host, now));
         charge_extra(host.ok_or_else(|| ignored(TOO_MANY_CHANGES))?, now);
         self.awaited_mode = Some(AwaitedMode { id: id.clone(), by, starts: false });
+        self.seating.unready_everyone();
         self.announcer.push(Action::FindMode(id));
         Ok(())
     }

@@ -4,7 +4,7 @@
 //!
 //! | part | owns |
 //! |---|---|
-//! | `seating/` | The people, who has which seat, whose turn is next, and the bots. |
+//! | `seating/` | The people, who has which seat, whose turn is next, how long a place is held, and the bots. |
 //! | `phases.rs` | The phase with its timer, and the match or its result. |
 //! | `announcer.rs` | What the clients have been told, and how soon they may be told more. |
 //! | `hosting.rs` | Who the host is, and what they have decided. |
@@ -23,6 +23,7 @@ mod joining;
 mod messages;
 mod pause;
 mod phases;
+mod ready_timer;
 mod request;
 #[cfg(test)]
 pub(crate) mod rig;
@@ -39,5 +40,6 @@ pub(crate) use inspection::{Roster, SearchTerm};
 pub(crate) use phases::Finished;
 pub(crate) use request::{ClientKind, ConnectionId, Credential, SeatRequest};
 pub(crate) use saved::RestoreError;
+pub(crate) use seating::SILENCE_CHECKS_HZ;
 pub(crate) use setup::{BookedPlayer, RoomBooking, RoomConfig, RoomKind, RoomSetup};
 pub(crate) use state::Room;

@@ -1,10 +1,11 @@
 //! A room's phase, its timer, and the match or the result that belongs to it.
 
 use super::pause::{self, Pause};
+use super::ready_timer::ReadyTimer;
 use super::setup::{RoomKind, RoomSetup};
 use brickpong_driver::{Journal, Match, RecordedMatch, Stays};
 use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{Batch, GameOver, Phase, ServerMessage, Still, Tick};
+use brickpong_protocol::{Batch, GameOver, PersonId, Phase, SEATS, Seat, ServerMessage, Still, Tick};
 use brickpong_sim::{Setup, World};
 use serde::{Deserialize, Serialize};
 use std::mem::{replace, take};
@@ -36,10 +37,11 @@ enum State {
     /// The lobby, or with a result the results screen.
     BetweenMatches {
         result: Option<Box<GameOver>>,
-        starts_by: Option<Instant>,
+        timer: Option<ReadyTimer>,
     },
     Countdown {
         until: Instant,
+        had_rivals: bool,
     },
     Match {
         current: Match,
@@ -54,7 +56,7 @@ enum State {
     },
 }
 
-const LOBBY: State = State::BetweenMatches { result: None, starts_by: None };
+const LOBBY: State = State::BetweenMatches { result: None, timer: None };
 
 /// A finished match, with what its room knows of it.
 pub(crate) struct Finished {
@@ -70,15 +72,20 @@ pub(crate) struct Finished {
 pub(super) struct Readiness {
     pub(super) has_players: bool,
     pub(super) is_anyone_ready: bool,
-    pub(super) awaits_someone: bool,
+    /// In a mode of sides, two or more have a player.
+    pub(super) has_rivals: bool,
+    pub(super) awaited: Vec<PersonId>,
     pub(super) awaits_mode: bool,
 }
 
 /// What a room is due to do.
 pub(super) enum Start {
-    Countdown,
-    /// The same, once those who are still not ready have lost their seats.
-    CountdownWithoutTheAwaited,
+    /// Without those who have let the ready timer run out.
+    Countdown {
+        overdue: Vec<PersonId>,
+    },
+    /// The countdown has lost its players, or all but one side of them. The room is in the lobby again.
+    CalledOff,
     Match,
 }
 
@@ -112,8 +119,8 @@ pub(super) enum SavedPause {
 
 impl Phases {
     pub(super) fn new(setup: &RoomSetup, countdown: Duration, now: Instant) -> Phases {
-        let starts_by = setup.booking.as_ref().map(|booking| now + booking.no_show);
-        let state = State::BetweenMatches { result: None, starts_by };
+        let timer = setup.booking.as_ref().map(|booking| ReadyTimer::new(booking.no_show, now));
+        let state = State::BetweenMatches { result: None, timer };
         Phases { state, countdown, waits_until: None, matches: 0, next_start: Tick(0) }
     }
 
@@ -130,8 +137,8 @@ impl Phases {
     /// When the phase ends by itself.
     pub(super) fn deadline(&self) -> Option<Instant> {
         self.waits_until.or(match &self.state {
-            State::BetweenMatches { starts_by, .. } => *starts_by,
-            State::Countdown { until } | State::Saving { until, .. } => Some(*until),
+            State::BetweenMatches { timer, .. } => timer.as_ref().map(ReadyTimer::ends_at),
+            State::Countdown { until, .. } | State::Saving { until, .. } => Some(*until),
             State::Match { pause, .. } => pause.ends_at(),
         })
     }
@@ -175,6 +182,11 @@ impl Phases {
         pause.ends_at().or(self.waits_until).is_none().then_some(current)
     }
 
+    /// The seats that are out of the match, if there is one.
+    pub(super) fn out_seats(&self) -> [bool; SEATS] {
+        Seat::ALL.map(|seat| self.current_match().is_some_and(|current| current.world().is_out(seat)))
+    }
+
     /// `None` unless there is a match.
     pub(super) fn pause_mut(&mut self) -> Option<&mut Pause> {
         if let State::Match { pause, .. } = &mut self.state { Some(pause) } else { None }
@@ -209,46 +221,48 @@ impl Phases {
         self.waits_until = None;
     }
 
-    /// Starts or stops the wait for those who are not ready, and calls off a countdown that has no players left.
+    /// Starts or stops the wait for those who are not ready, and calls off a countdown that has lost its players.
     pub(super) fn plan_start(&mut self, kind: RoomKind, readiness: Readiness, now: Instant) -> Option<Start> {
-        let Readiness { has_players, is_anyone_ready, awaits_someone, awaits_mode } = readiness;
+        let Readiness { has_players, is_anyone_ready, has_rivals, awaited, awaits_mode } = readiness;
         match &mut self.state {
-            State::BetweenMatches { starts_by, .. } if awaits_mode => {
-                *starts_by = None;
+            State::BetweenMatches { timer, .. } if awaits_mode => {
+                *timer = None;
                 None
             }
             State::BetweenMatches { result: None, .. } if has_players && kind == RoomKind::Instant => {
                 Some(Start::Match)
             }
-            State::BetweenMatches { .. } if is_anyone_ready && !awaits_someone => Some(Start::Countdown),
-            State::BetweenMatches { result, starts_by } => {
+            State::BetweenMatches { .. } if is_anyone_ready && awaited.is_empty() => {
+                Some(Start::Countdown { overdue: Vec::new() })
+            }
+            State::BetweenMatches { result, timer } => {
                 let wait = match (kind, result) {
                     (RoomKind::Created, None) => is_anyone_ready.then_some(LOBBY_WAIT),
                     (RoomKind::Created, Some(_)) => is_anyone_ready.then_some(REMATCH_WAIT),
                     (RoomKind::QuickPlay | RoomKind::Instant, None) => has_players.then_some(QUICK_PLAY_WAIT),
                     (RoomKind::QuickPlay | RoomKind::Instant, Some(_)) => {
-                        (is_anyone_ready || has_players && starts_by.is_some()).then_some(QUICK_PLAY_WAIT)
+                        (is_anyone_ready || has_players && timer.is_some()).then_some(QUICK_PLAY_WAIT)
                     }
                 };
-                *starts_by = wait.map(|wait| starts_by.unwrap_or(now + wait));
-                let start = if kind == RoomKind::Created {
-                    Start::CountdownWithoutTheAwaited
-                } else {
-                    Start::Countdown
-                };
-                starts_by.is_some_and(|by| by <= now).then_some(start)
+                *timer = wait.map(|wait| timer.take().unwrap_or_else(|| ReadyTimer::new(wait, now)));
+                let timer = timer.as_mut()?;
+                // Quick play starts on time, and with everyone.
+                if kind == RoomKind::Created {
+                    timer.wait_for(&awaited, now);
+                }
+                timer.overdue(now).map(|overdue| Start::Countdown { overdue })
             }
-            State::Countdown { .. } if !has_players => {
+            State::Countdown { had_rivals, .. } if !has_players || *had_rivals && !has_rivals => {
                 self.state = LOBBY;
-                None
+                Some(Start::CalledOff)
             }
-            State::Countdown { until } => (*until <= now).then_some(Start::Match),
+            State::Countdown { until, .. } => (*until <= now).then_some(Start::Match),
             State::Match { .. } | State::Saving { .. } => None,
         }
     }
 
-    pub(super) fn count_down(&mut self, now: Instant) {
-        self.state = State::Countdown { until: now + self.countdown };
+    pub(super) fn count_down(&mut self, has_rivals: bool, now: Instant) {
+        self.state = State::Countdown { until: now + self.countdown, had_rivals: has_rivals };
     }
 
     pub(super) fn start_match(&mut self, setup: &RoomSetup, source: Option<u16>) {
@@ -272,7 +286,7 @@ impl Phases {
         let State::Saving { last, result, .. } = &mut self.state else { return None };
         result.unsaved = unsaved;
         let (last, result) = (take(last), result.clone());
-        self.state = State::BetweenMatches { result: Some(result.clone()), starts_by: None };
+        self.state = State::BetweenMatches { result: Some(result.clone()), timer: None };
         Some((last, result))
     }
 
@@ -333,9 +347,9 @@ impl Phases {
             SavedPhase::Lobby => {}
             SavedPhase::Results(json) => {
                 let result = Some(serde_json::from_str(&json).map_err(|cause| cause.to_string())?);
-                self.state = State::BetweenMatches { result, starts_by: None };
+                self.state = State::BetweenMatches { result, timer: None };
             }
-            SavedPhase::Countdown => self.count_down(now),
+            SavedPhase::Countdown => self.count_down(false, now),
             SavedPhase::Match(saved) => {
                 self.state = restore_match(saved, self.match_setup(setup), journal, now)?
             }

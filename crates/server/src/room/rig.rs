@@ -5,8 +5,8 @@ use crate::secret::{MatchIds, Token};
 use brickpong_driver::RecordedMatch;
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{
-    Batch, ClientMessage, ErrorCode, Event, Input, PersonId, Phase, PlayerId, RoomCode, RoomState, Seat,
-    ServerMessage, Steering, Tick,
+    Batch, ClientMessage, ErrorCode, Event, Input, PersonId, Phase, PlayerId, RoomCode, RoomState, Rotation,
+    Seat, ServerMessage, Steering, Tick,
 };
 use brickpong_sim::Mode;
 use std::sync::Arc;
@@ -36,6 +36,45 @@ pub(crate) fn booked_setup(mode: &str, players: u64) -> RoomSetup {
         players: (0..players).map(player).collect(),
     };
     RoomSetup { booking: Some(Arc::new(booking)), host_key: None, ..setup(RoomKind::Created, mode) }
+}
+
+/// Where someone in a room is, whether or not that has been announced yet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Place {
+    pub(crate) id: PersonId,
+    pub(crate) connection: Option<ConnectionId>,
+    pub(crate) seat: Option<Seat>,
+    pub(crate) wants_seat: bool,
+    pub(crate) can_queue: bool,
+    pub(crate) is_ready: bool,
+    /// Connected, and neither away nor silent.
+    pub(crate) is_present: bool,
+    pub(crate) is_silent: bool,
+}
+
+impl Room {
+    /// Those without a seat are in order of turn.
+    pub(crate) fn places(&self) -> Vec<Place> {
+        let place = |person: &seating::Person| Place {
+            id: person.id(),
+            connection: person.connection(),
+            seat: person.seat(),
+            wants_seat: person.wants_seat(),
+            can_queue: person.can_queue(),
+            is_ready: person.is_ready(),
+            is_present: person.connection().is_some() && person.is_available(),
+            is_silent: person.silence.is_silent(),
+        };
+        self.seating.iter().map(place).collect()
+    }
+
+    pub(crate) fn rotation(&self) -> Rotation {
+        self.hosting.rotation
+    }
+
+    pub(crate) fn allows_drop_in(&self) -> bool {
+        self.hosting.drop_in
+    }
 }
 
 /// A room, a clock, and everything that the room has asked for. Clients are known by their connection's number.
@@ -186,6 +225,14 @@ impl Rig {
         let index = self.actions.iter().rposition(|action| matches!(action, Action::Finished(_))).unwrap();
         let Action::Finished(finished) = self.actions.remove(index) else { unreachable!() };
         finished.recorded
+    }
+
+    /// Checks for silence so many times, and gives how often this client was pinged.
+    pub(super) fn pings_in_checks(&mut self, client: u64, checks: u32) -> usize {
+        self.heard_by(client);
+        (0..checks).for_each(|_| self.room.check_for_silence(self.now));
+        self.collect_actions();
+        self.actions.iter().filter(|action| matches!(action, Action::Probe(to) if to.0 == client)).count()
     }
 
     pub(super) fn dismissals(&mut self) -> Vec<(u64, Option<ErrorCode>)> {

@@ -60,7 +60,7 @@ impl Room {
         Room {
             code,
             deadline: closes_at.or(phases.deadline()),
-            seating: Seating::new(&setup, now),
+            seating: Seating::new(&setup, &config, now),
             phases,
             announcer: Announcer::new(now),
             hosting: Hosting::new(None, Vec::new(), setup.kind != RoomKind::Created),
@@ -113,14 +113,21 @@ impl Room {
         self.announcer.next_action()
     }
 
+    /// Whether strangers may find it. One of a player's mode is found only by quick play.
+    pub(crate) fn is_listed(&self) -> bool {
+        self.setup.public && !self.hosting.locked
+    }
+
     pub(crate) fn listing(&self) -> RoomListing {
+        let out = self.phases.out_seats();
+        let is_of_use = |seat: &&Seat| !out[seat.index()] || self.seating.in_seat(**seat).is_some();
         RoomListing {
             code: self.code,
             mode: self.setup.mode.name().to_owned(),
             phase: self.phase(),
             players: self.seating.seated().count() as u8,
             spectators: self.seating.spectators(),
-            seats: self.setup.mode.seats().len() as u8,
+            seats: self.setup.mode.seats().iter().filter(is_of_use).count() as u8,
             quick_play: self.setup.kind == RoomKind::QuickPlay,
         }
     }

@@ -1,23 +1,26 @@
 //! A room's results by person, whichever seats they had.
 
-use super::seating::{Identity, Seating};
+use super::seating::{Identity, Person, Seating};
 use crate::limits::TALLY_ROWS;
-use brickpong_driver::RecordedMatch;
-use brickpong_protocol::{EndCause, PersonId, PlayerId, SEATS, TallyRow};
+use brickpong_protocol::{EndCause, GameOver, Participant, PersonId, PlayerId, TallyRow};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
-/// A player has one row however often they come and go. A guest has one for each visit.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Holder {
     Player(PlayerId),
     Guest(PersonId),
 }
 
+/// One person's. When they have gone, it passes to the next person with their key who has none. So a player who comes
+/// back keeps their row, and two tabs that are here together have one each.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Row {
     #[serde(rename = "h")]
     pub(super) holder: Holder,
+    /// Who last played for a player's row.
+    #[serde(rename = "i", skip_serializing_if = "Option::is_none")]
+    pub(super) person: Option<PersonId>,
     #[serde(rename = "n")]
     pub(super) name: String,
     #[serde(rename = "m")]
@@ -33,59 +36,73 @@ pub(super) struct Row {
 pub(super) struct Tally(pub(super) Vec<Row>);
 
 impl Holder {
-    fn new(player: Option<PlayerId>, id: PersonId) -> Holder {
-        player.map_or(Holder::Guest(id), Holder::Player)
-    }
-
-    fn of(identity: &Identity) -> Holder {
-        Holder::new(identity.player, identity.id)
-    }
-
     fn player(self) -> Option<PlayerId> {
         if let Holder::Player(player) = self { Some(player) } else { None }
     }
+}
 
-    fn in_room(self, people: &Seating) -> Option<PersonId> {
-        people.iter().find(|person| Holder::of(person.identity()) == self).map(|person| person.id())
+impl Row {
+    fn owner(&self) -> Option<PersonId> {
+        if let Holder::Guest(id) = self.holder { Some(id) } else { self.person }
+    }
+
+    fn in_room<'a>(&self, people: &'a Seating) -> Option<&'a Person> {
+        people.get(self.owner()?)
+    }
+
+    fn passes_to(&self, key: Option<PlayerId>, people: &Seating) -> bool {
+        key.is_some() && self.holder.player() == key && self.in_room(people).is_none_or(Person::is_lost)
     }
 }
 
 impl Tally {
-    /// One key in two seats counts once, with its better seat. A match that everyone left counts for nobody.
-    pub(super) fn add(&mut self, recorded: &RecordedMatch, people: &Seating) {
-        let outcome = &recorded.result.outcome;
-        if outcome.cause == EndCause::Abandoned {
+    /// A match that everyone left counts for nobody.
+    pub(super) fn add(&mut self, result: &GameOver, people: &Seating) {
+        if result.outcome.cause == EndCause::Abandoned {
             return;
         }
-        let stays = recorded.people.iter().zip(&recorded.result.participants);
-        let stays: Vec<_> =
-            stays.filter_map(|(id, stay)| Some((Holder::new(stay.player, (*id)?), stay))).collect();
-        for (index, &(holder, last)) in stays.iter().enumerate() {
-            if stays[index + 1..].iter().any(|(later, _)| *later == holder) {
-                continue;
-            }
-            let (mut by_seat, mut has_won) = ([None::<i32>; SEATS], false);
-            for (_, stay) in stays.iter().filter(|(other, _)| *other == holder) {
-                let points = by_seat[stay.seat.index()].get_or_insert(0);
-                *points = points.saturating_add(stay.points);
-                has_won |= !stay.left && outcome.winners.contains(&stay.seat);
-            }
-            let row = self.row(holder);
-            row.name.clone_from(&last.name);
-            row.matches = row.matches.saturating_add(1);
-            row.wins = row.wins.saturating_add(has_won.into());
-            row.points = row.points.saturating_add(by_seat.into_iter().flatten().max().unwrap_or(0));
+        let mut counted = Vec::new();
+        for stay in &result.participants {
+            let Some(id) = stay.person else { continue };
+            let index = self.row_for(id, stay, result, people);
+            let row = &mut self.0[index];
+            row.person = stay.player.map(|_| id);
+            row.name.clone_from(&stay.name);
+            row.matches = row.matches.saturating_add((!counted.contains(&index)).into());
+            row.wins =
+                row.wins.saturating_add((!stay.left && result.outcome.winners.contains(&stay.seat)).into());
+            row.points = row.points.saturating_add(stay.points);
+            counted.push(index);
         }
         self.0.sort_by_key(|row| Reverse((row.wins, row.points)));
         // Those who have left give way first, from the bottom.
         while self.0.len() > TALLY_ROWS {
-            let gone = self.0.iter().rposition(|row| row.holder.in_room(people).is_none());
+            let gone = self.0.iter().rposition(|row| row.in_room(people).is_none());
             self.0.remove(gone.unwrap_or(self.0.len() - 1));
         }
     }
 
+    /// The index of the person's row, which may be new. None passes from someone who played during or after this stay.
+    fn row_for(&mut self, id: PersonId, stay: &Participant, result: &GameOver, people: &Seating) -> usize {
+        let still_plays = |owner| {
+            let is_later = |other: &Participant| !other.left || other.to > stay.from;
+            result.participants.iter().any(|other| other.person == Some(owner) && is_later(other))
+        };
+        let passes = |row: &Row| row.passes_to(stay.player, people) && !row.owner().is_some_and(still_plays);
+        let own = self.0.iter().position(|row| row.owner() == Some(id));
+        own.or_else(|| self.0.iter().position(passes)).unwrap_or_else(|| {
+            let holder = stay.player.map_or(Holder::Guest(id), Holder::Player);
+            self.0.push(Row { holder, person: None, name: String::new(), matches: 0, wins: 0, points: 0 });
+            self.0.len() - 1
+        })
+    }
+
+    pub(super) fn has_key(&self, key: PlayerId) -> bool {
+        self.0.iter().any(|row| row.holder == Holder::Player(key))
+    }
+
     pub(super) fn rename(&mut self, identity: &Identity) {
-        if let Some(row) = self.0.iter_mut().find(|row| row.holder == Holder::of(identity)) {
+        if let Some(row) = self.0.iter_mut().find(|row| row.owner() == Some(identity.id)) {
             row.name.clone_from(&identity.name);
         }
     }
@@ -98,23 +115,23 @@ impl Tally {
         }
     }
 
+    /// A row that would pass to someone who has come to play is shown as theirs already.
     pub(super) fn rows(&self, people: &Seating) -> Vec<TallyRow> {
-        let shown = |row: &Row| TallyRow {
-            name: row.name.clone(),
-            player: row.holder.player(),
-            id: row.holder.in_room(people),
-            matches: row.matches,
-            wins: row.wins,
-            points: row.points,
+        let has_no_row = |person: &&Person| self.0.iter().all(|row| row.owner() != Some(person.id()));
+        let players = people.iter().filter(|person| person.wants_seat() && !person.is_lost());
+        let mut heirs: Vec<&Identity> = players.filter(has_no_row).map(Person::identity).collect();
+        let shown = |row: &Row| {
+            let heir = heirs.iter().position(|heir| row.passes_to(heir.player, people));
+            let owner = heir.map(|index| heirs.remove(index)).or(row.in_room(people).map(Person::identity));
+            TallyRow {
+                name: owner.map_or(&row.name, |owner| &owner.name).clone(),
+                player: row.holder.player(),
+                id: owner.map(|owner| owner.id),
+                matches: row.matches,
+                wins: row.wins,
+                points: row.points,
+            }
         };
         self.0.iter().map(shown).collect()
-    }
-
-    fn row(&mut self, holder: Holder) -> &mut Row {
-        let index = self.0.iter().position(|row| row.holder == holder).unwrap_or_else(|| {
-            self.0.push(Row { holder, name: String::new(), matches: 0, wins: 0, points: 0 });
-            self.0.len() - 1
-        });
-        &mut self.0[index]
     }
 }

@@ -211,6 +211,11 @@ impl Connection {
         self.heartbeat.round_trip_ms
     }
 
+    /// The same, if that answer has come since this was last asked.
+    pub(crate) fn take_pong(&mut self) -> Option<u16> {
+        self.heartbeat.untold_round_trip_ms.take()
+    }
+
     /// Pings now, unless a ping is under way.
     pub(crate) fn probe(&mut self, now: Instant) {
         if self.heartbeat.probe(now) {

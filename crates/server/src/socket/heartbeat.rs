@@ -15,6 +15,8 @@ pub(super) struct Heartbeat {
     /// When the oldest ping that has no answer was sent.
     pinged_at: Option<Instant>,
     pub(super) round_trip_ms: Option<u16>,
+    /// That of an answer which nobody has been told of yet.
+    pub(super) untold_round_trip_ms: Option<u16>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -36,6 +38,7 @@ impl Heartbeat {
             last_message: now,
             pinged_at: None,
             round_trip_ms: None,
+            untold_round_trip_ms: None,
         };
         heartbeat.plan_ping(now);
         heartbeat
@@ -45,6 +48,7 @@ impl Heartbeat {
         self.last_pong = now;
         if let Some(sent) = self.pinged_at.take() {
             self.round_trip_ms = Some((now - sent).as_millis().try_into().unwrap_or(u16::MAX));
+            self.untold_round_trip_ms = self.round_trip_ms;
         }
     }
 

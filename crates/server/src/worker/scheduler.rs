@@ -74,6 +74,7 @@ impl Scheduler {
                 match kind {
                     InputKind::Steer(input) => task.game.receive(from, ClientMessage::Input(input), now),
                     InputKind::Message(message) => task.game.receive(from, *message, now),
+                    InputKind::Pong => task.game.hear(from, now),
                     InputKind::Disconnect { deliberate } => task.game.disconnect(from, deliberate, now),
                 }
                 None

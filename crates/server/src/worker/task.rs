@@ -78,7 +78,7 @@ impl GameTask {
             }
             RoomCommand::Disown => return Some(Exit::Disowned),
             RoomCommand::Inspect(reply) => {
-                _ = reply.send(self.game.room().detail(|client| clients.probe(client, now)))
+                _ = reply.send(self.game.room().detail(|client| clients.ping(client, now)))
             }
             RoomCommand::Kick(kicking) => {
                 _ = kicking.reply.send(self.game.kick(kicking.id, &kicking.refusal, now))

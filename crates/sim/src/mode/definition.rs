@@ -91,7 +91,7 @@ impl Mode {
     }
 
     /// Whether scores belong to sides, and not to single players or to a team.
-    pub(crate) fn is_played_by_sides(&self) -> bool {
+    pub fn is_played_by_sides(&self) -> bool {
         self.names_sides && !self.team
     }
 

@@ -4,7 +4,7 @@ use super::name_holder::NameHolder;
 use crate::error::StoreError;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{GameOver, Outcome, Participant, Seat, Stats};
+use brickpong_protocol::{GameOver, Outcome, Participant, PersonId, Seat, Stats};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -30,7 +30,7 @@ pub(crate) struct RecordV1 {
     #[serde(default)]
     pub(crate) participants: Vec<ParticipantV1>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    sides: Vec<Vec<u8>>,
+    pub(crate) sides: Vec<Vec<u8>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     contest: Option<String>,
     /// What a later version stored, kept when this one rewrites the record.
@@ -51,6 +51,8 @@ struct StatsV1 {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ParticipantV1 {
     pub(crate) player: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    person: Option<u32>,
     pub(crate) name: String,
     pub(crate) seat: u8,
     bot: bool,
@@ -200,6 +202,7 @@ impl ParticipantV1 {
     fn of(stay: &Participant) -> ParticipantV1 {
         ParticipantV1 {
             player: stay.player.map(|player| player.to_string()),
+            person: stay.person.map(|PersonId(number)| number),
             name: stay.name.clone(),
             seat: stay.seat.index() as u8,
             bot: stay.bot,
@@ -224,6 +227,7 @@ impl ParticipantV1 {
             Seat::ALL.get(usize::from(self.seat)).ok_or_else(|| StoreError::unreadable("no such seat"))?;
         Ok(Participant {
             player,
+            person: self.person.map(PersonId),
             name: self.name.clone(),
             seat: *seat,
             bot: self.bot,
@@ -267,7 +271,7 @@ mod tests {
     fn with_ada() -> Value {
         let ada = json!({
             "player": "0123456789abcdef01234567", "name": "Ada", "seat": 0, "bot": false, "points": 3, "left": false,
-            "strength": null, "grant": 0, "from": 0, "to": 240, "minded": 7, "saves": 2, "misses": 4,
+            "strength": null, "grant": 0, "from": 0, "to": 240, "minded": 7, "saves": 2, "misses": 4, "person": 5,
         });
         with(RELEASED, "participants", json!([ada]))
     }

@@ -4,7 +4,7 @@ use crate::backend::Backend;
 use crate::samples::{TICKS, best, between, bot, changed, finished, guest, id_of, listed, player, store_all};
 use brickpong_protocol::api::Profile;
 use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{EndCause, Strength};
+use brickpong_protocol::{EndCause, Seat, Strength};
 use brickpong_store::{Audience, FinishedMatch, MatchFilter, Store};
 
 on_both_databases!(
@@ -118,7 +118,17 @@ async fn a_best_score_needs_a_whole_match(backend: Backend) {
         changed(player("Blinked", 2, 60), |stay| stay.minded = TICKS / 10),
         bot(3, 99),
     ];
-    store_all(&store, [between("a", 1, stays)]).await;
+    let duel = |id, cause| {
+        changed(between(id, 2, vec![player("Unopposed", 3, 0)]), |duel| {
+            let outcome = &mut duel.record.result.outcome;
+            (outcome.cause, outcome.sides) = (cause, vec![vec![Seat::BOTTOM], vec![Seat::TOP]]);
+        })
+    };
+    store_all(
+        &store,
+        [between("a", 1, stays), duel("left", EndCause::Forfeit), duel("alone", EndCause::TimeUp)],
+    )
+    .await;
     assert_eq!(best(&store).await, ["Blinked 60"]);
     assert_eq!(totals(&profile(&store, "Late", Audience::Owner).await), [("classic", 1, 0, 3, None)]);
 }

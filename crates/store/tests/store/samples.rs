@@ -46,6 +46,7 @@ pub(crate) fn guest(name: &str, seat: usize, points: i32) -> Participant {
         saves: 3,
         misses: 1,
         player: None,
+        person: None,
         strength: None,
     }
 }

@@ -15,6 +15,13 @@ pub(super) struct Client {
     pub(super) connection: ConnectionId,
     /// Until when its token must take its seat back, if that is certain.
     pub(super) held_until: Option<Instant>,
+    /// Nothing that it sends arrives, and the server has not been told.
+    pub(super) is_cut: bool,
+    /// A ping waits for its answer.
+    pub(super) is_pinged: bool,
+    pub(super) has_answered: bool,
+    /// How long its paddle has been left to itself since the cut.
+    pub(super) unminded_ticks: u32,
     encoding: Encoding,
     is_compact: bool,
     heard: RefCell<Heard>,
@@ -35,7 +42,18 @@ struct Heard {
 impl Client {
     pub(super) fn new(connection: ConnectionId, join: &Join) -> Client {
         let (encoding, is_compact) = (Encoding::of(join), join.compact);
-        Client { connection, held_until: None, encoding, is_compact, heard: RefCell::default() }
+        let (held_until, is_cut, is_pinged, has_answered, unminded_ticks, heard) = Default::default();
+        Client {
+            connection,
+            held_until,
+            is_cut,
+            is_pinged,
+            has_answered,
+            unminded_ticks,
+            encoding,
+            is_compact,
+            heard,
+        }
     }
 
     pub(super) fn close(&self) {
@@ -131,6 +149,10 @@ impl Transport for Vec<Client> {
             client.hear(payload);
         }
         0
+    }
+
+    fn probe(&mut self, to: ConnectionId, _: Instant) {
+        self[to.0 as usize].is_pinged = true;
     }
 
     fn close(&mut self, to: ConnectionId, _: Option<Refusal>) {

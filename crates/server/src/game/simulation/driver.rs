@@ -1,12 +1,13 @@
 //! The test's driver of the game loop: a virtual clock, and a store in memory.
 
 use super::client::Client;
+use super::fairness::{Event, FairnessChecker, Scene};
 use super::pacing::PacingChecker;
 use crate::game::game_loop::{GameLoop, Output, Schedule};
 use crate::modes::Modes;
 use crate::room::rig::setup;
 use crate::room::{ConnectionId, Room, RoomConfig, RoomKind, RoomSetup};
-use brickpong_protocol::{ClientMessage, ErrorCode, GameOver, Phase, Refusal, RoomCode, Tick};
+use brickpong_protocol::{ClientMessage, ErrorCode, GameOver, Phase, Refusal, RoomCode, Seat, Tick};
 use brickpong_sim::Mode;
 use brickpong_store::Checkpoint;
 use rand::seq::IndexedRandom;
@@ -18,7 +19,7 @@ use std::time::{Duration, Instant};
 /// How much of a stall may count against a timer, as `docs/protocol.md` promises.
 pub(super) const UNNOTICED: Duration = Duration::from_millis(1250);
 
-pub(super) const SHORT_MODES: [(&str, &str); 4] = [
+pub(super) const SHORT_MODES: [(&str, &str); 6] = [
     ("bare", "[timer]\nseconds = 4\non_expire = 'end'"),
     ("filled", "[timer]\nseconds = 9\non_expire = 'end'\n[bots]\nfill = true"),
     ("team", "team = true\n[timer]\nseconds = 3\n[lives]\ncount = 3"),
@@ -26,6 +27,8 @@ pub(super) const SHORT_MODES: [(&str, &str); 4] = [
         "pair",
         "sides = [[3], [1]]\ntimer.seconds = 5\nbots.fill = true\nserves = {}\nsmash = {}\npickups = {}",
     ),
+    ("rivals", "sides = [[3], [1]]\ntimer.seconds = 6"),
+    ("knockout", "lives.count = 1\nbots.fill = true\ntimer.seconds = 9\ntimer.on_expire = 'end'"),
 ];
 
 static MODES: LazyLock<Modes> = LazyLock::new(|| {
@@ -40,6 +43,9 @@ pub(super) struct Run {
     schedule: Schedule,
     pub(super) game: GameLoop,
     pacing: PacingChecker,
+    fairness: FairnessChecker,
+    /// The room's time at the last look at its fairness.
+    looked_at: Instant,
     stored_setup: Vec<u8>,
     /// What the store would hold: the state and the journal.
     pub(super) stored: (Vec<u8>, Vec<u8>),
@@ -70,6 +76,7 @@ impl Run {
         let config = Arc::new(RoomConfig {
             modes: MODES.clone(),
             seat_grace,
+            room_grace: seat_grace * 4,
             broadcast_hz: *[20, 30, 30, 60].choose(&mut random).unwrap(),
             ..RoomConfig::default()
         });
@@ -77,7 +84,13 @@ impl Run {
             (Instant::now(), *[1, 7, 30, 30, 30, 1000].choose(&mut random).unwrap());
         let now = epoch + Duration::from_micros(random.random_range(100_000..200_000));
         let schedule = Schedule { epoch, broadcast_hz: config.broadcast_hz, keyframe_every };
+        let has_turns = setup.kind == RoomKind::Created && setup.booking.is_none();
         Run {
+            fairness: FairnessChecker::new(
+                seat_grace,
+                if has_turns { config.room_grace } else { seat_grace },
+            ),
+            looked_at: now,
             stored_setup: setup.save(),
             results: Vec::new(),
             pacing: PacingChecker::new(setup.physics_hz, config.broadcast_hz),
@@ -128,12 +141,15 @@ impl Run {
     }
 
     fn wake(&mut self) {
+        let before = self.running_tick();
         let has_broadcast = self.game.handle_timeout(self.now, &mut self.clients);
+        let ticks = self.running_tick().zip(before).map_or(0, |(after, before)| (after - before) as u32);
         if has_broadcast {
             self.check_views();
         }
         self.pacing.check(self.running_tick(), has_broadcast, self.now);
         self.take_outputs();
+        self.check_silence(ticks);
         let is_due = self.game.deadline().is_some_and(|deadline| deadline <= self.now);
         assert!(!is_due || self.game.is_closed(self.now), "the loop would never sleep");
     }
@@ -144,6 +160,10 @@ impl Run {
     }
 
     pub(super) fn take_outputs(&mut self) {
+        self.take_outputs_of(Event::Other);
+    }
+
+    pub(super) fn take_outputs_of(&mut self, event: Event) {
         let mut ended = None;
         while let Some(output) = self.game.poll_output(self.now, &mut self.clients) {
             match output {
@@ -166,7 +186,11 @@ impl Run {
         if let Some(recorded) = ended {
             self.check_finished(&recorded);
         }
+        self.check_fairness(event);
         self.pacing.follow(self.running_tick(), self.now);
+        if self.running_tick().is_none() {
+            self.clients.iter_mut().for_each(|client| client.unminded_ticks = 0);
+        }
         if self.running_tick().is_none() {
             let timer = self.room().deadline().map(|at| at + self.room().lag());
             let is_on_the_second =
@@ -177,6 +201,42 @@ impl Run {
                 "a room that is not playing ticks"
             );
         }
+        if self.answer_pings() {
+            self.take_outputs();
+        }
+    }
+
+    /// A booked room has no queue, and takes the seats of those who do not come.
+    fn check_fairness(&mut self, event: Event) {
+        let room = self.game.room();
+        if room.setup().booking.is_some() {
+            return;
+        }
+        let (places, mode, world) =
+            (room.places(), &room.setup().mode, room.current_match().map(|current| current.world()));
+        let out: Vec<_> =
+            Seat::ALL.into_iter().filter(|&seat| world.is_some_and(|world| world.is_out(seat))).collect();
+        let is_free =
+            |seat: &Seat| !out.contains(seat) && places.iter().all(|place| place.seat != Some(*seat));
+        let has_open_seat = (world.is_none() || room.allows_drop_in()) && mode.seats().iter().any(is_free);
+        let winners = self.results.last().into_iter().flat_map(|result| {
+            let stays = result.participants.iter();
+            stays
+                .filter(|stay| !stay.left && result.outcome.winners.contains(&stay.seat))
+                .filter_map(|stay| stay.person)
+        });
+        let scene = Scene {
+            phase: room.phase(),
+            matches: room.matches_finished(),
+            mode: mode.name().to_owned(),
+            rotation: room.rotation(),
+            winners: winners.collect(),
+            places,
+            out,
+            has_open_seat,
+        };
+        let now = self.now - room.lag();
+        self.fairness.check(scene, event, now - std::mem::replace(&mut self.looked_at, now));
     }
 
     fn store(&mut self, checkpoint: Checkpoint) {
@@ -197,6 +257,7 @@ impl Run {
 
     /// Starts again from what is stored, as after a crash.
     pub(super) fn restore(&mut self) {
+        let event = if self.room().is_throttled() { Event::Rewind } else { Event::Restart };
         self.game.dismiss_all(&Refusal::new(ErrorCode::Restarting, ""), &mut self.clients);
         let setup = RoomSetup::restore(&self.stored_setup, &MODES).unwrap();
         let saved = (&self.stored.0[..], self.stored.1.clone());
@@ -204,12 +265,21 @@ impl Run {
             Room::restore(self.room().listing().code, setup, saved, self.config.clone(), self.now).unwrap();
         self.game = GameLoop::new(room, self.schedule, self.random.random(), self.now);
         self.pacing.follow(None, self.now);
-        self.take_outputs();
+        self.looked_at = self.now;
+        self.take_outputs_of(event);
     }
 
     pub(super) fn say(&mut self, connection: ConnectionId, message: ClientMessage) {
+        self.clients[connection.0 as usize].is_cut = false;
+        let event = match message {
+            ClientMessage::Leave | ClientMessage::Stand => {
+                Event::GivesUp(self.clients[connection.0 as usize].id())
+            }
+            ClientMessage::Kick { .. } | ClientMessage::KickPerson { .. } => Event::Kick,
+            _ => Event::Other,
+        };
         self.game.receive(connection, message, self.now);
-        self.take_outputs();
+        self.take_outputs_of(event);
     }
 
     pub(super) fn open_connections(&self) -> Vec<ConnectionId> {

@@ -2,6 +2,7 @@
 
 use super::client::Client;
 use super::driver::Run;
+use super::fairness::Event;
 use crate::room::rig::{host_key, player_id};
 use crate::room::{ClientKind, ConnectionId, Credential, RoomKind, SeatRequest};
 use crate::secret::Token;
@@ -27,7 +28,7 @@ impl Run {
 
     fn fault(&mut self) {
         let coin = self.random.random_bool(0.4);
-        match self.random.random_range(0..40) {
+        match self.random.random_range(0..47) {
             0..6 => self.arrive(true),
             6 => self.arrive(false),
             7..11 => self.use_a_token(),
@@ -42,8 +43,45 @@ impl Run {
             }
             20 | 21 => self.restart(coin),
             22 => (0..20).for_each(|_| self.say_anything(None)),
+            23 | 24 => self.cut_someone_off(),
+            25 => self.lull(),
+            26 => {
+                // The host waits for someone who has dropped out.
+                self.drop_someone(false);
+                self.host()
+                    .into_iter()
+                    .for_each(|host| self.say(host, ClientMessage::Pause { paused: true }));
+                self.lull();
+            }
+            27 | 28 => self.shrink_a_full_room(),
             _ => self.say_anything(None),
         }
+    }
+
+    /// More people come than there are seats, a match of four is played, and the host changes to a mode for two.
+    fn shrink_a_full_room(&mut self) {
+        (self.open_connections().len()..6).for_each(|_| self.arrive(true));
+        self.may_have_lost_seats = true;
+        let set_mode = |name: &str| ClientMessage::SetMode { mode: name.to_owned() };
+        for (message, seconds) in [(set_mode("bare"), 2), (ClientMessage::Start, 8), (set_mode("pair"), 2)] {
+            let Some(host) = self.host() else { return };
+            self.say(host, message);
+            self.advance(Duration::from_secs(seconds));
+        }
+    }
+
+    /// Until they next say something.
+    fn cut_someone_off(&mut self) {
+        let Some(connection) = self.any_connection() else { return };
+        self.clients[connection.0 as usize].is_cut = true;
+        let span = Duration::from_millis(self.random.random_range(0..3000));
+        self.advance(span);
+    }
+
+    /// Nobody does anything, for long enough that any timer may run out.
+    fn lull(&mut self) {
+        let span = Duration::from_millis(self.random.random_range(0..70_000));
+        self.advance(span);
     }
 
     /// Few keys are in use, so one is often in two seats, or has been kicked.
@@ -60,6 +98,8 @@ impl Run {
         let host_key = is_host.then(|| host_key().hash());
         let usual =
             SeatRequest::new(format!("P{}", self.clients.len()), &token, client, Duration::from_secs(10));
+        let is_known = player.is_some()
+            && self.room().detail(|_| None).people.iter().any(|other| other.player == player);
         let is_shut_out = wants_seat && !can_queue && self.room().listing().free_seats() == 0;
         let reserved = self.game.reserve(SeatRequest { player, host_key, wants_seat, ..usual }, self.now);
         self.take_outputs();
@@ -71,7 +111,9 @@ impl Run {
                 )
             }
             Err(ErrorCode::Kicked) => assert!(player.is_some() && !is_host),
-            Err(ErrorCode::RoomLocked) => assert!(!is_host),
+            Err(ErrorCode::RoomLocked) => {
+                assert!(!is_host && !is_known, "a lock shuts out one of the room's own")
+            }
             Err(code) => assert!(code == ErrorCode::RoomFull && is_shut_out, "{code}"),
         }
     }
@@ -103,6 +145,7 @@ impl Run {
         self.game.connect(connection, credential, self.now).map_err(|refusal| refusal.code)?;
         self.clients.push(Client::new(connection, &join));
         self.take_outputs();
+        self.check_newcomer();
         Ok(self.clients.last().and_then(Client::seat))
     }
 
@@ -116,8 +159,10 @@ impl Run {
             .unwrap();
         client.held_until = is_held.then_some(self.now + self.config.seat_grace);
         client.close();
+        let event =
+            if is_held && client.token().is_some() { Event::Other } else { Event::GivesUp(client.id()) };
         self.game.disconnect(connection, deliberate, self.now);
-        self.take_outputs();
+        self.take_outputs_of(event);
     }
 
     /// An orderly restart keeps the exact state. A crash goes back to the last checkpoint, and so loses a change

@@ -5,8 +5,12 @@ use super::driver::Run;
 use super::rerun::check_by_playing_again;
 use crate::replay::{self, verify_replay};
 use crate::room::RoomKind;
+use crate::room::rig::{Rig, SPRINT};
 use brickpong_driver::RecordedMatch;
-use brickpong_protocol::{EndCause, GameOver, Phase, RoomState, Seat, TallyRow};
+use brickpong_protocol::{
+    EndCause, GameOver, Participant, PersonId, Phase, RoomState, Seat, Spectator, TallyRow,
+};
+use brickpong_sim::Mode;
 
 impl Run {
     fn open_clients(&self) -> impl Iterator<Item = &Client> {
@@ -58,15 +62,17 @@ impl Run {
         let (queue, tally) = &lists;
         for client in &open {
             assert!(client.lists() == lists, "clients' lists differ");
-            assert_eq!(queue.iter().any(|each| each.id == client.id()), client.seat().is_none());
+            check_own_place(client.id(), client.seat(), queue);
         }
-        let is_free =
-            |seat: &Seat| room.seats[seat.index()].as_ref().is_none_or(|occupant| occupant.bot.is_some());
-        let has_free_seat = self.room().setup().mode.seats().iter().any(is_free);
-        let may_sit = room.drop_in || !matches!(room.phase, Phase::Playing | Phase::Paused);
-        let is_waiting = queue.iter().any(|each| each.wants_seat && !each.away);
-        assert!(!(has_free_seat && may_sit && is_waiting), "someone waits beside a free seat");
-        tally.iter().filter(|row| row.player.is_some()).for_each(|row| check_tally(row, &self.results));
+        check_tally(tally, &self.results, &open.iter().map(|client| client.id()).collect::<Vec<_>>());
+    }
+
+    /// However much is held back from the others, whoever has just been welcomed knows where they are.
+    pub(super) fn check_newcomer(&self) {
+        let Some(client) = self.clients.last().filter(|_| self.room().setup().booking.is_none()) else {
+            return;
+        };
+        check_own_place(client.id(), client.seat(), &client.lists().0);
     }
 
     fn check_seats(&self, room: &RoomState, open: &[&Client]) {
@@ -84,8 +90,16 @@ impl Run {
             assert!(room.host_id.is_some(), "the room has no host");
         }
         if room.phase == Phase::Playing {
-            let players = self.room().current_match().unwrap().world().snapshot().players;
-            assert_eq!(players.map(|player| player.is_some()), room.seats.each_ref().map(Option::is_some));
+            let world = self.room().current_match().unwrap().world();
+            let players = world.snapshot().players;
+            for seat in Seat::ALL.into_iter().filter(|&seat| !world.is_out(seat)) {
+                assert_eq!(players[seat.index()].is_some(), room.seats[seat.index()].is_some());
+            }
+            let stays = &self.room().current_match().unwrap().stays().0;
+            check_rivals(
+                &self.room().setup().mode,
+                stays.iter().map(|stay| (stay.seat, stay.left.is_some())).collect(),
+            );
         }
     }
 
@@ -108,18 +122,70 @@ impl Run {
     }
 }
 
-fn check_tally(row: &TallyRow, results: &[GameOver]) {
-    let (mut matches, mut wins, mut points) = (0, 0, 0);
-    for result in results.iter().filter(|result| result.outcome.cause != EndCause::Abandoned) {
-        let own = || result.participants.iter().filter(|stay| stay.player == row.player);
-        let in_seat = |seat| own().filter(|stay| stay.seat == seat).map(|stay| stay.points).sum::<i32>();
-        matches += u32::from(own().next().is_some());
-        wins += u32::from(own().any(|stay| !stay.left && result.outcome.winners.contains(&stay.seat)));
-        points += own().map(|stay| in_seat(stay.seat)).max().unwrap_or(0);
+fn check_own_place(id: PersonId, seat: Option<Seat>, queue: &[Spectator]) {
+    assert!(queue.iter().any(|each| each.id == id) == seat.is_none(), "someone is not told their own place");
+}
+
+/// Each stay of a running match is a seat, and whether it has been left.
+fn check_rivals(mode: &Mode, stays: Vec<(Seat, bool)>) {
+    let sides = |counts: fn(bool) -> bool| {
+        let is_played =
+            |side: &&Vec<Seat>| stays.iter().any(|&(seat, left)| side.contains(&seat) && counts(left));
+        mode.named_sides().iter().filter(is_played).count()
+    };
+    assert!(sides(|_| true) < 2 || sides(|left| !left) >= 2, "a match goes on with no opponent");
+}
+
+/// The rows of each key add up to its results. Whoever of those `present` finished the last match has one of their own.
+fn check_tally(rows: &[TallyRow], results: &[GameOver], present: &[PersonId]) {
+    let counted = || results.iter().filter(|result| result.outcome.cause != EndCause::Abandoned);
+    for key in rows.iter().filter_map(|row| row.player) {
+        let (mut least_matches, mut stays, mut wins, mut points) = (0, 0, 0, 0);
+        for result in counted() {
+            let own: Vec<&Participant> =
+                result.participants.iter().filter(|stay| stay.player == Some(key)).collect();
+            let finished = || own.iter().filter(|stay| !stay.left);
+            least_matches += finished().count().max(own.len().min(1)) as u32;
+            stays += own.len() as u32;
+            wins += finished().filter(|stay| result.outcome.winners.contains(&stay.seat)).count() as u32;
+            points += own.iter().map(|stay| stay.points).sum::<i32>();
+        }
+        let own = || rows.iter().filter(|row| row.player == Some(key));
+        let is_true = (least_matches..=stays).contains(&own().map(|row| row.matches).sum())
+            && (wins, points) == (own().map(|row| row.wins).sum(), own().map(|row| row.points).sum());
+        assert!(is_true, "the tally is not that of the results");
     }
-    assert_eq!(
-        (row.matches, row.wins, row.points),
-        (matches, wins, points),
-        "the tally is not that of the results"
-    );
+    let finishers =
+        counted().next_back().into_iter().flat_map(|result| &result.participants).filter(|stay| !stay.left);
+    for id in finishers.filter_map(|stay| stay.person).filter(|id| present.contains(id)) {
+        assert!(rows.iter().filter(|row| row.id == Some(id)).count() == 1, "someone has no row of their own");
+    }
+}
+
+#[test]
+#[should_panic(expected = "someone is not told their own place")]
+fn a_newcomer_who_is_missing_from_the_queue_is_caught() {
+    check_own_place(PersonId(1), None, &[]);
+}
+
+#[test]
+#[should_panic(expected = "a match goes on with no opponent")]
+fn a_duel_that_goes_on_alone_is_caught() {
+    let duel = Mode::parse(b"sides = [[3], [1]]", "duel.toml").unwrap();
+    check_rivals(&duel, vec![(Seat::BOTTOM, false), (Seat::TOP, true)]);
+}
+
+#[test]
+#[should_panic(expected = "someone has no row of their own")]
+fn two_people_who_share_a_row_of_the_tally_are_caught() {
+    let result = Rig::playing(SPRINT, 2).finish().result;
+    let row = TallyRow {
+        name: "P0".to_owned(),
+        player: None,
+        id: Some(PersonId(1)),
+        matches: 1,
+        wins: 1,
+        points: 0,
+    };
+    check_tally(&[row], &[result], &[PersonId(1), PersonId(2)]);
 }

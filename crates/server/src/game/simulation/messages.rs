@@ -33,12 +33,13 @@ impl Run {
             15 => ClientMessage::React { reaction: Reaction::Clap },
             _ => ClientMessage::Sit,
         };
-        let has_fewer_seats = matches!(&message, ClientMessage::SetMode { mode } if mode == "pair");
-        // By the rules that sends the latest to come to the queue, ready or not.
-        if has_fewer_seats && but_not.is_some_and(|keen| self.is_behind_two_others(keen)) {
-            return;
+        if let ClientMessage::SetMode { mode } = &message {
+            // By the rules that asks everyone to get ready again.
+            if but_not.is_some() {
+                return;
+            }
+            self.may_have_lost_seats |= ["pair", "rivals"].contains(&mode.as_str());
         }
-        self.may_have_lost_seats |= has_fewer_seats;
         let speaker = if self.random.random_bool(0.5) { self.host() } else { self.any_connection() };
         if let Some(speaker) = speaker.filter(|speaker| Some(*speaker) != but_not) {
             self.say(speaker, message);
@@ -87,15 +88,7 @@ impl Run {
         self.open_connections().choose(&mut self.random).copied()
     }
 
-    /// Whether two seated people have a better claim to a seat: they cannot queue, or came earlier.
-    fn is_behind_two_others(&self, connection: ConnectionId) -> bool {
-        let client = &self.clients[connection.0 as usize];
-        let claim = |id: PersonId| (self.room().can_queue(id), id);
-        let seated = self.room().detail(|_| None).people.into_iter().filter(|person| person.seat.is_some());
-        seated.filter(|other| claim(other.id) < claim(client.id())).count() >= 2
-    }
-
-    fn host(&self) -> Option<ConnectionId> {
+    pub(super) fn host(&self) -> Option<ConnectionId> {
         let is_host = |client: &&Client| client.is_open() && client.room().host_id == Some(client.id());
         self.clients.iter().find(is_host).map(|client| client.connection)
     }

@@ -6,10 +6,12 @@
 mod client;
 mod contests;
 mod driver;
+mod fairness;
 mod faults;
 mod invariants;
 mod messages;
 mod pacing;
 mod rerun;
 mod runs;
+mod silence;
 mod stalls;

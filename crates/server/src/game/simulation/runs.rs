@@ -2,13 +2,14 @@
 
 use super::driver::Run;
 use crate::room::ConnectionId;
+use crate::room::rig::Place;
 use brickpong_protocol::{ClientMessage, Phase};
 use rand::RngExt;
 use std::time::Duration;
 
 const SECONDS_OF_FAULTS: u32 = 25;
-/// The lobby's wait and the countdown.
-const LONGEST_START: Duration = Duration::from_secs(64);
+/// The lobby's wait, as long again for those who sit down late, and the countdown.
+const LONGEST_START: Duration = Duration::from_secs(124);
 /// With its pauses.
 const LONGEST_MATCH: Duration = Duration::from_mins(34);
 
@@ -26,7 +27,11 @@ impl Run {
             }
             self.check_room();
         }
-        self.clients.iter().for_each(|client| client.stall(false));
+        for client in &mut self.clients {
+            client.stall(false);
+            client.is_cut = false;
+        }
+        self.take_outputs();
         self.demand_a_match();
         for connection in self.open_connections() {
             self.say(connection, ClientMessage::Leave);
@@ -34,29 +39,46 @@ impl Run {
         self.demand("the room closes", LONGEST_MATCH, None, |run| run.game.is_closed(run.now));
     }
 
-    /// One person says `ready` once, and gets a whole match while all the others do their worst.
+    /// One person says `ready` once, and gets a whole match while all the others do their worst, short of leaving
+    /// them with no side to play against.
     fn demand_a_match(&mut self) {
         let is_between_matches = |run: &Run| matches!(run.room().phase(), Phase::Lobby | Phase::Results);
         let seated =
             |run: &Run| run.clients.iter().position(|client| client.is_open() && client.seat().is_some());
         self.demand("the room comes to rest", LONGEST_MATCH * 2, None, |run| {
-            run.someone_says(ClientMessage::Sit);
-            run.someone_says(ClientMessage::Away { away: false });
             if seated(run).is_none() {
-                run.arrive(true);
+                run.someone_says(ClientMessage::Sit);
+                run.someone_says(ClientMessage::Away { away: false });
+                // A pause may hold every seat for minutes, in which the queue must not fill up.
+                if run.open_connections().len() < 16 {
+                    run.arrive(true);
+                }
             }
             // The ready timer of a restored room starts only once it has stopped waiting for its players.
-            run.game.is_closed(run.now)
-                || is_between_matches(run) && !run.room().is_waiting() && seated(run).is_some()
+            let is_settled = !run.room().is_waiting() && !run.room().is_throttled();
+            run.game.is_closed(run.now) || is_between_matches(run) && is_settled && seated(run).is_some()
         });
         let Some(index) = seated(self).filter(|_| !self.game.is_closed(self.now)) else { return };
         let (keen, before) = (self.clients[index].connection, self.results.len());
         self.say(keen, ClientMessage::Ready);
-        self.demand("a match starts", LONGEST_START, Some(keen), |run| run.room().current_match().is_some());
-        let seat = self.clients[index].seat().expect("whoever is ready keeps the seat");
+        let is_called_off = |run: &Run| {
+            let is_ready = |place: &Place| place.connection == Some(keen) && place.is_ready;
+            is_between_matches(run)
+                && run.results.len() == before
+                && !run.room().places().iter().any(is_ready)
+        };
+        self.demand("a match starts", LONGEST_START, Some(keen), |run| {
+            run.room().current_match().is_some() || run.results.len() > before || is_called_off(run)
+        });
+        if is_called_off(self) {
+            return assert!(
+                self.room().setup().mode.is_played_by_sides(),
+                "a start was called off with no side gone"
+            );
+        }
         self.demand("it finishes", LONGEST_MATCH, Some(keen), |run| run.results.len() > before);
-        let stays = &self.results[before].participants;
-        assert!(stays.iter().any(|stay| stay.seat == seat && !stay.bot && stay.from == 0 && !stay.left));
+        let (id, stays) = (self.clients[index].id(), &self.results[before].participants);
+        assert!(stays.iter().any(|stay| stay.person == Some(id) && stay.from == 0 && !stay.left));
     }
 
     /// Plays on until this holds. With someone who is `keen`, all the others say whatever they like.

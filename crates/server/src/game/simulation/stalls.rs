@@ -23,7 +23,7 @@ pub(super) fn with_players(setup: RoomSetup, players: u64) -> Run {
     run
 }
 
-fn playing() -> Run {
+pub(super) fn playing() -> Run {
     let mut run = with_players(setup(RoomKind::Created, ENDLESS), 2);
     run.say(HOST, ClientMessage::Start);
     run.advance(Duration::from_secs(4));

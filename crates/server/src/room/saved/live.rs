@@ -82,10 +82,9 @@ impl Room {
         room.phases
             .restore(saved.phase, saved.matches, saved.next_start, journal, &room.setup, now)
             .map_err(damaged)?;
-        room.seating.restore(saved.people, saved.arrivals, saved.bots, room.config.seat_grace, now);
+        room.seating.restore(saved.people, saved.arrivals, saved.bots, now);
         (room.hosting, room.expelled, room.tally) = (saved.hosting, saved.expelled, saved.tally);
         room.kept_until = now + room.config.room_grace;
-        room.hosting.hold_role(room.kept_until);
         if let Some(awaited) = saved.awaited_mode {
             room.announcer.push(Action::FindMode(awaited.id.clone()));
             room.awaited_mode = Some(awaited);

@@ -5,7 +5,7 @@ use super::{form, v1, v2};
 use crate::room::hosting::Hosting;
 use crate::room::phases::{SavedMatch, SavedPause, SavedPhase};
 use crate::room::request::ClientKind;
-use crate::room::seating::{Bots, Identity, SavedPerson, SavedPresence};
+use crate::room::seating::{Bots, Claim, Identity, SavedPerson, SavedPresence};
 use crate::room::setup::{BookedPlayer, RoomBooking, RoomKind};
 use crate::room::tally::{Holder, Row, Tally};
 use crate::secret::{MatchIds, TokenHash};
@@ -180,6 +180,8 @@ fn person_from_v2(old: v2::Person) -> Result<SavedPerson, RestoreError> {
         seat: old.seat.map(Seat::try_from).transpose().map_err(damaged)?,
         wants_seat: old.wants_seat,
         ready: old.ready,
+        claim: Claim::default(),
+        has_missed_a_start: false,
         // Version 2 did not keep who had resigned, but only someone who was sent away has no token.
         has_resigned: TokenHash(old.token) == TokenHash::VOID,
         is_dropping_in: false,
@@ -192,7 +194,7 @@ fn row_from_v2(old: v2::TallyRow) -> Row {
         v2::Holder::Player(player) => Holder::Player(player.into()),
         v2::Holder::Guest(id) => Holder::Guest(PersonId(id)),
     };
-    Row { holder, name: old.name, matches: old.matches, wins: old.wins, points: old.points }
+    Row { holder, person: None, name: old.name, matches: old.matches, wins: old.wins, points: old.points }
 }
 
 fn stay_from_v2(old: v2::Stay) -> Result<Stay, RestoreError> {

@@ -1,5 +1,6 @@
 //! One person in a room, with a seat or without.
 
+use super::silence::Silence;
 use crate::admission::{Address, Permit, Visitor};
 use crate::rate_limiter::TokenBucket;
 use crate::room::request::{ClientKind, ConnectionId, Credential};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Time to find one's paddle, in a match that is already running.
-const DROP_IN_GRACE: Duration = Duration::from_secs(3);
+pub(super) const DROP_IN_GRACE: Duration = Duration::from_secs(3);
 /// No flag takes a longer time.
 pub(super) const LONGEST_HOLD: Duration = Duration::from_hours(24);
 
@@ -24,9 +25,24 @@ pub(super) enum Presence {
     Connected(ConnectionId),
     /// Was connected when the room was saved.
     Reconnecting,
+    /// `since` is put forward by any time in which the holds stand still.
     Lost {
-        held_until: Instant,
+        since: Instant,
     },
+}
+
+/// Why someone should keep their seat when there are too few. The best comes first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Claim {
+    /// The last match, in a room where not everyone takes turns.
+    #[serde(rename = "w")]
+    HasWon,
+    /// Since they sat down.
+    #[default]
+    #[serde(rename = "y")]
+    YetToPlay,
+    #[serde(rename = "p")]
+    HasPlayed,
 }
 
 /// Who a person is. All of it is stored.
@@ -55,8 +71,13 @@ pub(crate) struct Person {
     /// True of everyone who has a seat.
     pub(super) wants_seat: bool,
     pub(super) ready: bool,
+    pub(super) claim: Claim,
+    /// Let the ready timer run out, and has not said `ready`, asked for a seat or steered since.
+    pub(super) has_missed_a_start: bool,
     /// Connected, but has said that nobody is at the screen.
     pub(super) away: bool,
+    /// Of their newest connection.
+    pub(crate) silence: Silence,
     /// Has left a booked room before its match.
     pub(super) has_resigned: bool,
     /// Watches through the console. The others are not told of them.
@@ -89,6 +110,10 @@ pub(crate) struct SavedPerson {
     pub(crate) wants_seat: bool,
     #[serde(rename = "r", default, skip_serializing_if = "is_default")]
     pub(crate) ready: bool,
+    #[serde(rename = "c", default, skip_serializing_if = "is_default")]
+    pub(crate) claim: Claim,
+    #[serde(rename = "m", default, skip_serializing_if = "is_default")]
+    pub(crate) has_missed_a_start: bool,
     #[serde(rename = "x", default, skip_serializing_if = "is_default")]
     pub(crate) has_resigned: bool,
     #[serde(rename = "d", default, skip_serializing_if = "is_default")]
@@ -116,7 +141,10 @@ impl Person {
             seat: None,
             wants_seat: false,
             ready: false,
+            claim: Claim::default(),
+            has_missed_a_start: false,
             away: false,
+            silence: Silence::default(),
             has_resigned: false,
             is_operator: false,
             wins: 0,
@@ -130,26 +158,25 @@ impl Person {
         }
     }
 
-    /// Someone who was lost has their place held for `grace` again.
-    pub(super) fn restore(saved: SavedPerson, grace: Duration, now: Instant) -> Person {
-        let SavedPerson { identity, presence, seat, wants_seat, ready, has_resigned, is_dropping_in, wins } =
-            saved;
-        let presence = match presence {
+    /// The hold of someone who was lost starts afresh.
+    pub(super) fn restore(saved: SavedPerson, now: Instant) -> Person {
+        let presence = match saved.presence {
             SavedPresence::Connected => Presence::Reconnecting,
-            SavedPresence::Lost => Presence::Lost { held_until: now + grace },
+            SavedPresence::Lost => Presence::Lost { since: now },
             SavedPresence::Reserved { ms_left } => {
                 Presence::Reserved { held_until: now + Duration::from_millis(ms_left).min(LONGEST_HOLD) }
             }
         };
-        let minded_until = is_dropping_in.then(|| now + DROP_IN_GRACE);
         Person {
-            seat,
-            wants_seat,
-            ready,
-            has_resigned,
-            wins,
-            minded_until,
-            ..Person::new(identity, presence, now)
+            seat: saved.seat,
+            wants_seat: saved.wants_seat,
+            ready: saved.ready,
+            claim: saved.claim,
+            has_missed_a_start: saved.has_missed_a_start,
+            has_resigned: saved.has_resigned,
+            wins: saved.wins,
+            minded_until: saved.is_dropping_in.then(|| now + DROP_IN_GRACE),
+            ..Person::new(saved.identity, presence, now)
         }
     }
 
@@ -167,6 +194,8 @@ impl Person {
             seat: self.seat,
             wants_seat: self.wants_seat,
             ready: self.ready,
+            claim: self.claim,
+            has_missed_a_start: self.has_missed_a_start,
             has_resigned: self.has_resigned,
             is_dropping_in: self.minded_until.is_some(),
             wins: self.wins,
@@ -187,6 +216,11 @@ impl Person {
 
     pub(crate) fn wants_seat(&self) -> bool {
         self.wants_seat
+    }
+
+    #[cfg(test)]
+    pub(crate) fn is_ready(&self) -> bool {
+        self.ready
     }
 
     pub(crate) fn is_operator(&self) -> bool {
@@ -227,23 +261,15 @@ impl Person {
 
     /// Whether someone is at the screen, or was when the room was saved.
     pub(crate) fn is_available(&self) -> bool {
-        self.has_arrived() && !self.is_lost() && !self.away
+        self.has_arrived() && !self.is_lost() && !self.is_away()
     }
 
     pub(crate) fn needs_minding(&self) -> bool {
-        self.away || self.is_lost() || self.minded_until.is_some()
+        self.is_away() || self.is_lost() || self.minded_until.is_some()
     }
 
-    pub(super) fn is_lost(&self) -> bool {
+    pub(crate) fn is_lost(&self) -> bool {
         matches!(self.presence, Presence::Lost { .. })
-    }
-
-    /// When the place is given up, unless the person connects.
-    pub(super) fn expiry(&self) -> Option<Instant> {
-        match self.presence {
-            Presence::Reserved { held_until } | Presence::Lost { held_until } => Some(held_until),
-            Presence::Connected(_) | Presence::Reconnecting => None,
-        }
     }
 
     /// Gives the connection that this one replaces.
@@ -263,13 +289,13 @@ impl Person {
         let replaced = self.connection();
         self.presence = Presence::Connected(connection);
         self.shown_token = Some(credential.token);
-        self.address = credential.address;
+        (self.address, self.silence) = (credential.address, Silence::default());
         (self.away, self.has_resigned, self.welcomed_to) = (false, false, None);
         replaced
     }
 
-    pub(crate) fn lose(&mut self, held_until: Instant) {
-        (self.presence, self.shown_token) = (Presence::Lost { held_until }, None);
+    pub(crate) fn lose(&mut self, now: Instant) {
+        (self.presence, self.shown_token) = (Presence::Lost { since: now }, None);
     }
 
     /// Whoever leaves a booked room before its match is not waited for, but is in its result as having left.
@@ -290,6 +316,7 @@ impl Person {
 
     pub(crate) fn set_ready(&mut self, ready: bool) {
         self.ready = ready;
+        self.has_missed_a_start &= !ready;
     }
 
     pub(crate) fn set_away(&mut self, away: bool) {
@@ -303,6 +330,7 @@ impl Person {
 
     /// They have steered. Returns whether a bot was still steering for them since they dropped in.
     pub(crate) fn take_paddle(&mut self) -> bool {
+        self.has_missed_a_start = false;
         self.minded_until.take().is_some()
     }
 
@@ -330,8 +358,12 @@ impl Person {
         }
     }
 
+    fn is_away(&self) -> bool {
+        self.away || self.silence.is_silent()
+    }
+
     fn seems_away(&self) -> bool {
-        self.away || self.connection().is_none()
+        self.is_away() || self.connection().is_none()
     }
 }
 

@@ -116,12 +116,33 @@ fn a_host_who_kicks_their_own_second_tab_keeps_their_key() {
 }
 
 #[test]
-fn a_lock_lets_in_only_tokens_and_the_host_key() {
+fn a_lock_keeps_strangers_out() {
     let mut rig = Rig::evening(SPRINT, 2);
     rig.say(0, ClientMessage::Lock { locked: true });
     rig.restart();
     assert_eq!([rig.sit(2), rig.watch(2), rig.enter(2, player(2))], [Err(ErrorCode::RoomLocked); 3]);
     assert_eq!([rig.sit_again(3, 1), rig.enter(4, big_screen())], [Ok(Some(Seat::LEFT)), Ok(None)]);
+}
+
+#[test]
+fn a_lock_lets_the_rooms_own_people_in_and_takes_it_off_the_list() {
+    let mut rig = Rig::evening(SPRINT, 2);
+    rig.room.setup.public = true;
+    rig.start(0);
+    rig.finish();
+    rig.say(1, ClientMessage::Leave);
+    rig.enter(2, player(2)).unwrap();
+    assert!(rig.room.is_listed());
+    rig.say(0, ClientMessage::Lock { locked: true });
+    rig.lose(2);
+    rig.restart();
+    rig.sit_again(0, 0).unwrap();
+    rig.wait(60_000);
+    let hosts_big_screen = SeatRequest { wants_seat: false, ..player(0) };
+    for (client, request) in [(10, hosts_big_screen), (11, player(1)), (12, player(2))] {
+        assert!(rig.enter(client, request).is_ok(), "{client}");
+    }
+    assert_eq!((rig.enter(3, player(3)), rig.room.is_listed()), (Err(ErrorCode::RoomLocked), false));
 }
 
 #[test]

@@ -50,21 +50,28 @@ fn a_name_changes_in_any_phase_but_never_to_nothing() {
 }
 
 #[test]
-fn one_key_in_two_seats_or_two_visits_has_one_row_of_the_tally() {
+fn two_tabs_have_a_row_of_the_tally_each_and_whoever_comes_back_has_theirs_again() {
     let mut rig = Rig::evening(SPRINT, 1);
     rig.enter(1, player(0)).unwrap();
     rig.start(0);
-    rig.finish();
-    _ = [0, 1].map(|client| rig.say(client, ClientMessage::Leave));
+    let result = rig.finish().result;
+    let rows = |rig: &Rig| rig.room.tally.rows(&rig.room.seating);
+    for stay in result.participants.iter().filter(|stay| !stay.bot) {
+        let row = rows(&rig).into_iter().find(|row| row.id == stay.person).unwrap();
+        assert_eq!((row.wins == 1, row.points), (result.outcome.winners.contains(&stay.seat), stay.points));
+    }
+    rig.say(1, ClientMessage::Leave);
     rig.enter(2, player(0)).unwrap();
-    rig.start(2);
+    assert!(rows(&rig).iter().all(|row| row.id.is_some()));
+    rig.start(0);
+    rig.step(10);
+    rig.say(2, ClientMessage::Leave);
+    rig.enter(3, SeatRequest { client: ClientKind::Seated, ..player(0) }).unwrap();
     rig.finish();
     rig.restart();
-    let rows = rig.room.tally.rows(&rig.room.seating);
-    assert_eq!(
-        rows.iter().map(|row| (row.player, row.matches)).collect::<Vec<_>>(),
-        [(Some(player_id(0)), 2)]
-    );
+    let mut played: Vec<_> = rows(&rig).iter().map(|row| (row.id, row.matches)).collect();
+    played.sort();
+    assert_eq!(played, [(Some(PersonId(1)), 2), (Some(PersonId(4)), 2)]);
 }
 
 #[test]

@@ -129,3 +129,51 @@ fn a_matchs_pauses_share_three_minutes_through_a_restart() {
     assert!(rig.is_ignored(1, ClientMessage::Pause { paused: true }));
     assert_eq!(rig.room.phase(), Phase::Playing);
 }
+
+/// On the results screen, with P0 ready and P1 awaited.
+fn awaiting_a_rematch() -> Rig {
+    let mut rig = Rig::evening(SPRINT, 2);
+    rig.start(0);
+    rig.finish();
+    rig.say(0, ClientMessage::Ready);
+    rig
+}
+
+#[test]
+fn whoever_sits_down_late_has_the_whole_wait_or_else_keeps_the_seat() {
+    let mut rig = awaiting_a_rematch();
+    rig.wait(27_000);
+    rig.enter(2, player(2)).unwrap();
+    assert_eq!(rig.state().ends_in_ms, Some(30_000));
+    rig.wait(23_000);
+    rig.enter(3, player(3)).unwrap();
+    assert_eq!(rig.state().ends_in_ms, Some(10_000));
+    rig.wait(10_000);
+    assert_eq!((rig.room.phase(), rig.seat_of(3).is_some()), (Phase::Countdown, true));
+    assert_eq!(rig.queue(), ["P1", "P2"]);
+}
+
+#[test]
+fn whoever_misses_a_start_is_queued_for_the_next_but_not_twice_in_a_row() {
+    let mut rig = awaiting_a_rematch();
+    rig.say(0, ClientMessage::SetDropIn { allowed: true });
+    for is_seated_again in [true, false] {
+        rig.wait(33_000);
+        rig.restart();
+        _ = [0, 1].map(|client| rig.sit_again(client, client).unwrap());
+        assert!(rig.finish().result.participants.iter().all(|stay| stay.name != "P1"));
+        assert_eq!(rig.seat_of(1).is_some(), is_seated_again);
+        rig.say(0, ClientMessage::Ready);
+    }
+}
+
+#[test]
+fn another_mode_asks_everyone_again_and_stops_the_timer() {
+    let mut rig = awaiting_a_rematch();
+    rig.wait(27_000);
+    rig.say(0, ClientMessage::SetMode { mode: "vault".to_owned() });
+    assert_eq!((rig.state().ends_in_ms, rig.room.seating.is_anyone_ready()), (None, false));
+    rig.say(0, ClientMessage::Ready);
+    rig.say(0, ClientMessage::SetMode { mode: "vault".to_owned() });
+    assert_eq!(rig.state().ends_in_ms, Some(60_000));
+}

@@ -107,3 +107,64 @@ fn whoever_drops_into_a_pause_has_three_seconds_of_play_to_find_the_paddle() {
     rig.say(0, ClientMessage::Pause { paused: false });
     assert_eq!(rig.room.deadline(), Some(rig.now + Duration::from_secs(3)));
 }
+
+#[test]
+fn a_turn_is_held_for_fifteen_minutes_and_is_passed_over_meanwhile() {
+    let mut rig = Rig::evening(SPRINT, 8);
+    _ = [4, 6].map(|client| rig.lose(client));
+    rig.say(1, ClientMessage::Leave);
+    rig.wait(15 * 60_000 - 1);
+    assert_eq!((rig.sit_again(4, 4), rig.seat_of(5)), (Ok(None), Some(Seat::LEFT)));
+    assert_eq!(rig.queue(), ["P4", "P6", "P7"]);
+    rig.wait(1);
+    assert_eq!(rig.queue(), ["P4", "P7"]);
+}
+
+#[test]
+fn in_a_full_queue_whoever_has_long_been_gone_gives_way() {
+    let mut rig = Rig::evening(SPRINT, 132);
+    rig.lose(50);
+    rig.wait(29_999);
+    assert_eq!(rig.enter(200, player(200)), Err(ErrorCode::RoomFull));
+    rig.wait(1);
+    assert_eq!((rig.enter(200, player(200)), rig.sit_again(50, 50)), (Ok(None), Err(ErrorCode::BadToken)));
+}
+
+#[test]
+fn in_a_crowd_whoever_joins_the_queue_learns_their_place_at_once() {
+    let mut rig = Rig::evening(SPRINT, 40);
+    let last_told = |rig: &mut Rig, client| {
+        let ServerMessage::Queue { people } = rig
+            .heard_by(client)
+            .into_iter()
+            .rfind(|message| matches!(message, ServerMessage::Queue { .. }))?
+        else {
+            unreachable!()
+        };
+        people.last().map(|last| (last.name.clone(), last.wants_seat))
+    };
+    rig.enter(40, player(40)).unwrap();
+    rig.enter(41, SeatRequest { wants_seat: false, ..player(41) }).unwrap();
+    assert_eq!(last_told(&mut rig, 41), Some(("P41".to_owned(), false)));
+    rig.say(41, ClientMessage::Sit);
+    assert_eq!(last_told(&mut rig, 41), Some(("P41".to_owned(), true)));
+}
+
+#[test]
+fn a_latecomer_is_given_no_seat_that_is_out() {
+    let mut rig = Rig::playing("lives.count = 1\nbots.fill = true\nbots.strength = 'easy'", 1);
+    _ = [ClientMessage::SetDropIn { allowed: true }, ClientMessage::Away { away: true }]
+        .map(|message| rig.say(0, message));
+    let out_seats = |rig: &Rig| rig.room.phases.out_seats()[1..].iter().filter(|&&is_out| is_out).count();
+    while out_seats(&rig) == 0 {
+        assert_eq!(rig.room.phase(), Phase::Playing);
+        rig.step(1);
+    }
+    assert_eq!(rig.room.listing().free_seats(), 2);
+    let seats = [1, 2, 3].map(|client| rig.enter(client, player(client)).unwrap());
+    assert!(seats[..2].iter().all(|seat| !rig.room.phases.out_seats()[seat.unwrap().index()]));
+    assert_eq!((seats[2], rig.sit(4)), (None, Err(ErrorCode::RoomFull)));
+    assert!(
+        rig.finish().result.participants.iter().all(|stay| stay.name != "P3") && rig.seat_of(3).is_some()
+    );
+}

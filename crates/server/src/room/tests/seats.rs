@@ -103,3 +103,35 @@ fn spectators_are_limited_and_cannot_play() {
         assert_eq!(rig.say(1, message), Some(ErrorCode::NotSeated));
     }
 }
+
+#[test]
+fn a_pause_stops_the_hold_of_a_seat() {
+    let mut rig = Rig::playing(NO_BOTS, 2);
+    rig.lose(1);
+    rig.wait(20_000);
+    rig.say(0, ClientMessage::Pause { paused: true });
+    rig.wait(5000);
+    rig.lose(0);
+    rig.wait(175_000 + 9999);
+    assert_eq!((rig.room.phase(), rig.room.listing().players), (Phase::Playing, 2));
+    rig.wait(1);
+    assert_eq!(rig.names(), ["P0", "", "", ""]);
+    rig.wait(19_999);
+    assert_eq!((rig.sit_again(2, 0), rig.room.phase()), (Ok(Some(Seat::RIGHT)), Phase::Playing));
+}
+
+#[test]
+fn only_a_quiet_player_is_pinged_and_one_who_has_never_answered_is_never_taken_for_silent() {
+    let mut rig = Rig::playing(NO_BOTS, 2);
+    for id in 0..10 {
+        rig.say(0, ClientMessage::Ping { id });
+        assert_eq!(rig.pings_in_checks(0, 3), 0, "the page pings twice a second");
+    }
+    assert_eq!(rig.pings_in_checks(0, 50), 1);
+    assert_eq!(
+        rig.state().seats.map(|seat| seat.map(|person| person.away)),
+        [Some(true), None, Some(false), None]
+    );
+    rig.steer(0, 1, Steering::Raise, None);
+    assert!(!rig.state().seats[0].as_ref().unwrap().away);
+}

@@ -78,3 +78,47 @@ fn a_press_applies_on_its_tick_keeps_the_steering_and_is_in_the_replay() {
     let recorded = rig.finish();
     assert_eq!(crate::verify_replay(&crate::replay::write(&recorded).unwrap()), Ok(recorded.result));
 }
+
+#[test]
+fn fewer_seats_go_to_the_winner_and_the_next_in_turn_and_the_others_lead_the_queue() {
+    let mut rig = Rig::evening(SPRINT, 8);
+    rig.say(0, ClientMessage::SetRotation { rotation: Rotation::WinnerStays });
+    rig.start(0);
+    rig.finish();
+    let winner = (0..4).find(|&client| rig.seat_of(client).is_some()).unwrap();
+    rig.restart();
+    (0..8).for_each(|client| _ = rig.sit_again(client, client).unwrap());
+    rig.say(0, set_mode("duel"));
+    rig.wait(5000);
+    assert!(rig.seat_of(winner).is_some() && rig.seat_of(4).is_some());
+    assert_eq!(rig.queue()[..3], ["P5", "P6", "P7"]);
+}
+
+const DUEL_WITHOUT_BOTS: &str = "sides = [[3], [1]]";
+
+#[test]
+fn a_duel_ends_by_forfeit_when_nobody_takes_the_leavers_side() {
+    for (mode, phase) in [(DUEL, Phase::Playing), (DUEL_WITHOUT_BOTS, Phase::Results)] {
+        let mut rig = Rig::playing(mode, 2);
+        rig.step(10);
+        rig.say(1, ClientMessage::Leave);
+        assert_eq!(rig.room.phase(), phase);
+        let recorded = rig.finish();
+        let outcome = &recorded.result.outcome;
+        assert_eq!(
+            outcome.cause == EndCause::Forfeit && outcome.winners == [Seat::BOTTOM],
+            phase == Phase::Results
+        );
+    }
+}
+
+#[test]
+fn a_duel_does_not_start_without_the_opponent_that_it_had() {
+    let mut rig = Rig::evening(DUEL_WITHOUT_BOTS, 2);
+    _ = [0, 1].map(|client| rig.say(client, ClientMessage::Ready));
+    rig.say(1, ClientMessage::Stand);
+    assert_eq!((rig.room.phase(), rig.state().ends_in_ms), (Phase::Lobby, None));
+    _ = (rig.say(1, ClientMessage::Sit), rig.say(0, ClientMessage::Ready));
+    rig.wait(63_000);
+    assert_eq!((rig.room.phase(), rig.seat_of(1)), (Phase::Playing, Some(Seat::TOP)));
+}

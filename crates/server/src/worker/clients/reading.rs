@@ -1,6 +1,6 @@
 //! Taking in what has come from sockets and from other nodes.
 
-use super::client::Endpoint;
+use super::client::{Endpoint, Place};
 use super::lanes::Role;
 use super::table::Clients;
 use crate::link::{LaneNumber, LinkId, ToEdge, ToOwner, read_all};
@@ -24,6 +24,8 @@ pub(in crate::worker) enum InputKind {
     /// Nearly all are these, so the larger messages are boxed.
     Steer(brickpong_protocol::Input),
     Message(Box<ClientMessage>),
+    /// The answer to a WebSocket ping.
+    Pong,
     Disconnect {
         deliberate: bool,
     },
@@ -36,6 +38,11 @@ impl Input {
             other => InputKind::Message(Box::new(other)),
         };
         Input { task, from: ConnectionId(key as u64), kind }
+    }
+
+    fn pong(key: usize, place: &Place) -> Option<Input> {
+        let &Place::Here { task: Some(task), .. } = place else { return None };
+        Some(Input { task, from: ConnectionId(key as u64), kind: InputKind::Pong })
     }
 }
 
@@ -87,6 +94,16 @@ impl Clients {
                 inputs.extend(client.route(&self.message, &mut self.lanes).map(input));
             }
         }
+        if let Endpoint::Socket { connection, .. } = &mut client.endpoint
+            && let Some(ms) = connection.take_pong()
+        {
+            match client.place {
+                Place::Here { .. } => inputs.extend(Input::pong(key, &client.place)),
+                Place::Elsewhere(stream) => {
+                    self.lanes.tell_owner(stream, &ToOwner::RoundTrip { stream: stream.id, ms })
+                }
+            }
+        }
         self.mark(key);
     }
 
@@ -113,7 +130,10 @@ impl Clients {
                 ToOwner::Message { bytes, .. } => inputs
                     .extend(client.route(bytes, &mut self.lanes).map(|routed| Input::message(key, routed))),
                 ToOwner::Behind { is_behind: now, .. } => *is_behind = now,
-                ToOwner::RoundTrip { ms, .. } => *round_trip_ms = Some(ms),
+                ToOwner::RoundTrip { ms, .. } => {
+                    *round_trip_ms = Some(ms);
+                    inputs.extend(Input::pong(key, &client.place));
+                }
                 ToOwner::Closed { deliberate, .. } => *closed = Some(deliberate),
             }
             self.mark(key);
@@ -140,7 +160,7 @@ impl Clients {
                     self.end(key, refusal.and_then(|refusal| serde_json::from_slice(refusal).ok()));
                 }
                 ToEdge::Probe { stream } if let Some(key) = self.lanes.client(lane, stream) => {
-                    self.answer_probe(key, now)
+                    self.ping(ConnectionId(key as u64), now);
                 }
                 ToEdge::Send { .. } | ToEdge::Close { .. } | ToEdge::Probe { .. } => {}
             }

@@ -4,7 +4,7 @@ use super::client::{Client, Codec, Endpoint, Place};
 use super::lanes::{Lanes, Role};
 use super::path::Paths;
 use crate::game::Encoder;
-use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId, ToEdge, ToOwner};
+use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId, ToEdge};
 use crate::refusals::owner_is_silent;
 use crate::room::ConnectionId;
 use crate::socket::Borrowed;
@@ -134,7 +134,7 @@ impl Clients {
     }
 
     /// Gives the newest round trip in milliseconds, and has the client pinged for the next.
-    pub(in crate::worker) fn probe(&mut self, client: ConnectionId, now: Instant) -> Option<u16> {
+    pub(in crate::worker) fn ping(&mut self, client: ConnectionId, now: Instant) -> Option<u16> {
         let key = client.0 as usize;
         let newest = match &mut self.clients.get_mut(key)?.endpoint {
             Endpoint::Socket { connection, .. } => {
@@ -148,15 +148,6 @@ impl Clients {
         };
         self.mark(key);
         newest
-    }
-
-    /// Tells the owner of a relayed client's room that client's round trip.
-    pub(super) fn answer_probe(&mut self, key: usize, now: Instant) {
-        if let Some(ms) = self.probe(ConnectionId(key as u64), now)
-            && let Place::Elsewhere(stream) = self.clients[key].place
-        {
-            self.lanes.tell_owner(stream, &ToOwner::RoundTrip { stream: stream.id, ms });
-        }
     }
 
     pub(super) fn mark(&mut self, key: usize) {

@@ -41,6 +41,10 @@ impl Transport for Clients {
         bytes
     }
 
+    fn probe(&mut self, to: ConnectionId, now: Instant) {
+        self.ping(to, now);
+    }
+
     fn close(&mut self, to: ConnectionId, reason: Option<Refusal>) {
         if let Some(Client { place: Place::Here { task, .. }, .. }) = self.clients.get_mut(to.0 as usize) {
             *task = None;
