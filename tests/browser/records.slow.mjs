@@ -48,7 +48,7 @@ browserTest('the history names everyone who played, filters by mode and leads to
   ]);
   const page = await rig.open('?history');
   await sees(page, '#matches .left', 'Cy');
-  assert.deepEqual(await namesIn(page, '#matches .line-up a'), ['Ada', 'Ada 2']);
+  assert.deepEqual((await namesIn(page, '#matches .line-up a')).sort(), ['Ada', 'Ada 2']);
 
   await page.getByRole('radio', { name: 'arena' }).check();
   await sees(page, '#history', 'No public match of arena');

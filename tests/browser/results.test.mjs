@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { button, inPlay, link, pressReady, sees } from './support/page.mjs';
+import { goTo, openConsole } from './support/console.mjs';
+import { button, inPlay, link, pressReady, ranking, sees } from './support/page.mjs';
 import { browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
@@ -54,4 +55,32 @@ browserTest(
     });
     assert.ok(colouredPixels > 200, `${colouredPixels} pixels`);
   },
+);
+
+browserTest(
+  'a duel that is left ends by forfeit, and every screen gives the score that it had',
+  async (rig) => {
+    const room = await rig.server.createRoom({ mode: 'duel', bots: false, public: true, seed: 1 });
+    const rival = await rig.peer({ room, name: 'Bo' });
+    const page = await rig.open(`?room=${room}`, { name: 'Ada' });
+    await sees(page, '#lobby');
+    rival.send({ type: 'start' });
+    await until(() => rival.updates.some(({ type }) => type === 'score'));
+    rival.send({ type: 'leave' });
+    await sees(page, '#verdict', 'You win by forfeit');
+    const [[, ada], [, bo]] = await ranking(page);
+    const score = [ada, bo].sort().reverse().join('–');
+    assert.notEqual(score, '0–0');
+
+    await page.goto(`${rig.server.url}?history`);
+    await sees(page, '#matches .summary', score);
+    assert.deepEqual(await page.locator('#matches .line-up b').allTextContents(), [ada, bo]);
+    await page.locator('#matches a[href^="?replay"]').click();
+    await page.getByRole('slider').press('End');
+    await sees(page, '#ending', new RegExp(`Ada. wins by forfeit${score}`));
+    const operator = await openConsole(rig, rig.server.consoleUrl);
+    await goTo(operator, 'Matches');
+    await sees(operator, 'tbody', new RegExp(`Ada\\s${ada}, Bo\\s${bo} \\(left\\)`));
+  },
+  { hasConsole: true },
 );

@@ -1,13 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  changeNotice,
-  costOfLeaving,
-  standingsOf,
-  turnLine,
-  viewOf,
-  waitingLine,
-} from '../../web/src/play/room-view.js';
+import { changeNotice, costOfLeaving, turnLine, viewOf, waitingLine } from '../../web/src/play/room-view.js';
 
 const person = (id, name, more) => ({ id, name, player: `p${id}`, wants_seat: true, ...more });
 const labels = (people) => people.map((each) => each?.label ?? null);
@@ -53,8 +46,8 @@ test('everyone is told who is awaited, and where they stand', () => {
     ['Waiting for Bo and Cy.', 'Waiting for you and Bo.'],
   );
   assert.deepEqual(
-    [1, 4, 5, 6].map((id) => turnLine(seenBy(id, room))),
-    ['', 'You are watching', 'You are next in the queue', 'You are number 2 in the queue'],
+    [1, 4, 5, 6, 7].map((id) => turnLine(seenBy(id, room))),
+    ['', 'You are watching', 'You are next in the queue', 'You are number 2 in the queue', ''],
   );
 });
 
@@ -70,45 +63,6 @@ test('a person is told of a change that concerns them, and of no other', () => {
   ]);
   assert.deepEqual(told(together, { ...together, host_id: 2 }), [null, 'You are the host now.']);
   assert.deepEqual(told(together, { ...together, mode: 'rush' }), [null, 'The mode is now rush.']);
-});
-
-const RESULT = {
-  names: ['Ada', 'Ada', null, null],
-  scores: [10, 30, 0, 0],
-  stats: [{ rank: 2 }, { rank: 1 }, null, null],
-};
-const summary = (standings) => standings.map(({ label, points, person }) => [label, points, person?.id]);
-
-test('the results list every stay, with what those who left had earned', () => {
-  const participants = [
-    { name: 'Ada', player: 'p1', seat: 0, points: 10 },
-    { name: 'Ada', player: 'gone', seat: 1, points: 18, left: true },
-    { name: 'Volley', player: null, seat: 1, points: 1, left: true, bot: true },
-    { name: 'Ada', player: 'p3', seat: 1, points: 11 },
-  ];
-  const { people } = seenBy(1, { seats: [person(3, 'Ada')], queue: [person(1, 'Ada')] });
-  assert.deepEqual(summary(standingsOf({ ...RESULT, participants }, people, [])), [
-    ['Ada 2', 30, 3],
-    ['Ada', 10, 1],
-    ['Ada 3', 18, undefined],
-    ['Volley', 1, undefined],
-  ]);
-});
-
-test('two tabs with one key and one name are told apart by the seats that they had', () => {
-  const participants = [0, 1].map((seat) => ({ name: 'Ada', player: 'same', seat }));
-  const { people } = seenBy(1, { seats: [1, 2].map((id) => person(id, 'Ada', { player: 'same' })) });
-  assert.deepEqual(summary(standingsOf({ ...RESULT, participants }, people, [2, 1])), [
-    ['Ada', 30, 1],
-    ['Ada 2', 10, 2],
-  ]);
-});
-
-test('a result with no participants is shown by its seats', () => {
-  assert.deepEqual(summary(standingsOf({ ...RESULT, participants: [] }, [], [])), [
-    ['Ada 2', 30, undefined],
-    ['Ada', 10, undefined],
-  ]);
 });
 
 test('leaving asks when a run or the hosting is lost, and Back whenever a place is', () => {

@@ -1,7 +1,5 @@
 // Which seats are in play, and which are allies. It does not touch the DOM.
 
-import { formatScore } from './format.js';
-
 /** A mode's rules or listing, or a match's result. */
 export type Sided = { sides?: number[][] };
 
@@ -20,14 +18,6 @@ export function sideOf(sided: Sided, seat: number): number[] {
 /** False for a seat and itself. */
 export function areAllies(sided: Sided, seat: number, other: number | null | undefined): boolean {
   return other != null && other !== seat && sideOf(sided, seat).includes(other);
-}
-
-/** The sides' scores from the highest down, as in "5–3". Empty for a mode without sides. */
-export function scoreLine({ sides = [], scores }: Sided & { scores: number[] }) {
-  // A seat that is empty at the end has 0, whatever its side has.
-  const totals = sides.map((side) => side.map((seat) => scores[seat]).find(Boolean) ?? 0);
-  totals.sort((a, b) => b - a);
-  return totals.map(formatScore).join('–');
 }
 
 /** Whether the sides compete to meet one target. Its progress is then the leader's. */

@@ -10,6 +10,7 @@ import type {
   TournamentRow,
 } from '../../types/wire';
 import { counted, formatScore, formatTime, isolated } from '../format.js';
+import { summaryOf } from '../summary.js';
 import { addressOf } from './api.js';
 import { Link, ModeLink, Moment, PlayerLink, Tag } from './cells.js';
 import { formatCount } from './figures.js';
@@ -114,15 +115,13 @@ export const TournamentsPage = () => (
   />
 );
 
-function LineUp({ participants = [], names, scores }: MatchRecord) {
-  const people = participants.length
-    ? participants
-    : names.flatMap((name, seat) => (name == null ? [] : [{ name, player: null, points: scores[seat] }]));
-  return people.map(({ name, player, points }, index) => (
+function LineUp(match: MatchRecord) {
+  return summaryOf(match).lines.map(({ label, player, score, bot, left }, index) => (
     <>
       {index > 0 && ', '}
-      <PlayerLink player={player} name={name} />
-      &nbsp;{formatScore(points)}
+      <PlayerLink player={player ?? null} name={label} />
+      &nbsp;{formatScore(score)}
+      {left && !bot && ' (left)'}
     </>
   ));
 }

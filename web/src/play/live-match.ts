@@ -16,8 +16,6 @@ export interface SeenMatch {
   /** How many matches the room had finished before it. */
   matches: number;
   setup: MatchSetup;
-  /** The person in each seat. */
-  ids: (number | null | undefined)[];
   grid: Grid;
   /** Updates that leave its marks on an empty floor. */
   past: Update[];
@@ -101,13 +99,12 @@ export class LiveMatch {
 
   get #seen(): SeenMatch | null {
     if (!this.view || !this.#scene) return null;
-    const { room, seats, welcome } = this.view;
+    const { room, welcome } = this.view;
     const { arena, rules, physics_hz, seat } = welcome;
     return {
       room: welcome.room,
       matches: room.matches,
       setup: { arena, rules, physics_hz, seat },
-      ids: seats.map((occupant) => occupant?.id),
       grid: this.#scene.grid,
       past: this.stage.court?.marks.asUpdates() ?? [],
     };

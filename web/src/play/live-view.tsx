@@ -7,9 +7,9 @@ import { formatScore, formatTime } from '../format.js';
 import { distinctNames } from '../names.js';
 import type { Endpoint } from '../net/connection.js';
 import { Session } from '../net/session.js';
+import { summaryOf } from '../summary.js';
 import { useFrame } from '../ui/hooks.js';
 import { Name, SeatMark, sideColours } from '../ui/labels.js';
-import { verdict } from '../verdict.js';
 import { Cues } from './cues.js';
 import './live-view.css';
 
@@ -82,7 +82,7 @@ export function LiveView({ live, otherwise, describeLobby = () => 'Waiting for t
 
   function bannerOf(session: Session, isDrawn: boolean, now: number) {
     const { result, failure, room } = session;
-    if (result) return verdict({ ...result, names: distinctNames(result.names) });
+    if (result) return summaryOf(result).verdict();
     if (failure || isDrawn) return failure?.message ?? '';
     return (room?.phase === 'lobby' && describeLobby(session, now)) || 'Starting…';
   }

@@ -3,17 +3,18 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { GameOver } from '../../types/wire';
 import { drawPoster } from '../draw/floor.js';
 import { counted, dotted, formatScore, formatTime } from '../format.js';
+import { type Line, summaryOf } from '../summary.js';
 import { Name, SeatMark, sideColours } from '../ui/labels.js';
 import { useLatest } from '../ui/hooks.js';
 import { speak } from '../ui/notices.js';
 import { Screen } from '../ui/screen.js';
-import { isShared, reasonOf, statsOf, verdict } from '../verdict.js';
+import { isShared, reasonOf, statsOf } from '../verdict.js';
 import { Actions, type RoomProps } from './actions.js';
 import type { SeenMatch } from './live-match.js';
 import { LeaveLink } from './match-screen.js';
 import { LineUp, QueueChips, Tally } from './people.js';
 import { Reactions } from './reactions.js';
-import { type RoomView, type Standing, standingsOf } from './room-view.js';
+import type { RoomView } from './room-view.js';
 
 interface ResultsProps extends RoomProps {
   result: GameOver;
@@ -26,12 +27,8 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
   const { welcome, room, people, self } = view;
   const { winners, ticks, unsaved } = result;
   const [ending] = useState(() => visit.match.ending);
-  const standings = standingsOf(result, people, ending?.ids ?? []);
-  const finishers = standings.filter(({ stats }) => stats);
-  const names = result.names.map(
-    (_, seat) => finishers.find(({ stay }) => stay.seat === seat)?.label ?? null,
-  );
-  const title = verdict({ ...result, names }, finishers.find(({ person }) => person === self)?.stay.seat);
+  const { lines, verdict } = summaryOf(result, people);
+  const title = verdict(lines.find(({ known, left }) => known === self && !left)?.seat);
   const reason = reasonOf(result, welcome.rules);
   // Only a result that is told again, as when a name in it is reset, is said again.
   const said = useLatest(`${title} ${reason}`);
@@ -99,13 +96,8 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
             </tr>
           </thead>
           <tbody id="ranks">
-            {standings.map((standing) => (
-              <ResultRow
-                key={`${standing.stay.seat} ${standing.stay.from}`}
-                standing={standing}
-                result={result}
-                view={view}
-              />
+            {lines.map((line) => (
+              <ResultRow key={line.label} line={line} result={result} view={view} />
             ))}
           </tbody>
         </table>
@@ -128,22 +120,23 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
   );
 }
 
-function ResultRow({ standing, result, view }: { standing: Standing; result: GameOver; view: RoomView }) {
-  const { stay, label, person, stats, points } = standing;
+function ResultRow({ line, result, view }: { line: Line; result: GameOver; view: RoomView }) {
+  const { seat, label, known, stats, score, earned, from, left } = line;
   const at = (ticks = 0) => formatTime(ticks / view.welcome.physics_hz);
   const notes = dotted(
-    person === view.self && 'you',
-    stay.bot && 'bot',
-    stay.from && `joined at ${at(stay.from)}`,
-    stay.left ? `left at ${at(stay.to)}` : stay.from && `earned ${formatScore(stay.points ?? 0)}`,
+    known === view.self && 'you',
+    line.bot && 'bot',
+    from && `joined at ${at(from)}`,
+    left && `left at ${at(line.to)}`,
+    earned !== score && `earned ${formatScore(earned)}`,
   );
-  const outcome = !stats ? 'left' : result.winners.includes(stay.seat) ? 'winner' : '';
+  const outcome = left ? 'left' : result.winners.includes(seat) ? 'winner' : '';
   return (
-    <tr class={`seat-${stay.seat} ${outcome}`}>
+    <tr class={`seat-${seat} ${outcome}`}>
       <td class="rank">{stats?.rank ?? '–'}</td>
       <th scope="row">
         <div class="who row">
-          <SeatMark seat={stay.seat} />
+          <SeatMark seat={seat} />
           <div class="grow">
             <Name name={label} />
             <small>{notes}</small>
@@ -160,11 +153,11 @@ function ResultRow({ standing, result, view }: { standing: Standing; result: Gam
           stat !== 'misses' && value && result.stats.every((other) => (other?.[stat] ?? 0) <= value);
         return (
           <td key={stat} class={isBest ? 'stat best' : 'stat'}>
-            {value ?? (stat === 'saves' ? stay.saves : '–')}
+            {value ?? (stat === 'saves' ? line.saves : '–')}
           </td>
         );
       })}
-      <td class="points">{formatScore(points)}</td>
+      <td class="points">{formatScore(score)}</td>
     </tr>
   );
 }

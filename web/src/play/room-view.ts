@@ -1,14 +1,11 @@
-// What the screens show of a room, worked out from the server's messages: its people, its state in sentences, and
-// the table of a finished match. It does not touch the DOM.
+// What the screens show of a room, worked out from the server's messages: its people, and its state in sentences.
+// It does not touch the DOM.
 
 import type {
   ClientMessage,
-  GameOver,
-  Participant,
   RoomState,
   Rotation,
   Spectator,
-  Stats,
   Strength,
   TallyRow,
   Welcome,
@@ -129,9 +126,9 @@ export function waitingLine({ room, people, self, gathering }: RoomView) {
   return anyone ? 'The match starts when everyone is ready.' : 'Waiting for players to join.';
 }
 
-/** Where someone with no seat stands. */
+/** Where someone with no seat stands. Empty until the queue has come with them in it. */
 export function turnLine({ welcome, queue, self }: RoomView) {
-  if (welcome.seat != null) return '';
+  if (welcome.seat != null || !self) return '';
   const place = queue.findIndex((person) => person === self) + 1;
   if (!place) return 'You are watching';
   return place === 1 ? 'You are next in the queue' : `You are number ${place} in the queue`;
@@ -161,59 +158,4 @@ export function costOfLeaving(
   const seat = gathering ? 'your seat' : 'your seat in this match';
   const losses = [isSeated ? seat : !spectating && 'your place', hosting && 'the host’s role'];
   return `You will give up ${listed(losses.filter((loss) => loss !== false))}.`;
-}
-
-/** One stay in a seat. */
-export interface Standing {
-  stay: Pick<Participant, 'seat' | 'name'> & Partial<Participant>;
-  label: string;
-  /** Whose it was, if they are still in the room. */
-  person: Person | undefined;
-  /** The seat's, for whoever had it at the end. */
-  stats: Stats | null;
-  /** The seat's score for whoever had it at the end, else what the stay earned. */
-  points: number;
-}
-
-/**
- * Those who finished, by rank, and then those who left, in the order that they came.
- * @param people Who is in the room now. They may have changed seats since.
- * @param lastIds Who had each seat at the end, if this page saw that.
- */
-export function standingsOf(
-  { participants, names, stats, scores }: GameOver,
-  people: Person[],
-  lastIds: (number | null | undefined)[],
-): Standing[] {
-  const stays: Standing['stay'][] = participants?.length
-    ? participants
-    : // A room that was stored by version 0.1.0 has a result with no participants.
-      names.flatMap((name, seat) => (name == null ? [] : [{ name, seat }]));
-  const unclaimed = new Set(people);
-  function personOf({ left, seat, player, name, bot }: Standing['stay']) {
-    if (left || bot)
-      return people.find((person) => player && person.player === player && person.name === name);
-    const candidates = [...unclaimed];
-    const person =
-      candidates.find(({ id }) => id != null && id === lastIds[seat]) ??
-      candidates.find(
-        (other) => !other.bot && other.name === name && (other.player ?? null) === (player ?? null),
-      );
-    if (person) unclaimed.delete(person);
-    return person;
-  }
-
-  const owners = stays.map(personOf);
-  // Someone who is still here keeps the room's label, and the rest are numbered after those.
-  const labels = stays.map(({ name }, index) => (owners[index]?.name === name ? owners[index].label : null));
-  const taken = [...new Set(labels)];
-  const others = distinctNames([...taken, ...stays.map(({ name }, index) => (labels[index] ? null : name))]);
-  const standings = stays.map((stay, index) => ({
-    stay,
-    label: labels[index] ?? others[taken.length + index] ?? stay.name,
-    person: owners[index],
-    stats: stay.left ? null : stats[stay.seat],
-    points: stay.left ? (stay.points ?? 0) : scores[stay.seat],
-  }));
-  return standings.sort((a, b) => (a.stats?.rank ?? Number.MAX_VALUE) - (b.stats?.rank ?? Number.MAX_VALUE));
 }

@@ -131,8 +131,9 @@ export class Visit {
     // A phone that slept through its grace period goes back into a hosted room by itself, as a newcomer.
     const mayReturn =
       refusal === 'bad_token' && this.credentials.forgetRefused() && (!this.view || this.view.host);
-    if (mayReturn) this.joinAgain();
-    else this.#chooseScreen();
+    if (!mayReturn) return this.#chooseScreen();
+    if (!this.spectating) toast('You were away too long to keep your place.');
+    this.joinAgain();
   }
 
   /** A tournament's code looks like a room's, and is typed into the same field. */

@@ -5,12 +5,12 @@ import type { BestScore, MatchPage, MatchRecord } from '../../types/wire';
 import { fetchModes, requestJson } from '../api.js';
 import { ago, dotted, formatScore } from '../format.js';
 import { distinctNames } from '../names.js';
+import { type Line, summaryOf } from '../summary.js';
 import { ModeTitle, Name, SeatMark, sideColours, useModeTitle } from '../ui/labels.js';
 import { Loaded, Problem, useAction, useData, useJson } from '../ui/requests.js';
 import { Panel } from '../ui/page.js';
-import { verdict } from '../verdict.js';
 import { ModeFilter, PlayerLink, PlayerName, ReplayLink, useChosenMode } from './parts.js';
-import { type LineUpEntry, correctionOf, describeOpponents, factsOf, lineUp, occasionOf } from './wording.js';
+import { correctionOf, describeOpponents, factsOf, occasionOf } from './wording.js';
 
 const PAGE_SIZE = 10;
 const BEST_SCORES = 10;
@@ -155,15 +155,19 @@ export function MatchList({
 }
 
 function MatchRow({ match, player, isOwn }: { match: MatchRecord; player?: string; isOwn: boolean }) {
-  const { id, mode, names, ticks, ended_at_ms, winners, tournament } = match;
-  const entries = lineUp(match);
+  const { id, mode, ticks, ended_at_ms, winners, tournament } = match;
+  const { lines: entries, score, verdict } = summaryOf(match);
   const ownSeats = entries
     .filter((entry) => isOwn && !entry.left && entry.player === player)
     .map(({ seat }) => seat);
   const ownSeat = ownSeats.find((seat) => winners.includes(seat)) ?? ownSeats[0];
-  const played = verdict({ ...match, names: distinctNames(names) }, ownSeat);
+  const played = verdict(ownSeat);
   const [correction, occasion] = [correctionOf(match), occasionOf(match)];
-  const facts = [correction && `as played: ${played}`, ...factsOf(match), ago(Date.now() - ended_at_ms)];
+  const facts = [
+    correction && `as played: ${played}`,
+    ...factsOf(match, score),
+    ago(Date.now() - ended_at_ms),
+  ];
   return (
     <>
       <div class="summary">
@@ -182,7 +186,7 @@ function MatchRow({ match, player, isOwn }: { match: MatchRecord; player?: strin
       {ticks > 0 && <ReplayLink id={id} label={correction || played} />}
       <ul class="line-up wrap">
         {entries.slice(0, MOST_SHOWN_ENTRIES).map((entry) => (
-          <Entry key={entry.name} {...entry} team={match.won != null} own={entry.player === player} />
+          <Entry key={entry.label} line={entry} team={match.won != null} own={entry.player === player} />
         ))}
         {entries.length > MOST_SHOWN_ENTRIES && (
           <li class="none">and {entries.length - MOST_SHOWN_ENTRIES} more</li>
@@ -192,27 +196,18 @@ function MatchRow({ match, player, isOwn }: { match: MatchRecord; player?: strin
   );
 }
 
-function Entry({
-  player,
-  name,
-  seat,
-  bot,
-  points,
-  late,
-  left,
-  team,
-  own,
-}: LineUpEntry & { team: boolean; own: boolean }) {
-  const note = bot ? 'bot' : left ? 'left' : late && 'joined late';
+function Entry({ line, team, own }: { line: Line; team: boolean; own: boolean }) {
+  const { player, label, seat, bot, score, from, left } = line;
+  const note = bot ? 'bot' : left ? 'left' : !!from && 'joined late';
   return (
     <li class={`${left ? 'left' : ''} ${own ? 'own' : ''}`}>
       <PlayerLink player={own ? null : player}>
         <SeatMark seat={seat} />
         <span>
-          <Name name={name} />
+          <Name name={label} />
           {note && <small>{note}</small>}
         </span>
-        {!team && <b>{formatScore(points)}</b>}
+        {!team && <b>{formatScore(score)}</b>}
       </PlayerLink>
     </li>
   );

@@ -218,7 +218,7 @@ function RecentForm({ recent }: { recent: RecentMatch[] }) {
 
 function FormBar({ mode, ended_at_ms, points, rank, won }: RecentMatch) {
   const { outcome, symbol, place } = outcomeOf(rank, won);
-  const title = `${outcome}: ${useModeTitle(mode)}, ${counted(points, 'point')}, ${ago(Date.now() - ended_at_ms)}`;
+  const title = `${outcome}: ${useModeTitle(mode)}, earned ${counted(points, 'point')}, ${ago(Date.now() - ended_at_ms)}`;
   return (
     <li class={won ? 'won' : ''} title={title} aria-label={title} style={{ '--place': place }}>
       <b aria-hidden="true">{symbol}</b>

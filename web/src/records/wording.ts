@@ -1,58 +1,7 @@
 // Matches, places and ratings, arranged and worded for showing. It does not touch the DOM.
 
 import type { MatchRecord, ModeTotals, Opponent } from '../../types/wire';
-import { counted, formatScore, formatTime, isolated, listed, ordinal } from '../format.js';
-import { distinctNames } from '../names.js';
-import { scoreLine, sidesOf } from '../sides.js';
-
-/** One person or bot in one seat of a match. */
-export interface LineUpEntry {
-  player: string | null;
-  /** Distinct from the others in the line-up. */
-  name: string;
-  seat: number;
-  bot: boolean;
-  /** What they earned themselves. */
-  points: number;
-  /** They took the seat after the start. */
-  late: boolean;
-  /** They were not in the seat at the end. */
-  left: boolean;
-}
-
-/**
- * Who played a match: those who finished it by side and seat, and then those who left. Several stays of one player in a
- * seat count as one. A bot that was replaced before it scored is left out.
- */
-export function lineUp(match: MatchRecord): LineUpEntry[] {
-  const entries: Map<string, LineUpEntry> = new Map();
-  staysOf(match).forEach((stay, index) => {
-    // Nothing says whether two guests' stays were one person's.
-    const who = `${stay.seat} ${stay.bot ? 'bot' : (stay.player ?? index)}`;
-    const earlier = entries.get(who);
-    entries.set(who, earlier ? { ...stay, points: earlier.points + stay.points, late: earlier.late } : stay);
-  });
-  const order = sidesOf(match).flat();
-  const shown = [...entries.values()]
-    .filter(({ bot, left, points }) => !(bot && left && !points))
-    .sort((a, b) => Number(a.left) - Number(b.left) || order.indexOf(a.seat) - order.indexOf(b.seat));
-  const names = distinctNames(shown.map(({ name }) => name));
-  return shown.map((entry, index) => ({ ...entry, name: names[index] }));
-}
-
-function staysOf({ participants, names, bots, scores }: MatchRecord): LineUpEntry[] {
-  if (participants?.length) {
-    return participants.map(({ player = null, name, seat, bot, points, from = 0, left }) => {
-      return { player, name, seat, bot, points, late: from > 0, left };
-    });
-  }
-  // Version 0.1.0 stored only the last name in each seat.
-  return names.flatMap((name, seat) =>
-    name == null
-      ? []
-      : { player: null, name, seat, bot: bots[seat], points: scores[seat], late: false, left: false },
-  );
-}
+import { counted, formatTime, isolated, listed, ordinal } from '../format.js';
 
 const CONTEST_NAMES: Record<string, string> = {
   tournament: 'Tournament',
@@ -66,13 +15,10 @@ export function occasionOf({ contest, tournament }: MatchRecord) {
   return `${isolated(tournament.name || 'Tournament')}, round ${tournament.round}`;
 }
 
-/** How the play went. */
-export function factsOf(match: MatchRecord) {
-  const { ticks, won, scores, names, seconds, tournament } = match;
+/** How the play went. `score` is that of the match's summary. */
+export function factsOf({ ticks, seconds, tournament }: MatchRecord, score: string) {
   const absent = tournament?.absent.length ? `${listed(tournament.absent.map(isolated))} did not come` : '';
-  const teamScore = won == null ? '' : `${formatScore(scores[names.findIndex(Boolean)] ?? 0)} points`;
-  const facts = ticks ? [teamScore, scoreLine(match), formatTime(seconds)] : ['not played'];
-  return [...facts, absent].filter(Boolean);
+  return [...(ticks ? [score, formatTime(seconds)] : ['not played']), absent].filter(Boolean);
 }
 
 /** What an organiser has made of the player's result. Empty if it stands as played. */

@@ -2,17 +2,17 @@
 
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { absoluteUrl, requestFile } from '../api.js';
-import { formatTime } from '../format.js';
-import { distinctNames } from '../names.js';
+import { dotted, formatTime } from '../format.js';
 import { type RouteProps, goBack } from '../navigation.js';
 import { MatchScreen } from '../play/match-screen.js';
 import { Stage } from '../play/stage.js';
+import { summaryOf } from '../summary.js';
 import { useFrame, useListener, useModel } from '../ui/hooks.js';
 import { sideColours } from '../ui/labels.js';
 import { useData } from '../ui/requests.js';
 import { FailureScreen, Waiting } from '../ui/screen.js';
 import { CopyButton } from '../ui/share.js';
-import { reasonOf, verdict } from '../verdict.js';
+import { reasonOf } from '../verdict.js';
 import { NoPlayError, type Replay, readReplay } from './file.js';
 import { Transport, secondsAt } from './playhead.js';
 import './replay.css';
@@ -65,10 +65,11 @@ function Viewer({ id, replay, start }: { id: string; replay: Replay; start: numb
     event.preventDefault();
   });
   const { result, rules } = replay;
-  const ending = transport.isOver && (
+  const summary = transport.isOver && summaryOf(result);
+  const ending = summary && (
     <div id="ending" class="overlay veil" role="status">
-      <h2>{verdict({ ...result, names: distinctNames(result.names) })}</h2>
-      <p>{reasonOf(result, rules)}</p>
+      <h2>{summary.verdict()}</h2>
+      <p>{dotted(summary.score, reasonOf(result, rules))}</p>
       <a class="button primary" href="?play">
         Play a match
       </a>
