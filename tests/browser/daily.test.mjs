@@ -9,12 +9,12 @@ import { PHONE, browserTest } from './support/rig.mjs';
 const SHORT_ARENA = fileURLToPath(new URL('../modes/contests', import.meta.url));
 
 browserTest(
-  'the first finished attempt at the daily board gives a score, a streak and a line to share',
+  'the first attempt at the daily board gives a score, a streak and a line to share',
   async ({ server, open }) => {
     const name = longestName();
     const page = await open('./', { name, device: PHONE });
     await link(page, 'Daily board').click();
-    await sees(page, '#daily', 'Nobody has finished it yet');
+    await sees(page, '#daily', 'Nobody has played it yet');
     await assertAccessible(page, 'the way into the daily board');
     await button(page, 'Play today’s board').click();
     await sees(page, '#outcome', 'That is your score for the day');

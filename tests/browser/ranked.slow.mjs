@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { fileURLToPath } from 'node:url';
 import { assertAccessible } from './support/axe.mjs';
+import { act, goTo, openConsole, row } from './support/console.mjs';
 import { contestant, rankingIn } from './support/contests.mjs';
 import { assertFitsPhones, longestName } from './support/layout.mjs';
 import { button, inPlay, link, sees } from './support/page.mjs';
@@ -7,8 +9,10 @@ import { KEYS } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
 import { until } from './support/until.mjs';
 
+const SHORT_DUEL = fileURLToPath(new URL('../modes/contests', import.meta.url));
+
 browserTest(
-  'a player waits against bots, wins a ranked duel, and sees the rating everywhere',
+  'a player waits against bots, gains nothing by a walkover, and searches again when nobody plays',
   async (rig) => {
     const page = await rig.open('./', { name: 'Ada', device: PHONE });
     await link(page, 'Ranked').click();
@@ -31,40 +35,56 @@ browserTest(
     const reloadedAt = elapsed();
     await until(() => elapsed() > 2 * reloadedAt);
     seat.send({ type: 'leave' });
-    await sees(page, '#rating-change .good');
-
-    const { changes } = await (
-      await fetch(
-        `${rig.server.url}api/matches/${await page.locator('#results').getAttribute('data-match')}/ratings`,
-      )
-    ).json();
-    const [won, lost] = changes.toSorted((a, b) => b.after - a.after);
-    assert.deepEqual(await page.locator('#rating-change b').allTextContents(), [
-      `${won.after}?`,
-      `+${won.after - won.before}`,
-    ]);
+    await sees(page, '#rating-change', 'left before they had played');
+    assert.equal(await page.locator('#rating-change .rating').textContent(), '1500?');
     await assertFitsPhones(page, 'the results of a ranked match');
     await assertAccessible(page, 'the results of a ranked match');
 
-    await link(page, 'Leaderboard').click();
-    await sees(page, '#leaderboard [aria-current=true]', 'Ada');
-    assert.deepEqual(await rankingIn(page, '#leaderboard'), [
-      ['Ada', `${won.after}?`],
-      [longestName(), `${lost.after}?`],
-    ]);
-    await assertFitsPhones(page, 'the leaderboard');
-    await assertAccessible(page, 'the leaderboard');
-    await link(page, 'Ada').click();
-    await page.getByRole('img', { name: `From ${won.before} to ${won.after} in 1 match` }).waitFor();
+    await link(page, 'Find another match').click();
+    (await (await contestant(rig, { name: 'Cy', key: KEYS[2], ranked: true })).play()).send({
+      type: 'leave',
+    });
+    await sees(page, 'body', 'You are first in the queue');
+    await sees(page, '#search', 'Nobody else is waiting');
 
-    await page.goto(`${rig.server.url}?ranked=duel`);
-    await (await contestant(rig, { name: 'Cy', key: KEYS[2], ranked: true })).play();
+    await (await contestant(rig, { name: 'Di', key: 'd'.repeat(32), ranked: true })).play();
     await inPlay(page);
     await link(page, 'Leave').click();
     await page.getByRole('alertdialog').getByRole('button', { name: 'Leave' }).click();
     await sees(page, '#ranked .rating-chart');
     await assertAccessible(page, 'the way into ranked play');
   },
+);
+
+browserTest(
+  'a duel that is played gives a rating, which is the same everywhere until the console resets it',
+  async (rig) => {
+    const page = await rig.open('?ranked=duel', { name: 'Ada', device: PHONE });
+    await (await contestant(rig, { name: longestName(), key: KEYS[1], ranked: true })).play();
+    await sees(page, '#rating-change', 'Your rating is provisional');
+    const { players } = await (await fetch(`${rig.server.url}api/leaderboard`)).json();
+    const { rating } = players.find(({ name }) => name === 'Ada');
+    assert.equal(await page.locator('#rating-change .rating').textContent(), `${rating}?`);
+
+    await link(page, 'Leaderboard').click();
+    await sees(page, '#leaderboard [aria-current=true]', 'Ada');
+    assert.deepEqual(
+      await rankingIn(page, '#leaderboard'),
+      players.map((each) => [each.name, `${each.rating}?`]),
+    );
+    await assertFitsPhones(page, 'the leaderboard');
+    await assertAccessible(page, 'the leaderboard');
+    await link(page, 'Ada').click();
+    await page.getByRole('img', { name: `From 1500 to ${rating} in 1 match` }).waitFor();
+
+    const desk = await openConsole(rig, rig.server.consoleUrl);
+    await goTo(desk, 'Players');
+    await desk.getByLabel('Search').fill('Ada');
+    await link(desk, 'Ada').click();
+    await act(desk, row(desk, `${rating}?`), 'Reset');
+    await sees(desk, 'main', 'They have no rating');
+  },
+  { modes: SHORT_DUEL, hasConsole: true },
 );
 
 browserTest(

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { absenceLine, pairingLine } from '../../web/src/contest/pairing.js';
 import { ContestSocket } from '../../web/src/contest/socket.js';
+import { changeLine, searchLine } from '../../web/src/ranked/wording.js';
 import { addDays, attemptLine, nextBoardLine, streakLine } from '../../web/src/daily/wording.js';
 import { ordinal } from '../../web/src/format.js';
 import { ratingLine } from '../../web/src/records/wording.js';
@@ -93,6 +94,14 @@ test('days are counted in UTC, across months and years', () => {
     [1, 3_599_000, 86_400_000].map(nextBoardLine),
     ['1 min', '1 h 0 min', '24 h 0 min'].map((time) => `A new board in ${time}`),
   );
+});
+
+test('a search that is held back says for how long, and a rating says why it did not move', () => {
+  assert.match(searchLine({ rating: 1500, range: 100, waiting: 1, held_ms: 89_500 }), /another 1:30/);
+  assert.match(searchLine({ rating: 1500, range: 100, waiting: 1, held_ms: 0 }), /from 1400 to 1600/);
+  assert.match(changeLine({ walkover: true, provisional: true }), /left before they had played/);
+  assert.match(changeLine({ shared_address: true, provisional: true }), /towards a place/);
+  assert.equal(changeLine({ provisional: false }), '');
 });
 
 test('an attempt is told apart from practice, and from one that did not count', () => {

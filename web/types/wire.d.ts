@@ -406,6 +406,7 @@ export type AuditAction =
   | 'unlock_name'
   | 'remove_score'
   | 'remove_match'
+  | 'reset_rating'
   | 'remove_mode'
   | 'feature_mode'
   | 'unfeature_mode'
@@ -761,6 +762,7 @@ export interface Reserved {
   token: string;
 }
 export interface Searching {
+  held_ms?: number;
   mode: string;
   provisional: boolean;
   range: number;
@@ -949,7 +951,9 @@ export interface RatingChange {
   player: PlayerId;
   provisional: boolean;
   repeat: boolean;
+  shared_address?: boolean;
   uncertainty: number;
+  walkover?: boolean;
 }
 export interface PlayerRatings {
   ratings: ModeRating[];

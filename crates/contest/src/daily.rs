@@ -1,16 +1,16 @@
-//! Which attempts at the daily board count.
+//! What an attempt at the daily board scores.
 
 use brickpong_protocol::{GameOver, PlayerId};
 
-/// A finished attempt. Only a player's first of a day gets into the table.
+/// An attempt that started. Only a player's first of a day gets into the table.
 pub struct Attempt<'a> {
     pub player: PlayerId,
     pub name: &'a str,
     pub score: i32,
 }
 
-/// `None` if the player left, or let a bot steer for too long.
+/// `None` if no tick was played. Someone who leaves has the points that they left with, so leaving is no rehearsal.
 pub fn attempt(result: &GameOver) -> Option<Attempt<'_>> {
-    let stay = result.participants.first().filter(|stay| stay.played_whole_match(result.outcome.ticks))?;
-    Some(Attempt { player: stay.player?, name: &stay.name, score: result.outcome.scores[stay.seat.index()] })
+    let stay = result.participants.first().filter(|stay| stay.to > stay.from)?;
+    Some(Attempt { player: stay.player?, name: &stay.name, score: stay.grant.saturating_add(stay.points) })
 }

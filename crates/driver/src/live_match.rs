@@ -41,6 +41,11 @@ impl Match {
         Match::resume(setup, world, Stays::default(), Some(journal))
     }
 
+    /// See [`World::on_board`]. Its journal begins with that world, since the setup alone does not give it.
+    pub fn on_board(setup: Setup, board_seed: u64) -> Match {
+        Match::resume(setup.clone(), World::on_board(setup, board_seed), Stays::default(), None)
+    }
+
     /// With no journal that leads to this world, the replay will begin here.
     pub fn resume(setup: Setup, world: World, stays: Stays, journal: Option<Journal>) -> Match {
         let journal = journal.unwrap_or_else(|| journal_from(&setup, &world, &stays));

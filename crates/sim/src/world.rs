@@ -65,6 +65,15 @@ impl World {
         World::assemble(mode, state, rules)
     }
 
+    /// The same with the first bricks of another seed. All that chance decides after that comes from the setup's own.
+    pub fn on_board(setup: Setup, board_seed: u64) -> World {
+        let luck = Random::new(setup.seed);
+        let mut world = World::new(Setup { seed: board_seed, ..setup });
+        world.state.random = luck;
+        world.physics(&mut Vec::new()).0.serve_all_again();
+        world
+    }
+
     /// Reserves all the memory that play will need.
     pub(crate) fn assemble(mode: Arc<Mode>, mut state: PhysicsState, rules: Rules) -> World {
         state.balls.reserve_exact(mode.ball.count_cap.saturating_sub(state.balls.len()));

@@ -9,6 +9,7 @@
 //! | `database` | Connections, backups, and all that differs between the two databases below the statements. |
 //! | `stored` | The JSON that columns hold, in types that no live type can change. |
 //! | `queue` | The writes that wait, and how they are cut into batches. No IO. |
+//! | `tables` | Which rows of a public table a viewer is shown. |
 //! | `contests` | Tournaments, ranked play and the daily board. |
 //! | `shared_modes` | The modes that players share. |
 //! | `certificates` | What serving https under a name needs kept. |
@@ -49,6 +50,7 @@ mod source;
 mod status;
 mod store;
 mod stored;
+mod tables;
 mod writer;
 
 pub use certificates::CertificateRow;
@@ -60,9 +62,9 @@ pub use console::{
     SanctionKind, SavedAnnouncement, Topic,
 };
 pub use contests::{
-    BookedSeat, Booking, Bookings, ContestClock, DailyBoard, DailyBoards, DailyStanding, DailyTable, Due,
-    Ladder, NamedPlayer, NewSeat, OpenTournaments, QueueLock, RoomBudget, SavedTournament, Ticket, Tickets,
-    TournamentEdit, TournamentSetup, Tournaments, Waiting,
+    BookedSeat, Booking, Bookings, ContestClock, DailyBoard, DailyBoards, DailyBooked, DailyStanding,
+    DailyTable, Due, Ladder, NamedPlayer, NewSeat, OpenTournaments, QueueLock, RoomBudget, SavedTournament,
+    Ticket, Tickets, TournamentEdit, TournamentSetup, Tournaments, Waiting,
 };
 pub use database::{BackupOptions, BackupStatus, Contents, Restored, back_up, is_served, restore};
 pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
@@ -76,3 +78,4 @@ pub use source::Source;
 pub use status::Health;
 pub use store::{Options, Store};
 pub use stored::{ANONYMOUS, NameHolder};
+pub use tables::Viewer;

@@ -16,8 +16,8 @@ async fn every_contest_is_the_same_from_any_node() {
     let nodes = cluster.nodes.each_ref();
     tokio::join!(
         organising::the_organiser_holds_replays_corrects_and_removes(nodes),
-        ranked::a_duel_is_rated_once_and_leaving_loses(nodes),
-        daily::everyone_gets_one_board_and_the_first_finished_attempt_counts(nodes),
+        ranked::a_walkover_costs_the_leaver_and_pays_nobody(nodes),
+        daily::everyone_gets_one_board_and_the_first_attempt_counts(nodes),
     );
     ranked::an_address_that_forfeits_meets_only_itself(nodes).await;
 }

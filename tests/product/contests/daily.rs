@@ -2,6 +2,7 @@
 
 use super::SHORT_MODES;
 use super::player::{Player, reserved, sit};
+use crate::support::continuity::assert_kept;
 use crate::support::{Expect, Server, eventually};
 use brickpong_client::{Client, Endpoint};
 use brickpong_protocol::contest::{ContestKind, Daily, Reserved};
@@ -29,10 +30,14 @@ pub(crate) async fn settled(player: Player, endpoint: &Endpoint) -> Daily {
 }
 
 /// Returns false, having asserted nothing, if the UTC day turned while it played.
-async fn play_within_one_day([first, second, third]: [&Endpoint; 3], [ada, bo]: [Player; 2]) -> bool {
+async fn play_within_one_day([first, second, third]: [&Endpoint; 3], [ada, bo, cy]: [Player; 3]) -> bool {
     let before = settled(ada, third).await;
-    attempt(ada, first).await.leave().await.unwrap();
-    let after_leaving = settled(ada, third).await;
+    let seat = book(cy, first).await;
+    assert_eq!(book(cy, second).await, seat);
+    let mut leaver = sit(first, &seat).await;
+    while leaver.batch().await.tick.0 < 10 {}
+    leaver.leave().await.unwrap();
+    let after_leaving = settled(cy, third).await;
     let play = async |player, endpoint| {
         let mut client = attempt(player, endpoint).await;
         (client.batch().await.grid.unwrap(), client.game_over().await)
@@ -44,21 +49,22 @@ async fn play_within_one_day([first, second, third]: [&Endpoint; 3], [ada, bo]: 
     if daily.day != before.day {
         return false;
     }
-    assert_eq!((after_leaving.you, after_leaving.streak), (None, 0));
+    assert!(after_leaving.you.is_some());
+    assert_kept(third, &counted).await;
     assert!(board == same_board && counted.participants.len() == 1 && counted.id != practice.id);
     assert_eq!(ada.matches(third).await[0].contest, Some(ContestKind::Daily));
     let you = daily.you.unwrap();
     assert_eq!((&you.id, you.score, daily.streak), (&counted.id, counted.participants[0].points, 1));
-    assert_eq!((daily.players, &daily.table[you.rank as usize - 1]), (2, &you));
+    assert_eq!((daily.players, &daily.table[you.rank as usize - 1]), (3, &you));
     assert!(daily.share.unwrap().starts_with(&format!("brickpong daily {}: ", daily.day)));
     true
 }
 
-pub(crate) async fn everyone_gets_one_board_and_the_first_finished_attempt_counts(nodes: [&Server; 3]) {
+pub(crate) async fn everyone_gets_one_board_and_the_first_attempt_counts(nodes: [&Server; 3]) {
     let nodes = nodes.map(|node| &node.endpoint);
     assert!(
-        play_within_one_day(nodes, [Player(10), Player(11)]).await
-            || play_within_one_day(nodes, [Player(12), Player(13)]).await
+        play_within_one_day(nodes, [10, 11, 12].map(Player)).await
+            || play_within_one_day(nodes, [13, 14, 15].map(Player)).await
     );
     for (day, status) in [("2999-01-01", 404), ("soon", 400), ("2020-01-01", 200)] {
         assert_eq!(nodes[0].get(&format!("/api/daily?day={day}")).await.unwrap().status, status, "{day}");
@@ -67,5 +73,5 @@ pub(crate) async fn everyone_gets_one_board_and_the_first_finished_attempt_count
 
 #[tokio::test]
 async fn the_daily_board_is_played_alone_and_has_a_table() {
-    everyone_gets_one_board_and_the_first_finished_attempt_counts([&Server::start(&SHORT_MODES); 3]).await;
+    everyone_gets_one_board_and_the_first_attempt_counts([&Server::start(&SHORT_MODES); 3]).await;
 }

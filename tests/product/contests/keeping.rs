@@ -2,7 +2,7 @@
 
 use super::organiser::Organiser;
 use super::player::{Player, reserved, seat_join, sit, walkover};
-use super::ranked::{changes, search, searching};
+use super::ranked::{changes, played_duel, search, searching};
 use super::{SHORT_MODES, daily};
 use crate::console::operator::{Operator, with_console};
 use crate::support::{Expect, Server, brickpong, eventually, patiently, refusal};
@@ -58,8 +58,7 @@ async fn a_backup_has_tournaments_and_ratings_and_forgetting_takes_a_player_out_
     let [original, copy] = ["original.db", "copy.db"].map(|name| folder.path().join(name));
     let server = serve(&original, "127.0.0.1:0");
     let endpoint = &server.endpoint;
-    let (mut ada, mut bo) = (search(Player(0), endpoint).await, search(Player(1), endpoint).await);
-    let duel = walkover((endpoint, &reserved(&mut ada).await), (endpoint, &reserved(&mut bo).await)).await;
+    let duel = played_duel([(Player(0), endpoint), (Player(1), endpoint)]).await;
     let rated = changes(endpoint, &duel.id).await;
     let mut organiser = Organiser::create(endpoint, json!({ "mode": "duel", "rounds": 1 })).await.unwrap();
     join_all([0, 1].map(|number| Player(number).enter(endpoint, organiser.code))).await;

@@ -5,8 +5,8 @@ use super::Database;
 use crate::console::operator::{Operator, TOKEN, with_console};
 use crate::contests::SHORT_MODES;
 use crate::contests::organiser::Organiser;
-use crate::contests::player::{Player, reserved, walkover};
-use crate::contests::ranked::{changes, search};
+use crate::contests::player::Player;
+use crate::contests::ranked::{changes, played_duel};
 use crate::support::Server;
 use brickpong_protocol::contest::TournamentPhase;
 use futures_util::future::join_all;
@@ -32,8 +32,7 @@ async fn ask(server: &Server, path: &str) -> Value {
 /// Gives the paths that tell of it.
 async fn store_one_of_each(server: &Server) -> Vec<String> {
     let (endpoint, operator) = (&server.endpoint, Operator::at(server.address));
-    let (mut ada, mut bo) = (search(Player(0), endpoint).await, search(Player(1), endpoint).await);
-    let duel = walkover((endpoint, &reserved(&mut ada).await), (endpoint, &reserved(&mut bo).await)).await;
+    let duel = played_duel([(Player(0), endpoint), (Player(1), endpoint)]).await;
     changes(endpoint, &duel.id).await;
 
     let organiser = Organiser::create(endpoint, json!({ "mode": "duel", "rounds": 1 })).await.unwrap();

@@ -3,7 +3,9 @@
 import type {
   FoundPlayer,
   MatchRecord,
+  ModeRating,
   ModeTotals,
+  PlayerRatings,
   Profile,
   ScoreTable,
   SeatScore,
@@ -45,6 +47,40 @@ const TOTAL_COLUMNS: Column<ModeTotals>[] = [
   plain('Wins', 1, ({ wins }) => formatCount(wins)),
 ];
 
+const resetRating = (player: string, { mode }: ModeRating): Action => ({
+  verb: 'Reset',
+  subject: `their ${mode} rating`,
+  text: 'They start again as a newcomer. Each opponent gets back what they lost to this player, less what they won.',
+  done: 'The rating is reset',
+  final: true,
+  route: ['DELETE', 'players', player, 'ratings', mode],
+});
+
+function Ratings({ player }: { player: string }) {
+  const { answer, epoch } = useFresh(
+    (client) => client.get<PlayerRatings>(`players/${encodeURIComponent(player)}/ratings`),
+    10_000,
+  );
+  const columns: Column<ModeRating>[] = [
+    heading('Mode', 1, ModeLink),
+    plain('Rating', 1, ({ rating, provisional }) => `${rating}${provisional ? '?' : ''}`),
+    plain('Rank', 1, ({ rank }) => rank ?? 'None'),
+    plain('Matches', 1, ({ matches }) => formatCount(matches)),
+    buttons(1, (rating) => [resetRating(player, rating)]),
+  ];
+  return (
+    <Table
+      label="Ratings"
+      columns={columns}
+      keyOf={({ mode }) => mode}
+      items={answer?.ratings}
+      epoch={epoch}
+      empty="They have no rating."
+      above={titled('Ratings')}
+    />
+  );
+}
+
 export function PlayerPage({ query: { id = '' } }: PageProps) {
   const { answer, epoch, problem } = useFresh(
     (client) => client.get<Profile>(`players/${encodeURIComponent(id)}`),
@@ -71,6 +107,7 @@ export function PlayerPage({ query: { id = '' } }: PageProps) {
         empty="They have finished no match."
         above={titled('Totals')}
       />
+      <Ratings player={id} />
     </>
   );
 }
@@ -129,7 +166,7 @@ function LineUp(match: MatchRecord) {
 const removeMatch = ({ id }: MatchRecord): Action => ({
   verb: 'Remove',
   subject: `match ${id}`,
-  text: 'Its replay, its best scores and its daily score go with it. Ratings and standings stay.',
+  text: 'Its replay, its best scores and its daily score go with it. Ratings and standings stay. A rating is reset on its player’s page.',
   done: 'The match is removed',
   final: true,
   route: ['DELETE', 'matches', id],
@@ -193,7 +230,7 @@ const SCORE_COLUMNS: Column<SeatScore>[] = [
 export const ScoresPage = ({ query }: PageProps) => (
   <ListPage
     title="Scores"
-    about="The best scores of each mode, as players see them."
+    about="The best scores of each mode, as players at your address see them. Banned players are left out."
     empty="This mode has no score."
     columns={SCORE_COLUMNS}
     keyOf={({ id, seat }) => `${id}/${seat}`}

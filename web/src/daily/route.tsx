@@ -49,7 +49,7 @@ export default function DailyBoard({ query }: RouteProps) {
     <ContestMatch
       seat={seat}
       address={ADDRESS}
-      cost="This attempt will not count."
+      cost="If this is your first attempt today, the points that you have now are your score."
       exit={() => redirect(ADDRESS)}
       outcome={({ id, unsaved }) => (
         <>
@@ -139,8 +139,8 @@ function Offer({ board, play }: { board: Daily; play(): void }) {
     <>
       {!board.you && (
         <p>
-          Everyone gets the same board today, and plays it alone. The first attempt that you finish is your
-          score.
+          Everyone gets the same bricks today, and plays alone. Your first attempt is your score, even if you
+          leave it.
         </p>
       )}
       <p>{streakLine(board) || null}</p>
@@ -183,7 +183,7 @@ function DayTable({ day, players, table, you, ends_in_ms }: Daily) {
   return (
     <Panel title={players ? counted(players, 'player') : 'The day’s table'}>
       <Ranking
-        empty={ends_in_ms ? 'Nobody has finished it yet. Be the first.' : 'Nobody played that day.'}
+        empty={ends_in_ms ? 'Nobody has played it yet. Be the first.' : 'Nobody played that day.'}
         ownPlayer={you?.player}
         rows={rows.map((row) => ({
           ...row,
@@ -191,6 +191,7 @@ function DayTable({ day, players, table, you, ends_in_ms }: Daily) {
           action: <ReplayLink id={row.id} label={row.name} />,
         }))}
       />
+      {rows.length < players && <small>Of any network but yours, the best three are listed.</small>}
       <a href={`?daily=${addDays(day, -1)}`}>‹ The day before</a>
     </Panel>
   );

@@ -29,7 +29,7 @@ export function streakLine({ streak, you }: Daily) {
 
 /** What became of an attempt that has ended. */
 export function attemptLine({ you }: Daily, matchId: string): string {
-  if (!you) return 'That attempt did not count, as you did not play it through. You can try again.';
+  if (!you) return 'That attempt did not count, as it never began. You can try again.';
   return you.id === matchId
     ? 'That is your score for the day.'
     : 'That was practice. Your first attempt stands.';

@@ -13,7 +13,7 @@ import { playerKey, playerName, storedKey } from '../identity.js';
 import { type RouteProps, navigate, redirect } from '../navigation.js';
 import { ModeFilter, RatingChart, profileOf, useChosenMode } from '../records/parts.js';
 import { formatRating } from '../records/wording.js';
-import { Loaded, useData, useJson } from '../ui/requests.js';
+import { Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
 import { MATCH_ADDRESS, RankedMatch, RankedSearch } from './search.js';
 import './ranked.css';
@@ -40,7 +40,11 @@ export default function Ranked({ query }: RouteProps) {
         {(chosen, player) => (
           <>
             <Leaders mode={chosen} rows={ROWS.leaderboard} ownPlayer={player} />
-            <small>A question mark shows a provisional rating. It gets a place after 10 matches.</small>
+            <small>
+              A question mark shows a provisional rating. It gets a place after 10 matches (20 if it is high)
+              against people on other networks, at least three of them. Of any network but yours, the best
+              three are listed.
+            </small>
           </>
         )}
       </RankedPage>
@@ -105,7 +109,7 @@ function WayIn({ mode, player }: { mode: string; player?: string }) {
               return rating ? (
                 <RatingChart {...rating} />
               ) : (
-                <p class="none">Your first ranked {mode} match gives you one.</p>
+                <p class="none">The first ranked {mode} match that you play gives you one.</p>
               );
             }}
           </Loaded>
@@ -119,7 +123,8 @@ function WayIn({ mode, player }: { mode: string; player?: string }) {
 }
 
 function Leaders({ mode, rows, ownPlayer }: { mode: string; rows: number; ownPlayer?: string }) {
-  const data = useJson<Leaderboard>(`leaderboard?mode=${encodeURIComponent(mode)}&limit=${rows}`);
+  const path = `leaderboard?mode=${encodeURIComponent(mode)}&limit=${rows}`;
+  const data = useData(() => requestJson<Leaderboard>(path, { key: storedKey() }), [path]);
   return (
     <Loaded data={data}>
       {({ players }) => (

@@ -1,11 +1,11 @@
 // The wait for opponents, with a match against bots meanwhile if the player likes, and then the ranked match.
 
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { MatchRatings, RatingChange, Reserved, Searching } from '../../types/wire';
 import { ContestMatch, type Seat } from '../contest/match.js';
 import { Ticking, useContestSocket } from '../contest/parts.js';
 import { requestSettled } from '../contest/socket.js';
-import { counted, formatTime, signed } from '../format.js';
+import { formatTime, signed } from '../format.js';
 import { playerKey, playerName } from '../identity.js';
 import { redirect } from '../navigation.js';
 import type { Failure } from '../net/connection.js';
@@ -13,8 +13,10 @@ import { formatRating } from '../records/wording.js';
 import { createRoom } from '../rooms.js';
 import { useWakeLock } from '../ui/hooks.js';
 import { Marks } from '../ui/labels.js';
+import { toast } from '../ui/notices.js';
 import { ActionButton, Loaded, useData } from '../ui/requests.js';
 import { FailureScreen, Screen } from '../ui/screen.js';
+import { changeLine, searchLine } from './wording.js';
 
 /** It names no mode, so that a reload or Back after the match starts no new search. */
 export const MATCH_ADDRESS = '?ranked';
@@ -98,12 +100,6 @@ function Queue({
   );
 }
 
-function searchLine({ rating, range, waiting }: Searching) {
-  const others =
-    waiting > 1 ? `${counted(waiting - 1, 'other is', 'others are')} waiting` : 'Nobody else is waiting yet';
-  return `Looking for ratings from ${Math.max(0, rating - range)} to ${rating + range}. ${others}.`;
-}
-
 /** Shows under its results what the match did to the player's rating. */
 export function RankedMatch({ seat }: { seat: Seat }) {
   const [isGone, setGone] = useState(false);
@@ -115,8 +111,9 @@ export function RankedMatch({ seat }: { seat: Seat }) {
       title="Ranked match"
       cost="It counts as a loss."
       exit={(failure) => (failure ? setGone(true) : redirect(MATCH_ADDRESS))}
-      outcome={({ id, unsaved }, { player, rules }) => (
+      outcome={({ id, unsaved, ticks, winners }, { player, rules, seat: own }) => (
         <>
+          {!unsaved && !ticks && own != null && winners.includes(own) && <SearchAgain mode={rules.name} />}
           {!unsaved && <NewRating match={id} player={player} />}
           <div class="row wrap">
             <a class="button primary" href={`?ranked=${encodeURIComponent(rules.name)}`}>
@@ -130,6 +127,15 @@ export function RankedMatch({ seat }: { seat: Seat }) {
       )}
     />
   );
+}
+
+/** Someone whose match never began goes straight back to the queue, where the server puts them first. */
+function SearchAgain({ mode }: { mode: string }) {
+  useLayoutEffect(() => {
+    toast('Nobody came to play you. You are first in the queue.');
+    redirect(`?ranked=${encodeURIComponent(mode)}`);
+  }, [mode]);
+  return null;
 }
 
 function NewRating({ match, player }: { match: string; player?: string | null }) {
@@ -154,19 +160,18 @@ function NewRating({ match, player }: { match: string; player?: string | null })
   );
 }
 
-const Change = ({ before, after, provisional, repeat }: RatingChange) => (
-  <>
-    <p class="row wrap">
-      <span class="caption">Your rating</span>
-      <b class="rating">{formatRating(after, provisional)}</b>
-      <b class={`change ${after > before ? 'good' : after < before ? 'bad' : ''}`}>
-        {signed(after - before)}
-      </b>
-    </p>
-    <small>
-      {repeat
-        ? 'An opponent did not count, as the winner has beaten the loser too often this week.'
-        : provisional && 'Your rating is provisional, and moves fast until you have played more.'}
-    </small>
-  </>
-);
+function Change(change: RatingChange) {
+  const { before, after, provisional } = change;
+  return (
+    <>
+      <p class="row wrap">
+        <span class="caption">Your rating</span>
+        <b class="rating">{formatRating(after, provisional)}</b>
+        <b class={`change ${after > before ? 'good' : after < before ? 'bad' : ''}`}>
+          {signed(after - before)}
+        </b>
+      </p>
+      <small>{changeLine(change)}</small>
+    </>
+  );
+}

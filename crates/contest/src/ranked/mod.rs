@@ -1,7 +1,9 @@
 //! Ranked play: who meets whom, and what a result does to their ratings.
 
+mod conduct;
 mod matchmaking;
 mod rating;
 
-pub use matchmaking::{Candidate, form_matches, has_forfeited, penalty_after_forfeit, search_range};
-pub use rating::{Contender, PROVISIONAL_MATCHES, REPEAT_WINDOW_MS, Rated, Rating, contenders, rate};
+pub use conduct::{Conduct, Mark, Penalty, STRIKE_MS, Verdict, verdict};
+pub use matchmaking::{Candidate, form_matches};
+pub use rating::{Change, Contender, MEETING_MS, Meeting, Rated, Rating, Standing, rate, refunds};

@@ -1,11 +1,15 @@
 //! Who meets whom.
 
-use brickpong_contest::ranked::{Candidate, form_matches, penalty_after_forfeit, search_range};
+use brickpong_contest::ranked::Conduct::{GaveUp, NoShow, Placed, WalkedOut};
+use brickpong_contest::ranked::{Candidate, Mark, Penalty, STRIKE_MS, form_matches, verdict};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
 fn queue(waiting: &[(i32, u32)]) -> Vec<Candidate> {
-    waiting.iter().map(|&(rating, seconds)| Candidate { rating, waited_ms: seconds * 1000 }).collect()
+    waiting
+        .iter()
+        .map(|&(rating, seconds)| Candidate { rating, waited_ms: seconds * 1000, was_let_down: false })
+        .collect()
 }
 
 #[test]
@@ -32,7 +36,7 @@ proptest! {
         let matches = form_matches(&queue, table_size);
         let matched = BTreeSet::from_iter(matches.concat());
         prop_assert_eq!(matched.len(), matches.concat().len());
-        let reaches = |one: usize, other: usize| queue[one].rating.abs_diff(queue[other].rating) <= search_range(queue[one].waited_ms);
+        let reaches = |one: usize, other: usize| queue[one].rating.abs_diff(queue[other].rating) <= queue[one].range();
         for table in &matches {
             prop_assert!((2..=table_size).contains(&table.len()));
             prop_assert!(table.iter().any(|&picker| table.iter().all(|&other| reaches(picker, other))));
@@ -43,9 +47,35 @@ proptest! {
 }
 
 #[test]
-fn forfeits_add_up_to_a_penalty_of_ten_minutes_at_most() {
-    let after = |forfeits, until_ms| {
-        (0..forfeits).fold(until_ms, |until_ms, _| penalty_after_forfeit(until_ms, 5000))
+fn whoever_was_let_down_picks_first_and_does_not_begin_to_wait_anew() {
+    let mut waiting = queue(&[(1500, 300), (1500, 0), (1900, 0)]);
+    assert_eq!(form_matches(&waiting, 2), [[0, 1]]);
+    waiting[2].was_let_down = true;
+    assert!(matches!(&form_matches(&waiting, 2)[..], [table] if table[0] == 2));
+}
+
+#[test]
+fn each_strike_costs_twice_the_last_up_to_ten_minutes_until_they_are_forgotten() {
+    let mut penalty = Penalty::default();
+    let seconds = [0, 0, 0, 0, 0, 0, STRIKE_MS - 1, STRIKE_MS].map(|rest_ms| {
+        let now_ms = penalty.until_ms + rest_ms;
+        penalty = penalty.after_strike(now_ms);
+        (penalty.until_ms - now_ms) / 1000
+    });
+    assert_eq!(seconds, [30, 60, 120, 240, 480, 600, 600, 30]);
+    assert_eq!((0..500).fold(Penalty::default(), |penalty, _| penalty.after_strike(0)).until_ms, 600_000);
+}
+
+#[test]
+fn not_playing_costs_an_address_only_if_it_let_another_down() {
+    let duel = |source, conduct| {
+        let seats = [(Some(1), Placed(1)), (Some(source), conduct)];
+        let [stayed, other] = [0, 1].map(|own| verdict(&seats, own, 0));
+        assert!(!stayed.is_strike);
+        (stayed.mark, other.is_strike, other.mark)
     };
-    assert_eq!([after(1, 0), after(1, 6000), after(3, 0), after(500, 0)], [35_000, 36_000, 95_000, 605_000]);
+    let (front, benched) =
+        (Some(Mark::Front { until_ms: 120_000 }), Some(Mark::Benched { until_ms: 30_000 }));
+    assert_eq!([duel(2, NoShow), duel(1, NoShow)], [(front, true, benched), (front, false, benched)]);
+    assert_eq!([duel(2, WalkedOut), duel(2, GaveUp)], [(front, true, None), (None, false, None)]);
 }

@@ -23,6 +23,7 @@ pub enum Action {
     UnlockName,
     RemoveScore,
     RemoveMatch,
+    ResetRating,
     RemoveMode,
     FeatureMode,
     UnfeatureMode,

@@ -15,6 +15,9 @@ pub struct Searching {
     /// Everyone who waits in this mode, the client included.
     pub waiting: u32,
     pub waited_ms: u32,
+    /// For how long yet the search is held back, because this key or its address did not play a match.
+    #[serde(default)]
+    pub held_ms: u32,
 }
 
 /// `GET /api/matches/{id}/ratings`.
@@ -33,8 +36,14 @@ pub struct RatingChange {
     pub after: i32,
     pub uncertainty: i32,
     pub provisional: bool,
-    /// An opponent did not count, because the winner of the two had beaten the other too often of late.
+    /// An opponent did not count, because one of the two has beaten the other too often of late.
     pub repeat: bool,
+    /// An opponent did not count, because they did not play.
+    #[serde(default)]
+    pub walkover: bool,
+    /// An opponent counted only for a provisional rating, because of an address that several players share.
+    #[serde(default)]
+    pub shared_address: bool,
 }
 
 /// `GET /api/players/{id}/ratings`.
@@ -51,7 +60,7 @@ pub struct ModeRating {
     pub uncertainty: i32,
     pub matches: u32,
     pub provisional: bool,
-    /// On the leaderboard. Null while provisional.
+    /// On the leaderboard, as the player sees it. Null while provisional or banned.
     pub rank: Option<u32>,
     /// The newest 200, oldest first.
     pub history: Vec<RatingPoint>,

@@ -3,6 +3,7 @@
 use crate::document::{Document, parameter};
 use brickpong_protocol::admin;
 use brickpong_protocol::api::{MatchPage, MatchRecord, Profile};
+use brickpong_protocol::contest::PlayerRatings;
 use serde_json::json;
 
 pub(crate) fn add_console(api: &mut Document) {
@@ -100,6 +101,14 @@ pub(crate) fn add_console(api: &mut Document) {
         ("DELETE announcement", "Withdraws the announcement", none, reason.clone(), done.clone()),
         ("GET players", "Finds players in the records", &[&name, &limit], None, api.json::<FoundPlayers>()),
         ("GET players/{id}", "A player's totals and form, in all matches", none, None, api.json::<Profile>()),
+        ("GET players/{id}/ratings", "A player's ratings", none, None, api.json::<PlayerRatings>()),
+        (
+            "DELETE players/{id}/ratings/{mode}",
+            "Resets a rating, and gives its opponents back what they lost",
+            none,
+            reason.clone(),
+            done.clone(),
+        ),
         (
             "GET matches",
             "Matches, private ones too",

@@ -61,11 +61,6 @@ fn the_published_api_description_is_current() {
     api.get::<Vec<RoomListing>>("/api/rooms", "Up to 200 public rooms, those with free seats first", &[]);
     api.get::<MatchPage>("/api/matches", "Public matches, newest first", &[&mode, &limit, &before]);
     api.get::<MatchRecord>("/api/matches/{id}", "One match, public or private", &[&id]);
-    api.get::<Vec<BestScore>>(
-        "/api/scores",
-        "People's best scores in a mode, or in the default one",
-        &[&mode, &limit],
-    );
     let player = parameter("path", "id", "string", "A player's id.");
     api.get::<Profile>("/api/players/{id}", "A player's totals and form, in public matches", &[&player]);
     let paging = [&player, &mode, &limit, &before];
@@ -93,11 +88,16 @@ fn the_published_api_description_is_current() {
     add_tournaments(&mut api);
     add_console(&mut api);
     add_modes(&mut api);
-    api.get::<Leaderboard>(
-        "/api/leaderboard",
-        "The highest ratings in a mode, or in `duel`",
-        &[&mode, &limit],
-    );
+    for (route, summary, content) in [
+        (
+            "GET /api/scores",
+            "People's best scores in a mode, or in the default one",
+            api.json::<Vec<BestScore>>(),
+        ),
+        ("GET /api/leaderboard", "The highest ratings in a mode, or in `duel`", api.json::<Leaderboard>()),
+    ] {
+        api.add(route, summary, &[&mode, &limit], content)["security"] = json!([{}, { "key": [] }]);
+    }
     api.get::<PlayerRatings>(
         "/api/players/{id}/ratings",
         "A player's ratings, with their history",

@@ -27,8 +27,8 @@ pub(super) struct MatchTerms {
     pub(super) contest: ContestKind,
     pub(super) mode: Arc<Mode>,
     pub(super) no_show: Duration,
-    /// Random if `None`.
-    pub(super) seed: Option<u64>,
+    /// Gives all its matches the same bricks.
+    pub(super) board_seed: Option<u64>,
 }
 
 impl BookingFactory {
@@ -57,12 +57,12 @@ impl BookingFactory {
         let has_allies = terms.mode.sides().iter().any(|side| side.len() > 1);
         let usual = RoomSetup::new(RoomKind::Created, terms.mode.clone(), self.physics_hz);
         let setup = RoomSetup {
-            seed: terms.seed.unwrap_or(usual.seed),
             fills_with_bots: booked.len() > 1 && (usual.fills_with_bots || has_allies),
             booking: Some(Arc::new(RoomBooking {
                 contest: terms.contest,
                 no_show: terms.no_show,
                 players: booked,
+                board_seed: terms.board_seed,
             })),
             ..usual
         };

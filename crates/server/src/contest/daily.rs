@@ -1,16 +1,20 @@
-//! The daily board: the default mode, played alone, on one seed for each UTC day.
+//! The daily board: the default mode, played alone, on the same bricks all through a UTC day.
 
 use super::booking::{BookingFactory, MatchTerms};
 use crate::admission::Address;
 use crate::refusals::no_database;
 use brickpong_protocol::contest::{ContestKind, Daily, Reserved};
-use brickpong_protocol::{ErrorCode, PlayerId, Refusal};
+use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::Mode;
-use brickpong_store::{DAY_MS, DailyBoard, DailyBoards, DailyStanding, NamedPlayer};
+use brickpong_store::{DAY_MS, DailyBoard, DailyBoards, DailyBooked, DailyStanding, NamedPlayer, Viewer};
 use std::time::{Duration, SystemTime};
+use tokio::time::sleep;
 
 /// Until the match starts without a `ready`.
 const NO_SHOW: Duration = Duration::from_secs(60);
+/// Someone who asks again as they leave must not be sent back. Within this many looks, that attempt has been stored.
+const LOOKS_FOR_A_RESULT: u32 = 16;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub(crate) struct DailyChallenge {
@@ -19,7 +23,7 @@ pub(crate) struct DailyChallenge {
 }
 
 impl DailyChallenge {
-    /// The attempt counts for today, whenever it ends.
+    /// The attempt counts for today, whenever it ends. While the one that counts is open, it gives that one's seat.
     pub(super) async fn book(&self, player: &NamedPlayer, by: Address) -> Result<Reserved, Refusal> {
         let DailyChallenge { boards, factory } = self;
         let day = boards.wall_clock_ms().await.map_err(no_database)? / DAY_MS;
@@ -30,11 +34,17 @@ impl DailyChallenge {
         let board = boards.board(day, &offer).await.map_err(no_database)?;
         let mode = factory.stored_mode(&board.mode_contents).map_err(no_database)?;
         let terms =
-            MatchTerms { contest: ContestKind::Daily, mode, no_show: NO_SHOW, seed: Some(board.seed) };
-        let booking = factory.book(&terms, by.short_hash(), [player]);
+            MatchTerms { contest: ContestKind::Daily, mode, no_show: NO_SHOW, board_seed: Some(board.seed) };
+        let mut booking = factory.book(&terms, by.short_hash(), [player]);
+        booking.seats[0].source = by.short_hash();
         let reserved = Reserved { room: booking.room, token: booking.seats[0].token.clone() };
-        if boards.book(day, booking, factory.most_rooms).await.map_err(no_database)? {
-            return Ok(reserved);
+        for look in 1.. {
+            match boards.book(day, booking.clone(), factory.most_rooms).await.map_err(no_database)? {
+                DailyBooked::Yes => return Ok(reserved),
+                DailyBooked::Already(open) if look == LOOKS_FOR_A_RESULT => return Ok(open),
+                DailyBooked::Already(_) => sleep(BETWEEN_LOOKS).await,
+                DailyBooked::NoRoom => break,
+            }
         }
         let cause = format!("Your address has its limit of {} rooms for contests.", factory.most_rooms);
         Err(Refusal::new(ErrorCode::TooManyRooms, cause))
@@ -44,7 +54,7 @@ impl DailyChallenge {
     pub(crate) async fn report(
         &self,
         date: Option<&str>,
-        player: Option<PlayerId>,
+        viewer: Viewer,
         limit: u32,
     ) -> Result<Daily, Refusal> {
         let now = self.boards.wall_clock_ms().await.map_err(no_database)?;
@@ -52,11 +62,11 @@ impl DailyChallenge {
         if day > now / DAY_MS {
             return Err(Refusal::new(ErrorCode::NotFound, "That day has not begun."));
         }
-        let standing = match player {
+        let standing = match viewer.player {
             Some(player) => self.boards.standing(day, player).await.map_err(no_database)?,
             None => DailyStanding::default(),
         };
-        let (table, date) = (self.boards.table(day, limit).await.map_err(no_database)?, date_of(day));
+        let (table, date) = (self.boards.table(day, viewer, limit).await.map_err(no_database)?, date_of(day));
         let share = standing.score.as_ref().map(|own| {
             let streak =
                 if standing.streak > 1 { format!(", {}-day streak", standing.streak) } else { String::new() };

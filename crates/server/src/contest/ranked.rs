@@ -4,7 +4,7 @@ use super::booking::{BookingFactory, MatchTerms};
 use super::waiting::WaitingSocket;
 use crate::modes::room_cost;
 use crate::socket::CloseReason;
-use brickpong_contest::ranked::{Candidate, form_matches, search_range};
+use brickpong_contest::ranked::{Candidate, form_matches};
 use brickpong_protocol::contest::{ContestKind, Reserved, Searching};
 use brickpong_protocol::{ErrorCode, PlayerId, Refusal, ServerMessage};
 use brickpong_store::{
@@ -125,14 +125,13 @@ impl Matchmaker {
         let mut budget = queue.room_budget(self.factory.most_rooms).await?;
         let (mut pools, now_ms) = (BTreeMap::<_, Vec<_>>::new(), self.tickets.clock().now_ms());
         for each in &queue.waiting {
-            // An address that is serving a penalty has a pool of its own.
-            pools
-                .entry((&*each.ticket.mode, each.ticket.source.filter(|_| each.is_penalised)))
-                .or_default()
-                .push(each);
+            // An address that is serving a penalty has a pool of its own, and so has a key that is benched.
+            let address = each.ticket.source.filter(|_| each.confined_ms > 0);
+            let key = (each.benched_ms > 0).then_some(each.ticket.holder.player);
+            pools.entry((&*each.ticket.mode, address, key)).or_default().push(each);
         }
         let (mut booked, mut searches) = (Vec::new(), HashMap::new());
-        for ((mode, _), pool) in pools {
+        for ((mode, ..), pool) in pools {
             searches.extend(
                 pool.iter().map(|each| (each.ticket.holder.player, searching(each, pool.len(), now_ms))),
             );
@@ -161,7 +160,7 @@ impl Matchmaker {
         waiting.retain(|each| budget.allows(each.ticket.source, cost));
         let candidates: Vec<_> = waiting.iter().map(|each| candidate(each, now_ms)).collect();
         let matches = form_matches(&candidates, mode.seats().len());
-        let terms = MatchTerms { contest: ContestKind::Ranked, mode, no_show: NO_SHOW, seed: None };
+        let terms = MatchTerms { contest: ContestKind::Ranked, mode, no_show: NO_SHOW, board_seed: None };
         let book = |players: Vec<usize>| {
             let tickets = players.into_iter().map(|index| &waiting[index].ticket);
             let source = tickets.clone().min_by_key(|ticket| ticket.since_ms)?.source;
@@ -193,22 +192,24 @@ fn tell(
     false
 }
 
-fn candidate(Waiting { ticket, rating, .. }: &Waiting, now_ms: i64) -> Candidate {
+fn candidate(waiter: &Waiting, now_ms: i64) -> Candidate {
     Candidate {
-        rating: rating.value.round() as i32,
-        waited_ms: (now_ms - ticket.since_ms).clamp(0, u32::MAX.into()) as u32,
+        rating: waiter.rating,
+        waited_ms: (now_ms - waiter.ticket.since_ms).clamp(0, u32::MAX.into()) as u32,
+        was_let_down: waiter.was_let_down,
     }
 }
 
 fn searching(waiter: &Waiting, waiting: usize, now_ms: i64) -> Searching {
-    let Candidate { rating, waited_ms } = candidate(waiter, now_ms);
+    let candidate = candidate(waiter, now_ms);
     Searching {
         mode: waiter.ticket.mode.clone(),
-        rating,
-        provisional: waiter.rating.is_provisional(),
-        range: search_range(waited_ms),
+        rating: waiter.rating,
+        provisional: !waiter.has_rank,
+        range: candidate.range(),
         waiting: waiting as u32,
-        waited_ms,
+        waited_ms: candidate.waited_ms,
+        held_ms: waiter.confined_ms.max(waiter.benched_ms),
     }
 }
 

@@ -1,6 +1,7 @@
 //! `Authorization: Bearer ...`, by which a player or an organiser says who it is.
 
 use super::failure::Failure;
+use crate::admission::Address;
 use crate::secret::{Token, TokenHash};
 use axum::extract::{FromRequestParts, OptionalFromRequestParts};
 use axum::http::HeaderMap;
@@ -8,6 +9,8 @@ use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use brickpong_protocol::{ErrorCode, PlayerId, PlayerKey};
+use brickpong_store::Viewer;
+use std::convert::Infallible;
 
 /// The player whose key a request bears.
 pub(super) struct KeyHolder(pub(super) PlayerId);
@@ -34,6 +37,19 @@ impl<S: Sync> OptionalFromRequestParts<S> for KeyHolder {
             return Ok(None);
         }
         <KeyHolder as FromRequestParts<S>>::from_request_parts(request, state).await.map(Some)
+    }
+}
+
+/// Who looks at a public table, by their address and their key, if they bear one. Any other token is passed over.
+pub(super) struct Looking(pub(super) Viewer);
+
+impl<S: Sync> FromRequestParts<S> for Looking {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Looking, Infallible> {
+        let key = token(&request.headers).and_then(|token| token.parse::<PlayerKey>().ok());
+        let source = request.extensions.get::<Address>().and_then(|address| address.short_hash());
+        Ok(Looking(Viewer { player: key.map(|key| key.player_id()), source }))
     }
 }
 

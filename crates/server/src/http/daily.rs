@@ -1,6 +1,6 @@
 //! The daily board's table.
 
-use super::bearer::KeyHolder;
+use super::bearer::{KeyHolder, Looking};
 use super::failure::Failure;
 use super::paging::Paging;
 use crate::contest::DailyChallenge;
@@ -22,10 +22,11 @@ pub(crate) fn routes(challenge: DailyChallenge) -> Router {
 
 async fn table(
     State(challenge): State<DailyChallenge>,
-    holder: Option<KeyHolder>,
+    // Refuses a malformed key.
+    _: Option<KeyHolder>,
+    Looking(viewer): Looking,
     paging: Paging,
     query: Result<Query<DayQuery>, QueryRejection>,
 ) -> Result<Json<Daily>, Failure> {
-    let (day, player) = (query?.0.day, holder.map(|KeyHolder(player)| player));
-    Ok(Json(challenge.report(day.as_deref(), player, paging.limit()).await?))
+    Ok(Json(challenge.report(query?.0.day.as_deref(), viewer, paging.limit()).await?))
 }

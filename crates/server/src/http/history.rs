@@ -1,5 +1,6 @@
 //! Finished matches, their replays, and best scores.
 
+use super::bearer::Looking;
 use super::failure::Failure;
 use super::lookup::look_again;
 use super::paging::Paging;
@@ -35,10 +36,11 @@ async fn matches(
 
 async fn best_scores(
     State((history, modes)): State<(History, Modes)>,
+    Looking(viewer): Looking,
     paging: Paging,
 ) -> Result<Json<Vec<BestScore>>, Failure> {
     let mode = paging.mode(&modes);
-    Ok(Json(history.best_scores(mode.as_deref().unwrap_or(Mode::DEFAULT), paging.limit()).await?))
+    Ok(Json(history.best_scores(mode.as_deref().unwrap_or(Mode::DEFAULT), viewer, paging.limit()).await?))
 }
 
 async fn one_match(

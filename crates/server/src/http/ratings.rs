@@ -1,5 +1,6 @@
 //! The leaderboard, a player's ratings, and what a match did to them.
 
+use super::bearer::Looking;
 use super::failure::Failure;
 use super::paging::Paging;
 use crate::modes::Modes;
@@ -23,10 +24,11 @@ pub(crate) fn routes(ladder: Ladder, modes: Modes) -> Router {
 
 async fn leaderboard(
     State((ladder, modes)): State<(Ladder, Modes)>,
+    Looking(viewer): Looking,
     paging: Paging,
 ) -> Result<Json<Leaderboard>, Failure> {
     let mode = modes.ranked(paging.mode(&modes).as_deref())?.name().to_owned();
-    let players = ladder.leaderboard(&mode, paging.limit()).await?;
+    let players = ladder.leaderboard(&mode, viewer, paging.limit()).await?;
     Ok(Json(Leaderboard { mode, players }))
 }
 

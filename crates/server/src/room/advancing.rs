@@ -162,7 +162,8 @@ impl Room {
     }
 
     fn finish_match_if_over(&mut self, now: Instant) {
-        let Some(finished) = self.phases.finish_match(&self.setup, now) else { return };
+        let Some(mut finished) = self.phases.finish_match(&self.setup, now) else { return };
+        finished.seat_sources = Seat::ALL.map(|seat| self.seating.in_seat(seat)?.identity().source);
         let result = &finished.recorded.result;
         self.seating.set_out_seats(self.phases.out_seats());
         self.seating.count_wins(result);

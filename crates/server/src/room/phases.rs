@@ -66,6 +66,8 @@ pub(crate) struct Finished {
     pub(crate) contest: Option<ContestKind>,
     /// A short hash of its first person's address, by which the history is shared out.
     pub(crate) source: Option<u16>,
+    /// The same of whoever had each seat at the end.
+    pub(crate) seat_sources: [Option<u16>; SEATS],
 }
 
 /// What decides when a room that is not booked starts.
@@ -266,7 +268,10 @@ impl Phases {
     }
 
     pub(super) fn start_match(&mut self, setup: &RoomSetup, source: Option<u16>) {
-        let current = Match::new(self.match_setup(setup));
+        let current = match setup.booking.as_ref().and_then(|booking| booking.board_seed) {
+            Some(board_seed) => Match::on_board(self.match_setup(setup), board_seed),
+            None => Match::new(self.match_setup(setup)),
+        };
         self.state = State::Match { current, pause: Pause::new(pause::ALLOWANCE), source };
     }
 
@@ -278,7 +283,13 @@ impl Phases {
         (self.matches, self.next_start) = (self.matches.wrapping_add(1), last.tick);
         let (last, result) = (Box::new(last), Box::new(recorded.result.clone()));
         self.state = State::Saving { last, result, until: now + SAVING_WAIT };
-        Some(Finished { recorded, public: setup.is_public(), contest: setup.contest(), source })
+        Some(Finished {
+            recorded,
+            public: setup.is_public(),
+            contest: setup.contest(),
+            source,
+            seat_sources: [None; SEATS],
+        })
     }
 
     /// Goes on to the results screen, if the result has not been told yet. Gives the last batch and the result.

@@ -31,6 +31,7 @@ pub(crate) fn booked_setup(mode: &str, players: u64) -> RoomSetup {
         token: token_of(number).hash(),
     };
     let booking = RoomBooking {
+        board_seed: None,
         contest: ContestKind::Tournament,
         no_show: Duration::from_secs(45),
         players: (0..players).map(player).collect(),

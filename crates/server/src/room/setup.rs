@@ -83,6 +83,9 @@ pub(crate) struct RoomBooking {
     /// How long the match waits for its players.
     pub(crate) no_show: Duration,
     pub(crate) players: Vec<BookedPlayer>,
+    /// It lays out the bricks, and the room's own seed decides the rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) board_seed: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,8 +121,13 @@ impl RoomSetup {
         self.booking.as_ref().map(|booking| booking.contest)
     }
 
-    /// Of the bots that mind paddles. Where the result counts, stepping away must not pay.
-    pub(super) fn minder(&self) -> Strength {
-        if self.booking.is_some() { Strength::Easy } else { self.strength }
+    /// Of the bots that mind paddles. Where the result counts, stepping away must not pay, and on the daily board
+    /// every point is the player's own.
+    pub(super) fn minder(&self) -> Option<Strength> {
+        match self.contest() {
+            None => Some(self.strength),
+            Some(ContestKind::Daily) => None,
+            Some(_) => Some(Strength::Easy),
+        }
     }
 }

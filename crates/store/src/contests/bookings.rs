@@ -4,7 +4,7 @@
 
 use super::clock::ContestClock;
 use crate::credit::Tier;
-use crate::database::Value::Text;
+use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection, Pool, Pools, REQUEST_TIMEOUT};
 use crate::error::StoreError;
 use crate::queue::WriteQueue;
@@ -67,7 +67,7 @@ pub struct Booking {
 pub struct NewSeat {
     pub player: PlayerId,
     pub token: String,
-    /// In a ranked match, a hash of the player's address.
+    /// In a ranked match or a daily attempt, a hash of the player's address.
     pub source: Option<u16>,
 }
 
@@ -268,6 +268,19 @@ pub(super) async fn take(
     Ok(row.and_then(|(subject, json)| Some((subject, read(id, &json?)?))))
 }
 
+/// The players of a booking, each with a hash of their address.
+pub(super) async fn sources(
+    connection: &mut Connection,
+    id: &str,
+) -> Result<Vec<(PlayerId, Option<u16>)>, StoreError> {
+    let sql = "SELECT player, source FROM booked_seats WHERE match_id = $1 ORDER BY player";
+    let rows: Vec<(String, Option<i64>)> = connection.fetch(sql, &[Text(id)]).await?;
+    let seats = rows.into_iter().map(|(player, source)| {
+        Ok((player.parse().map_err(StoreError::unreadable)?, source.map(|hash| hash as u16)))
+    });
+    seats.collect()
+}
+
 /// Deletes these bookings. Their rooms are closed by whichever nodes have them, and a result that still comes is not stored.
 pub(super) async fn call_off(connection: &mut Connection, ids: &[&str]) -> Result<(), StoreError> {
     for sql in [
@@ -309,6 +322,21 @@ pub(super) async fn ranked_seats(
             .fetch_bulk(&Bulk::over(players.iter().map(PlayerId::to_string)).text(|id| id).sql(sql))
             .await?,
     )
+}
+
+/// A player's seat in an attempt at this day's board, unless they have a score for that day.
+pub(super) async fn counting_attempt(
+    connection: &mut Connection,
+    day: i64,
+    player: PlayerId,
+) -> Result<Option<BookedSeat>, StoreError> {
+    let sql = concat!(
+        open_seats!(),
+        "AND contest = 'daily' AND subject = $1 AND player = $2
+         AND NOT EXISTS (SELECT 1 FROM daily_scores WHERE player = $2 AND day = $3)"
+    );
+    let rows = connection.fetch(sql, &[Text(&day.to_string()), Text(&player.to_string()), Int(day)]).await?;
+    Ok(seats(rows)?.pop())
 }
 
 fn seats(rows: Vec<(String, String, String, String)>) -> Result<Vec<BookedSeat>, StoreError> {

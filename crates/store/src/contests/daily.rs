@@ -4,13 +4,14 @@ use super::bookings::{self, Booking, Bookings, Subject};
 use super::room_budget::RoomBudget;
 use crate::clock::now_ms;
 use crate::database::Lock;
-use crate::database::Value::{Int, Text};
+use crate::database::Value::{Int, MaybeInt, Text};
 use crate::error::StoreError;
+use crate::tables::{Table, Viewer, counting, not_banned, place, table};
 use brickpong_contest::daily::attempt;
 use brickpong_protocol::PlayerId;
-use brickpong_protocol::contest::DailyScore;
+use brickpong_protocol::contest::{DailyScore, Reserved};
 
-/// What makes a day's matches the same for everyone.
+/// What gives a day's matches the same bricks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DailyBoard {
     pub seed: u64,
@@ -32,7 +33,21 @@ pub struct DailyStanding {
     pub has_booking: bool,
 }
 
-type ScoreRow = (String, String, i64, String);
+#[derive(Clone, Debug, PartialEq)]
+pub enum DailyBooked {
+    Yes,
+    /// The player's attempt that counts is still open. A second one beside it would be a rehearsal.
+    Already(Reserved),
+    /// The address has all the rooms that it may.
+    NoRoom,
+}
+
+type ScoreRow = (String, String, i64, String, Option<i64>);
+
+const DAY_TABLE: Table = table!(
+    SELECT "player, name, score, match_id, source" FROM "daily_scores" BY "day"
+    ORDER BY "score DESC, ended_at_ms, player"
+);
 
 #[derive(Clone)]
 pub struct DailyBoards(pub(crate) Bookings);
@@ -67,15 +82,20 @@ impl DailyBoards {
         Ok(DailyBoard { seed: seed as u64, mode_contents })
     }
 
-    /// Returns false, and books nothing, if that would take its address past `most_rooms`.
-    pub async fn book(&self, day: i64, booking: Booking, most_rooms: u32) -> Result<bool, StoreError> {
+    /// The booking has one seat. Its address may hold `most_rooms`.
+    pub async fn book(&self, day: i64, booking: Booking, most_rooms: u32) -> Result<DailyBooked, StoreError> {
         let mut connection = self.0.editor().await?;
         connection.begin().await?;
+        // Locks the day, so that a player who asks two nodes at once gets one seat.
+        connection.execute("UPDATE daily_boards SET seed = seed WHERE day = $1", &[Int(day)]).await?;
+        if let Some(seat) = bookings::counting_attempt(&mut connection, day, booking.seats[0].player).await? {
+            return Ok(DailyBooked::Already(seat.reserved));
+        }
         let budget = RoomBudget::lock(&mut connection, booking.source, most_rooms).await?;
         if !budget.allows(booking.source, booking.cost) {
-            return Ok(false);
+            return Ok(DailyBooked::NoRoom);
         }
-        self.0.commit(connection, vec![(Subject::Daily(day), booking)]).await.map(|()| true)
+        self.0.commit(connection, vec![(Subject::Daily(day), booking)]).await.map(|()| DailyBooked::Yes)
     }
 
     /// Counts an attempt that is [due](Bookings::due), unless another node has.
@@ -83,11 +103,12 @@ impl DailyBoards {
         let connection = &mut self.0.editor().await?;
         connection.begin().await?;
         connection.lock(Lock::History).await?;
+        let source = bookings::sources(connection, match_id).await?.pop().and_then(|(_, source)| source);
         if let Some((day, record)) = bookings::take(connection, match_id).await?
             && let Some(attempt) = attempt(&record.result)
         {
-            let sql = "INSERT INTO daily_scores (player, day, name, score, match_id, ended_at_ms, streak)
-                       VALUES ($1, $2, $3, $4, $5, $6,
+            let sql = "INSERT INTO daily_scores (player, day, name, score, match_id, ended_at_ms, source, streak)
+                       VALUES ($1, $2, $3, $4, $5, $6, $7,
                                1 + coalesce((SELECT streak FROM daily_scores WHERE player = $1 AND day = $2 - 1), 0))
                        ON CONFLICT DO NOTHING";
             let values = [
@@ -97,19 +118,19 @@ impl DailyBoards {
                 Int(attempt.score.into()),
                 Text(match_id),
                 Int(record.ended_at_ms as i64),
+                MaybeInt(source.map(i64::from)),
             ];
             connection.execute(sql, &values).await?;
         }
         connection.commit().await
     }
 
-    pub async fn table(&self, day: i64, limit: u32) -> Result<DailyTable, StoreError> {
+    pub async fn table(&self, day: i64, viewer: Viewer, limit: u32) -> Result<DailyTable, StoreError> {
         let connection = &mut self.0.reader().await?;
-        let sql = "SELECT player, name, score, match_id FROM daily_scores WHERE day = $1
-                   ORDER BY score DESC, ended_at_ms, player LIMIT $2";
-        let rows: Vec<ScoreRow> = connection.fetch(sql, &[Int(day), Int(limit.into())]).await?;
-        let sql = "SELECT count(*) FROM daily_scores WHERE day = $1";
-        let (players,): (i64,) = connection.fetch(sql, &[Int(day)]).await?.pop().unwrap_or_default();
+        let rows = DAY_TABLE.list(connection, Int(day), viewer, limit, |row: &ScoreRow| row.4).await?;
+        let sql = concat!("SELECT count(*) FROM daily_scores WHERE day = $1 AND", not_banned!());
+        let (players,): (i64,) =
+            connection.fetch(sql, &[Int(day), Int(now_ms())]).await?.pop().unwrap_or_default();
         let top = (1..).zip(rows).map(|(rank, row)| score(rank, row)).collect::<Result<_, _>>()?;
         Ok(DailyTable { players: players as u32, top })
     }
@@ -120,21 +141,32 @@ impl DailyBoards {
         // First, so that an attempt that is counted meanwhile is in one answer or the other.
         let sql = "SELECT 1 FROM booked_seats JOIN bookings USING (match_id) WHERE player = $1 AND contest = 'daily'";
         let has_booking = !connection.fetch::<()>(sql, &[Text(&player)]).await?.is_empty();
-        let sql = "SELECT day, streak, name, score, match_id,
-                          (SELECT count(*) FROM daily_scores WHERE day = own.day AND score >= own.score
-                           AND (score > own.score OR (ended_at_ms, player) <= (own.ended_at_ms, own.player)))
-                   FROM daily_scores AS own WHERE player = $1 AND day BETWEEN $2 - 1 AND $2 ORDER BY day";
-        let newest: Option<(i64, i64, String, i64, String, i64)> =
-            connection.fetch(sql, &[Text(&player), Int(day)]).await?.pop();
-        let Some((played_on, streak, name, points, id, rank)) = newest else {
+        let sql = concat!(
+            "SELECT day, streak, name, score, match_id, ended_at_ms, source FROM daily_scores
+             WHERE player = $1 AND day BETWEEN $3 - 1 AND $3 AND",
+            not_banned!(),
+            "ORDER BY day"
+        );
+        type Row = (i64, i64, String, i64, String, i64, Option<i64>);
+        let newest: Option<Row> =
+            connection.fetch(sql, &[Text(&player), Int(now_ms()), Int(day)]).await?.pop();
+        let Some((played_on, streak, name, points, id, ended, source)) = newest else {
             return Ok(DailyStanding { has_booking, ..DailyStanding::default() });
         };
-        let score = (played_on == day).then(|| score(rank as u32, (player, name, points, id))).transpose()?;
-        Ok(DailyStanding { score, streak: streak as u32, has_booking })
+        let mut standing = DailyStanding { score: None, streak: streak as u32, has_booking };
+        if played_on == day {
+            let sql = counting!(
+                "daily_scores WHERE day = $1 AND score >= $5 AND (score > $5 OR (ended_at_ms, player) <= ($6, $7))"
+            );
+            let rank =
+                place(connection, sql, Int(day), source, &[Int(points), Int(ended), Text(&player)]).await?;
+            standing.score = Some(score(rank, (player, name, points, id, source))?);
+        }
+        Ok(standing)
     }
 }
 
-fn score(rank: u32, (player, name, score, id): ScoreRow) -> Result<DailyScore, StoreError> {
+fn score(rank: u32, (player, name, score, id, _): ScoreRow) -> Result<DailyScore, StoreError> {
     let player = player.parse().map_err(StoreError::unreadable)?;
     Ok(DailyScore { rank, player, name, score: score as i32, id })
 }

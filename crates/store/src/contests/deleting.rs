@@ -6,6 +6,7 @@ use crate::database::Value::{Int, Text};
 use crate::database::{Connection, Lock};
 use crate::error::StoreError;
 use crate::stored::ANONYMOUS;
+use brickpong_contest::ranked::{MEETING_MS, STRIKE_MS};
 use brickpong_protocol::PlayerId;
 
 /// A tournament that is not started in this time is deleted.
@@ -21,6 +22,9 @@ pub(crate) async fn is_stored(connection: &mut Connection, player: &str) -> Resu
                    OR EXISTS (SELECT 1 FROM booked_seats WHERE player = $1)
                    OR EXISTS (SELECT 1 FROM tickets WHERE player = $1)
                    OR EXISTS (SELECT 1 FROM ratings WHERE player = $1)
+                   OR EXISTS (SELECT 1 FROM rating_changes WHERE player = $1)
+                   OR EXISTS (SELECT 1 FROM meetings WHERE opponent = $1)
+                   OR EXISTS (SELECT 1 FROM queue_marks WHERE player = $1)
                    OR EXISTS (SELECT 1 FROM daily_scores WHERE player = $1)";
     Ok(!connection.fetch::<()>(sql, &[Text(player)]).await?.is_empty())
 }
@@ -36,11 +40,17 @@ pub(crate) async fn erase(connection: &mut Connection, player: &str) -> Result<(
     let stand_in = PlayerId::from(rand::random::<[u8; 12]>()).to_string();
     let sql = "UPDATE entrants SET player = $2, name = $3 WHERE player = $1";
     connection.execute(sql, &[Text(player), Text(&stand_in), Text(ANONYMOUS)]).await?;
-    // The seat stays, so that being forgotten does not spare an address what a forfeit costs.
-    let sql = "UPDATE booked_seats SET player = $2 WHERE player = $1";
-    connection.execute(sql, &[Text(player), Text(&stand_in)]).await?;
+    // Their seats and others' meetings with them stay, so that being forgotten does not give an address a clean slate.
+    for sql in [
+        "UPDATE booked_seats SET player = $2 WHERE player = $1",
+        "UPDATE meetings SET opponent = $2 WHERE opponent = $1",
+    ] {
+        connection.execute(sql, &[Text(player), Text(&stand_in)]).await?;
+    }
     for sql in [
         "DELETE FROM tickets WHERE player = $1",
+        "DELETE FROM queue_marks WHERE player = $1",
+        "DELETE FROM meetings WHERE player = $1",
         "DELETE FROM ratings WHERE player = $1",
         "DELETE FROM rating_changes WHERE player = $1",
         "DELETE FROM daily_scores WHERE player = $1",
@@ -53,7 +63,14 @@ pub(crate) async fn erase(connection: &mut Connection, player: &str) -> Result<(
 pub(crate) async fn retire(connection: &mut Connection, clock: &ContestClock) -> Result<(), StoreError> {
     let sql = "DELETE FROM tournaments WHERE phase = 'entry' AND coalesce(opened_ms, created_at_ms) < $1";
     connection.execute(sql, &[Int(clock.now_ms() - ENTRY_MS)]).await?;
-    connection.execute("DELETE FROM queue_penalties WHERE until_ms < $1", &[Int(clock.now_ms())]).await?;
+    for (sql, kept_ms) in [
+        ("DELETE FROM queue_penalties WHERE until_ms < $1", STRIKE_MS),
+        // A place at the front lasts as long as the search that took it up.
+        ("DELETE FROM queue_marks WHERE until_ms < $1 AND player NOT IN (SELECT player FROM tickets)", 0),
+        ("DELETE FROM meetings WHERE at_ms < $1", MEETING_MS),
+    ] {
+        connection.execute(sql, &[Int(clock.now_ms() - kept_ms)]).await?;
+    }
     // Both clocks must find a row old, so that no step of the wall clock deletes one.
     let sql = "DELETE FROM rating_changes WHERE ended_at_ms < $1 AND coalesce(counted_ms, ended_at_ms) < $2";
     connection.execute(sql, &[now_ms(), clock.now_ms()].map(|now| Int(now - KEPT_RATING_CHANGES_MS))).await?;

@@ -8,14 +8,15 @@ mod daily;
 pub(crate) mod deleting;
 mod ladder;
 mod overruling;
-mod queue;
+pub(crate) mod queue;
+mod rating;
 mod room_budget;
 pub(crate) mod tournament_rows;
 pub(crate) mod tournaments;
 
 pub use bookings::{BookedSeat, Booking, Bookings, Due, NamedPlayer, NewSeat};
 pub use clock::ContestClock;
-pub use daily::{DailyBoard, DailyBoards, DailyStanding, DailyTable};
+pub use daily::{DailyBoard, DailyBoards, DailyBooked, DailyStanding, DailyTable};
 pub use ladder::Ladder;
 pub use queue::{QueueLock, Ticket, Tickets, Waiting};
 pub use room_budget::RoomBudget;

@@ -2,12 +2,12 @@
 
 use super::bookings::{self, BookedSeat, Booking, Bookings, NamedPlayer, Subject};
 use super::clock::ContestClock;
-use super::ladder::rating_of;
+use super::ladder::whole;
 use super::room_budget::RoomBudget;
-use crate::database::Value::Int;
+use crate::database::Value::{Bool, Int, Text};
 use crate::database::{Bulk, Connection, Lock};
 use crate::error::StoreError;
-use brickpong_contest::ranked::Rating;
+use brickpong_contest::ranked::{Contender, Mark, Penalty, Rating, verdict};
 use brickpong_protocol::PlayerId;
 use std::collections::BTreeMap;
 
@@ -26,9 +26,14 @@ pub struct Ticket {
 
 pub struct Waiting {
     pub ticket: Ticket,
-    pub rating: Rating,
-    /// Their address is serving a penalty for forfeits.
-    pub is_penalised: bool,
+    pub rating: i32,
+    pub has_rank: bool,
+    /// Nobody played against them in their last match.
+    pub was_let_down: bool,
+    /// For how long yet they meet only people at their address, which is serving a penalty.
+    pub confined_ms: u32,
+    /// For how long yet they meet nobody, since they did not come to their last match.
+    pub benched_ms: u32,
 }
 
 #[derive(Clone)]
@@ -81,9 +86,56 @@ impl QueueLock {
         let players: Vec<_> =
             booked.iter().flat_map(|booking| &booking.seats).map(|seat| seat.player).collect();
         delete(&mut self.connection, &players).await?;
+        let players = Bulk::over(players.iter().map(PlayerId::to_string)).text(|player| player);
+        self.connection
+            .fetch_bulk::<()>(&players.sql("DELETE FROM queue_marks WHERE player IN ({rows})"))
+            .await?;
         let subjects = modes.iter().map(|mode| Subject::Ranked(mode));
         self.bookings.commit(self.connection, subjects.zip(booked).collect()).await
     }
+}
+
+/// For a server that starts. The contests' clock stands still while no server runs, so tickets would outlive the sockets
+/// that searched. A node that is running puts its own back at its next pass.
+pub(crate) async fn void_tickets(connection: &mut Connection) -> Result<(), StoreError> {
+    let sql = match connection.is_postgres() {
+        true => "DELETE FROM tickets WHERE player IN (SELECT player FROM tickets FOR UPDATE SKIP LOCKED)",
+        false => "DELETE FROM tickets",
+    };
+    connection.execute(sql, &[]).await
+}
+
+pub(super) async fn penalty(connection: &mut Connection, source: Option<u16>) -> Result<Penalty, StoreError> {
+    let Some(source) = source else { return Ok(Penalty::default()) };
+    let sql = "SELECT until_ms, strikes FROM queue_penalties WHERE source = $1";
+    let (until_ms, strikes): (i64, i64) =
+        connection.fetch(sql, &[Int(source.into())]).await?.pop().unwrap_or_default();
+    Ok(Penalty { until_ms, strikes: strikes as u32 })
+}
+
+/// Stores what a match means for its people's next searches.
+pub(super) async fn judge(
+    connection: &mut Connection,
+    table: &[Contender<'_>],
+    now_ms: i64,
+) -> Result<(), StoreError> {
+    let seats = Vec::from_iter(table.iter().map(|each| (each.source, each.conduct)));
+    for (seat, contender) in table.iter().enumerate() {
+        let verdict = verdict(&seats, seat, now_ms);
+        if let Some(source) = contender.source.filter(|_| verdict.is_strike) {
+            let Penalty { until_ms, strikes } = penalty(connection, Some(source)).await?.after_strike(now_ms);
+            let sql = "INSERT INTO queue_penalties (source, until_ms, strikes) VALUES ($1, $2, $3)
+                       ON CONFLICT (source) DO UPDATE SET until_ms = excluded.until_ms, strikes = excluded.strikes";
+            connection.execute(sql, &[Int(source.into()), Int(until_ms), Int(strikes.into())]).await?;
+        }
+        if let Some(mark @ (Mark::Front { until_ms } | Mark::Benched { until_ms })) = verdict.mark {
+            let sql = "INSERT INTO queue_marks (player, is_front, until_ms) VALUES ($1, $2, $3)
+                       ON CONFLICT (player) DO UPDATE SET is_front = excluded.is_front, until_ms = excluded.until_ms";
+            let is_front = Bool(matches!(mark, Mark::Front { .. }));
+            connection.execute(sql, &[Text(&contender.player.to_string()), is_front, Int(until_ms)]).await?;
+        }
+    }
+    Ok(())
 }
 
 /// It also deletes the tickets that are void.
@@ -109,20 +161,36 @@ async fn renew(connection: &mut Connection, own: &[Ticket], now_ms: i64) -> Resu
 }
 
 async fn waiting(connection: &mut Connection, now_ms: i64) -> Result<Vec<Waiting>, StoreError> {
-    type Row = (String, String, String, Option<i64>, i64, Option<i64>, Option<i64>, Option<i64>, bool);
-    let sql = "SELECT player, tickets.name, mode, tickets.source, since_ms, rating, uncertainty, matches,
-                      EXISTS (SELECT 1 FROM queue_penalties WHERE source = tickets.source AND until_ms > $1)
+    type Row = (String, String, String, Option<i64>, i64, Option<i64>, bool, bool, Option<i64>, Option<i64>);
+    let sql = "SELECT player, tickets.name, mode, tickets.source, since_ms, rating, coalesce(provisional, TRUE),
+                      EXISTS (SELECT 1 FROM queue_marks WHERE player = tickets.player AND is_front AND until_ms > since_ms),
+                      (SELECT until_ms FROM queue_penalties WHERE source = tickets.source),
+                      (SELECT until_ms FROM queue_marks WHERE player = tickets.player AND NOT is_front)
                FROM tickets LEFT JOIN ratings USING (player, mode) ORDER BY since_ms";
-    let waiter = |(player, name, mode, source, since_ms, rating, uncertainty, matches, is_penalised): Row| {
+    let left_ms = |until_ms: Option<i64>| until_ms.map_or(0, |until_ms| (until_ms - now_ms).max(0) as u32);
+    let waiter = |(
+        player,
+        name,
+        mode,
+        source,
+        since_ms,
+        rating,
+        provisional,
+        was_let_down,
+        confined,
+        benched,
+    ): Row| {
         let holder = NamedPlayer { player: player.parse().map_err(StoreError::unreadable)?, name };
-        let rating = match (rating, uncertainty, matches) {
-            (Some(rating), Some(uncertainty), Some(matches)) => rating_of(rating, uncertainty, matches),
-            _ => Rating::default(),
-        };
-        let ticket = Ticket { holder, mode, source: source.map(|hash| hash as u16), since_ms };
-        Ok(Waiting { ticket, rating, is_penalised })
+        Ok(Waiting {
+            ticket: Ticket { holder, mode, source: source.map(|hash| hash as u16), since_ms },
+            rating: rating.map_or(Rating::default().value as i32, whole),
+            has_rank: !provisional,
+            was_let_down,
+            confined_ms: left_ms(confined),
+            benched_ms: left_ms(benched),
+        })
     };
-    connection.fetch(sql, &[Int(now_ms)]).await?.into_iter().map(waiter).collect()
+    connection.fetch(sql, &[]).await?.into_iter().map(waiter).collect()
 }
 
 async fn delete(connection: &mut Connection, players: &[PlayerId]) -> Result<(), StoreError> {

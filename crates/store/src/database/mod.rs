@@ -16,7 +16,7 @@ mod target;
 
 pub use backup::{Contents, back_up};
 pub use backup_folder::{BackupOptions, BackupStatus};
-pub(crate) use connection::{Connection, Lock};
+pub(crate) use connection::{Connection, Lock, Row};
 pub(crate) use open::Database;
 pub(crate) use parameters::{Bulk, Value, without_nul};
 pub(crate) use pool::{Pool, Pools, REQUEST_TIMEOUT};

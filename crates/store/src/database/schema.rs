@@ -17,6 +17,7 @@ pub(super) const SQLITE: Steps = &[
     ("booked rooms", include_str!("../../migrations/sqlite/0008_booked_rooms.sql")),
     ("set aside rooms", include_str!("../../migrations/sqlite/0009_set_aside_rooms.sql")),
     ("certificates", include_str!("../../migrations/sqlite/0010_certificates.sql")),
+    ("fair tables", include_str!("../../migrations/sqlite/0011_fair_tables.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -32,6 +33,7 @@ pub(super) const POSTGRES: Steps = &[
     ("booked rooms", include_str!("../../migrations/postgres/0010_booked_rooms.sql")),
     ("set aside rooms", include_str!("../../migrations/postgres/0011_set_aside_rooms.sql")),
     ("certificates", include_str!("../../migrations/postgres/0012_certificates.sql")),
+    ("fair tables", include_str!("../../migrations/postgres/0013_fair_tables.sql")),
 ];
 
 /// Every table that a migration has made. The database may hold other programs' too.

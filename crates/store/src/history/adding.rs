@@ -91,7 +91,7 @@ fn consequences<'a>(matches: &'a [NewMatch]) -> [Bulk<'a>; 5] {
         .int(|(_, new)| new.tier as i64)
         .sql("INSERT INTO player_matches (player, ended_at_ms, match_id, mode, public, tier) {rows}");
     let totals = totals::add(matches.iter().map(|new| (new.record, new.queued.public, new.source)));
-    let [of_guests, of_players] =
-        scores::add(matches.iter().filter(|new| new.queued.public).map(|new| new.record));
+    let public = matches.iter().filter(|new| new.queued.public);
+    let [of_guests, of_players] = scores::add(public.map(|new| (new.record, new.queued.seat_sources)));
     [replay_jobs, player_matches, totals, of_guests, of_players]
 }

@@ -6,23 +6,36 @@ use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection};
 use crate::error::StoreError;
 use crate::stored::{OpponentsV1, ParticipantV1, RecordV1};
+use crate::tables::{Table, Viewer, table};
+use brickpong_contest::tables::{OWN_SHARE, SHARE};
+use brickpong_protocol::SEATS;
 use brickpong_protocol::admin::SeatScore;
 use brickpong_protocol::api::BestScore;
 use std::cmp::Reverse;
 
-/// For each mode. A player's own best is also in their totals.
+/// How many places of each mode. A player's own best is also in their totals.
 const KEPT: i64 = 1000;
+/// More than are shown, since some may be banned or removed.
+const KEPT_OF_AN_ADDRESS: u32 = 2 * OWN_SHARE;
+
+const BEST_SCORES: Table = table!(
+    SELECT "name, score, match_id, ended_at_ms, player, against, seat, source" FROM "scores" BY "mode"
+    ORDER BY "score DESC, ended_at_ms, match_id, seat"
+);
 
 struct Score<'a> {
     record: &'a RecordV1,
     stay: &'a ParticipantV1,
     score: i32,
     against: String,
+    source: Option<u16>,
 }
 
-/// The statements for guests' scores, and for players'.
-pub(super) fn add<'a>(records: impl Iterator<Item = &'a RecordV1>) -> [Bulk<'static>; 2] {
-    let scores = records.flat_map(|record| {
+/// The statements for guests' scores, and for players'. Each match comes with the addresses of its seats.
+pub(super) fn add<'a>(
+    matches: impl Iterator<Item = (&'a RecordV1, [Option<u16>; SEATS])>,
+) -> [Bulk<'static>; 2] {
+    let scores = matches.flat_map(|(record, sources)| {
         record.participants.iter().filter_map(move |stay| {
             let score = earned_score(record, stay)?;
             Some(Score {
@@ -30,6 +43,7 @@ pub(super) fn add<'a>(records: impl Iterator<Item = &'a RecordV1>) -> [Bulk<'sta
                 stay,
                 score,
                 against: OpponentsV1::of(stay.seat, &record.participants).to_json(),
+                source: *sources.get(usize::from(stay.seat))?,
             })
         })
     });
@@ -40,15 +54,15 @@ pub(super) fn add<'a>(records: impl Iterator<Item = &'a RecordV1>) -> [Bulk<'sta
     [
         insert(
             of_guests,
-            "INSERT INTO scores (match_id, seat, mode, name, score, ended_at_ms, player, against) {rows}
+            "INSERT INTO scores (match_id, seat, mode, name, score, ended_at_ms, player, against, source) {rows}
              ON CONFLICT DO NOTHING",
         ),
         insert(
             of_players,
-            "INSERT INTO scores (match_id, seat, mode, name, score, ended_at_ms, player, against) {rows}
+            "INSERT INTO scores (match_id, seat, mode, name, score, ended_at_ms, player, against, source) {rows}
              ON CONFLICT (player, mode) DO UPDATE SET
                  match_id = excluded.match_id, seat = excluded.seat, name = excluded.name, score = excluded.score,
-                 ended_at_ms = excluded.ended_at_ms, against = excluded.against
+                 ended_at_ms = excluded.ended_at_ms, against = excluded.against, source = excluded.source
              WHERE excluded.score > scores.score",
         ),
     ]
@@ -64,16 +78,23 @@ fn insert(scores: Vec<Score>, sql: &'static str) -> Bulk<'static> {
         .int(|new| new.record.ended_at_ms)
         .maybe_text(|new| new.stay.player.as_deref())
         .text(|new| &new.against)
+        .int(|new| new.source.map(i64::from))
         .sql(sql)
 }
 
-/// Deletes the scores that no list can reach. Those from before `against` existed are few, and stay.
+/// Deletes the scores that no list can reach. A row past its address's share takes no place, and so pushes out no other
+/// address's. Those from before `against` existed are few, and stay.
 pub(crate) async fn trim(connection: &mut Connection) -> Result<(), StoreError> {
     let sql = "DELETE FROM scores WHERE (match_id, seat) IN (SELECT match_id, seat FROM
-                   (SELECT match_id, seat, row_number() OVER (PARTITION BY mode ORDER BY score DESC, ended_at_ms) AS place
-                    FROM scores WHERE against IS NOT NULL) AS ranked
-               WHERE place > $1)";
-    connection.execute(sql, &[Int(KEPT)]).await
+                   (SELECT match_id, seat, nth, count(*) FILTER (WHERE nth <= $2)
+                               OVER (PARTITION BY mode ORDER BY score DESC, ended_at_ms, match_id, seat) AS place
+                    FROM (SELECT match_id, seat, mode, score, ended_at_ms,
+                                 CASE WHEN source IS NULL THEN 1 ELSE row_number()
+                                     OVER (PARTITION BY mode, source ORDER BY score DESC, ended_at_ms, match_id, seat)
+                                 END AS nth
+                          FROM scores WHERE against IS NOT NULL) AS shared) AS ranked
+               WHERE place > $1 OR nth > $3)";
+    connection.execute(sql, &[Int(KEPT), Int(SHARE.into()), Int(KEPT_OF_AN_ADDRESS.into())]).await
 }
 
 /// Deletes a player's scores, and takes their name out of what others played against.
@@ -102,19 +123,26 @@ pub(super) async fn rewrite_opponents(
 
 impl History {
     /// The best scores of public matches, highest first.
-    pub async fn best_scores(&self, mode: &str, limit: u32) -> Result<Vec<BestScore>, StoreError> {
-        let scores = self.seat_scores(mode, limit).await?;
+    pub async fn best_scores(
+        &self,
+        mode: &str,
+        viewer: Viewer,
+        limit: u32,
+    ) -> Result<Vec<BestScore>, StoreError> {
+        let scores = self.seat_scores(mode, viewer, limit).await?;
         Ok(scores.into_iter().map(|score| score.best).collect())
     }
 
-    pub async fn seat_scores(&self, mode: &str, limit: u32) -> Result<Vec<SeatScore>, StoreError> {
+    pub async fn seat_scores(
+        &self,
+        mode: &str,
+        viewer: Viewer,
+        limit: u32,
+    ) -> Result<Vec<SeatScore>, StoreError> {
         let connection = &mut self.reader_after_writes().await?;
-        type Row = (String, i64, String, i64, Option<String>, Option<String>, i64);
-        let sql =
-            "SELECT name, score, match_id, ended_at_ms, player, against, seat FROM scores WHERE mode = $1
-                   ORDER BY score DESC, ended_at_ms, match_id, seat LIMIT $2";
-        let rows: Vec<Row> = connection.fetch(sql, &[Text(mode), Int(KEPT.min(limit.into()))]).await?;
-        let scores = rows.into_iter().filter_map(|(name, score, id, ended, player, against, seat)| {
+        type Row = (String, i64, String, i64, Option<String>, Option<String>, i64, Option<i64>);
+        let rows = BEST_SCORES.list(connection, Text(mode), viewer, limit, |row: &Row| row.7).await?;
+        let scores = rows.into_iter().filter_map(|(name, score, id, ended, player, against, seat, _)| {
             let against = against.as_deref().map(OpponentsV1::read).unwrap_or_default();
             let best = BestScore {
                 name,

@@ -3,6 +3,7 @@
 use super::writes::{Batch, Change, Piece, QueuedMatch};
 use crate::room::Lease;
 use crate::stored::RecordV1;
+use brickpong_protocol::SEATS;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -72,7 +73,16 @@ impl Batch {
         }
         for MatchV1 { lease, record_json, public, source, replay_source } in matches {
             let (lease, record) = (read_lease(lease)?, RecordV1::read(&record_json).ok()?);
-            batch.matches.push(Arc::new(QueuedMatch { lease, record, public, source, replay_source }));
+            // The format has one address to a match, so that one answers for every seat.
+            let seat_sources = [source; SEATS];
+            batch.matches.push(Arc::new(QueuedMatch {
+                lease,
+                record,
+                public,
+                source,
+                seat_sources,
+                replay_source,
+            }));
         }
         Some((node, batch))
     }

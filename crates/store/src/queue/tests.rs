@@ -18,7 +18,14 @@ fn result(number: u64, bytes: usize) -> QueuedMatch {
         "stats":[null,null,null,null]}}"#
     );
     let record = RecordV1::read(&json).unwrap();
-    QueuedMatch { lease: lease(number), record, public: true, source: Some(7), replay_source: vec![0; bytes] }
+    QueuedMatch {
+        lease: lease(number),
+        record,
+        public: true,
+        source: Some(7),
+        seat_sources: [Some(7); 4],
+        replay_source: vec![0; bytes],
+    }
 }
 
 /// Each of these rooms has just finished a match.

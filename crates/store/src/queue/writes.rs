@@ -2,6 +2,7 @@
 
 use crate::room::Lease;
 use crate::stored::{ListingV1, RecordV1};
+use brickpong_protocol::SEATS;
 use brickpong_protocol::api::MatchRecord;
 use std::sync::Arc;
 
@@ -80,6 +81,8 @@ pub struct FinishedMatch {
     pub public: bool,
     /// A hash of the address whose share of the history the match counts against.
     pub source: Option<u16>,
+    /// The same of whoever had each seat at the end, for their best score.
+    pub seat_sources: [Option<u16>; SEATS],
     /// What the replay is made from. It comes back in a [`ReplayJob`](crate::ReplayJob).
     pub replay_source: Vec<u8>,
 }
@@ -93,13 +96,14 @@ pub(crate) struct QueuedMatch {
     pub(crate) record: RecordV1,
     pub(crate) public: bool,
     pub(crate) source: Option<u16>,
+    pub(crate) seat_sources: [Option<u16>; SEATS],
     pub(crate) replay_source: Vec<u8>,
 }
 
 impl QueuedMatch {
     pub(crate) fn new(lease: Lease, finished: FinishedMatch) -> QueuedMatch {
-        let FinishedMatch { record, public, source, replay_source } = finished;
-        QueuedMatch { lease, record: RecordV1::of(&record), public, source, replay_source }
+        let FinishedMatch { record, public, source, seat_sources, replay_source } = finished;
+        QueuedMatch { lease, record: RecordV1::of(&record), public, source, seat_sources, replay_source }
     }
 
     pub(crate) fn bytes(&self) -> usize {

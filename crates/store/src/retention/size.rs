@@ -26,8 +26,16 @@ const PASS_TIMEOUT: Duration = Duration::from_secs(120);
 const STEP_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// PostgreSQL's files do not shrink when rows go, so these tables are measured by their rows.
-const MEASURED_BY_ROWS: [&str; 7] =
-    ["matches", "replay_jobs", "player_matches", "totals", "ratings", "rating_changes", "daily_scores"];
+const MEASURED_BY_ROWS: [&str; 8] = [
+    "matches",
+    "replay_jobs",
+    "player_matches",
+    "totals",
+    "ratings",
+    "rating_changes",
+    "meetings",
+    "daily_scores",
+];
 
 /// Puts the size of a row of `matches` between two parts of a query. 1,500 stands for its index entries and its rows
 /// in other tables. No replay is read to measure it.
@@ -115,7 +123,7 @@ async fn usage_if_past(reader: &mut Connection, limit: i64) -> Result<Option<Usa
     }
     let sql = with_bytes!("SELECT CAST(coalesce(sum(", "), 0) AS BIGINT) FROM matches");
     let matches = number(reader, sql, &[]).await?;
-    let sql = "SELECT (SELECT count(*) FROM totals) + (SELECT count(*) FROM ratings)
+    let sql = "SELECT (SELECT count(*) FROM totals) + (SELECT count(*) FROM ratings) + (SELECT count(*) FROM meetings)
                       + (SELECT count(*) FROM rating_changes) + (SELECT count(*) FROM daily_scores)";
     let records = number(reader, sql, &[]).await? * RECORD_BYTES;
     let whole = if reader.is_postgres() {
@@ -246,6 +254,7 @@ async fn retire_players(
                    (SELECT player, source, matches, ended_at_ms FROM totals
                     UNION ALL SELECT player, NULL, 0, 0 FROM ratings
                     UNION ALL SELECT player, NULL, 0, 0 FROM rating_changes
+                    UNION ALL SELECT player, NULL, 0, 0 FROM meetings
                     UNION ALL SELECT player, NULL, 0, 0 FROM daily_scores) AS records
                GROUP BY player HAVING $2 IS NULL OR count(*) FILTER (WHERE source = $2) > 0
                ORDER BY sum(matches), max(ended_at_ms) LIMIT $1";
@@ -256,6 +265,7 @@ async fn retire_players(
             "DELETE FROM totals WHERE player IN ({rows})",
             "DELETE FROM ratings WHERE player IN ({rows})",
             "DELETE FROM rating_changes WHERE player IN ({rows})",
+            "DELETE FROM meetings WHERE player IN ({rows})",
             "DELETE FROM daily_scores WHERE player IN ({rows})",
         ];
         delete(pools, &statements.map(|sql| Bulk::over(some).text(|player| player).sql(sql))).await?;

@@ -2,6 +2,7 @@
 
 use super::membership::Membership;
 use super::transaction::{Job, Transaction, answer_claims};
+use crate::contests::queue::void_tickets;
 use crate::database::{Connection, Database};
 use crate::error::StoreError;
 use crate::history::replays;
@@ -47,14 +48,13 @@ impl Writer {
     /// Joins the cluster, or takes over the file. Returns the rooms to restore.
     pub(crate) async fn start(&mut self) -> Result<Vec<SavedRoom>, StoreError> {
         let mut connection = self.connect().await?;
+        void_tickets(&mut connection).await?;
         let saved = if self.membership.is_some() {
             let mut first = Transaction::default();
             self.transact(&mut connection, &mut first, Job::Write(Attempt::First)).await?;
             first.adopted
         } else {
             replays::drop_claims(&mut connection).await?;
-            // The contests' clock stood still meanwhile, so these would outlive the sockets that searched.
-            connection.execute("DELETE FROM tickets", &[]).await?;
             saving::take_all(&mut connection).await?
         };
         saved.iter().for_each(|room| self.queue.lock().own(room.lease, room.journal.len() as u32));

@@ -5,8 +5,8 @@ use crate::samples::{between, changed, code, id_of, player, store_all};
 use brickpong_contest::tournament::{Format, Rules, Tournament};
 use brickpong_protocol::contest::ContestKind;
 use brickpong_store::{
-    Booking, DAY_MS, DailyBoard, Due, FinishedMatch, NamedPlayer, NewSeat, Store, StoreError,
-    TournamentSetup, now_ms,
+    Booking, DAY_MS, DailyBoard, DailyBooked, Due, FinishedMatch, NamedPlayer, NewSeat, Store, StoreError,
+    TournamentSetup, Viewer, now_ms,
 };
 
 on_both_databases!(
@@ -20,7 +20,7 @@ on_both_databases!(
     a_day_has_one_board_and_a_streak_needs_every_day,
 );
 
-fn booking(number: u64, names: &[&str]) -> Booking {
+pub(crate) fn booking(number: u64, names: &[&str]) -> Booking {
     let seats = names
         .iter()
         .map(|name| NewSeat { player: id_of(name), token: format!("token of {name}"), source: None })
@@ -36,14 +36,14 @@ fn booking(number: u64, names: &[&str]) -> Booking {
 }
 
 /// The first of `names` wins.
-fn result(number: u64, names: &[&str]) -> FinishedMatch {
+pub(crate) fn result(number: u64, names: &[&str]) -> FinishedMatch {
     let stays = names.iter().enumerate().map(|(seat, name)| player(name, seat, 9 - seat as i32));
     changed(between(&number.to_string(), now_ms() as u64 + number, stays.collect()), |finished| {
         finished.public = false
     })
 }
 
-async fn book_ranked(store: &Store, booking: Booking) -> Result<(), StoreError> {
+pub(crate) async fn book_ranked(store: &Store, booking: Booking) -> Result<(), StoreError> {
     store.tickets().lock(&[], &[]).await?.commit(vec![("classic".to_owned(), booking)]).await
 }
 
@@ -81,7 +81,10 @@ async fn a_ranked_match_is_rated_once_and_repeats_stop_paying(backend: Backend) 
         (rating.rating, rating.matches, rating.history.len()),
         (1500 + gains.iter().sum::<i32>(), 4, 6)
     );
-    assert!(play_ranked(&store, 7, ["Bo", "Ada"]).await > gains[0]);
+    for number in 7..=9 {
+        assert_eq!(play_ranked(&store, number, ["Bo", "Ada"]).await, 0);
+    }
+    assert!(play_ranked(&store, 10, ["Bo", "Ada"]).await > gains[0]);
 }
 
 async fn a_rating_has_a_rank_after_ten_matches(backend: Backend) {
@@ -89,7 +92,7 @@ async fn a_rating_has_a_rank_after_ten_matches(backend: Backend) {
     for number in 1..=10 {
         play_ranked(&store, number, [&format!("P{number}"), "Ada"]).await;
     }
-    let board = store.ladder().leaderboard("classic", 2).await.unwrap();
+    let board = store.ladder().leaderboard("classic", Viewer::default(), 2).await.unwrap();
     assert_eq!(
         Vec::from_iter(board.iter().map(|row| (&*row.name, row.rank))),
         [("Ada", Some(1)), ("P1", None)]
@@ -185,7 +188,10 @@ async fn a_result_that_comes_after_its_match_was_called_off_is_not_stored(backen
 async fn bookings_at_once_cannot_pass_the_limit_of_an_address(backend: Backend) {
     let store = backend.open().await.store;
     let boards = store.daily_boards();
-    let book = async |number| boards.book(1, booking(number, &["Ada"]), 2).await.unwrap();
+    let book = async |number| {
+        let booked = boards.book(1, booking(number, &[&format!("P{number}")]), 2).await;
+        booked.unwrap() == DailyBooked::Yes
+    };
     let booked = <[bool; 4]>::from(tokio::join!(book(1), book(2), book(3), book(4)));
     assert_eq!(booked.iter().filter(|&&is_booked| is_booked).count(), 2);
 }
@@ -199,7 +205,7 @@ async fn a_day_has_one_board_and_a_streak_needs_every_day(backend: Backend) {
         assert_eq!(board.unwrap().seed, seed);
     }
     for (number, day) in (1..).zip([0, 1, 1, 2, 5]) {
-        assert!(boards.book(first + day, booking(number, &["Ada"]), 10).await.unwrap());
+        assert_eq!(boards.book(first + day, booking(number, &["Ada"]), 10).await, Ok(DailyBooked::Yes));
         store_all(&store, [result(number, &["Ada"])]).await;
         boards.settle(&number.to_string()).await.unwrap();
     }
@@ -210,5 +216,5 @@ async fn a_day_has_one_board_and_a_streak_needs_every_day(backend: Backend) {
     }
     assert_eq!(days, ["1 1", "2 2", "3 4", "3 -", "0 -", "1 5"]);
     assert!(store.history().forget(id_of("Ada")).await.unwrap());
-    assert_eq!(boards.table(first, 10).await.unwrap().players, 0);
+    assert_eq!(boards.table(first, Viewer::default(), 10).await.unwrap().players, 0);
 }

@@ -73,5 +73,8 @@ async fn odd_text_stays_text(backend: Backend) {
     store_all(&store, [odd.clone()]).await;
     assert_eq!(store.history().match_record(text).await, Ok(Some(odd.record)));
     assert_eq!(listed(&store, in_mode(text)).await, [text]);
-    assert_eq!(store.history().best_scores(text, 1).await.unwrap()[0].name, text.replace('\0', "\u{fffd}"));
+    assert_eq!(
+        store.history().best_scores(text, Default::default(), 1).await.unwrap()[0].name,
+        text.replace('\0', "\u{fffd}")
+    );
 }

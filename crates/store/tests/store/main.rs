@@ -33,3 +33,4 @@ mod rooms;
 mod samples;
 mod set_aside;
 mod size;
+mod tables;

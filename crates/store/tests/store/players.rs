@@ -61,7 +61,11 @@ async fn a_name_that_was_used_only_in_private_is_not_public(backend: Backend) {
     assert_eq!(profile(&store, "Ada", Audience::Owner).await.name.as_deref(), Some("Ada"));
     assert_eq!(profile(&store, "Ada", Audience::Public).await.name, None);
 
-    let rated = format!("INSERT INTO ratings VALUES ('{}', 'duel', 'Countess', 0, 0, 1, TRUE)", id_of("Ada"));
+    let columns = "player, mode, name, rating, uncertainty, matches, provisional";
+    let rated = format!(
+        "INSERT INTO ratings ({columns}) VALUES ('{}', 'duel', 'Countess', 0, 0, 1, TRUE)",
+        id_of("Ada")
+    );
     backend.execute(&rated).await;
     assert_eq!(profile(&store, "Ada", Audience::Public).await.name.as_deref(), Some("Countess"));
 }
@@ -142,9 +146,9 @@ async fn the_table_has_one_row_to_a_player_and_says_against_whom(backend: Backen
     store_all(&store, [by_cy("equal", 5, 25)]).await;
     assert_eq!(best(&store).await[..4], ["Cy 25", "Bo 20", "Ada 10", "Di 0"]);
 
-    let first = store.history().best_scores("classic", 1).await.unwrap().remove(0);
+    let first = store.history().best_scores("classic", Default::default(), 1).await.unwrap().remove(0);
     let against: Vec<_> = first.against.iter().map(|opponent| (&*opponent.name, opponent.bot)).collect();
     assert_eq!((&*first.id, first.player), ("best", Some(id_of("Cy"))));
     assert_eq!(against, [("Di", None), ("Bot", Some(Strength::Hard))]);
-    assert_eq!(store.history().best_scores("arena", 3).await, Ok(Vec::new()));
+    assert_eq!(store.history().best_scores("arena", Default::default(), 3).await, Ok(Vec::new()));
 }

@@ -3,7 +3,7 @@
 use crate::backend::flushed;
 use brickpong_protocol::api::{MatchRecord, RoomListing};
 use brickpong_protocol::{GameOver, Participant, Phase, PlayerId, PlayerKey, RoomCode, Seat, Strength};
-use brickpong_store::{Checkpoint, FinishedMatch, Lease, MatchFilter, Replay, ReplayJob, Store};
+use brickpong_store::{Checkpoint, FinishedMatch, Lease, MatchFilter, Replay, ReplayJob, Store, Viewer};
 use serde_json::json;
 
 pub(crate) fn code(number: u64) -> RoomCode {
@@ -99,7 +99,13 @@ pub(crate) fn between(id: &str, ended_at_ms: u64, stays: Vec<Participant>) -> Fi
         contest: None,
         tournament: None,
     };
-    FinishedMatch { record, public: true, source: None, replay_source: format!("source of {id}").into() }
+    FinishedMatch {
+        record,
+        public: true,
+        source: None,
+        seat_sources: [None; 4],
+        replay_source: format!("source of {id}").into(),
+    }
 }
 
 /// Stores them through a room of their own, and waits until retention has run.
@@ -127,7 +133,7 @@ pub(crate) async fn listed(store: &Store, filter: MatchFilter<'_>) -> Vec<String
 
 /// The names and scores of the table of `classic`.
 pub(crate) async fn best(store: &Store) -> Vec<String> {
-    let best = store.history().best_scores("classic", 100).await.unwrap();
+    let best = store.history().best_scores("classic", Viewer::default(), 100).await.unwrap();
     best.iter().map(|best| format!("{} {}", best.name, best.score)).collect()
 }
 

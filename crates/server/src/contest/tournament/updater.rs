@@ -51,7 +51,7 @@ impl TournamentUpdater {
         let mode = self.factory.stored_mode(&setup.mode_contents)?;
         let (source, cost) = (setup.source.map(Source::widest), room_cost(&mode));
         let no_show = Duration::from_secs(setup.no_show_seconds.into());
-        let terms = MatchTerms { contest: ContestKind::Tournament, mode, no_show, seed: None };
+        let terms = MatchTerms { contest: ContestKind::Tournament, mode, no_show, board_seed: None };
         let mut booked = Vec::new();
         state.book(|players| {
             let players = players.iter().map(|&index| &entrants[index]);

@@ -1,6 +1,7 @@
-//! Players, matches and scores, private ones too.
+//! Players, ratings, matches and scores, private ones too.
 
 use super::requests::{Acting, Answer, ListQuery, Named};
+use crate::http::bearer::Looking;
 use crate::http::failure::Failure;
 use crate::modes::Modes;
 use axum::extract::State;
@@ -8,18 +9,21 @@ use axum::routing::{delete, get};
 use axum::{Json, Router};
 use brickpong_protocol::admin::{Action, AuditEntry, FoundPlayers, ScoreTable};
 use brickpong_protocol::api::{MatchPage, MatchRecord, Profile};
+use brickpong_protocol::contest::PlayerRatings;
 use brickpong_protocol::{ErrorCode, PlayerId, Seat};
 use brickpong_sim::Mode;
-use brickpong_store::{Audience, History, MatchFilter};
+use brickpong_store::{Audience, History, Ladder, MatchFilter, Viewer};
 use std::sync::Arc;
 use tokio::sync::Mutex;
 
-pub(super) fn routes(history: History, modes: Modes) -> Router {
+pub(super) fn routes(history: History, ladder: Ladder, modes: Modes) -> Router {
     Router::new()
         .route("/scores", get(scores).with_state((history.clone(), modes)))
         .route("/scores/{id}/{seat}", delete(remove_score))
         .route("/players", get(players).with_state((history.clone(), Arc::default())))
         .route("/players/{id}", get(profile))
+        .route("/players/{id}/ratings", get(ratings).with_state(ladder.clone()))
+        .route("/players/{id}/ratings/{mode}", delete(reset_rating).with_state(ladder))
         .route("/matches", get(matches))
         .route("/matches/{id}", get(one_match).delete(remove_match))
         .with_state(history)
@@ -36,6 +40,21 @@ async fn players(
 
 async fn profile(State(history): State<History>, Named(player): Named<PlayerId>) -> Answer<Profile> {
     Ok(Json(history.profile(player, Audience::Owner).await?))
+}
+
+async fn ratings(State(ladder): State<Ladder>, Named(player): Named<PlayerId>) -> Answer<PlayerRatings> {
+    Ok(Json(PlayerRatings { ratings: ladder.ratings_of(player).await? }))
+}
+
+async fn reset_rating(
+    State(ladder): State<Ladder>,
+    Named((player, mode)): Named<(PlayerId, String)>,
+    Acting(act, _): Acting,
+) -> Answer<AuditEntry> {
+    let no_rating = || Failure::new(ErrorCode::NotFound, "That player has no rating in that mode.");
+    let refunded = ladder.reset(player, &mode).await?.ok_or_else(no_rating)?;
+    let target = format!("{player} in {mode}; opponents refunded: {refunded}");
+    Ok(Json(act.log(Action::ResetRating, target).await?))
 }
 
 async fn matches(State(history): State<History>, query: ListQuery) -> Answer<MatchPage> {
@@ -58,10 +77,15 @@ async fn remove_match(
     Ok(Json(act.log(Action::RemoveMatch, id).await?))
 }
 
-async fn scores(State((history, modes)): State<(History, Modes)>, query: ListQuery) -> Answer<ScoreTable> {
+async fn scores(
+    State((history, modes)): State<(History, Modes)>,
+    Looking(operator): Looking,
+    query: ListQuery,
+) -> Answer<ScoreTable> {
+    let viewer = Viewer { player: None, ..operator };
     let mode = query.mode().unwrap_or(Mode::DEFAULT).to_owned();
     let modes = modes.listings().into_iter().map(|listing| listing.name).collect();
-    Ok(Json(ScoreTable { scores: history.seat_scores(&mode, query.limit()).await?, mode, modes }))
+    Ok(Json(ScoreTable { scores: history.seat_scores(&mode, viewer, query.limit()).await?, mode, modes }))
 }
 
 async fn remove_score(

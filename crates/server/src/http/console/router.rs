@@ -44,7 +44,7 @@ impl ConsoleRoutes {
             ))
             .merge(rooms::routes(self.rooms))
             .merge(sanctions::routes(self.sanctions))
-            .merge(records::routes(history, self.modes))
+            .merge(records::routes(history, self.store.ladder(), self.modes))
             .merge(tournaments::routes(self.store.tournaments()))
             .merge(reports::routes(ledger.clone()))
             .route("/notices", moderation::notices(self.moderation))

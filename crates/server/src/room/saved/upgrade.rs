@@ -117,6 +117,7 @@ fn booking_from_v2(old: v2::Booking) -> RoomBooking {
         token: TokenHash(token),
     };
     RoomBooking {
+        board_seed: None,
         contest: match old.contest {
             v2::Contest::Tournament => ContestKind::Tournament,
             v2::Contest::Ranked => ContestKind::Ranked,

@@ -115,13 +115,13 @@ impl Seating {
     }
 
     /// Who should play this seat of a match, and under what name. A `minder` steers for whoever is not there.
-    pub(crate) fn controller(&self, seat: Seat, minder: Strength) -> Option<(Controller, &str)> {
+    pub(crate) fn controller(&self, seat: Seat, minder: Option<Strength>) -> Option<(Controller, &str)> {
         let Some(person) = self.in_seat(seat).filter(|person| person.has_arrived()) else {
             let (strength, name) = self.bots.at(seat).filter(|_| self.is_in_play(seat))?;
             return Some((Controller::Bot(strength), name));
         };
         let Identity { id, player, .. } = person.identity;
-        let minder = person.needs_minding().then_some(minder);
+        let minder = minder.filter(|_| person.needs_minding());
         Some((Controller::Person { id, player, minder }, &person.identity.name))
     }
 

@@ -1,6 +1,7 @@
 //! Rooms that are booked for one match.
 
 use super::*;
+use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{GameOver, RoomCode};
 use std::sync::Arc;
 
@@ -35,6 +36,34 @@ fn forfeited(rig: &mut Rig) -> Vec<String> {
         Vec::from_iter(people.map(|stay| format!("{}{}", stay.name, if stay.left { " left" } else { "" })));
     names.sort();
     names
+}
+
+/// An attempt at the daily board by someone who is away from the start. Its room has been stored and restored.
+fn daily_attempt(board_seed: u64, seed: u64) -> (brickpong_sim::Grid, brickpong_driver::RecordedMatch) {
+    let mut setup = booked_setup(SPRINT, 1);
+    let booking = Arc::get_mut(setup.booking.as_mut().unwrap()).unwrap();
+    (booking.contest, booking.board_seed) = (ContestKind::Daily, Some(board_seed));
+    (setup.seed, setup.fills_with_bots) = (seed, false);
+    let mut rig = Rig::new(RoomKind::Created, SPRINT);
+    rig.room = Room::new(RoomCode::from_entropy(0), setup, Arc::default(), rig.now);
+    rig.restart();
+    rig.sit_again(0, 0).unwrap();
+    play(&mut rig, &[0]);
+    let bricks = rig.room.current_match().unwrap().world().grid().clone();
+    rig.say(0, ClientMessage::Away { away: true });
+    (bricks, rig.finish())
+}
+
+#[test]
+fn daily_attempts_share_their_bricks_but_not_their_luck_and_no_bot_steers() {
+    let [one, again, other_luck, other_day] =
+        [(1, 1), (1, 1), (1, 2), (2, 1)].map(|(board_seed, seed)| daily_attempt(board_seed, seed));
+    assert!(one.0 == other_luck.0 && one.0 != other_day.0);
+    assert!(one.1.hash == again.1.hash && one.1.hash != other_luck.1.hash);
+    assert_eq!(
+        Vec::from_iter(one.1.result.participants.iter().map(|stay| (stay.to, stay.minded))),
+        [(240, 0)]
+    );
 }
 
 #[test]
