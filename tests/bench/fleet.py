@@ -98,18 +98,15 @@ class Node(rig.Server):
         (folder / "modes/short.toml").write_text(SHORT_MODE_FILE)
         (folder / "modes/brief.toml").write_text(BRIEF_MODE_FILE)
         self.stack, self.log, self.admin_token = stack, folder / "log", admin_token
-        # These two may be changed for the next start.
-        self.binary, self.flags = binary, list(flags)
-        self.settings = ["--listen", f"127.0.0.1:{self.port}", "--database", database]
-        self.settings += ["--modes", folder / "modes", "--log-format", "json"]
+        self.command = [*rig.ON_SERVER_CORE, binary, "serve", "--listen", f"127.0.0.1:{self.port}"]
+        self.command += ["--database", database, "--modes", folder / "modes", "--log-format", "json", *flags]
         self.start()
 
     def start(self) -> None:
         env = {name: value for name, value in os.environ.items() if not name.startswith("BRICKPONG_")}
         env["BRICKPONG_ADMIN_TOKEN"] = self.admin_token
         with self.log.open("a") as log:
-            command = [*rig.ON_SERVER_CORE, self.binary, "serve", *self.settings, *self.flags]
-            started = rig.running(command, env=env, stdout=subprocess.PIPE, stderr=log)
+            started = rig.running(self.command, env=env, stdout=subprocess.PIPE, stderr=log)
             self.process = self.stack.enter_context(started)
         self.pid = self.process.pid
         if not self.process.stdout.readline():

@@ -108,7 +108,8 @@ pub(crate) struct Limits {
 
     /// Open rooms. One of a player's mode may count as several
     ///
-    /// A tournament that has started opens its rooms even so. Past it: `too_many_rooms`.
+    /// Past it: `too_many_rooms`. Tournaments, ranked and daily matches still get their rooms, up to half
+    /// of this for one address.
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     pub(crate) max_rooms: u32,
 

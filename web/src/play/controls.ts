@@ -152,8 +152,8 @@ export class Controls {
     }
   }
 
-  #release(released: (code: string) => boolean) {
-    if (this.#held.some(released)) this.#hold(this.#held.filter((code) => !released(code)));
+  #release(isUp: (code: string) => boolean) {
+    if (this.#held.some(isUp)) this.#hold(this.#held.filter((code) => !isUp(code)));
   }
 
   #hold(codes: string[]) {

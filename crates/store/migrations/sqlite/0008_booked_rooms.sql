@@ -1,11 +1,13 @@
 -- The clock of breaks, holds, tickets and entry. It counts only time in which a server runs, and starts at the wall
--- clock's time, in which the earlier of those are stored. A booking's `expires_at_ms` is no longer read.
+-- clock's time, in which the earlier of those are stored.
 CREATE TABLE contest_clock (ms INTEGER NOT NULL);
 INSERT INTO contest_clock VALUES (unixepoch() * 1000);
 -- When each was added, on that clock.
 ALTER TABLE tournaments ADD COLUMN opened_ms INTEGER;
 ALTER TABLE daily_boards ADD COLUMN opened_ms INTEGER;
 ALTER TABLE rating_changes ADD COLUMN counted_ms INTEGER;
+
+ALTER TABLE bookings DROP COLUMN expires_at_ms;
 
 -- For a booked room: a 16-bit hash of the address that it counts against, and how many rooms it counts as.
 ALTER TABLE rooms ADD COLUMN source INTEGER;

@@ -226,8 +226,7 @@ async fn add(connection: &mut Connection, booked: &[(Subject<'_>, Booking)]) -> 
         .text(|(_, booking)| booking.room.as_str())
         .text(|((contest, _), _)| contest)
         .text(|((_, subject), _)| subject)
-        .int(|_| i64::MAX)
-        .sql("INSERT INTO bookings (match_id, room, contest, subject, expires_at_ms) {rows}");
+        .sql("INSERT INTO bookings (match_id, room, contest, subject) {rows}");
     let seats = booked.iter().flat_map(|(_, booking)| {
         booking.seats.iter().map(|seat| (&booking.match_id, seat.player.to_string(), seat))
     });

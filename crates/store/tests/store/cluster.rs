@@ -198,27 +198,14 @@ async fn a_node_that_is_cut_off_hands_its_writes_and_rooms_over_through_another(
 }
 
 #[tokio::test]
-async fn a_node_of_link_version_1_adopts_only_the_rooms_that_it_can_read() {
+async fn a_node_that_was_running_before_the_upgrade_keeps_its_lease_and_is_no_peer() {
     let postgres = Postgres::shared();
     let store = node(&postgres, "a:1").await.store;
-    for (number, (setup, state)) in (1..).zip([(2, "\x02"), (2, "\x03"), (3, "")]) {
-        let lease = store.open_room(code(number), vec![setup], None).await.unwrap();
-        store.checkpoint(lease, checkpoint(state, 0, ""));
-    }
-    store.release().await.unwrap();
     let joins = "INSERT INTO nodes (id, address, draining, rooms, seen, steady_since, has_link)
                  VALUES (1, 'old:1', FALSE, 0, now(), now(), TRUE)";
-    postgres.execute(&format!("{joins}; UPDATE rooms SET owner = 1, epoch = epoch + 1")).await;
-    let count =
-        async |rooms: &str| postgres.number(&format!("SELECT count(*) FROM rooms WHERE {rooms}")).await;
-    assert_eq!(
-        (count("owner = 1").await, count(&format!("owner = 1 AND code = '{}'", code(1))).await),
-        (1, 1)
-    );
-
-    let heir = node(&postgres, "b:1").await;
-    until("a new node has the others", async || count("owner <> 1").await == 2).await;
-    assert!(heir.store.cluster().unwrap().peers().is_empty());
+    postgres.execute(joins).await;
+    let _peer = node(&postgres, "b:1").await;
+    until("it has one peer", async || store.cluster().unwrap().peers() == ["b:1"]).await;
 }
 
 /// Moving every heartbeat one way is the same as stepping the database's clock the other.
