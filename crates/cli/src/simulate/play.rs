@@ -1,15 +1,15 @@
-//! One match, with every invariant checked on every tick.
+//! One match, with every invariant checked on every tick, and what `--json` prints of it.
 
 use super::lineup::{Lineup, Who};
 use super::programs::{BROADCAST_HZ, Programs, name, person_id};
-use super::report::{FailedMatch, MatchReport};
 use anyhow::Context;
 use brickpong_driver::{Controller, Match};
 use brickpong_protocol::Batch;
 use brickpong_sim::{
-    Ability, CellKind, CellRole, Checker, EndCause, Event, Grid, Mode, PersonModel, Seat, Setup, Tick,
-    Violation, World,
+    Ability, CellKind, CellRole, Checker, EndCause, Event, Grid, Mode, PersonModel, SEATS, Seat, Setup,
+    Stats, Tick, Violation, World,
 };
+use serde::Serialize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -117,4 +117,30 @@ fn changes_bricks(event: &Event) -> bool {
 fn bricks(grid: &Grid, kinds: &[CellKind]) -> usize {
     let cells = grid.life.iter().zip(&grid.kind);
     cells.filter(|&(&life, &kind)| life > 0 && kinds[usize::from(kind)].role == CellRole::Brick).count()
+}
+
+/// A match that was played to its end.
+#[derive(Serialize)]
+pub(super) struct MatchReport {
+    pub seed: u64,
+    pub seconds: f64,
+    pub reason: String,
+    pub cause: EndCause,
+    pub scores: [i32; SEATS],
+    pub winners: Vec<Seat>,
+    pub won: Option<bool>,
+    /// By seat, as `--seat` takes them.
+    pub players: [Option<String>; SEATS],
+    pub stats: [Option<Stats>; SEATS],
+    /// The share of the match that its last five bricks took, if the board was cleared.
+    pub last_five_share: Option<f64>,
+    /// Of the final state. In hexadecimal, because 64 bits do not fit a JSON reader's numbers.
+    pub hash: String,
+}
+
+/// A match that broke an invariant.
+#[derive(Serialize)]
+pub(super) struct FailedMatch {
+    pub seed: u64,
+    pub cause: String,
 }

@@ -18,13 +18,17 @@ pub(super) enum Command {
     Join { seat: u8, bot: Option<Strength> },
     Leave { seat: u8 },
     Mind { seat: u8, bot: Option<Strength> },
-    Steer { seat: u8, steering: Steering },
+    Steer { seat: u8, steering: StoredSteering },
     Act { seat: u8 },
     Forfeit,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Steering {
+pub(super) struct StoredSteering(#[serde(with = "Steering")] live::Steering);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "live::Steering")]
+enum Steering {
     Stop,
     Lower,
     Raise,
@@ -73,7 +77,7 @@ impl Command {
                 Command::Mind { seat: number(seat), bot: bot.map(Into::into) }
             }
             live::Command::Steer { seat, steering } => {
-                Command::Steer { seat: number(seat), steering: steering.into() }
+                Command::Steer { seat: number(seat), steering: StoredSteering(steering) }
             }
             live::Command::Act { seat } => Command::Act { seat: number(seat) },
             live::Command::Forfeit => Command::Forfeit,
@@ -87,33 +91,11 @@ impl Command {
             Command::Leave { seat } => live::Command::Leave { seat: at(seat)? },
             Command::Mind { seat, bot } => live::Command::Mind { seat: at(seat)?, bot: bot.map(Into::into) },
             Command::Steer { seat, steering } => {
-                live::Command::Steer { seat: at(seat)?, steering: steering.into() }
+                live::Command::Steer { seat: at(seat)?, steering: steering.0 }
             }
             Command::Act { seat } => live::Command::Act { seat: at(seat)? },
             Command::Forfeit => live::Command::Forfeit,
         })
-    }
-}
-
-impl From<live::Steering> for Steering {
-    fn from(steering: live::Steering) -> Steering {
-        match steering {
-            live::Steering::Stop => Steering::Stop,
-            live::Steering::Lower => Steering::Lower,
-            live::Steering::Raise => Steering::Raise,
-            live::Steering::Target(position) => Steering::Target(position),
-        }
-    }
-}
-
-impl From<Steering> for live::Steering {
-    fn from(steering: Steering) -> live::Steering {
-        match steering {
-            Steering::Stop => live::Steering::Stop,
-            Steering::Lower => live::Steering::Lower,
-            Steering::Raise => live::Steering::Raise,
-            Steering::Target(position) => live::Steering::Target(position),
-        }
     }
 }
 

@@ -6,6 +6,7 @@ use brickpong_protocol::{ErrorCode, Refusal};
 use ipnet::IpNet;
 use parking_lot::Mutex;
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Instant;
 
 /// A token bucket for each network, in any unit: requests, guesses, KiB or time. A local client is never refused.
@@ -74,6 +75,32 @@ impl Buckets {
         for (network, allowance) in address.networks() {
             let bucket = self.by_network.entry(network).or_insert(TokenBucket::full(now));
             bucket.borrow(rate.times(allowance), units, now);
+        }
+    }
+}
+
+/// Counts each address's wrong guesses of room codes and tokens. Clones share the counts.
+#[derive(Clone)]
+pub(crate) struct GuessLimiter(Arc<Budget>);
+
+impl GuessLimiter {
+    pub(crate) fn new(wrong_per_minute: u32) -> GuessLimiter {
+        let cause = "Too many wrong room codes have come from your address. Wait a moment.";
+        GuessLimiter(Arc::new(Budget::new(Rate::per_minute(wrong_per_minute), cause)))
+    }
+
+    /// Refuses an address that has used its wrong guesses up, whether or not this one is right.
+    pub(crate) fn allow(&self, address: Address, now: Instant) -> Result<(), Refusal> {
+        self.0.check(address, now)
+    }
+
+    /// Counts a refusal that tells whether a room or a tournament exists. Past the limit, gives one that does not tell.
+    pub(crate) fn count(&self, address: Address, refusal: Refusal, now: Instant) -> Refusal {
+        match refusal.code {
+            ErrorCode::RoomNotFound | ErrorCode::NotFound | ErrorCode::BadToken => {
+                self.0.allow(address, now).err().unwrap_or(refusal)
+            }
+            _ => refusal,
         }
     }
 }

@@ -3,25 +3,19 @@
 mod address;
 mod answer_budget;
 mod budget;
-mod guesses;
-mod lateness;
 mod moderation;
 mod new_rooms;
 mod origin;
 mod proxies;
 mod quota;
-mod rulings;
 mod traffic;
 
 pub(crate) use address::{Address, Network};
 pub(crate) use answer_budget::AnswerBudget;
-pub(crate) use budget::Budget;
-pub(crate) use guesses::GuessLimiter;
-pub(crate) use lateness::TickLateness;
-pub(crate) use moderation::Moderation;
-pub(crate) use new_rooms::NewRoomLimiter;
+pub(crate) use budget::{Budget, GuessLimiter};
+pub(crate) use moderation::{Expiry, Moderation, Rulings, Term, Visitor, by_operator};
+pub(crate) use new_rooms::{NewRoomLimiter, TickLateness};
 pub(crate) use origin::{AllowedOrigin, OriginPolicy};
 pub(crate) use proxies::{Proxies, Trail};
 pub(crate) use quota::{Permit, Quota};
-pub(crate) use rulings::{Expiry, Rulings, Term, Visitor, by_operator};
 pub(crate) use traffic::{Meter, Traffic};

@@ -2,7 +2,6 @@
 //!
 //! Which node owns a room is the store's business. `docs/scaling.md` describes the whole.
 
-mod arrival_rate;
 mod cut_off;
 mod host;
 mod links;

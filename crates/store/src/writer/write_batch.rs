@@ -1,7 +1,6 @@
 //! Writes one batch as one transaction.
 
-use super::membership::Membership;
-use super::transaction::{Job, Transaction, answer_claims};
+use super::transaction::{Job, Membership, Transaction, answer_claims};
 use crate::contests::queue::void_tickets;
 use crate::database::{Connection, Database};
 use crate::error::StoreError;
