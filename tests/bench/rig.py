@@ -156,6 +156,12 @@ class Tester:
             print(failure, file=sys.stderr)
         return report
 
+    def passed(self) -> dict:
+        """The report, for a benchmark of cost."""
+        if (report := self.report())["verdict"] != "passed":
+            raise SystemExit("the run did not pass, so its cost means nothing")
+        return report
+
 
 @contextmanager
 def tester(binary: str, server: Server, *options: object) -> Iterator[Tester]:

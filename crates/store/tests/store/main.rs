@@ -16,9 +16,8 @@ macro_rules! on_both_databases {
 
 mod backend;
 mod cluster;
+mod connecting;
 mod contests;
-mod distance;
-mod failover;
 mod faults;
 mod forgetting;
 mod history;
@@ -26,11 +25,9 @@ mod migration;
 mod opening;
 mod players;
 mod postgres;
-mod postgres_urls;
 mod proxy;
 mod retention;
 mod rooms;
 mod samples;
-mod set_aside;
 mod size;
 mod tables;

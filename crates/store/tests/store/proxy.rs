@@ -41,6 +41,7 @@ impl Proxy {
         self.is_silent.send_replace(true);
     }
 
+    #[allow(dead_code, reason = "the product's tests share this file")]
     pub(crate) fn resume(&self) {
         self.is_silent.send_replace(false);
     }

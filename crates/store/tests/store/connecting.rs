@@ -1,11 +1,15 @@
-//! The URLs that operators paste: each works, or is refused at the start with its cause.
+//! Reaching PostgreSQL: by the URLs that operators paste, from far away, and when the primary moves.
 
-use crate::backend::Opened;
-use crate::postgres::Postgres;
-use crate::samples::{best, between, guest, store_all};
+use crate::backend::{Opened, failing, flushed, until};
+use crate::postgres::{Postgres, free_port};
+use crate::proxy::Proxy;
+use crate::samples::{best, between, checkpoint, finished, guest, player, room, store_all};
+use brickpong_store::FinishedMatch;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
+use tokio::task::JoinSet;
 
 async fn outcome(url: &str) -> Result<(), String> {
     let store = Opened::at(url, "node:1", 10).await.map_err(|refusal| refusal.to_string())?.store;
@@ -82,15 +86,8 @@ fn certificate(folder: &Path, name: &str) -> String {
         "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN={name} -keyout {name}.key \
          -out {name}.crt -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
     );
-    assert!(
-        Command::new("openssl")
-            .args(request.split(' '))
-            .current_dir(folder)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    let made = Command::new("openssl").args(request.split(' ')).current_dir(folder).output().unwrap();
+    assert!(made.status.success(), "{made:?}");
     folder.join(format!("{name}.crt")).display().to_string()
 }
 
@@ -133,4 +130,78 @@ async fn each_sslmode_is_at_least_as_strict_as_postgresqls_manual_says() {
     ] {
         assert_refused(&format!("{url}?{query}"), cause).await;
     }
+}
+
+#[tokio::test]
+async fn of_several_hosts_a_node_uses_the_one_that_takes_writes_and_follows_it() {
+    let old = Postgres::start();
+    let new = old.standby();
+    let hosts = [free_port(), new.port, old.port].map(|port| format!("127.0.0.1:{port}")).join(",");
+    let url = format!("postgres://brickpong@{hosts}/postgres?target_session_attrs=read-write");
+    let store = Opened::at(&url, "node:1", 10).await.unwrap().store;
+    let lease = room(&store, 1).await;
+    old.hand_over_to(&new);
+    store.finish_match(lease, finished("a", 1));
+    flushed(&store).await;
+    assert_eq!(new.number("SELECT count(*) FROM matches").await, 1);
+    until("reads follow", async || store.history().match_record("a").await.is_ok_and(|a| a.is_some())).await;
+}
+
+#[tokio::test]
+async fn a_connection_that_turns_read_only_is_dropped() {
+    let postgres = Postgres::start();
+    let store = Opened::at(&postgres.url(), "node:1", 10).await.unwrap().store;
+    room(&store, 1).await;
+    let sessions = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'brickpong'";
+    let newest = postgres.number("SELECT (extract(epoch FROM now()) * 1000)::bigint").await;
+    postgres.execute("ALTER SYSTEM SET default_transaction_read_only = on").await;
+    postgres.execute("SELECT pg_reload_conf()").await;
+    failing(&store).await;
+    assert!(
+        store.history().match_record("a").await.is_err_and(|cause| cause.to_string().contains("read-only"))
+    );
+    let earlier = format!("{sessions} AND backend_start < to_timestamp({newest} / 1000.0)");
+    until("they are all closed", async || postgres.number(&earlier).await == 0).await;
+}
+
+/// A pooler may drop start-up options, reset a session, or give each transaction another.
+#[tokio::test]
+async fn every_transaction_has_its_timeouts_whatever_became_of_the_session() {
+    let postgres = Postgres::start();
+    let store = Opened::at(&postgres.url(), "node:1", 10).await.unwrap().store;
+    let sql = "CREATE TABLE seen (timeouts TEXT);
+               CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                   INSERT INTO seen VALUES
+                       (current_setting('statement_timeout') || current_setting('idle_in_transaction_session_timeout'));
+                   SET statement_timeout = 0;
+                   SET idle_in_transaction_session_timeout = 0;
+                   RETURN NULL;
+               END $$;
+               CREATE TRIGGER note AFTER INSERT ON rooms EXECUTE FUNCTION note()";
+    postgres.execute(sql).await;
+    for number in 1..=3 {
+        room(&store, number).await;
+    }
+    assert_eq!(postgres.number("SELECT count(*) FROM seen WHERE timeouts = '4s3s'").await, 3);
+}
+
+#[tokio::test]
+async fn matches_that_end_together_are_stored_in_a_few_transactions_that_never_fail() {
+    let postgres = Postgres::shared();
+    let proxy = Proxy::to(&postgres, Duration::from_millis(35)).await;
+    let store = Opened::at(&proxy.url(), "far:1", 1000).await.unwrap().store;
+    let mut opening = JoinSet::new();
+    for number in 0..300 {
+        let store = store.clone();
+        opening.spawn(async move { room(&store, number).await });
+    }
+    for (number, lease) in opening.join_all().await.into_iter().enumerate() {
+        let finished = between(&number.to_string(), 1, vec![player(&format!("P{number}"), 0, 5)]);
+        store.finish_match(lease, FinishedMatch { replay_source: vec![7; 20_000], ..finished });
+        store.checkpoint(lease, checkpoint("results", 0, ""));
+    }
+    flushed(&store).await;
+    assert_eq!(postgres.number("SELECT count(*) FROM matches JOIN scores ON id = match_id").await, 300);
+    assert_eq!(postgres.number("SELECT count(DISTINCT xmin::text) FROM matches").await, 2);
+    assert_eq!(store.health().write_failures, 0);
 }
