@@ -1,7 +1,7 @@
 //! Batches and inputs as datagrams, through a relay on loopback that loses them.
 
 use crate::support::continuity::{assert_kept, come_back, last_tick};
-use crate::support::{Expect, Server, eventually, patiently, start_match};
+use crate::support::{Expect, Server, patiently, start_match, until};
 use brickpong_client::Client;
 use brickpong_protocol::{
     ClientMessage, ErrorCode, Event, Format, Input, Join, RoomCode, ServerMessage, Steering, Tick,
@@ -150,13 +150,11 @@ async fn an_address_that_gets_no_answers_is_sent_less_than_it_sent_and_its_playe
 async fn a_server_whose_udp_port_is_taken_serves_and_offers_datagrams_once_it_is_free() {
     let mut first = Server::start(&["--no-datagrams"]);
     let taken = UdpSocket::bind(first.address).await.expect("it has left the port alone");
-    first.signal("TERM");
-    first.exited().await;
+    first.stop().await;
     let server = Server::start(&["--listen", &first.address.to_string()]);
     let mut player = start_alone(&server, "classic").await;
     steer_once(&mut player).await;
-    eventually("it says why", async || server.log().contains("the UDP port cannot be had").then_some(()))
-        .await;
+    until("it says why", async || server.log().contains("the UDP port cannot be had")).await;
     drop(taken);
     play_until_on_datagrams(&mut player, true).await;
 }
@@ -202,8 +200,7 @@ async fn the_limits_on_messages_hold_for_those_in_packets() {
 #[tokio::test]
 async fn an_input_that_is_repeated_on_the_websocket_counts_once() {
     let server = Server::start(&[]);
-    let (_, mut players) = server.room_with("classic", ["Ada"]).await;
-    start_match(&mut players).await;
+    let (_, mut players) = server.match_with("classic", ["Ada"]).await;
     let [ada] = &mut players;
     let (late, unstamped) =
         (Input::new(1, Steering::Raise, Some(Tick(0))), Input::new(0, Steering::Stop, None));

@@ -96,8 +96,7 @@ async fn an_evening_outlasts_a_restart() {
     let database = format!("sqlite:{}", folder.path().join("evening.db").display());
     let mut first = Server::start(&["--database", &database]);
     let evening = Evening::begin(&first.endpoint).await;
-    first.signal("TERM");
-    assert!(first.exited().await.success());
+    first.stop().await;
     let second = Server::start(&["--database", &database]);
     evening.go_on(&second.endpoint).await;
 }

@@ -3,7 +3,7 @@
 use crate::contests::organiser::Organiser;
 use crate::contests::player::Player;
 use crate::shared_modes::share;
-use crate::support::{Expect, RawConnection, Server, eventually, join, start_match};
+use crate::support::{Expect, RawConnection, Server, join, start_match, until};
 use brickpong_client::Response;
 use brickpong_protocol::api::CreatedRoom;
 use futures_util::future::join_all;
@@ -135,12 +135,10 @@ async fn a_room_needs_no_body_and_a_seed_fixes_its_board() {
 #[tokio::test]
 async fn metrics_follow_a_match() {
     let server = Server::start(&[]);
-    let (_, mut players) = server.room_with("sprint", ["Ada", "Bo"]).await;
-    start_match(&mut players).await;
+    let (_, mut players) = server.match_with("sprint", ["Ada", "Bo"]).await;
     players[0].game_over().await;
     assert_eq!([server.metric("rooms").await, server.metric("players").await], [1.0, 2.0]);
-    eventually("every tick is counted", async || (server.metric("ticks_total").await >= 240.0).then_some(()))
-        .await;
+    until("every tick is counted", async || server.metric("ticks_total").await >= 240.0).await;
     for name in ["sent_bytes_total", "tick_duration_seconds_sum", "tick_lateness_seconds_sum", "store_up"] {
         assert!(server.metric(name).await > 0.0, "{name}");
     }

@@ -1,6 +1,6 @@
 //! https with a certificate from files. `tests/browser/acme.slow.mjs` has one from an authority.
 
-use crate::support::{RawConnection, Server, brickpong, eventually, patiently};
+use crate::support::{RawConnection, Server, brickpong, eventually, patiently, until};
 use futures_util::{SinkExt, StreamExt};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -95,7 +95,7 @@ async fn changed_files_hold_for_new_clients_and_a_bad_change_for_nobody() {
 
     std::fs::write(files.path("key.pem"), rcgen::KeyPair::generate().unwrap().serialize_pem()).unwrap();
     let cause = "the key does not belong to the first certificate";
-    eventually("the log says why", async || server.log().contains(cause).then_some(())).await;
+    until("the log says why", async || server.log().contains(cause)).await;
     playing(&server, &new).await;
     still_plays(&mut player).await;
 }
@@ -134,10 +134,7 @@ async fn a_client_that_stalls_reads_whole_records_when_it_goes_on() {
         .await
         .unwrap();
     socket.send(Message::text(r#"{"type":"ready"}"#)).await.unwrap();
-    eventually("it has missed batches", async || {
-        (metric(&server, "skipped_batches_total").await > 0).then_some(())
-    })
-    .await;
+    until("it has missed batches", async || metric(&server, "skipped_batches_total").await > 0).await;
     still_plays(&mut socket).await;
 }
 

@@ -1,6 +1,8 @@
 //! Each limit: the refusal names its cause, and harms nobody else.
 
-use crate::support::{Expect, Server, eventually, join, new_room, patiently, refusal, spectate, start_match};
+use crate::support::{
+    Expect, Server, eventually, join, new_room, patiently, refusal, spectate, start_match, until,
+};
 use brickpong_protocol::{ClientMessage, ErrorCode, Join, ServerMessage, Steering};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -165,8 +167,7 @@ async fn a_room_takes_its_limit_of_spectators() {
 #[tokio::test]
 async fn a_server_whose_ticks_run_late_opens_no_room_until_they_do_not() {
     let server = Server::start(&["--max-tick-lateness", "1us"]);
-    let (code, mut players) = server.room_with("classic", ["Ada"]).await;
-    start_match(&mut players).await;
+    let (code, mut players) = server.match_with("classic", ["Ada"]).await;
     let room = new_room("classic", false);
     let turned_away =
         eventually("it is overloaded", async || server.endpoint.create_room(&room).await.err()).await;
@@ -189,8 +190,6 @@ async fn running_out_of_file_descriptors_is_survived() {
     let result = players[0].game_over().await;
     drop(crowd);
     let path = format!("/api/matches/{}", result.id);
-    eventually("it serves again", async || {
-        server.endpoint.get(&path).await.ok().filter(|got| got.status == 200)
-    })
-    .await;
+    until("it serves again", async || server.endpoint.get(&path).await.is_ok_and(|got| got.status == 200))
+        .await;
 }

@@ -1,37 +1,31 @@
 //! The whole product, as its users meet it: the real binary, real sockets and real signals.
 
-mod api_limits;
 mod bad_input;
-mod closed_outputs;
 mod cluster;
 mod command_line;
-mod compact;
 mod console;
 mod contests;
 mod datagrams;
 mod evening;
 mod example_bots;
 mod http;
-mod http_connections;
+mod http_limits;
 mod https;
 mod identity;
-mod io_paths;
 mod keeping;
-mod lan;
 mod limits;
+#[cfg(target_os = "linux")]
+mod linux;
 mod load;
 mod metrics_page;
 mod mode_folder;
 mod mode_tools;
-mod neighbours;
 mod pongo;
+mod process;
 mod proxies;
 mod rooms;
-mod seated_programs;
 mod shared_modes;
-mod signals;
 mod site;
 mod slow_clients;
 mod support;
 mod traffic;
-mod websocket;

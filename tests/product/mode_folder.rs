@@ -1,7 +1,7 @@
 //! The folder of `--modes` is read again when it changes.
 
 use crate::shared_modes::source;
-use crate::support::{Expect, Server, eventually, start_match};
+use crate::support::{Expect, Server, until};
 use serde_json::json;
 use std::fs;
 use std::io::Read;
@@ -14,18 +14,14 @@ async fn changes_are_offered_and_a_bad_file_or_a_backup_changes_nothing() {
     write("mine.toml", &version(2));
     let server = Server::start(&["--modes", folder.path().to_str().unwrap()]);
     let offers = async |name: &str, text: Option<&str>| {
-        eventually(name, async || (source(&server.endpoint, name).await.as_deref() == text).then_some(()))
-            .await
+        until(name, async || source(&server.endpoint, name).await.as_deref() == text).await
     };
-    let logs =
-        async |words: &str| eventually(words, async || server.log().contains(words).then_some(())).await;
+    let logs = async |words: &str| until(words, async || server.log().contains(words)).await;
 
-    let (_, mut players) = server.room_with("mine", ["Ada"]).await;
-    start_match(&mut players).await;
+    let (_, mut players) = server.match_with("mine", ["Ada"]).await;
     write("mine.toml", &version(1));
     offers("mine", Some(&version(1))).await;
-    let (_, mut later) = server.room_with("mine", ["Bo"]).await;
-    start_match(&mut later).await;
+    let (_, mut later) = server.match_with("mine", ["Bo"]).await;
     assert_eq!(
         [players[0].game_over().await.outcome.ticks, later[0].game_over().await.outcome.ticks],
         [240, 120]
@@ -65,8 +61,7 @@ async fn nothing_that_is_served_has_the_comments_of_an_operators_file() {
     assert_eq!(source(&server.endpoint, "mine").await.unwrap(), bare);
     assert_eq!(source(&server.endpoint, "plain").await.unwrap(), json);
 
-    let (_, mut players) = server.room_with("mine", ["Ada"]).await;
-    start_match(&mut players).await;
+    let (_, mut players) = server.match_with("mine", ["Ada"]).await;
     let over = players[0].game_over().await;
     let get = async |path: &str| server.endpoint.get(path).await.unwrap();
     let mut seen = format!("{:?} {:?} {over:?}", players[0].welcome(), players[0].room());

@@ -1,6 +1,6 @@
 //! A client that knows only PonGo's wire format, and none of our types.
 
-use crate::support::{Server, eventually, patiently};
+use crate::support::{Server, patiently, until};
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
@@ -250,7 +250,7 @@ async fn left_lowers_an_unknown_word_stops_and_a_leaver_frees_the_seat_at_once()
     }
     assert_eq!(Page::open(&server).await.index, 1);
     drop(stayer);
-    eventually("the room closes", async || (server.metric("rooms").await == 0.0).then_some(())).await;
+    server.metric_becomes("rooms", 0.0).await;
     assert_eq!(server.endpoint.get("/health-check/").await.unwrap().text(), r#"{"status":"ok"}"#);
 }
 
@@ -267,8 +267,8 @@ async fn the_limits_the_origin_policy_and_slow_client_handling_are_those_of_ws()
     large.socket.send(Message::text("x".repeat(5000))).await.unwrap();
     while large.follow().await.is_none() {}
     assert_eq!(large.next().await, Err(1009));
-    eventually("the stalled one is dropped", async || {
-        (server.metric("connections").await <= 1.0 && server.metric("players").await == 0.0).then_some(())
+    until("the stalled one is dropped", async || {
+        server.metric("connections").await <= 1.0 && server.metric("players").await == 0.0
     })
     .await;
 }

@@ -1,6 +1,6 @@
 //! Finding a room, and playing a match in it.
 
-use crate::support::{Expect, Server, eventually, join, new_room, patiently, spectate, start_match};
+use crate::support::{Expect, Server, join, new_room, patiently, spectate, start_match, until};
 use brickpong_client::Endpoint;
 use brickpong_protocol::{
     ClientMessage, ErrorCode, Event, Format, Join, Phase, RoomCode, RoomState, Seat, Steering,
@@ -88,8 +88,7 @@ async fn both_formats_and_a_spectator_follow_a_match_and_its_rematch_to_the_same
 async fn with_keyframe_every_1_each_batch_has_the_grid_and_by_default_one_in_thirty() {
     for (flags, keyframes) in [(&["--keyframe-every", "1"][..], 60), (&[], 2)] {
         let server = Server::start(flags);
-        let (_, mut players) = server.room_with("classic", ["Ada"]).await;
-        start_match(&mut players).await;
+        let (_, mut players) = server.match_with("classic", ["Ada"]).await;
         let mut grids = Vec::new();
         for _ in 0..60 {
             grids.extend(players[0].batch().await.grid.map(|grid| grid.life.len()));
@@ -121,7 +120,7 @@ async fn rooms_and_tasks_go_when_their_players_do() {
     players[0].batch().await;
     drop(players);
     for gauge in ["rooms", "players", "connections", "tasks"] {
-        eventually(gauge, async || (server.metric(gauge).await == 0.0).then_some(())).await;
+        server.metric_becomes(gauge, 0.0).await;
     }
     assert_eq!(server.endpoint.rooms().await.unwrap(), []);
 }
@@ -143,10 +142,7 @@ pub(crate) async fn check_silence_and_lock(owner: &Endpoint, edge: &Endpoint) {
 
     for (locked, listed) in [(true, 0), (false, 1)] {
         ada.send(&ClientMessage::Lock { locked }).await.unwrap();
-        eventually("the list follows the lock", async || {
-            (edge.rooms().await.unwrap().len() == listed).then_some(())
-        })
-        .await;
+        until("the list follows the lock", async || edge.rooms().await.unwrap().len() == listed).await;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Clients that stop reading, vanish, or just sit there.
 
-use crate::support::{Expect, Server, eventually, join, start_match};
+use crate::support::{Expect, Server, join, refusal, start_match, until};
 use brickpong_client::Client;
 use brickpong_protocol::{ClientMessage, ErrorCode, Phase, RoomCode, ServerMessage, Steering, Tick};
 use futures_util::future::join_all;
@@ -73,24 +73,21 @@ async fn a_half_open_socket_is_found_and_its_seat_is_held_and_then_freed() {
     idle.room_where(|room| room.seats[2].as_ref().is_some_and(|seat| seat.away)).await;
     idle.room_where(|room| room.seats[2].is_none()).await;
     assert_eq!(silent.ending().await, (Some(ErrorCode::TimedOut), Some(1013)));
-    assert_eq!(silent.rejoin().await.unwrap_err().refusal().unwrap().code, ErrorCode::BadToken);
+    assert_eq!(refusal(silent.rejoin().await), ErrorCode::BadToken);
 
     // The one that sent nothing all this while, but answered pings, is still there.
     idle.send(&ClientMessage::Ping { id: 1 }).await.unwrap();
     idle.until(|message| matches!(message, ServerMessage::Pong { id: 1, tick: None }).then_some(())).await;
-    eventually("it is counted", async || {
-        (server.metric(r#"disconnects_total{cause="timed_out"}"#).await == 1.0).then_some(())
-    })
-    .await;
+    server.metric_becomes(r#"disconnects_total{cause="timed_out"}"#, 1.0).await;
 }
 
 #[tokio::test]
 async fn a_client_that_sends_but_never_reads_is_dropped_too() {
     let server = Server::start(&["--ping-timeout", "2s"]);
     let (_, [mut deaf]) = server.room_with("classic", ["Deaf"]).await;
-    eventually("it is dropped", async || {
+    until("it is dropped", async || {
         deaf.steer(Steering::Stop).await.unwrap();
-        (server.metric(r#"disconnects_total{cause="too_slow"}"#).await == 1.0).then_some(())
+        server.metric(r#"disconnects_total{cause="too_slow"}"#).await == 1.0
     })
     .await;
 }
@@ -98,9 +95,7 @@ async fn a_client_that_sends_but_never_reads_is_dropped_too() {
 #[tokio::test]
 async fn a_dropped_player_comes_back_to_the_same_seat_and_the_newer_of_two_tabs_wins() {
     let server = Server::start(&[]);
-    let (_, mut players) = server.room_with("arena", ["Ada", "Bo"]).await;
-    start_match(&mut players).await;
-    let [mut ada, bo] = players;
+    let (_, [mut ada, bo]) = server.match_with("arena", ["Ada", "Bo"]).await;
     let (seat, token) = (bo.seat(), bo.rejoin_message().unwrap());
     drop(bo);
     ada.room_where(|room| room.seats[2].as_ref().unwrap().away).await;

@@ -3,9 +3,9 @@
 use super::Cluster;
 use super::postgres::{Postgres, free_port};
 use crate::console::operator::{Operator, last_words, with_console};
-use crate::console::{bans, modes, names, records, rooms};
+use crate::console::{records, rooms, sanctions};
 use crate::support::continuity::{come_back, fresh_batch, last_tick, play_until};
-use crate::support::{Expect, eventually, join, refusal, spectate};
+use crate::support::{Expect, eventually, join, refusal, spectate, until};
 use brickpong_protocol::admin::{Action, NodeState, Overview, RoomDetail, RoomPage};
 use brickpong_protocol::{ErrorCode, Join, Phase};
 use serde_json::json;
@@ -34,11 +34,11 @@ async fn all_that_works_on_one_server_works_across_nodes() {
     rooms::a_private_room_is_found_watched_and_closed(nodes).await;
     rooms::an_announcement_reaches_everyone(nodes).await;
     tokio::join!(
-        bans::a_ban_ends_every_connection_and_keeps_them_out(nodes),
-        names::a_reported_name_is_reset_everywhere(nodes),
+        sanctions::a_ban_ends_every_connection_and_keeps_them_out(nodes),
+        sanctions::a_reported_name_is_reset_everywhere(nodes),
         records::a_score_and_a_match_are_removed(nodes[0], nodes[2]),
     );
-    modes::a_shared_mode_is_reported_featured_and_removed(nodes[0], nodes[2]).await;
+    records::a_shared_mode_is_reported_featured_and_removed(nodes[0], nodes[2]).await;
 }
 
 #[tokio::test]
@@ -73,8 +73,7 @@ async fn a_drained_node_hands_its_match_on_and_still_relays_until_that_is_undone
 
     // With no other node left, the console's own takes rooms again.
     [drained, second].iter().for_each(|node| node.signal("TERM"));
-    eventually("the last node has every room", async || (console.metric("rooms").await >= 3.0).then_some(()))
-        .await;
+    until("the last node has every room", async || console.metric("rooms").await >= 3.0).await;
     assert_eq!(operator.actions().await, [Action::Drain, Action::Drain, Action::Undrain, Action::Undrain]);
 }
 
@@ -110,10 +109,8 @@ async fn the_rooms_of_a_node_that_cannot_be_asked_are_read_and_closed_through_th
 
     let (code, []) = cluster.nodes[1].room_with("duel", []).await;
     cluster.postgres.stop();
-    eventually("the loss of the database shows", async || {
-        (!operator.get::<Overview>("overview").await.database).then_some(())
-    })
-    .await;
+    until("the loss of the database shows", async || !operator.get::<Overview>("overview").await.database)
+        .await;
     assert_eq!(operator.search("").await, [code]);
     assert!(operator.get::<RoomDetail>(&format!("rooms/{code}")).await.summary.live);
     assert_eq!(

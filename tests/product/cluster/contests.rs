@@ -4,7 +4,7 @@ use super::{Cluster, Postgres, node};
 use crate::console::operator::with_console;
 use crate::contests::organiser::Organiser;
 use crate::contests::player::{Player, reserved, sit};
-use crate::contests::{SHORT_MODES, daily, moderating, organising, ranked, rooms};
+use crate::contests::{SHORT_MODES, daily, moderating, ranked, rooms, tournaments};
 use crate::support::{Expect, eventually, patiently};
 use brickpong_protocol::contest::{PlayerRatings, TournamentPhase};
 use futures_util::future::join_all;
@@ -15,7 +15,7 @@ async fn every_contest_is_the_same_from_any_node() {
     let cluster = Cluster::with(&SHORT_MODES);
     let nodes = cluster.nodes.each_ref();
     tokio::join!(
-        organising::the_organiser_holds_replays_corrects_and_removes(nodes),
+        tournaments::the_organiser_holds_replays_corrects_and_removes(nodes),
         ranked::a_walkover_costs_the_leaver_and_pays_nobody(nodes),
         daily::everyone_gets_one_board_and_the_first_attempt_counts(nodes),
     );

@@ -1,13 +1,16 @@
 //! The examples in `docs/deploy`, and the package's service.
 
 use super::Cluster;
-use super::nginx::Nginx;
-use super::postgres::Postgres;
-use crate::support::{Server, brickpong, eventually, join};
+use super::postgres::{Postgres, free_port};
+use crate::proxies::Proxy;
+use crate::support::{Server, brickpong, join, until};
 use brickpong_client::Endpoint;
 use brickpong_protocol::Join;
 use serde_json::Value;
+use std::fs;
+use std::path::PathBuf;
 use std::process::Stdio;
+use tempfile::TempDir;
 
 const UNIT: &str = include_str!("../../../packaging/brickpong.service");
 const DOCKERFILE: &str = include_str!("../../../docs/deploy/Dockerfile");
@@ -51,21 +54,19 @@ async fn a_rolling_restart_behind_nginx_with_tls_loses_no_match_and_no_seat() {
     let load = load.kill_on_drop(true).spawn().unwrap();
 
     for index in 0..3 {
-        eventually("everyone is in, and every room is playing", async || {
+        until("everyone is in, and every room is playing", async || {
             let (mut players, mut playing) = (0.0, 0.0);
             for node in &cluster.nodes {
                 players += node.metric("players").await;
                 playing += node.metric("playing_rooms").await;
             }
-            (players == 12.0 && playing == 3.0).then_some(())
+            players == 12.0 && playing == 3.0
         })
         .await;
-        cluster.nodes[index].signal("TERM");
-        assert!(cluster.nodes[index].exited().await.success());
+        cluster.nodes[index].stop().await;
         cluster.replace(index);
     }
-    eventually("every room has had a second match", async || (cluster.matches().await >= 6).then_some(()))
-        .await;
+    until("every room has had a second match", async || cluster.matches().await >= 6).await;
 
     let interrupt = format!("kill -INT {}", load.id().unwrap());
     assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
@@ -124,4 +125,45 @@ async fn pods_reach_each_other_on_either_family() {
 fn systemd_never_gives_up_starting_the_server() {
     let (unit, service) = UNIT.split_once("[Service]").unwrap();
     assert!(unit.contains("\nStartLimitIntervalSec=0\n") && service.contains("\nRestart=always\n"));
+}
+
+const EXAMPLE: &str = include_str!("../../../docs/deploy/nginx.conf");
+
+/// A real nginx that runs the example.
+pub(super) struct Nginx {
+    /// The game at its sub-path, over TLS with a certificate of this test's own.
+    pub(super) url: String,
+    /// The same without TLS, as a test's own clients cannot be told to trust that certificate.
+    pub(super) plain: Endpoint,
+    plain_origin: String,
+    proxy: Proxy,
+}
+
+impl Nginx {
+    pub(super) async fn before(nodes: &[Server; 3]) -> Nginx {
+        let folder = TempDir::new().unwrap();
+        let made = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+        fs::write(folder.path().join("fullchain.pem"), made.cert.pem()).unwrap();
+        fs::write(folder.path().join("key.pem"), made.signing_key.serialize_pem()).unwrap();
+        let (tls, plain) = (free_port(), free_port());
+        let mut edits = vec![
+            ("listen 443 ssl;".to_owned(), format!("listen 127.0.0.1:{tls} ssl; listen 127.0.0.1:{plain};")),
+            ("/etc/ssl/example.com/".to_owned(), String::new()),
+        ];
+        edits.extend(
+            (1..).zip(nodes).map(|(host, node)| (format!("10.0.0.{host}:8080"), node.address.to_string())),
+        );
+        let site = edits.iter().fold(EXAMPLE.to_owned(), |site, (old, new)| {
+            assert!(site.contains(old), "the example has no {old}");
+            site.replace(old, new)
+        });
+        let plain_origin = format!("http://127.0.0.1:{plain}");
+        let plain = format!("{plain_origin}/pong").parse().unwrap();
+        let proxy = Proxy::nginx(folder, &site, &plain).await;
+        Nginx { url: format!("https://127.0.0.1:{tls}/pong"), plain, plain_origin, proxy }
+    }
+
+    pub(super) fn certificate(&self) -> PathBuf {
+        self.proxy.folder.path().join("fullchain.pem")
+    }
 }

@@ -1,17 +1,17 @@
-//! A player may arrive at any node.
+//! A player may arrive at any node, and finds the same records there.
 
 use super::Cluster;
+use super::postgres::Postgres;
 use crate::datagrams;
+use crate::keeping::backup::{assert_private, back_up_under_load, restore};
+use crate::keeping::players::records_are_kept_and_then_forgotten;
+use crate::shared_modes::playing::an_id_works_wherever_a_name_does;
+use crate::shared_modes::sharing::a_mode_goes_with_its_last_author;
 use crate::support::continuity::{assert_kept, come_back, play_until};
-use crate::support::{Expect, eventually, join, new_room, patiently, spectate, start_match};
-use brickpong_client::Endpoint;
+use crate::support::{Expect, join, new_room, patiently, refusal, spectate, start_match, until};
 use brickpong_protocol::api::MatchPage;
 use brickpong_protocol::{ClientMessage, ErrorCode, Format, Join, RoomCode};
 use futures_util::future::join_all;
-
-async fn refusal(at: &Endpoint, join: Join) -> ErrorCode {
-    patiently(at.join(join)).await.unwrap_err().refusal().unwrap().code
-}
 
 #[tokio::test]
 async fn a_match_is_played_watched_and_looked_up_from_every_node() {
@@ -32,9 +32,9 @@ async fn a_match_is_played_watched_and_looked_up_from_every_node() {
         let listed = async || {
             let rooms = node.endpoint.rooms().await.unwrap();
             assert!(rooms.len() == 1 && rooms[0].code != private);
-            (rooms[0].players == 2).then_some(())
+            rooms[0].players == 2
         };
-        eventually("both players are listed", listed).await;
+        until("both players are listed", listed).await;
     }
 
     start_match(&mut players).await;
@@ -53,10 +53,13 @@ async fn a_relayed_client_is_treated_as_a_direct_one_is() {
     let cluster = Cluster::start();
     let [a, b, c] = &cluster.nodes;
     let (code, [mut host]) = a.room_with("arena", ["Ada"]).await;
-    assert_eq!(refusal(&b.endpoint, join(RoomCode::from_entropy(0), "Bo")).await, ErrorCode::RoomNotFound);
+    assert_eq!(
+        refusal(b.endpoint.join(join(RoomCode::from_entropy(0), "Bo")).await),
+        ErrorCode::RoomNotFound
+    );
     let mut forged = join(code, "Bo");
     forged.token = Some("forged".to_owned());
-    assert_eq!(refusal(&b.endpoint, forged).await, ErrorCode::BadToken);
+    assert_eq!(refusal(b.endpoint.join(forged).await), ErrorCode::BadToken);
 
     let mut first = b.endpoint.join(join(code, "Bo")).await.unwrap();
     first.send_text("nonsense").await.unwrap();
@@ -74,7 +77,7 @@ async fn a_relayed_client_is_treated_as_a_direct_one_is() {
     host.room_where(|room| room.seats.iter().flatten().any(|seat| seat.name == "Cy")).await;
     third.close(1000).await.unwrap();
     host.room_where(|room| room.seats.iter().flatten().all(|seat| seat.name != "Cy")).await;
-    assert_eq!(refusal(&c.endpoint, third.rejoin_message().unwrap()).await, ErrorCode::BadToken);
+    assert_eq!(refusal(c.endpoint.join(third.rejoin_message().unwrap()).await), ErrorCode::BadToken);
     b.metric_becomes("relays", 0.0).await;
 }
 
@@ -135,4 +138,32 @@ async fn a_relayed_player_has_datagrams_from_the_node_that_has_its_socket() {
 async fn silence_and_a_lock_reach_across_nodes() {
     let cluster = Cluster::start();
     crate::rooms::check_silence_and_lock(&cluster.nodes[0].endpoint, &cluster.nodes[1].endpoint).await;
+}
+
+#[tokio::test]
+async fn a_player_is_the_same_on_every_node_and_is_forgotten_on_all() {
+    records_are_kept_and_then_forgotten(Cluster::start().nodes.each_ref()).await;
+}
+
+#[tokio::test]
+async fn a_shared_mode_is_played_and_withdrawn_on_every_node() {
+    let cluster = Cluster::start();
+    an_id_works_wherever_a_name_does(cluster.nodes.each_ref()).await;
+    a_mode_goes_with_its_last_author(cluster.nodes.each_ref()).await;
+}
+
+#[tokio::test]
+async fn a_backup_taken_under_load_restores_results_and_running_matches() {
+    let (original, restored) = (Postgres::shared(), Postgres::shared());
+    let folder = tempfile::TempDir::new().unwrap();
+    let file = folder.path().join("backup.dump");
+    let url = original.url().replace("brickpong@", "brickpong:unused@");
+    let backed_up = back_up_under_load(&url, &file).await;
+    assert_private(&file);
+    assert!(restore(&file, &original.url()).unwrap_err().contains("they are kept"));
+    let cut = folder.path().join("cut.dump");
+    std::fs::write(&cut, std::fs::read(&file).unwrap().split_last_chunk::<500>().unwrap().0).unwrap();
+    assert!(restore(&cut, &restored.url()).unwrap_err().contains("pg_restore"));
+    restore(&file, &restored.url()).unwrap();
+    backed_up.assert_restored_in(&restored.url()).await;
 }

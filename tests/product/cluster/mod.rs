@@ -6,18 +6,13 @@ mod console;
 mod contests;
 mod deploy;
 mod distance;
-mod evening;
-mod failover;
-mod failures;
 mod handoff;
 mod joining;
 mod links;
-mod nginx;
 #[path = "../../../crates/store/tests/store/postgres.rs"]
 mod postgres;
 #[path = "../../../crates/store/tests/store/proxy.rs"]
 mod proxy;
-mod records;
 mod wire;
 
 use crate::support::{Server, join, start_match};

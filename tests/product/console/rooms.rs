@@ -3,7 +3,7 @@
 use super::operator::{Operator, enter, last_words, with_console};
 use crate::contests::organiser::Organiser;
 use crate::contests::player::{Player, reserved, seat_join, sit};
-use crate::support::{Expect, Server, eventually, join, refusal, start_match};
+use crate::support::{Expect, Server, eventually, join, refusal, start_match, until};
 use brickpong_client::Client;
 use brickpong_protocol::admin::{Action, Notices, RoomDetail, RoomPage};
 use brickpong_protocol::{ClientMessage, ErrorCode, Phase, ServerMessage};
@@ -26,7 +26,7 @@ pub(crate) async fn a_private_room_is_found_watched_and_closed([owner, edge, con
         all.push(node.room_with("classic", []).await.0);
     }
     for term in [&code.as_str().to_lowercase(), "L%C3%96VE", &Player(1).id().to_string(), "2001:db8::8"] {
-        eventually("the room is found", async || (operator.search(term).await == [code]).then_some(())).await;
+        until("the room is found", async || operator.search(term).await == [code]).await;
     }
     let (mut listed, mut after) = (Vec::new(), Some(String::new()));
     while let Some(cursor) = after {

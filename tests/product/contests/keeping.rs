@@ -5,7 +5,7 @@ use super::player::{Player, reserved, seat_join, sit, walkover};
 use super::ranked::{changes, played_duel, search, searching};
 use super::{SHORT_MODES, daily};
 use crate::console::operator::{Operator, with_console};
-use crate::support::{Expect, Server, brickpong, eventually, patiently, refusal};
+use crate::support::{Expect, Server, brickpong, eventually, patiently, refusal, until};
 use brickpong_client::{Client, Endpoint};
 use brickpong_protocol::admin::SetAsideRooms;
 use brickpong_protocol::api::MatchRecord;
@@ -37,7 +37,7 @@ async fn a_tournament_outlives_kill_9_in_a_match_and_at_a_result() {
     organiser.start().await;
 
     let crashes = async {
-        eventually("a match runs", async || (server.metric("playing_rooms").await > 0.0).then_some(())).await;
+        until("a match runs", async || server.metric("playing_rooms").await > 0.0).await;
         for _ in 0..2 {
             server.signal("KILL");
             server.exited().await;
@@ -255,8 +255,7 @@ async fn a_ranked_room_that_cannot_be_read_is_set_aside_and_its_players_are_told
     let (mut ada, _bo) =
         (search(Player(0), &server.endpoint).await, search(Player(1), &server.endpoint).await);
     let seat = reserved(&mut ada).await;
-    server.signal("TERM");
-    server.exited().await;
+    server.stop().await;
     let mut editor = SqliteConnection::connect(&url).await.unwrap();
     sqlx::raw_sql("UPDATE rooms SET setup = x'6300'").execute(&mut editor).await.unwrap();
     editor.close().await.unwrap();

@@ -6,12 +6,10 @@ pub(crate) mod daily;
 mod keeping;
 pub(crate) mod moderating;
 pub(crate) mod organiser;
-pub(crate) mod organising;
 pub(crate) mod player;
 pub(crate) mod ranked;
-mod refusals;
 pub(crate) mod rooms;
-mod tournaments;
+pub(crate) mod tournaments;
 
 /// Flags for a server whose `duel` and `arena` last two seconds.
 pub(crate) const SHORT_MODES: [&str; 2] =

@@ -4,7 +4,7 @@ use super::organiser::Organiser;
 use super::player::{Player, reserved, seat_join, sit, walkover};
 use super::{daily, ranked};
 use crate::console::operator::{Operator, last_words, with_console};
-use crate::support::{Expect, Server, eventually, refusal};
+use crate::support::{Expect, Server, refusal};
 use brickpong_protocol::ErrorCode;
 use brickpong_protocol::admin::{Action, TournamentPage};
 use brickpong_protocol::contest::{Tournament, TournamentPhase};
@@ -50,7 +50,7 @@ pub(crate) async fn every_way_of_dropping_a_table_closes_its_room(
         }
     }
     for node in nodes {
-        eventually("every room closes", async || (node.metric("rooms").await == 0.0).then_some(())).await;
+        node.metric_becomes("rooms", 0.0).await;
     }
     assert_eq!(Player(0).matches(&own.endpoint).await, []);
     assert_eq!(operator.actions().await, [Action::DeleteTournament]);

@@ -1,13 +1,14 @@
-//! Tournaments as their entrants meet them.
+//! Tournaments, as their entrants and their organiser meet them, and what is refused.
 
 use super::SHORT_MODES;
 use super::organiser::Organiser;
-use super::player::{Player, news, reserved, seat_join, sit};
-use crate::support::{Expect, Server, patiently, spectate};
-use brickpong_protocol::contest::{ContestKind, EntrantStatus, TournamentPhase};
-use brickpong_protocol::{EndCause, ErrorCode, Phase};
+use super::player::{Player, news, reserved, seat_join, sit, walkover};
+use crate::support::{Expect, Server, patiently, refusal, spectate};
+use brickpong_client::Client;
+use brickpong_protocol::contest::{ContestKind, EntrantStatus, Tournament, TournamentPhase};
+use brickpong_protocol::{EndCause, ErrorCode, Phase, Refusal, ServerMessage};
 use futures_util::future::join_all;
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[tokio::test]
 async fn a_swiss_runs_by_itself_with_byes_and_a_latecomer() {
@@ -140,4 +141,133 @@ async fn a_join_that_resumes_enters_nobody_and_brings_nobody_back() {
             sit(at, &reserved(&mut client).await).await;
         }
     }
+}
+
+fn points(tournament: &Tournament) -> Vec<(&str, f64)> {
+    tournament.standings.iter().map(|row| (&*row.name, row.points)).collect()
+}
+
+/// The organiser and the two entrants each use a node of their own.
+pub(crate) async fn the_organiser_holds_replays_corrects_and_removes([own, first, second]: [&Server; 3]) {
+    let asked = json!({ "mode": "duel", "rounds": 3, "break_seconds": 0 });
+    let (organiser, first, second) =
+        (Organiser::create(&own.endpoint, asked).await.unwrap(), &first.endpoint, &second.endpoint);
+    let mut ada = Player(0).enter(first, organiser.code).await;
+    assert_eq!(refusal(organiser.order("start", json!({})).await), ErrorCode::Conflict);
+    let mut bo = Player(1).enter(second, organiser.code).await;
+    let impostor = Organiser { host_key: "0".repeat(32), endpoint: first.clone(), ..organiser };
+    assert_eq!(refusal(impostor.order("start", json!({})).await), ErrorCode::Unauthorized);
+    organiser.start().await;
+    organiser.order("hold", json!({ "held": true })).await.unwrap();
+    let is_waiting = |seen: &Tournament| seen.summary.next_round_in_ms.is_some();
+
+    walkover((first, &reserved(&mut ada).await), (second, &reserved(&mut bo).await)).await;
+    assert_eq!(points(&organiser.sees(is_waiting).await), [("P0", 1.0), ("P1", 0.0)]);
+
+    organiser.order("replay", json!({ "round": 1, "table": 1 })).await.unwrap();
+    let again = walkover((second, &reserved(&mut bo).await), (first, &reserved(&mut ada).await)).await;
+    let seen = organiser.sees(is_waiting).await;
+    assert_eq!(points(&seen), [("P1", 1.0), ("P0", 0.0)]);
+    assert!(
+        seen.rounds.len() == 1
+            && seen.rounds[0].matches[0].replayed
+            && seen.rounds[0].matches[0].id == Some(again.id)
+    );
+
+    let correction = |places| json!({ "round": 1, "table": 1, "places": places });
+    let [one, other] = [0, 1].map(|number| Player(number).id().to_string());
+    assert_eq!(
+        refusal(organiser.order("correct", correction(json!({ &one: 1 }))).await),
+        ErrorCode::BadMessage
+    );
+    organiser.order("correct", correction(json!({ &one: 1, &other: 1 }))).await.unwrap();
+    let you = news(&mut ada, |news| news.leaders[0].points == 0.5).await.you.unwrap();
+    assert!(you.table.unwrap().corrected && you.names.len() == 2);
+    // In a cluster's test, the same player is in other contests meanwhile.
+    let mut matches = Player(0).matches(first).await;
+    matches.retain(|record| record.contest == Some(ContestKind::Tournament));
+    let [kept] = matches.try_into().unwrap();
+    let counted = kept.tournament.unwrap();
+    assert_eq!(
+        (counted.code, counted.round, counted.corrected, counted.place),
+        (organiser.code, 1, true, Some(1))
+    );
+
+    assert_eq!(organiser.order("hold", json!({ "held": false })).await.unwrap().summary.round, 2);
+    let last = organiser.order("remove", json!({ "player": other })).await.unwrap();
+    assert_eq!(
+        (last.summary.phase, points(&last)),
+        (TournamentPhase::Finished, vec![("P0", 1.5), ("P1", 0.5)])
+    );
+    assert_eq!(bo.ending().await, (Some(ErrorCode::Kicked), Some(1008)));
+}
+
+#[tokio::test]
+async fn the_organiser_has_the_last_word() {
+    the_organiser_holds_replays_corrects_and_removes([&Server::start(&SHORT_MODES); 3]).await;
+}
+
+fn assert_names(refusal: &Refusal, code: ErrorCode, cause: &str) {
+    assert!(refusal.code == code && refusal.message.contains(cause), "{refusal:?}");
+}
+
+async fn assert_refused(mut client: Client, code: ErrorCode, cause: &str) {
+    let refusal =
+        client.until(|message| if let ServerMessage::Error(error) = message { Some(error) } else { None });
+    assert_names(&refusal.await, code, cause);
+}
+
+#[tokio::test]
+async fn creating_has_limits_and_each_refusal_names_its_cause() {
+    let limits = "--max-tournaments 2 --max-tournaments-per-address 1 --max-new-tournaments 2";
+    let server = Server::start(&Vec::from_iter(limits.split(' ')));
+    let create = async |address: &str, body: Value| Organiser::create(&server.via_proxy(address), body).await;
+    let refused = async |address, body, code, cause| {
+        assert_names(create(address, body).await.err().unwrap().refusal().unwrap(), code, cause);
+    };
+    refused("192.0.2.1", json!({ "mode": "chess" }), ErrorCode::UnknownMode, "chess").await;
+    refused("192.0.2.1", json!({ "mode": "rush" }), ErrorCode::BadMessage, "one side").await;
+    refused("192.0.2.1", json!({ "format": "league" }), ErrorCode::BadMessage, "swiss or knockout").await;
+    refused("192.0.2.1", json!({ "rounds": 0 }), ErrorCode::BadMessage, "`rounds` must be from 1 to 20")
+        .await;
+    refused("192.0.2.1", json!({ "no_show_seconds": 601 }), ErrorCode::BadMessage, "no_show_seconds").await;
+
+    let first = create("192.0.2.1", json!({})).await.unwrap();
+    refused("192.0.2.1", json!({}), ErrorCode::TooManyTournaments, "Your address has its limit of 1").await;
+    refused("192.0.2.1", json!({}), ErrorCode::RateLimited, "2 tournaments a minute").await;
+    create("192.0.2.2", json!({})).await.unwrap();
+    refused("192.0.2.3", json!({}), ErrorCode::TooManyTournaments, "The server has its limit of 2").await;
+    first.order("finish", json!({})).await.unwrap();
+    create("192.0.2.3", json!({})).await.unwrap();
+}
+
+#[tokio::test]
+async fn entering_has_limits_and_each_refusal_names_its_cause() {
+    let server = Server::start(&["--max-entries", "2", "--max-wrong-codes", "1"]);
+    let (local, wifi) = (&server.endpoint, &server.via_proxy("192.0.2.7"));
+    let organiser = Organiser::create(local, json!({ "format": "knockout" })).await.unwrap();
+    let entry = async |number, endpoint, code: &str| {
+        Player(number).ask(endpoint, |join| join.tournament = Some(code.to_owned())).await
+    };
+    let code = organiser.code.as_str();
+    Player(0).enter(wifi, organiser.code).await;
+    Player(1).enter(wifi, organiser.code).await;
+    assert_refused(entry(2, wifi, code).await, ErrorCode::RateLimited, "2 entries a minute").await;
+    assert_refused(entry(2, wifi, "AAAAAA").await, ErrorCode::NotFound, "AAAAAA").await;
+    assert_refused(entry(2, wifi, "AAAAAB").await, ErrorCode::RateLimited, "wrong").await;
+    // Neither limit keeps an entrant from coming back.
+    Player(0).enter(wifi, organiser.code).await;
+
+    organiser.start().await;
+    assert_refused(entry(2, local, code).await, ErrorCode::EntryClosed, "has started").await;
+    let keyless = Player(2).ask(local, |join| (join.ranked, join.key) = (true, None));
+    assert_refused(keyless.await, ErrorCode::BadMessage, "`key`").await;
+    let unranked = Player(2).ask(local, |join| (join.ranked, join.mode) = (true, Some("classic".to_owned())));
+    assert_refused(unranked.await, ErrorCode::UnknownMode, "duel, arena").await;
+    assert_refused(
+        Player(2).ask(local, |join| (join.ranked, join.daily) = (true, true)).await,
+        ErrorCode::BadMessage,
+        "only one",
+    )
+    .await;
 }

@@ -4,7 +4,7 @@ use super::Database;
 use crate::console::operator::{Operator, with_console};
 use crate::shared_modes::{QUICK, author, share, source};
 use crate::support::continuity::{assert_kept, come_back, play_until};
-use crate::support::{Expect, brickpong, refusal, start_match};
+use crate::support::{Expect, brickpong, refusal};
 use brickpong_client::Client;
 use brickpong_protocol::admin::Action;
 use brickpong_protocol::{ClientMessage, ErrorCode, GameOver, Join};
@@ -40,8 +40,7 @@ pub(crate) struct BackedUp {
 pub(crate) async fn back_up_under_load(database: &str, file: &Path) -> BackedUp {
     let server = with_console(&["--database", database]);
     let rooms = ["sprint", "stint"].repeat(4).into_iter().map(async |mode| {
-        let (_, mut players) = server.room_with(mode, ["Ada"]).await;
-        start_match(&mut players).await;
+        let (_, mut players) = server.match_with(mode, ["Ada"]).await;
         let [mut player] = players;
         play_until(&mut player, 200).await;
         (if mode == "sprint" { Some(player.game_over().await) } else { None }, player)
@@ -109,8 +108,7 @@ async fn a_restore_keeps_what_it_replaces_with_the_writes_that_a_crash_left_in_t
     let (database, backup) = (Database::new(), Database::new());
     let server = database.serve();
     assert!(back_up(&backup.file(), &["--database", &database.url()]).await.status.success());
-    let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
-    start_match(&mut players).await;
+    let (_, mut players) = server.match_with("sprint", ["Ada"]).await;
     players[0].game_over().await;
     server.has_written_all().await;
     let refusal = restore(&backup.file(), &database.url()).unwrap_err();
@@ -209,8 +207,7 @@ async fn a_backup_names_its_source_and_takes_the_default_file_only_from_a_runnin
         (output.status.success(), String::from_utf8(output.stderr).unwrap())
     };
     let server = crate::support::Server::start(&["--database", &url]);
-    let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
-    start_match(&mut players).await;
+    let (_, mut players) = server.match_with("sprint", ["Ada"]).await;
     players[0].game_over().await;
     server.has_written_all().await;
     let (succeeded, said) = back_up(&[]);

@@ -51,8 +51,7 @@ async fn a_server_keeps_five_daily_copies_and_a_restart_adds_none() {
 
     let mut server = database.serve();
     assert_eq!(server.metric("backup_timestamp_seconds").await, made_at);
-    server.signal("TERM");
-    assert!(server.exited().await.success());
+    server.stop().await;
     assert_eq!(names_in(&database.backups()), names);
 }
 

@@ -2,14 +2,13 @@
 
 use super::Database;
 use crate::support::continuity::assert_kept;
-use crate::support::{Expect, Server, brickpong, start_match};
+use crate::support::{Expect, Server, brickpong};
 use sqlx::Connection;
 use std::fs;
 
 /// Plays a whole match while writes fail, and sees it stored after `mend`.
 async fn play_through_fault(server: &Server, database: &Database, mend: impl AsyncFnOnce()) {
-    let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
-    start_match(&mut players).await;
+    let (_, mut players) = server.match_with("sprint", ["Ada"]).await;
     let result = players[0].game_over().await;
     server.metric_becomes("store_up", 0.0).await;
     assert_kept(&server.endpoint, &result).await;
@@ -46,8 +45,7 @@ async fn assert_rescued(lose: impl FnOnce(&Database)) {
     let database = Database::new();
     let mut server = database.serve();
     let play = async || {
-        let (_, mut players) = server.room_with("sprint", ["Ada"]).await;
-        start_match(&mut players).await;
+        let (_, mut players) = server.match_with("sprint", ["Ada"]).await;
         players[0].game_over().await
     };
     let before = play().await;
@@ -116,14 +114,14 @@ async fn a_url_may_have_a_tilde_and_the_usual_mode() {
     assert_eq!(home.matches().await, 0);
 }
 
-/// A limit on the size of the server's files stands in for a full disk: the kernel refuses its writes.
+/// A limit on the size of the server's files stands in for a full disk: the kernel refuses its writes,
+/// and sends SIGXFSZ.
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn play_goes_on_while_the_disk_is_full() {
     use std::process::Command;
     let database = Database::new();
-    let script = r#"trap '' XFSZ; exec "$0" "$@""#;
-    let server = Server::under(&["sh", "-c", script], &["--database", &database.url()]);
+    let server = Server::start(&["--database", &database.url()]);
     let limit_files = |size: &str| {
         let set = Command::new("prlimit")
             .args([format!("--pid={}", server.pid()), format!("--fsize={size}:")])

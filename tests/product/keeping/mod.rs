@@ -3,12 +3,10 @@
 pub(crate) mod backup;
 mod backup_folder;
 mod faults;
-mod history;
 pub(crate) mod players;
 mod released;
 mod released_records;
 mod restarts;
-mod signals;
 
 use crate::support::Server;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};

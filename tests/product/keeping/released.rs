@@ -76,8 +76,7 @@ async fn record(folder: &Path) {
         (players, mode)
     });
     rooms.extend(join_all(running).await);
-    server.signal("TERM");
-    assert!(server.exited().await.success());
+    server.stop().await;
 
     let mut memory = Memory { finished, rooms: Vec::new() };
     for ([mut player], mode) in rooms {

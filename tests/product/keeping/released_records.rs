@@ -61,8 +61,7 @@ async fn record(folder: &Path) {
     for path in store_one_of_each(&server).await {
         answers.insert(path.clone(), ask(&server, &path).await);
     }
-    server.signal("TERM");
-    assert!(server.exited().await.success());
+    server.stop().await;
     fs::create_dir_all(folder).unwrap();
     database.execute(&format!("VACUUM INTO '{}'", folder.join("records.db").display())).await;
     fs::write(folder.join("answers.json"), format!("{:#}\n", Value::Object(answers))).unwrap();

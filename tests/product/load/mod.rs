@@ -1,17 +1,12 @@
-//! `brickpong load`, against servers that are sound, full, frozen, restarted or lying.
+//! `brickpong load`, against servers that are sound, full, restarted or lying.
 
-mod comparing;
-mod front;
-mod soak;
-mod stalls;
 mod tester;
-mod tournament;
+mod troubles;
 
-use crate::support::{Server, brickpong, eventually};
-use front::{Front, certificate};
+use crate::support::{Server, brickpong, until};
 use std::process::Command;
 use tempfile::TempDir;
-use tester::{Ended, Tester};
+use tester::{Ended, Front, Tester, certificate};
 
 async fn run(url: &str, options: &str) -> Ended {
     Tester::start(url, options).ended().await
@@ -33,10 +28,7 @@ async fn a_clean_run_plays_rematches_and_reports_them() {
     let ids = ended.report["matches"]["ids"].as_array().unwrap();
     assert!(ids.len() > 2, "{}", ended.said);
     for path in ids.iter().map(|id| format!("/api/matches/{}", id.as_str().unwrap())) {
-        eventually("it is stored", async || {
-            (server.endpoint.get(&path).await.unwrap().status == 200).then_some(())
-        })
-        .await;
+        until("it is stored", async || server.endpoint.get(&path).await.unwrap().status == 200).await;
     }
     assert_eq!(server.endpoint.get("/api/scores?mode=sprint").await.unwrap().text(), "[]");
 }
@@ -115,7 +107,7 @@ async fn ctrl_c_writes_the_reports_and_frees_the_seats() {
     let ended = tester.interrupted().await.with(130, "Interrupted.");
     assert!(ended.figure("/players/gap/count") > 0.0 && ended.page.contains("Interrupted"));
     let left = r#"disconnects_total{cause="left"}"#;
-    eventually("all have left", async || (server.metric(left).await == 4.0).then_some(())).await;
+    server.metric_becomes(left, 4.0).await;
 }
 
 #[tokio::test]
@@ -171,13 +163,12 @@ async fn across_a_restart(before: &[&str], after: &[&str]) -> Ended {
     let closed = tokio::net::TcpSocket::new_v4().unwrap();
     closed.bind(([127, 0, 0, 1], 0).into()).unwrap();
     front.upstream.send(closed.local_addr().unwrap()).unwrap();
-    first.signal("TERM");
-    first.exited().await;
+    first.stop().await;
     let second = Server::start(after);
     front.upstream.send(second.address).unwrap();
     let playing =
         async || second.metric("connections").await == 8.0 && second.metric("playing_rooms").await == 2.0;
-    eventually("all play again", async || playing().await.then_some(())).await;
+    until("all play again", playing).await;
     tester.interrupted().await
 }
 
@@ -207,4 +198,43 @@ async fn the_search_finds_the_most_players_that_a_server_admits() {
     let trials = ended.report["capacity"]["trials"].as_array().unwrap();
     assert_eq!(trials.iter().map(|trial| &trial["players"]).collect::<Vec<_>>(), [8, 16, 12]);
     assert_eq!((ended.figure("/capacity/players"), ended.figure("/players/clients")), (12.0, 12.0));
+}
+
+/// Written by the tester of 7928a36, with 4 players.
+const STORED_REPORT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/load-report-1.json");
+
+#[tokio::test]
+async fn pointers_send_more_than_keys_and_a_comparison_marks_their_bytes() {
+    let server = Server::start(&[]);
+    let run = |controls| {
+        // The noise is measured from second to second, so in a shorter run one slow second would hide any change.
+        let options = format!("--players 4 --duration 12s --controls {controls} --compare {STORED_REPORT}");
+        let tester = Tester::start(&server.url(), &options);
+        async { tester.ended().await.with(0, "Against the earlier run") }
+    };
+    let (keys, mixed, pointer) = tokio::join!(run("keys"), run("mixed"), run("pointer --no-compact"));
+    let acks = [&keys, &mixed, &pointer].map(|ended| ended.figure("/players/ack/count"));
+    assert!(0.0 < acks[0] && acks[0] < acks[1] && acks[1] < acks[2], "{acks:?}");
+
+    assert!(pointer.said.contains("input_rate was 5.0 and is 60.0"), "{}", pointer.said);
+    assert!(
+        pointer.said.lines().any(|line| line.contains("bytes a second, each") && line.ends_with("WORSE")),
+        "{}",
+        pointer.said
+    );
+    assert!(pointer.page.contains(r#"<tr class="bad"><td>players</td><td>bytes a second, each</td>"#));
+}
+
+#[tokio::test]
+async fn a_bad_file_or_kind_of_controls_stops_the_run_before_it_begins() {
+    let server = Server::start(&[]);
+    for (options, code, cause) in [
+        ("--compare missing.json", 1, "cannot compare with missing.json"),
+        ("--compare /dev/null", 1, "it is not JSON"),
+        ("--compare /dev/zero", 1, "smaller than 256 MiB"),
+        ("--controls pedals", 2, "expected one of `keys`, `pointer`, `mixed`"),
+    ] {
+        assert!(Tester::start(&server.url(), options).ended().await.with(code, cause).report.is_null());
+    }
+    assert_eq!(server.metric("rooms").await, 0.0);
 }

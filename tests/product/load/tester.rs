@@ -1,11 +1,19 @@
-//! A `brickpong load` process, and the reports that it leaves.
+//! A `brickpong load` process, the reports that it leaves, and a proxy to put before its server.
 
 use crate::support::{brickpong, patiently};
+use rcgen::CertifiedKey;
 use serde_json::Value;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use tempfile::TempDir;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use tokio::io::{self, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::process::{Child, ChildStderr};
+use tokio::sync::watch;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::ServerConfig;
 
 pub(super) struct Tester {
     process: Child,
@@ -91,4 +99,64 @@ impl Ended {
             .and_then(Value::as_f64)
             .unwrap_or_else(|| panic!("no {pointer}\n{}", self.said))
     }
+}
+
+/// A proxy on loopback, which may add TLS, change what the server says, or be pointed at another server.
+pub(super) struct Front {
+    pub(super) address: SocketAddr,
+    pub(super) upstream: watch::Sender<SocketAddr>,
+}
+
+impl Front {
+    pub(super) async fn start(server: SocketAddr, tls: Option<TlsAcceptor>, tamper: fn(&mut [u8])) -> Front {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let (upstream, newest) = watch::channel(server);
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                let (server, tls) = (*newest.borrow(), tls.clone());
+                tokio::spawn(async move {
+                    match tls {
+                        Some(tls) => relay(tls.accept(client).await?, server, tamper).await,
+                        None => relay(client, server, tamper).await,
+                    }
+                });
+            }
+        });
+        Front { address, upstream }
+    }
+}
+
+async fn relay(
+    client: impl AsyncRead + AsyncWrite,
+    server: SocketAddr,
+    tamper: fn(&mut [u8]),
+) -> io::Result<()> {
+    let (mut from_client, mut to_client) = io::split(client);
+    let (mut from_server, mut to_server) = TcpStream::connect(server).await?.into_split();
+    let downstream = async {
+        let mut bytes = vec![0; 16 << 10];
+        while let count @ 1.. = from_server.read(&mut bytes).await? {
+            tamper(&mut bytes[..count]);
+            to_client.write_all(&bytes[..count]).await?;
+            to_client.flush().await?;
+        }
+        to_client.shutdown().await
+    };
+    tokio::select! {
+        ended = io::copy(&mut from_client, &mut to_server) => ended.map(drop),
+        ended = downstream => ended,
+    }
+}
+
+/// A new self-signed certificate for 127.0.0.1: its file, and what serves it.
+#[allow(deprecated, reason = "the builder picks ring, the one provider that is built")]
+pub(super) fn certificate(folder: &Path, name: &str) -> (PathBuf, TlsAcceptor) {
+    let CertifiedKey { cert, signing_key } =
+        rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+    let file = folder.join(format!("{name}.pem"));
+    std::fs::write(&file, cert.pem()).unwrap();
+    let config =
+        ServerConfig::builder().with_no_client_auth().with_single_cert(vec![cert.into()], signing_key.into());
+    (file, Arc::new(config.unwrap()).into())
 }

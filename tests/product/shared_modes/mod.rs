@@ -1,7 +1,5 @@
 //! The modes that players check, try, share and play.
 
-mod checking;
-mod limits;
 pub(crate) mod playing;
 pub(crate) mod sharing;
 

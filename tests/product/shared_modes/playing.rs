@@ -97,8 +97,7 @@ async fn a_draft_is_played_without_being_shared_and_resumes_after_a_restart() {
 
     start_match(&mut players).await;
     play_until(&mut players[0], 30).await;
-    server.signal("TERM");
-    server.exited().await;
+    server.stop().await;
     let server = Server::start(&[&database]);
     come_back(&mut players[0], &server.endpoint).await;
     assert_kept(&server.endpoint, &players[0].game_over().await).await;

@@ -1,6 +1,6 @@
 //! Following a match across a restart or a move.
 
-use super::{Expect, Server, brickpong, eventually};
+use super::{Expect, Server, brickpong, eventually, until};
 use brickpong_client::{Client, Endpoint};
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::{GameOver, RoomCode, ServerMessage, Steering};
@@ -27,8 +27,7 @@ impl Server {
     }
 
     pub(crate) async fn metric_becomes(&self, name: &str, value: f64) {
-        eventually(&format!("{name} is {value}"), async || (self.metric(name).await == value).then_some(()))
-            .await;
+        until(&format!("{name} is {value}"), async || self.metric(name).await == value).await;
     }
 
     /// Waits until all that the server's rooms have done so far is in the database.

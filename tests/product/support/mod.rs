@@ -7,7 +7,7 @@ mod waiting;
 
 pub(crate) use raw::RawConnection;
 pub(crate) use server::{Server, brickpong};
-pub(crate) use waiting::{Expect, eventually, patiently};
+pub(crate) use waiting::{Expect, eventually, patiently, until};
 
 use brickpong_client::{Client, Error};
 use brickpong_protocol::api::NewRoom;

@@ -1,6 +1,6 @@
 //! A `brickpong serve` process on loopback.
 
-use super::{eventually, join, new_room, patiently};
+use super::{eventually, join, new_room, patiently, start_match};
 use brickpong_client::{Client, Endpoint};
 use brickpong_protocol::RoomCode;
 use std::fs::File;
@@ -126,6 +126,12 @@ impl Server {
         eventually("the server exits", async || self.process.try_wait().unwrap()).await
     }
 
+    /// By SIGTERM, and with success.
+    pub(crate) async fn stop(&mut self) {
+        self.signal("TERM");
+        assert!(self.exited().await.success());
+    }
+
     /// A sample such as `rooms` or `disconnects_total{cause="lost"}`. One that is absent is 0.
     pub(crate) async fn metric(&self, name: &str) -> f64 {
         let text = self.endpoint.get("/metrics").await.unwrap().text();
@@ -145,6 +151,17 @@ impl Server {
             players.push(patiently(self.endpoint.join(join(code, name))).await.unwrap());
         }
         (code, players.try_into().unwrap())
+    }
+
+    /// The same, once its match is running.
+    pub(crate) async fn match_with<const N: usize>(
+        &self,
+        mode: &str,
+        names: [&str; N],
+    ) -> (RoomCode, [Client; N]) {
+        let (code, mut players) = self.room_with(mode, names).await;
+        start_match(&mut players).await;
+        (code, players)
     }
 }
 

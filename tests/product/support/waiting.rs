@@ -24,6 +24,10 @@ pub(crate) async fn eventually<T>(what: &str, mut ask: impl AsyncFnMut() -> Opti
     timeout(PATIENCE, asking).await.unwrap_or_else(|_| panic!("gave up waiting until {what}"))
 }
 
+pub(crate) async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    eventually(what, async || holds().await.then_some(())).await;
+}
+
 /// Each reads on until its message comes. A closed connection or a batch that does not follow fails the test.
 pub(crate) trait Expect {
     async fn until<T>(&mut self, pick: impl FnMut(ServerMessage) -> Option<T>) -> T;
