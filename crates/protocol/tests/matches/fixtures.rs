@@ -1,18 +1,26 @@
 //! `tests/fixtures/batches.json`: batches in both forms, for the browser's decoder and view.
+//!
+//! Whatever bytes arrive, and however those batches are damaged, the decoder and the view answer without a panic.
 
 use crate::generated::assert_current;
 use crate::stream::{Stream, encoded};
 use brickpong_protocol::*;
+use brickpong_protocol::{View, binary};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
+use std::sync::LazyLock;
 
 /// The first 12 s of a match, in order. A keyframe comes each second, and last.
-pub(crate) fn real_batches() -> Vec<Batch> {
+fn real_batches() -> Vec<Batch> {
     let mut stream = Stream::lively(3);
     (0..=72).map(|index| stream.batch(if index == 0 { 0 } else { 20 }, index % 6 == 0)).collect()
 }
 
 /// Every kind of update, with numbers at the ends of their ranges. They make no sense as a match.
-pub(crate) fn extreme_batches() -> Vec<Batch> {
+fn extreme_batches() -> Vec<Batch> {
     let (id, seat, last) = (BallId(u32::MAX), Seat::BOTTOM, Tick(u32::MAX));
     let traits = BallTraits {
         radius: i32::MAX,
@@ -147,4 +155,48 @@ fn the_batches_fixture_is_current() {
     let (real, extreme) = (both_forms(real_batches()), both_forms(extreme_batches()));
     let contents = format!("{{\"welcome\":{welcome},\n\"real\":{real},\n\"extreme\":{extreme}}}");
     assert_current("tests/fixtures/batches.json", &contents);
+}
+
+static FRAMES: LazyLock<Vec<Vec<u8>>> =
+    LazyLock::new(|| real_batches().iter().chain(&extreme_batches()).map(encoded).collect());
+
+static VIEW: LazyLock<View> = LazyLock::new(|| {
+    let mut stream = Stream::lively(1);
+    let mut view = View::new(&stream.welcome());
+    view.apply(&stream.batch(0, true)).unwrap();
+    view
+});
+
+/// What decodes must encode to bytes that decode the same.
+fn assert_stable(frame: &[u8]) {
+    if let Ok(batch) = binary::decode(frame) {
+        assert_eq!(binary::decode(&encoded(&batch)).as_ref(), Ok(&batch));
+        let mut view = VIEW.clone();
+        let _verdict = view.apply(&batch);
+        assert_eq!(view.tick(), batch.tick);
+    }
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 5000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn random_bytes(frame in vec(any::<u8>(), 0..40)) {
+        assert_stable(&frame);
+    }
+
+    #[test]
+    fn damaged_frames(which: Index, edits in vec(any::<(Index, u8)>(), 0..4), cut: Option<Index>) {
+        let mut frame = which.get(&FRAMES).clone();
+        for (place, byte) in edits {
+            *place.get_mut(&mut frame) = byte;
+        }
+        frame.truncate(cut.map_or(usize::MAX, |cut| cut.index(frame.len())));
+        assert_stable(&frame);
+    }
 }

@@ -1,7 +1,6 @@
 //! The protocol against real matches, and the fixtures that hold the browser client to both.
 
 mod datagrams;
-mod decoding;
 mod fixtures;
 #[path = "../generated/mod.rs"]
 mod generated;

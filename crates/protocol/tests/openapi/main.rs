@@ -4,20 +4,22 @@ mod console;
 mod document;
 #[path = "../generated/mod.rs"]
 mod generated;
-mod modes;
-mod tournaments;
 
 use brickpong_protocol::api::{
     BestScore, CreatedRoom, ForgottenPlayer, MatchPage, MatchRecord, ModeListing, NewRoom, Profile,
     RoomListing,
 };
-use brickpong_protocol::contest::{Daily, Leaderboard, MatchRatings, PlayerRatings};
+use brickpong_protocol::contest::{
+    CreatedTournament, Daily, Hold, Leaderboard, MatchRatings, NewTournament, PlayerRatings, Removal,
+    TableCorrection, TableReplay, Tournament,
+};
+use brickpong_protocol::modes::{
+    ModeCheck, ModeDetails, ModeEdit, ModeSimulation, OwnMode, SharedModeId, SharingPolicy,
+};
 use console::add_console;
 use document::{Document, parameter};
-use modes::add_modes;
 use schemars::generate::SchemaSettings;
-use serde_json::json;
-use tournaments::add_tournaments;
+use serde_json::{Value, json};
 
 #[test]
 fn the_published_api_description_is_current() {
@@ -129,4 +131,67 @@ fn the_published_api_description_is_current() {
         },
     });
     generated::assert_current("docs/schemas/openapi.json", &serde_json::to_string_pretty(&document).unwrap());
+}
+
+fn add_tournaments(api: &mut Document) {
+    let code = parameter("path", "code", "string", "The tournament's code.");
+    let (new, created) = (api.json::<NewTournament>(), api.json::<CreatedTournament>());
+    api.add("POST /api/tournaments", "Creates a tournament", &[], created)["requestBody"] =
+        json!({ "content": new });
+    api.get::<Tournament>("/api/tournaments/{code}", "Its standings and rounds", &[&code]);
+    let about = "`comma`, if absent, or `semicolon`, with which numbers have a decimal comma.";
+    api.add(
+        "GET /api/tournaments/{code}/standings.csv",
+        "Its standings",
+        &[&code, &parameter("query", "separator", "string", about)],
+        json!({ "text/csv": {} }),
+    );
+    for (action, summary, body) in [
+        ("start", "Pairs the first round", None),
+        ("hold", "Keeps the next round waiting, or releases it", Some(api.json::<Hold>())),
+        ("remove", "Removes an entrant for good", Some(api.json::<Removal>())),
+        ("replay", "Has a table of the newest round played again", Some(api.json::<TableReplay>())),
+        ("correct", "Sets a table's places", Some(api.json::<TableCorrection>())),
+        ("finish", "Ends it now", None),
+    ] {
+        let content = api.json::<Tournament>();
+        let operation =
+            api.add(&format!("POST /api/tournaments/{{code}}/{action}"), summary, &[&code], content);
+        operation["security"] = json!([{ "host_key": [] }]);
+        if let Some(body) = body {
+            operation["requestBody"] = json!({ "required": true, "content": body });
+        }
+    }
+}
+
+/// The routes that check and share modes.
+fn add_modes(api: &mut Document) {
+    // An empty file is a valid mode.
+    let text = json!({ "required": false, "content": { "text/plain": { "schema": { "type": "string" } } } });
+    let id = parameter("path", "id", "string", "A shared mode's id, or for `GET` any mode's name.");
+    let simulate = parameter("query", "simulate", "boolean", "Whether bots play it too. True if absent.");
+    let mut players = parameter("query", "players", "integer", "How many bots. The mode's seats at most.");
+    players["schema"] = json!({ "type": "integer", "minimum": 1, "maximum": 4 });
+    let (check, simulation) = (api.json::<ModeCheck>(), api.json::<ModeSimulation>());
+    let (edit, edited, shared) =
+        (api.json::<ModeEdit>(), api.json::<ModeCheck>(), api.json::<SharedModeId>());
+    let own = api.json::<Vec<OwnMode>>();
+
+    api.add("POST /api/modes/check", "A mode file's faults and warnings", &[&simulate], check)["requestBody"] =
+        text.clone();
+    api.add("POST /api/modes/simulate", "How a mode file plays between bots", &[&players], simulation)["requestBody"] =
+        text.clone();
+    api.add("POST /api/modes/edit", "Writes values into a mode file, and checks it", &[], edited)["requestBody"] =
+        json!({ "required": true, "content": edit });
+    api.get::<Value>("/api/modes/schema", "The JSON Schema of a mode file", &[]);
+    api.get::<SharingPolicy>("/api/modes/sharing", "Whether modes may be shared, and the limits", &[]);
+    api.get::<ModeDetails>("/api/modes/{id}", "One mode, with its file's text", &[&id]);
+    for (route, summary, parameters, content) in [
+        ("POST /api/modes", "Shares a mode file, and gives its id", &[][..], shared.clone()),
+        ("DELETE /api/modes/{id}", "Withdraws a mode that the key's player shared", &[&id], shared),
+        ("GET /api/me/modes", "The modes that the key's player shares, newest first", &[], own),
+    ] {
+        api.add(route, summary, parameters, content)["security"] = json!([{ "key": [] }]);
+    }
+    api.paths["/api/modes"]["post"]["requestBody"] = text;
 }
