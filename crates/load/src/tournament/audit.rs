@@ -1,7 +1,6 @@
 //! Holds what the server says of a finished tournament to what its matches show.
 
-use super::results::{Placing, placings, sides};
-use super::standings::{Standings, Totals};
+use super::standings::{Placing, Standings, Totals, placings, sides};
 use crate::checks::Check;
 use brickpong_protocol::contest::{Round, Table, Tournament, TournamentFormat};
 use brickpong_protocol::{GameOver, PlayerId, RoomCode};

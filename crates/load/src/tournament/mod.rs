@@ -2,7 +2,6 @@
 //! with the server, so that a fault in one shows against the other.
 
 mod audit;
-mod results;
 mod standings;
 #[cfg(test)]
 mod tests;

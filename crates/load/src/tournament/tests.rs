@@ -1,4 +1,4 @@
-use super::results::{Placing, placings, swiss_points};
+use super::standings::{Placing, placings, swiss_points};
 use super::*;
 use crate::fixtures::game_over;
 use brickpong_protocol::contest::{Tournament, TournamentFormat};

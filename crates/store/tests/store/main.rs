@@ -29,5 +29,4 @@ mod proxy;
 mod retention;
 mod rooms;
 mod samples;
-mod size;
 mod tables;

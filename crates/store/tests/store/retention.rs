@@ -1,8 +1,8 @@
-//! Which matches go once there are more than are kept.
+//! What goes once there are more matches than are kept, or the database is past its size.
 
-use crate::backend::{Backend, Opened, until};
+use crate::backend::{Backend, Opened, options, until};
 use crate::samples::{best, between, changed, finished, guest, id_of, listed, player, store_all};
-use brickpong_store::{Audience, FinishedMatch, MatchFilter, Store};
+use brickpong_store::{Audience, FinishedMatch, MatchFilter, Options, Store};
 
 on_both_databases!(
     the_oldest_go_and_their_totals_and_scores_stay,
@@ -10,6 +10,11 @@ on_both_databases!(
     a_flood_from_one_address_or_one_key_pushes_out_its_own,
     a_flood_of_keys_leaves_the_guests_their_history,
     only_the_top_of_a_table_of_scores_is_kept,
+    one_addresss_large_replays_push_out_only_its_own,
+    one_players_large_replays_push_out_only_their_own,
+    when_nobody_is_past_a_share_the_oldest_go,
+    throw_away_keys_lose_their_totals_and_others_keep_theirs,
+    the_default_limit_leaves_room_for_what_an_upgrade_found,
 );
 
 async fn keeping(backend: &Backend, matches: u32) -> Store {
@@ -100,4 +105,98 @@ async fn on_postgres_it_takes_one_process_and_no_compiler() {
     backend.execute(sql).await;
     store_all(&store, [by("Ada", 1), by("Ada", 2)]).await;
     until("a match is retired with those settings", async || backend.rows_in("frugal").await > 0).await;
+}
+
+const LIMIT: u64 = 6 << 20;
+
+async fn bounded(backend: &Backend, keep_matches: u32) -> Store {
+    let options = Options { max_bytes: Some(LIMIT), ..options(&backend.url(), "node:1", keep_matches) };
+    Opened::with(options).await.unwrap().store
+}
+
+/// Its id is the name and the time. Its replay is noise, which no database compresses.
+fn sized(name: &str, source: u16, ended: u64, kilobytes: usize) -> FinishedMatch {
+    let finished = between(&format!("{name}{ended}"), ended, vec![player(name, 0, 1)]);
+    let replay_source =
+        std::iter::repeat_with(rand::random::<[u8; 1000]>).take(kilobytes).flatten().collect();
+    FinishedMatch { source: Some(source), replay_source, ..finished }
+}
+
+/// What the database takes on the disk, without the space that it would use again.
+async fn assert_within_limit(backend: &Backend, store: Store) {
+    store.release().await.unwrap();
+    let bytes = match backend {
+        Backend::Sqlite(_) => {
+            backend.execute("VACUUM").await;
+            backend.file().metadata().unwrap().len()
+        }
+        Backend::Postgres(postgres) => {
+            postgres.execute("VACUUM FULL").await;
+            postgres
+                .number("SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables")
+                .await as u64
+        }
+    };
+    // On PostgreSQL the limit is held to an estimate.
+    let most = if matches!(backend, Backend::Sqlite(_)) { LIMIT } else { LIMIT + LIMIT / 10 };
+    assert!((LIMIT / 2..=most).contains(&bytes), "{bytes}");
+}
+
+async fn a_flood_pushes_out_only_its_own(backend: Backend, flood: impl Fn(u64) -> FinishedMatch) {
+    let store = bounded(&backend, 1000).await;
+    store_all(&store, (0..30).map(|number| sized(&format!("Other{number}-"), number, 1, 50))).await;
+    for round in 0..4 {
+        store_all(&store, (0..20).map(|number| flood(100 + 20 * round + number))).await;
+    }
+    assert_eq!(backend.rows_in("matches WHERE id LIKE 'Other%'").await, 30);
+    assert_eq!(backend.rows_in("matches WHERE ended_at_ms IN (100, 179)").await, 1);
+    assert_within_limit(&backend, store).await;
+}
+
+async fn one_addresss_large_replays_push_out_only_its_own(backend: Backend) {
+    a_flood_pushes_out_only_its_own(backend, |ended| sized(&format!("K{ended}-"), 999, ended, 200)).await;
+}
+
+async fn one_players_large_replays_push_out_only_their_own(backend: Backend) {
+    a_flood_pushes_out_only_its_own(backend, |ended| sized("Eve", ended as u16, ended, 200)).await;
+}
+
+async fn when_nobody_is_past_a_share_the_oldest_go(backend: Backend) {
+    let store = bounded(&backend, 1000).await;
+    store_all(&store, (1..=100).map(|ended| sized(&format!("P{ended}-"), ended as u16, ended, 100))).await;
+    let kept = backend.rows_in("matches").await;
+    assert_eq!(backend.rows_in(&format!("matches WHERE ended_at_ms > 100 - {kept}")).await, kept);
+    assert_eq!(backend.rows_in("totals").await, 100);
+    assert_within_limit(&backend, store).await;
+}
+
+async fn throw_away_keys_lose_their_totals_and_others_keep_theirs(backend: Backend) {
+    let store = bounded(&backend, 1000).await;
+    store_all(&store, (0..30).map(|number| sized(&format!("Other{number}-"), number, 1, 100))).await;
+    // A regular shares the address of the flood.
+    store_all(&store, [sized("Ada", 999, 2, 0), sized("Ada", 999, 3, 0)]).await;
+    let flood = "WITH RECURSIVE keys (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM keys WHERE n < 60000)
+                 INSERT INTO totals (player, mode, public, name, ended_at_ms, matches, wins, saves, misses, source)
+                 SELECT 'a-throw-away-key-' || n, 'classic', TRUE, 'Thrown away at once', 100 + n, 1, 0, 0, 0, 999 FROM keys";
+    store.release().await.unwrap();
+    backend.execute(flood).await;
+    let store = bounded(&backend, 1000).await;
+    store_all(&store, [sized("Last", 40, 100_000, 100)]).await;
+
+    assert_eq!(backend.rows_in("totals WHERE name LIKE 'Other%'").await, 30);
+    assert_eq!(backend.rows_in("matches").await, 33);
+    assert_eq!(store.history().profile(id_of("Ada"), Audience::Public).await.unwrap().totals[0].matches, 2);
+    assert_within_limit(&backend, store).await;
+}
+
+async fn the_default_limit_leaves_room_for_what_an_upgrade_found(backend: Backend) {
+    let store = backend.open().await.store;
+    store_all(&store, (0..30).map(|number| sized("Ada", 1, number, 100))).await;
+    store.release().await.unwrap();
+    // Back to the schema before the limit.
+    let sql = "DROP TABLE inherited_size; ALTER TABLE totals DROP source;
+               DELETE FROM _sqlx_migrations WHERE description = 'size'";
+    backend.execute(sql).await;
+    let store = backend.open().await.store;
+    assert!((3_000_000..6_000_000).contains(&(store.max_bytes() - (4 << 30))), "{}", store.max_bytes());
 }
