@@ -25,7 +25,6 @@ mod datagrams;
 mod endpoint;
 mod error;
 mod http;
-mod session;
 mod transport;
 
 pub use brickpong_protocol as protocol;

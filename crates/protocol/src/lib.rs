@@ -9,10 +9,7 @@ mod client_message;
 pub mod contest;
 pub mod datagram;
 mod error;
-mod extras;
 pub mod modes;
-mod name;
-mod participant;
 mod people;
 mod player;
 mod room_code;
@@ -26,10 +23,8 @@ pub use brickpong_sim::{
 };
 pub use client_message::{ClientMessage, Format, Input, Join, PROTOCOL_VERSION};
 pub use error::{ErrorCode, Refusal};
-pub use name::{MAX_NAME_CHARS, clean_name, clean_text};
-pub use participant::Participant;
-pub use people::{PersonId, Reaction, Rotation, Spectator, TallyRow};
-pub use player::{BadPlayerId, BadPlayerKey, PlayerId, PlayerKey};
+pub use people::{Participant, PersonId, Reaction, Rotation, Spectator, TallyRow};
+pub use player::{BadPlayerId, BadPlayerKey, MAX_NAME_CHARS, PlayerId, PlayerKey, clean_name, clean_text};
 pub use room_code::{BadRoomCode, RoomCode};
 pub use server_message::{
     Announcement, Batch, DatagramOffer, GameOver, Occupant, Phase, RoomState, ServerMessage, Still, Welcome,

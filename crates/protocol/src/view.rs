@@ -1,8 +1,8 @@
 //! The match as a client rebuilds it from batches, exactly.
 
 use crate::{
-    Ball, BallId, Batch, Course, Event, Extras, Grid, Meters, Paddle, Player, Progress, Seat, Snapshot, Tick,
-    Update, Welcome, extras,
+    Ball, BallId, Batch, Course, Event, Extras, Grid, Meters, Paddle, Pickup, Player, Progress, Seat, Serve,
+    Snapshot, Tick, Update, Welcome,
 };
 
 /// A batch that does not follow from the ones before it.
@@ -131,7 +131,7 @@ impl View {
         for ball in &mut self.snapshot.balls {
             ball.course = ball.course.after(ticks as i32);
         }
-        extras::advance(&mut self.extras, ticks as i32);
+        advance(&mut self.extras, ticks as i32);
         for player in self.snapshot.players.iter_mut().flatten() {
             player.paddle = paddle_after(player.paddle, ticks as i32);
         }
@@ -165,7 +165,7 @@ impl View {
     /// `None` if the update's subject is not in the view.
     fn change(&mut self, update: &Update) -> Option<Continuity> {
         let age = (self.tick - update.tick) as i32;
-        extras::change(&mut self.extras, update, age)?;
+        change(&mut self.extras, update, age)?;
         match update.event {
             Event::Ball { id, x, y, vx, vy } => {
                 let ball = self.ball(id)?;
@@ -250,4 +250,30 @@ fn paddle_after(paddle: Paddle, ticks: i32) -> Paddle {
 fn meters_after(meters: Meters, ticks: u32) -> Meters {
     let time_left = meters.time_left.map(|left| left.saturating_sub(ticks));
     Meters { elapsed: meters.elapsed.saturating_add(ticks), time_left, ..meters }
+}
+
+fn advance(extras: &mut Extras, ticks: i32) {
+    for pickup in &mut extras.pickups {
+        pickup.course = pickup.course.after(ticks);
+    }
+}
+
+/// `age` is the ticks from the update to the view. `None` if the update's subject is not there.
+fn change(extras: &mut Extras, update: &Update, age: i32) -> Option<()> {
+    match update.event {
+        Event::Pickup { id, kind, seat, x, y, vx, vy } => {
+            extras.pickups.push(Pickup { id, kind, seat, course: Course { x, y, vx, vy }.after(age) });
+        }
+        Event::PickupEnd { id, .. } => {
+            let index = extras.pickups.iter().position(|pickup| pickup.id == id)?;
+            extras.pickups.remove(index);
+        }
+        Event::Serve { id, at, vx, vy } => extras.serves.push(Serve { id, at, vx, vy }),
+        Event::Ball { id, .. } | Event::Remove { id } => extras.serves.retain(|serve| serve.id != id),
+        Event::Swing { seat } => extras.swings[seat.index()] = Some(update.tick + 1),
+        Event::Leave { seat } => extras.swings[seat.index()] = None,
+        Event::SuddenDeath => extras.sudden_death = true,
+        _ => {}
+    }
+    Some(())
 }

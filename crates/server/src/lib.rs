@@ -5,13 +5,10 @@
 // What the layers are built from.
 mod admission;
 mod decode;
-mod io_choice;
 mod limits;
 mod link;
 mod metrics;
 mod modes;
-mod parsed_modes;
-mod public_address;
 mod rate_limiter;
 mod refusals;
 mod secret;

@@ -1,11 +1,11 @@
-//! The modes that a server offers.
+//! The modes that a server offers, and the shared ones that it has parsed, so that their rooms share one copy.
 
-use crate::parsed_modes::ParsedModes;
 use brickpong_protocol::api::ModeListing;
-use brickpong_protocol::modes::is_mode_id;
+use brickpong_protocol::modes::{DRAFT_ID, is_mode_id};
 use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::{Mode, ModeFaults};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The first is the default for ranked play.
@@ -137,4 +137,48 @@ fn is_ranked(name: &str) -> bool {
 
 fn same_name(one: &str, other: &str) -> bool {
     one.trim().to_lowercase() == other.trim().to_lowercase()
+}
+
+/// Past this many, each new one takes the place of those that no room uses.
+const MOST: usize = 256;
+
+/// By id. What an id means never changes, so none of these can be stale.
+#[derive(Default)]
+pub(crate) struct ParsedModes(Mutex<HashMap<String, Arc<Mode>>>);
+
+impl ParsedModes {
+    pub(crate) fn with_id(&self, id: &str) -> Option<Arc<Mode>> {
+        self.0.lock().get(id).cloned()
+    }
+
+    pub(crate) fn with_contents(&self, contents: &str) -> Option<Arc<Mode>> {
+        self.0.lock().values().find(|mode| mode.contents() == contents).cloned()
+    }
+
+    /// Keeps the mode if its name is an id that only it has.
+    pub(crate) fn keep(&self, mode: Mode) -> Arc<Mode> {
+        if !mode.is_shared() || mode.name() == DRAFT_ID {
+            return Arc::new(mode);
+        }
+        let mut modes = self.0.lock();
+        let excess = (modes.len() + 1).saturating_sub(MOST);
+        modes.extract_if(|_, mode| Arc::strong_count(mode) == 1).take(excess).for_each(drop);
+        modes.entry(mode.name().to_owned()).or_insert_with(|| Arc::new(mode)).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modes_in_use_stay_and_the_others_are_bounded() {
+        let (parsed, plain) = (ParsedModes::default(), Mode::parse(b"", "m").unwrap());
+        let keep = |number: usize| parsed.keep(plain.clone().shared_as(&format!("{number:020}")));
+        let in_use = keep(1);
+        (0..2 * MOST).for_each(|number| drop(keep(number)));
+        assert_eq!(parsed.0.lock().len(), MOST);
+        assert!(Arc::ptr_eq(&parsed.with_contents(in_use.contents()).unwrap(), &in_use));
+        assert!(parsed.with_id(DRAFT_ID).is_none());
+    }
 }

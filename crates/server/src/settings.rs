@@ -1,19 +1,21 @@
 //! What an operator can set, as command-line flags.
 
 use crate::admission::AllowedOrigin;
-use crate::io_choice::IoChoice;
 use crate::limits::Limits;
-use crate::public_address::PublicAddress;
 use crate::site::site_name;
 use crate::tls::HttpsSettings;
+use brickpong_io::Backend;
 use brickpong_sim::PHYSICS_HZ;
 use brickpong_store::BackupOptions;
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use ipnet::IpNet;
+use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
+use std::str::FromStr;
+use tracing::info;
 
 const MOST_WORKERS: u16 = 1024;
 
@@ -157,6 +159,59 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     text.parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
         .map_err(|_| "expected an address or a network, such as 127.0.0.1 or 10.0.0.0/8")
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(crate) enum IoChoice {
+    /// io_uring where it works, and otherwise the portable path
+    Auto,
+    /// io_uring, or no start. It needs Linux 6.1, and containers often forbid it
+    Uring,
+    /// epoll or kqueue
+    Portable,
+}
+
+impl IoChoice {
+    /// Fails if io_uring is demanded and cannot be used at all.
+    pub(crate) fn check(self) -> io::Result<()> {
+        match self {
+            IoChoice::Uring => Backend::Uring.open().map(drop),
+            IoChoice::Auto | IoChoice::Portable => Ok(()),
+        }
+    }
+
+    /// Starts all the workers on one path. A limit on locked memory may allow the first few rings and not the rest.
+    pub(crate) fn start<T>(self, workers: impl Fn(Backend) -> io::Result<T>) -> io::Result<(T, Backend)> {
+        let on = |backend, why_not_uring: Option<io::Error>| {
+            let started = workers(backend)?;
+            info!(io = %backend, why_not_uring = why_not_uring.map(tracing::field::display), "IO path chosen");
+            Ok((started, backend))
+        };
+        match self {
+            IoChoice::Auto => on(Backend::Uring, None).or_else(|cause| on(Backend::Portable, Some(cause))),
+            IoChoice::Uring => on(Backend::Uring, None),
+            IoChoice::Portable => on(Backend::Portable, None),
+        }
+    }
+}
+
+/// Where clients reach the UDP port, if that is not at the WebSocket's host.
+#[derive(Clone, Debug)]
+pub(crate) struct PublicAddress {
+    pub(crate) host: url::Host,
+    pub(crate) port: NonZeroU16,
+}
+
+impl FromStr for PublicAddress {
+    type Err = &'static str;
+
+    fn from_str(typed: &str) -> Result<PublicAddress, Self::Err> {
+        let parse = |(host, port): (&str, &str)| {
+            Some(PublicAddress { host: url::Host::parse(host).ok()?, port: port.parse().ok()? })
+        };
+        let address = typed.trim().rsplit_once(':').and_then(parse);
+        address.ok_or("expected a host and a port, such as example.com:8080 or [2001:db8::1]:8080")
+    }
 }
 
 #[cfg(test)]

@@ -40,8 +40,7 @@ pub(crate) struct BackedUp {
 pub(crate) async fn back_up_under_load(database: &str, file: &Path) -> BackedUp {
     let server = with_console(&["--database", database]);
     let rooms = ["sprint", "stint"].repeat(4).into_iter().map(async |mode| {
-        let (_, mut players) = server.match_with(mode, ["Ada"]).await;
-        let [mut player] = players;
+        let (_, [mut player]) = server.match_with(mode, ["Ada"]).await;
         play_until(&mut player, 200).await;
         (if mode == "sprint" { Some(player.game_over().await) } else { None }, player)
     });

@@ -1,6 +1,5 @@
 //! `brickpong serve`.
 
-mod admin_token;
 mod args;
 mod config;
 mod listen;

@@ -1,7 +1,7 @@
 //! From the flags to a running server.
 
 use super::modes::ModeFolder;
-use super::{Args, admin_token, listen, logs};
+use super::{Args, args, listen, logs};
 use crate::signals;
 use anyhow::Context;
 use brickpong_server::{Server, Settings};
@@ -37,7 +37,7 @@ fn runtime() -> std::io::Result<Runtime> {
 async fn serve(args: Args, folder: Option<ModeFolder>) -> anyhow::Result<()> {
     let modes = folder.as_ref().map(ModeFolder::modes).unwrap_or_default();
     let stop = signals::stop_token()?;
-    let token = admin_token::read(args.admin_listen.is_some())?;
+    let token = args::read(args.admin_listen.is_some())?;
     // Before the database, so that a second copy started by mistake touches nothing of the first's.
     let https = args.settings.https.clone();
     let (game, http) = listen::public_addresses((args.listen, args.http_listen), &https, args.lan)?;

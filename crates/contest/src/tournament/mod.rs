@@ -1,7 +1,5 @@
 //! A tournament, as a pure state machine. Start at [`Tournament`].
 
-mod entries;
-mod error;
 mod knockout;
 mod lookahead;
 mod organising;
@@ -11,7 +9,6 @@ mod standings;
 mod state;
 mod swiss;
 
-pub use entries::MAX_ENTRANTS;
-pub use error::TournamentError;
+pub use organising::{MAX_ENTRANTS, TournamentError};
 pub use standings::{Award, Standing};
 pub use state::{Entrant, Format, Phase, Round, Rules, Status, Table, Tournament};

@@ -6,18 +6,18 @@
 mod audit;
 mod nodes;
 mod records;
-mod reports;
-mod rooms;
 mod sanctions;
 
 pub use audit::{Action, AuditEntry, AuditPage, Reason};
-pub use nodes::{Node, NodeList, NodeState, NodeStatus, Overview};
+pub use nodes::{
+    Kick, Node, NodeList, NodeState, NodeStatus, Overview, RoomDetail, RoomPage, RoomPerson, RoomSummary,
+    SetAsideRoom, SetAsideRooms,
+};
 pub use records::{
     FoundPlayer, FoundPlayers, ScoreTable, SeatScore, SharedBoard, SharedModePage, SharedModeRow,
     TournamentPage, TournamentRow,
 };
-pub use reports::{NewReport, Report, ReportKind, ReportPage, Reported};
-pub use rooms::{Kick, RoomDetail, RoomPage, RoomPerson, RoomSummary, SetAsideRoom, SetAsideRooms};
 pub use sanctions::{
-    Ban, BanPage, NameLock, NameLockPage, NewAnnouncement, NewBan, NewNameLock, Notices, imposed_name,
+    Ban, BanPage, NameLock, NameLockPage, NewAnnouncement, NewBan, NewNameLock, NewReport, Notices, Report,
+    ReportKind, ReportPage, Reported, imposed_name,
 };

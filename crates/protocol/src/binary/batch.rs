@@ -1,9 +1,11 @@
-//! A whole batch: its tick and flags, a keyframe if it has one, and its updates.
+//! A whole batch: its tick and flags, a keyframe if it has one, and its updates. A player who joined with `compact`
+//! gets fewer updates, in the same layout.
+//!
+//! The grid takes about one byte a brick: the empty cells before it in the high half, its life in the low.
 
-use super::bytes::{Reader, Writer};
-use super::error::DecodeError;
-use super::{extras, grid, snapshot, update};
-use crate::{Batch, Tick};
+use super::bytes::{DecodeError, Reader, Writer};
+use super::{extras, snapshot, update};
+use crate::{Batch, Event, Grid, SEATS, Seat, Tick, Update};
 
 const KEYFRAME: u64 = 1;
 const SKIPPED: u64 = 2;
@@ -18,7 +20,7 @@ pub fn encode(batch: &Batch, out: &mut Vec<u8>) {
 }
 
 /// All but the updates.
-pub(super) fn write_head(batch: &Batch, out: &mut Writer) {
+fn write_head(batch: &Batch, out: &mut Writer) {
     let keyframe = batch.snapshot.as_ref().zip(batch.grid.as_ref());
     let flags = if keyframe.is_some() { KEYFRAME } else { 0 } | if batch.skipped { SKIPPED } else { 0 };
     out.unsigned(u64::from(batch.tick.0) << 2 | flags);
@@ -27,7 +29,7 @@ pub(super) fn write_head(batch: &Batch, out: &mut Writer) {
             snapshot::write(snapshot, out);
             extras::write(&batch.extras, out);
         });
-        out.section(|out| grid::write(grid, out));
+        out.section(|out| write(grid, out));
     }
 }
 
@@ -41,7 +43,7 @@ pub fn decode(frame: &[u8]) -> Result<Batch, DecodeError> {
         let mut section = input.section()?;
         batch.snapshot = Some(snapshot::read(&mut section)?);
         batch.extras = extras::read(&mut section)?;
-        batch.grid = Some(grid::read(&mut input.section()?)?);
+        batch.grid = Some(read(&mut input.section()?)?);
     }
     while !input.is_empty() {
         batch.updates.push(update::read(tick, &mut input)?);
@@ -49,10 +51,84 @@ pub fn decode(frame: &[u8]) -> Result<Batch, DecodeError> {
     Ok(batch)
 }
 
+/// Appends what all such players share: the batch with no `ack`, and only each seat's last `paddle`.
+pub fn encode_compact(batch: &Batch, out: &mut Vec<u8>) {
+    let mut out = Writer(out);
+    write_head(batch, &mut out);
+    let mut last_paddle = [0; SEATS];
+    for (index, update) in batch.updates.iter().enumerate() {
+        if let Event::Paddle { seat, .. } = update.event {
+            last_paddle[seat.index()] = index;
+        }
+    }
+    for (index, update) in batch.updates.iter().enumerate() {
+        match update.event {
+            Event::Ack { .. } => {}
+            Event::Paddle { seat, .. } if last_paddle[seat.index()] != index => {}
+            _ => update::write(update, batch.tick, &mut out),
+        }
+    }
+}
+
+/// Appends what follows [`encode_compact`] for one player: that seat's newest `ack`, if the batch has one.
+pub fn encode_ack(batch: &Batch, player: Seat, out: &mut Vec<u8>) {
+    let is_own = |update: &&Update| matches!(update.event, Event::Ack { seat, .. } if seat == player);
+    if let Some(ack) = batch.updates.iter().rfind(is_own) {
+        update::write(ack, batch.tick, &mut Writer(out));
+    }
+}
+
+const LONGEST_GAP: u8 = 15;
+/// In place of a life: the life and the kind follow, a byte each.
+const LIFE_ESCAPE: u8 = 15;
+
+pub(super) fn write(grid: &Grid, out: &mut Writer) {
+    out.unsigned(grid.life.len() as u64);
+    let mut gap = 0;
+    for (&life, &kind) in grid.life.iter().zip(&grid.kind) {
+        if life == 0 && kind == 0 {
+            gap += 1;
+            continue;
+        }
+        while gap > u32::from(LONGEST_GAP) {
+            out.byte(LONGEST_GAP << 4);
+            gap -= u32::from(LONGEST_GAP);
+        }
+        let gap_bits = (std::mem::take(&mut gap) as u8) << 4;
+        if kind == 0 && life < LIFE_ESCAPE {
+            out.byte(gap_bits | life);
+        } else {
+            out.0.extend([gap_bits | LIFE_ESCAPE, life, kind]);
+        }
+    }
+}
+
+pub(super) fn read(input: &mut Reader) -> Result<Grid, DecodeError> {
+    let cells = usize::from(input.unsigned::<u16>()?);
+    let mut grid = Grid { life: vec![0; cells], kind: vec![0; cells] };
+    let mut cell = 0;
+    while !input.is_empty() {
+        let byte = input.byte()?;
+        cell += usize::from(byte >> 4);
+        let (life, kind) = match byte & 0xf {
+            0 => continue,
+            LIFE_ESCAPE => (input.byte()?, input.byte()?),
+            life => (life, 0),
+        };
+        if cell >= cells {
+            return Err(DecodeError("a brick lies outside the grid"));
+        }
+        (grid.life[cell], grid.kind[cell]) = (life, kind);
+        cell += 1;
+    }
+    Ok(grid)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{BallId, Event, Grid, PowerUp, Seat, Snapshot, Update};
+    use crate::binary::decode;
+    use crate::{BallId, PowerUp, Snapshot};
 
     fn encoded(batch: &Batch) -> Vec<u8> {
         let mut out = Vec::new();
@@ -100,5 +176,19 @@ mod tests {
     #[test]
     fn a_cut_frame_is_an_error() {
         assert_eq!(decode(&[0x20, 0x13, 0xd8]), Err(DecodeError("it ends too soon")));
+    }
+
+    #[test]
+    fn a_player_gets_each_last_paddle_and_only_the_own_newest_ack() {
+        let paddle = |seat, position| Event::Paddle { seat, position, velocity: 1 };
+        let ack = |seat, seq| Event::Ack { seat, seq };
+        let (left, top) = (Seat::LEFT, Seat::TOP);
+        let events =
+            [paddle(top, 9), paddle(left, 1), ack(left, 1), ack(left, 2), paddle(left, 2), ack(top, 7)];
+        let updates = (1..).zip(events).map(|(tick, event)| Update { tick: Tick(tick), event }).collect();
+        let (batch, mut bytes) = (Batch { tick: Tick(6), updates, ..Batch::default() }, Vec::new());
+        encode_compact(&batch, &mut bytes);
+        encode_ack(&batch, left, &mut bytes);
+        assert_eq!(decode(&bytes).unwrap().updates, [0, 4, 3].map(|index| batch.updates[index]));
     }
 }

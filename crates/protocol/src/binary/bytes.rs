@@ -1,6 +1,5 @@
 //! Varints (seven bits a byte, lowest first, zigzag if signed), flags and length-prefixed sections.
 
-use super::error::DecodeError;
 use crate::Seat;
 
 const TRUNCATED: DecodeError = DecodeError("it ends too soon");
@@ -103,3 +102,8 @@ impl<'a> Reader<'a> {
         self.0.split_off(..length).map(Reader).ok_or(TRUNCATED)
     }
 }
+
+/// Why some bytes are not a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("not a binary batch: {0}")]
+pub struct DecodeError(pub(crate) &'static str);

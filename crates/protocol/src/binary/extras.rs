@@ -1,7 +1,6 @@
 //! A keyframe's extras. They end the snapshot's section, where a reader that does not know them passes over them.
 
-use super::bytes::{Reader, Writer};
-use super::error::DecodeError;
+use super::bytes::{DecodeError, Reader, Writer};
 use super::snapshot::{read_course, write_course};
 use crate::{BallId, Extras, Pickup, PickupId, PickupKind, Seat, Serve, Tick};
 

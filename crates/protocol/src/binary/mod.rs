@@ -2,14 +2,10 @@
 
 mod batch;
 mod bytes;
-mod compact;
-mod error;
 mod extras;
-mod grid;
 mod snapshot;
 mod update;
 
-pub use batch::{decode, encode};
+pub use batch::{decode, encode, encode_ack, encode_compact};
+pub use bytes::DecodeError;
 pub(crate) use bytes::{Reader, Writer};
-pub use compact::{encode_ack, encode_compact};
-pub use error::DecodeError;

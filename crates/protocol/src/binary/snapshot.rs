@@ -1,7 +1,6 @@
 //! A keyframe's snapshot, and the records that updates share with it.
 
-use super::bytes::{Reader, Writer};
-use super::error::DecodeError;
+use super::bytes::{DecodeError, Reader, Writer};
 use crate::{
     Ball, BallId, BallTraits, Course, Meters, Paddle, Player, Progress, SEATS, Snapshot, Standing, Tick,
 };

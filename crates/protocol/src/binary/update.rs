@@ -1,7 +1,6 @@
 //! Updates. The frequent ones have a form of their own. The rest, and every later one, go as JSON.
 
-use super::bytes::{Reader, Writer};
-use super::error::DecodeError;
+use super::bytes::{DecodeError, Reader, Writer};
 use super::snapshot::{
     read_course, read_meters, read_progress, read_traits, write_course, write_meters, write_progress,
     write_traits,

@@ -1,21 +1,24 @@
-//! Answers the console's questions about this node, whichever node asks them.
+//! Answers the console's questions about this node, whichever node asks them. Reading its figures asks no worker.
 
 use super::enforcer::Enforcer;
-use super::gauges::Gauges;
 use super::question::{Question, RoomQuery};
-use crate::admission::{Address, by_operator};
-use crate::cluster::Asked;
+use crate::admission::{Address, Proxies, Quota, TickLateness, by_operator};
+use crate::cluster::{Asked, Relays};
 use crate::decode::decode;
 use crate::manager::{RoomSearch, Rooms};
+use crate::metrics::GameMetrics;
 use crate::modes::Modes;
 use crate::refusals::{no_database, no_such_room};
 use crate::room::{RoomSetup, SearchTerm};
-use brickpong_protocol::admin::RoomDetail;
+use crate::tls::Certificates;
+use brickpong_io::Backend;
+use brickpong_protocol::admin::{NodeStatus, RoomDetail};
 use brickpong_protocol::{ErrorCode, PersonId, Refusal, RoomCode};
-use brickpong_store::Store;
+use brickpong_store::{Cluster, Store, now_ms};
+use cpu_time::ProcessTime;
 use serde::Serialize;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::sleep;
 
@@ -98,4 +101,49 @@ impl Agent {
 
 fn json<T: Serialize>(answer: Result<T, Refusal>) -> Vec<u8> {
     serde_json::to_vec(&answer).expect("an answer is plain data")
+}
+
+pub(crate) struct Gauges {
+    pub(crate) started: Instant,
+    pub(crate) backend: Backend,
+    pub(crate) certificates: Option<Certificates>,
+    pub(crate) workers: u16,
+    pub(crate) games: GameMetrics,
+    pub(crate) lateness: TickLateness,
+    pub(crate) sockets: Quota,
+    pub(crate) proxies: Proxies,
+    pub(crate) relays: Option<Arc<Relays>>,
+}
+
+impl Gauges {
+    pub(super) async fn read(&self, rooms: &Rooms, store: &Store) -> NodeStatus {
+        let (population, health) = (rooms.population().await, store.health());
+        let mut warnings = self.proxies.warnings(Instant::now());
+        warnings.extend(self.certificates.iter().flat_map(|certificates| certificates.warnings(now_ms())));
+        let backup = store.backup_status();
+        warnings.extend(backup.as_ref().and_then(|backup| backup.failure.clone()));
+        NodeStatus {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            io: self.backend.to_string(),
+            workers: self.workers,
+            draining: store.cluster().is_some_and(Cluster::is_draining),
+            uptime_ms: self.started.elapsed().as_millis() as u64,
+            rooms: population.rooms,
+            playing_rooms: population.playing_rooms,
+            players: population.players,
+            spectators: population.spectators,
+            connections: self.sockets.held(),
+            relays: self.relays.as_ref().map_or(0, |relays| relays.count() as u64),
+            tick_lateness_ms: self.lateness.mean(Instant::now()).as_secs_f64() * 1000.0,
+            store_up: health.reachable,
+            store_queued: health.queued,
+            cpu_ms: ProcessTime::now().as_duration().as_millis() as u64,
+            sent_bytes: self.games.sent_bytes.get(),
+            ticks: self.games.ticks.get(),
+            certificate_expires_at_ms: self.certificates.as_ref().and_then(Certificates::expiry_ms),
+            makes_backups: backup.is_some(),
+            backup_age_ms: backup.and_then(|backup| backup.newest_ms).map(|at_ms| now_ms() - at_ms),
+            warnings,
+        }
+    }
 }

@@ -2,8 +2,8 @@
 
 use super::certificate::ShortLived;
 use crate::admission::Address;
-use crate::public_address::PublicAddress;
 use crate::secret::Token;
+use crate::settings::PublicAddress;
 use brickpong_protocol::DatagramOffer;
 use parking_lot::Mutex;
 use std::collections::HashMap;

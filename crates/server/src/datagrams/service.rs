@@ -7,7 +7,7 @@ use super::offers::Offers;
 use super::port::{Intake, Port};
 use super::session::Shared;
 use crate::game::Ticker;
-use crate::public_address::PublicAddress;
+use crate::settings::PublicAddress;
 use prometheus_client::metrics::gauge::Gauge;
 use rustls::server::ResolvesServerCert;
 use std::net::SocketAddr;

@@ -1,19 +1,15 @@
 //! One room's whole life, with no IO and no clock.
 
-use super::broadcaster::{Broadcaster, Traffic};
-use super::checkpointer::Checkpointer;
-use super::pacer::{Pacer, Timing};
-use super::stall_watch::StallWatch;
-use super::ticker::Ticker;
-use super::transport::Transport;
+use super::broadcaster::{Broadcaster, Traffic, Transport};
+use super::ticker::{Pacer, StallWatch, Ticker, Timing};
 use crate::room::{Action, ConnectionId, Credential, Finished, Room, SeatRequest};
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{ClientMessage, PersonId, Phase, Refusal, ServerMessage};
+use brickpong_protocol::{ClientMessage, PersonId, Phase, Refusal, ServerMessage, Tick};
 use brickpong_sim::Mode;
 use brickpong_store::Checkpoint;
 use std::mem::take;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// When a server's rooms tick and send keyframes.
 #[derive(Clone, Copy)]
@@ -272,6 +268,43 @@ impl GameLoop {
         } else if self.pacer.is_none() {
             self.pacer =
                 Some(Pacer::new(self.ticker_origin, self.room.setup().physics_hz, self.broadcast_hz, now));
+        }
+    }
+}
+
+/// The store writes about once a second, so a crash loses less than 3 s of play.
+const INTERVAL: Duration = Duration::from_millis(1500);
+
+/// Knows when the next checkpoint is due, and how much of the journal the store has already.
+pub(super) struct Checkpointer {
+    due: Instant,
+    /// The origin of the journal that the store has, and how many of its bytes.
+    stored: Option<(Tick, usize)>,
+}
+
+impl Checkpointer {
+    pub(super) fn new(now: Instant) -> Checkpointer {
+        Checkpointer { due: now, stored: None }
+    }
+
+    pub(super) fn is_due(&self, now: Instant) -> bool {
+        now >= self.due
+    }
+
+    pub(super) fn checkpoint(&mut self, room: &Room, now: Instant) -> Checkpoint {
+        self.due = now + INTERVAL;
+        let journal = room.current_match().map(|play| (play.journal().origin(), play.journal().bytes()));
+        let stored =
+            std::mem::replace(&mut self.stored, journal.map(|(origin, bytes)| (origin, bytes.len())));
+        let (origin, bytes) = journal.unwrap_or_default();
+        let offset = stored
+            .filter(|&(same, length)| same == origin && length <= bytes.len())
+            .map_or(0, |(_, length)| length);
+        Checkpoint {
+            state: room.save(now - room.lag()),
+            journal_offset: offset as u32,
+            journal: bytes[offset..].to_vec(),
+            listing: room.is_listed().then(|| room.listing()),
         }
     }
 }

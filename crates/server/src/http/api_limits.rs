@@ -1,23 +1,35 @@
-//! What every route that costs CPU or a query is held to. A route under `/api/` gets this without asking.
+//! What every request passes through, and what every route that costs CPU or a query is held to. A route under `/api/`
+//! gets that without asking.
 
 use super::connection::ConnectionInfo;
 use super::failure::Failure;
 use super::side_thread::SideThread;
-use crate::admission::{Address, AnswerBudget, Budget, Quota, Traffic};
+use super::{assets, caller, failure, moderation};
+use crate::admission::{Address, AnswerBudget, Budget, Moderation, OriginPolicy, Proxies, Quota, Traffic};
 use crate::limits::{
     LARGE_BODIES, LARGE_BODIES_PER_ADDRESS, Limits, MODE_BYTES, MODE_JSON_BYTES, REQUESTS_IN_PROGRESS,
     REQUESTS_IN_PROGRESS_PER_ADDRESS,
 };
 use crate::rate_limiter::Rate;
-use axum::Extension;
+use crate::site::SiteInfo;
 use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{Request, State};
-use axum::middleware::Next;
-use axum::response::Response;
+use axum::http::header::{
+    AUTHORIZATION, CACHE_CONTROL, CONNECTION, CONTENT_TYPE, RETRY_AFTER, STRICT_TRANSPORT_SECURITY,
+    X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderValue, Method};
+use axum::middleware::{Next, from_fn_with_state, map_request_with_state};
+use axum::response::{Redirect, Response};
+use axum::routing::get;
+use axum::{Extension, Router};
 use brickpong_protocol::ErrorCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::time::{sleep, timeout};
+use tower::ServiceBuilder;
+use tower_http::cors::{AllowOrigin, CorsLayer};
+use tower_http::set_header::SetResponseHeaderLayer;
 
 /// Everyone at a LAN party may open the page in the same moment.
 const BURST_SECONDS: u64 = 10;
@@ -104,7 +116,7 @@ impl ApiLimits {
 }
 
 /// Middleware. It counts a request and its answer against the address's traffic, whatever the route.
-pub(super) async fn count_traffic(
+async fn count_traffic(
     State(limits): State<Arc<ApiLimits>>,
     Extension(address): Extension<Address>,
     request: Request,
@@ -133,7 +145,7 @@ pub(super) async fn count_traffic(
 
 /// Middleware. It counts the request against its address and reads its whole body. The route then runs on the API's
 /// thread, and its answer counts against the budget until it has been sent.
-pub(super) async fn enforce(
+async fn enforce(
     State(limits): State<Arc<ApiLimits>>,
     Extension(address): Extension<Address>,
     Extension(connection): Extension<ConnectionInfo>,
@@ -173,4 +185,67 @@ pub(super) async fn without_rate(
     let fault = || Failure::new(ErrorCode::Unavailable, "The server met a fault of its own.");
     let (head, body) = limits.thread.run(handle).await.flatten().ok_or_else(fault)?;
     Ok(Response::from_parts(head, limits.answers.charge(address, body, connection.abort).into()))
+}
+
+/// Serves the page at every address that `routes` leaves, and puts the middleware around it all.
+pub(crate) fn finish(
+    routes: Router,
+    site: SiteInfo,
+    proxies: Proxies,
+    origins: OriginPolicy,
+    limits: Arc<ApiLimits>,
+    moderation: Moderation,
+) -> Router {
+    let (site, framers) = (Arc::new(site), origins.clone());
+    let routes = routes
+        .method_not_allowed_fallback(failure::wrong_method)
+        .fallback(move |request: Request| assets::serve(site, framers, request))
+        .layer(map_request_with_state(moderation, moderation::refuse_banned_writes))
+        .layer(from_fn_with_state(limits.clone(), enforce))
+        .layer(from_fn_with_state(limits, count_traffic));
+    surround(routes, proxies, origins)
+}
+
+/// For the address that has the console alone.
+pub(crate) fn finish_console(routes: Router, proxies: Proxies, origins: OriginPolicy) -> Router {
+    let routes = routes
+        .route("/", get(async || Redirect::temporary("admin")))
+        .method_not_allowed_fallback(failure::wrong_method)
+        .fallback(async || failure::no_such_address());
+    surround(routes, proxies, origins)
+}
+
+/// For plain HTTP beside https. Each connection gets one answer, so that the limits on connections bound its cost.
+pub(crate) fn finish_plain(routes: Router, proxies: Proxies, origins: OriginPolicy) -> Router {
+    let close = SetResponseHeaderLayer::if_not_present(CONNECTION, HeaderValue::from_static("close"));
+    surround(routes, proxies, origins).layer(close)
+}
+
+/// Has a browser use nothing but https under this name, for 180 days.
+pub(crate) fn insist_on_https(routes: Router) -> Router {
+    let period = HeaderValue::from_static("max-age=15552000");
+    routes.layer(SetResponseHeaderLayer::overriding(STRICT_TRANSPORT_SECURITY, period))
+}
+
+fn surround(routes: Router, proxies: Proxies, origins: OriginPolicy) -> Router {
+    let outermost_first = ServiceBuilder::new()
+        .layer(SetResponseHeaderLayer::overriding(
+            X_CONTENT_TYPE_OPTIONS,
+            HeaderValue::from_static("nosniff"),
+        ))
+        .layer(SetResponseHeaderLayer::if_not_present(CACHE_CONTROL, HeaderValue::from_static("no-store")))
+        .layer(cors(origins.clone()))
+        .layer(map_request_with_state((proxies, origins), caller::identify));
+    routes.layer(outermost_first)
+}
+
+/// It puts `Vary: origin` on every answer, whether or not the request had an `Origin`.
+fn cors(origins: OriginPolicy) -> CorsLayer {
+    let is_listed =
+        move |origin: &HeaderValue, _: &_| origin.to_str().is_ok_and(|origin| origins.lists(origin));
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::predicate(is_listed))
+        .allow_methods([Method::GET, Method::POST, Method::DELETE])
+        .allow_headers([AUTHORIZATION, CONTENT_TYPE])
+        .expose_headers([RETRY_AFTER])
 }

@@ -1,6 +1,6 @@
 //! The daily board's table.
 
-use super::bearer::{KeyHolder, Looking};
+use super::caller::{KeyHolder, Looking};
 use super::failure::Failure;
 use super::paging::Paging;
 use crate::contest::DailyChallenge;

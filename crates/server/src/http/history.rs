@@ -1,6 +1,6 @@
 //! Finished matches, their replays, and best scores.
 
-use super::bearer::Looking;
+use super::caller::Looking;
 use super::failure::Failure;
 use super::lookup::look_again;
 use super::paging::Paging;

@@ -4,8 +4,8 @@
 //! The cookie authorises nothing: no other route reads it, and this one only gives it back. Another origin's script
 //! cannot read that answer, because the server never allows credentials across origins.
 
-use super::bearer::{self, KeyHolder};
-use super::caller::Caller;
+use super::caller;
+use super::caller::{Caller, KeyHolder};
 use axum::http::HeaderMap;
 use axum::http::header::{ORIGIN, SET_COOKIE};
 use axum::response::IntoResponse;
@@ -33,7 +33,7 @@ async fn give_back(_: Caller, request: HeaderMap) -> Json<Value> {
 
 /// [`KeyHolder`] has checked that the token is 32 hexadecimal digits.
 async fn keep(_: Caller, _: KeyHolder, request: HeaderMap) -> impl IntoResponse {
-    set(bearer::token(&request).unwrap_or_default(), LIFE_SECONDS, &request)
+    set(caller::token(&request).unwrap_or_default(), LIFE_SECONDS, &request)
 }
 
 async fn clear(_: Caller, request: HeaderMap) -> impl IntoResponse {

@@ -1,21 +1,16 @@
 //! The HTTP side. Each group of routes is handed just what it uses.
 
-mod accept;
 mod api_limits;
 mod assets;
-mod bearer;
 mod caller;
 mod connection;
 mod console;
 pub(crate) mod daily;
 mod failure;
-mod handshake;
 pub(crate) mod history;
-mod json_body;
 pub(crate) mod key_cookie;
 pub(crate) mod link;
 mod lookup;
-mod middleware;
 pub(crate) mod mode_checks;
 pub(crate) mod moderation;
 pub(crate) mod modes;
@@ -34,10 +29,8 @@ mod tls_stream;
 pub(crate) mod tournaments;
 mod upgrade;
 
-pub(crate) use accept::Acceptor;
-pub(crate) use api_limits::ApiLimits;
-pub(crate) use connection::{Site, Timeouts};
+pub(crate) use api_limits::{ApiLimits, finish, finish_console, finish_plain, insist_on_https};
+pub(crate) use connection::{Acceptor, Site, Timeouts};
 pub(crate) use console::ConsoleRoutes;
-pub(crate) use middleware::{finish, finish_console, finish_plain, insist_on_https};
 pub(crate) use tls_handshakes::TlsHandshakes;
 pub(crate) use upgrade::Upgrader;

@@ -1,8 +1,8 @@
 //! What an author asks of a mode that is not shared yet. A mode's text is the body, whatever its content type.
 
 use super::caller::Caller;
+use super::failure;
 use super::failure::Failure;
-use super::json_body;
 use crate::sharing::ModeChecker;
 use axum::body::Bytes;
 use axum::extract::rejection::QueryRejection;
@@ -48,7 +48,7 @@ async fn edit(
     Caller(address): Caller,
     body: Bytes,
 ) -> Result<Json<ModeCheck>, Failure> {
-    Ok(Json(checker.edit(json_body::read(&body)?, address).await?))
+    Ok(Json(checker.edit(failure::read(&body)?, address).await?))
 }
 
 async fn simulate(

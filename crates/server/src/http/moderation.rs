@@ -1,9 +1,8 @@
 //! The players' side of the console: reports, the announcement, and bans on writing.
 
-use super::bearer::{self, KeyHolder};
-use super::caller::Caller;
+use super::caller::{Caller, KeyHolder};
 use super::failure::Failure;
-use super::{json_body, key_cookie};
+use super::{caller, failure, key_cookie};
 use crate::admission::{Address, Moderation, Visitor};
 use crate::console::Reporting;
 use axum::body::Bytes;
@@ -31,7 +30,7 @@ async fn report(
     KeyHolder(player): KeyHolder,
     body: Bytes,
 ) -> Result<Json<Reported>, Failure> {
-    reporting.file(json_body::read(&body)?, player, address).await?;
+    reporting.file(failure::read(&body)?, player, address).await?;
     Ok(Json(Reported {}))
 }
 
@@ -46,7 +45,7 @@ pub(super) async fn refuse_banned_writes(
         && path.starts_with("/api/")
         && !["/api/me", key_cookie::PATH].contains(&path)
     {
-        let key = bearer::token(request.headers()).and_then(|key| key.parse::<PlayerKey>().ok());
+        let key = caller::token(request.headers()).and_then(|key| key.parse::<PlayerKey>().ok());
         moderation.check(
             Visitor { address: Some(address), player: key.map(|key| key.player_id()) },
             Instant::now(),

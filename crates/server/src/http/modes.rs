@@ -1,7 +1,6 @@
 //! Listing, reading, sharing and withdrawing modes.
 
-use super::bearer::KeyHolder;
-use super::caller::Caller;
+use super::caller::{Caller, KeyHolder};
 use super::failure::Failure;
 use crate::sharing::{ModeLibrary, Publisher};
 use axum::body::Bytes;

@@ -1,6 +1,6 @@
 //! A player's own records, and the public side of anyone's.
 
-use super::bearer::KeyHolder;
+use super::caller::KeyHolder;
 use super::failure::Failure;
 use super::lookup::look_again;
 use super::paging::Paging;

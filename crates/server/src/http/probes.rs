@@ -1,6 +1,6 @@
 //! What load balancers and monitoring ask.
 
-use super::bearer;
+use super::caller;
 use super::failure::{Failure, no_such_address};
 use crate::admission::Address;
 use crate::console::Gate;
@@ -50,7 +50,7 @@ pub(crate) fn private(metrics: Router, for_local: bool, gate: Option<Arc<Gate>>)
     metrics.layer(from_fn(move |Extension(address): Extension<Address>, request: Request, next: Next| {
         let gate = gate.clone();
         async move {
-            let token = bearer::token(request.headers()).map(str::as_bytes);
+            let token = caller::token(request.headers()).map(str::as_bytes);
             let is_allowed = match gate {
                 _ if for_local && address == Address::Local => true,
                 Some(gate) => gate.admit(token, address, false).await.is_ok(),

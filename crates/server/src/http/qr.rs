@@ -1,7 +1,7 @@
 //! QR codes for links. Drawing them here keeps an encoder out of the browser's download.
 
+use super::failure;
 use super::failure::Failure;
-use super::json_body;
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::Query;
@@ -32,7 +32,7 @@ async fn from_query(query: Result<Query<QrQuery>, QueryRejection>) -> Result<imp
 
 /// For a link with a secret in it, which no log or cache may see.
 async fn from_body(body: Bytes) -> Result<Response, Failure> {
-    draw(json_body::read(&body)?)
+    draw(failure::read(&body)?)
 }
 
 fn draw(QrQuery { text }: QrQuery) -> Result<Response, Failure> {

@@ -1,6 +1,6 @@
 //! The leaderboard, a player's ratings, and what a match did to them.
 
-use super::bearer::Looking;
+use super::caller::Looking;
 use super::failure::Failure;
 use super::paging::Paging;
 use crate::modes::Modes;

@@ -1,8 +1,8 @@
 //! Listing rooms, and opening one.
 
 use super::caller::Caller;
+use super::failure;
 use super::failure::Failure;
-use super::json_body;
 use crate::console::{Fleet, create_room};
 use crate::limits::LISTED_ROOMS;
 use crate::manager::Rooms;
@@ -61,7 +61,7 @@ async fn create(
     Caller(address): Caller,
     body: Bytes,
 ) -> Result<Json<CreatedRoom>, Failure> {
-    let (asked, most) = (json_body::read::<NewRoom>(&body), opener.max_body_bytes);
+    let (asked, most) = (failure::read::<NewRoom>(&body), opener.max_body_bytes);
     if body.len() > most as usize && !asked.as_ref().is_ok_and(|asked| asked.source.is_some()) {
         let cause = format!("A body without a `source` may be {most} bytes at most.");
         return Err(Failure::new(ErrorCode::MessageTooLarge, cause));

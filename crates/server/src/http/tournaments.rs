@@ -1,9 +1,8 @@
 //! Creating a tournament, reading it, and the organiser's commands.
 
-use super::bearer::HostKey;
-use super::caller::Caller;
+use super::caller::{Caller, HostKey};
+use super::failure;
 use super::failure::Failure;
-use super::json_body;
 use crate::admission::{Address, GuessLimiter};
 use crate::contest::{
     Command, OrganiserCommand, Separator, TournamentCreator, TournamentFeeds, TournamentView, parse_code,
@@ -43,21 +42,21 @@ pub(crate) fn routes(
         .route("/api/tournaments/{code}/start", command(|_| Ok(OrganiserCommand::Start)))
         .route(
             "/api/tournaments/{code}/hold",
-            command(|body| json_body::read(body).map(|Hold { held, .. }| OrganiserCommand::Hold(held))),
+            command(|body| failure::read(body).map(|Hold { held, .. }| OrganiserCommand::Hold(held))),
         )
         .route(
             "/api/tournaments/{code}/remove",
             command(|body| {
-                json_body::read(body).map(|Removal { player, .. }| OrganiserCommand::Remove(player))
+                failure::read(body).map(|Removal { player, .. }| OrganiserCommand::Remove(player))
             }),
         )
         .route(
             "/api/tournaments/{code}/replay",
-            command(|body| json_body::read(body).map(OrganiserCommand::Replay)),
+            command(|body| failure::read(body).map(OrganiserCommand::Replay)),
         )
         .route(
             "/api/tournaments/{code}/correct",
-            command(|body| json_body::read(body).map(OrganiserCommand::Correct)),
+            command(|body| failure::read(body).map(OrganiserCommand::Correct)),
         )
         .route("/api/tournaments/{code}/finish", command(|_| Ok(OrganiserCommand::Finish)))
         .with_state((feeds, rooms, guesses))
@@ -69,7 +68,7 @@ async fn create(
     Caller(address): Caller,
     body: Bytes,
 ) -> Result<Json<CreatedTournament>, Failure> {
-    Ok(Json(creator.create(json_body::read(&body)?, address).await?))
+    Ok(Json(creator.create(failure::read(&body)?, address).await?))
 }
 
 async fn whole(

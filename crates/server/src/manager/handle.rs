@@ -1,13 +1,12 @@
-//! What the layers above can ask of the manager.
+//! What the layers above, the console among them, can ask of the manager.
 
 use super::directory::Population;
 use crate::admission::Address;
-
 use crate::room::{Credential, RoomKind, RoomSetup, SearchTerm, SeatRequest};
-use crate::worker::{Arrival, Connecting, Reply, Reserving, RoomCommand};
-use brickpong_protocol::admin::RoomSummary;
+use crate::worker::{Arrival, Closing, Connecting, Kicking, Reply, Reserving, RoomCommand};
+use brickpong_protocol::admin::{RoomDetail, RoomSummary};
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
+use brickpong_protocol::{ErrorCode, PersonId, Refusal, RoomCode};
 use brickpong_sim::Mode;
 use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
@@ -123,5 +122,41 @@ impl Rooms {
             }
         }
         Err(Refusal::new(ErrorCode::Unavailable, "No room answered. Try again."))
+    }
+
+    /// In order of code. No worker is asked.
+    pub(crate) async fn search(&self, search: RoomSearch) -> Vec<RoomSummary> {
+        self.ask(|reply| ManagerCommand::Search(Box::new(search), reply)).await.unwrap_or_default()
+    }
+
+    /// It also has the room's clients pinged. `None` if this node has no such room.
+    pub(crate) async fn inspect(&self, room: RoomCode) -> Option<RoomDetail> {
+        self.ask(|reply| ManagerCommand::Forward(room, RoomCommand::Inspect(reply))).await
+    }
+
+    /// Ends the room for good. `None` if this node has no such room.
+    pub(crate) async fn close(&self, room: RoomCode, refusal: Refusal) -> Option<()> {
+        self.ask(|reply| {
+            ManagerCommand::Forward(room, RoomCommand::Close(Box::new(Closing { refusal, reply })))
+        })
+        .await
+    }
+
+    /// Gives the person's name, unless they have left. The outer `None` is for no such room.
+    pub(crate) async fn kick(
+        &self,
+        room: RoomCode,
+        id: PersonId,
+        refusal: Refusal,
+    ) -> Option<Option<String>> {
+        self.ask(|reply| {
+            ManagerCommand::Forward(room, RoomCommand::Kick(Box::new(Kicking { id, refusal, reply })))
+        })
+        .await
+    }
+
+    /// A node that drains hands each of its rooms on, and takes no more.
+    pub(crate) async fn set_draining(&self, is_draining: bool) {
+        self.ask(|reply| ManagerCommand::Drain(is_draining, reply)).await;
     }
 }

@@ -3,11 +3,8 @@
 mod directory;
 mod factory;
 mod handle;
-mod operating;
-mod room_codes;
 mod task;
 
-pub(crate) use factory::RoomFactory;
+pub(crate) use factory::{RoomFactory, random_code};
 pub(crate) use handle::{Destination, RoomSearch, Rooms};
-pub(crate) use room_codes::random_code;
 pub(crate) use task::Manager;

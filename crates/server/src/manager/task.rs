@@ -1,9 +1,8 @@
 //! The manager's task: it finds, opens, restores and stops rooms.
 
 use super::directory::{Directory, Entry};
-use super::factory::RoomFactory;
+use super::factory::{RoomFactory, random_code};
 use super::handle::{Destination, ManagerCommand, RoomSearch};
-use super::room_codes::random_code;
 use crate::admission::{Address, NewRoomLimiter, Permit};
 use crate::modes::room_cost;
 use crate::refusals::{drained, no_such_room, restarting};

@@ -1,7 +1,6 @@
 //! Taking forgotten players and reset names out of a replay. No name bears on the simulation, so it still verifies.
 
-use super::error::ReplayError;
-use super::header::{HeaderV1, roster};
+use super::header::{HeaderV1, ReplayError, roster};
 use brickpong_driver::{Entry, Journal};
 use brickpong_protocol::admin::imposed_name;
 use brickpong_protocol::{GameOver, Participant, SEATS, Tick};

@@ -3,8 +3,7 @@
 //! A source is `BPRS`, a version byte, and then the first two parts of the replay, not compressed. Both are read
 //! and written a part at a time, so the memory that they take does not grow with the unpacked length.
 
-use super::error::ReplayError;
-use super::header::HeaderV1;
+use super::header::{HeaderV1, ReplayError};
 use brickpong_driver::Journal;
 use flate2::Compression;
 use flate2::bufread::GzDecoder;

@@ -1,9 +1,8 @@
-//! The first part of a replay, as `docs/protocol.md` gives it.
+//! The first part of a replay, as `docs/protocol.md` gives it, and why a replay cannot be read or verified.
 
-use super::error::ReplayError;
-use brickpong_driver::{Entry, Journal, RecordedMatch};
+use brickpong_driver::{DamagedJournal, Entry, Journal, RecordedMatch};
 use brickpong_protocol::{GameOver, Seat, Strength, Tick};
-use brickpong_sim::{Mode, PHYSICS_HZ, SIM_VERSIONS, Setup};
+use brickpong_sim::{Mode, PHYSICS_HZ, SIM_VERSION, SIM_VERSIONS, Setup};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -77,4 +76,34 @@ pub(super) fn roster(journal: &Journal) -> Vec<RosterEntry> {
         Entry::Command(_) | Entry::State(_) => None,
     });
     entries.collect()
+}
+
+/// Why a replay does not verify.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReplayError {
+    #[error("it is not a brickpong replay")]
+    NotAReplay,
+    #[error("it has format {0}, from a newer version of brickpong")]
+    NewerFormat(u8),
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    #[error(
+        "simulation version {0} made it, and this brickpong has versions 1 to {SIM_VERSION}. It still plays in the \
+         browser, but only a later brickpong can verify it"
+    )]
+    OtherSimulation(u32),
+    #[error("played again, the match does not give the recorded {0}")]
+    Mismatch(&'static str),
+}
+
+impl ReplayError {
+    pub(super) fn damaged(cause: impl ToString) -> ReplayError {
+        ReplayError::Damaged(cause.to_string())
+    }
+}
+
+impl From<DamagedJournal> for ReplayError {
+    fn from(cause: DamagedJournal) -> ReplayError {
+        ReplayError::damaged(cause)
+    }
 }

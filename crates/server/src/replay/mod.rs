@@ -4,19 +4,16 @@
 //! made afterwards, by playing the match again.
 
 mod anonymize;
-mod error;
 mod file;
 mod header;
 mod rerun;
 #[cfg(test)]
 mod tests;
-mod verify;
-mod write;
 
-pub use error::ReplayError;
 #[cfg(any(test, fuzzing))]
 pub(crate) use file::pack;
-pub use verify::verify_replay;
+pub use header::ReplayError;
+pub use rerun::verify_replay;
 #[cfg(test)]
-pub(crate) use write::write;
-pub(crate) use write::{make, source};
+pub(crate) use rerun::write;
+pub(crate) use rerun::{make, source};

@@ -1,8 +1,11 @@
-//! Playing a match again from its journal.
+//! Playing a match again from its journal: to make its replay, or to check one.
 
-use super::error::ReplayError;
-use brickpong_driver::{Entry, Journal};
-use brickpong_protocol::{Batch, Event};
+use super::anonymize::anonymize;
+use super::file;
+use super::file::Writer;
+use super::header::{HeaderV1, ReplayError, roster};
+use brickpong_driver::{Entry, Journal, RecordedMatch};
+use brickpong_protocol::{Batch, Event, GameOver, binary};
 use brickpong_sim::{Setup, World};
 
 /// An update that is at most this old, less one, gives its tick for free in the binary form.
@@ -53,4 +56,60 @@ pub(super) fn rerun(
             return Err(ReplayError::damaged("its ticks run out"));
         }
     }
+}
+
+/// Plays a replay file through again from its causes, and gives its result if all that it records follows
+/// from them.
+pub fn verify_replay(file: &[u8]) -> Result<GameOver, ReplayError> {
+    let (header, journal, mut recorded) = file::open(file)?;
+    let (setup, result) = (header.setup()?, header.game_over()?);
+    let mut same_stream = Ok(true);
+    let world = rerun(&setup, &journal, |batch| {
+        if same_stream == Ok(true) {
+            let is_same = |frame: &[u8]| binary::decode(frame).as_ref() == Ok(batch);
+            same_stream = recorded.next_part().map(|frame| frame.is_some_and(is_same));
+        }
+    })?;
+    let checks = [
+        ("result", world.outcome().as_ref() == Some(&result.outcome)),
+        ("hash", format!("{:016x}", world.hash()) == header.hash),
+        ("updates", same_stream? && recorded.next_part()?.is_none()),
+        ("roster", roster(&journal) == header.roster),
+    ];
+    match checks.into_iter().find(|(_, same)| !same) {
+        Some((part, _)) => Err(ReplayError::Mismatch(part)),
+        None => Ok(result),
+    }
+}
+
+/// All that [`make`] needs of a match. It is quick to get.
+pub(crate) fn source(recorded: &RecordedMatch) -> Vec<u8> {
+    file::write_source(&HeaderV1::of(recorded), &recorded.journal)
+}
+
+/// A replay file that names only the players whom `result` names. `input` is the match's [`source`], or an earlier
+/// replay of it. It takes from milliseconds to seconds.
+pub(crate) fn make(input: &[u8], result: &GameOver) -> Result<Vec<u8>, ReplayError> {
+    let is_source = file::is_source(input);
+    let (mut header, mut journal, mut batches) =
+        if is_source { file::open_source(input) } else { file::open(input) }?;
+    anonymize(&mut header, &mut journal, result)?;
+    let mut writer = Writer::new(&header, &journal);
+    if is_source {
+        let mut frame = Vec::new();
+        rerun(&header.setup()?, &journal, |batch| {
+            frame.clear();
+            binary::encode(batch, &mut frame);
+            writer.part(&frame);
+        })?;
+    }
+    while let Some(batch) = batches.next_part()? {
+        writer.part(batch);
+    }
+    Ok(writer.finish())
+}
+
+#[cfg(test)]
+pub(crate) fn write(recorded: &RecordedMatch) -> Result<Vec<u8>, ReplayError> {
+    make(&source(recorded), &recorded.result)
 }

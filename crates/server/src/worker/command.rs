@@ -1,13 +1,17 @@
-//! What other tasks can ask of a game task, and what it reports.
+//! What other tasks can ask of a game task, the clients that they bring it, and what it reports.
 
-use super::arrival::Arrival;
+use crate::admission::Permit;
+use crate::game::Encoding;
+use crate::link::{LinkSender, StreamId};
 use crate::room::{Credential, Roster, SeatRequest};
+use crate::socket::Offer;
 use brickpong_protocol::admin::RoomDetail;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{PersonId, Refusal, RoomCode};
+use brickpong_protocol::{ClientMessage, PersonId, Refusal, RoomCode, ServerMessage};
 use brickpong_sim::Mode;
 use brickpong_store::Lease;
 use std::sync::Arc;
+use std::time::Instant;
 use tokio::sync::oneshot;
 
 /// Where an answer goes. If this is dropped with no answer, the request may be tried again.
@@ -100,4 +104,44 @@ pub(crate) enum Report {
     AwaitsStore(RoomId, Lease),
     /// Sent before the task's unread commands are dropped, so that whoever tries again is not sent back to it.
     Gone(RoomId),
+}
+
+#[derive(Clone)]
+pub(crate) struct Arrival {
+    pub(crate) route: Route,
+    pub(crate) dialect: Dialect,
+}
+
+#[derive(Clone)]
+pub(crate) enum Route {
+    Socket(Offer),
+    Remote(RemoteClient),
+}
+
+/// A client whose socket is on another node.
+#[derive(Clone)]
+pub(crate) struct RemoteClient {
+    pub(crate) link: LinkSender,
+    pub(crate) stream: StreamId,
+    /// After this, that node may have told the client that its join failed.
+    pub(crate) expires: Option<Instant>,
+    /// Counts it among this node's connections.
+    pub(crate) permit: Arc<Permit>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Dialect {
+    Native(Encoding),
+    Foreign(fn() -> Box<dyn Translator>),
+}
+
+/// Speaks another game's format to one client.
+pub(crate) trait Translator {
+    fn decode(&self, message: &[u8]) -> Result<ClientMessage, Refusal>;
+
+    /// The text messages that stand for this one.
+    fn encode(&mut self, message: &ServerMessage) -> Vec<Vec<u8>>;
+
+    /// Whether the connection closes after this message.
+    fn is_last(&self, message: &ServerMessage) -> bool;
 }

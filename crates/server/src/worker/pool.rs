@@ -2,10 +2,9 @@
 
 use super::clients::Clients;
 use super::command::RoomId;
-use super::inbox::{Inbox, InboxSender};
-use super::recorder::Recorder;
 use super::scheduler::Scheduler;
-use super::thread::{Worker, WorkerCommand};
+use super::task::Recorder;
+use super::thread::{Inbox, InboxSender, Worker, WorkerCommand};
 use crate::datagrams::{Delivery, Offers};
 use crate::link::{LaneNumber, LinkId, LinkSender, StreamId};
 use crate::socket::Borrowed;
@@ -13,9 +12,9 @@ use brickpong_io::Backend;
 use brickpong_protocol::{Announcement, ServerMessage};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 use std::time::Instant;
-use std::{io, process, thread};
+use std::{io, process};
 use tokio::sync::oneshot;
 
 /// The way to the workers. They stop when its last clone is dropped.

@@ -2,8 +2,7 @@
 
 use super::clients::{Clients, Input, InputKind};
 use super::command::{Report, RoomCommand, RoomId};
-use super::recorder::Recorder;
-use super::task::{Exit, GameTask};
+use super::task::{Exit, GameTask, Recorder};
 use brickpong_protocol::{ClientMessage, Refusal};
 use slab::Slab;
 use std::collections::HashMap;

@@ -1,8 +1,7 @@
 //! What the console does to the history: it finds players, resets their names, and removes scores and matches.
 
 use super::forgetting::MATCHES_AT_ONCE;
-use super::handle::{History, lock_matches};
-use super::reading::Audience;
+use super::reading::{Audience, History, lock_matches};
 use super::{forgetting, scores};
 use crate::database::Value::{Int, MaybeInt, Text};
 use crate::database::{Bulk, Connection, Lock, REQUEST_TIMEOUT};

@@ -1,6 +1,6 @@
 //! Taking a player out of all that is stored. The others keep their matches.
 
-use super::handle::{History, lock_matches};
+use super::reading::{History, lock_matches};
 use super::{scores, tombstones};
 use crate::clock::now_ms;
 use crate::contests::deleting;

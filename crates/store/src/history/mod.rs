@@ -3,13 +3,11 @@
 pub(crate) mod adding;
 mod curation;
 mod forgetting;
-mod handle;
 mod reading;
 pub(crate) mod replays;
 pub(crate) mod scores;
 pub(crate) mod tombstones;
 mod totals;
 
-pub use handle::History;
-pub use reading::{Audience, MatchFilter};
+pub use reading::{Audience, History, MatchFilter};
 pub use replays::{MadeReplay, Replay, ReplayJob};

@@ -1,6 +1,6 @@
 //! Replays, and the jobs that stand in for those that are yet to be made.
 
-use super::handle::{History, lock_matches};
+use super::reading::{History, lock_matches};
 use crate::clock::now_ms;
 use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection};

@@ -1,6 +1,6 @@
 //! The tables of best scores: one row to a player and mode, and one to each stay of a guest.
 
-use super::handle::History;
+use super::reading::History;
 use crate::credit::earned_score;
 use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection};

@@ -1,7 +1,6 @@
 //! Each player's totals by mode, with public and private matches apart. They outlive the matches.
 
-use super::handle::History;
-use super::reading::{Audience, MatchFilter, page};
+use super::reading::{Audience, History, MatchFilter, page};
 use crate::credit::{credit, credits};
 use crate::database::Value::{Bool, Text};
 use crate::database::{Bulk, Connection};

@@ -7,14 +7,12 @@ mod feeds;
 mod session;
 #[cfg(test)]
 mod tests;
-mod updater;
 mod view;
 
 pub(super) use command::unnamed;
 pub(crate) use command::{Command, OrganiserCommand};
 pub(crate) use creator::TournamentCreator;
 pub(crate) use csv::Separator;
-pub(crate) use feeds::{FeedTask, TournamentFeeds, parse_code};
+pub(crate) use feeds::{FeedTask, TournamentFeeds, TournamentUpdater, parse_code};
 pub(super) use session::Session;
-pub(crate) use updater::TournamentUpdater;
 pub(crate) use view::TournamentView;

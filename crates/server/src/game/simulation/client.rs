@@ -1,7 +1,6 @@
 //! A client that decodes the real frames and keeps a checked view.
 
-use crate::game::encoder::{Encoder, Encoding};
-use crate::game::transport::Transport;
+use crate::game::broadcaster::{Encoder, Encoding, Transport};
 use crate::room::ConnectionId;
 use crate::socket::Payload;
 use brickpong_protocol::{

@@ -1,16 +1,17 @@
-//! What must hold whatever the faults. Each client's view also checks every batch that it is sent.
+//! What must hold whatever the faults. Each client's view also checks every batch that it is sent, and a finished match
+//! is played again from its journal.
 
 use super::client::Client;
 use super::driver::Run;
-use super::rerun::check_by_playing_again;
-use crate::replay::{self, verify_replay};
+use crate::replay;
+use crate::replay::verify_replay;
 use crate::room::RoomKind;
 use crate::room::rig::{Rig, SPRINT};
-use brickpong_driver::RecordedMatch;
+use brickpong_driver::{Entry, RecordedMatch};
 use brickpong_protocol::{
-    EndCause, GameOver, Participant, PersonId, Phase, RoomState, Seat, Spectator, TallyRow,
+    EndCause, Event, GameOver, Participant, PersonId, Phase, RoomState, Seat, Spectator, TallyRow, Update,
 };
-use brickpong_sim::Mode;
+use brickpong_sim::{Checker, Mode, World};
 
 impl Run {
     fn open_clients(&self) -> impl Iterator<Item = &Client> {
@@ -188,4 +189,59 @@ fn two_people_who_share_a_row_of_the_tally_are_caught() {
         points: 0,
     };
     check_tally(&[row], &[result], &[PersonId(1), PersonId(2)]);
+}
+
+/// A stay, as the updates alone tell it.
+#[derive(Debug, PartialEq)]
+struct Stay {
+    seat: Seat,
+    grant: i32,
+    points: i32,
+    left: bool,
+}
+
+fn check_by_playing_again(recorded: &RecordedMatch) {
+    let mut world = World::new(recorded.setup.clone());
+    let (mut checker, mut entries) = (Checker::new(&world), recorded.journal.entries().peekable());
+    let (mut updates, mut stays) = (Vec::new(), Vec::new());
+    while !world.is_over() {
+        while let Some((_, entry)) = entries.next_if(|(tick, _)| *tick <= world.tick()) {
+            if let Entry::Command(command) = entry {
+                world.apply(command, &mut updates);
+            }
+        }
+        world.step(&mut updates);
+        checker.check(&world, &updates).unwrap();
+        updates.drain(..).for_each(|update| follow(&mut stays, update, recorded.setup.mode.is_team()));
+    }
+    assert_eq!(world.hash(), recorded.hash);
+
+    let result = &recorded.result;
+    let told = result.participants.iter().map(|each| Stay {
+        seat: each.seat,
+        grant: each.grant,
+        points: each.points,
+        left: each.left,
+    });
+    assert_eq!(told.collect::<Vec<_>>(), stays, "the participants are not those who played");
+    for stay in result.participants.iter().filter(|stay| !stay.left) {
+        assert_eq!(stay.grant + stay.points, result.outcome.scores[stay.seat.index()]);
+        assert_eq!(
+            (Some(&stay.name), stay.to),
+            (result.names[stay.seat.index()].as_ref(), result.outcome.ticks)
+        );
+    }
+}
+
+fn follow(stays: &mut Vec<Stay>, update: Update, is_team: bool) {
+    if let Event::Join { seat, score, .. } = update.event {
+        stays.push(Stay { seat, grant: score, points: 0, left: false });
+    }
+    for stay in stays.iter_mut().filter(|stay| !stay.left) {
+        match update.event {
+            Event::Leave { seat } => stay.left = seat == stay.seat,
+            Event::Score { seat, points, .. } if is_team || seat == Some(stay.seat) => stay.points += points,
+            _ => {}
+        }
+    }
 }

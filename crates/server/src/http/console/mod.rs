@@ -1,6 +1,5 @@
 //! The console's page at `/admin`, and its API under `/admin/api`.
 
-mod guard;
 mod modes;
 mod nodes;
 mod records;
@@ -10,6 +9,5 @@ mod rooms;
 mod router;
 mod sanctions;
 mod tournaments;
-mod watch;
 
 pub(crate) use router::ConsoleRoutes;

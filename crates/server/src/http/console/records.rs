@@ -1,7 +1,7 @@
 //! Players, ratings, matches and scores, private ones too.
 
 use super::requests::{Acting, Answer, ListQuery, Named};
-use crate::http::bearer::Looking;
+use crate::http::caller::Looking;
 use crate::http::failure::Failure;
 use crate::modes::Modes;
 use axum::extract::State;

@@ -2,8 +2,8 @@
 
 use crate::admission::Address;
 use crate::console::Act;
+use crate::http::failure;
 use crate::http::failure::Failure;
-use crate::http::json_body;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::request::Parts;
@@ -100,8 +100,8 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Acting<T> {
         let ledger = request.extensions().get::<Ledger>().expect("the router has put it there").clone();
         let body = Bytes::from_request(request, state).await;
         let body = body.map_err(|cause| Failure::new(ErrorCode::BadMessage, cause.body_text()))?;
-        let reason = json_body::read::<Reason>(&body)?.reason.or(in_query.reason);
-        Ok(Acting(Act::new(ledger, operator, reason.as_deref())?, json_body::read(&body)?))
+        let reason = failure::read::<Reason>(&body)?.reason.or(in_query.reason);
+        Ok(Acting(Act::new(ledger, operator, reason.as_deref())?, failure::read(&body)?))
     }
 }
 

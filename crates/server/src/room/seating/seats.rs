@@ -1,6 +1,6 @@
 //! Everyone in a room, where each of them is, and which seat the next one gets.
 
-use super::bots::Bots;
+use super::Bots;
 use super::holds::Holds;
 use super::person::{Claim, Identity, LONGEST_HOLD, Person, Presence, SavedPerson};
 use crate::room::request::{ClientKind, ConnectionId, SeatRequest};

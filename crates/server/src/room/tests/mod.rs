@@ -2,13 +2,11 @@
 
 mod booked;
 mod hosting;
-mod inputs;
 mod participants;
 mod phases;
 mod queue;
 mod restoring;
 mod seats;
-mod sides;
 mod stored;
 mod throttling;
 

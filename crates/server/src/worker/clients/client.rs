@@ -7,7 +7,7 @@ use crate::decode::decode_client_message;
 use crate::game::Encoding;
 use crate::link::{ToEdge, ToOwner};
 use crate::socket::{CloseReason, Connection, Lender, Payload};
-use crate::worker::arrival::{Dialect, Translator};
+use crate::worker::command::{Dialect, Translator};
 use brickpong_protocol::datagram::Carrier;
 use brickpong_protocol::{ClientMessage, Input, Refusal, ServerMessage};
 use std::sync::Arc;

@@ -8,7 +8,7 @@ use crate::link::{LaneNumber, LinkId, LinkSender, Packet, StreamId, ToEdge};
 use crate::refusals::owner_is_silent;
 use crate::room::ConnectionId;
 use crate::socket::Borrowed;
-use crate::worker::arrival::{Arrival, RemoteClient, Route};
+use crate::worker::command::{Arrival, RemoteClient, Route};
 use brickpong_protocol::Refusal;
 use slab::Slab;
 use std::collections::BTreeSet;
