@@ -98,6 +98,7 @@ class Node(rig.Server):
         (folder / "modes/short.toml").write_text(SHORT_MODE_FILE)
         (folder / "modes/brief.toml").write_text(BRIEF_MODE_FILE)
         self.stack, self.log, self.admin_token = stack, folder / "log", admin_token
+        # Flags may be added to it for the next start.
         self.command = [*rig.ON_SERVER_CORE, binary, "serve", "--listen", f"127.0.0.1:{self.port}"]
         self.command += ["--database", database, "--modes", folder / "modes", "--log-format", "json", *flags]
         self.start()
