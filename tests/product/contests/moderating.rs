@@ -79,6 +79,8 @@ pub(crate) async fn totals_follow_the_organiser([own, first, second]: [&Server; 
         organiser.order("correct", json!({ "round": 1, "table": 1, "places": places })).await.unwrap();
         assert_eq!(totals().await, expected);
     }
+    // An End now that comes too late changes nothing.
+    organiser.order("finish", json!({})).await.unwrap();
     organiser.order("replay", json!({ "round": 1, "table": 1 })).await.unwrap();
     assert_eq!(totals().await, [(None, None); 2]);
     organiser.order("finish", json!({})).await.unwrap();

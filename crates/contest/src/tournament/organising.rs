@@ -56,7 +56,7 @@ impl Tournament {
         };
         self.forgive_no_shows(&dropped, |_| true);
         self.phase = Phase::Running;
-        self.decide_uncontested_tables();
+        self.obey_bans();
         Ok(())
     }
 
@@ -90,6 +90,7 @@ impl Tournament {
         }
         if next.phase == Phase::Finished && !next.is_cut_short {
             next.phase = Phase::Running;
+            next.obey_bans();
         }
         *self = next;
         Ok(())
@@ -160,7 +161,13 @@ impl Tournament {
         if self.entrants.len() >= MAX_EVER_ENTERED {
             return Err(TournamentError::Full(MAX_EVER_ENTERED));
         }
-        self.entrants.push(Entrant { chosen: Status::Active, lot, missed: 0, is_banned: false });
+        self.entrants.push(Entrant {
+            chosen: Status::Active,
+            lot,
+            missed: 0,
+            is_banned: false,
+            has_ban_changed: false,
+        });
         Ok(self.entrants.len() - 1)
     }
 
@@ -191,15 +198,25 @@ impl Tournament {
     }
 
     /// A ban removes them until it ends. Then they have their points again, and are paired from the next round.
-    /// Neither changes a tournament that has finished.
+    /// Neither changes a tournament that has finished, unless it is reopened.
     pub fn set_banned(&mut self, entrant: usize, is_banned: bool) {
-        if self.phase == Phase::Finished || self.entrants[entrant].is_banned == is_banned {
-            return;
+        let has_changed = self.entrants[entrant].is_banned != is_banned;
+        self.entrants[entrant].has_ban_changed = has_changed;
+        if has_changed && self.phase != Phase::Finished {
+            self.obey_bans();
         }
-        if !is_banned && !self.ever_paired()[entrant] && self.check_open().is_err() {
-            self.withdraw(entrant);
+    }
+
+    pub(super) fn obey_bans(&mut self) {
+        for entrant in 0..self.entrants.len() {
+            if std::mem::take(&mut self.entrants[entrant].has_ban_changed) {
+                let was_banned = self.entrants[entrant].is_banned;
+                if was_banned && !self.ever_paired()[entrant] && self.check_open().is_err() {
+                    self.withdraw(entrant);
+                }
+                self.entrants[entrant].is_banned = !was_banned;
+            }
         }
-        self.entrants[entrant].is_banned = is_banned;
         self.decide_uncontested_tables();
     }
 

@@ -67,6 +67,9 @@ pub struct Entrant {
     pub(super) missed: u8,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) is_banned: bool,
+    /// A ban has begun or ended since the tournament finished. It counts if the organiser reopens it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_ban_changed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -172,6 +172,17 @@ fn a_ban_takes_an_entrant_out_and_its_end_gives_them_back_as_they_were() {
 }
 
 #[test]
+fn a_final_that_a_ban_decided_can_be_played_again_once_the_ban_is_lifted() {
+    let mut driver = Driver::started(Swiss, 2, 2, Some(1));
+    driver.set_banned(0, true);
+    driver.advance(0);
+    assert_eq!(driver.phase(), Phase::Finished);
+    driver.set_banned(0, false);
+    driver.replay(0, 0).unwrap();
+    assert!(driver.entrants()[0].status() == Status::Active && !driver.rounds()[0].tables[0].is_finished());
+}
+
+#[test]
 fn a_round_that_is_ended_before_any_result_gives_no_bye() {
     let mut driver = Driver::started(Swiss, 2, 3, Some(3));
     driver.play_by_index();

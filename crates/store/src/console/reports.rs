@@ -15,7 +15,7 @@ pub const DAILY_REPORTS_BY_PLAYER: i64 = 20;
 pub const DAILY_REPORTS_BY_ADDRESS: i64 = 100;
 const KEPT: i64 = 10_000;
 const KEPT_MS: i64 = 30 * DAY_MS;
-/// Of one topic, the newest. So no more are kept of one reporter's.
+/// Of one topic. So no more are kept of one reporter's.
 const NOTES_SHOWN: usize = 5;
 
 /// What is reported.
@@ -61,7 +61,7 @@ impl Ledger {
         let notes = Vec::from_iter(notes.filter(|note| !note.is_empty()).take(NOTES_SHOWN)).join("\n");
         let sql = "INSERT INTO reports (topic, shown, player, mode, room, note, reporter, source, at_ms)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-                   ON CONFLICT (topic, reporter) DO UPDATE SET note = excluded.note";
+                   ON CONFLICT (topic, reporter) DO UPDATE SET note = excluded.note, at_ms = excluded.at_ms";
         let [player, mode, room] = [&player, &topic.mode, &room].map(|text| MaybeText(text.as_deref()));
         let values =
             [Text(&key), Text(&topic.shown), player, mode, room, Text(&notes), reporter, source, Int(now_ms)];
@@ -81,11 +81,11 @@ impl Ledger {
                    WHERE id < $1 ORDER BY id DESC LIMIT $2";
         let rows: Vec<Row> =
             connection.fetch(sql, &[Int(slice.below), Int(slice.rows()), Int(now_ms() - KEPT_MS)]).await?;
-        let sql = "SELECT topic, note FROM reports WHERE note <> '' AND topic IN ({rows}) ORDER BY id DESC";
+        let sql = "SELECT topic, note FROM reports WHERE note <> '' AND topic IN ({rows}) ORDER BY at_ms DESC, id DESC";
         let lookup = Bulk::over(&rows).text(|row| &row.1).sql(sql);
         let notes: Vec<(String, String)> = connection.fetch_bulk(&lookup).await?;
         let reports = rows.into_iter().map(|(id, topic, text, player, mode, room, at_ms, count)| {
-            let notes = notes.iter().filter(|(of, _)| *of == topic).flat_map(|(_, notes)| notes.lines());
+            let notes = notes.iter().filter(|(of, _)| *of == topic).map(|(_, notes)| &**notes);
             Report {
                 id,
                 kind: if mode.is_some() { ReportKind::Mode } else { ReportKind::Name },
@@ -94,7 +94,7 @@ impl Ledger {
                 mode,
                 room: room.and_then(|code| code.parse().ok()),
                 count: count as u32,
-                notes: notes.take(NOTES_SHOWN).map(str::to_owned).collect(),
+                notes: shown(notes),
                 at_ms,
             }
         });
@@ -121,5 +121,25 @@ impl Ledger {
     pub async fn dismiss_mode(&self, id: &str) -> Result<(), StoreError> {
         let connection = &mut self.0.editor().await?;
         connection.execute("DELETE FROM reports WHERE topic = $1", &[Text(id)]).await
+    }
+}
+
+/// Of each reporter's notes, the latest reporter's first. Everyone's newest has a place before anyone's second.
+fn shown<'a>(reporters: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let numbered = |(reporter, notes): (usize, &'a str)| {
+        notes.lines().enumerate().map(move |(age, note)| (age, reporter, note))
+    };
+    let mut notes: Vec<_> = reporters.enumerate().flat_map(numbered).collect();
+    notes.sort();
+    notes.truncate(NOTES_SHOWN);
+    notes.sort_by_key(|&(age, reporter, _)| (reporter, age));
+    notes.into_iter().map(|(.., note)| note.to_owned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn one_reporter_cannot_hide_the_notes_of_others() {
+        assert_eq!(super::shown(["a\nb\nc\nd\ne", "x", "y\nz"].into_iter()), ["a", "b", "x", "y", "z"]);
     }
 }

@@ -1,7 +1,7 @@
 //! Brings stored matches, and their players' totals, into line with what an organiser has decided about them.
 
 use crate::credit::credits;
-use crate::database::Value::{Bool, Int, Text};
+use crate::database::Value::{Bool, Int, MaybeInt, Text};
 use crate::database::{Bulk, Connection, Lock};
 use crate::error::StoreError;
 use crate::stored::{CorrectionV1, RecordV1};
@@ -75,6 +75,14 @@ async fn count(
                    WHERE player = $1 AND mode = $2 AND public = $3";
         let sums = [1, credit.won.into(), credit.saves, credit.misses].map(|sum| Int(sign * i64::from(sum)));
         connection.execute(sql, &[&row[..], &sums].concat()).await?;
+        // Only the best score is kept, so whoever loses theirs has none until their next match.
+        let sql = if sign < 0 {
+            "UPDATE totals SET best_score = NULL WHERE player = $1 AND mode = $2 AND public = $3 AND best_score = $4"
+        } else {
+            "UPDATE totals SET best_score = $4
+             WHERE player = $1 AND mode = $2 AND public = $3 AND (best_score IS NULL OR best_score < $4)"
+        };
+        connection.execute(sql, &[&row[..], &[MaybeInt(credit.best_score.map(i64::from))]].concat()).await?;
     }
     Ok(())
 }

@@ -55,6 +55,8 @@ impl OrganiserCommand {
             }
             OrganiserCommand::Replay(asked) => saved.state.replay(index(asked.round), index(asked.table)),
             OrganiserCommand::Correct(asked) => correct(saved, asked),
+            // The final may have ended while they confirmed, and can then still be played again.
+            OrganiserCommand::Finish if saved.state.phase() == Phase::Finished => Ok(()),
             OrganiserCommand::Finish => {
                 saved.state.cut_short();
                 Ok(())
