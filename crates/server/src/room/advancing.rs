@@ -163,8 +163,12 @@ impl Room {
 
     fn finish_match_if_over(&mut self, now: Instant) {
         let Some(mut finished) = self.phases.finish_match(&self.setup, now) else { return };
-        finished.seat_sources = Seat::ALL.map(|seat| self.seating.in_seat(seat)?.identity().source);
         let result = &finished.recorded.result;
+        // By the match's last stays, since someone may have stood up or gone before the match heard of it.
+        finished.seat_sources = Seat::ALL.map(|seat| {
+            let stay = result.participants.iter().rfind(|stay| stay.seat == seat)?;
+            self.seating.get(stay.person?).map_or(finished.source, |person| person.identity().source)
+        });
         self.seating.set_out_seats(self.phases.out_seats());
         self.seating.count_wins(result);
         self.tally.add(result, &self.seating);

@@ -219,13 +219,17 @@ impl Rig {
     }
 
     pub(crate) fn finish(&mut self) -> RecordedMatch {
+        self.finish_for_the_store().recorded
+    }
+
+    pub(super) fn finish_for_the_store(&mut self) -> super::phases::Finished {
         while self.room.phase() == Phase::Playing {
             self.step(1);
         }
         self.collect_actions();
         let index = self.actions.iter().rposition(|action| matches!(action, Action::Finished(_))).unwrap();
         let Action::Finished(finished) = self.actions.remove(index) else { unreachable!() };
-        finished.recorded
+        *finished
     }
 
     /// Checks for silence so many times, and gives how often this client was pinged.

@@ -15,6 +15,8 @@ ALTER TABLE ratings ADD proven_matches BIGINT;
 -- Why some opponent did not count, beside `is_repeat`.
 ALTER TABLE rating_changes ADD is_walkover BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE rating_changes ADD is_shared_address BOOLEAN NOT NULL DEFAULT FALSE;
+-- What the match did to the proven rating. In older rows it is NULL, and that rating is the one shown.
+ALTER TABLE rating_changes ADD proven_gain BIGINT;
 -- The console has reset the rating since, and has given back what the opponents lost.
 ALTER TABLE rating_changes ADD is_reset BOOLEAN NOT NULL DEFAULT FALSE;
 

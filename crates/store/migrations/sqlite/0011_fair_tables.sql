@@ -12,6 +12,7 @@ ALTER TABLE ratings ADD proven_matches INTEGER;
 
 ALTER TABLE rating_changes ADD is_walkover BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE rating_changes ADD is_shared_address BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE rating_changes ADD proven_gain INTEGER;
 ALTER TABLE rating_changes ADD is_reset BOOLEAN NOT NULL DEFAULT FALSE;
 
 CREATE TABLE meetings (

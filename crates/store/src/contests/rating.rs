@@ -12,6 +12,7 @@ use brickpong_contest::ranked::{
 };
 use brickpong_protocol::PlayerId;
 use brickpong_protocol::api::MatchRecord;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What is stored of one player in one mode.
 #[derive(Default)]
@@ -56,24 +57,24 @@ impl Ladder {
         if connection.fetch::<()>(sql, &own).await?.is_empty() {
             return Ok(None);
         }
-        let sql = "SELECT other.match_id, other.player, other.place, other.new_rating - other.old_rating
+        let sql = "SELECT other.match_id, other.player, other.place, other.is_reset, other.new_rating - other.old_rating,
+                          coalesce(other.proven_gain, other.new_rating - other.old_rating)
                    FROM rating_changes AS own JOIN rating_changes AS other ON other.match_id = own.match_id
                    WHERE own.player = $1 AND own.mode = $2 AND NOT own.is_reset ORDER BY other.match_id";
-        let rows: Vec<(String, String, i64, i64)> = connection.fetch(sql, &own).await?;
-        let change = |(_, player, place, gain): &(String, String, i64, i64)| {
-            Some(Change { player: player.parse().ok()?, order: *place as u8, gain: *gain as f64 / SCALE })
-        };
-        let matches = rows.chunk_by(|one, next| one.0 == next.0);
-        let matches = Vec::from_iter(matches.map(|rows| Vec::from_iter(rows.iter().filter_map(change))));
-        let owed = refunds(player, &matches).into_iter().map(|(to, points)| (to.to_string(), mode, points));
-        let refund = Bulk::over(Vec::from_iter(owed))
+        let rows: Vec<ChangeRow> = connection.fetch(sql, &own).await?;
+        let (shown, proven) = (owed(player, &rows, |row| row.4), owed(player, &rows, |row| row.5));
+        let points = |owed: &BTreeMap<PlayerId, f64>, to| thousandths(owed.get(to).copied().unwrap_or(0.0));
+        let opponents = BTreeSet::from_iter(shown.keys().chain(proven.keys()));
+        let refund = Bulk::over(opponents.into_iter().map(|to| (to.to_string(), mode, points(&shown, to), points(&proven, to))))
             .text(|(to, ..)| to)
-            .text(|(_, mode, _)| mode)
-            .int(|&(.., points)| thousandths(points))
+            .text(|(_, mode, ..)| mode)
+            .int(|&(.., shown, _)| shown)
+            .int(|&(.., proven)| proven)
             .sql(
-                "WITH owed (who, in_mode, points) AS ({rows})
-                 UPDATE ratings SET rating = rating + points, proven_rating = proven_rating + points
-                 FROM owed WHERE player = who AND mode = in_mode RETURNING player",
+                "WITH owed (who, in_mode, shown, proven) AS ({rows})
+                 UPDATE ratings SET rating = rating + CASE WHEN provisional THEN shown ELSE proven END,
+                                    proven_rating = coalesce(proven_rating, rating) + proven
+                 FROM owed WHERE player = who AND mode = in_mode AND (provisional OR proven > 0) RETURNING player",
             );
         let refunded = connection.fetch_bulk::<()>(&refund).await?.len();
         for sql in [
@@ -84,6 +85,18 @@ impl Ladder {
         }
         connection.commit().await.map(|()| Some(refunded))
     }
+}
+
+/// The match, the player, their place, whether their rating has been reset since, and its shown and proven gains.
+type ChangeRow = (String, String, i64, bool, i64, i64);
+
+fn owed(cheat: PlayerId, rows: &[ChangeRow], gain: fn(&ChangeRow) -> i64) -> BTreeMap<PlayerId, f64> {
+    let change = |row @ (_, player, place, is_reset, ..): &ChangeRow| {
+        let gain = if *is_reset { 0.0 } else { gain(row) as f64 / SCALE };
+        Some(Change { player: player.parse().ok()?, order: *place as u8, gain })
+    };
+    let matches = rows.chunk_by(|one, next| one.0 == next.0);
+    refunds(cheat, &Vec::from_iter(matches.map(|rows| Vec::from_iter(rows.iter().filter_map(change)))))
 }
 
 async fn count(
@@ -199,13 +212,15 @@ fn statements(parts: &[Part], record: &MatchRecord, now_ms: i64) -> [Bulk<'stati
         .int(|(part, ..)| thousandths(part.before.standing.shown.value))
         .int(|(part, ..)| thousandths(part.after.standing.shown.value))
         .int(|(part, ..)| thousandths(part.after.standing.shown.uncertainty))
+        .int(|(part, ..)| thousandths(part.after.standing.proven.value - part.before.standing.proven.value))
         .bool(|(part, ..)| !part.after.standing.has_rank)
         .bool(|(part, ..)| part.after.is_repeat)
         .bool(|(part, ..)| part.after.is_walkover)
         .bool(|(part, ..)| part.after.is_shared_address)
         .sql(
             "INSERT INTO rating_changes (player, match_id, mode, ended_at_ms, counted_ms, place, old_rating, new_rating,
-                                         uncertainty, provisional, is_repeat, is_walkover, is_shared_address) {rows}",
+                                         uncertainty, proven_gain, provisional, is_repeat, is_walkover,
+                                         is_shared_address) {rows}",
         );
     let meetings = parts.iter().flat_map(|part| {
         part.after.meetings.iter().map(move |met| (&*part.player, met.opponent.to_string(), met, id, mode))

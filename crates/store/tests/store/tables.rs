@@ -188,6 +188,21 @@ async fn a_reset_gives_back_once_what_opponents_lost(backend: Backend) {
         assert_eq!(ada().await, before);
     }
     assert_eq!(tables(&store, ANYONE, 10).await[2], ["Ada", "Bo"]);
+
+    // What was lost at one address proved nothing, and neither does getting it back.
+    duel(&store, 6, [("Eve", 3), ("Feeder", 3)], |_| {}).await;
+    assert_eq!(ladder.reset(id_of("Eve"), "classic").await, Ok(Some(1)));
+    assert_eq!(
+        backend
+            .rows_in("ratings WHERE name = 'Feeder' AND rating = 1500000 AND proven_rating = rating")
+            .await,
+        1
+    );
+
+    // Bo lost to Ada with a rating that is gone.
+    assert_eq!(ladder.reset(id_of("Bo"), "classic").await, Ok(Some(0)));
+    duel(&store, 7, [("Bo", 2), ("Cy", 4)], |_| {}).await;
+    assert_eq!(ladder.reset(id_of("Ada"), "classic").await, Ok(Some(0)));
 }
 
 async fn a_no_show_costs_time_and_whoever_was_let_down_goes_first(backend: Backend) {

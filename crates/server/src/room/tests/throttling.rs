@@ -110,3 +110,20 @@ fn the_paddle_moves_on_the_acknowledged_tick() {
     let paddle = rig.room.current_match().unwrap().world().snapshot().players[0].unwrap().paddle;
     assert_eq!(paddle.position, (450 + 480 / 120) * 256);
 }
+
+#[test]
+fn a_score_keeps_its_address_when_its_player_stands_up_unannounced() {
+    let mut rig = Rig::new(RoomKind::Created, SPRINT);
+    for client in 0..2 {
+        rig.enter(client, SeatRequest { source: Some(client as u16), ..player(client) }).unwrap();
+    }
+    rig.start(0);
+    let seat = rig.seat_of(1).unwrap();
+    for number in 0..20 {
+        rig.say(1, ClientMessage::Rename { name: format!("Name {number}") });
+    }
+    rig.say(1, ClientMessage::Stand);
+    let finished = rig.finish_for_the_store();
+    assert!(finished.recorded.result.participants.iter().any(|stay| stay.seat == seat && !stay.left));
+    assert_eq!(finished.seat_sources[seat.index()], Some(1));
+}
