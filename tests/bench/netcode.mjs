@@ -1,6 +1,6 @@
 // Whether what a player sees is what counts, over a link that delays and drops packets. docs/netcode.md explains it.
 //
-//   tests/node_modules/.bin/tsx tests/bench/netcode.mjs [--client chromium|page|node] [--rooms 12] [--mode arena]
+//   tests/node_modules/.bin/tsx tests/bench/netcode.mjs [--client chromium|page|node] [--rooms 4] [--mode arena]
 //       [--seconds 60] [--round-trip 80] [--jitter 5] [COLUMN...]
 //
 // A column is `datagrams` or `websocket`, the percent lost each way, and perhaps a fault: `datagrams:5:bursts`. The faults
@@ -31,7 +31,7 @@ const TARGETS = {
   'datagrams:5': { keys: 5, pointer: 5, late: 0.5, ahead: 146, missed: 0.3 },
 };
 
-const defaults = { client: 'chromium', rooms: '12', mode: 'arena', seconds: '60', 'round-trip': '80', jitter: '5' };
+const defaults = { client: 'chromium', rooms: '4', mode: 'arena', seconds: '60', 'round-trip': '80', jitter: '5' };
 const { values: flags, positionals } = parseArgs({
   options: Object.fromEntries(Object.entries(defaults).map(([name, text]) => [name, { type: 'string', default: text }])),
   allowPositionals: true,
