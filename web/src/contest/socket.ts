@@ -2,7 +2,8 @@
 
 import type { ClientMessage, Join, ServerMessage } from '../../types/wire';
 import { requestJson } from '../api.js';
-import { Connection, type Endpoint, type Failure } from '../net/connection.js';
+import { Connection, type Failure } from '../net/connection.js';
+import type { Endpoint } from '../net/endpoint.js';
 
 const REOPEN_MS = 3000;
 /** It doubles, so seven tries take about 20 s. */

@@ -1,7 +1,7 @@
 // The mode that is being edited: its history, its checks by the server, and its place in the browser's storage.
 
 import type { Finding, ModeFile, Revision, Verdict } from '../../types/editor';
-import type { Clock } from '../net/connection.js';
+import type { Clock } from '../net/endpoint.js';
 import { loadItem, saveItem } from '../storage.js';
 import { isEqual } from './values.js';
 

@@ -1,6 +1,7 @@
 import type { ClientMessage, DatagramOffer, ErrorCode, Join, Refusal, ServerMessage } from '../../types/wire';
 import { decodeBatch } from './binary.js';
 import type { Carriers } from './datagrams/carriers.js';
+import type { Endpoint } from './endpoint.js';
 
 /** Why a connection has ended for good: the server's refusal, `unreachable`, or `never_opened` if no socket did. */
 export interface Failure {
@@ -8,23 +9,6 @@ export interface Failure {
   message: string;
   /** The server's operator ended it, and the message has their reason. */
   byOperator?: true;
-}
-
-/** The part of the global scope that tells the time. A test gives its own. */
-export interface Clock {
-  performance: { now(): number };
-  setTimeout(run: () => void, ms: number): number;
-  clearTimeout(timer: number): void;
-}
-
-/** What the connection runs on. Under Node, `WebSocket` is the class of the `ws` package. */
-export interface Endpoint {
-  url: string;
-  protocols?: string[];
-  WebSocket: typeof WebSocket;
-  /** Absent on plain http, in older browsers and under Node. */
-  WebTransport?: typeof WebTransport;
-  clock: Clock;
 }
 
 export interface Listener {

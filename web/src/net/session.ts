@@ -9,7 +9,8 @@ import type {
   TallyRow,
   Welcome,
 } from '../../types/wire';
-import { Connection, type Endpoint, type Failure } from './connection.js';
+import { Connection, type Failure } from './connection.js';
+import type { Endpoint } from './endpoint.js';
 import { copyExtras } from './view.js';
 import { Interpolator } from './playback.js';
 import { Predictor } from './predict/predictor.js';

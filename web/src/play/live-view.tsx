@@ -5,7 +5,7 @@ import type { Welcome } from '../../types/wire';
 import { Court } from '../draw/court.js';
 import { formatScore, formatTime } from '../format.js';
 import { distinctNames } from '../names.js';
-import type { Endpoint } from '../net/connection.js';
+import type { Endpoint } from '../net/endpoint.js';
 import { Session } from '../net/session.js';
 import { summaryOf } from '../summary.js';
 import { useFrame } from '../ui/hooks.js';

@@ -1,7 +1,7 @@
 // Puts a channel's packets on datagrams, and on the WebSocket when those fail. It is fetched on the server's first offer.
 
 import type { ClientMessage, DatagramOffer } from '../../../types/wire';
-import type { Endpoint } from '../connection.js';
+import type { Endpoint } from '../endpoint.js';
 import { Channel, type StreamRecord, encodeInput } from './channel.js';
 import { Transport } from './transport.js';
 

@@ -1,7 +1,7 @@
 // One WebTransport session at a time, of which only the datagrams are used.
 
 import type { DatagramOffer } from '../../../types/wire';
-import type { Endpoint } from '../connection.js';
+import type { Endpoint } from '../endpoint.js';
 
 /** A session that does not open is tried again after this long, and then after twice as long each time. */
 const FIRST_RETRY_MS = 2000;
