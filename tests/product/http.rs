@@ -24,7 +24,7 @@ async fn the_page_is_compressed_cacheable_and_under_a_strict_policy() {
     assert_eq!(cached.get("/?room=BCDFGH").await.unwrap().status, 304);
 
     let text = page.text();
-    let script = text.split('"').find(|part| part.starts_with("chunks/")).unwrap();
+    let script = text.split('"').find(|part| part.starts_with("chunks/") && part.ends_with(".js")).unwrap();
     for (accepted, encoding) in [("br, gzip;q=0.5", Some("gzip")), ("gzip;q=0", None)] {
         let script = asking("accept-encoding", accepted).get(script).await.unwrap();
         assert_eq!(script.header("content-encoding"), encoding);

@@ -45,7 +45,8 @@ async fn one_client_stalls_for_twenty_seconds_and_the_others_get_every_batch() {
 
 #[tokio::test]
 async fn a_client_that_reads_again_resumes_from_a_keyframe_and_has_missed_no_lifecycle_message() {
-    let server = Server::start(&["--keyframe-every", "2", "--ping-timeout", "5m"]);
+    // In the countdown after the pause, the stalled client reads all that waits for it.
+    let server = Server::start(&["--keyframe-every", "2", "--ping-timeout", "5m", "--countdown", "2s"]);
     let (code, [ada]) = server.room_with("classic", ["Ada"]).await;
     let mut players = [ada, with_small_buffer(&server, code).await];
     start_match(&mut players).await;

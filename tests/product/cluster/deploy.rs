@@ -22,7 +22,8 @@ async fn nginx_serves_the_game_under_a_sub_path() {
     let nginx = Nginx::before(&cluster.nodes).await;
     let page = nginx.plain.get("/").await.unwrap().text();
     assert!(page.contains(&format!(r#""{}/pong/preview.png""#, nginx.plain_origin)));
-    let files: Vec<_> = page.split('"').filter(|value| value.contains("chunks/")).collect();
+    let files: Vec<_> =
+        page.split('"').filter(|value| value.contains("chunks/") && value.contains('.')).collect();
     assert!(!files.is_empty());
     for file in files {
         assert!(!file.starts_with('/'), "{file} is not relative");
