@@ -163,7 +163,7 @@ acmeTest(
     const server = await start({ hasConsole: 'apart' });
     const page = await openConsole({ open }, server.consoleUrl);
     await sees(page, '.warning', 'could not connect to port 80');
-    await until(() => /got no certificate.*next_order_within=2m/.test(server.log));
+    await until(() => /got no certificate.*next_order_in=2m/.test(server.log));
     assert.equal(pebble.orders, 1);
 
     await server.stop();

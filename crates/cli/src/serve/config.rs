@@ -53,8 +53,16 @@ fn read(bytes: &[u8], serve: &Command) -> Result<Defaults, (usize, anyhow::Error
     let flags = serve.clone().mut_args(|flag| flag.env(None)).no_binary_name(true);
     let text = with_lower_case_flags(&read_text(bytes).map_err(|error| (error.line, error.into()))?);
     let line = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-    let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
-        .map_err(|error| (line(error.span().map_or(0, |span| span.start)), anyhow!("{}", error.message())))?;
+    let table: std::collections::BTreeMap<Spanned<String>, Value> =
+        toml::from_str(&text).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            match error.message() {
+                "duplicate key" => {
+                    (line(span.start), anyhow!("{:?} is set twice", text.get(span).unwrap_or_default()))
+                }
+                message => (line(span.start), anyhow!("{message}")),
+            }
+        })?;
     let mut defaults = Defaults::new();
     for (key, value) in table {
         let id = key.get_ref().to_lowercase().replace('-', "_");
@@ -178,6 +186,7 @@ mod tests {
         assert_eq!(fault("physics_hz = []"), "1: physics_hz must be text or a number, not array");
         assert_eq!(fault("version = 2"), "1: this brickpong reads settings of version 1, not 2");
         assert_eq!(fault("max-rooms = 1\nmax_rooms = 2"), r#"2: "max_rooms" is set twice"#);
+        assert_eq!(fault("lan = true\nlan = false"), r#"2: "lan" is set twice"#);
         assert!(fault("lan = true\nlisten = ").starts_with("2: "));
     }
 }

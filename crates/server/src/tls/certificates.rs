@@ -23,7 +23,8 @@ impl Certificate {
     pub(super) fn from_pem(chain: &str, key: &str) -> Result<Certificate, String> {
         let chain = CertificateDer::pem_slice_iter(chain.as_bytes()).collect::<Result<Vec<_>, _>>();
         let chain = chain.map_err(|cause| format!("the certificate is damaged or cut short ({cause})"))?;
-        let own = chain.first().ok_or("the certificate has no line BEGIN CERTIFICATE")?;
+        let own =
+            chain.first().ok_or("the certificate has no line BEGIN CERTIFICATE; are the two swapped?")?;
         let (_, own) = x509_parser::parse_x509_certificate(own)
             .map_err(|cause| format!("the certificate is damaged ({cause})"))?;
         let validity = own.validity.not_before.timestamp() * 1000..own.validity.not_after.timestamp() * 1000;

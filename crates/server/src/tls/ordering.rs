@@ -108,7 +108,10 @@ impl From<Error> for Failure {
                         words,
                     )
                 } else {
-                    ("The authority cannot be reached, or cannot be used.", words)
+                    (
+                        "The authority cannot be reached, or cannot be used. Check that this machine can connect out.",
+                        words,
+                    )
                 }
             }
         };

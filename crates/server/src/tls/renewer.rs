@@ -63,15 +63,15 @@ impl Renewer {
         let wait = loop {
             match self.update(end).await {
                 Ok(wait) => {
-                    break humantime::format_duration(Duration::from_mins(wait.as_secs().div_ceil(60)));
+                    break humantime::format_duration(Duration::from_secs(wait.as_secs_f64().ceil() as u64));
                 }
                 Err(_) => sleep(EAGER).await,
             }
         };
         match outcome {
-            Ok(_) => info!(domain, next_order_within = %wait, "got a certificate"),
+            Ok(_) => info!(domain, next_order_in = %wait, "got a certificate"),
             Err(Failure { cause, .. }) => {
-                warn!(domain, cause, next_order_within = %wait, "got no certificate")
+                warn!(domain, cause, next_order_in = %wait, "got no certificate")
             }
         }
     }

@@ -69,7 +69,11 @@ fn domain(typed: &str) -> Result<String, &'static str> {
             && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     };
     match Host::parse(name) {
-        Ok(Host::Domain(name)) if name.len() <= 253 && name.split('.').all(is_label) => Ok(name),
+        Ok(Host::Domain(name)) if name.len() <= 253 && name.split('.').all(is_label) => {
+            // An authority of one's own may give a certificate for `localhost`.
+            let is_whole = name.contains('.') || name == "localhost";
+            is_whole.then_some(name).ok_or("expected a whole name with its dots, such as play.example.com")
+        }
         Ok(Host::Ipv4(_) | Host::Ipv6(_)) => Err("expected a name such as play.example.com, not an address"),
         _ => Err("expected a name such as play.example.com, with no port, path or wildcard"),
     }
@@ -90,6 +94,7 @@ mod tests {
             assert_eq!(domain(typed).unwrap(), "play.example.com");
         }
         assert_eq!(domain("bücher.example").unwrap(), "xn--bcher-kva.example");
+        assert!(domain("com").unwrap_err().contains("with its dots"));
         assert!(domain("192.0.2.1").unwrap_err().contains("not an address"));
         for typed in ["", "*.example.com", "example.com:8443", "example.com/pong", "a..b", "a b.example"] {
             assert!(domain(typed).unwrap_err().contains("no port, path or wildcard"), "{typed}");
