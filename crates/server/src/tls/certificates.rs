@@ -112,6 +112,7 @@ impl Certificates {
             .expect("ring has both versions")
             .with_no_client_auth()
             .with_cert_resolver(Arc::new(self.clone()));
+        config.ignore_client_order = true;
         config.alpn_protocols = vec![b"http/1.1".to_vec()];
         config
     }
