@@ -32,6 +32,9 @@ browserTest(
     await assertAccessible(page, 'the daily board');
     await link(page, '‹ The day before').click();
     await sees(page, '#daily', 'Nobody played that day');
+    await link(page, 'Today’s board').click();
+    await button(page, 'Play again, for practice').click();
+    await sees(page, '#hud #practice', 'Practice');
   },
   { modes: SHORT_ARENA },
 );

@@ -25,6 +25,8 @@ import './daily.css';
 const ADDRESS = '?daily';
 /** An attempt belongs to the day on which it began, which may be over when it ends. */
 const ATTEMPT_DAY = 'daily-attempt';
+/** Set if the player already had a score for that day. */
+const PRACTICE = 'daily-practice';
 
 const pathOf = (day: string | null) => (day ? `daily?day=${encodeURIComponent(day)}` : 'daily');
 
@@ -34,8 +36,9 @@ export default function DailyBoard({ query }: RouteProps) {
   const [isReserving, setReserving] = useState(false);
   const [failure, setFailure] = useState<Failure>();
 
-  function play(today: string) {
-    saveItem(ATTEMPT_DAY, today, 'sessionStorage');
+  function play({ day, you }: Daily) {
+    saveItem(ATTEMPT_DAY, day, 'sessionStorage');
+    saveItem(PRACTICE, you ? 'yes' : '', 'sessionStorage');
     setReserving(true);
   }
   if (failure) return <FailureScreen failure={failure} />;
@@ -45,11 +48,17 @@ export default function DailyBoard({ query }: RouteProps) {
     ) : (
       <DayPage day={day} play={play} />
     );
+  const isPractice = !!loadItem(PRACTICE, 'sessionStorage');
   return (
     <ContestMatch
       seat={seat}
       address={ADDRESS}
-      cost="If this is your first attempt today, the points that you have now are your score."
+      badge={isPractice && <small id="practice">Practice</small>}
+      cost={
+        isPractice
+          ? undefined
+          : 'If this is your first attempt today, the points that you have now are your score.'
+      }
       exit={() => redirect(ADDRESS)}
       outcome={({ id, unsaved }) => (
         <>
@@ -94,7 +103,7 @@ function Attempt({ match }: { match: string }) {
   );
 }
 
-function DayPage({ day, play }: { day: string | null; play(today: string): void }) {
+function DayPage({ day, play }: { day: string | null; play(board: Daily): void }) {
   const data = useData(async () => {
     const board = await requestJson<Daily>(pathOf(day), { key: playerKey() });
     return { board, endsAt: Date.now() + (board.ends_in_ms || Infinity) };
@@ -117,7 +126,7 @@ function DayPage({ day, play }: { day: string | null; play(today: string): void 
             <div class="columns">
               <div class="card dark stack">
                 <OwnScore {...board} />
-                <Offer board={board} play={() => play(board.day)} />
+                <Offer board={board} play={() => play(board)} />
               </div>
               <DayTable {...board} />
             </div>

@@ -159,7 +159,7 @@ function Records({ profile: { player, totals, recent }, ...source }: MatchSource
         <Figures
           kind="overall"
           of={{
-            Matches: formatScore(sum(totals, 'matches')),
+            'Matches finished': formatScore(sum(totals, 'matches')),
             Wins: formatScore(sum(totals, 'wins')),
             'Save rate': percent(saves + misses ? saves / (saves + misses) : null),
           }}
