@@ -27,7 +27,9 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
         }
         let mut datagrams = 0;
         if channel.needs_socket(now) {
-            channel.write_to_socket(&mut Vec::new(), |packet| assert!(is_packet(packet) && packet.len() <= 1000));
+            channel.write_to_socket(&mut Vec::new(), |packet| {
+                assert!(is_packet(packet) && packet.len() <= 1000)
+            });
         }
         channel.write_datagrams(&mut Vec::new(), |_| datagrams += 1);
         assert!((1..=4).contains(&datagrams));
