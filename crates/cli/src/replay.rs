@@ -1,6 +1,7 @@
 //! `brickpong replay`.
 
 use anyhow::Context;
+use brickpong_driver::replay::verify_replay;
 use brickpong_protocol::clean_name;
 use std::io::Write;
 use std::path::PathBuf;
@@ -18,7 +19,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(Args { file }: Args) -> anyhow::Result<ExitCode> {
     let bytes = std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let result = brickpong_server::verify_replay(&bytes).with_context(|| file.display().to_string())?;
+    let result = verify_replay(&bytes).with_context(|| file.display().to_string())?;
     let mut text = format!(
         "Verified: the recorded inputs give the recorded match. {}\n",
         result.outcome.reason.replace(char::is_control, " ")

@@ -7,6 +7,7 @@ mod inputs;
 mod journal;
 mod live_match;
 pub mod player_bytes;
+pub mod replay;
 mod stays;
 
 pub use journal::v1::Strength as StoredStrength;

@@ -2,6 +2,7 @@
 
 use crate::room::{Room, RoomConfig, RoomKind, RoomSetup};
 use crate::secret::MatchIds;
+use brickpong_driver::replay;
 use brickpong_protocol::RoomCode;
 use brickpong_sim::Mode;
 use std::sync::{Arc, LazyLock};
@@ -35,5 +36,5 @@ pub fn checkpoint(state: &[u8], journal: &[u8]) {
 
 /// Verifies a replay that has these bytes under its compression, which a fuzzer would seldom get past.
 pub fn replay(parts: &[u8]) -> bool {
-    crate::verify_replay(&crate::replay::pack(parts)).is_ok()
+    replay::verify_replay(&replay::pack(parts)).is_ok()
 }

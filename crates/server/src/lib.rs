@@ -25,7 +25,6 @@ mod room;
 
 // What becomes of a finished match.
 mod archive;
-mod replay;
 
 // The game loop.
 mod game;
@@ -63,7 +62,6 @@ pub mod fuzz;
 pub use console::{AdminToken, BadAdminToken};
 #[doc(hidden)]
 pub use modes::Modes;
-pub use replay::{ReplayError, verify_replay};
 pub use server::{Server, StartError, StopError};
 pub use settings::Settings;
 pub use tls::HttpsSettings;

@@ -53,7 +53,7 @@ async fn a_no_show_forfeits_and_the_walkover_has_a_replay() {
     let listed = Player(0).matches(&server.endpoint).await.remove(0);
     assert_eq!(listed.tournament.unwrap().absent, ["P1"]);
     let replay = server.endpoint.get(&format!("/api/matches/{}/replay", result.id)).await.unwrap();
-    brickpong_server::verify_replay(&replay.body).unwrap();
+    brickpong_driver::replay::verify_replay(&replay.body).unwrap();
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! Makes the replays that the store has jobs for, off the game's threads.
 
-use crate::replay::{self, ReplayError};
+use brickpong_driver::replay::{self, ReplayError};
 use brickpong_store::{History, MadeReplay, Replay, ReplayJob, StoreError};
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,8 +1,8 @@
 //! From a finished match to the store.
 
-use crate::replay;
 use crate::room::Finished;
 use brickpong_driver::RecordedMatch;
+use brickpong_driver::replay;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_store::{FinishedMatch, Lease, Store};
 use std::time::SystemTime;

@@ -3,10 +3,9 @@
 
 use super::client::Client;
 use super::driver::Run;
-use crate::replay;
-use crate::replay::verify_replay;
 use crate::room::RoomKind;
 use crate::room::rig::{Rig, SPRINT};
+use brickpong_driver::replay::{self, verify_replay};
 use brickpong_driver::{Entry, RecordedMatch};
 use brickpong_protocol::{
     EndCause, Event, GameOver, Participant, PersonId, Phase, RoomState, Seat, Spectator, TallyRow, Update,

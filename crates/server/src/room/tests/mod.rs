@@ -5,6 +5,7 @@ mod hosting;
 mod participants;
 mod phases;
 mod queue;
+mod replays;
 mod restoring;
 mod seats;
 mod stored;

@@ -1,4 +1,5 @@
 use super::*;
+use brickpong_driver::replay;
 
 #[test]
 fn a_bot_gives_its_seat_up_and_takes_it_again() {
@@ -212,7 +213,7 @@ fn a_press_applies_on_its_tick_keeps_the_steering_and_is_in_the_replay() {
     assert_eq!(world.snapshot().players[3].unwrap().paddle.position, (450 + 20 * 4) * 256);
     assert_eq!(rig.acks(), [(1, 1), (2, 10), (3, 15)]);
     let recorded = rig.finish();
-    assert_eq!(crate::verify_replay(&crate::replay::write(&recorded).unwrap()), Ok(recorded.result));
+    assert_eq!(replay::verify_replay(&replay::write(&recorded).unwrap()), Ok(recorded.result));
 }
 
 #[test]

@@ -10,10 +10,6 @@ mod rerun;
 #[cfg(test)]
 mod tests;
 
-#[cfg(any(test, fuzzing))]
-pub(crate) use file::pack;
+pub use file::pack;
 pub use header::ReplayError;
-pub use rerun::verify_replay;
-#[cfg(test)]
-pub(crate) use rerun::write;
-pub(crate) use rerun::{make, source};
+pub use rerun::{make, source, verify_replay, write};

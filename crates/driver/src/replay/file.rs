@@ -4,7 +4,7 @@
 //! and written a part at a time, so the memory that they take does not grow with the unpacked length.
 
 use super::header::{HeaderV1, ReplayError};
-use brickpong_driver::Journal;
+use crate::Journal;
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
@@ -110,9 +110,9 @@ fn write_part(out: &mut impl Write, bytes: &[u8]) {
     out.write_all(&(bytes.len() as u32).to_le_bytes()).and_then(|()| out.write_all(bytes)).expect(IN_MEMORY);
 }
 
-/// A file that has these bytes under its compression.
-#[cfg(any(test, fuzzing))]
-pub(crate) fn pack(parts: &[u8]) -> Vec<u8> {
+/// A file that has these bytes under its compression, for tests and fuzzing.
+#[doc(hidden)]
+pub fn pack(parts: &[u8]) -> Vec<u8> {
     let mut writer = Writer::empty();
     writer.0.write_all(parts).expect(IN_MEMORY);
     writer.finish()

@@ -1,7 +1,7 @@
 //! Taking forgotten players and reset names out of a replay. No name bears on the simulation, so it still verifies.
 
 use super::header::{HeaderV1, ReplayError, roster};
-use brickpong_driver::{Entry, Journal};
+use crate::{Entry, Journal};
 use brickpong_protocol::admin::imposed_name;
 use brickpong_protocol::{GameOver, Participant, SEATS, Tick};
 use brickpong_sim::Command;

@@ -1,13 +1,13 @@
 use super::file;
 use super::header::HeaderV1;
 use super::*;
-use crate::room::rig::{Rig, SPRINT};
-use brickpong_driver::{Entry, JOURNAL_BYTES, Journal, RecordedMatch};
-use brickpong_protocol::{ClientMessage, Participant, PlayerId, Seat, Steering, Tick};
-use brickpong_sim::{Command, Mode, UNIT};
+use crate::{Controller, Entry, Journal, Match, RecordedMatch};
+use brickpong_protocol::{Participant, PersonId, PlayerId, Seat, Steering, Strength, Tick};
+use brickpong_sim::{Command, Mode, Setup};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::io::Read;
+use std::sync::Arc;
 
 struct Replay {
     header: HeaderV1,
@@ -27,13 +27,23 @@ fn unpack(file: &[u8]) -> Vec<u8> {
     parts
 }
 
+/// Two seconds long. A second person takes a bot's seat in it, and a bot minds the first one's.
 fn finished() -> RecordedMatch {
-    let mut rig = Rig::playing(SPRINT, 1);
-    rig.steer(0, 1, Steering::Raise, None);
-    rig.step(100);
-    rig.sit(1).unwrap();
-    rig.say(0, ClientMessage::Away { away: true });
-    rig.finish()
+    let mode = Mode::parse(b"[timer]\nseconds = 2\non_expire = 'end'", "sprint").unwrap();
+    let person = |id, minder| Controller::Person { id: PersonId(id), player: None, minder };
+    let mut play = Match::new(Setup::new(Arc::new(mode), 120, 7, Tick(0)));
+    play.assign(Seat::RIGHT, Some((person(1, None), "P0")));
+    for seat in [Seat::TOP, Seat::LEFT, Seat::BOTTOM] {
+        play.assign(seat, Some((Controller::Bot(Strength::Normal), "Bot")));
+    }
+    play.steer(Seat::RIGHT, Some(Steering::Raise), false);
+    (0..100).for_each(|_| play.step());
+    play.assign(Seat::LEFT, Some((person(2, None), "P1")));
+    play.assign(Seat::RIGHT, Some((person(1, Some(Strength::Normal)), "P0")));
+    while !play.world().is_over() {
+        play.step();
+    }
+    play.finish("sprint".to_owned()).1
 }
 
 /// Why a replay no longer verifies once it has been changed in this way.
@@ -110,33 +120,6 @@ fn a_version_1_source_gives_the_replay_that_the_release_made() {
     assert_eq!(verify_replay(&made), Ok(result));
 }
 
-/// `BUSY_SECONDS` says how long it lasts. No match outlasts 1800.
-#[test]
-fn the_busiest_match_has_a_replay_that_verifies() {
-    let seconds = std::env::var("BUSY_SECONDS").unwrap_or("10".to_owned());
-    let mode = format!(
-        "name = 'busy'
-        team = true
-        targets = [{{ type = 'survive', seconds = {seconds} }}]
-        board = {{ life_min = 99, life_max = 99 }}
-        finale = {{ after_seconds = 1, brick_life = 99, extra_balls = 7 }}
-        arrivals = {{ chance = 1, life_min = 99, life_max = 99 }}
-        [balls]
-        serve_speed_min = 900
-        serve_speed_max = 900
-        return_speed_min = 900
-        return_speed_max = 900
-        speed_cap = 900
-        count_cap = 32"
-    );
-    let recorded = Rig::playing(&mode, 4).finish();
-    let file = write(&recorded).unwrap();
-    let unpacked =
-        std::io::copy(&mut flate2::read::GzDecoder::new(&file[5..]), &mut std::io::sink()).unwrap();
-    println!("{} ticks take {} bytes, and {unpacked} unpacked", recorded.result.outcome.ticks, file.len());
-    assert_eq!(verify_replay(&file), Ok(recorded.result));
-}
-
 #[test]
 fn a_forgotten_players_names_go_and_those_before_and_after_them_stay() {
     let mut recorded = finished();
@@ -179,49 +162,6 @@ fn a_forgotten_players_names_go_and_those_before_and_after_them_stay() {
     assert_eq!(names, ["Ada", "Nobody", "Nobody", "Nobody", "Cy", "Lovelace"]);
 }
 
-#[test]
-fn a_journal_is_bounded_and_its_replay_still_verifies() {
-    let mut rig = Rig::playing(SPRINT, 1);
-    rig.step(10);
-    let mut longest = 0;
-    for round in 0..JOURNAL_BYTES / 128 {
-        rig.say(0, ClientMessage::Rename { name: ["🧱", "🏓"][round % 2].repeat(32) });
-        rig.wait(1000);
-        while rig.room.next_action().is_some() {}
-        longest = longest.max(rig.room.current_match().unwrap().journal().bytes().len());
-    }
-    assert!((JOURNAL_BYTES - 136..=JOURNAL_BYTES).contains(&longest), "{longest}");
-    let play = rig.finish();
-    assert_eq!(play.journal.origin(), Tick(10));
-    assert_eq!(verify_replay(&write(&play).unwrap()), Ok(play.result));
-}
-
-#[test]
-fn a_usual_match_takes_under_100_kb() {
-    let arena = Mode::built_in().into_iter().find(|mode| mode.name() == "arena").unwrap();
-    // Pointers that follow its faster balls 30 times a second take today's `arena` over the limit.
-    let released = include_str!("../../../sim/tests/matches/saved/1-arena.json");
-    let released: serde_json::Value = serde_json::from_str(released).unwrap();
-    let released = released["mode"].as_str().unwrap();
-    for (mode, inputs_a_second) in [(arena.contents(), 5), (arena.contents(), 20), (released, 30)] {
-        let mut rig = Rig::playing(mode, 4);
-        let mut seq = 0;
-        while let Some(play) = rig.room.current_match() {
-            let course = play.world().snapshot().balls[0].course;
-            seq += 1;
-            // Each follows the ball a little to one side, in whole units as the page's pointer does.
-            for (peer, along) in (0..).zip([course.y, course.y, course.x, course.x]) {
-                rig.steer(peer, seq, Steering::Target((along / UNIT + 4 * peer as i32) * UNIT), None);
-            }
-            rig.step(120 / inputs_a_second);
-        }
-        let play = rig.finish();
-        let (bytes, seconds) = (write(&play).unwrap().len(), play.result.outcome.ticks / 120);
-        println!("{bytes} bytes for {seconds} s at {inputs_a_second} inputs a second");
-        assert!(seconds >= 60 && bytes < 100_000);
-    }
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -231,11 +171,11 @@ proptest! {
         cut: prop::sample::Index,
     ) {
         let mut parts = unpack(&write(&finished()).unwrap());
-        prop_assert!(crate::fuzz::replay(&parts));
-        prop_assert!(!crate::fuzz::replay(&parts[..cut.index(parts.len())]));
+        prop_assert!(verify_replay(&pack(&parts)).is_ok());
+        prop_assert!(verify_replay(&pack(&parts[..cut.index(parts.len())])).is_err());
         for (place, byte) in damage {
             *place.get_mut(&mut parts) = byte;
         }
-        crate::fuzz::replay(&parts);
+        _ = verify_replay(&pack(&parts));
     }
 }

@@ -1,6 +1,6 @@
 //! The first part of a replay, as `docs/protocol.md` gives it, and why a replay cannot be read or verified.
 
-use brickpong_driver::{DamagedJournal, Entry, Journal, RecordedMatch};
+use crate::{DamagedJournal, Entry, Journal, RecordedMatch};
 use brickpong_protocol::{GameOver, Seat, Strength, Tick};
 use brickpong_sim::{Mode, PHYSICS_HZ, SIM_VERSION, SIM_VERSIONS, Setup};
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use super::anonymize::anonymize;
 use super::file;
 use super::file::Writer;
 use super::header::{HeaderV1, ReplayError, roster};
-use brickpong_driver::{Entry, Journal, RecordedMatch};
+use crate::{Entry, Journal, RecordedMatch};
 use brickpong_protocol::{Batch, Event, GameOver, binary};
 use brickpong_sim::{Setup, World};
 
@@ -83,13 +83,13 @@ pub fn verify_replay(file: &[u8]) -> Result<GameOver, ReplayError> {
 }
 
 /// All that [`make`] needs of a match. It is quick to get.
-pub(crate) fn source(recorded: &RecordedMatch) -> Vec<u8> {
+pub fn source(recorded: &RecordedMatch) -> Vec<u8> {
     file::write_source(&HeaderV1::of(recorded), &recorded.journal)
 }
 
 /// A replay file that names only the players whom `result` names. `input` is the match's [`source`], or an earlier
 /// replay of it. It takes from milliseconds to seconds.
-pub(crate) fn make(input: &[u8], result: &GameOver) -> Result<Vec<u8>, ReplayError> {
+pub fn make(input: &[u8], result: &GameOver) -> Result<Vec<u8>, ReplayError> {
     let is_source = file::is_source(input);
     let (mut header, mut journal, mut batches) =
         if is_source { file::open_source(input) } else { file::open(input) }?;
@@ -109,7 +109,7 @@ pub(crate) fn make(input: &[u8], result: &GameOver) -> Result<Vec<u8>, ReplayErr
     Ok(writer.finish())
 }
 
-#[cfg(test)]
-pub(crate) fn write(recorded: &RecordedMatch) -> Result<Vec<u8>, ReplayError> {
+/// The replay file of a match, in one step.
+pub fn write(recorded: &RecordedMatch) -> Result<Vec<u8>, ReplayError> {
     make(&source(recorded), &recorded.result)
 }
