@@ -1,10 +1,24 @@
-// Whether what a player sees is what counts, over a link that delays and drops packets. docs/netcode.md explains it.
+// Whether what a player sees is what counts, over a link that delays and drops packets.
 //
 //   tests/node_modules/.bin/tsx tests/bench/netcode.mjs [--client chromium|page|node] [--rooms 4] [--mode arena]
 //       [--seconds 60] [--round-trip 80] [--jitter 5] [COLUMN...]
 //
 // A column is `datagrams` or `websocket`, the percent lost each way, and perhaps a fault: `datagrams:5:bursts`. The faults
 // are `bursts`, `blocked` (no UDP at all) and `cut` (no UDP in the second half). It exits with 1 if a target is missed.
+//
+// It needs Linux, Chromium, Python, iproute2, `npm ci` in tests/ and web/, and either root or user namespaces. Set
+// BRICKPONG_BIN to a release build. The server and the players each get a network namespace, joined by a link that
+// delays and drops IP packets, so the kernel's TCP and Chromium's QUIC recover as they would on a real network.
+//
+// The client `chromium` runs every player's network code in one tab and draws nothing. `page` runs the whole page in a
+// tab for each player; without a GPU, give it `--rooms 1 --mode duel`. `node` has no datagrams. Half of the players
+// steer by keys and half by pointer. They take balls anywhere from the paddle's centre to past its ends, and swing at
+// every other one.
+//
+// The correction is the distance from the drawn paddle to the server's, on every frame. Compact batches hide some of a
+// pointer's steps, so its correction is about 0.5 even on a perfect link, and lateness is judged on each batch's newest
+// input. A stall of the machine counts as a slow link. If the last row shows over 0.1% of those, close other programs
+// or give fewer rooms.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';

@@ -1,4 +1,4 @@
-// The binary form of a batch, decoded to the shape of the JSON form. docs/protocol.md gives the layout.
+// The binary form of a batch, decoded to the shape of the JSON form. docs/reference/wire-formats.md has the layout.
 
 import type {
   BallTraits,

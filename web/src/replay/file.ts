@@ -1,4 +1,4 @@
-// Reads what a viewer needs of a replay file. docs/protocol.md gives the layout.
+// Reads what a viewer needs of a replay file. docs/reference/wire-formats.md gives the layout.
 
 import type { MatchSetup } from '../net/scene.js';
 import type { GameOver, Update } from '../../types/wire';
