@@ -138,7 +138,7 @@ fn simulate_refuses_bad_input_and_prints_nothing_else() {
         ("--mode duel --seat 0=hard", "seat 0 is not in play in `duel`, which has the seats 3, 1"),
         ("--seat 4=hard", "a seat is 0 (right)"),
         ("--seat hard", "write it as N=WHO"),
-        ("--seat 0=expert", "WHO is easy, normal, hard, good, casual, perfect, none or run:COMMAND"),
+        ("--seat 0=expert", "WHO is easy, normal, hard, good, casual, novice, perfect, none or run:COMMAND"),
         ("--seat 0=run:", "needs a command"),
         ("--seat 0=easy --seat 0=hard", "names seat 0 twice"),
         ("--players 1 --seat 0=none", "every seat empty"),

@@ -7,7 +7,7 @@ use crate::mode::Millis;
 use crate::physics::{BotState, Physics, PhysicsState};
 use crate::random::Random;
 use crate::units::THOUSAND;
-use crate::{BallId, CellRole, Mode, Pickup, Seat, Smash, Steering, Strength, Tick};
+use crate::{BallId, BotLevel, CellRole, Mode, Pickup, Seat, Smash, Steering, Strength, Tick};
 
 struct Skill {
     /// A bot looks this often, and acts on a look when it takes the next. It mistimes a swing by up to as much.
@@ -22,17 +22,36 @@ struct Skill {
     pickups: u32,
 }
 
-fn skill(strength: Strength) -> Skill {
-    match strength {
-        Strength::Easy => {
-            Skill { reaction: Millis(250), error: 1300, aim_offset: 400, smashes: 200, pickups: 2 }
-        }
-        Strength::Normal => {
-            Skill { reaction: Millis(150), error: 450, aim_offset: 700, smashes: 500, pickups: 3 }
-        }
-        Strength::Hard => {
-            Skill { reaction: Millis(70), error: 80, aim_offset: 850, smashes: 800, pickups: 4 }
-        }
+/// Replays hold levels, so none of these figures may change within a version of the simulation.
+const SKILLS: [(BotLevel, Skill); 5] = [
+    (BotLevel::LOWEST, Skill { reaction: Millis(390), error: 3400, aim_offset: 260, smashes: 0, pickups: 1 }),
+    (
+        Strength::Easy.level(),
+        Skill { reaction: Millis(250), error: 1300, aim_offset: 400, smashes: 200, pickups: 2 },
+    ),
+    (
+        Strength::Normal.level(),
+        Skill { reaction: Millis(150), error: 450, aim_offset: 700, smashes: 500, pickups: 3 },
+    ),
+    (
+        Strength::Hard.level(),
+        Skill { reaction: Millis(70), error: 80, aim_offset: 850, smashes: 800, pickups: 4 },
+    ),
+    (BotLevel::HIGHEST, Skill { reaction: Millis(40), error: 20, aim_offset: 850, smashes: 950, pickups: 4 }),
+];
+
+/// A level between two of [`SKILLS`] has each figure in proportion.
+fn skill(level: BotLevel) -> Skill {
+    let above = SKILLS[1..].iter().take_while(|(each, _)| *each < level).count() + 1;
+    let ((from, weaker), (to, stronger)) = (&SKILLS[above - 1], &SKILLS[above]);
+    let (up, down) = (u32::from(level.number() - from.number()), u32::from(to.number() - level.number()));
+    let blend = |figure: fn(&Skill) -> u32| (figure(weaker) * down + figure(stronger) * up) / (up + down);
+    Skill {
+        reaction: Millis(blend(|skill| skill.reaction.0)),
+        error: blend(|skill| skill.error as u32) as i32,
+        aim_offset: blend(|skill| skill.aim_offset as u32) as i32,
+        smashes: blend(|skill| skill.smashes),
+        pickups: blend(|skill| skill.pickups),
     }
 }
 
@@ -68,7 +87,7 @@ fn look(
     random: &mut Random,
     worth: impl Fn(Board, u16) -> u8,
 ) {
-    let (skill, space) = (skill(bot.strength), sight.space);
+    let (skill, space) = (skill(bot.strength.level()), sight.space);
     let reaction = skill.reaction.ticks(sight.state.physics_hz) as i32;
     bot.wait = reaction as u16 - 1;
 

@@ -1,7 +1,6 @@
 //! Everything that reaches a match from outside. With the setup, these reproduce it exactly.
 
-use crate::Seat;
-use schemars::JsonSchema;
+use crate::{Seat, Strength};
 use serde::{Deserialize, Serialize};
 
 /// Replays store commands by variant number, so a new variant goes last.
@@ -43,14 +42,4 @@ pub enum Steering {
     Raise,
     /// To this position of the paddle's centre along its wall, or as near as the side walls allow.
     Target(i32),
-}
-
-/// How well a bot plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Strength {
-    Easy,
-    #[default]
-    Normal,
-    Hard,
 }

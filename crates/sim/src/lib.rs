@@ -23,12 +23,13 @@ mod scenarios;
 mod setup;
 mod sides;
 mod snapshot;
+mod strength;
 mod text;
 mod units;
 mod world;
 
 pub use checker::{Checker, Violation};
-pub use command::{Command, Steering, Strength};
+pub use command::{Command, Steering};
 pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
 pub use mode::{MapCell, Mode, ModeFault, ModeFaults};
 #[doc(hidden)]
@@ -46,6 +47,7 @@ pub use snapshot::{
     Ball, BallTraits, Course, Extras, Grid, Meters, Paddle, Pickup, PickupId, PickupKind, Player, Progress,
     Serve, Snapshot, Standing,
 };
+pub use strength::{BotLevel, NoSuchStrength, Strength};
 #[doc(hidden)]
 pub use text::{BadText, decode_text, read_text, with_lower_case_flags};
 pub use units::{BallId, SEATS, Seat, Tick, UNIT};

@@ -14,16 +14,18 @@ pub struct Ability {
     pub reaction_ms: u32,
     /// The standard deviation of where they put the paddle for a ball, in the units of a mode file.
     pub error: u32,
+    pub smashes: bool,
 }
 
 impl Ability {
-    pub const GOOD: Ability = Ability { reaction_ms: 160, error: 20 };
-    pub const CASUAL: Ability = Ability { reaction_ms: 240, error: 35 };
-    pub const PERFECT: Ability = Ability { reaction_ms: 0, error: 0 };
+    pub const GOOD: Ability = Ability { reaction_ms: 160, error: 20, smashes: true };
+    pub const CASUAL: Ability = Ability { reaction_ms: 240, error: 35, smashes: true };
+    pub const NOVICE: Ability = Ability { reaction_ms: 350, error: 60, smashes: false };
+    pub const PERFECT: Ability = Ability { reaction_ms: 0, error: 0, smashes: true };
 }
 
 /// Follows balls off side walls but not off bricks, and means to take each at the paddle's centre. It goes for a
-/// pickup when it has the time, and swings at half of the balls that it safely can.
+/// pickup when it has the time, and if it smashes at all, swings at half of the balls that it safely can.
 ///
 /// Seat it with a `Join` that has no bot, and apply what it [decides](PersonModel::decide) before each step.
 #[derive(Clone, Debug)]
@@ -88,7 +90,8 @@ impl PersonModel {
         let random = &mut self.random;
         self.attempt.take_if(|attempt| attempt.approach != ball.approach());
         let attempt = self.attempt.get_or_insert_with(|| {
-            let smash = world.smash.filter(|_| !self.only_returns && random.sign() > 0);
+            let may_smash = self.ability.smashes && !self.only_returns;
+            let smash = world.smash.filter(|_| may_smash && random.sign() > 0);
             Attempt {
                 approach: ball.approach(),
                 misplacement: normal(random, self.ability.error as i32 * UNIT),

@@ -5,12 +5,13 @@ use brickpong_sim::{Ability, Mode, SEATS, Seat, Strength};
 use std::fmt;
 use std::str::FromStr;
 
-const NAMED: [(&str, Who); 6] = [
+const NAMED: [(&str, Who); 7] = [
     ("easy", Who::Bot(Strength::Easy)),
     ("normal", Who::Bot(Strength::Normal)),
     ("hard", Who::Bot(Strength::Hard)),
     ("good", Who::Model(Ability::GOOD)),
     ("casual", Who::Model(Ability::CASUAL)),
+    ("novice", Who::Model(Ability::NOVICE)),
     ("perfect", Who::Model(Ability::PERFECT)),
 ];
 

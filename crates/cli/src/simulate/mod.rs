@@ -42,7 +42,7 @@ pub(crate) struct Args {
     strength: Option<Strength>,
     /// Who plays seat N (0 right, 1 top, 2 left, 3 bottom); may be repeated
     ///
-    /// WHO is a bot (easy, normal or hard), a model of a person (good, casual or perfect), none, or run:COMMAND.
+    /// WHO is a bot (easy, normal or hard), a model of a person (novice, casual, good or perfect), none, or run:COMMAND.
     /// That starts a program for each match. It reads the JSON protocol on its standard input, a message to a
     /// line, and answers each `batch` with one line: an `input`, or `{}`.
     #[arg(long = "seat", value_name = "N=WHO")]

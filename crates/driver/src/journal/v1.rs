@@ -40,6 +40,7 @@ pub enum Strength {
     Easy,
     Normal,
     Hard,
+    Level(live::BotLevel),
 }
 
 impl<'a> Entry<'a> {
@@ -105,6 +106,7 @@ impl From<live::Strength> for Strength {
             live::Strength::Easy => Strength::Easy,
             live::Strength::Normal => Strength::Normal,
             live::Strength::Hard => Strength::Hard,
+            live::Strength::Level(level) => Strength::Level(level),
         }
     }
 }
@@ -115,6 +117,7 @@ impl From<Strength> for live::Strength {
             Strength::Easy => live::Strength::Easy,
             Strength::Normal => live::Strength::Normal,
             Strength::Hard => live::Strength::Hard,
+            Strength::Level(level) => live::Strength::Level(level),
         }
     }
 }

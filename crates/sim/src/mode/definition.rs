@@ -38,6 +38,7 @@ pub struct Mode {
     /// At least one is not optional.
     pub(crate) targets: Vec<Target>,
     pub(crate) scoring: Scoring,
+    pub(crate) score_floor: i32,
     pub(crate) timer: Option<Timer>,
     pub(crate) lives: Option<Lives>,
     pub(crate) finale: Option<Finale>,
@@ -98,6 +99,11 @@ impl Mode {
     /// Whether a ball of this owner can score on this seat. In a team, any can.
     pub(crate) fn can_score_on(&self, owner: Option<Seat>, seat: Seat) -> bool {
         !(self.is_played_by_sides() && owner.is_some_and(|owner| self.sides.are_allies(owner, seat)))
+    }
+
+    /// No score falls below this.
+    pub fn score_floor(&self) -> i32 {
+        self.score_floor
     }
 
     /// Whether a room should put bots in its empty seats.

@@ -2,8 +2,8 @@
 //! A change to the bots can upset that. The page has the figures over 1,000 matches.
 
 use brickpong_sim::{
-    Ability, Command, EndCause, Mode, Outcome, PersonModel, Seat, Setup, Steering, Strength, Tick, Update,
-    World,
+    Ability, Command, EndCause, Event, Mode, Outcome, PersonModel, Seat, Setup, Steering, Strength, Tick,
+    Update, World,
 };
 use std::sync::Arc;
 
@@ -138,6 +138,35 @@ fn a_casual_player_holds_their_own_against_easy_bots() {
             measure(name, Who::Person(Ability::CASUAL), Who::Bot(Strength::Easy)).ahead >= 50.0,
             "{name}"
         );
+    }
+}
+
+#[test]
+fn a_novice_never_smashes_and_finishes_behind_a_casual_player() {
+    assert!(measure("duel", Who::Person(Ability::NOVICE), Who::Person(Ability::CASUAL)).ahead < 20.0);
+    let mut world = World::new(Setup::new(built_in("duel"), HZ, 1, Tick(0)));
+    let mut novice = sit(Who::Person(Ability::NOVICE), Seat::BOTTOM, 1, &mut world);
+    while !world.is_over() {
+        novice(&mut world, &mut Vec::new());
+        assert_eq!(world.extras().swings, [None; 4]);
+        world.step(&mut Vec::new());
+    }
+}
+
+#[test]
+fn only_classic_shows_a_score_below_zero_to_players_who_stand_still() {
+    for mode in Mode::built_in().into_iter().map(Arc::new) {
+        let is_below_zero = |update: &Update| matches!(update.event, Event::Score { total: ..0, .. });
+        let shows_one = (1..=5).any(|seed| {
+            let (mut world, mut updates) =
+                (World::new(Setup::new(mode.clone(), HZ, seed, Tick(0))), Vec::new());
+            mode.seats()
+                .iter()
+                .for_each(|&seat| world.apply(Command::Join { seat, bot: None }, &mut updates));
+            (0..60 * HZ).for_each(|_| world.step(&mut updates));
+            updates.iter().any(is_below_zero)
+        });
+        assert_eq!(shows_one, mode.name() == "classic", "{}", mode.name());
     }
 }
 

@@ -49,6 +49,9 @@ pub(crate) struct ModeFile {
     pub sudden_death: Option<bool>,
     /// Breaking a level's last brick leads to the next level.
     pub campaign: Option<bool>,
+    /// No score falls below this. Without it there is no limit.
+    #[schemars(range(min = -1_000_000, max = 0))]
+    pub score_floor: Option<i32>,
     pub arena: ArenaTable,
     pub paddle: PaddleTable,
     pub balls: BallTable,

@@ -85,7 +85,8 @@ impl Scores {
         self.pay(physics, owner, Payment { cell, ..payment });
     }
 
-    /// Pays the team, or else the seat's side. Without a team, points for no seat are dropped.
+    /// Pays the team, or else the seat's side. Without a team, points for no seat are dropped. A cost
+    /// takes only what there is above the mode's floor.
     pub(crate) fn pay(&mut self, physics: &mut Physics, seat: Option<Seat>, payment: Payment) {
         let (Payment { points, cause, event, cell }, mode) = (payment, physics.mode);
         let earners = match seat {
@@ -94,7 +95,12 @@ impl Scores {
             Some(seat) => mode.sides().of(seat),
             None => return,
         };
-        let total = self.by_seat[earners[0].index()].saturating_add(points);
+        let before = self.by_seat[earners[0].index()];
+        let (points, total) = match before.saturating_add(points) {
+            total if total >= mode.score_floor => (points, total),
+            _ if before <= mode.score_floor => return,
+            _ => (mode.score_floor - before, mode.score_floor),
+        };
         earners.iter().for_each(|earner| self.by_seat[earner.index()] = total);
         physics.emit(Event::Score { seat, points, total, cause, event, cell });
         // A client that knows nothing of sides keeps each seat's score from that seat's own updates.

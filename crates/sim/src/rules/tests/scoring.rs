@@ -86,3 +86,12 @@ fn a_score_stops_at_the_largest_number() {
     game.join(B);
     assert_eq!((game.score(A), game.score(B)), (i32::MAX, i32::MAX));
 }
+
+#[test]
+fn a_cost_takes_only_what_there_is_above_the_floor() {
+    let mut game = Game::new("score_floor = 0\nscoring = { concede = -10, save = 3 }", &[A]);
+    game.happen(PhysicsEvent::Save { seat: A });
+    (0..2).for_each(|_| game.miss(A, None));
+    game.happen(PhysicsEvent::Save { seat: A });
+    assert_eq!((game.payments(), game.score(A)), (vec![(Save, 3), (Concede, -3), (Save, 3)], 3));
+}

@@ -1,4 +1,5 @@
-//! The stored types. Postcard knows fields and variants only by their order, so nothing here may change.
+//! The stored types. Postcard knows fields and variants only by their order, so nothing here may change, and
+//! a new variant goes last.
 //!
 //! Each field means what the live field of the same name means.
 
@@ -97,6 +98,7 @@ enum Strength {
     Easy,
     Normal,
     Hard,
+    Level(crate::BotLevel),
 }
 
 #[derive(Serialize, Deserialize)]
