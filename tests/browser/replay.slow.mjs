@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { fileURLToPath } from 'node:url';
 import { assertAccessible } from './support/axe.mjs';
 import { button, link, namesIn, sees } from './support/page.mjs';
 import { playMatch } from './support/records.mjs';
@@ -99,3 +100,22 @@ browserTest(
     await sees(page, '#history');
   },
 );
+
+browserTest('a replay opens from a file, and any other file is told to be none', async ({ open }) => {
+  const page = await open('?history');
+  await link(page, 'Open a replay file').click();
+  async function choose(file) {
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      button(page, 'Choose a file').click(),
+    ]);
+    await chooser.setFiles(file);
+  }
+  await choose({ name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('Buy bricks.') });
+  await sees(page, '#replay-file .error', 'That is not a replay.');
+  await assertAccessible(page, 'opening a replay file');
+
+  await choose(fileURLToPath(new URL('../fixtures/stored/0.1.1/sprint.replay', import.meta.url)));
+  await sees(page, '#ending');
+  assert.equal(await page.locator('#share').count(), 0, 'there is no link to copy');
+});

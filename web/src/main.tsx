@@ -23,7 +23,7 @@ type Chunk = () => Promise<{ default: ComponentType<RouteProps> }>;
 function chunkFor(query: URLSearchParams): Chunk | null {
   const has = (...keys: string[]) => keys.some((key) => query.has(key));
   const bringsKey = new URLSearchParams(location.hash.slice(1)).has('key');
-  if (!bringsKey && query.get('replay')) return () => import('./replay/route.js');
+  if (!bringsKey && has('replay')) return () => import('./replay/route.js');
   if (bringsKey || query.get('player') || has('me', 'history')) return () => import('./records/route.js');
   if (has('tournament')) return () => import('./tournament/route.js');
   if (has('ranked', 'leaderboard')) return () => import('./ranked/route.js');

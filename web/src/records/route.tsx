@@ -24,5 +24,14 @@ export default function Records({ query }: RouteProps) {
   if (key != null) return page('key-import', 'Use a key', <KeyImport text={key} />);
   if (player) return page('profile', 'Profile', column(<PublicProfile player={player} />));
   if (query.has('me')) return page('me', 'My matches', column(<OwnProfile />));
-  return page('history', 'Replays and best scores', <History />);
+  return page(
+    'history',
+    'Replays and best scores',
+    <>
+      <History />
+      <p>
+        <a href="?replay">Open a replay file</a>
+      </p>
+    </>,
+  );
 }

@@ -1,4 +1,5 @@
-// A replay on the match screen, over a bar with which to pause, seek and change speed.
+// A replay on the match screen, over a bar with which to pause, seek and change speed. It comes from the server,
+// or from a file if the address names no match.
 
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { absoluteUrl, requestFile } from '../api.js';
@@ -9,7 +10,8 @@ import { Stage } from '../play/stage.js';
 import { summaryOf } from '../summary.js';
 import { useFrame, useListener, useModel } from '../ui/hooks.js';
 import { sideColours } from '../ui/labels.js';
-import { useData } from '../ui/requests.js';
+import { Page } from '../ui/page.js';
+import { Problem, useAction, useData } from '../ui/requests.js';
 import { FailureScreen, Waiting } from '../ui/screen.js';
 import { CopyButton } from '../ui/share.js';
 import { reasonOf } from '../verdict.js';
@@ -21,6 +23,36 @@ const SKIP_SECONDS = 5;
 
 export default function Route({ query }: RouteProps) {
   const id = encodeURIComponent(query.get('replay') ?? '');
+  return id ? <FromServer id={id} start={Number(query.get('t')) || 0} /> : <FromFile />;
+}
+
+function FromFile() {
+  const [replay, setReplay] = useState<Replay>();
+  const chooser = useRef<HTMLInputElement>(null);
+  const opening = useAction(async (file: File) => setReplay(await readReplay(file)), { inline: true });
+  function take(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    // Otherwise choosing the same file again would be no change.
+    input.value = '';
+    if (file) opening.run(file);
+  }
+  if (replay) return <Viewer replay={replay} start={0} />;
+  return (
+    <Page id="replay-file" title="Open a replay file">
+      <h1>Open a replay file</h1>
+      <div class="prompt">
+        <p>Watch a match that a league or the Python package saved. The file stays on this device.</p>
+        <button class="primary" data-first aria-busy={opening.busy} onClick={() => chooser.current?.click()}>
+          Choose a file
+        </button>
+        <input ref={chooser} type="file" hidden onChange={({ currentTarget }) => take(currentTarget)} />
+        <Problem error={opening.error} />
+      </div>
+    </Page>
+  );
+}
+
+function FromServer({ id, start }: { id: string; start: number }) {
   const [progress, setProgress] = useState<number>();
   const [loading] = useState(() => new AbortController());
   useLayoutEffect(() => () => loading.abort(), [loading]);
@@ -31,7 +63,7 @@ export default function Route({ query }: RouteProps) {
       onProgress: setProgress,
     });
   }, [id]);
-  if (replay) return <Viewer id={id} replay={replay} start={Number(query.get('t')) || 0} />;
+  if (replay) return <Viewer id={id} replay={replay} start={start} />;
   if (error)
     return (
       <FailureScreen
@@ -45,7 +77,8 @@ export default function Route({ query }: RouteProps) {
   );
 }
 
-function Viewer({ id, replay, start }: { id: string; replay: Replay; start: number }) {
+/** A replay with no `id` is not on the server, and so has no link. */
+function Viewer({ id, replay, start }: { id?: string; replay: Replay; start: number }) {
   const stage = useModel(() => new Stage());
   const transport = useModel(
     (changed) => new Transport(replay, start, (past) => stage.begin(replay, past), changed),
@@ -95,9 +128,11 @@ function Viewer({ id, replay, start }: { id: string; replay: Replay; start: numb
         <button id="speed" title="Speed" onClick={() => transport.nextSpeed()}>
           {transport.speed}×
         </button>
-        <CopyButton id="share" text={() => absoluteUrl(`?replay=${id}${moment()}`)}>
-          Copy link
-        </CopyButton>
+        {id && (
+          <CopyButton id="share" text={() => absoluteUrl(`?replay=${id}${moment()}`)}>
+            Copy link
+          </CopyButton>
+        )}
       </div>
     </>
   );
