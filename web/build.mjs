@@ -23,6 +23,7 @@ const GENERATED = 'Generated from web/src by `npm --prefix web run build`. Do no
 
 const read = (path) => readFileSync(join(WEB, path), 'utf8');
 const sha256 = (text, encoding) => createHash('sha256').update(text).digest(encoding);
+const COMPILER_OPTIONS = JSON.parse(read('tsconfig.json')).compilerOptions;
 
 /** Gives the script, the style sheet and the paths of the modules that went into them. */
 async function compile(input, isDev, ...plugins) {
@@ -32,6 +33,10 @@ async function compile(input, isDev, ...plugins) {
     outfile: 'out.js',
     bundle: true,
     format: 'esm',
+    tsconfigRaw: {
+      compilerOptions: { ...COMPILER_OPTIONS, jsx: 'react', jsxFactory: 'h', jsxFragmentFactory: 'Fragment' },
+    },
+    inject: ['src/jsx.ts'],
     charset: 'utf8',
     target: Object.entries(BROWSERS).map(([name, version]) => name + version),
     minify: !isDev,

@@ -1,10 +1,29 @@
 import assert from 'node:assert/strict';
 import { assertAccessible } from './support/axe.mjs';
+import { PHONE_SIZES } from './support/layout.mjs';
 import { button, pressReady, sees } from './support/page.mjs';
 import { KEYS } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
 
 const stillTest = (title, body) => browserTest(title, body, { frames: 'still' });
+
+stillTest('the front page has three ways in, hides no mode, and Play needs no scrolling', async (rig) => {
+  const page = await rig.open('./', { device: PHONE });
+  assert.deepEqual(await page.locator('#ways h2').allTextContents(), ['Alone', 'With friends', 'Compete']);
+  const modes = await (await fetch(`${rig.server.url}api/modes`)).json();
+  await sees(page, '#all-modes a');
+  assert.deepEqual(
+    await page.locator('#all-modes .mode').allTextContents(),
+    modes.map(({ name }) => name),
+  );
+  for (const [width, height] of PHONE_SIZES) {
+    await page.setViewportSize({ width, height });
+    const play = await button(page, 'Play').boundingBox();
+    assert.ok(play.y + play.height <= height, `Play at ${width}x${height}`);
+  }
+  await page.locator('#all-modes a', { hasText: 'survival' }).click();
+  await sees(page, '#shared-mode h1', 'survival');
+});
 
 stillTest('a code of only spaces or dashes starts nothing, and a wrong one can be corrected', async (rig) => {
   const room = await rig.server.createRoom({ mode: 'endless' });
@@ -100,4 +119,28 @@ stillTest('a new host on a phone sees the code and the QR code without scrolling
       assert.ok(box.y >= 0 && box.y + box.height <= height, `${part} at ${width}x${height}`);
     }
   }
+});
+
+stillTest('a toast on a phone covers no control', async ({ server, open, peer }) => {
+  const hosted = await server.createHostedRoom({ mode: 'endless' });
+  const host = await peer({ ...hosted, name: 'Bo' });
+  const page = await open(`?room=${hosted.room}`, { name: 'Ada', device: PHONE });
+  await sees(page, '#lobby');
+  async function assertClear(text) {
+    await sees(page, '#toasts p', text);
+    const covered = await page.$eval('#toasts p', (toast) => {
+      for (const animation of toast.getAnimations()) animation.finish();
+      const { left, top, right, bottom } = toast.getBoundingClientRect();
+      const isUnder = (box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top;
+      const controls = [...document.querySelectorAll('a, button, input, #court')];
+      return controls.filter((each) => isUnder(each.getBoundingClientRect())).map((each) => each.outerHTML);
+    });
+    assert.deepEqual(covered, []);
+  }
+  host.send({ type: 'set_mode', mode: 'arena' });
+  await assertClear('The mode is now arena');
+  host.send({ type: 'start' });
+  await sees(page, '#match');
+  host.send({ type: 'leave' });
+  await assertClear('You are the host now');
 });

@@ -37,7 +37,7 @@ layoutTest('the layout checker finds each kind of fault', async ({ open }) => {
   for (const [id, style, fault] of [
     ['play', 'min-height: 0; height: 40px; align-self: center', /"Play" is 40 px to touch/],
     ['open-create', 'translate: 0 -60px', /overlaps #open-create/],
-    ['open-create', 'width: 60px; flex: none; white-space: nowrap', /"Create a room" is clipped by/],
+    ['open-create', 'width: 60px; flex: none; white-space: nowrap', /"Create a room.*" is clipped by #open-create/],
     ['play-form', 'height: 30px; flex: none; overflow: hidden', /"Play" is clipped by #play-form/],
     ['play-form', 'position: fixed; top: calc(100% - 30px)', /"Play" is clipped by the window/],
     ['play', 'translate: 100px', /"Play" is clipped by the page/],

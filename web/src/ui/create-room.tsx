@@ -8,6 +8,7 @@ import { Choice, Choices, Dialog } from './dialog.js';
 import { useIsMounted } from './hooks.js';
 import { ModeChoices, SharedModeButton, useModes } from './mode-choice.js';
 import { Loaded, Problem, type Values, useAction, valuesOf } from './requests.js';
+import './create-room.css';
 
 const BOTS = { '': 'None', easy: 'Easy', normal: 'Normal', hard: 'Hard' };
 

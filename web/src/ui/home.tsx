@@ -1,6 +1,6 @@
-// The front page.
+// The front page: Play, the three ways in, and every mode.
 
-import type { ComponentProps } from 'preact';
+import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ModeListing, Notices, RoomListing } from '../../types/wire';
 import { fetchModes, requestJson } from '../api.js';
@@ -14,7 +14,7 @@ import { aboutText, siteName } from '../site.js';
 import { loadItem, saveItem } from '../storage.js';
 import { Choice, OpenButton } from './dialog.js';
 import { useFrame } from './hooks.js';
-import { ModeTitle, NameInput } from './labels.js';
+import { Icon, ModeSummary, ModeTitle, NameInput } from './labels.js';
 import { showAnnouncement } from './notices.js';
 import { Form, type Values, useData, useJson } from './requests.js';
 import { Screen } from './screen.js';
@@ -33,12 +33,6 @@ const PHASE_NAMES: Record<RoomListing['phase'], string> = {
   paused: 'paused',
   results: 'between matches',
 };
-const MORE = {
-  '?ranked': 'Ranked',
-  '?daily': 'Daily board',
-  '?tournament': 'Run a tournament',
-  '?edit': 'Draw a board',
-};
 
 const fetchAnnouncement = async () => showAnnouncement((await requestJson<Notices>('notices')).announcement);
 
@@ -49,49 +43,91 @@ export function Home({ invitedTo }: { invitedTo?: string }) {
   const modes = useData(fetchModes, [], NEWS_EVERY_MS).value ?? [];
   useData(fetchAnnouncement, [], NEWS_EVERY_MS);
   return (
-    <Screen id="home" class="split" label="Front page">
-      <div class="sheet">
-        <h1>
-          {siteName && <bdi id="site">{siteName}</bdi>}
-          <Wordmark />
-        </h1>
-        <p class="lead">Four walls, four paddles, one pile of bricks.</p>
-        <PlayForm modes={modes} invitedTo={invitedTo} />
-        <div class="row wrap">
-          <OpenButton
-            id="open-create"
-            class="fill"
-            load={() => import('./create-room.js')}
-            dialog={({ CreateRoom }, close) => <CreateRoom onClose={close} />}
-          >
-            Create a room
-          </OpenButton>
-          {!invitedTo && <JoinForm />}
+    <Screen id="home" label="Front page">
+      <div id="hero" class="dark">
+        <Demo />
+        <div class="stack">
+          <h1>
+            {siteName && <bdi id="site">{siteName}</bdi>}
+            <Wordmark />
+          </h1>
+          <p class="lead">Four walls, four paddles, one pile of bricks.</p>
+          <PlayForm modes={modes} invitedTo={invitedTo} />
         </div>
-        {!invitedTo && (
-          <>
-            <nav id="contests" class="row wrap" aria-label="More to do">
-              {Object.entries(MORE).map(([href, label]) => (
-                <a key={href} class="button fill" href={href}>
-                  {label}
-                </a>
-              ))}
-            </nav>
-            <Featured modes={modes.filter(({ shared }) => shared)} />
-            <PublicRooms />
-          </>
-        )}
-        <nav class="row wrap links">
-          <HelpButton class="link">How to play</HelpButton>
-          <a href="?me">My matches</a>
-          <a href="?history">Replays and best scores</a>
-        </nav>
-        {aboutText && <div id="about" dir="auto" ref={showAbout} />}
       </div>
-      <Demo />
+      {!invitedTo && (
+        <>
+          <Ways />
+          <PublicRooms />
+          <Shelf id="featured" title="Featured modes" modes={modes.filter(({ shared }) => shared)} />
+          <Shelf id="all-modes" title="Every mode" modes={modes.filter(({ shared }) => !shared)} />
+        </>
+      )}
+      <nav class="row wrap links">
+        <HelpButton class="link">How to play</HelpButton>
+        <a href="?edit">Draw a board</a>
+        <a href="?me">My matches</a>
+        <a href="?history">Replays and best scores</a>
+      </nav>
+      {aboutText && <div id="about" dir="auto" ref={showAbout} />}
     </Screen>
   );
 }
+
+const Ways = () => (
+  <div id="ways">
+    <Way seat={2} title="Alone">
+      <a
+        href="campaign"
+        {...door('Campaign', 'Board by board, for three stars each', 'M6 21V4h13l-3 4 3 4H6')}
+      />
+      <a
+        href="?run"
+        {...door('Start a run', 'Ten minutes of upgrades and bosses', 'M13 3L5 14h6l-1 7 9-11h-6z')}
+      />
+    </Way>
+    <Way seat={3} title="With friends">
+      <OpenButton
+        id="open-create"
+        load={() => import('./create-room.js')}
+        dialog={({ CreateRoom }, close) => <CreateRoom onClose={close} />}
+        {...door('Create a room', 'Any mode. Send the link, and play', 'M12 5v14M5 12h14')}
+      />
+      <JoinForm />
+    </Way>
+    <Way seat={0} title="Compete">
+      <a href="?ranked" {...door('Ranked', 'Climb the ladder', 'M6 12l6-6 6 6M6 19l6-6 6 6')} />
+      <a
+        href="?daily"
+        {...door('Daily board', 'The same for everyone', 'M4 6h16v14H4zM4 11h16M8 3v4M16 3v4')}
+      />
+      <a href="?tournament" {...door('Run a tournament', 'For a club or a party', 'M3 5h7v14H3M10 12h11')} />
+    </Way>
+  </div>
+);
+
+/** It has a seat's colour and shape. */
+const Way = ({ seat, title, children }: { seat: number; title: string; children: ComponentChildren }) => (
+  <nav class={`seat-${seat}`} aria-label={title}>
+    <h2>{title}</h2>
+    {children}
+  </nav>
+);
+
+/** The props of a link or a button within a way. The note is its description, and no part of its name. */
+const door = (title: string, note: string, icon: string) => ({
+  class: 'door',
+  'aria-description': note,
+  children: (
+    <>
+      <Icon path={icon} />
+      <span>
+        {title}
+        <small aria-hidden="true">{note}</small>
+      </span>
+    </>
+  ),
+});
 
 export const HelpButton = (button: ComponentProps<'button'>) => (
   <OpenButton
@@ -193,19 +229,19 @@ export function JoinForm({ wrong }: { wrong?: string }) {
   );
 }
 
-/** The shared modes that the operator has picked. */
-const Featured = ({ modes }: { modes: ModeListing[] }) =>
+/** A card for each mode, which leads to its page. */
+const Shelf = ({ id, title, modes }: { id: string; title: string; modes: ModeListing[] }) =>
   modes.length > 0 && (
-    <div id="featured">
-      <h2 class="caption">Featured modes</h2>
-      <nav class="row wrap links" aria-label="Featured modes">
-        {modes.map(({ name, title, description }) => (
-          <a key={name} href={modeAddress(name)} title={description}>
-            <bdi>{title ?? name}</bdi>
+    <nav id={id} aria-label={title}>
+      <h2 class="caption">{title}</h2>
+      <div class="modes">
+        {modes.map((mode) => (
+          <a key={mode.name} href={modeAddress(mode.name)}>
+            <ModeSummary mode={mode} />
           </a>
         ))}
-      </nav>
-    </div>
+      </div>
+    </nav>
   );
 
 function PublicRooms() {
@@ -268,9 +304,5 @@ function Demo() {
   const demo = useRef<DemoMatch>(null);
   useLayoutEffect(() => void (demo.current = new DemoMatch(element.current!)), []);
   useFrame((now) => demo.current?.frame(now));
-  return (
-    <div class="art" aria-hidden="true">
-      <div id="demo" class="court" ref={element} />
-    </div>
-  );
+  return <div id="demo" class="court" aria-hidden="true" ref={element} />;
 }

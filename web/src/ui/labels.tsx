@@ -2,10 +2,11 @@
 
 import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import type { ModeListing } from '../../types/wire';
 import { requestJson } from '../api.js';
 import { Palette } from '../draw/palette.js';
 import { setPlayerName, takeLinkedName } from '../identity.js';
-import { DRAFT_ID, isSharedId, modeTitle, rememberTitle } from '../modes.js';
+import { DRAFT_ID, isSharedId, matchUp, modeTitle, rememberTitle } from '../modes.js';
 import type { Sided } from '../sides.js';
 
 export const CROSS = 'M6 6l12 12M18 6L6 18';
@@ -53,6 +54,17 @@ export function ModeTitle({ mode, as: Tag = 'span' }: { mode: string; as?: 'span
     </Tag>
   );
 }
+
+/** The contents of a mode's card. */
+export const ModeSummary = ({ mode }: { mode: ModeListing }) => (
+  <>
+    <b class="mode" dir="auto">
+      {mode.title ?? mode.name}
+    </b>
+    {matchUp(mode) && <span class="tag">{matchUp(mode)}</span>}
+    <small>{mode.description}</small>
+  </>
+);
 
 /** A seat's shape, in its colour. */
 export const SeatMark = ({ seat }: { seat: number }) => <i class={`mark seat-${seat}`} />;

@@ -3,8 +3,8 @@
 import { useState } from 'preact/hooks';
 import type { ModeListing } from '../../types/wire';
 import { fetchModes } from '../api.js';
-import { matchUp } from '../modes.js';
 import { Choice, Dialog } from './dialog.js';
+import { ModeSummary } from './labels.js';
 import { Loaded, useData } from './requests.js';
 import { SharedModeDialog } from './shared-modes.js';
 
@@ -13,17 +13,6 @@ type Choose = (mode: ModeListing) => void;
 /** The modes on offer, the default first. */
 export const useModes = () =>
   useData(async () => (await fetchModes()).sort((a, b) => Number(b.default) - Number(a.default)), []);
-
-/** The contents of a mode's card. */
-const ModeSummary = ({ mode }: { mode: ModeListing }) => (
-  <>
-    <b class="mode" dir="auto">
-      {mode.title ?? mode.name}
-    </b>
-    {matchUp(mode) && <span class="tag">{matchUp(mode)}</span>}
-    <small>{mode.description}</small>
-  </>
-);
 
 interface ModeChoicesProps {
   id?: string;

@@ -1,12 +1,15 @@
 // What the page says outside any screen: toasts, speech for screen readers, and the operator's announcements.
 
 import { type ComponentChildren, createPortal } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Announcement } from '../../types/wire';
 import { loadItem, saveItem } from '../storage.js';
-import { Store, useModel, useStore } from './hooks.js';
+import { Store, useInterval, useModel, useStore } from './hooks.js';
 import { CROSS, Icon } from './labels.js';
 
 const TOAST_MS = 3500;
+/** How often a toast looks at what is under it, since the screen may change or scroll. */
+const DODGE_MS = 250;
 
 const toasted = new Store<{ text: string } | null>(null);
 const spoken = new Store('');
@@ -86,16 +89,38 @@ export function OnTop({ children }: { children: ComponentChildren }) {
   return <Portal into={layer}>{children}</Portal>;
 }
 
+/** Moves a toast up or down to where it covers the least of the controls, and after them the least of the court. */
+function dodge(toast: HTMLElement) {
+  const { offsetTop, offsetWidth, offsetHeight } = toast;
+  const things = (toast.closest('dialog') ?? document).querySelectorAll('a, button, input, select, #court');
+  const boxes = [...things].map(
+    (thing) => [thing.getBoundingClientRect(), thing.id === 'court' ? 1 : 100] as const,
+  );
+  const across = ({ left, right }: DOMRect) =>
+    Math.min(right, (innerWidth + offsetWidth) / 2) - Math.max(left, (innerWidth - offsetWidth) / 2);
+  const covered = (at: number) =>
+    boxes.reduce((sum, [box, weight]) => {
+      const down = Math.min(box.bottom, at + offsetHeight) - Math.max(box.top, at);
+      return sum + Math.max(0, down) * Math.max(0, across(box)) * weight;
+    }, 0);
+  let best = offsetTop;
+  for (let at = 4; at < innerHeight - offsetHeight; at += 4) if (covered(at) < covered(best)) best = at;
+  toast.style.top = `${best}px`;
+}
+
+function Toast({ text }: { text: string }) {
+  const toast = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => dodge(toast.current!), []);
+  useInterval(() => dodge(toast.current!), DODGE_MS);
+  return <p ref={toast}>{text}</p>;
+}
+
 export function Toasts() {
   const note = useStore(toasted);
   return (
     <OnTop>
       <div id="toasts" role="status">
-        {note && (
-          <p key={note} class="row wrap">
-            {note.text}
-          </p>
-        )}
+        {note && <Toast key={note} text={note.text} />}
       </div>
       <div class="unseen" aria-live="polite">
         {useStore(spoken)}

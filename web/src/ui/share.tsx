@@ -4,6 +4,7 @@ import type { ComponentProps } from 'preact';
 import { useState } from 'preact/hooks';
 import { absoluteUrl } from '../api.js';
 import { speak } from './notices.js';
+import './share.css';
 
 const CONFIRM_MS = 1500;
 
