@@ -1,12 +1,13 @@
 //! How well a bot plays: a level, of which three have names.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
 /// How well a bot plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Strength {
     Easy,
@@ -14,8 +15,18 @@ pub enum Strength {
     Normal,
     Hard,
     /// Clients know only the names, so they are told the [nearest](Strength::nearest_name), with the level beside it.
-    #[schemars(skip)]
     Level(BotLevel),
+}
+
+/// Only the names, as one plain list of choices, which is the form that the reader of mode files knows.
+impl JsonSchema for Strength {
+    fn schema_name() -> Cow<'static, str> {
+        "Strength".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "description": "How well a bot plays.", "type": "string", "enum": NAMES.map(|(name, _)| name) })
+    }
 }
 
 /// How well a bot plays, from 1 to 20. `easy` is 8, `normal` 13 and `hard` 18.
