@@ -185,7 +185,8 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
     let stranger = server.endpoint.clone().with_header("authorization", format!("Bearer {:032x}", 1));
     let organiser = Organiser::create(&server.endpoint, json!({})).await.unwrap();
     let mut ordered = give_every_order(&organiser).await;
-    let shared = share(&endpoint, "").await;
+    let journey = "team = true\njourney = true";
+    let shared = share(&endpoint, journey).await;
     let document: Value = serde_json::from_str(include_str!("../../docs/schemas/openapi.json")).unwrap();
     // The server's own tests hold the console's routes to the document.
     for (path, methods) in
@@ -202,7 +203,7 @@ async fn every_route_in_the_openapi_document_answers_as_it_says() {
             let answer = match method.as_str() {
                 "get" => endpoint.get(&path).await.unwrap(),
                 "delete" if route.starts_with("/api/modes") => {
-                    share(&stranger, "").await;
+                    share(&stranger, journey).await;
                     stranger.delete(&path).await.unwrap()
                 }
                 "delete" => stranger.delete(&path).await.unwrap(),

@@ -12,6 +12,7 @@ mod http;
 mod http_limits;
 mod https;
 mod identity;
+mod journeys;
 mod keeping;
 mod limits;
 #[cfg(target_os = "linux")]

@@ -223,3 +223,13 @@ fn the_example_plays_a_seat() {
     let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
     assert_eq!(report["matches"][0]["winners"], serde_json::json!([3]));
 }
+
+#[test]
+fn simulate_measures_one_board_of_a_journey_and_its_stars() {
+    let output = json_of("simulate --mode campaign --board 3 --matches 2 --players 1 --json");
+    let stars = output["summary"]["stars"].as_array().unwrap();
+    assert_eq!((stars.len(), &stars[0]), (4, &json!({ "feat": "Break the four gems", "rate": 1.0 })));
+    assert_eq!(output["matches"][0]["stars"][0], true);
+    let refused = run("simulate --mode campaign --board 25");
+    assert!(refused.code == Some(1) && refused.stderr.contains("has boards 1 to 24"), "{}", refused.stderr);
+}

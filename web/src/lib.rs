@@ -41,7 +41,7 @@ static FILES: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 static FOLDER: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| env::var_os("BRICKPONG_WEB_DIR").filter(|_| cfg!(debug_assertions)).map(PathBuf::from));
 
-/// The players' file at this path, given without its leading slash. `""` is the page.
+/// The players' file at this path, given without its leading slash. `""` is the page, and so is `"campaign"`.
 pub fn asset(path: &str) -> Option<Asset> {
     find(path, FOLDER.as_deref())
 }
@@ -53,7 +53,7 @@ pub fn console() -> Option<Asset> {
 
 fn find(path: &str, folder: Option<&Path>) -> Option<Asset> {
     let (name, content_type) = match path {
-        "" => return load("index.html", HTML, "index.csp", folder).and_then(without_title),
+        "" | "campaign" => return load("index.html", HTML, "index.csp", folder).and_then(without_title),
         "preview.png" => (path, "image/png"),
         "icon.svg" => (path, "image/svg+xml"),
         "app.webmanifest" => (path, "application/manifest+json"),

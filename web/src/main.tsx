@@ -30,6 +30,7 @@ function chunkFor(query: URLSearchParams): Chunk | null {
   if (has('daily')) return () => import('./daily/route.js');
   if (has('edit') || query.get('draft')) return () => import('./editor/route.js');
   if (query.get('mode')) return () => import('./mode-page/route.js');
+  if (location.pathname.endsWith('/campaign') && !has('room')) return () => import('./campaign/route.js');
   return null;
 }
 

@@ -18,6 +18,12 @@ export const modeTitle = (mode: string) => titles.get(mode) ?? (isSharedId(mode)
 
 export const modeAddress = (mode: string) => `?mode=${encodeURIComponent(mode)}`;
 
+/** The journey whose map is at the address of this name. */
+export const CAMPAIGN = 'campaign';
+
+export const journeyAddress = (mode: string) =>
+  mode === CAMPAIGN ? mode : `${CAMPAIGN}?journey=${encodeURIComponent(mode)}`;
+
 export const editorAddress = (mode: string) => `?edit=${encodeURIComponent(mode)}`;
 
 /** The id in what someone typed or pasted, which may be a whole link, or a message with one in it. Null if none. */

@@ -6,8 +6,10 @@ export interface RouteProps {
   query: URLSearchParams;
 }
 
-/** Which room to enter, and as what. With no `room` it is quick play. */
-export type RoomRequest = Pick<Join, 'room' | 'mode' | 'spectate' | 'host_key' | 'token'>;
+/** Which room to enter, and as what. With no `room` it is quick play. With `ready` the lobby is skipped. */
+export type RoomRequest = Pick<Join, 'room' | 'mode' | 'spectate' | 'host_key' | 'token'> & {
+  ready?: boolean;
+};
 
 /** Each is asked about the browser's Back, and returns true if it has dealt with that itself. */
 export const backGuards = new Set<() => boolean>();

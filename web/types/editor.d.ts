@@ -17,6 +17,7 @@ export interface Level {
   /** Rows of equal length, with one code point for each cell. Without one the board is generated. */
   map?: string[];
   legend?: Record<string, LegendEntry>;
+  same_board?: boolean;
 }
 
 export interface Target {
@@ -33,6 +34,7 @@ export interface Target {
 export interface ModeFile {
   name?: string;
   campaign?: boolean;
+  journey?: boolean;
   team?: boolean;
   sides?: number[][];
   levels?: Level[];

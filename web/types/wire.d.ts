@@ -7,6 +7,8 @@ export type Protocol =
   | CreatedRoom
   | RoomListing
   | ModeListing
+  | JourneyMap
+  | JourneyProgress
   | MatchPage
   | BestScore
   | Profile
@@ -96,6 +98,10 @@ export type ClientMessage =
   | {
       mode: string;
       type: 'set_mode';
+    }
+  | {
+      board: number;
+      type: 'set_board';
     }
   | {
       rotation: Rotation;
@@ -464,6 +470,7 @@ export interface Arena {
 export interface RulesSheet {
   description: string;
   events: string[];
+  journey?: BoardSheet | null;
   kinds: CellKind[];
   levels: string[];
   motion: Motion;
@@ -476,6 +483,12 @@ export interface RulesSheet {
   target_levels?: (number | null)[];
   targets: string[];
   team: boolean;
+}
+export interface BoardSheet {
+  boards: number;
+  name: string;
+  number: number;
+  stars: string[];
 }
 export interface CellKind {
   label?: string | null;
@@ -631,6 +644,7 @@ export interface Still {
 export interface GameOver {
   cause: EndCause;
   id: string;
+  journey?: BoardResult | null;
   /**
    * @minItems 4
    * @maxItems 4
@@ -653,6 +667,11 @@ export interface GameOver {
   unsaved?: boolean;
   winners: Seat[];
   won?: boolean | null;
+}
+export interface BoardResult {
+  name: string;
+  number: number;
+  stars: boolean[];
 }
 export interface Participant {
   bot: boolean;
@@ -782,6 +801,7 @@ export interface DatagramOffer {
   port: number;
 }
 export interface NewRoom {
+  board?: number | null;
   bots?: boolean | null;
   mode?: string | null;
   public?: boolean | null;
@@ -803,6 +823,7 @@ export interface RoomListing {
   spectators: number;
 }
 export interface ModeListing {
+  boards?: number | null;
   bots: boolean;
   default: boolean;
   description: string;
@@ -813,6 +834,25 @@ export interface ModeListing {
   sides?: Seat[][];
   team: boolean;
   title?: string;
+}
+export interface JourneyMap {
+  arena: Arena;
+  boards: MapBoard[];
+  description: string;
+  title: string;
+}
+export interface MapBoard {
+  boards: number;
+  description: string;
+  grid?: Grid | null;
+  kinds: CellKind[];
+  name: string;
+  number: number;
+  stars: string[];
+}
+export interface JourneyProgress {
+  reached: number;
+  stars: boolean[][];
 }
 export interface MatchPage {
   matches: MatchRecord[];
@@ -828,6 +868,7 @@ export interface MatchRecord {
   contest?: ContestKind | null;
   ended_at_ms: number;
   id: string;
+  journey?: BoardResult | null;
   mode: string;
   /**
    * @minItems 4

@@ -14,6 +14,10 @@ pub struct NewRoom {
     /// In place of `mode`: the text of a mode file, which is played without being shared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// In a journey: the board, from 1. Past the first, the request must bear the key of a player who has reached it,
+    /// unless it has a `source`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<u8>,
     /// Whether the room is listed. Private if absent, and while it has a player's mode. A locked room is not listed.
     pub public: Option<bool>,
     /// The first match's seed; each rematch adds one. Random if absent.
@@ -53,6 +57,12 @@ impl RoomListing {
     pub fn free_seats(&self) -> u8 {
         self.seats.saturating_sub(self.players)
     }
+
+    /// Whether quick play may send someone there now. A lone player's pause is not to be broken into.
+    #[doc(hidden)]
+    pub fn takes_quick_play(&self) -> bool {
+        !matches!(self.phase, Phase::Results | Phase::Paused) && self.free_seats() > 0
+    }
 }
 
 fn all_seats() -> u8 {
@@ -85,6 +95,9 @@ pub struct ModeListing {
     /// A `join` with `ranked` may name this mode.
     #[serde(default)]
     pub ranked: bool,
+    /// How many boards it has, if it is a journey.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub boards: Option<u8>,
 }
 
 /// A finished match: `GET /api/matches/{id}`.

@@ -29,7 +29,7 @@ pub enum ClientMessage {
     Leave,
     /// Host only: starts the countdown, whoever is not ready.
     Start,
-    /// Host only: stops every clock, or starts them again.
+    /// For the host, or a lone player: stops every clock, or starts them again.
     Pause {
         paused: bool,
     },
@@ -64,6 +64,10 @@ pub enum ClientMessage {
     SetMode {
         mode: String,
     },
+    /// Host only, between matches: changes to this board of the room's journey, if someone in the room has reached it.
+    SetBoard {
+        board: u8,
+    },
     /// Host only.
     SetRotation {
         rotation: Rotation,
@@ -84,7 +88,7 @@ pub enum ClientMessage {
     KickPerson {
         id: PersonId,
     },
-    /// Host only: ends a pause after a countdown.
+    /// For the host, or a lone player: ends a pause after a countdown.
     Resume,
     /// A message from a later version.
     #[serde(other)]

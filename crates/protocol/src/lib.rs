@@ -9,6 +9,7 @@ mod client_message;
 pub mod contest;
 pub mod datagram;
 mod error;
+pub mod journey;
 pub mod modes;
 mod people;
 mod player;
@@ -17,9 +18,10 @@ mod server_message;
 mod view;
 
 pub use brickpong_sim::{
-    Arena, Ball, BallId, BallTraits, CellKind, CellRole, Course, EndCause, Event, Extras, Grid, Meters,
-    Motion, Outcome, Paddle, Pickup, PickupId, PickupKind, Player, PowerUp, Progress, RulesSheet, SEATS,
-    ScoreCause, Seat, Serve, Smash, Snapshot, Standing, Stats, Steering, Strength, Surface, Tick, Update,
+    Arena, Ball, BallId, BallTraits, BoardResult, BoardSheet, CellKind, CellRole, Course, EndCause, Event,
+    Extras, Grid, Meters, Motion, Outcome, Paddle, Pickup, PickupId, PickupKind, Player, PowerUp, Progress,
+    RulesSheet, SEATS, ScoreCause, Seat, Serve, Smash, Snapshot, Standing, Stats, Steering, Strength,
+    Surface, Tick, Update,
 };
 pub use client_message::{ClientMessage, Format, Input, Join, PROTOCOL_VERSION};
 pub use error::{ErrorCode, Refusal};

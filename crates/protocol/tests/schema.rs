@@ -10,6 +10,7 @@ use brickpong_protocol::contest::{
     CreatedTournament, Daily, Leaderboard, MatchRatings, NewTournament, PlayerRatings, TableCorrection,
     Tournament,
 };
+use brickpong_protocol::journey::{JourneyMap, JourneyProgress};
 use brickpong_protocol::{ClientMessage, ServerMessage};
 use schemars::JsonSchema;
 
@@ -24,6 +25,8 @@ enum Protocol {
     CreatedRoom(CreatedRoom),
     RoomListing(RoomListing),
     ModeListing(ModeListing),
+    JourneyMap(JourneyMap),
+    JourneyProgress(JourneyProgress),
     MatchPage(MatchPage),
     BestScore(BestScore),
     Profile(Profile),

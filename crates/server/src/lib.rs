@@ -5,6 +5,7 @@
 // What the layers are built from.
 mod admission;
 mod decode;
+mod journey;
 mod limits;
 mod link;
 mod metrics;

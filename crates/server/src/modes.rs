@@ -101,7 +101,7 @@ impl Modes {
         self.offered
             .read()
             .iter()
-            .map(|offered| &offered.mode)
+            .flat_map(|offered| std::iter::once(&offered.mode).chain(offered.mode.boards()))
             .find(|mode| mode.contents() == contents)
             .cloned()
     }
@@ -123,6 +123,7 @@ pub(crate) fn listing(mode: &Mode) -> ModeListing {
         default: same_name(mode.name(), Mode::DEFAULT),
         seats: mode.seats().len() as u8,
         sides: mode.named_sides(),
+        boards: Some(mode.boards().len() as u8).filter(|&boards| boards > 0),
     }
 }
 
@@ -155,9 +156,10 @@ impl ParsedModes {
         self.0.lock().values().find(|mode| mode.contents() == contents).cloned()
     }
 
-    /// Keeps the mode if its name is an id that only it has.
+    /// Keeps the mode if its name is an id that only it has. A board has its journey's.
     pub(crate) fn keep(&self, mode: Mode) -> Arc<Mode> {
-        if !mode.is_shared() || mode.name() == DRAFT_ID {
+        let is_board = mode.board_sheet().is_some() && mode.boards().is_empty();
+        if !mode.is_shared() || mode.name() == DRAFT_ID || is_board {
             return Arc::new(mode);
         }
         let mut modes = self.0.lock();

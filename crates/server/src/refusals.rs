@@ -4,6 +4,9 @@ use brickpong_protocol::{ErrorCode, Refusal, RoomCode};
 use brickpong_sim::ModeFaults;
 use brickpong_store::StoreError;
 
+pub(crate) const PAUSED_FOR_ONE: &str =
+    "This room's one player has paused the match. Try again when it goes on.";
+
 pub(crate) const NAME_IS_LOCKED: &str =
     "An operator has reset your name, and you cannot have that one for now.";
 

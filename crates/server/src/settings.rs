@@ -98,7 +98,7 @@ pub struct Settings {
 
     /// The size of the whole database [default: 4 GiB, plus its size when it was upgraded to have a limit]
     ///
-    /// At least 16 MiB. Past it, old matches and players' totals are deleted, first those of whoever has most.
+    /// At least 16 MiB. Past it, old matches and players' totals and stars are deleted, first those of whoever has most.
     #[arg(long, value_name = "BYTES", value_parser = value_parser!(u64).range(16 << 20..=1 << 60))]
     pub(crate) max_database_bytes: Option<u64>,
 

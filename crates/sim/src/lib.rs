@@ -34,12 +34,12 @@ pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
 pub use mode::{MapCell, Mode, ModeFault, ModeFaults};
 #[doc(hidden)]
 pub use mode::{ModeReview, ModeText};
-pub use outcome::{EndCause, Outcome, Stats};
+pub use outcome::{BoardResult, EndCause, Outcome, Stats};
 #[doc(hidden)]
 pub use person_model::{Ability, PersonModel};
 #[doc(hidden)]
 pub use playtest::{LevelHeat, Playtest};
-pub use rules_sheet::{Arena, CellKind, CellRole, Motion, RulesSheet, Smash};
+pub use rules_sheet::{Arena, BoardSheet, CellKind, CellRole, Motion, RulesSheet, Smash};
 pub use save::RestoreError;
 pub use setup::{PHYSICS_HZ, SIM_VERSION, SIM_VERSIONS, Setup};
 pub use sides::Sides;

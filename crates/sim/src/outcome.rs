@@ -22,6 +22,19 @@ pub struct Outcome {
     /// The mode's sides, if it names any. Allies have one score and one rank.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sides: Vec<Vec<Seat>>,
+    /// Absent unless the match was a board of a journey.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub journey: Option<BoardResult>,
+}
+
+/// What the team earned on one board of a journey.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct BoardResult {
+    /// Counted from 1.
+    pub number: u8,
+    pub name: String,
+    /// Whether each of the board's stars was earned.
+    pub stars: Vec<bool>,
 }
 
 /// One player's match.

@@ -115,6 +115,21 @@ pub struct RulesSheet {
     /// A match that would end level goes on until one side leads.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sudden_death: bool,
+    /// Which board of a journey this is. Absent in any other mode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub journey: Option<BoardSheet>,
+}
+
+/// One board of a journey.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct BoardSheet {
+    /// Counted from 1.
+    pub number: u8,
+    /// How many the journey has.
+    pub boards: u8,
+    pub name: String,
+    /// What earns each star, in words. The first is the win, without which no other counts.
+    pub stars: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

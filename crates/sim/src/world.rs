@@ -190,7 +190,10 @@ impl World {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        self.rules.outcome(&self.mode, &self.state)
+        let outcome = self.rules.outcome(&self.mode, &self.state)?;
+        let stage = self.mode.stage.as_ref();
+        let journey = stage.map(|stage| stage.judge(&outcome, self.physics_hz(), &self.rules.targets.0));
+        Some(Outcome { journey, ..outcome })
     }
 
     pub fn snapshot(&self) -> Snapshot {

@@ -70,13 +70,29 @@ pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit
 }
 
 /// The seat's score, if this stay may have it as a best score. The daily board has a table of its own. A match that was
-/// cut short gives none, and nor does a match of sides with no opponent.
+/// cut short gives none, and nor does a match of sides with no opponent, or a board of a journey.
 pub(crate) fn earned_score(record: &RecordV1, stay: &ParticipantV1) -> Option<i32> {
     let whole = stay.to_live().is_ok_and(|stay| stay.played_whole_match(record.ticks));
     let was_played_out = record.ticks > 0 && !is_abandoned(record) && record.cause != "forfeit";
     let lacked_a_side = record.sides.len() > 1 && record.is_alone(stay.seat);
     let is_comparable = was_played_out && !lacked_a_side && record.contest() != Some(ContestKind::Daily);
-    (whole && !stay.forgotten && is_comparable).then(|| stay.grant.saturating_add(stay.points))
+    (whole && !stay.forgotten && is_comparable && record.journey.is_none())
+        .then(|| stay.grant.saturating_add(stay.points))
+}
+
+/// The board's stars that this player keeps, one bit each. For the win they must have steered for half of the match.
+/// The other feats are for those who played all of it, in a team of people.
+pub(crate) fn stars(record: &RecordV1, player: &str) -> i64 {
+    let own = || record.participants.iter().filter(|stay| stay.player.as_deref() == Some(player));
+    let steered: u32 = own().map(|stay| stay.to.saturating_sub(stay.from).saturating_sub(stay.minded)).sum();
+    let played_all = own().any(|stay| stay.to_live().is_ok_and(|stay| stay.played_whole_match(record.ticks)));
+    let counted = if played_all && !record.participants.iter().any(|stay| stay.bot) {
+        usize::MAX
+    } else {
+        usize::from(steered >= record.ticks / 2)
+    };
+    let stars = record.journey.iter().flat_map(|board| &board.stars).take(counted);
+    stars.enumerate().map(|(star, &is_earned)| i64::from(is_earned) << star).sum()
 }
 
 fn is_abandoned(record: &RecordV1) -> bool {

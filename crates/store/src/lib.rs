@@ -13,7 +13,7 @@
 //! | `contests` | Tournaments, ranked play and the daily board. |
 //! | `shared_modes` | The modes that players share. |
 //! | `certificates` | What serving https under a name needs kept. |
-//! | `history` | Finished matches, replays, scores and totals, and forgetting a player. |
+//! | `history` | Finished matches, replays, scores, stars and totals, and forgetting a player. |
 //! | `console` | Bans, name locks, reports and the audit log. |
 //! | `retention` | Deletes what is past a limit. |
 //! | `saving` | Writes a batch, and loads rooms. |
@@ -68,7 +68,7 @@ pub use contests::{
 };
 pub use database::{BackupOptions, BackupStatus, Contents, Restored, back_up, is_served, restore};
 pub use error::{BackupError, OpenError, OpenRoomError, StoreError};
-pub use history::{Audience, History, MadeReplay, MatchFilter, Replay, ReplayJob};
+pub use history::{Audience, History, MadeReplay, MatchFilter, Replay, ReplayJob, Stars};
 pub use paging::{Page, Slice};
 pub use queue::FinishedMatch;
 pub use room::{Checkpoint, Lease, Location, Notice, SavedRoom};

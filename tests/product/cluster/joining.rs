@@ -146,6 +146,11 @@ async fn a_player_is_the_same_on_every_node_and_is_forgotten_on_all() {
 }
 
 #[tokio::test]
+async fn a_players_stars_are_the_same_on_every_node() {
+    crate::journeys::stars_follow_the_key(Cluster::start().nodes.each_ref()).await;
+}
+
+#[tokio::test]
 async fn a_shared_mode_is_played_and_withdrawn_on_every_node() {
     let cluster = Cluster::start();
     an_id_works_wherever_a_name_does(cluster.nodes.each_ref()).await;

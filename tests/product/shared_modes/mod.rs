@@ -12,7 +12,7 @@ pub(crate) const QUICK: &str =
     "# Over in a second.\nname = 'duel'\ntimer.seconds = 1\nlevels = [{ map = '9.9' }]\n";
 pub(crate) const MAZE: &str = include_str!("../../../crates/sim/tests/modes/files/maze.toml");
 
-fn key(number: u32) -> String {
+pub(crate) fn key(number: u32) -> String {
     format!("{number:032x}")
 }
 

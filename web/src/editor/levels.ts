@@ -8,6 +8,12 @@ import { valueAt } from './values.js';
 /** A file without levels has one generated board. */
 export const levelsOf = (file: ModeFile): Level[] => (file.levels?.length ? file.levels : [{}]);
 
+/** In a journey, the number of the board that this level is a part of. */
+export const boardOf = (file: ModeFile, level: number) =>
+  file.journey
+    ? levelsOf(file).filter((each, index) => index <= level && !each.same_board).length
+    : undefined;
+
 /** A level without a map is generated, so it is not. */
 export const isUnpainted = ({ map }: Level): boolean => !!map?.every((row) => /^\.*$/.test(row));
 

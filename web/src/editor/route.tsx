@@ -19,7 +19,7 @@ import { OpenDialog, ShareDialog, download } from './dialogs.js';
 import { Checker, Draft, MOST_DRAFTS, Saver, draftAddress, newDraftId, savedDrafts } from './draft.js';
 import { Findings, FirstFinding, type Refused, useVerdict } from './findings.js';
 import { TextInput, fieldFor, fieldsOf, focusField, useTyped } from './form.js';
-import { levelsOf, originOf } from './levels.js';
+import { boardOf, levelsOf, originOf } from './levels.js';
 import { levelOfFinding } from './painting.js';
 import { Panes, type Tab, focusLine } from './panes.js';
 import { type SharingPolicy, checkRevision, fetchPolicy, fetchSchema } from './requests.js';
@@ -124,7 +124,10 @@ function Editor({ opening, schema, policy, openImported }: EditorProps) {
     }
     const { source } = revision;
     if (name === 'share') return setOver({ shared: source });
-    const { code } = await createRoom({ source }, storedKey());
+    const { code } = await createRoom(
+      { source, board: boardOf(bench.subject.file, bench.subject.level) },
+      storedKey(),
+    );
     setOver({ room: code });
   });
   // Without a connection the draft is saved as it stands.

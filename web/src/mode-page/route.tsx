@@ -3,7 +3,7 @@
 import type { ModeDetails } from '../../types/editor';
 import { ModePictures } from '../editor/picture.js';
 import { storedKey } from '../identity.js';
-import { editorAddress, matchUp } from '../modes.js';
+import { editorAddress, journeyAddress, matchUp } from '../modes.js';
 import { type RouteProps, enterRoom } from '../navigation.js';
 import { createRoom } from '../rooms.js';
 import { NameInput } from '../ui/labels.js';
@@ -36,7 +36,13 @@ const Mode = ({ mode }: { mode: ModeDetails }) => (
           {mode.description}
         </p>
       </div>
-      <PlayForm mode={mode.name} />
+      {mode.boards ? (
+        <a class="button primary" href={journeyAddress(mode.name)}>
+          Open the map
+        </a>
+      ) : (
+        <PlayForm mode={mode.name} />
+      )}
       <div class="row wrap links">
         <a href={editorAddress(mode.name)}>Open in the editor</a>
         {!mode.team && <a href={`?tournament&mode=${encodeURIComponent(mode.name)}`}>Run a tournament</a>}

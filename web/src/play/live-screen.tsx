@@ -88,7 +88,7 @@ export function LiveScreen({ role, badge, ...props }: RoomProps & { role: Role; 
   );
   const tools = (
     <>
-      {view.hosting && isPlaying && (
+      {(view.hosting || view.alone) && isPlaying && (
         <Tool class="pause" label="Pause" shortcut="P" onClick={() => send({ type: 'pause', paused: true })}>
           <Icon path="M8 5v14M16 5v14" />
         </Tool>
@@ -139,7 +139,7 @@ function PaddlePointer({ visit, view: { welcome, room } }: RoomProps) {
 }
 
 /** The countdown, and the pause. */
-function Interruption({ visit, view: { welcome, room, hosting } }: RoomProps) {
+function Interruption({ visit, view: { welcome, room, hosting, alone } }: RoomProps) {
   const seconds = useTicking(() => visit.secondsLeft());
   const { seat } = welcome;
   const isPaused = room.phase === 'paused';
@@ -162,6 +162,13 @@ function Interruption({ visit, view: { welcome, room, hosting } }: RoomProps) {
           {count}
         </b>
         <p id="aim">{isPaused ? 'Play resumes.' : aim}</p>
+        {welcome.rules.journey && (
+          <ul class="hint">
+            {welcome.rules.journey.stars.map((feat) => (
+              <li key={feat}>★ {feat}</li>
+            ))}
+          </ul>
+        )}
         {seat != null && (
           <p class="hint">
             <SeatMark seat={seat} /> You guard the bottom wall.{' '}
@@ -174,9 +181,13 @@ function Interruption({ visit, view: { welcome, room, hosting } }: RoomProps) {
       {isPaused && !isResuming && (
         <div id="paused" class="overlay veil">
           <h2 aria-live="polite">Paused</h2>
-          <p>{room.waiting ? 'Waiting for the players to come back.' : 'The host has stopped the clock.'}</p>
-          <b>{seconds && `Resumes within ${formatTime(seconds)}`}</b>
-          {hosting && !room.waiting && (
+          <p>
+            {room.waiting
+              ? 'Waiting for the players to come back.'
+              : !alone && 'The host has stopped the clock.'}
+          </p>
+          <b>{!alone && seconds && `Resumes within ${formatTime(seconds)}`}</b>
+          {(hosting || alone) && !room.waiting && (
             <button class="resume primary" onClick={() => visit.send({ type: 'resume' })}>
               Resume
             </button>

@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Rotation } from '../../types/wire';
+import { Feats, boardTitle } from '../campaign/board.js';
 import { Choice, Choices } from '../ui/dialog.js';
 import { HelpButton } from '../ui/home.js';
 import { Icon, sideColours } from '../ui/labels.js';
@@ -10,6 +11,7 @@ import { ReportButton } from '../ui/report-link.js';
 import { Screen } from '../ui/screen.js';
 import { CodeLetters, CopyField, InviteQr, LocalWarning, inviteLink } from '../ui/share.js';
 import { Actions, type RoomProps } from './actions.js';
+import { ChooseBoard } from './board-choice.js';
 import { LeaveLink } from './match-screen.js';
 import { Tally } from './people.js';
 import { Reactions } from './reactions.js';
@@ -34,7 +36,7 @@ export function Lobby({ isPanelOpen, ...props }: RoomProps & { isPanelOpen: bool
             {settingsLine(view)}
           </p>
           <h1 id="lobby-mode" class="mode" dir="auto">
-            {rules.name}
+            {rules.journey ? boardTitle(rules.journey) : rules.name}
           </h1>
         </div>
         <nav class="row">
@@ -64,6 +66,12 @@ export function RoomPanel({ visit, view }: Pick<RoomProps, 'visit' | 'view'>) {
   return (
     <div id="room" class="wrap" style={sideColours(welcome.rules)}>
       <div class="column">
+        {welcome.rules.journey && (
+          <div class="row wrap">
+            <Feats board={welcome.rules.journey} />
+            <ChooseBoard visit={visit} view={view} />
+          </div>
+        )}
         <Seats view={view} send={send} />
         <Actions visit={visit} view={view} />
         <Reactions send={send} />

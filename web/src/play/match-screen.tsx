@@ -73,7 +73,7 @@ function Layout({ stage, setup, role, leave, badge, overlay, foot, tools }: Matc
     <div id="hud">
       <div id="status">
         <h1 id="mode-name" class="mode" dir="auto">
-          {setup.rules.name}
+          {(setup.rules.journey ?? setup.rules).name}
         </h1>
         {badge}
         <dl id="clocks" class="wrap">

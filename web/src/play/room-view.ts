@@ -41,6 +41,8 @@ export interface RoomView {
   self: Person | null;
   host: Person | null;
   hosting: boolean;
+  /** This client is the only player, so it may pause without being the host. */
+  alone: boolean;
   /** In the lobby or on the results screen. */
   gathering: boolean;
 }
@@ -79,17 +81,19 @@ export function viewOf({
   for (const row of rows) row.label = find(row.id)?.label ?? row.label;
 
   const { seat } = welcome;
+  const queued = waiting.filter(({ wants_seat }) => wants_seat);
   return {
     welcome,
     room,
     seats,
     people,
-    queue: waiting.filter(({ wants_seat }) => wants_seat),
+    queue: queued,
     watchers: waiting.filter(({ wants_seat }) => !wants_seat),
     tally: rows,
     self: (seat == null ? find(welcome.id) : seats[seat]) ?? null,
     host: find(room.host_id) ?? null,
     hosting: room.host_id != null && room.host_id === welcome.id,
+    alone: seat != null && !room.contest && seatedIds.filter((id) => id != null).length < 2 && !queued.length,
     gathering: room.phase === 'lobby' || room.phase === 'results',
   };
 }

@@ -4,6 +4,7 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { GameOver, Welcome } from '../../types/wire';
 import { request } from '../api.js';
+import { journeyAddress } from '../modes.js';
 import { type RoomRequest, navigate } from '../navigation.js';
 import type { Session } from '../net/session.js';
 import { Dialog, ask } from '../ui/dialog.js';
@@ -75,7 +76,8 @@ export function Room({ request, contest, beside }: RoomOptions) {
   async function leave(isBack = false) {
     if (contest) return contest.leave();
     const text = view && costOfLeaving(view, spectating, isBack);
-    if (!text || (await ask({ title: 'Leave the room?', text, yes: 'Leave', no: 'Stay' }))) navigate('./');
+    if (!text || (await ask({ title: 'Leave the room?', text, yes: 'Leave', no: 'Stay' })))
+      navigate(view?.welcome.rules.journey ? journeyAddress(view.room.mode!) : './');
   }
   useBack(() => {
     const hasMuchToLose = contest ? !result : view && costOfLeaving(view, spectating, true);
@@ -98,6 +100,14 @@ export function Room({ request, contest, beside }: RoomOptions) {
     if (screen === 'lobby')
       return <Fetched chunk={fetchLobby} show={({ Lobby }) => <Lobby {...props} isPanelOpen={!!panel} />} />;
     if (screen !== 'results' || !result) return <LiveScreen {...props} role={role} badge={contest?.badge} />;
+    if (view.welcome.rules.journey && !contest && !spectating)
+      return (
+        <Fetched
+          key={result.id}
+          chunk={() => import('./board-results.js')}
+          show={({ BoardResults }) => <BoardResults {...props} result={result} />}
+        />
+      );
     return (
       <Results key={result.id} {...props} result={result} outcome={contest?.outcome(result, view.welcome)} />
     );

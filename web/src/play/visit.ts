@@ -33,11 +33,11 @@ export class Visit {
   #resultsTimer = 0;
 
   /** A contest's address stays in the address bar, in place of the room's. */
-  constructor(request: RoomRequest, contestAddress: string | undefined, changed: () => void) {
+  constructor({ ready, ...request }: RoomRequest, contestAddress: string | undefined, changed: () => void) {
     this.#contestAddress = contestAddress;
     this.#changed = changed;
     this.spectating = !!request.spectate;
-    this.#autoReady = !request.room && !request.spectate;
+    this.#autoReady = ready ?? (!request.room && !request.spectate);
     this.credentials = new Credentials(request);
     this.session = this.#connect();
     this.match = new LiveMatch(this.session);

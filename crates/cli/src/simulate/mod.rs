@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// A built-in mode's name, or a mode file
     #[arg(long, value_name = "NAME_OR_FILE", default_value = Mode::DEFAULT)]
     mode: String,
+    /// Which board of a journey to play [default: the first]
+    #[arg(long, value_name = "N")]
+    board: Option<u8>,
     /// How many matches to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     matches: u32,
@@ -82,7 +85,10 @@ struct Output<'a> {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mode = Arc::new(find_mode(&args.mode)?);
+    let mut mode = Arc::new(find_mode(&args.mode)?);
+    if let Some(number) = args.board {
+        mode = mode.numbered_board(number).map_err(anyhow::Error::msg)?.clone();
+    }
     let strength = args.strength.unwrap_or(mode.bot_strength());
     let lineup = Lineup::new(&mode, args.players, strength, &args.seats)?;
     let lineup = if args.rotate { lineup.rotating(&mode) } else { lineup };

@@ -88,6 +88,7 @@ impl MatchPlan {
             scores: outcome.scores,
             winners: outcome.winners,
             won: outcome.won,
+            stars: outcome.journey.map(|board| board.stars).unwrap_or_default(),
             players: Seat::ALL
                 .map(|seat| table.iter().find(|(each, _)| *each == seat).map(|(_, who)| who.to_string())),
             stats: outcome.stats,
@@ -129,6 +130,9 @@ pub(super) struct MatchReport {
     pub scores: [i32; SEATS],
     pub winners: Vec<Seat>,
     pub won: Option<bool>,
+    /// On a board of a journey: whether each star was earned.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stars: Vec<bool>,
     /// By seat, as `--seat` takes them.
     pub players: [Option<String>; SEATS],
     pub stats: [Option<Stats>; SEATS],

@@ -6,6 +6,7 @@ use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 const MOST_BARS: u32 = 12;
 const BAR_SECONDS: [u32; 9] = [1, 2, 5, 10, 15, 30, 60, 120, 300];
@@ -25,6 +26,9 @@ pub(super) struct Summary {
     scores: Spread,
     /// Null unless the players are a team.
     team_win_rate: Option<f64>,
+    /// On a board of a journey: each star, and then all of them in one match.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stars: Vec<StarRate>,
     /// Null for an empty seat, and for all in a team. A tie is shared out.
     seat_win_rates: [Option<f64>; SEATS],
     seats: Vec<SeatSummary>,
@@ -80,12 +84,29 @@ impl Summary {
             seconds: Spread::of(lengths)?,
             scores: Spread::of(scores.map(f64::from).collect())?,
             team_win_rate: team.then_some(team_wins as f64 / count),
+            stars: star_rates(&plan.mode, matches),
             seat_win_rates,
             seats: SeatSummary::of_each(plan, matches),
             causes,
             last_five_share: Spread::of(matches.iter().filter_map(|played| played.last_five_share).collect()),
         })
     }
+}
+
+#[derive(Serialize)]
+struct StarRate {
+    feat: String,
+    rate: f64,
+}
+
+fn star_rates(mode: &Mode, matches: &[MatchReport]) -> Vec<StarRate> {
+    let Some(board) = mode.board_sheet() else { return Vec::new() };
+    let rate = |feat: &str, stars: Range<usize>| {
+        let earned = matches.iter().filter(|played| !played.stars[stars.clone()].contains(&false));
+        StarRate { feat: feat.to_owned(), rate: earned.count() as f64 / matches.len() as f64 }
+    };
+    let each = board.stars.iter().enumerate().map(|(star, feat)| rate(feat, star..star + 1));
+    each.chain([rate("All in one match", 0..board.stars.len())]).collect()
 }
 
 impl Spread {
@@ -197,6 +218,9 @@ impl fmt::Display for Summary {
         let wins: Vec<_> =
             rates.filter_map(|(who, rate)| Some(format!("{who} {}", percent(rate?)))).collect();
         writeln!(f, "wins       {}", wins.join(", "))?;
+        for StarRate { feat, rate } in &self.stars {
+            writeln!(f, "star       {:<7} {feat}", percent(*rate))?;
+        }
 
         let mut causes: Vec<_> = self.causes.iter().collect();
         causes.sort_by_key(|(_, count)| Reverse(**count));

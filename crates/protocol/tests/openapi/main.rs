@@ -13,6 +13,7 @@ use brickpong_protocol::contest::{
     CreatedTournament, Daily, Hold, Leaderboard, MatchRatings, NewTournament, PlayerRatings, Removal,
     TableCorrection, TableReplay, Tournament,
 };
+use brickpong_protocol::journey::{JourneyMap, JourneyProgress};
 use brickpong_protocol::modes::{
     ModeCheck, ModeDetails, ModeEdit, ModeSimulation, OwnMode, SharedModeId, SharingPolicy,
 };
@@ -39,6 +40,7 @@ fn the_published_api_description_is_current() {
 
     for (route, summary, parameters, kind) in [
         ("GET /", "The game", &[][..], "text/html"),
+        ("GET /campaign", "The game, at the campaign's map", &[], "text/html"),
         ("GET /healthz", "Whether the process is alive", &[], "text/plain"),
         ("GET /readyz", "Whether it takes new players; 503 while it stops", &[], "text/plain"),
         (
@@ -86,7 +88,9 @@ fn the_published_api_description_is_current() {
     )["security"] = json!([{ "key": [] }]);
     api.add("DELETE /api/key/cookie", "Clears that cookie", &[], done);
     let (new_room, created) = (api.json::<NewRoom>(), api.json::<CreatedRoom>());
-    api.add("POST /api/rooms", "Opens a room", &[], created)["requestBody"] = json!({ "content": new_room });
+    let opening = api.add("POST /api/rooms", "Opens a room", &[], created);
+    opening["requestBody"] = json!({ "content": new_room });
+    opening["security"] = json!([{}, { "key": [] }]);
     add_tournaments(&mut api);
     add_console(&mut api);
     add_modes(&mut api);
@@ -186,9 +190,16 @@ fn add_modes(api: &mut Document) {
     api.get::<Value>("/api/modes/schema", "The JSON Schema of a mode file", &[]);
     api.get::<SharingPolicy>("/api/modes/sharing", "Whether modes may be shared, and the limits", &[]);
     api.get::<ModeDetails>("/api/modes/{id}", "One mode, with its file's text", &[&id]);
+    api.get::<JourneyMap>(
+        "/api/modes/{id}/boards",
+        "A journey's boards, with their feats and pictures",
+        &[&id],
+    );
+    let progress = api.json::<JourneyProgress>();
     for (route, summary, parameters, content) in [
         ("POST /api/modes", "Shares a mode file, and gives its id", &[][..], shared.clone()),
         ("DELETE /api/modes/{id}", "Withdraws a mode that the key's player shared", &[&id], shared),
+        ("GET /api/modes/{id}/stars", "The stars of the key's player in a journey", &[&id], progress),
         ("GET /api/me/modes", "The modes that the key's player shares, newest first", &[], own),
     ] {
         api.add(route, summary, parameters, content)["security"] = json!([{ "key": [] }]);

@@ -2,7 +2,7 @@
 
 use super::broadcaster::{Broadcaster, Traffic, Transport};
 use super::ticker::{Pacer, StallWatch, Ticker, Timing};
-use crate::room::{Action, ConnectionId, Credential, Finished, Room, SeatRequest};
+use crate::room::{Action, ConnectionId, Credential, Finished, ModeQuery, Room, SeatRequest};
 use brickpong_protocol::api::RoomListing;
 use brickpong_protocol::{ClientMessage, PersonId, Phase, Refusal, ServerMessage, Tick};
 use brickpong_sim::Mode;
@@ -68,8 +68,8 @@ pub(crate) enum Output {
     /// The room's seats or phase may have changed.
     Listing(RoomListing),
     Checkpoint(Box<Progress>),
-    /// Look the shared mode with this id up, and answer with [`GameLoop::receive_mode`].
-    FindMode(String),
+    /// Look this mode up, and answer with [`GameLoop::receive_mode`].
+    FindMode(ModeQuery),
 }
 
 /// The state to store, and the figures gathered since the last one.
@@ -137,9 +137,14 @@ impl GameLoop {
         self.room.hear(from, now);
     }
 
-    pub(crate) fn receive_mode(&mut self, id: &str, found: Result<Arc<Mode>, Refusal>, now: Instant) {
+    pub(crate) fn receive_mode(
+        &mut self,
+        query: &ModeQuery,
+        found: Result<Arc<Mode>, Refusal>,
+        now: Instant,
+    ) {
         let now = self.room_time(now);
-        self.room.receive_mode(id, found, now);
+        self.room.receive_mode(query, found, now);
     }
 
     pub(crate) fn result_stored(&mut self, now: Instant) {
@@ -221,7 +226,7 @@ impl GameLoop {
                     self.room_changed = true;
                     return Some(Output::Finished(finished));
                 }
-                Action::FindMode(id) => return Some(Output::FindMode(id)),
+                Action::FindMode(query) => return Some(Output::FindMode(query)),
                 Action::SetupChanged => return Some(Output::Setup(self.room.setup().save())),
             }
         }

@@ -8,6 +8,7 @@ mod console;
 pub(crate) mod daily;
 mod failure;
 pub(crate) mod history;
+pub(crate) mod journeys;
 pub(crate) mod key_cookie;
 pub(crate) mod link;
 mod lookup;

@@ -1,9 +1,10 @@
 //! Listing rooms, and opening one.
 
-use super::caller::Caller;
+use super::caller::{Caller, Looking};
 use super::failure;
 use super::failure::Failure;
 use crate::console::{Fleet, create_room};
+use crate::journey::{self, BoardChoice};
 use crate::limits::LISTED_ROOMS;
 use crate::manager::Rooms;
 use crate::room::{RoomKind, RoomSetup};
@@ -59,6 +60,7 @@ async fn list_for_pongo(State(rooms): State<Rooms>) -> Json<Value> {
 async fn create(
     State(opener): State<RoomOpener>,
     Caller(address): Caller,
+    Looking(viewer): Looking,
     body: Bytes,
 ) -> Result<Json<CreatedRoom>, Failure> {
     let (asked, most) = (failure::read::<NewRoom>(&body), opener.max_body_bytes);
@@ -67,9 +69,18 @@ async fn create(
         return Err(Failure::new(ErrorCode::MessageTooLarge, cause));
     }
     let asked = asked?;
+    let choice =
+        asked.board.map(|number| BoardChoice { number, reached: 1, players: Vec::from_iter(viewer.player) });
     let mode = match (asked.mode, asked.source) {
-        (name, None) => opener.modes.find(name.as_deref()).await?,
-        (None, Some(source)) => opener.drafts.draft(source, address).await?,
+        (name, None) => opener.modes.find_board(name.as_deref(), choice.as_ref()).await?,
+        (None, Some(source)) => {
+            // An author may try any board.
+            let draft = opener.drafts.draft(source, address).await?;
+            asked
+                .board
+                .map(|number| journey::numbered_board(&draft, number))
+                .unwrap_or(Ok(journey::first_board(draft)))?
+        }
         _ => return Err(Failure::new(ErrorCode::BadMessage, "Give `mode` or `source`, and not both.")),
     };
     let usual = RoomSetup::new(RoomKind::Created, mode, opener.physics_hz);

@@ -134,7 +134,7 @@ impl<H> Directory<H> {
         if entry.public && !is_mode_id(&listing.mode) {
             set(&mut self.listed, (entry.free_seats() == 0, *number, listing.code), present);
         }
-        if *kind != RoomKind::Created && listing.phase != Phase::Results && entry.free_seats() > 0 {
+        if *kind != RoomKind::Created && listing.takes_quick_play() && entry.free_seats() > 0 {
             let key = (*kind, listing.mode.clone());
             let vacancies = self.vacancies.entry(key.clone()).or_default();
             set(vacancies, (entry.free_seats(), *number, listing.code), present);

@@ -6,7 +6,7 @@ use super::handle::{Destination, ManagerCommand, RoomSearch};
 use crate::admission::{Address, NewRoomLimiter, Permit};
 use crate::modes::room_cost;
 use crate::refusals::{drained, no_such_room, restarting};
-use crate::room::{Room, RoomSetup, Roster};
+use crate::room::{ModeQuery, Room, RoomSetup, Roster};
 use crate::sharing::ModeLibrary;
 use crate::worker::{GameSpawner, Mailbox, Reply, Report, RoomCommand, RoomId, RoomOrigin};
 use brickpong_protocol::admin::RoomSummary;
@@ -28,7 +28,7 @@ struct OpenRoom {
     permit: Option<Permit>,
 }
 
-type Lookup = (RoomId, String, Result<Arc<Mode>, Refusal>);
+type Lookup = (RoomId, ModeQuery, Result<Arc<Mode>, Refusal>);
 
 pub(crate) struct Manager {
     factory: RoomFactory,
@@ -131,11 +131,11 @@ impl Manager {
                     open.roster = roster;
                 }
             }
-            Report::FindMode { room, id } => {
+            Report::FindMode { room, query } => {
                 let library = self.library.clone();
                 self.lookups.spawn(async move {
-                    let found = library.find(Some(&id)).await;
-                    (room, id, found)
+                    let found = library.find_board(Some(&query.name), query.board.as_ref()).await;
+                    (room, query, found)
                 });
             }
             Report::AwaitsStore(room, lease) => {
@@ -152,7 +152,7 @@ impl Manager {
     }
 
     /// A room is admitted again for a mode that costs more than any that it has had.
-    fn deliver_mode(&mut self, (room, id, mut found): Lookup) {
+    fn deliver_mode(&mut self, (room, query, mut found): Lookup) {
         let Some(mut entry) = self.directory.remove_exactly(room) else { return };
         if let Some(cost) = found.as_deref().ok().map(room_cost).filter(|&cost| cost > entry.cost) {
             let (permit, others) = (entry.handle.permit.as_mut(), self.directory.cost());
@@ -161,7 +161,7 @@ impl Manager {
                 Err(refusal) => found = Err(refusal),
             }
         }
-        entry.handle.mailbox.send(RoomCommand::Mode(id, found));
+        entry.handle.mailbox.send(RoomCommand::Mode(query, found));
         self.directory.insert(entry);
     }
 

@@ -2,6 +2,7 @@
 
 use super::phases::Finished;
 use super::request::ConnectionId;
+use crate::journey::BoardChoice;
 use brickpong_protocol::{Batch, Refusal, ServerMessage};
 
 /// To be carried out in the order given.
@@ -21,6 +22,13 @@ pub(crate) enum Action {
     Finished(Box<Finished>),
     /// The room's setup must be stored again, with the next checkpoint.
     SetupChanged,
-    /// The host wants the shared mode with this id. Answer with `Room::receive_mode`.
-    FindMode(String),
+    /// The host wants a mode that needs the database. Answer with `Room::receive_mode`.
+    FindMode(ModeQuery),
+}
+
+/// A shared mode, or a board of any journey.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ModeQuery {
+    pub(crate) name: String,
+    pub(crate) board: Option<BoardChoice>,
 }

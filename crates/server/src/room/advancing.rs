@@ -80,11 +80,7 @@ impl Room {
         if self.lets_people_sit() {
             self.seating.fill_seats(self.opening(now));
         }
-        if let Some(pause) =
-            self.phases.pause_mut().filter(|pause| pause.ends_at().is_some_and(|at| at <= now))
-        {
-            pause.end(now);
-        }
+        self.run_pause(now);
         if let Some(current) = self.phases.current_match_mut().filter(|_| !self.seating.has_players()) {
             current.abandon();
         } else if self.has_one_side_left() {
@@ -99,6 +95,15 @@ impl Room {
             self.hosting.keep_a_host(&self.seating);
         }
         self.plan_closing(now);
+    }
+
+    fn run_pause(&mut self, now: Instant) {
+        let company = self.company();
+        let Some(pause) = self.phases.pause_mut() else { return };
+        pause.set_company(company, now);
+        if pause.ends_at().is_some_and(|at| at <= now) {
+            pause.end(now);
+        }
     }
 
     fn opening(&self, now: Instant) -> Opening {

@@ -7,6 +7,7 @@ use super::seating::{Finding, Person};
 use super::state::Room;
 use crate::admission::Visitor;
 use crate::limits::EXPELLED_TOKENS;
+use crate::refusals::PAUSED_FOR_ONE;
 use crate::secret::TokenHash;
 use brickpong_protocol::{ErrorCode, PersonId, PlayerId, Refusal, SEATS, ServerMessage};
 use std::time::Instant;
@@ -19,6 +20,9 @@ impl Room {
             !is_host && !request.is_operator && !request.player.is_some_and(|key| self.knows(key));
         if self.hosting.locked && is_stranger {
             return Err(Refusal::new(ErrorCode::RoomLocked, "The host has locked this room."));
+        }
+        if request.wants_seat && self.is_paused_for_one() {
+            return Err(Refusal::new(ErrorCode::RoomLocked, PAUSED_FOR_ONE));
         }
         self.seating.set_out_seats(self.phases.out_seats());
         let cannot_wait = request.client != ClientKind::Queueing && !self.is_booked();

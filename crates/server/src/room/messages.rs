@@ -1,13 +1,14 @@
 //! What each client message does.
 
-use super::action::Action;
+use super::action::{Action, ModeQuery};
 use super::announcer::{Cause, can_afford_a_change, charge_extra};
 use super::pause::Pause;
 use super::request::ConnectionId;
 use super::seating::Person;
 use super::setup::RoomKind;
 use super::state::{AwaitedMode, Room};
-use crate::refusals::NAME_IS_LOCKED;
+use crate::journey::first_board;
+use crate::refusals::{NAME_IS_LOCKED, PAUSED_FOR_ONE};
 use brickpong_protocol::{
     ClientMessage, ErrorCode, Input, PersonId, Reaction, Refusal, Rotation, Seat, ServerMessage, Strength,
     clean_name,
@@ -70,7 +71,7 @@ impl Room {
     /// A message that draws an objection has changed nothing.
     fn carry_out(&mut self, by: PersonId, message: ClientMessage, now: Instant) -> Result<(), Objection> {
         let is_host = self.hosting.acting_host(&self.seating).map(Person::id) == Some(by);
-        let is_booked = self.is_booked();
+        let (is_booked, is_alone) = (self.is_booked(), self.lone_player().map(Person::id) == Some(by));
         let person = self.seating.get_mut(by).expect("it is connected");
         match message {
             ClientMessage::Leave => self.leave(by, now),
@@ -98,6 +99,7 @@ impl Room {
             ClientMessage::Sit | ClientMessage::Stand if is_booked => {
                 return Err(ignored("The seats of this room are booked."));
             }
+            ClientMessage::Sit if self.is_paused_for_one() => return Err(ignored(PAUSED_FOR_ONE)),
             ClientMessage::Sit => self.seating.sit(by),
             ClientMessage::Stand => self.stand(by)?,
             ClientMessage::Ping { .. } | ClientMessage::Input(_) => unreachable!("`receive` answers these"),
@@ -105,17 +107,14 @@ impl Room {
             ClientMessage::Join(_) => return Err(bad("This connection is in a room already.")),
             ClientMessage::Unknown => return Err(bad("This server does not know that type of message.")),
 
+            ClientMessage::Pause { paused: true } if is_host || is_alone => self.begin_pause(by, now)?,
+            ClientMessage::Pause { paused: false } if is_host || is_alone => self.pause(now)?.end(now),
+            ClientMessage::Resume if is_host || is_alone => self.pause(now)?.count_down(now),
+            ClientMessage::Pause { .. } | ClientMessage::Resume => return Err(not_host()),
+
             // Only the host may send those that follow.
-            _ if !is_host => {
-                return Err(Objection::Refused(Refusal::new(
-                    ErrorCode::NotHost,
-                    "Only the room's host may do that.",
-                )));
-            }
+            _ if !is_host => return Err(not_host()),
             ClientMessage::Start => self.start(now)?,
-            ClientMessage::Pause { paused: true } => self.begin_pause(by, now)?,
-            ClientMessage::Pause { paused: false } => self.pause()?.end(now),
-            ClientMessage::Resume => self.pause()?.count_down(now),
             ClientMessage::AddBot { seat, strength } => {
                 let seat = seat.or(self.seating.empty_seat()).ok_or_else(|| ignored("No seat is empty."))?;
                 self.set_bot(seat, Some(strength.unwrap_or(self.setup.strength)))?;
@@ -128,6 +127,7 @@ impl Room {
             ClientMessage::KickPerson { id } => self.kick(id, by)?,
             ClientMessage::MakeHost { id } => self.make_host(id, by)?,
             ClientMessage::SetMode { mode } => self.choose_mode(&mode, by, now)?,
+            ClientMessage::SetBoard { board } => self.choose_board(board, by, now)?,
             ClientMessage::SetRotation { rotation: Rotation::Unknown } => {
                 return Err(bad("A rotation is none, winner_stays or everyone."));
             }
@@ -179,9 +179,11 @@ impl Room {
 
     fn begin_pause(&mut self, by: PersonId, now: Instant) -> Result<(), Objection> {
         let is_affordable = self.seating.get(by).is_some_and(|host| can_afford_a_change(host, now));
-        let pause = self.pause()?;
+        let pause = self.pause(now)?;
         if !pause.is_allowed(now) {
-            return Err(ignored("This match has had all of its three minutes of pause."));
+            return Err(ignored(
+                "This match has had all of its pause: three minutes, or twelve hours for a lone player.",
+            ));
         }
         // A new phase cannot wait to be announced, so it must not begin.
         if !is_affordable {
@@ -191,8 +193,11 @@ impl Room {
         Ok(())
     }
 
-    fn pause(&mut self) -> Result<&mut Pause, Objection> {
-        self.phases.pause_mut().ok_or_else(|| ignored("No match is being played."))
+    fn pause(&mut self, now: Instant) -> Result<&mut Pause, Objection> {
+        let company = self.company();
+        let pause = self.phases.pause_mut().ok_or_else(|| ignored("No match is being played."))?;
+        pause.set_company(company, now);
+        Ok(pause)
     }
 
     fn set_bot(&mut self, seat: Seat, strength: Option<Strength>) -> Result<(), Objection> {
@@ -240,7 +245,7 @@ impl Room {
     }
 }
 
-// The host's choice of a mode. A shared one is in the database, so the room asks for it and waits.
+// The host's choice of a mode. A shared one is in the database, as is who has reached a board, so the room asks for it and waits.
 impl Room {
     /// Whoever was ready had agreed to another mode, so they are asked again, and that stops the ready timer.
     fn choose_mode(&mut self, name: &str, by: PersonId, now: Instant) -> Result<(), Objection> {
@@ -248,10 +253,13 @@ impl Room {
         let chosen = self.next_mode.as_ref().unwrap_or(&self.setup.mode);
         let mode = match self.config.modes.shared_id(name) {
             Some(id) if id == chosen.name() => chosen.clone(),
-            Some(id) => return self.ask_for_mode(id, by, now),
-            None => {
-                self.config.modes.named(Some(name)).map_err(|unknown| Objection::Ignored(unknown.message))?
-            }
+            Some(id) => return self.ask_for_mode(id, None, by, now),
+            None => self
+                .config
+                .modes
+                .named(Some(name))
+                .map(first_board)
+                .map_err(|unknown| Objection::Ignored(unknown.message))?,
         };
         let is_another = !Arc::ptr_eq(&mode, chosen);
         self.take_mode(mode, by, now)?;
@@ -262,19 +270,40 @@ impl Room {
         Ok(())
     }
 
-    fn ask_for_mode(&mut self, id: String, by: PersonId, now: Instant) -> Result<(), Objection> {
+    fn choose_board(&mut self, number: u8, by: PersonId, now: Instant) -> Result<(), Objection> {
+        self.check_between_matches()?;
+        let chosen = self.next_mode.as_ref().unwrap_or(&self.setup.mode).name();
+        let journey = self.awaited_mode.as_ref().map_or(chosen, |awaited| &awaited.id).to_owned();
+        self.ask_for_mode(journey, Some(number), by, now)
+    }
+
+    fn ask_for_mode(
+        &mut self,
+        id: String,
+        board: Option<u8>,
+        by: PersonId,
+        now: Instant,
+    ) -> Result<(), Objection> {
         // Each costs a query.
         let host = self.seating.get_mut(by).filter(|host| can_afford_a_change(host, now));
         charge_extra(host.ok_or_else(|| ignored(TOO_MANY_CHANGES))?, now);
-        self.awaited_mode = Some(AwaitedMode { id: id.clone(), by, starts: false });
+        let awaited = AwaitedMode { id, board, by, starts: false };
         self.seating.unready_everyone();
-        self.announcer.push(Action::FindMode(id));
+        self.announcer.push(Action::FindMode(self.query_for(&awaited)));
+        self.awaited_mode = Some(awaited);
         Ok(())
     }
 
     /// The answer to an [`Action::FindMode`]. It is dropped if the host has chosen another mode since.
-    pub(crate) fn receive_mode(&mut self, id: &str, found: Result<Arc<Mode>, Refusal>, now: Instant) {
-        let Some(AwaitedMode { by, starts, .. }) = self.awaited_mode.take_if(|awaited| awaited.id == id)
+    pub(crate) fn receive_mode(
+        &mut self,
+        query: &ModeQuery,
+        found: Result<Arc<Mode>, Refusal>,
+        now: Instant,
+    ) {
+        let board = query.board.as_ref().map(|choice| choice.number);
+        let Some(AwaitedMode { by, starts, .. }) =
+            self.awaited_mode.take_if(|awaited| awaited.id == query.name && awaited.board == board)
         else {
             return;
         };
@@ -323,6 +352,10 @@ impl Objection {
 
 fn bad(cause: &str) -> Objection {
     Objection::Refused(Refusal::new(ErrorCode::BadMessage, cause))
+}
+
+fn not_host() -> Objection {
+    Objection::Refused(Refusal::new(ErrorCode::NotHost, "Only the room's host may do that."))
 }
 
 fn not_seated() -> Objection {

@@ -35,7 +35,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use action::Action;
+pub(crate) use action::{Action, ModeQuery};
 pub(crate) use inspection::{Roster, SearchTerm};
 pub(crate) use phases::Finished;
 pub(crate) use request::{ClientKind, ConnectionId, Credential, SeatRequest};

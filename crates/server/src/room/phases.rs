@@ -68,6 +68,7 @@ pub(crate) struct Finished {
     pub(crate) source: Option<u16>,
     /// The same of whoever had each seat at the end.
     pub(crate) seat_sources: [Option<u16>; SEATS],
+    pub(crate) paused_alone: Duration,
 }
 
 /// What decides when a room that is not booked starts.
@@ -105,6 +106,8 @@ pub(super) struct SavedMatch {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) pause: Option<SavedPause>,
     pub(super) pause_ms_left: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) paused_alone_ms: Option<u32>,
     #[serde(with = "serde_bytes")]
     pub(super) world: Vec<u8>,
     pub(super) stays: Stays,
@@ -194,6 +197,16 @@ impl Phases {
         if let State::Match { pause, .. } = &mut self.state { Some(pause) } else { None }
     }
 
+    /// Whether someone has paused the match. The wait after a restart is no such pause.
+    pub(super) fn is_held(&self) -> bool {
+        matches!(&self.state, State::Match { pause, .. } if pause.ends_at().is_some())
+    }
+
+    /// Whether the results screen shows a team's win.
+    pub(super) fn shows_a_win(&self) -> bool {
+        matches!(&self.state, State::BetweenMatches { result: Some(result), .. } if result.outcome.won == Some(true))
+    }
+
     /// That of the last match, until the next is started.
     pub(super) fn result_mut(&mut self) -> Option<&mut GameOver> {
         match &mut self.state {
@@ -272,13 +285,13 @@ impl Phases {
             Some(board_seed) => Match::on_board(self.match_setup(setup), board_seed),
             None => Match::new(self.match_setup(setup)),
         };
-        self.state = State::Match { current, pause: Pause::new(pause::ALLOWANCE), source };
+        self.state = State::Match { current, pause: Pause::new(pause::ALLOWANCE, Duration::ZERO), source };
     }
 
     /// If the match is over, gives it to be stored. Follow this with [`Phases::show_result`].
     pub(super) fn finish_match(&mut self, setup: &RoomSetup, now: Instant) -> Option<Finished> {
         self.current_match().filter(|current| current.world().is_over())?;
-        let State::Match { current, source, .. } = replace(&mut self.state, LOBBY) else { return None };
+        let State::Match { current, source, pause } = replace(&mut self.state, LOBBY) else { return None };
         let (last, recorded) = current.finish(setup.match_ids.nth(self.matches));
         (self.matches, self.next_start) = (self.matches.wrapping_add(1), last.tick);
         let (last, result) = (Box::new(last), Box::new(recorded.result.clone()));
@@ -289,6 +302,7 @@ impl Phases {
             contest: setup.contest(),
             source,
             seat_sources: [None; SEATS],
+            paused_alone: pause.spent_alone(now),
         })
     }
 
@@ -335,6 +349,7 @@ impl Phases {
                     if pause.is_counting_down() { SavedPause::CountingDown } else { SavedPause::Held }
                 }),
                 pause_ms_left: pause.allowance(now).as_millis() as u32,
+                paused_alone_ms: Some(pause.spent_alone(now).as_millis() as u32).filter(|&ms| ms > 0),
                 world: current.world().save(),
                 stays: current.stays().clone(),
                 source: *source,
@@ -385,7 +400,8 @@ fn restore_match(
     if !current.is_consistent() {
         return Err("its players are not those of its match".to_owned());
     }
-    let mut pause = Pause::new(Duration::from_millis(saved.pause_ms_left.into()));
+    let millis = |ms: u32| Duration::from_millis(ms.into());
+    let mut pause = Pause::new(millis(saved.pause_ms_left), millis(saved.paused_alone_ms.unwrap_or(0)));
     if saved.pause.is_some() {
         pause.begin(now);
     }

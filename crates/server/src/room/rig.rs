@@ -232,6 +232,15 @@ impl Rig {
         *finished
     }
 
+    /// The mode that the room has last asked for.
+    pub(super) fn query(&mut self) -> ModeQuery {
+        self.collect_actions();
+        let mut newest_first = self.actions.iter().rev();
+        newest_first
+            .find_map(|action| if let Action::FindMode(query) = action { Some(query.clone()) } else { None })
+            .unwrap()
+    }
+
     /// Checks for silence so many times, and gives how often this client was pinged.
     pub(super) fn pings_in_checks(&mut self, client: u64, checks: u32) -> usize {
         self.heard_by(client);

@@ -1,12 +1,14 @@
 //! A room's parts, and what can be read from them.
 
-use super::action::Action;
+use super::action::{Action, ModeQuery};
 use super::announcer::{Announcer, Picture};
 use super::hosting::Hosting;
+use super::pause::Company;
 use super::phases::Phases;
 use super::seating::{Person, Seating};
 use super::setup::{RoomConfig, RoomKind, RoomSetup};
 use super::tally::Tally;
+use crate::journey::BoardChoice;
 use crate::secret::TokenHash;
 use brickpong_driver::Match;
 use brickpong_protocol::api::RoomListing;
@@ -44,10 +46,12 @@ pub(crate) struct Room {
     pub(super) deadline: Option<Instant>,
 }
 
-/// A shared mode that the host has chosen, while it is looked up.
+/// A shared mode, or a board of a journey, that the host has chosen, while it is looked up.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct AwaitedMode {
     pub(super) id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) board: Option<u8>,
     pub(super) by: PersonId,
     /// The host has said `start` since.
     pub(super) starts: bool,
@@ -115,7 +119,7 @@ impl Room {
 
     /// Whether strangers may find it. One of a player's mode is found only by quick play.
     pub(crate) fn is_listed(&self) -> bool {
-        self.setup.public && !self.hosting.locked
+        self.setup.public && !self.hosting.locked && !self.is_paused_for_one()
     }
 
     pub(crate) fn listing(&self) -> RoomListing {
@@ -176,6 +180,36 @@ impl Room {
 
     pub(super) fn awaits_booked_match(&self) -> bool {
         self.is_booked() && self.phases.matches() == 0 && self.current_match().is_none()
+    }
+
+    /// The one person who has or wants a seat. A contest has none, even if it is played alone.
+    pub(super) fn lone_player(&self) -> Option<&Person> {
+        let mut players = self.seating.iter().filter(|person| person.wants_seat());
+        players.next().filter(|_| players.next().is_none() && !self.is_booked())
+    }
+
+    /// Whether a lone player has paused a room that has no host. A newcomer could only wait, or end the pause in their
+    /// absence, so nobody else may take a seat.
+    pub(super) fn is_paused_for_one(&self) -> bool {
+        self.setup.kind != RoomKind::Created && self.phases.is_held()
+    }
+
+    pub(super) fn company(&self) -> Company {
+        match self.lone_player() {
+            Some(player) if player.is_lost() => Company::Gone(self.config.room_grace),
+            Some(_) => Company::Alone,
+            None => Company::Several,
+        }
+    }
+
+    /// The room has reached its own board, and the next once that is won. So a guest can go on, and nobody waits for
+    /// the database.
+    pub(super) fn query_for(&self, awaited: &AwaitedMode) -> ModeQuery {
+        let own = self.setup.mode.board_sheet().filter(|_| self.setup.mode.name() == awaited.id);
+        let reached = own.map_or(1, |sheet| sheet.number + u8::from(self.phases.shows_a_win()));
+        let players = self.seating.iter().filter_map(|person| person.identity().player).collect();
+        let board = awaited.board.map(|number| BoardChoice { number, reached, players });
+        ModeQuery { name: awaited.id.clone(), board }
     }
 
     /// Whether someone who can wait in the queue need not.

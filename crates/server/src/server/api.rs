@@ -36,6 +36,7 @@ pub(super) fn routes(base: &Base, games: &Games, fleet: Fleet, background: &mut 
             modes.clone(),
             base.room_config.moderation.clone(),
         ))
+        .merge(http::journeys::routes(library.clone(), history.clone()))
         .merge(http::players::routes(history, modes.clone()))
         .merge(http::modes::routes(library.clone(), publisher, store.shared_modes()))
         .merge(http::mode_checks::routes(checker))

@@ -44,7 +44,7 @@ impl Base {
         let (modes, epoch) = (Modes::new(modes), Instant::now());
         let shared_modes = (!settings.no_sharing).then(|| store.shared_modes());
         Base {
-            library: ModeLibrary::new(modes.clone(), shared_modes.clone()),
+            library: ModeLibrary::new(modes.clone(), shared_modes.clone(), store.history().clone()),
             room_config: Arc::new(RoomConfig::new(&settings.limits, settings.broadcast_hz, modes.clone())),
             proxies: Proxies::new(&settings.trusted_proxy),
             guesses: GuessLimiter::new(settings.limits.max_wrong_codes),

@@ -106,9 +106,11 @@ impl JoinReader {
                 let code = code.parse::<RoomCode>();
                 Destination::Code(code.map_err(|bad| Refusal::new(ErrorCode::RoomNotFound, bad.to_string()))?)
             }
-            (None, Some(SeatRequest { wants_seat: true, host_key: None, .. })) => {
-                Destination::Any(RoomKind::QuickPlay, self.modes.find(join.mode.as_deref()).await?, address)
-            }
+            (None, Some(SeatRequest { wants_seat: true, host_key: None, .. })) => Destination::Any(
+                RoomKind::QuickPlay,
+                self.modes.find_board(join.mode.as_deref(), None).await?,
+                address,
+            ),
             (None, _) => {
                 return Err(Refusal::new(
                     ErrorCode::BadMessage,

@@ -2,6 +2,7 @@
 
 use super::checker::ModeChecker;
 use crate::admission::{Address, Budget};
+use crate::journey::{self, BoardChoice};
 use crate::limits::{Limits, MODE_BYTES, MODES_PER_AUTHOR};
 use crate::modes::{Modes, listing};
 use crate::refusals::{no_database, own_fault, unreadable_mode};
@@ -9,7 +10,7 @@ use brickpong_protocol::api::ModeListing;
 use brickpong_protocol::modes::{DRAFT_ID, ModeDetails, SharingPolicy};
 use brickpong_protocol::{ErrorCode, PlayerId, Refusal};
 use brickpong_sim::{Mode, decode_text};
-use brickpong_store::{NewSharedMode, ShareLimits, ShareRefusal, SharedMode, SharedModes};
+use brickpong_store::{History, NewSharedMode, ShareLimits, ShareRefusal, SharedMode, SharedModes};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -27,12 +28,14 @@ pub(crate) struct ModeLibrary {
     offered: Modes,
     /// `None` if sharing is off.
     shared: Option<SharedModes>,
+    /// It says who has reached which board.
+    history: History,
     parsing: Arc<Mutex<()>>,
 }
 
 impl ModeLibrary {
-    pub(crate) fn new(offered: Modes, shared: Option<SharedModes>) -> ModeLibrary {
-        ModeLibrary { offered, shared, parsing: Arc::default() }
+    pub(crate) fn new(offered: Modes, shared: Option<SharedModes>, history: History) -> ModeLibrary {
+        ModeLibrary { offered, shared, history, parsing: Arc::default() }
     }
 
     /// With no name, the default mode.
@@ -44,6 +47,19 @@ impl ModeLibrary {
             Some(mode) if self.store()?.exists(&id).await.map_err(no_database)? => Ok(mode),
             Some(_) => Err(no_such_mode(&id)),
             None => self.parse(&id, self.stored(&id).await?.contents).await,
+        }
+    }
+
+    /// The same, but of a journey one board: the chosen one, or else the first.
+    pub(crate) async fn find_board(
+        &self,
+        name: Option<&str>,
+        choice: Option<&BoardChoice>,
+    ) -> Result<Arc<Mode>, Refusal> {
+        let mode = self.find(name).await?;
+        match choice {
+            Some(choice) => journey::open_board(&mode, choice, &self.history).await,
+            None => Ok(journey::first_board(mode)),
         }
     }
 

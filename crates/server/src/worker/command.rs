@@ -3,7 +3,7 @@
 use crate::admission::Permit;
 use crate::game::Encoding;
 use crate::link::{LinkSender, StreamId};
-use crate::room::{Credential, Roster, SeatRequest};
+use crate::room::{Credential, ModeQuery, Roster, SeatRequest};
 use crate::socket::Offer;
 use brickpong_protocol::admin::RoomDetail;
 use brickpong_protocol::api::RoomListing;
@@ -20,8 +20,8 @@ pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 pub(crate) enum RoomCommand {
     Reserve(Box<Reserving>),
     Connect(Box<Connecting>),
-    /// Answers a [`Report::FindMode`] for this id.
-    Mode(String, Result<Arc<Mode>, Refusal>),
+    /// Answers a [`Report::FindMode`] with this query.
+    Mode(ModeQuery, Result<Arc<Mode>, Refusal>),
     /// Answers a [`Report::AwaitsStore`].
     Stored,
     /// The server is stopping: save the room and send everyone away.
@@ -95,10 +95,10 @@ pub(crate) enum Report {
         answers_promise: bool,
     },
     Roster(RoomId, Roster),
-    /// The room's host wants this shared mode.
+    /// The room's host wants this mode.
     FindMode {
         room: RoomId,
-        id: String,
+        query: ModeQuery,
     },
     /// The room tells its result once the database has all that it has written.
     AwaitsStore(RoomId, Lease),

@@ -7,7 +7,7 @@ use crate::archive::store_result;
 use crate::game::{GameLoop, Output, Progress};
 use crate::metrics::GameMetrics;
 use crate::room::Room;
-use brickpong_protocol::{ErrorCode, Phase, Refusal};
+use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_store::{Lease, Store};
 use std::time::{Duration, Instant};
 use tokio::sync::mpsc::UnboundedSender;
@@ -68,7 +68,7 @@ impl GameTask {
                     is_accepted
                 });
             }
-            RoomCommand::Mode(id, found) => self.game.receive_mode(&id, found, now),
+            RoomCommand::Mode(query, found) => self.game.receive_mode(&query, found, now),
             RoomCommand::Stored => self.game.result_stored(now),
             RoomCommand::Save => {
                 self.game.save(now, clients);
@@ -102,7 +102,7 @@ impl GameTask {
             return;
         }
         let room = self.game.room().listing();
-        let is_open = room.phase != Phase::Results && room.free_seats() > 0;
+        let is_open = room.takes_quick_play();
         let is_kept = is_open && self.game.reserve(request, now).is_ok();
         let listing = self.game.room().listing();
         recorder.report(Report::Listing { room: self.id, listing, answers_promise: true });
@@ -219,7 +219,7 @@ impl Recorder {
                 }
             }
             Output::Setup(setup) => self.store().replace_setup(lease, setup),
-            Output::FindMode(id) => self.report(Report::FindMode { room, id }),
+            Output::FindMode(query) => self.report(Report::FindMode { room, query }),
             Output::Listing(listing) => {
                 self.report(Report::Listing { room, listing, answers_promise: false })
             }

@@ -6,7 +6,9 @@ use super::levels::{BrickFilter, Goal, Kind, Level, Target};
 use super::settings::{
     BallSettings, GameClock, PaddleSettings, PickupSettings, PowerUpSettings, ServeSettings, SmashSettings,
 };
-use crate::{Arena, CellRole, Grid, Motion, RulesSheet, Seat, Sides, Smash, Strength, UNIT};
+use super::stage::Stage;
+use crate::{Arena, BoardSheet, CellRole, Grid, Motion, RulesSheet, Seat, Sides, Smash, Strength, UNIT};
+use std::sync::Arc;
 
 /// The rules of one kind of match. Every `Mode` has passed the checks, so any of them can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +46,9 @@ pub struct Mode {
     pub(crate) finale: Option<Finale>,
     pub(crate) arrivals: Option<Arrivals>,
     pub(crate) game_clock: Option<GameClock>,
+    /// Set if its match is a board of a journey.
+    pub(crate) stage: Option<Stage>,
+    pub(super) boards: Vec<Arc<Mode>>,
 }
 
 impl Mode {
@@ -70,6 +75,31 @@ impl Mode {
 
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// A journey's boards, each a mode with the journey's name. The journey itself plays as its first.
+    /// Empty for any other mode, and for a board.
+    pub fn boards(&self) -> &[Arc<Mode>] {
+        &self.boards
+    }
+
+    /// The journey's board that has this number, counted from 1. The error says why there is none.
+    pub fn numbered_board(&self, number: u8) -> Result<&Arc<Mode>, String> {
+        let board = usize::from(number).checked_sub(1).and_then(|index| self.boards.get(index));
+        board.ok_or_else(|| match self.boards.len() {
+            0 => format!("The mode {:?} is no journey, so it has no boards to choose from.", self.name),
+            boards => format!("The mode {:?} has boards 1 to {boards}, and no board {number}.", self.name),
+        })
+    }
+
+    /// Which board of a journey its match is, if any.
+    pub fn board_sheet(&self) -> Option<&BoardSheet> {
+        self.stage.as_ref().map(|stage| &stage.sheet)
+    }
+
+    /// The cells that play starts with, unless they are generated.
+    pub fn drawing(&self) -> Option<&Grid> {
+        self.levels[0].drawn.as_ref()
     }
 
     /// Whether the players share one score and one pool of lives.
@@ -144,6 +174,7 @@ impl Mode {
             pickup_radius: self.pickups.map(|pickups| pickups.radius),
             serve_after_goal: self.serves.after_goal,
             sudden_death: self.sudden_death,
+            journey: self.board_sheet().cloned(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! What is wrong with a mode file, and where.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 /// More than this many are counted but not shown.
@@ -139,6 +140,12 @@ pub(super) struct Diagnostics {
     lines: BTreeMap<String, usize>,
     faults: Vec<ModeFault>,
     pub(super) warnings: Vec<ModeFault>,
+    /// While one board of a journey is built: its keys, each with the file's own key for it.
+    origins: Vec<(String, String)>,
+}
+
+fn is_within(key: &str, outer: &str) -> bool {
+    key.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
 impl Diagnostics {
@@ -147,23 +154,59 @@ impl Diagnostics {
     }
 
     pub(super) fn is_written(&self, key: &str) -> bool {
-        self.lines.contains_key(key)
+        self.lines.contains_key(&*self.origin(key))
+    }
+
+    /// Builds the board that starts at this level. What is found in it is put at its place in the whole file.
+    pub(super) fn within<T>(
+        &mut self,
+        origins: Vec<(String, String)>,
+        first_level: usize,
+        build: impl FnOnce(&mut Diagnostics) -> T,
+    ) -> T {
+        let earlier = self.faults.len();
+        self.origins = origins;
+        let built = build(self);
+        self.origins.clear();
+        let cells = self.faults[earlier..].iter_mut().flat_map(|fault| &mut fault.cells);
+        cells.for_each(|cell| cell.level += first_level);
+        built
+    }
+
+    fn origin<'a>(&self, key: &'a str) -> Cow<'a, str> {
+        let Some((own, origin)) = self.origins.iter().find(|(own, _)| is_within(key, own)) else {
+            return key.into();
+        };
+        let moved = format!("{origin}{}", &key[own.len()..]);
+        // A board's table has only the keys that differ from the file's.
+        let is_inherited =
+            !own.ends_with(']') && !self.lines.contains_key(&moved) && self.lines.contains_key(key);
+        if is_inherited { key.into() } else { moved.into() }
+    }
+
+    /// What is wrong at the top of a journey is found once for each board.
+    pub(super) fn drop_repeats(&mut self) {
+        for findings in [&mut self.faults, &mut self.warnings] {
+            let mut seen = BTreeSet::new();
+            findings.retain(|finding| seen.insert((finding.key.clone(), finding.cause.clone())));
+        }
     }
 
     /// This key's line. If the file leaves the key out, that of the nearest table that would hold it.
     pub(super) fn line(&self, key: &str) -> usize {
+        let key = &*self.origin(key);
         let holders = key.rmatch_indices(['.', '[']).map(|(end, _)| &key[..end]);
         let line = std::iter::once(key).chain(holders).find_map(|key| self.lines.get(key));
         line.copied().unwrap_or(1)
     }
 
     pub(super) fn fault(&mut self, key: &str, cause: impl Into<String>) -> &mut ModeFault {
-        self.faults.push_mut(ModeFault::new(self.line(key), key, cause))
+        self.faults.push_mut(ModeFault::new(self.line(key), &self.origin(key), cause))
     }
 
     /// Something that can be played, but is unlikely to be what the author meant.
     pub(super) fn warn(&mut self, key: &str, cause: impl Into<String>) -> &mut ModeFault {
-        self.warnings.push_mut(ModeFault::new(self.line(key), key, cause))
+        self.warnings.push_mut(ModeFault::new(self.line(key), &self.origin(key), cause))
     }
 
     /// Whether there are so many faults that no more time should go into guessing at misspellings.
@@ -171,19 +214,20 @@ impl Diagnostics {
         self.faults.len() > MOST_SHOWN
     }
 
-    /// A fault of several keys together, put at the first of them that the file has.
+    /// A fault of several keys together, put at the first of them that the board, or else the file, has.
     /// If one of them is already at fault, its default stands in for it and the conflict may not be real.
     pub(super) fn conflict(&mut self, keys: &[&str], cause: impl Into<String>) {
         if !keys.iter().any(|key| self.has_fault_in(key)) {
-            let key = keys.iter().find(|key| self.is_written(key)).unwrap_or(&keys[0]);
+            let written = keys.iter().filter(|key| self.is_written(key));
+            let key = written.min_by_key(|key| self.origin(key) == **key).unwrap_or(&keys[0]);
             self.fault(key, cause);
         }
     }
 
     /// Whether this key, or any inside it, is at fault.
     pub(super) fn has_fault_in(&self, key: &str) -> bool {
-        let rests = self.faults.iter().filter_map(|fault| fault.key.strip_prefix(key));
-        rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        let key = self.origin(key);
+        self.faults.iter().any(|fault| is_within(&fault.key, &key))
     }
 
     pub(super) fn into_faults(self) -> Vec<ModeFault> {

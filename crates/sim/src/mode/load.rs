@@ -2,9 +2,11 @@
 
 use super::definition::Mode;
 use super::fault::{ModeFault, ModeFaults};
-use super::{build, edit, file, read};
+use super::journey::{Check, Place};
+use super::{build, edit, file, journey, read};
 use crate::text::without_comments;
 use serde_json::Value;
+use std::sync::Arc;
 
 const BUILT_IN: [(&str, &str); 8] = [
     ("classic", include_str!("../../modes/classic.toml")),
@@ -35,22 +37,23 @@ impl Mode {
 
     /// The mode whose [`contents`](Mode::contents) these are.
     pub fn from_contents(contents: &str) -> Result<Mode, ModeFaults> {
-        let Some((id, rest)) = contents.strip_prefix(SHARED).and_then(|rest| rest.split_once("\",")) else {
-            return ModeReview::of_text(contents, STORED).mode;
+        let stored = |text: &str, check| match journey::split_place(text) {
+            Some((place, text)) => ModeReview::of_text(&text, STORED, Some(place), check).mode,
+            None => ModeReview::of_text(text, STORED, None, check).mode,
         };
-        // Its routes were searched when it was shared, and a stranger's can make that search slow.
-        let refused = |faults| ModeFaults::new(STORED, faults);
-        let (file, mut report) = read::read(&format!("{{{rest}"), STORED).map_err(refused)?;
-        let mode = build::build(file, STORED, &mut report);
-        let faults = report.into_faults();
-        if faults.is_empty() { Ok(mode.shared_as(id)) } else { Err(refused(faults)) }
+        match contents.strip_prefix(SHARED).and_then(|rest| rest.split_once("\",")) {
+            None => stored(contents, build::check_routes as Check),
+            // Its routes were searched when it was shared, and a stranger's can make that search slow.
+            Some((id, rest)) => Ok(stored(&format!("{{{rest}"), |_, _| {})?.shared_as(id)),
+        }
     }
 
     /// The same mode, named by this id of letters and digits. Its contents keep the id.
     #[doc(hidden)]
     pub fn shared_as(self, id: &str) -> Mode {
         let contents = format!("{SHARED}{id}\",{}", &self.contents[1..]);
-        Mode { shared_id: Some(id.to_owned()), contents, ..self }
+        let boards = self.boards.into_iter().map(|board| Arc::new(Arc::unwrap_or_clone(board).shared_as(id)));
+        Mode { shared_id: Some(id.to_owned()), contents, boards: boards.collect(), ..self }
     }
 
     /// The modes that come with the game.
@@ -86,18 +89,17 @@ impl ModeReview {
             return ModeReview::unreadable(file_name, vec![ModeFault::new(1, "", cause)]);
         }
         match read::decode(source) {
-            Ok(text) => ModeReview::of_text(&text, file_name),
+            Ok(text) => ModeReview::of_text(&text, file_name, None, build::check_routes),
             Err(fault) => ModeReview::unreadable(file_name, vec![fault]),
         }
     }
 
-    fn of_text(text: &str, file_name: &str) -> ModeReview {
+    fn of_text(text: &str, file_name: &str, place: Option<Place>, check: Check) -> ModeReview {
         let (file, mut report) = match read::read(text, file_name) {
             Ok(read) => read,
             Err(faults) => return ModeReview::unreadable(file_name, faults),
         };
-        let mode = build::build(file, file_name, &mut report);
-        build::check_routes(&mode, &mut report);
+        let mode = journey::build(file, file_name, place, check, &mut report);
         let mut warnings = std::mem::take(&mut report.warnings);
         warnings.sort_by_key(|warning| warning.line);
         let faults = report.into_faults();

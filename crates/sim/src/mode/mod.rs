@@ -7,10 +7,12 @@ mod definition;
 mod edit;
 mod fault;
 mod file;
+mod journey;
 mod levels;
 mod load;
 mod read;
 mod settings;
+mod stage;
 
 pub use definition::Mode;
 pub use fault::{MapCell, ModeFault, ModeFaults};

@@ -107,6 +107,7 @@ impl Rules {
             }),
             ticks: state.elapsed,
             sides: mode.named_sides(),
+            journey: None,
         })
     }
 }

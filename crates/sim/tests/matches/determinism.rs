@@ -58,7 +58,7 @@ struct Description {
 fn add_saves(folder: &std::path::Path) {
     for mode in Mode::built_in().into_iter().map(Arc::new) {
         let mut world = with_bots(&mode, 120, 1, [Strength::Normal; 4]);
-        (0..1500).for_each(|_| world.step(&mut Vec::new()));
+        (0..600).for_each(|_| world.step(&mut Vec::new()));
         let bytes = world.save();
         let path = folder.join(format!("{}-{}.bin", bytes[0], mode.name()));
         if !path.exists() {
@@ -88,9 +88,10 @@ fn every_saved_match_resumes_at_its_tick_and_plays_to_its_end() {
             serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
         let (mode, bytes) = (Mode::from_contents(&described.mode).unwrap(), fs::read(&path).unwrap());
         let world = World::restore(Arc::new(mode), &bytes).expect(&label);
+        let elapsed = described.snapshot.meters.elapsed;
         assert_eq!((world.tick(), world.snapshot()), (described.tick, described.snapshot), "{label}");
         assert_eq!(world.save(), bytes, "{label}");
-        assert!(play_out(world, &label, |_, _| {}).ticks > 1500, "{label}");
+        assert!(play_out(world, &label, |_, _| {}).ticks > elapsed, "{label}");
         formats.push(bytes[0]);
     }
     for mode in Mode::built_in().into_iter().map(Arc::new) {

@@ -9,6 +9,7 @@ mod files;
 #[path = "../../../protocol/tests/generated/mod.rs"]
 mod generated;
 mod invent;
+mod journey;
 mod maps;
 mod parser_properties;
 mod play_properties;

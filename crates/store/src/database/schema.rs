@@ -18,6 +18,7 @@ pub(super) const SQLITE: Steps = &[
     ("set aside rooms", include_str!("../../migrations/sqlite/0009_set_aside_rooms.sql")),
     ("certificates", include_str!("../../migrations/sqlite/0010_certificates.sql")),
     ("fair tables", include_str!("../../migrations/sqlite/0011_fair_tables.sql")),
+    ("stars", include_str!("../../migrations/sqlite/0012_stars.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -34,6 +35,7 @@ pub(super) const POSTGRES: Steps = &[
     ("set aside rooms", include_str!("../../migrations/postgres/0011_set_aside_rooms.sql")),
     ("certificates", include_str!("../../migrations/postgres/0012_certificates.sql")),
     ("fair tables", include_str!("../../migrations/postgres/0013_fair_tables.sql")),
+    ("stars", include_str!("../../migrations/postgres/0014_stars.sql")),
 ];
 
 /// Every table that a migration has made. The database may hold other programs' too.

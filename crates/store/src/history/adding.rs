@@ -1,6 +1,6 @@
 //! Adding finished matches, with all that they count for.
 
-use super::{scores, tombstones, totals};
+use super::{scores, stars, tombstones, totals};
 use crate::credit::{self, Tier};
 use crate::database::{Bulk, Connection, without_nul};
 use crate::error::StoreError;
@@ -74,7 +74,7 @@ fn insert(matches: &[NewMatch]) -> Bulk<'static> {
         )
 }
 
-fn consequences<'a>(matches: &'a [NewMatch]) -> [Bulk<'a>; 5] {
+fn consequences<'a>(matches: &'a [NewMatch]) -> [Bulk<'a>; 6] {
     let replay_jobs = Bulk::over(matches)
         .text(|new| &new.record.id)
         .int(|_| 0)
@@ -93,5 +93,6 @@ fn consequences<'a>(matches: &'a [NewMatch]) -> [Bulk<'a>; 5] {
     let totals = totals::add(matches.iter().map(|new| (new.record, new.queued.public, new.source)));
     let public = matches.iter().filter(|new| new.queued.public);
     let [of_guests, of_players] = scores::add(public.map(|new| (new.record, new.queued.seat_sources)));
-    [replay_jobs, player_matches, totals, of_guests, of_players]
+    let stars = stars::add(matches.iter().map(|new| new.record));
+    [replay_jobs, player_matches, totals, stars, of_guests, of_players]
 }

@@ -38,6 +38,7 @@ impl History {
 
 async fn is_stored(connection: &mut Connection, player: &str) -> Result<bool, StoreError> {
     let sql = "SELECT 1 WHERE EXISTS (SELECT 1 FROM totals WHERE player = $1)
+                   OR EXISTS (SELECT 1 FROM stars WHERE player = $1)
                    OR EXISTS (SELECT 1 FROM player_matches WHERE player = $1)
                    OR EXISTS (SELECT 1 FROM scores WHERE against LIKE '%' || $1 || '%')";
     Ok(!connection.fetch::<()>(sql, &[Text(player)]).await?.is_empty())
@@ -56,6 +57,7 @@ async fn erase_some(connection: &mut Connection, player: &str) -> Result<bool, S
     connection.execute_together(&anonymize(rows, player)?).await?;
     if !has_more {
         connection.execute("DELETE FROM totals WHERE player = $1", &[Text(player)]).await?;
+        connection.execute("DELETE FROM stars WHERE player = $1", &[Text(player)]).await?;
         scores::forget(connection, player).await?;
     }
     connection.commit().await?;

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 const KEPT_MS: i64 = 24 * 60 * 60 * 1000;
 /// Any made-up key leaves one. Only the oldest go, long after their matches have ended.
 const MOST_KEPT: i64 = 500_000;
-/// A record's `seconds` leave out its pauses, which last this long at most.
+/// A record's `seconds` leave out its pauses, which last this long at most, but for a lone player's.
 const PAUSES_MS: i64 = 3 * 60 * 1000;
 
 /// Once this returns, every match is either stored already or will meet the tombstone.
@@ -35,7 +35,10 @@ pub(super) async fn apply(connection: &mut Connection, records: &mut [RecordV1])
     let lookup = Bulk::over(players).int(|hash| *hash).sql(sql);
     let tombstones: HashMap<i64, i64> = connection.fetch_bulk(&lookup).await?.into_iter().collect();
     for record in records {
-        let earliest_ms = record.ended_at_ms - (record.seconds * 1000.0) as i64 - PAUSES_MS;
+        let earliest_ms = record.ended_at_ms
+            - (record.seconds * 1000.0) as i64
+            - PAUSES_MS
+            - record.paused_alone_ms.unwrap_or(0);
         let forgotten = record.participants.iter().filter_map(|stay| {
             let player = stay.player.as_ref()?;
             (*tombstones.get(&hash(player))? >= earliest_ms).then(|| player.clone())

@@ -5,6 +5,7 @@ use crate::stored::{ListingV1, RecordV1};
 use brickpong_protocol::SEATS;
 use brickpong_protocol::api::MatchRecord;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// A journal is stored as pieces, so that a checkpoint writes only what is new. Each replaces everything from `start` on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +84,8 @@ pub struct FinishedMatch {
     pub source: Option<u16>,
     /// The same of whoever had each seat at the end, for their best score.
     pub seat_sources: [Option<u16>; SEATS],
+    /// How long a lone player kept it paused, which says how long ago it may have begun.
+    pub paused_alone: Duration,
     /// What the replay is made from. It comes back in a [`ReplayJob`](crate::ReplayJob).
     pub replay_source: Vec<u8>,
 }
@@ -102,8 +105,10 @@ pub(crate) struct QueuedMatch {
 
 impl QueuedMatch {
     pub(crate) fn new(lease: Lease, finished: FinishedMatch) -> QueuedMatch {
-        let FinishedMatch { record, public, source, seat_sources, replay_source } = finished;
-        QueuedMatch { lease, record: RecordV1::of(&record), public, source, seat_sources, replay_source }
+        let FinishedMatch { record, public, source, seat_sources, paused_alone, replay_source } = finished;
+        let mut record = RecordV1::of(&record);
+        record.paused_alone_ms = Some(paused_alone.as_millis() as i64).filter(|&ms| ms > 0);
+        QueuedMatch { lease, record, public, source, seat_sources, replay_source }
     }
 
     pub(crate) fn bytes(&self) -> usize {

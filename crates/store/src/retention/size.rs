@@ -13,7 +13,7 @@ use std::time::Duration;
 const DEFAULT_LIMIT: i64 = 4 << 30;
 /// A share is one part in this many. Players' records together also have one share of the limit.
 const SHARES: i64 = 10;
-/// A row of totals, ratings or daily scores, with its indexes.
+/// A row of totals, stars, ratings or daily scores, with its indexes.
 const RECORD_BYTES: i64 = 250;
 /// While other matches can go, this many of the newest are spared, so that those who have just played can open them.
 const SPARED: i64 = 100;
@@ -26,11 +26,12 @@ const PASS_TIMEOUT: Duration = Duration::from_secs(120);
 const STEP_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// PostgreSQL's files do not shrink when rows go, so these tables are measured by their rows.
-const MEASURED_BY_ROWS: [&str; 8] = [
+const MEASURED_BY_ROWS: [&str; 9] = [
     "matches",
     "replay_jobs",
     "player_matches",
     "totals",
+    "stars",
     "ratings",
     "rating_changes",
     "meetings",
@@ -124,7 +125,8 @@ async fn usage_if_past(reader: &mut Connection, limit: i64) -> Result<Option<Usa
     let sql = with_bytes!("SELECT CAST(coalesce(sum(", "), 0) AS BIGINT) FROM matches");
     let matches = number(reader, sql, &[]).await?;
     let sql = "SELECT (SELECT count(*) FROM totals) + (SELECT count(*) FROM ratings) + (SELECT count(*) FROM meetings)
-                      + (SELECT count(*) FROM rating_changes) + (SELECT count(*) FROM daily_scores)";
+                      + (SELECT count(*) FROM rating_changes) + (SELECT count(*) FROM daily_scores)
+                      + (SELECT count(*) FROM stars)";
     let records = number(reader, sql, &[]).await? * RECORD_BYTES;
     let whole = if reader.is_postgres() {
         let others = postgres_tables().into_iter().filter(|table| !MEASURED_BY_ROWS.contains(table));
@@ -245,13 +247,16 @@ async fn retire_players(
     if rows <= 0 {
         return Ok(0);
     }
-    let sql = "SELECT source, count(*) - $1 FROM totals WHERE source IS NOT NULL GROUP BY source
-               HAVING count(*) > $1 ORDER BY 2 DESC LIMIT 1";
+    let sql = "SELECT source, count(*) - $1 FROM
+                   (SELECT source FROM totals
+                    UNION ALL SELECT (SELECT max(source) FROM totals WHERE totals.player = stars.player) FROM stars) AS records
+               WHERE source IS NOT NULL GROUP BY source HAVING count(*) > $1 ORDER BY 2 DESC LIMIT 1";
     let flood: Option<(i64, i64)> = reader.fetch(sql, &[Int(allowance / SHARES / RECORD_BYTES)]).await?.pop();
     let rows = flood.map_or(rows, |(_, past)| rows.min(past));
     // Someone who only ever forfeits has ratings and no totals.
     let sql = "SELECT player, count(*) FROM
                    (SELECT player, source, matches, ended_at_ms FROM totals
+                    UNION ALL SELECT player, NULL, 0, 0 FROM stars
                     UNION ALL SELECT player, NULL, 0, 0 FROM ratings
                     UNION ALL SELECT player, NULL, 0, 0 FROM rating_changes
                     UNION ALL SELECT player, NULL, 0, 0 FROM meetings
@@ -263,6 +268,7 @@ async fn retire_players(
     for some in players.chunks(PLAYERS_AT_ONCE) {
         let statements = [
             "DELETE FROM totals WHERE player IN ({rows})",
+            "DELETE FROM stars WHERE player IN ({rows})",
             "DELETE FROM ratings WHERE player IN ({rows})",
             "DELETE FROM rating_changes WHERE player IN ({rows})",
             "DELETE FROM meetings WHERE player IN ({rows})",

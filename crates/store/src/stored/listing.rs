@@ -58,8 +58,8 @@ impl ListingV1 {
 
     /// The room's mode, while quick play has a seat to fill there.
     pub(crate) fn vacancy(&self) -> Option<&str> {
-        let has_seat =
-            self.players < self.seats.unwrap_or(SEATS as u8) && named(&self.phase) != Some(Phase::Results);
+        let has_seat = self.players < self.seats.unwrap_or(SEATS as u8)
+            && !matches!(named(&self.phase), Some(Phase::Results | Phase::Paused));
         (self.quick_play && has_seat).then_some(&self.mode)
     }
 }

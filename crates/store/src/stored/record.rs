@@ -4,7 +4,7 @@ use super::name_holder::NameHolder;
 use crate::error::StoreError;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{GameOver, Outcome, Participant, PersonId, Seat, Stats};
+use brickpong_protocol::{BoardResult, GameOver, Outcome, Participant, PersonId, Seat, Stats};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -33,6 +33,11 @@ pub(crate) struct RecordV1 {
     pub(crate) sides: Vec<Vec<u8>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     contest: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) journey: Option<BoardResultV1>,
+    /// How long a lone player kept it paused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) paused_alone_ms: Option<i64>,
     /// What a later version stored, kept when this one rewrites the record.
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -47,6 +52,13 @@ struct StatsV1 {
     bricks: u32,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct BoardResultV1 {
+    number: u8,
+    pub(crate) name: String,
+    pub(crate) stars: Vec<bool>,
+}
+
 /// One stay in a seat.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ParticipantV1 {
@@ -55,14 +67,14 @@ pub(crate) struct ParticipantV1 {
     person: Option<u32>,
     pub(crate) name: String,
     pub(crate) seat: u8,
-    bot: bool,
+    pub(crate) bot: bool,
     pub(crate) points: i32,
     pub(crate) left: bool,
     pub(crate) strength: Option<String>,
     pub(crate) grant: i32,
     pub(crate) from: u32,
     pub(crate) to: u32,
-    minded: u32,
+    pub(crate) minded: u32,
     pub(crate) saves: u32,
     pub(crate) misses: u32,
     /// It was a player's, and must not be taken for a guest's.
@@ -104,6 +116,12 @@ impl RecordV1 {
             participants: result.participants.iter().map(ParticipantV1::of).collect(),
             sides: outcome.sides.iter().map(numbers).collect(),
             contest: record.contest.map(name_of),
+            journey: (outcome.journey.clone()).map(|BoardResult { number, name, stars }| BoardResultV1 {
+                number,
+                name,
+                stars,
+            }),
+            paused_alone_ms: None,
             unknown: Map::new(),
         }
     }
@@ -127,6 +145,7 @@ impl RecordV1 {
             "stats": self.stats,
             "ticks": self.ticks,
             "sides": self.sides,
+            "journey": self.journey,
         });
         let outcome: Outcome = serde_json::from_value(outcome).map_err(StoreError::unreadable)?;
         let participants = self.participants.iter().map(ParticipantV1::to_live).collect::<Result<_, _>>()?;
@@ -288,6 +307,9 @@ mod tests {
         assert_eq!(through_live(&duel.to_string()), duel);
         let ranked = with(&duel.to_string(), "contest", json!("ranked"));
         assert_eq!(through_live(&ranked.to_string()), ranked);
+        let board =
+            with(&duel.to_string(), "journey", json!({ "number": 2, "name": "b", "stars": [true, false] }));
+        assert_eq!(through_live(&board.to_string()), board);
     }
 
     #[test]

@@ -29,4 +29,5 @@ mod proxy;
 mod retention;
 mod rooms;
 mod samples;
+mod stars;
 mod tables;

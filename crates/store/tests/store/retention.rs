@@ -14,6 +14,7 @@ on_both_databases!(
     one_players_large_replays_push_out_only_their_own,
     when_nobody_is_past_a_share_the_oldest_go,
     throw_away_keys_lose_their_totals_and_others_keep_theirs,
+    a_flood_of_stars_pushes_out_its_own,
     the_default_limit_leaves_room_for_what_an_upgrade_found,
 );
 
@@ -187,6 +188,21 @@ async fn throw_away_keys_lose_their_totals_and_others_keep_theirs(backend: Backe
     assert_eq!(backend.rows_in("matches").await, 33);
     assert_eq!(store.history().profile(id_of("Ada"), Audience::Public).await.unwrap().totals[0].matches, 2);
     assert_within_limit(&backend, store).await;
+}
+
+async fn a_flood_of_stars_pushes_out_its_own(backend: Backend) {
+    let store = bounded(&backend, 1000).await;
+    store_all(&store, (0..30).map(|number| sized(&format!("Other{number}-"), number, 1, 100))).await;
+    store_all(&store, (2..9).map(|ended| sized("Eve", 999, ended, 0))).await;
+    store.release().await.unwrap();
+    let flood = "WITH RECURSIVE boards (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM boards WHERE n < 60000)
+                 INSERT INTO stars SELECT player, 'a-mode-of-her-own-' || n,
+                     player || player || player || player || player || player || player || player || player, 1
+                 FROM boards, totals WHERE name = 'Eve'";
+    backend.execute(flood).await;
+    let store = bounded(&backend, 1000).await;
+    store_all(&store, [sized("Last", 40, 100_000, 100)]).await;
+    assert_eq!((backend.rows_in("stars").await, backend.rows_in("totals").await), (0, 31));
 }
 
 async fn the_default_limit_leaves_room_for_what_an_upgrade_found(backend: Backend) {

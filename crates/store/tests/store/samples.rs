@@ -5,6 +5,7 @@ use brickpong_protocol::api::{MatchRecord, RoomListing};
 use brickpong_protocol::{GameOver, Participant, Phase, PlayerId, PlayerKey, RoomCode, Seat, Strength};
 use brickpong_store::{Checkpoint, FinishedMatch, Lease, MatchFilter, Replay, ReplayJob, Store, Viewer};
 use serde_json::json;
+use std::time::Duration;
 
 pub(crate) fn code(number: u64) -> RoomCode {
     RoomCode::from_entropy(number)
@@ -104,6 +105,7 @@ pub(crate) fn between(id: &str, ended_at_ms: u64, stays: Vec<Participant>) -> Fi
         public: true,
         source: None,
         seat_sources: [None; 4],
+        paused_alone: Duration::ZERO,
         replay_source: format!("source of {id}").into(),
     }
 }

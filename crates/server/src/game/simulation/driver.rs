@@ -177,7 +177,9 @@ impl Run {
                     self.results.push(recorded.result.clone());
                     ended = Some(recorded);
                 }
-                Output::FindMode(id) => unreachable!("no simulated client asks for a shared mode: {id}"),
+                Output::FindMode(query) => {
+                    unreachable!("no simulated client asks for a shared mode: {query:?}")
+                }
                 Output::Setup(setup) => self.stored_setup = setup,
                 Output::Listing(listing) => assert_eq!(listing, self.room().listing()),
                 Output::Checkpoint(progress) => self.store(progress.checkpoint),

@@ -81,6 +81,15 @@ impl Run {
         assert!(stays.iter().any(|stay| stay.person == Some(id) && stay.from == 0 && !stay.left));
     }
 
+    /// A lone player keeps nobody waiting, and so may pause for hours.
+    fn end_a_lone_pause(&mut self) {
+        let players: Vec<_> = self.room().places().into_iter().filter(|place| place.wants_seat).collect();
+        if let ([Place { connection: Some(alone), .. }], Phase::Paused) = (&players[..], self.room().phase())
+        {
+            self.say(*alone, ClientMessage::Resume);
+        }
+    }
+
     /// Plays on until this holds. With someone who is `keen`, all the others say whatever they like.
     fn demand(
         &mut self,
@@ -96,6 +105,7 @@ impl Run {
             if keen.is_some() {
                 self.say_anything(keen);
             }
+            self.end_a_lone_pause();
             self.advance(Duration::from_millis(250));
             self.check_room();
         }

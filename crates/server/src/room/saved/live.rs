@@ -86,7 +86,7 @@ impl Room {
         (room.hosting, room.expelled, room.tally) = (saved.hosting, saved.expelled, saved.tally);
         room.kept_until = now + room.config.room_grace;
         if let Some(awaited) = saved.awaited_mode {
-            room.announcer.push(Action::FindMode(awaited.id.clone()));
+            room.announcer.push(Action::FindMode(room.query_for(&awaited)));
             room.awaited_mode = Some(awaited);
         }
         room.handle_timeout(now);

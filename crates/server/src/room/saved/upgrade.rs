@@ -154,6 +154,7 @@ pub(super) fn state_from_v2(old: v2::State) -> Result<form::State, RestoreError>
             v2::Phase::Match(old) => SavedPhase::Match(SavedMatch {
                 pause: old.paused.then_some(SavedPause::Held),
                 pause_ms_left: old.pause_ms_left,
+                paused_alone_ms: None,
                 world: old.world,
                 stays: Stays(old.stays.into_iter().map(stay_from_v2).collect::<Result<_, _>>()?),
                 source: old.source,

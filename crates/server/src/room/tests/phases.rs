@@ -113,7 +113,7 @@ fn a_newcomer_on_the_results_screen_cannot_block_the_rematch() {
 
 #[test]
 fn a_matchs_pauses_share_three_minutes_through_a_restart() {
-    let mut rig = Rig::playing(NO_BOTS, 1);
+    let mut rig = Rig::playing(NO_BOTS, 2);
     rig.say(0, ClientMessage::Pause { paused: true });
     rig.wait(57_000);
     rig.say(0, ClientMessage::Resume);
@@ -123,10 +123,10 @@ fn a_matchs_pauses_share_three_minutes_through_a_restart() {
     rig.say(0, ClientMessage::Pause { paused: true });
     rig.wait(20_000);
     rig.restart();
-    rig.sit_again(1, 0).unwrap();
+    _ = (rig.sit_again(2, 0).unwrap(), rig.sit_again(3, 1).unwrap());
     assert_eq!(rig.state().ends_in_ms, Some(100_000));
     rig.wait(100_000);
-    assert!(rig.is_ignored(1, ClientMessage::Pause { paused: true }));
+    assert!(rig.is_ignored(2, ClientMessage::Pause { paused: true }));
     assert_eq!(rig.room.phase(), Phase::Playing);
 }
 

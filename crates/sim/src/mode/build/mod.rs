@@ -66,6 +66,8 @@ pub(super) fn build(mut file: ModeFile, file_name: &str, report: &mut Diagnostic
         game_clock: game_clock(&file, report),
         levels,
         kinds,
+        stage: None,
+        boards: Vec::new(),
         contents: file.into_contents(),
     };
     if mode.campaign {

@@ -1,8 +1,10 @@
 //! The lists of targets and levels.
 
+use super::journey::StarEntry;
 use super::values::{Count, LONGEST_NAME, MapText, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
 /// Something that the players must do.
@@ -63,6 +65,16 @@ pub(crate) struct LevelEntry {
     /// What the other symbols in this map mean.
     #[schemars(extend("maxProperties" = 64))]
     pub legend: BTreeMap<String, LegendEntry>,
+    /// In a journey: a sentence or two about this board.
+    #[schemars(length(max = 300))]
+    pub description: Option<String>,
+    /// In a journey: the feats for a second and a third star. Winning gives the first.
+    #[schemars(length(max = 2))]
+    pub stars: Option<Vec<StarEntry>>,
+    /// In a journey: the keys that differ on this board, such as `rules.timer.seconds`.
+    pub rules: Option<Map<String, Value>>,
+    /// In a journey: this level is a further part of the board before it.
+    pub same_board: Option<bool>,
 }
 
 /// What one symbol stands for: a brick, unless it has `wall`, `gate` or `exit`.

@@ -1,13 +1,14 @@
 //! A mode file as its author writes it. These types give the keys, their defaults and their ranges,
 //! and their doc comments are what an editor shows.
 
+mod journey;
 mod levels;
 mod measures;
 mod rules;
 mod values;
 
 use crate::SEATS;
-use levels::LevelEntry;
+use journey::MOST_JOURNEY_LEVELS;
 use measures::{ArenaTable, BallTable, PaddleTable, PickupTable, PowerUpTable, ServeTable, SmashTable};
 use rules::{Bots, GameClock};
 use schemars::JsonSchema;
@@ -18,7 +19,8 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use values::Side;
 
-pub(crate) use levels::{LegendEntry, TargetEntry, TargetType};
+pub(crate) use journey::StarEntry;
+pub(crate) use levels::{LegendEntry, LevelEntry, TargetEntry, TargetType};
 pub(crate) use measures::BoardTable;
 pub(crate) use rules::{Arrivals, Finale, Lives, OnExpire, Scoring, Timer};
 pub(crate) use values::{ByPlayers, Count, Decimal, LONGEST_NAME, MOST_CELLS, MOST_LEVELS, MapText};
@@ -52,6 +54,8 @@ pub(crate) struct ModeFile {
     /// No score falls below this. Without it there is no limit.
     #[schemars(range(min = -1_000_000, max = 0))]
     pub score_floor: Option<i32>,
+    /// Each level is a board: a match of its own, with stars, that opens the next when it is won. It needs `team`.
+    pub journey: Option<bool>,
     pub arena: ArenaTable,
     pub paddle: PaddleTable,
     pub balls: BallTable,
@@ -70,8 +74,8 @@ pub(crate) struct ModeFile {
     /// All must be met to win. With none, the target is to clear the board.
     #[schemars(length(max = 16))]
     pub targets: Vec<TargetEntry>,
-    /// Play starts on the first. With none, there is one generated board.
-    #[schemars(length(max = MOST_LEVELS))]
+    /// Play starts on the first. With none, there is one generated board. Only a journey has more than 16.
+    #[schemars(length(max = MOST_JOURNEY_LEVELS))]
     pub levels: Vec<LevelEntry>,
     /// What the symbols mean in every level's map. A level's own legend comes first.
     #[schemars(extend("maxProperties" = 64))]
@@ -95,6 +99,7 @@ pub(crate) fn schema() -> &'static Value {
         let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
         let mut schema = settings.into_generator().into_root_schema_for::<ModeFile>().to_value();
         drop_nulls(&mut schema);
+        journey::describe_rules(&mut schema);
         schema
     });
     &SCHEMA
