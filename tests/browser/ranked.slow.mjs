@@ -88,6 +88,37 @@ browserTest(
 );
 
 browserTest(
+  'a person challenges a waiting bot, which is marked from the ladder to the replay and in the console',
+  async (rig) => {
+    const page = await rig.open('?ranked', { name: 'Ada', device: PHONE });
+    await link(page, 'Bots').click();
+    await sees(page, '#bots', 'No bot is waiting');
+    const bot = await contestant(rig, { name: 'Rusty', key: KEYS[1], ranked: true, bot: true });
+    await sees(page, '#waiting-bots', '[BOT] Rusty');
+    await assertFitsPhones(page, 'the ladder of bots');
+    await assertAccessible(page, 'the ladder of bots');
+    await button(page, 'Challenge Rusty').click();
+    await sees(page, '#versus', '[BOT] Rusty');
+    const seat = await bot.play();
+    const screen = await rig.open(`?watch=${seat.welcome.room}`);
+    await sees(screen, 'main', '[BOT] Rusty');
+    await sees(page, '#results', '[BOT] Rusty');
+    await link(page, 'Back to the bots').click();
+    await sees(page, '#bots', 'No bot has a rating yet');
+
+    await sees(await rig.open(`?replay=${seat.game_over.id}`), '#scores', '[BOT] Rusty');
+    await page.goto(`${rig.server.url}?me`);
+    await sees(page, '#matches', '[BOT] Rusty');
+    const desk = await openConsole(rig, rig.server.consoleUrl);
+    await goTo(desk, 'Players');
+    await desk.getByLabel('Search').fill('Rusty');
+    await link(desk, '[BOT] Rusty').click();
+    await sees(desk, 'h1', '[BOT] Rusty');
+  },
+  { modes: SHORT_DUEL, hasConsole: true },
+);
+
+browserTest(
   'a link that searches at once asks someone with no name for one first, and keeps its mode',
   async ({ open }) => {
     const page = await open('?ranked=arena');

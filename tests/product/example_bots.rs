@@ -30,6 +30,7 @@ async fn play_beside(name: &str, host: &mut Client) -> GameOver {
         })
         .await;
     assert_eq!(over.names[steered.first().expect("the bot steers").index()].as_deref(), Some(name));
+    assert!(over.participants.iter().all(|stay| stay.program == (stay.name == name)));
     over
 }
 

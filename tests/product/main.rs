@@ -14,6 +14,7 @@ mod https;
 mod identity;
 mod journeys;
 mod keeping;
+mod league;
 mod limits;
 #[cfg(target_os = "linux")]
 mod linux;

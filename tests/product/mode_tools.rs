@@ -111,6 +111,27 @@ fn simulate_seats_whoever_is_named_and_follows_them_round_the_table() {
 }
 
 #[test]
+fn simulate_counts_named_seats_among_its_players() {
+    for (flags, table) in [
+        ("--mode arena --players 1 --seat 0=casual", json!(["casual", null, null, null])),
+        ("--mode quick.toml --players 1 --seat 3=casual", json!([null, null, null, "casual"])),
+        (
+            "--mode quick.toml --players 2 --seat 3=casual --seat 0=none",
+            json!([null, null, "normal", "casual"]),
+        ),
+    ] {
+        assert_eq!(json_of(&format!("simulate --matches 1 --json {flags}"))["matches"][0]["players"], table);
+    }
+}
+
+#[test]
+fn simulate_names_walls_only_in_figures_that_are_of_walls() {
+    let text = run("simulate --mode duel --matches 2 --seat 3=hard --seat 1=easy --rotate").stdout;
+    let of_walls = Vec::from_iter(text.lines().filter(|line| line.contains("bottom")));
+    assert!(of_walls.len() == 1 && of_walls[0].starts_with("wins       by wall"), "{text}");
+}
+
+#[test]
 fn simulate_shows_a_summary_and_no_progress_bar_off_a_terminal() {
     let run = run("simulate --mode quick.toml --matches 3 --players 1");
     let expected = "quick: 3 matches, 1 normal bot, 120 Hz\n\n\
@@ -141,7 +162,9 @@ fn simulate_refuses_bad_input_and_prints_nothing_else() {
         ("--seat 0=expert", "WHO is easy, normal, hard, good, casual, novice, perfect, none or run:COMMAND"),
         ("--seat 0=run:", "needs a command"),
         ("--seat 0=easy --seat 0=hard", "names seat 0 twice"),
-        ("--players 1 --seat 0=none", "every seat empty"),
+        ("--mode duel --seat 1=none --seat 3=none", "every seat empty"),
+        ("--players 1 --seat 0=easy --seat 1=hard", "--players is 1, and --seat names 2 players"),
+        ("--players 4 --seat 0=none", "--players is 4, and --seat leaves room for 3"),
         ("--physics-hz 29", "--physics-hz"),
     ];
     for (flags, cause) in refusals {

@@ -78,3 +78,18 @@ test('leaving asks when a run or the hosting is lost, and Back whenever a place 
   assert.deepEqual(costs(3, lobby, true), [null, null]);
   assert.deepEqual(costs(3, { ...lobby, host_id: 3 }, true), Array(2).fill('the host’s role'));
 });
+
+test('a client that says it is a bot is marked in a seat, the queue and the tally, and a built-in bot is not', () => {
+  const [seated, queued, gone] = [1, 2, null].map((id) => person(id, `P${id}`, { program: true }));
+  const view = seenBy(1, {
+    seats: [seated, { name: 'Mortar', bot: 'easy' }],
+    queue: [queued],
+    tally: [gone],
+  });
+  assert.deepEqual(labels([...view.seats, ...view.queue, ...view.tally]), [
+    '[BOT] P1',
+    'Mortar',
+    '[BOT] P2',
+    '[BOT] Pnull',
+  ]);
+});

@@ -107,6 +107,10 @@ test('equal names keep their numbers as the ranks change', () => {
   assert.deepEqual(namesOf(rows), namesOf(rows.toReversed()));
 });
 
+test('an entrant that is a bot is marked', () => {
+  assert.equal(namesOf([{ player: 'a', name: 'Rusty', program: true }]).get('a'), '[BOT] Rusty');
+});
+
 test('a bracket puts byes between tables, and runs on to the final', () => {
   const rounds = [round(['bc', 'ef'], 'ad'), round(['ab', 'df'])];
   assert.deepEqual(drawn(bracketOf({ rounds, planned_rounds: 3 })), [

@@ -26,7 +26,7 @@ function chunkFor(query: URLSearchParams): Chunk | null {
   if (!bringsKey && has('replay')) return () => import('./replay/route.js');
   if (bringsKey || query.get('player') || has('me', 'history')) return () => import('./records/route.js');
   if (has('tournament')) return () => import('./tournament/route.js');
-  if (has('ranked', 'leaderboard')) return () => import('./ranked/route.js');
+  if (has('ranked', 'leaderboard', 'bots')) return () => import('./ranked/route.js');
   if (has('daily')) return () => import('./daily/route.js');
   if (has('edit') || query.get('draft')) return () => import('./editor/route.js');
   if (query.get('mode')) return () => import('./mode-page/route.js');

@@ -27,3 +27,7 @@ export function distinctNames<Name extends string | null | undefined>(names: Nam
     return `${name} ${number}`;
   });
 }
+
+/** A name as it is shown. A client that says it is a bot has a mark in front, where no narrow screen cuts it off. */
+export const marked = ({ name, program }: { name: string; program?: boolean }) =>
+  program ? `[BOT] ${name}` : name;

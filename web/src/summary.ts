@@ -3,7 +3,7 @@
 
 import type { GameOver, Participant, Stats } from '../types/wire';
 import { formatScore } from './format.js';
-import { distinctNames } from './names.js';
+import { distinctNames, marked } from './names.js';
 import { sidesOf } from './sides.js';
 import { verdict } from './verdict.js';
 
@@ -97,7 +97,9 @@ function labelled(lines: Line[], room: Known[]) {
   const keepsLabel = ({ known, name }: Line) => known?.name === name;
   const arrival = (line: Line) => (keepsLabel(line) ? 0 : (line.person ?? Number.MAX_VALUE));
   const byArrival = [...lines].sort((a, b) => arrival(a) - arrival(b));
-  const labels = distinctNames(byArrival.map((line) => (keepsLabel(line) ? line.known!.label : line.name)));
+  const labels = distinctNames(
+    byArrival.map((line) => (keepsLabel(line) ? line.known!.label : marked(line))),
+  );
   byArrival.forEach((line, index) => (line.label = labels[index]));
   return lines;
 }

@@ -126,6 +126,7 @@ export type ClientMessage =
   | {
       type: 'resume';
     };
+export type PlayerId = string;
 export type Tick = number;
 export type Seat = number;
 export type Strength = 'easy' | 'normal' | 'hard';
@@ -191,10 +192,9 @@ export type ServerMessage =
   | {
       type: 'packets';
     };
-export type PlayerId = string;
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
-export type ContestKind = 'tournament' | 'ranked' | 'daily';
+export type ContestKind = ('tournament' | 'ranked' | 'daily') | 'challenge';
 export type Phase = 'lobby' | 'countdown' | 'playing' | 'paused' | 'results';
 export type PickupId = number;
 export type PickupKind = ('extra_ball' | 'wide' | 'shield') | 'narrow';
@@ -424,6 +424,8 @@ export type AuditAction =
   | 'delete_tournament';
 
 export interface Join {
+  bot?: boolean;
+  challenge?: PlayerId | null;
   compact?: boolean;
   daily?: boolean;
   datagrams?: boolean;
@@ -536,6 +538,7 @@ export interface Occupant {
   id?: PersonId | null;
   name: string;
   player?: PlayerId | null;
+  program?: boolean;
   ready: boolean;
   wins: number;
 }
@@ -684,6 +687,7 @@ export interface Participant {
   person?: PersonId | null;
   player?: PlayerId | null;
   points: number;
+  program?: boolean;
   saves?: number;
   seat: Seat;
   strength?: Strength | null;
@@ -707,6 +711,7 @@ export interface Spectator {
   id: PersonId;
   name: string;
   player?: PlayerId | null;
+  program?: boolean;
   wants_seat: boolean;
 }
 export interface TallyRow {
@@ -715,6 +720,7 @@ export interface TallyRow {
   name: string;
   player?: PlayerId | null;
   points: number;
+  program?: boolean;
   wins: number;
 }
 export interface TournamentNews {
@@ -746,6 +752,7 @@ export interface StandingsRow {
   player: PlayerId;
   podium?: number | null;
   points: number;
+  program?: boolean;
   rank: number;
   score: number;
   status: EntrantStatus;
@@ -918,6 +925,7 @@ export interface Opponent {
 export interface Profile {
   name?: string | null;
   player: PlayerId;
+  program?: boolean;
   recent: RecentMatch[];
   totals: ModeTotals[];
 }
@@ -1000,6 +1008,7 @@ export interface PlayerRatings {
   ratings: ModeRating[];
 }
 export interface ModeRating {
+  bots?: boolean;
   history: RatingPoint[];
   matches: number;
   mode: string;
@@ -1018,6 +1027,7 @@ export interface RatingPoint {
 export interface Leaderboard {
   mode: string;
   players: LeaderboardRow[];
+  waiting?: WaitingBot[];
 }
 export interface LeaderboardRow {
   matches: number;
@@ -1027,6 +1037,12 @@ export interface LeaderboardRow {
   rank?: number | null;
   rating: number;
   uncertainty: number;
+}
+export interface WaitingBot {
+  name: string;
+  player: PlayerId;
+  provisional: boolean;
+  rating: number;
 }
 export interface Daily {
   day: string;
@@ -1134,6 +1150,7 @@ export interface RoomSummary {
   node?: string | null;
   phase: Phase;
   players: number;
+  programs?: number;
   public: boolean;
   seats: number;
   spectators: number;
@@ -1150,6 +1167,7 @@ export interface RoomDetail {
   people: RoomPerson[];
   phase: Phase;
   players: number;
+  programs?: number;
   public: boolean;
   seats: number;
   spectators: number;
@@ -1161,6 +1179,7 @@ export interface RoomPerson {
   id: PersonId;
   name: string;
   player?: PlayerId | null;
+  program?: boolean;
   round_trip_ms?: number | null;
   seat?: Seat | null;
 }
@@ -1244,6 +1263,7 @@ export interface FoundPlayers {
 export interface FoundPlayer {
   name: string;
   player: PlayerId;
+  program?: boolean;
 }
 export interface ScoreTable {
   mode: string;

@@ -5,6 +5,7 @@
 
 mod backup;
 mod check;
+mod league;
 mod load;
 mod mode_file;
 #[cfg(test)]
@@ -56,6 +57,11 @@ enum Command {
         after_help = "Examples:\n  brickpong simulate --mode vault --players 1 --matches 1000\n  brickpong simulate --mode duel --seat 3=good --seat '1=run:node bot.mjs' --rotate"
     )]
     Simulate(simulate::Args),
+    /// Play programs against each other, all against all, and make a table
+    #[command(
+        after_help = "Examples:\n  brickpong league class/*.py hard\n  brickpong league --mode arena 'Ada=run:java -jar ada.jar' bo/bot.mjs good"
+    )]
+    League(league::Args),
     /// Find the faults in mode files
     #[command(
         after_help = "Examples:\n  brickpong check modes/*.toml\n  brickpong check --schema > mode.schema.json"
@@ -122,6 +128,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(args) => serve::run(*args),
         Command::Load(args) => load::run(*args),
         Command::Simulate(args) => simulate::run(args),
+        Command::League(args) => league::run(args),
         Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Backup(args) => backup::back_up(args),

@@ -13,7 +13,7 @@ Example:
   curl -o match.replay http://127.0.0.1:8080/api/matches/ID/replay
   brickpong replay match.replay")]
 pub(crate) struct Args {
-    /// A file from /api/matches/{id}/replay
+    /// A file from /api/matches/{id}/replay, or from a league
     file: PathBuf,
 }
 

@@ -11,7 +11,7 @@ let seat = 0;
 let seq = 0;
 
 socket.onopen = () => {
-  send({ type: 'join', protocol: 1, name: 'Scripty', room });
+  send({ type: 'join', protocol: 1, name: 'Scripty', bot: true, room });
   send({ type: 'ready' });
 };
 socket.onerror = () => fail(`The connection to ${url} failed.`);

@@ -14,6 +14,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
 
 pub(crate) async fn play(server: &Endpoint, room: Option<String>) -> Result<(), Box<dyn Error>> {
     let mut join = Join::new("Rusty");
+    join.bot = true;
     join.room = room;
     let mut client = server.join(join).await?;
     client.send(&ClientMessage::Ready).await?;

@@ -9,8 +9,8 @@ pub struct Attempt<'a> {
     pub score: i32,
 }
 
-/// `None` if no tick was played. Someone who leaves has the points that they left with, so leaving is no rehearsal.
+/// `None` if no tick was played, and for a bot. Someone who leaves has the points that they left with, so leaving is no rehearsal.
 pub fn attempt(result: &GameOver) -> Option<Attempt<'_>> {
-    let stay = result.participants.first().filter(|stay| stay.to > stay.from)?;
+    let stay = result.participants.first().filter(|stay| stay.to > stay.from && !stay.program)?;
     Some(Attempt { player: stay.player?, name: &stay.name, score: stay.grant.saturating_add(stay.points) })
 }

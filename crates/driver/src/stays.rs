@@ -20,6 +20,9 @@ pub enum Controller {
         player: Option<PlayerId>,
         #[serde(rename = "m", skip_serializing_if = "Option::is_none")]
         minder: Option<Strength>,
+        /// The client has said that it is a bot.
+        #[serde(rename = "o", default, skip_serializing_if = "std::ops::Not::not")]
+        program: bool,
     },
 }
 
@@ -99,6 +102,7 @@ impl Stay {
             name: self.name.clone(),
             seat: self.seat,
             bot: self.controller.bot().is_some(),
+            program: matches!(self.controller, Controller::Person { program: true, .. }),
             strength: self.controller.bot(),
             grant: self.grant,
             points: totals.score.saturating_sub(self.grant),

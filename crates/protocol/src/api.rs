@@ -50,6 +50,9 @@ pub struct RoomListing {
     /// The seats that its mode has in play, less those that are out of the running match and have no person.
     #[serde(default = "all_seats")]
     pub seats: u8,
+    /// Quick play opened it for bots, so no list has it.
+    #[serde(skip)]
+    pub for_bots: bool,
 }
 
 impl RoomListing {
@@ -156,6 +159,9 @@ pub struct Profile {
     pub player: PlayerId,
     /// As in their newest match. Null if they have none.
     pub name: Option<String>,
+    /// They joined that match with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
     /// In the order of the modes' names.
     pub totals: Vec<ModeTotals>,
     /// Newest first, and 20 at most.

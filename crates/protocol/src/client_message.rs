@@ -1,6 +1,6 @@
 //! What a client sends. Always JSON text.
 
-use crate::{ErrorCode, PersonId, Reaction, Refusal, Rotation, Seat, Steering, Strength, Tick};
+use crate::{ErrorCode, PersonId, PlayerId, Reaction, Refusal, Rotation, Seat, Steering, Strength, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -144,6 +144,13 @@ pub struct Join {
     /// With a `key`: asks for an attempt at today's board.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub daily: bool,
+    /// The client is a program. Others see it marked as `program`, quick play and ranked play put it with other
+    /// programs, and it is in none of the people's tables.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
+    /// For a person with a `key`: asks for an unrated match against this player, a bot that is waiting for a ranked one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<PlayerId>,
 }
 
 impl Join {
@@ -166,6 +173,8 @@ impl Join {
             resume: false,
             ranked: false,
             daily: false,
+            bot: false,
+            challenge: None,
         }
     }
 }

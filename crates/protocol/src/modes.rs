@@ -15,6 +15,18 @@ pub fn is_mode_id(name: &str) -> bool {
     name.len() == DRAFT_ID.len() && name.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
+const FOR_BOTS: &str = "bots:";
+
+/// Names those who may meet in quick play or ranked play, and their ladder. No mode's name has a colon.
+pub fn pool_name(mode: &str, for_bots: bool) -> String {
+    if for_bots { format!("{FOR_BOTS}{mode}") } else { mode.to_owned() }
+}
+
+/// The reverse of [`pool_name`].
+pub fn pool_parts(pool: &str) -> (&str, bool) {
+    pool.strip_prefix(FOR_BOTS).map_or((pool, false), |mode| (mode, true))
+}
+
 /// `POST /api/modes/check`, and `POST /api/modes/edit`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeCheck {

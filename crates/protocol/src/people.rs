@@ -21,6 +21,9 @@ pub struct Spectator {
     pub wants_seat: bool,
     /// They are disconnected, or have stepped away.
     pub away: bool,
+    /// A client that joined with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 /// One person's matches in this room, in whichever seats.
@@ -34,6 +37,9 @@ pub struct TallyRow {
     pub matches: u32,
     pub wins: u32,
     pub points: i32,
+    /// A client that joined with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 /// Who gives their seat to the queue when a match ends.
@@ -77,7 +83,11 @@ pub struct Participant {
     /// The last one that they had in this stay.
     pub name: String,
     pub seat: Seat,
+    /// One of the server's own bots.
     pub bot: bool,
+    /// A client that joined with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
     /// What was earned in this stay. In a team, what the team earned.
     pub points: i32,
     /// The stay ended before the match did.

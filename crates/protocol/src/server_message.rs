@@ -118,8 +118,11 @@ pub enum Phase {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Occupant {
     pub name: String,
-    /// Null for a person.
+    /// Null unless it is one of the server's own bots.
     pub bot: Option<Strength>,
+    /// A client that joined with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
     pub ready: bool,
     /// The person is disconnected, has gone silent or has stepped away, and a bot minds the paddle.
     pub away: bool,

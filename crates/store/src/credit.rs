@@ -72,6 +72,10 @@ pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit
 /// The seat's score, if this stay may have it as a best score. The daily board has a table of its own. A match that was
 /// cut short gives none, and nor does a match of sides with no opponent, or a board of a journey.
 pub(crate) fn earned_score(record: &RecordV1, stay: &ParticipantV1) -> Option<i32> {
+    // A program could feed points to a person, so nobody in its match has a best score.
+    if record.participants.iter().any(|other| other.program) {
+        return None;
+    }
     let whole = stay.to_live().is_ok_and(|stay| stay.played_whole_match(record.ticks));
     let was_played_out = record.ticks > 0 && !is_abandoned(record) && record.cause != "forfeit";
     let lacked_a_side = record.sides.len() > 1 && record.is_alone(stay.seat);
@@ -86,7 +90,7 @@ pub(crate) fn stars(record: &RecordV1, player: &str) -> i64 {
     let own = || record.participants.iter().filter(|stay| stay.player.as_deref() == Some(player));
     let steered: u32 = own().map(|stay| stay.to.saturating_sub(stay.from).saturating_sub(stay.minded)).sum();
     let played_all = own().any(|stay| stay.to_live().is_ok_and(|stay| stay.played_whole_match(record.ticks)));
-    let counted = if played_all && !record.participants.iter().any(|stay| stay.bot) {
+    let counted = if played_all && !record.participants.iter().any(|stay| stay.bot || stay.program) {
         usize::MAX
     } else {
         usize::from(steered >= record.ticks / 2)

@@ -4,7 +4,7 @@ use super::{Cluster, Postgres, node};
 use crate::console::operator::with_console;
 use crate::contests::organiser::Organiser;
 use crate::contests::player::{Player, reserved, sit};
-use crate::contests::{SHORT_MODES, daily, moderating, ranked, rooms, tournaments};
+use crate::contests::{SHORT_MODES, bots, daily, moderating, ranked, rooms, tournaments};
 use crate::support::{Expect, eventually, patiently};
 use brickpong_protocol::contest::{PlayerRatings, TournamentPhase};
 use futures_util::future::join_all;
@@ -20,6 +20,23 @@ async fn every_contest_is_the_same_from_any_node() {
         daily::everyone_gets_one_board_and_the_first_attempt_counts(nodes),
     );
     ranked::an_address_that_forfeits_meets_only_itself(nodes).await;
+}
+
+#[tokio::test]
+async fn bots_are_kept_apart_from_people_on_every_node() {
+    let cluster = Cluster::with(&SHORT_MODES);
+    let nodes = cluster.nodes.each_ref();
+    tokio::join!(
+        bots::quick_play_keeps_them_apart(nodes),
+        bots::an_entrant_that_is_a_bot_is_marked(nodes),
+        bots::bots_have_a_ladder_and_can_be_challenged(nodes),
+    );
+}
+
+#[tokio::test]
+async fn bots_and_challengers_have_their_own_penalties_on_every_node() {
+    let cluster = Cluster::with(&SHORT_MODES);
+    bots::not_playing_costs_an_address_only_in_that_kind_of_play(cluster.nodes.each_ref()).await;
 }
 
 #[tokio::test]

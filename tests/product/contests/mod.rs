@@ -1,5 +1,6 @@
 //! Tournaments, ranked play and the daily board. The scenarios that take `nodes` run on a cluster too.
 
+pub(crate) mod bots;
 #[cfg(target_os = "linux")]
 pub(crate) mod clocks;
 pub(crate) mod daily;

@@ -2,7 +2,7 @@
 
 import type { AuditEntry, Ban, Node as ClusterNode, NodeStatus } from '../../types/wire';
 import { counted, formatScore } from '../format.js';
-import { distinctNames } from '../names.js';
+import { distinctNames, marked } from '../names.js';
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB'];
 
@@ -150,7 +150,7 @@ export function rowOrder(shown: string[], fresh: string[], held: boolean) {
 /** Gives each of a room's people a `label`. Equal names are numbered in the order of arrival, as in the game. */
 export function withLabels<Person extends { id: number; name: string }>(people: Person[]) {
   const arrivals = [...people].sort((a, b) => a.id - b.id);
-  const labels = distinctNames(arrivals.map(({ name }) => name || null));
+  const labels = distinctNames(arrivals.map((person) => marked(person) || null));
   return people.map((person) => ({ ...person, label: labels[arrivals.indexOf(person)] ?? '' }));
 }
 

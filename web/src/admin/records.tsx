@@ -12,6 +12,7 @@ import type {
   TournamentRow,
 } from '../../types/wire';
 import { counted, formatScore, formatTime, isolated } from '../format.js';
+import { marked } from '../names.js';
 import { summaryOf } from '../summary.js';
 import { addressOf } from './api.js';
 import { Link, ModeLink, Moment, PlayerLink, Tag } from './cells.js';
@@ -23,7 +24,7 @@ import { Buttons, type Column, ListPage, Table, buttons, heading, long, plain, t
 const MATCH_ID = /^[0-9a-f]{32}$/i;
 
 const PLAYER_COLUMNS: Column<FoundPlayer>[] = [
-  heading('Name', 1, (found) => <PlayerLink {...found} />),
+  heading('Name', 1, (found) => <PlayerLink player={found.player} name={marked(found)} />),
   plain('Player id', 1, ({ player }) => <code>{player}</code>),
   buttons(1, (found) => [resetName(found), ban(found)]),
 ];
@@ -47,13 +48,15 @@ const TOTAL_COLUMNS: Column<ModeTotals>[] = [
   plain('Wins', 1, ({ wins }) => formatCount(wins)),
 ];
 
-const resetRating = (player: string, { mode }: ModeRating): Action => ({
+const poolOf = ({ mode, bots }: ModeRating) => (bots ? `bots:${mode}` : mode);
+
+const resetRating = (player: string, rating: ModeRating): Action => ({
   verb: 'Reset',
-  subject: `their ${mode} rating`,
+  subject: `their ${rating.mode} rating${rating.bots ? ' among bots' : ''}`,
   text: 'They start again as a newcomer. Each opponent gets back what they lost to this player, less what they won.',
   done: 'The rating is reset',
   final: true,
-  route: ['DELETE', 'players', player, 'ratings', mode],
+  route: ['DELETE', 'players', player, 'ratings', poolOf(rating)],
 });
 
 function Ratings({ player }: { player: string }) {
@@ -62,7 +65,7 @@ function Ratings({ player }: { player: string }) {
     10_000,
   );
   const columns: Column<ModeRating>[] = [
-    heading('Mode', 1, ModeLink),
+    heading<ModeRating>('Mode', 1, ModeLink, ({ bots }) => bots && 'among bots'),
     plain('Rating', 1, ({ rating, provisional }) => `${rating}${provisional ? '?' : ''}`),
     plain('Rank', 1, ({ rank }) => rank ?? 'None'),
     plain('Matches', 1, ({ matches }) => formatCount(matches)),
@@ -72,7 +75,7 @@ function Ratings({ player }: { player: string }) {
     <Table
       label="Ratings"
       columns={columns}
-      keyOf={({ mode }) => mode}
+      keyOf={poolOf}
       items={answer?.ratings}
       epoch={epoch}
       empty="They have no rating."
@@ -88,7 +91,7 @@ export function PlayerPage({ query: { id = '' } }: PageProps) {
   );
   return (
     <>
-      <Header title={<bdi>{answer?.name ?? 'Player'}</bdi>}>
+      <Header title={<bdi>{marked({ name: answer?.name ?? 'Player', program: answer?.program })}</bdi>}>
         {answer && <Buttons of={[resetName(answer), ban(answer)]} />}
       </Header>
       <code class="none">{id}</code>

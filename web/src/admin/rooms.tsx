@@ -34,8 +34,14 @@ const Phase = ({ phase }: RoomSummary) => <Tag tone={phase === 'playing' ? 'good
 
 const kindOf = (room: RoomSummary) => room.contest ?? (room.public ? 'public' : 'private');
 
-const occupancyOf = ({ players, seats, spectators }: RoomSummary) =>
-  `${players} of ${seats} seats${spectators ? `, ${spectators} watching` : ''}`;
+const occupancyOf = ({ players, seats, spectators, programs }: RoomSummary) =>
+  [
+    `${players} of ${seats} seats`,
+    spectators && `${spectators} watching`,
+    programs && `${programs} marked [BOT]`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 
 const ROOM_COLUMNS: Column<RoomSummary>[] = [
   heading('Code', 1, ({ code }) => <RoomLink code={code} />),

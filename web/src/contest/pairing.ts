@@ -3,10 +3,10 @@
 import type { RoomState } from '../../types/wire';
 import { type Sided, areAllies } from '../sides.js';
 import { counted, formatTime, isolated, listed } from '../format.js';
-import { distinctNames } from '../names.js';
+import { distinctNames, marked } from '../names.js';
 
 const occupantsOf = (seats: RoomState['seats']) =>
-  distinctNames(seats.map((occupant) => occupant?.name)).flatMap((name, seat) =>
+  distinctNames(seats.map((occupant) => occupant && marked(occupant))).flatMap((name, seat) =>
     name == null ? [] : [{ ...seats[seat], name: isolated(name), seat }],
   );
 

@@ -1,15 +1,17 @@
 // What the screens of tournaments, ranked play and the daily board share.
 
 import type { ComponentChildren } from 'preact';
-import type { Join } from '../../types/wire';
+import type { Join, Reserved } from '../../types/wire';
 import { socketEndpoint } from '../api.js';
-import { playerKey } from '../identity.js';
+import { playerKey, playerName } from '../identity.js';
 import { distinctNames } from '../names.js';
+import type { Failure } from '../net/connection.js';
 import { PlayerName } from '../records/parts.js';
 import { useModel, useTicking } from '../ui/hooks.js';
 import { Name, NameInput } from '../ui/labels.js';
 import { showAnnouncement } from '../ui/notices.js';
 import { Form } from '../ui/requests.js';
+import { Waiting } from '../ui/screen.js';
 import { type ContestListener, ContestSocket } from './socket.js';
 import './contest.css';
 
@@ -23,6 +25,22 @@ export function useContestSocket(join: Omit<Join, 'protocol'>, listener: Contest
           message.type === 'announcement' ? showAnnouncement(message) : listener.message(message),
       }),
   );
+}
+
+interface ReservingProps {
+  /** What the `join` asks for. */
+  wish: Pick<Join, 'daily' | 'challenge'>;
+  reserved(seat: Reserved): void;
+  failed(failure: Failure): void;
+}
+
+/** Waits for a seat that the server gives at once. */
+export function Reserving({ wish, reserved, failed }: ReservingProps) {
+  useContestSocket(
+    { name: playerName(), key: playerKey(), ...wish },
+    { message: (message) => message.type === 'reserved' && reserved(message), failed },
+  );
+  return <Waiting />;
 }
 
 export const Ticking = ({ text }: { text(now: number): string }) => <>{useTicking(text)}</>;

@@ -3,13 +3,13 @@
 // First, so that the other sheets can override it.
 import '../ui/page.css';
 import { useState } from 'preact/hooks';
-import type { Daily, Reserved } from '../../types/wire';
+import type { Daily } from '../../types/wire';
 import { absoluteUrl, requestJson } from '../api.js';
 import { ContestMatch, loadReservation } from '../contest/match.js';
-import { NameForm, Ranking, useContestSocket } from '../contest/parts.js';
+import { NameForm, Ranking, Reserving } from '../contest/parts.js';
 import { requestSettled } from '../contest/socket.js';
 import { counted, formatScore, ordinal } from '../format.js';
-import { playerKey, playerName } from '../identity.js';
+import { playerKey } from '../identity.js';
 import { type RouteProps, redirect } from '../navigation.js';
 import type { Failure } from '../net/connection.js';
 import { Figures, ReplayLink } from '../records/parts.js';
@@ -17,7 +17,7 @@ import { loadItem, saveItem } from '../storage.js';
 import { useInterval } from '../ui/hooks.js';
 import { ActionButton, Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
-import { FailureScreen, Waiting } from '../ui/screen.js';
+import { FailureScreen } from '../ui/screen.js';
 import { CopyButton } from '../ui/share.js';
 import { addDays, attemptLine, dayName, nextBoardLine, streakLine } from './wording.js';
 import './daily.css';
@@ -44,7 +44,7 @@ export default function DailyBoard({ query }: RouteProps) {
   if (failure) return <FailureScreen failure={failure} />;
   if (!seat)
     return isReserving ? (
-      <Reserving reserved={setSeat} failed={setFailure} />
+      <Reserving wish={{ daily: true }} reserved={setSeat} failed={setFailure} />
     ) : (
       <DayPage day={day} play={play} />
     );
@@ -72,14 +72,6 @@ export default function DailyBoard({ query }: RouteProps) {
       )}
     />
   );
-}
-
-function Reserving({ reserved, failed }: { reserved(seat: Reserved): void; failed(failure: Failure): void }) {
-  useContestSocket(
-    { name: playerName(), key: playerKey(), daily: true },
-    { message: (message) => message.type === 'reserved' && reserved(message), failed },
-  );
-  return <Waiting />;
 }
 
 /** What became of an attempt that has ended. */

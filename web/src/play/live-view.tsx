@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Welcome } from '../../types/wire';
 import { Court } from '../draw/court.js';
 import { formatScore, formatTime } from '../format.js';
-import { distinctNames } from '../names.js';
+import { distinctNames, marked } from '../names.js';
 import type { Endpoint } from '../net/endpoint.js';
 import { Session } from '../net/session.js';
 import { summaryOf } from '../summary.js';
@@ -41,7 +41,7 @@ export class LiveRoom {
     if (room)
       this.session = new Session(this.#endpoint, { name: '', room, spectate: true }, (message) => {
         if (message?.type !== 'room' || message.phase === 'results') return;
-        this.names = distinctNames(message.seats.map((occupant) => occupant?.name));
+        this.names = distinctNames(message.seats.map((occupant) => occupant && marked(occupant)));
         this.#changed();
       });
     this.#changed();

@@ -11,12 +11,12 @@ import type {
   Welcome,
 } from '../../types/wire';
 import { dotted, isolated, listed } from '../format.js';
-import { distinctNames } from '../names.js';
+import { distinctNames, marked } from '../names.js';
 
 export type Send = (message: ClientMessage) => void;
 
 /** Someone in a room, seated or not, or a bot. */
-export interface Person extends Partial<Pick<Spectator, 'player' | 'away'>> {
+export interface Person extends Partial<Pick<Spectator, 'player' | 'away' | 'program'>> {
   /** The room's number for them. A bot has none. */
   id?: number | null;
   name: string;
@@ -75,7 +75,7 @@ export function viewOf({
   const find = (id?: number | null): Person | undefined =>
     id == null ? undefined : people.find((person) => person.id === id);
   const labelled = [...people, ...rows.filter(({ id }) => !find(id))];
-  distinctNames(labelled.map(({ name }) => name || NAMELESS)).forEach((label, index) => {
+  distinctNames(labelled.map((each) => marked(each) || NAMELESS)).forEach((label, index) => {
     labelled[index].label = label;
   });
   for (const row of rows) row.label = find(row.id)?.label ?? row.label;

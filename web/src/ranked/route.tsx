@@ -1,4 +1,4 @@
-// Ranked play: the way in, and the leaderboard.
+// Ranked play: the way in, the leaderboard, and the bots' ladder.
 
 // First, so that the other sheets can override it.
 import '../ui/page.css';
@@ -15,6 +15,7 @@ import { ModeFilter, RatingChart, profileOf, useChosenMode } from '../records/pa
 import { formatRating } from '../records/wording.js';
 import { Loaded, useData } from '../ui/requests.js';
 import { Page, Panel } from '../ui/page.js';
+import { BOTS_ADDRESS, BotLadder, Challenge } from './bots.js';
 import { MATCH_ADDRESS, RankedMatch, RankedSearch } from './search.js';
 import './ranked.css';
 
@@ -23,10 +24,27 @@ const ROWS = { wayIn: 10, leaderboard: 100 };
 const TABS = [
   ['?ranked', 'Ranked'],
   ['?leaderboard', 'Leaderboard'],
+  [BOTS_ADDRESS, 'Bots'],
 ];
 
+export default function Route({ query }: RouteProps) {
+  return query.has('bots') ? <Bots /> : <Ranked query={query} />;
+}
+
+/** Goes back to this tab's challenge, or else shows the ladder. */
+function Bots() {
+  const [seat] = useState(() => loadReservation(BOTS_ADDRESS));
+  const [bot, setBot] = useState('');
+  if (seat || bot) return <Challenge held={seat} bot={bot} />;
+  return (
+    <RankedPage id="bots" title="Bots’ ladder">
+      {(mode) => <BotLadder mode={mode} challenge={setBot} />}
+    </RankedPage>
+  );
+}
+
 /** Goes back to this tab's ranked match, or searches in the mode that the address names, or else shows a page. */
-export default function Ranked({ query }: RouteProps) {
+function Ranked({ query }: RouteProps) {
   const mode = query.get('ranked');
   const [seat] = useState(() => loadReservation(MATCH_ADDRESS));
   const [canSearch] = useState(() => !!mode && !!playerName() && !!playerKey());
@@ -105,7 +123,7 @@ function WayIn({ mode, player }: { mode: string; player?: string }) {
         <Panel title="Your rating">
           <Loaded data={own}>
             {(ratings) => {
-              const rating = ratings.find((each) => each.mode === mode);
+              const rating = ratings.find((each) => each.mode === mode && !each.bots);
               return rating ? (
                 <RatingChart {...rating} />
               ) : (

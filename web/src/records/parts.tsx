@@ -81,14 +81,17 @@ export function ModeFilter({
   );
 }
 
-export function RatingChart({ mode, rating, uncertainty, provisional, matches, rank, history }: ModeRating) {
+export function RatingChart(of: ModeRating) {
+  const { mode, bots, rating, uncertainty, provisional, matches, rank, history } = of;
   const played = counted(matches, 'ranked match', 'ranked matches');
   return (
     <figure class="rating-chart">
       <figcaption class="wrap">
         <b class="rating">{formatRating(rating, provisional)}</b>
         <small>{dotted(`± ${uncertainty}`, played, provisional && 'provisional')}</small>
-        <a href={`?leaderboard&mode=${encodeURIComponent(mode)}`}>{rank ? `No. ${rank}` : 'Leaderboard'}</a>
+        <a href={`?${bots ? 'bots' : 'leaderboard'}&mode=${encodeURIComponent(mode)}`}>
+          {rank ? `No. ${rank}` : 'Leaderboard'}
+        </a>
       </figcaption>
       {history.length > 0 && <RatingPlot history={history} />}
     </figure>

@@ -5,6 +5,7 @@ import type { ModeTotals, PlayerRatings, Profile, RecentMatch } from '../../type
 import { isNotFound, requestJson } from '../api.js';
 import { ago, counted, formatScore } from '../format.js';
 import { playerKey, playerName, storedKey } from '../identity.js';
+import { marked } from '../names.js';
 import { DRAFT_ID } from '../modes.js';
 import { ModeTitle, useModeTitle } from '../ui/labels.js';
 import { ReportButton } from '../ui/report-link.js';
@@ -107,10 +108,10 @@ export function PublicProfile({ player }: { player: string }) {
         </>
       );
     if (!profile) return <UnknownPlayer />;
-    const { name } = profile;
+    const { name, program } = profile;
     return (
       <>
-        <Header title={name ?? 'A player'}>
+        <Header title={marked({ name: name ?? 'A player', program })}>
           {!isOwn && name && (
             <ReportButton label="Report this name" subjects={[{ label: name, target: { player } }]} />
           )}
@@ -186,7 +187,10 @@ function Ratings({ player }: { player: string }) {
       <Loaded data={data}>
         {({ ratings }) =>
           ratings.map((rating) => (
-            <Panel key={rating.mode} title={`Rating in ${rating.mode}`}>
+            <Panel
+              key={`${rating.mode} ${rating.bots}`}
+              title={`Rating ${rating.bots ? 'among bots ' : ''}in ${rating.mode}`}
+            >
               <RatingChart {...rating} />
             </Panel>
           ))

@@ -7,6 +7,7 @@ const CONTEST_NAMES: Record<string, string> = {
   tournament: 'Tournament',
   ranked: 'Ranked',
   daily: 'Daily board',
+  challenge: 'Challenge',
 };
 
 /** What it was played for. Empty for an ordinary match. */

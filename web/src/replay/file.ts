@@ -3,6 +3,7 @@
 import type { MatchSetup } from '../net/scene.js';
 import type { GameOver, Update } from '../../types/wire';
 import { BrickMarks } from '../draw/brick-marks.js';
+import { marked } from '../names.js';
 import { decodeBatch } from '../net/binary.js';
 
 const MAGIC = 'BPRP';
@@ -39,8 +40,8 @@ export async function readReplay(file: Blob, options: ReadOptions = {}): Promise
     const packed = file.slice(MAGIC.length + 1).stream();
     const parts = new PartReader(packed.pipeThrough(new DecompressionStream('gzip'), options));
     const json = new TextDecoder().decode((await parts.read(LONGEST_PART)) ?? undefined);
-    const { physics_hz, arena, rules, result, roster } = JSON.parse(json);
-    const header = { physics_hz, arena, rules, result, roster };
+    const { physics_hz, arena, rules, result, roster, start } = JSON.parse(json);
+    const header = { physics_hz, arena, rules, result, roster: withMarks(roster, result, start) };
     if (!result.ticks) throw new NoPlayError('That match was decided before any play took place.');
     // The journal is only for verifying.
     await parts.skip();
@@ -48,6 +49,16 @@ export async function readReplay(file: Blob, options: ReadOptions = {}): Promise
   } catch (cause) {
     throw cause instanceof NoPlayError ? cause : new Error('That replay is damaged.', { cause });
   }
+}
+
+/** Only the result says who was a program. `start` is the match's first tick. */
+function withMarks(roster: RosterEntry[], { participants = [] }: GameOver, start: number) {
+  return roster.map((entry) => {
+    const stays = participants.filter(
+      ({ seat, from = 0 }) => seat === entry.seat && start + from <= entry.tick,
+    );
+    return { ...entry, name: marked({ name: entry.name, program: stays.at(-1)?.program }) };
+  });
 }
 
 async function readBatches(

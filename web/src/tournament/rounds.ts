@@ -2,7 +2,7 @@
 
 import type { Round, StandingsRow, Table, Tournament } from '../../types/wire';
 import { awaitedLine } from '../contest/pairing.js';
-import { distinctNames } from '../names.js';
+import { distinctNames, marked } from '../names.js';
 import type { Session } from '../net/session.js';
 
 /** A place in the bracket. Null while it is not known who plays there. */
@@ -18,7 +18,7 @@ export interface Column {
 
 /** A distinct name for each player. Equal names are numbered in an order that does not follow the ranks. */
 export function namesOf(rows: StandingsRow[]) {
-  const ordered = [...new Map(rows.map(({ player, name }) => [player, name]))].sort(([a], [b]) =>
+  const ordered = [...new Map(rows.map((row) => [row.player, marked(row)]))].sort(([a], [b]) =>
     a < b ? -1 : 1,
   );
   const names = distinctNames(ordered.map(([, name]) => name));

@@ -16,7 +16,7 @@ const NAMED: [(&str, Who); 7] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Who {
+pub(crate) enum Who {
     Bot(Strength),
     Model(Ability),
     /// A command for the shell.
@@ -27,6 +27,36 @@ impl Who {
     pub(super) fn bot(&self) -> Option<Strength> {
         if let Who::Bot(strength) = self { Some(*strength) } else { None }
     }
+
+    pub(super) fn is_program(&self) -> bool {
+        matches!(self, Who::Program(_))
+    }
+
+    /// For a message that lists them.
+    pub(crate) fn names() -> String {
+        NAMED.map(|(name, _)| name).join(", ")
+    }
+
+    /// `None` unless it is one of the names, or starts with `run:`.
+    pub(crate) fn parse(text: &str) -> Result<Option<Who>, String> {
+        match text.trim().strip_prefix("run:").map(str::trim) {
+            Some("") => Err("`run:` needs a command after it".to_owned()),
+            Some(command) => Ok(Some(Who::Program(command.to_owned()))),
+            None => {
+                let named = NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+                Ok(named.map(|(_, who)| who))
+            }
+        }
+    }
+}
+
+/// One seat of one match.
+pub(crate) struct Player<'a> {
+    pub seat: Seat,
+    pub who: &'a Who,
+    pub name: String,
+    /// It only makes up the numbers, so it gains nothing by a forfeit.
+    pub is_filler: bool,
 }
 
 /// As `--seat` takes it.
@@ -52,21 +82,12 @@ impl FromStr for SeatChoice {
         let (number, who) = text.split_once('=').ok_or("write it as N=WHO, such as 3=hard")?;
         let seat = number.trim().parse::<u8>().ok().and_then(|number| Seat::try_from(number).ok());
         let seat = seat.ok_or("a seat is 0 (right), 1 (top), 2 (left) or 3 (bottom)")?;
-        let who = who.trim();
-        let named = NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(who));
-        let who = match (who.strip_prefix("run:").map(str::trim), named) {
-            (Some(""), _) => return Err("`run:` needs a command after it".to_owned()),
-            (Some(command), _) => Some(Who::Program(command.to_owned())),
-            (None, Some((_, who))) => Some(who),
-            _ if who.eq_ignore_ascii_case("none") => None,
-            _ => {
-                return Err(format!(
-                    "WHO is {}, none or run:COMMAND",
-                    NAMED.map(|(name, _)| name).join(", ")
-                ));
+        match Who::parse(who)? {
+            None if !who.trim().eq_ignore_ascii_case("none") => {
+                Err(format!("WHO is {}, none or run:COMMAND", Who::names()))
             }
-        };
-        Ok(SeatChoice(seat, who))
+            who => Ok(SeatChoice(seat, who)),
+        }
     }
 }
 
@@ -78,7 +99,7 @@ pub(super) struct Lineup {
 }
 
 impl Lineup {
-    /// `count` bots, in the order in which a room fills the seats, and then the choices.
+    /// The choices, and then bots until there are `count` players, in the order in which a room fills the seats.
     pub(super) fn new(
         mode: &Mode,
         count: Option<u8>,
@@ -86,9 +107,7 @@ impl Lineup {
         choices: &[SeatChoice],
     ) -> anyhow::Result<Lineup> {
         let (name, seats) = (mode.name(), mode.seats());
-        let count = count.map_or(seats.len(), usize::from);
-        ensure!(count <= seats.len(), "--players is {count}, and `{name}` is for {} at most", seats.len());
-        let mut players = Seat::ALL.map(|seat| seats[..count].contains(&seat).then_some(Who::Bot(bot)));
+        let mut players: [Option<Who>; SEATS] = Default::default();
         for (index, SeatChoice(seat, who)) in choices.iter().enumerate() {
             ensure!(
                 choices[..index].iter().all(|earlier| earlier.0 != *seat),
@@ -100,7 +119,18 @@ impl Lineup {
             }
             players[seat.index()].clone_from(who);
         }
-        ensure!(players.iter().any(Option::is_some), "--seat has left every seat empty");
+        let free =
+            Vec::from_iter(seats.iter().filter(|&&seat| choices.iter().all(|choice| choice.0 != seat)));
+        let named = players.iter().flatten().count();
+        let most = named + free.len();
+        let count = count.map_or(most, usize::from);
+        ensure!(count <= seats.len(), "--players is {count}, and `{name}` is for {} at most", seats.len());
+        ensure!(most > 0, "--seat has left every seat empty");
+        ensure!(count >= named, "--players is {count}, and --seat names {named} players");
+        ensure!(count <= most, "--players is {count}, and --seat leaves room for {most}");
+        for seat in &free[..count - named] {
+            players[seat.index()] = Some(Who::Bot(bot));
+        }
         Ok(Lineup { players, turns: vec![0] })
     }
 
@@ -129,10 +159,13 @@ impl Lineup {
     }
 
     /// Who sits where in the match with this seed, by seat.
-    pub(super) fn table(&self, seed: u64) -> Vec<(Seat, &Who)> {
-        let mut table: Vec<_> =
-            self.players().map(|(seat, who)| (self.seat_in_match(seat, seed), who)).collect();
-        table.sort_by_key(|(seat, _)| *seat);
+    pub(super) fn table(&self, seed: u64) -> Vec<Player<'_>> {
+        let players = self.players().map(|(seat, who)| {
+            let name = if who.is_program() { "program".to_owned() } else { who.to_string() };
+            Player { seat: self.seat_in_match(seat, seed), who, name, is_filler: false }
+        });
+        let mut table = Vec::from_iter(players);
+        table.sort_by_key(|player| player.seat);
         table
     }
 }

@@ -1,7 +1,10 @@
 //! `brickpong simulate`: plays matches between bots, models of people and programs, and shows how a mode plays.
+//!
+//! `brickpong league` plays its matches with the same parts.
 
 mod lineup;
 mod play;
+mod process;
 mod programs;
 mod summary;
 
@@ -23,6 +26,11 @@ use std::sync::Arc;
 use std::time::Duration;
 use summary::Summary;
 
+pub(crate) use lineup::{Player, Who};
+pub(crate) use play::{Played, play};
+pub(crate) use process::Terms;
+pub(crate) use summary::{percent, wilson_interval};
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A built-in mode's name, or a mode file
@@ -37,7 +45,7 @@ pub(crate) struct Args {
     /// The first match's seed; each further match adds one
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// How many bots play [default: one in each of the mode's seats]
+    /// How many play, those that --seat names included [default: one in each of the mode's seats]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=4))]
     players: Option<u8>,
     /// How well they play [default: as the mode says]
@@ -92,9 +100,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let strength = args.strength.unwrap_or(mode.bot_strength());
     let lineup = Lineup::new(&mode, args.players, strength, &args.seats)?;
     let lineup = if args.rotate { lineup.rotating(&mode) } else { lineup };
-    let plan = MatchPlan { mode, lineup, physics_hz: args.physics_hz, patience: args.answer_timeout };
+    let terms = Terms { patience: args.answer_timeout, is_strict: false };
+    let plan = MatchPlan { mode, lineup, physics_hz: args.physics_hz, terms };
     let (mut matches, mut failures) = (Vec::new(), Vec::new());
-    for result in play_all(&plan, &args)? {
+    let play_nth = |index: u32| plan.play(args.seed.wrapping_add(index.into()));
+    for result in play_all(args.matches, args.threads, play_nth)? {
         match result {
             Ok(played) => matches.push(played),
             Err(failure) => failures.push(failure),
@@ -116,7 +126,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn find_mode(name_or_file: &str) -> anyhow::Result<Mode> {
+pub(crate) fn find_mode(name_or_file: &str) -> anyhow::Result<Mode> {
     let built_in = Mode::built_in();
     if let Some(mode) = built_in.iter().find(|mode| mode.name().eq_ignore_ascii_case(name_or_file.trim())) {
         return Ok(mode.clone());
@@ -129,17 +139,24 @@ fn find_mode(name_or_file: &str) -> anyhow::Result<Mode> {
     Ok(mode_file::parse(&mode_file::read_bytes(path)?, path)?.0)
 }
 
-/// In order of seed, however the threads shared the work.
-fn play_all(plan: &MatchPlan, args: &Args) -> anyhow::Result<Vec<Result<MatchReport, FailedMatch>>> {
+/// In order of index, however the threads shared the work. The first error ends it.
+pub(crate) fn play_all<T: Send>(
+    matches: u32,
+    threads: Option<NonZeroUsize>,
+    play_nth: impl Fn(u32) -> anyhow::Result<T> + Sync,
+) -> anyhow::Result<Vec<T>> {
     let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let threads = args.threads.map_or(cores, |threads| threads.min(cores));
+    let threads = threads.map_or(cores, |threads| threads.min(cores));
     let pool = ThreadPoolBuilder::new().num_threads(threads.get()).build().context("cannot start threads")?;
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left");
     // indicatif draws only on a terminal.
-    let bar = ProgressBar::new(args.matches.into()).with_style(style.expect("the template is valid"));
-    let seeds = (0..args.matches).into_par_iter().map(|index| args.seed.wrapping_add(index.into()));
-    let results = pool.install(|| seeds.map(|seed| plan.play(seed)).inspect(|_| bar.inc(1)).collect());
+    let bar = ProgressBar::new(matches.into()).with_style(style.expect("the template is valid"));
+    // The bridge hands the matches out in order, so a run that is stopped has played the first ones.
+    let playing = (0..matches).par_bridge().map(|index| anyhow::Ok((index, play_nth(index)?)));
+    let results: anyhow::Result<Vec<_>> = pool.install(|| playing.inspect(|_| bar.inc(1)).collect());
     bar.finish_and_clear();
-    results
+    let mut results = results?;
+    results.sort_by_key(|(index, _)| *index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

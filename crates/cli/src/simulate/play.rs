@@ -1,81 +1,133 @@
 //! One match, with every invariant checked on every tick, and what `--json` prints of it.
 
-use super::lineup::{Lineup, Who};
-use super::programs::{BROADCAST_HZ, Programs, name, person_id};
-use anyhow::Context;
-use brickpong_driver::{Controller, Match};
+use super::lineup::{Lineup, Player, Who};
+use super::process::{BROADCAST_HZ, Terms};
+use super::programs::{Fault, Programs, person_id};
+use anyhow::{Context, bail};
+use brickpong_driver::{Controller, Match, RecordedMatch};
 use brickpong_protocol::Batch;
 use brickpong_sim::{
     Ability, CellKind, CellRole, Checker, EndCause, Event, Grid, Mode, PersonModel, SEATS, Seat, Setup,
     Stats, Tick, Violation, World,
 };
 use serde::Serialize;
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Duration;
 
 const LAST_BRICKS: usize = 5;
 
-/// What all the matches of one run have in common.
+/// A match that is over.
+pub(crate) struct Played {
+    pub recorded: RecordedMatch,
+    /// If there are any, they ended the match.
+    pub faults: Vec<Fault>,
+    /// Since when the board has had no more than its last few bricks.
+    few_since: Option<Tick>,
+}
+
+/// When a program fails, its side forfeits. An error is a broken invariant, a panic, or that no process could be started.
+pub(crate) fn play(setup: Setup, table: &[Player], terms: Terms) -> anyhow::Result<Played> {
+    catch_unwind(AssertUnwindSafe(|| play_checked(setup, table, terms))).unwrap_or_else(|_| bail!(Panicked))
+}
+
+#[derive(Debug)]
+struct Panicked;
+
+impl fmt::Display for Panicked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the simulation panicked")
+    }
+}
+
+fn play_checked(setup: Setup, table: &[Player], terms: Terms) -> anyhow::Result<Played> {
+    let (mode, physics_hz, seed) = (Arc::clone(&setup.mode), setup.physics_hz, setup.seed);
+    let kinds = mode.rules_sheet(physics_hz).kinds;
+    let mut play = Match::new(setup);
+    let mut checker = Checker::new(play.world());
+    for Player { seat, who, name, .. } in table {
+        let person = Controller::Person {
+            id: person_id(*seat),
+            player: None,
+            minder: None,
+            program: who.is_program(),
+        };
+        play.assign(*seat, Some((who.bot().map_or(person, Controller::Bot), name)));
+    }
+    let mut models: Vec<_> = table.iter().filter_map(|player| model(player.seat, player.who, seed)).collect();
+    let mut programs = Programs::start(table, &mode, physics_hz, terms)?;
+    let has_few = |world: &World| bricks(world.grid(), &kinds) <= LAST_BRICKS;
+    let mut few_since = has_few(play.world()).then_some(Tick(0));
+    let (mut batch, mut checked, mut faults) = (Batch::default(), 0, Vec::new());
+    loop {
+        for model in &mut models {
+            if let Some((steering, presses)) = model.decide(play.world()) {
+                play.steer(model.seat(), Some(steering), presses);
+            }
+        }
+        play.step();
+        let (world, updates) = (play.world(), &play.updates()[checked..]);
+        checker.check(world, updates)?;
+        if updates.iter().any(|update| changes_bricks(&update.event)) {
+            few_since = has_few(world).then(|| few_since.unwrap_or(world.tick()));
+        }
+        if world.is_over() {
+            break;
+        }
+        if ends_a_batch(world) {
+            play.take_batch(BROADCAST_HZ.into(), false, &mut batch);
+            if let Some(programs) = &mut programs {
+                faults = programs.ask(&batch, &mut play);
+            }
+        }
+        if !faults.is_empty() {
+            forfeit(&mut play, &mode, table, &faults);
+            break;
+        }
+        checked = play.updates().len();
+    }
+    let (last, recorded) = play.finish(format!("{seed:016x}"));
+    if let Some(programs) = programs {
+        programs.finish(last, &recorded.result);
+    }
+    Ok(Played { recorded, faults, few_since })
+}
+
+fn forfeit(play: &mut Match, mode: &Mode, table: &[Player], faults: &[Fault]) {
+    let has_failed = |seat| faults.iter().any(|fault| mode.sides().of(fault.seat).contains(&seat));
+    for player in table.iter().filter(|player| player.is_filler || has_failed(player.seat)) {
+        play.assign(player.seat, None);
+    }
+    play.forfeit();
+}
+
+/// What all the matches of one run of `simulate` have in common.
 pub(super) struct MatchPlan {
     pub mode: Arc<Mode>,
     pub lineup: Lineup,
     pub physics_hz: u16,
-    /// How long a program may take over one line.
-    pub patience: Duration,
+    pub terms: Terms,
 }
 
 impl MatchPlan {
     /// The outer error is a program's failure, which ends the run.
     pub(super) fn play(&self, seed: u64) -> anyhow::Result<Result<MatchReport, FailedMatch>> {
-        let failed = |cause| Ok(Err(FailedMatch { seed, cause }));
-        match catch_unwind(AssertUnwindSafe(|| self.play_checked(seed))) {
-            Ok(Err(error)) if error.is::<Violation>() => failed(error.to_string()),
-            Ok(played) => played.map(Ok).with_context(|| format!("in the match with seed {seed}")),
-            Err(_) => failed("the simulation panicked".to_owned()),
+        match self.report(seed) {
+            Err(error) if error.is::<Violation>() || error.is::<Panicked>() => {
+                Ok(Err(FailedMatch { seed, cause: error.to_string() }))
+            }
+            played => played.map(Ok).with_context(|| format!("in the match with seed {seed}")),
         }
     }
 
-    fn play_checked(&self, seed: u64) -> anyhow::Result<MatchReport> {
+    fn report(&self, seed: u64) -> anyhow::Result<MatchReport> {
         let (physics_hz, table) = (self.physics_hz, self.lineup.table(seed));
-        let kinds = self.mode.rules_sheet(physics_hz).kinds;
-        let mut play = Match::new(Setup::new(Arc::clone(&self.mode), physics_hz, seed, Tick(0)));
-        let mut checker = Checker::new(play.world());
-        for &(seat, who) in &table {
-            let person = Controller::Person { id: person_id(seat), player: None, minder: None };
-            play.assign(seat, Some((who.bot().map_or(person, Controller::Bot), &name(who))));
-        }
-        let mut models: Vec<_> = table.iter().filter_map(|&(seat, who)| model(seat, who, seed)).collect();
-        let mut programs = Programs::start(&table, &self.mode, physics_hz, self.patience)?;
-        let has_few = |world: &World| bricks(world.grid(), &kinds) <= LAST_BRICKS;
-        let mut few_since = has_few(play.world()).then_some(Tick(0));
-        let (mut batch, mut checked) = (Batch::default(), 0);
-        loop {
-            for model in &mut models {
-                if let Some((steering, presses)) = model.decide(play.world()) {
-                    play.steer(model.seat(), Some(steering), presses);
-                }
-            }
-            play.step();
-            let (world, updates) = (play.world(), &play.updates()[checked..]);
-            checker.check(world, updates)?;
-            if updates.iter().any(|update| changes_bricks(&update.event)) {
-                few_since = has_few(world).then(|| few_since.unwrap_or(world.tick()));
-            }
-            if world.is_over() {
-                break;
-            }
-            if ends_a_batch(world) {
-                play.take_batch(BROADCAST_HZ.into(), false, &mut batch);
-                if let Some(programs) = &mut programs {
-                    programs.ask(&batch, Some(&mut play))?;
-                }
-            }
-            checked = play.updates().len();
-        }
-        let (last, recorded) = play.finish(format!("{seed:016x}"));
-        if let Some(programs) = programs {
-            programs.finish(&last, &recorded.result)?;
+        let setup = Setup::new(Arc::clone(&self.mode), physics_hz, seed, Tick(0));
+        let Played { recorded, faults, few_since } = play(setup, &table, self.terms)?;
+        let players = Seat::ALL
+            .map(|seat| table.iter().find(|player| player.seat == seat).map(|player| player.who.to_string()));
+        if let Some(Fault { seat, cause, .. }) = faults.first() {
+            bail!("seat {seat} ({}): {cause}", players[seat.index()].as_deref().unwrap_or_default());
         }
         let outcome = recorded.result.outcome;
         let ticks = f64::from(outcome.ticks);
@@ -83,16 +135,15 @@ impl MatchPlan {
         Ok(MatchReport {
             seed,
             seconds: (ticks * 1000.0 / f64::from(physics_hz)).round() / 1000.0,
+            last_five_share: few_since.map(|since| (ticks - f64::from(since.0)) / ticks),
             reason: outcome.reason,
             cause: outcome.cause,
             scores: outcome.scores,
             winners: outcome.winners,
             won: outcome.won,
             stars: outcome.journey.map(|board| board.stars).unwrap_or_default(),
-            players: Seat::ALL
-                .map(|seat| table.iter().find(|(each, _)| *each == seat).map(|(_, who)| who.to_string())),
+            players,
             stats: outcome.stats,
-            last_five_share: few_since.map(|since| (last.tick - since) as f64 / ticks),
             hash: format!("{:016x}", recorded.hash),
         })
     }

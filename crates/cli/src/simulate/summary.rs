@@ -193,7 +193,7 @@ fn share_of_win(mode: &Mode, played: &MatchReport, seat: Seat) -> f64 {
     if played.winners.contains(&seat) { 1.0 / sides.count() as f64 } else { 0.0 }
 }
 
-fn wilson_interval(wins: f64, count: f64) -> [f64; 2] {
+pub(crate) fn wilson_interval(wins: f64, count: f64) -> [f64; 2] {
     let margin = Z * (wins * (count - wins).max(0.0) / count + Z * Z / 4.0).sqrt();
     [-margin, margin].map(|margin| ((wins + Z * Z / 2.0 + margin) / (count + Z * Z)).clamp(0.0, 1.0))
 }
@@ -217,7 +217,9 @@ impl fmt::Display for Summary {
         let rates = seats.chain([(&"team", self.team_win_rate)]);
         let wins: Vec<_> =
             rates.filter_map(|(who, rate)| Some(format!("{who} {}", percent(rate?)))).collect();
-        writeln!(f, "wins       {}", wins.join(", "))?;
+        let by_wall =
+            if self.rotated && self.team_win_rate.is_none() { "by wall, whoever had it: " } else { "" };
+        writeln!(f, "wins       {by_wall}{}", wins.join(", "))?;
         for StarRate { feat, rate } in &self.stars {
             writeln!(f, "star       {:<7} {feat}", percent(*rate))?;
         }
@@ -233,9 +235,11 @@ impl fmt::Display for Summary {
             writeln!(f, "last five  bricks take {mean} of a cleared match (median {median})")?;
         }
 
-        writeln!(f, "\nseat      wins    95% interval      ahead   misses  player")?;
+        // A player who goes round the table has no wall, and is known by the number that the flags gave it.
+        let heading = if self.rotated { "--seat" } else { "seat" };
+        writeln!(f, "\n{heading:<8}  wins    95% interval      ahead   misses  player")?;
         for SeatSummary { seat, who, win_rate, interval: [low, high], ahead, miss_rate, .. } in &self.seats {
-            let (name, wins) = (SEAT_NAMES[seat.index()], percent(*win_rate));
+            let (name, wins) = (if self.rotated { "" } else { SEAT_NAMES[seat.index()] }, percent(*win_rate));
             let interval = format!("{} to {}", percent(*low), percent(*high));
             let [ahead, misses] = [ahead, miss_rate].map(|share| share.map_or("-".to_owned(), percent));
             writeln!(f, "{seat} {name:<6}  {wins:<6}  {interval:<16}  {ahead:<6}  {misses:<6}  {who}")?;
@@ -256,7 +260,7 @@ fn spread(Spread { min, p10, median, p90, max, .. }: &Spread, unit: &str) -> Str
     )
 }
 
-fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 

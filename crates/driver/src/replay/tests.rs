@@ -30,7 +30,7 @@ fn unpack(file: &[u8]) -> Vec<u8> {
 /// Two seconds long. A second person takes a bot's seat in it, and a bot minds the first one's.
 fn finished() -> RecordedMatch {
     let mode = Mode::parse(b"[timer]\nseconds = 2\non_expire = 'end'", "sprint").unwrap();
-    let person = |id, minder| Controller::Person { id: PersonId(id), player: None, minder };
+    let person = |id, minder| Controller::Person { id: PersonId(id), player: None, minder, program: false };
     let mut play = Match::new(Setup::new(Arc::new(mode), 120, 7, Tick(0)));
     play.assign(Seat::RIGHT, Some((person(1, None), "P0")));
     for seat in [Seat::TOP, Seat::LEFT, Seat::BOTTOM] {
@@ -138,6 +138,7 @@ fn a_forgotten_players_names_go_and_those_before_and_after_them_stay() {
             to,
             name: names[names.len() - 1].to_owned(),
             bot: false,
+            program: false,
             points: 0,
             left: false,
             strength: None,

@@ -105,6 +105,9 @@ pub struct RoomSummary {
     pub contest: Option<ContestKind>,
     /// The first eight, those with a seat first.
     pub names: Vec<String>,
+    /// How many of its clients joined with `bot`.
+    #[serde(default)]
+    pub programs: u32,
     /// False if this is read from the room's last checkpoint, because its node cannot be asked.
     pub live: bool,
 }
@@ -125,6 +128,9 @@ pub struct RoomPerson {
     pub name: String,
     /// Null for a guest.
     pub player: Option<PlayerId>,
+    /// A client that joined with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
     pub seat: Option<Seat>,
     pub host: bool,
     pub connected: bool,

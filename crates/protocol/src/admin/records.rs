@@ -15,6 +15,9 @@ pub struct FoundPlayers {
 pub struct FoundPlayer {
     pub player: PlayerId,
     pub name: String,
+    /// They joined their newest match with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

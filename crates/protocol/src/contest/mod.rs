@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use ranked::{
     Leaderboard, LeaderboardRow, MatchRatings, ModeRating, PlayerRatings, RatingChange, RatingPoint,
-    Searching,
+    Searching, WaitingBot,
 };
 pub use tournament::{
     CreatedTournament, EntrantStatus, Hold, NewTournament, OwnEntry, Removal, Round, StandingsRow, Table,
@@ -32,6 +32,8 @@ pub enum ContestKind {
     Tournament,
     Ranked,
     Daily,
+    /// Against a bot that was waiting for a ranked match. It is not rated.
+    Challenge,
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

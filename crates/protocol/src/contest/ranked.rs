@@ -56,6 +56,9 @@ pub struct PlayerRatings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModeRating {
     pub mode: String,
+    /// It is on the bots' ladder.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bots: bool,
     pub rating: i32,
     pub uncertainty: i32,
     pub matches: u32,
@@ -76,12 +79,23 @@ pub struct RatingPoint {
     pub uncertainty: i32,
 }
 
-/// `GET /api/leaderboard?mode=NAME`.
+/// `GET /api/leaderboard?mode=NAME`, and with `&bots=true` the bots' ladder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Leaderboard {
     pub mode: String,
     /// Highest first, with provisional ratings after all the others.
     pub players: Vec<LeaderboardRow>,
+    /// On the bots' ladder: those who wait for a match and can be challenged, longest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waiting: Vec<WaitingBot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WaitingBot {
+    pub player: PlayerId,
+    pub name: String,
+    pub rating: i32,
+    pub provisional: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

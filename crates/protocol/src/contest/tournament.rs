@@ -94,6 +94,9 @@ pub struct StandingsRow {
     pub wins: u32,
     pub byes: u32,
     pub status: EntrantStatus,
+    /// They entered with `bot`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -86,7 +86,7 @@ pub(crate) fn add_console(api: &mut Document) {
     console.get::<PlayerRatings>("players/{id}/ratings", "A player's ratings", &[]);
     console.act(
         "DELETE players/{id}/ratings/{mode}",
-        "Resets a rating, and gives its opponents back what they lost",
+        "Resets a rating, and gives its opponents back what they lost; a bot's mode is `bots:MODE`",
     );
     console.get::<MatchPage>("matches", "Matches, private ones too", &[&player, &mode, &after, &limit]);
     console.get::<MatchRecord>("matches/{id}", "One match", &[]);

@@ -94,15 +94,22 @@ fn the_published_api_description_is_current() {
     add_tournaments(&mut api);
     add_console(&mut api);
     add_modes(&mut api);
-    for (route, summary, content) in [
+    let bots = parameter("query", "bots", "boolean", "Gives the bots' ladder, and the bots that wait.");
+    for (route, summary, parameters, content) in [
         (
             "GET /api/scores",
             "People's best scores in a mode, or in the default one",
+            &[&mode, &limit][..],
             api.json::<Vec<BestScore>>(),
         ),
-        ("GET /api/leaderboard", "The highest ratings in a mode, or in `duel`", api.json::<Leaderboard>()),
+        (
+            "GET /api/leaderboard",
+            "The highest ratings in a mode, or in `duel`",
+            &[&mode, &limit, &bots],
+            api.json::<Leaderboard>(),
+        ),
     ] {
-        api.add(route, summary, &[&mode, &limit], content)["security"] = json!([{}, { "key": [] }]);
+        api.add(route, summary, parameters, content)["security"] = json!([{}, { "key": [] }]);
     }
     api.get::<PlayerRatings>(
         "/api/players/{id}/ratings",

@@ -11,6 +11,7 @@ use crate::room::RoomKind;
 use crate::session::JoinRequest;
 use crate::socket::{Loan, Socket};
 use crate::worker::Route;
+use brickpong_protocol::modes::pool_name;
 use brickpong_protocol::{ErrorCode, Refusal, RoomCode, SEATS};
 use brickpong_sim::Mode;
 use brickpong_store::{Location, UnreadableRooms};
@@ -181,8 +182,8 @@ impl JoinRouter {
     ) -> Result<Placement, Refusal> {
         let (vacancy, any) =
             (Destination::Vacancy(kind, mode.clone()), Destination::Any(kind, mode.clone(), join.address));
-        let began = Instant::now();
-        let fills_own_rooms = self.arrivals.lock().arrive(mode.name(), began);
+        let (began, pool) = (Instant::now(), pool_name(mode.name(), kind == RoomKind::BotPlay));
+        let fills_own_rooms = self.arrivals.lock().arrive(&pool, began);
         if fills_own_rooms || !relays.cluster.is_connected() {
             return self.open_room(relays, join, any).await;
         }
@@ -197,7 +198,7 @@ impl JoinRouter {
         // Held until the new room is open. If the search fails, a room of one's own beats a refusal.
         let mut search = None;
         if turn.is_ok() {
-            let searching = relays.cluster.vacancies_elsewhere(mode.name());
+            let searching = relays.cluster.vacancies_elsewhere(&pool);
             search = timeout(SEARCH_WAIT.saturating_sub(began.elapsed()), searching)
                 .await
                 .ok()
@@ -280,7 +281,7 @@ const WINDOW: Duration = Duration::from_secs(10);
 /// Tells whether quick play on this node needs the other nodes. If every node always filled the others' rooms first,
 /// nearly every player of a large cluster would be relayed.
 ///
-/// For each mode, it holds when the latest roomful of players arrived, oldest first.
+/// For each pool, it holds when the latest roomful of players arrived, oldest first.
 #[derive(Default)]
 struct ArrivalRate(HashMap<String, [Option<Instant>; SEATS]>);
 

@@ -6,6 +6,7 @@ use crate::modes::{Modes, room_cost};
 use crate::room::{BookedPlayer, RoomBooking, RoomKind, RoomSetup};
 use crate::secret::Token;
 use brickpong_protocol::contest::ContestKind;
+use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::Mode;
 use brickpong_store::{Booking, NamedPlayer, NewSeat, StoreError};
 use std::sync::Arc;
@@ -45,6 +46,11 @@ impl BookingFactory {
             .map_err(|faults| StoreError::Damaged(format!("its mode has faults: {faults}")))
     }
 
+    pub(super) fn no_more_rooms(&self) -> Refusal {
+        let cause = format!("Your address has its limit of {} rooms for contests.", self.most_rooms);
+        Refusal::new(ErrorCode::TooManyRooms, cause)
+    }
+
     /// Bots fill the spare seats if the mode says so, or if someone would otherwise lack an ally. Someone who
     /// plays alone gets none.
     pub(super) fn book<'a>(
@@ -77,10 +83,10 @@ impl BookingFactory {
     }
 }
 
-fn seat(NamedPlayer { player, name }: &NamedPlayer) -> (BookedPlayer, NewSeat) {
+fn seat(NamedPlayer { player, name, program }: &NamedPlayer) -> (BookedPlayer, NewSeat) {
     let (player, token) = (*player, Token::random());
     (
-        BookedPlayer { player, name: name.clone(), token: token.hash() },
+        BookedPlayer { player, name: name.clone(), token: token.hash(), program: *program },
         NewSeat { player, token: token.reveal(), source: None },
     )
 }

@@ -46,8 +46,7 @@ impl DailyChallenge {
                 DailyBooked::NoRoom => break,
             }
         }
-        let cause = format!("Your address has its limit of {} rooms for contests.", factory.most_rooms);
-        Err(Refusal::new(ErrorCode::TooManyRooms, cause))
+        Err(factory.no_more_rooms())
     }
 
     /// With no date, today's.

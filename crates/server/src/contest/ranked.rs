@@ -1,11 +1,14 @@
 //! Waiting for a ranked match: each socket's place in the queue, and the task that forms matches from it.
+//! A bot that waits can also be challenged.
 
 use super::booking::{BookingFactory, MatchTerms};
 use super::waiting::WaitingSocket;
 use crate::modes::room_cost;
+use crate::refusals::no_database;
 use crate::socket::CloseReason;
 use brickpong_contest::ranked::{Candidate, form_matches};
 use brickpong_protocol::contest::{ContestKind, Reserved, Searching};
+use brickpong_protocol::modes::pool_parts;
 use brickpong_protocol::{ErrorCode, PlayerId, Refusal, ServerMessage};
 use brickpong_store::{
     BookedSeat, Booking, ContestClock, NamedPlayer, RoomBudget, StoreError, Ticket, Tickets, Waiting,
@@ -86,6 +89,7 @@ impl RankedQueue {
 }
 
 /// Keeps this node's waiters in the cluster's queue, forms matches from all of that queue, and tells its own.
+#[derive(Clone)]
 pub(crate) struct Matchmaker {
     pub(crate) tickets: Tickets,
     pub(crate) factory: BookingFactory,
@@ -114,6 +118,46 @@ impl Matchmaker {
         }
     }
 
+    /// Books an unrated match against a bot that waits on any node, whose next pass tells it. The room counts against
+    /// the challenger's address.
+    pub(super) async fn challenge(
+        &self,
+        challenger: &NamedPlayer,
+        bot: PlayerId,
+        source: Option<u16>,
+    ) -> Result<Reserved, Refusal> {
+        let conflict = |cause: &str| Refusal::new(ErrorCode::Conflict, cause);
+        if challenger.program {
+            return Err(conflict("Only a person can challenge. A bot meets others in ranked play."));
+        }
+        if challenger.player == bot {
+            return Err(conflict("That bot has your own key. Give it another to play against it."));
+        }
+        let mut queue = self.tickets.lock(&[], &[]).await.map_err(no_database)?;
+        if queue.is_playing(challenger.player).await.map_err(no_database)? {
+            return Err(conflict("Your last ranked match or challenge has yet to end."));
+        }
+        if let seconds @ 1.. = queue.challenges_held_ms(source).await.map_err(no_database)?.div_ceil(1000) {
+            let cause =
+                format!("Someone on your network did not play their challenge. Try again in {seconds} s.");
+            return Err(conflict(&cause));
+        }
+        let budget = queue.room_budget(source, self.factory.most_rooms).await.map_err(no_database)?;
+        let mut tickets = queue.waiting.iter().map(|each| &each.ticket);
+        let ticket = tickets.find(|ticket| ticket.holder.player == bot && ticket.holder.program);
+        let ticket = ticket.ok_or_else(|| conflict("That bot is no longer waiting for a match."))?;
+        let mode = self.factory.modes.ranked(Some(&ticket.mode))?;
+        let terms = MatchTerms { contest: ContestKind::Challenge, mode, no_show: NO_SHOW, board_seed: None };
+        let mut booking = self.factory.book(&terms, source, [challenger, &ticket.holder]);
+        booking.seats[0].source = source;
+        if !budget.allows(source, booking.cost) {
+            return Err(self.factory.no_more_rooms());
+        }
+        let reserved = Reserved { room: booking.room, token: booking.seats[0].token.clone() };
+        queue.commit_challenge(booking).await.map_err(no_database)?;
+        Ok(reserved)
+    }
+
     async fn pass(&self, waiters: &mut Vec<Waiter>) -> Result<(), StoreError> {
         let player = |waiter: &Waiter| waiter.ticket.holder.player;
         let gone: Vec<_> = waiters
@@ -122,21 +166,21 @@ impl Matchmaker {
             .collect();
         let own: Vec<_> = waiters.iter().map(|waiter| waiter.ticket.clone()).collect();
         let mut queue = self.tickets.lock(&own, &gone).await?;
-        let mut budget = queue.room_budget(self.factory.most_rooms).await?;
+        let mut budget = queue.room_budget(None, self.factory.most_rooms).await?;
         let (mut pools, now_ms) = (BTreeMap::<_, Vec<_>>::new(), self.tickets.clock().now_ms());
         for each in &queue.waiting {
             // An address that is serving a penalty has a pool of its own, and so has a key that is benched.
             let address = each.ticket.source.filter(|_| each.confined_ms > 0);
             let key = (each.benched_ms > 0).then_some(each.ticket.holder.player);
-            pools.entry((&*each.ticket.mode, address, key)).or_default().push(each);
+            pools.entry((each.ticket.pool(), address, key)).or_default().push(each);
         }
         let (mut booked, mut searches) = (Vec::new(), HashMap::new());
-        for ((mode, ..), pool) in pools {
+        for ((name, ..), pool) in pools {
             searches.extend(
                 pool.iter().map(|each| (each.ticket.holder.player, searching(each, pool.len(), now_ms))),
             );
-            let matches = self.book(mode, pool, &mut budget, now_ms);
-            booked.extend(matches.into_iter().map(|booking| (mode.to_owned(), booking)));
+            let matches = self.book(pool_parts(&name).0, pool, &mut budget, now_ms);
+            booked.extend(matches.into_iter().map(|booking| (name.clone(), booking)));
         }
         queue.commit(booked).await?;
 

@@ -1,7 +1,7 @@
-//! A `join` that asks for a tournament, a ranked match or the daily board. Any node serves it itself.
+//! A `join` that asks for a tournament, a ranked match, a challenge or the daily board. Any node serves it itself.
 
 use super::daily::DailyChallenge;
-use super::ranked::RankedQueue;
+use super::ranked::{Matchmaker, RankedQueue};
 use super::tournament::{self, TournamentFeeds};
 use super::waiting::WaitingSocket;
 use crate::admission::{Address, Budget, GuessLimiter, Moderation, Visitor};
@@ -17,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) struct ContestSessions {
     pub(crate) tournaments: TournamentFeeds,
     pub(crate) ranked: RankedQueue,
+    pub(crate) matchmaker: Matchmaker,
     pub(crate) daily: DailyChallenge,
     pub(crate) modes: Modes,
     pub(crate) rooms: Rooms,
@@ -53,7 +54,7 @@ impl ContestSessions {
         if wishes(&join) > 1 {
             return Err(Refusal::new(
                 ErrorCode::BadMessage,
-                "Give only one of `tournament`, `ranked` and `daily`.",
+                "Give only one of `tournament`, `ranked`, `challenge` and `daily`.",
             ));
         }
         if let Some(code) = &join.tournament {
@@ -68,6 +69,7 @@ impl ContestSessions {
         let holder = NamedPlayer {
             player,
             name: clean_name(&join.name).unwrap_or_else(|| tournament::unnamed(player)),
+            program: join.bot,
         };
         if join.ranked {
             let mode = self.modes.ranked(join.mode.as_deref())?;
@@ -75,17 +77,23 @@ impl ContestSessions {
             return self.ranked.serve(socket, holder, mode.name(), address.short_hash()).await;
         }
         self.rooms.admit(address).await?;
-        let reserved = self.daily.book(&holder, address).await?;
+        let reserved = match join.challenge {
+            Some(bot) => self.matchmaker.challenge(&holder, bot, address.short_hash()).await?,
+            None => self.daily.book(&holder, address).await?,
+        };
         socket.send(&ServerMessage::Reserved(reserved));
         Ok(socket.closed().await)
     }
 }
 
 fn wishes(join: &Join) -> usize {
-    usize::from(join.tournament.is_some()) + usize::from(join.ranked) + usize::from(join.daily)
+    [join.tournament.is_some(), join.ranked, join.challenge.is_some(), join.daily]
+        .map(usize::from)
+        .iter()
+        .sum()
 }
 
 fn keyed(join: &Join) -> Result<PlayerId, Refusal> {
-    let cause = "Tournaments, ranked play and the daily board need a `key`: 32 hexadecimal digits that you make and keep.";
+    let cause = "Tournaments, ranked play, challenges and the daily board need a `key`: 32 hexadecimal digits that you make and keep.";
     player_of(join)?.ok_or_else(|| Refusal::new(ErrorCode::BadMessage, cause))
 }

@@ -131,10 +131,11 @@ impl<H> Directory<H> {
         }
         let Entry { number, kind, listing, .. } = entry;
         set(&mut self.codes, listing.code, present);
-        if entry.public && !is_mode_id(&listing.mode) {
+        if entry.public && !is_mode_id(&listing.mode) && !listing.for_bots {
             set(&mut self.listed, (entry.free_seats() == 0, *number, listing.code), present);
         }
-        if *kind != RoomKind::Created && listing.takes_quick_play() && entry.free_seats() > 0 {
+        let is_filled = listing.quick_play || *kind == RoomKind::Instant;
+        if is_filled && listing.takes_quick_play() && entry.free_seats() > 0 {
             let key = (*kind, listing.mode.clone());
             let vacancies = self.vacancies.entry(key.clone()).or_default();
             set(vacancies, (entry.free_seats(), *number, listing.code), present);
@@ -168,6 +169,7 @@ mod tests {
             spectators: 0,
             quick_play: true,
             seats: 4,
+            for_bots: false,
         }
     }
 

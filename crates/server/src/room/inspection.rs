@@ -26,6 +26,7 @@ struct Member {
     name: Box<str>,
     player: Option<PlayerId>,
     address: Option<Address>,
+    program: bool,
 }
 
 /// What an operator has typed, read in each way that it can be.
@@ -79,6 +80,7 @@ impl Roster {
             public: self.public,
             contest: self.contest,
             names: names.take(NAMES_SHOWN).map(|member| member.name.to_string()).collect(),
+            programs: self.people.iter().filter(|member| member.program).count() as u32,
             live: true,
         }
     }
@@ -90,6 +92,7 @@ impl Room {
             name: person.identity().name.as_str().into(),
             player: person.identity().player,
             address: person.visitor().address,
+            program: person.identity().program,
         };
         Roster {
             is_listed: self.is_listed(),
@@ -107,6 +110,7 @@ impl Room {
             id: person.id(),
             name: person.identity().name.clone(),
             player: person.identity().player,
+            program: person.identity().program,
             seat: person.seat(),
             host: host == Some(person.id()),
             connected: person.connection().is_some() || person.is_available(),

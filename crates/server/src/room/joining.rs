@@ -12,6 +12,9 @@ use crate::secret::TokenHash;
 use brickpong_protocol::{ErrorCode, PersonId, PlayerId, Refusal, SEATS, ServerMessage};
 use std::time::Instant;
 
+pub(super) const FOR_PEOPLE: &str =
+    "Quick play opened this room for people, so a bot can only watch. Create a room to play with one.";
+
 impl Room {
     /// Sets a seat aside, or else a place in the queue.
     pub(crate) fn reserve(&mut self, request: SeatRequest, now: Instant) -> Result<(), Refusal> {
@@ -23,6 +26,9 @@ impl Room {
         }
         if request.wants_seat && self.is_paused_for_one() {
             return Err(Refusal::new(ErrorCode::RoomLocked, PAUSED_FOR_ONE));
+        }
+        if request.program && request.wants_seat && self.setup.kind.is_for_people() {
+            return Err(Refusal::new(ErrorCode::RoomLocked, FOR_PEOPLE));
         }
         self.seating.set_out_seats(self.phases.out_seats());
         let cannot_wait = request.client != ClientKind::Queueing && !self.is_booked();
@@ -50,6 +56,12 @@ impl Room {
         let gone = || Refusal::new(ErrorCode::BadToken, "That seat is no longer held for you.");
         let person =
             self.seating.iter_mut().find(|person| person.identity().token == token).ok_or_else(gone)?;
+        // Otherwise a bot would play as a person, or a person who is losing could turn into one.
+        if credential.program && !person.identity().program {
+            let cause =
+                "That place was given to a person. A bot says `bot` in the `join` that asks for a place.";
+            return Err(Refusal::new(ErrorCode::Conflict, cause));
+        }
         let current = self.phases.current_match_mut();
         if let Some(older) = person.connect(connection, credential, current.is_some(), now) {
             let reason =

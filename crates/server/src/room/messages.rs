@@ -2,6 +2,7 @@
 
 use super::action::{Action, ModeQuery};
 use super::announcer::{Cause, can_afford_a_change, charge_extra};
+use super::joining::FOR_PEOPLE;
 use super::pause::Pause;
 use super::request::ConnectionId;
 use super::seating::Person;
@@ -98,6 +99,9 @@ impl Room {
             }
             ClientMessage::Sit | ClientMessage::Stand if is_booked => {
                 return Err(ignored("The seats of this room are booked."));
+            }
+            ClientMessage::Sit if person.identity().program && self.setup.kind.is_for_people() => {
+                return Err(ignored(FOR_PEOPLE));
             }
             ClientMessage::Sit if self.is_paused_for_one() => return Err(ignored(PAUSED_FOR_ONE)),
             ClientMessage::Sit => self.seating.sit(by),

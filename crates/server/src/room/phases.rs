@@ -254,8 +254,8 @@ impl Phases {
                 let wait = match (kind, result) {
                     (RoomKind::Created, None) => is_anyone_ready.then_some(LOBBY_WAIT),
                     (RoomKind::Created, Some(_)) => is_anyone_ready.then_some(REMATCH_WAIT),
-                    (RoomKind::QuickPlay | RoomKind::Instant, None) => has_players.then_some(QUICK_PLAY_WAIT),
-                    (RoomKind::QuickPlay | RoomKind::Instant, Some(_)) => {
+                    (_, None) => has_players.then_some(QUICK_PLAY_WAIT),
+                    (_, Some(_)) => {
                         (is_anyone_ready || has_players && timer.is_some()).then_some(QUICK_PLAY_WAIT)
                     }
                 };

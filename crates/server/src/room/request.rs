@@ -32,6 +32,8 @@ pub(crate) struct SeatRequest {
     pub(crate) token: TokenHash,
     pub(crate) host_key: Option<TokenHash>,
     pub(crate) client: ClientKind,
+    /// The client has said that it is a bot.
+    pub(crate) program: bool,
     /// False for a spectator.
     pub(crate) wants_seat: bool,
     /// An operator, who only watches, and whom no lock or limit keeps out.
@@ -52,6 +54,8 @@ pub(crate) struct Credential {
     pub(crate) host_key: Option<TokenHash>,
     /// The client knows of queues, whether or not it did when it first came.
     pub(crate) can_queue: bool,
+    /// The client has said that it is a bot.
+    pub(crate) program: bool,
     /// `None` for an operator, whom no ban keeps out.
     pub(crate) address: Option<Address>,
 }
@@ -66,6 +70,7 @@ impl SeatRequest {
             token: token.hash(),
             host_key,
             client,
+            program: false,
             wants_seat: true,
             is_operator: false,
             hold,
@@ -77,6 +82,6 @@ impl SeatRequest {
 
 impl From<Token> for Credential {
     fn from(token: Token) -> Credential {
-        Credential { token, player: None, host_key: None, can_queue: false, address: None }
+        Credential { token, player: None, host_key: None, can_queue: false, program: false, address: None }
     }
 }

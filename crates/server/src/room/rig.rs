@@ -29,6 +29,7 @@ pub(crate) fn booked_setup(mode: &str, players: u64) -> RoomSetup {
         player: player_id(number),
         name: format!("P{number}"),
         token: token_of(number).hash(),
+        program: false,
     };
     let booking = RoomBooking {
         board_seed: None,

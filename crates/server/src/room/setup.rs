@@ -74,6 +74,15 @@ pub(crate) enum RoomKind {
     QuickPlay,
     /// Quick play with no lobby and no countdown.
     Instant,
+    /// Quick play for clients that say they are bots. It is private.
+    BotPlay,
+}
+
+impl RoomKind {
+    /// Whether quick play brings people here who have not chosen their company.
+    pub(super) fn is_for_people(self) -> bool {
+        matches!(self, RoomKind::QuickPlay | RoomKind::Instant)
+    }
 }
 
 /// Part of the setup of a room that plays one match, for a tournament, a rating or the daily board.
@@ -93,6 +102,8 @@ pub(crate) struct BookedPlayer {
     pub(crate) player: PlayerId,
     pub(crate) name: String,
     pub(crate) token: TokenHash,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) program: bool,
 }
 
 impl RoomSetup {
@@ -114,7 +125,7 @@ impl RoomSetup {
 
     /// A room is private while it has a player's mode, whatever it was opened as.
     pub(super) fn is_public(&self) -> bool {
-        self.public && !self.mode.is_shared()
+        self.public && !self.mode.is_shared() && self.kind != RoomKind::BotPlay
     }
 
     pub(super) fn contest(&self) -> Option<ContestKind> {

@@ -117,7 +117,7 @@ impl Room {
         self.announcer.next_action()
     }
 
-    /// Whether strangers may find it. One of a player's mode is found only by quick play.
+    /// Whether strangers may find it. One of a player's mode, or of bots, is found only by quick play.
     pub(crate) fn is_listed(&self) -> bool {
         self.setup.public && !self.hosting.locked && !self.is_paused_for_one()
     }
@@ -132,7 +132,19 @@ impl Room {
             players: self.seating.seated().count() as u8,
             spectators: self.seating.spectators(),
             seats: self.setup.mode.seats().iter().filter(is_of_use).count() as u8,
-            quick_play: self.setup.kind == RoomKind::QuickPlay,
+            quick_play: self.is_filled_by_quick_play(),
+            for_bots: self.setup.kind == RoomKind::BotPlay,
+        }
+    }
+
+    /// A person may come to a room of bots by its code. Quick play then sends no more bots there.
+    fn is_filled_by_quick_play(&self) -> bool {
+        match self.setup.kind {
+            RoomKind::QuickPlay => true,
+            RoomKind::BotPlay => {
+                self.seating.iter().all(|person| person.identity().program || !person.wants_seat())
+            }
+            RoomKind::Created | RoomKind::Instant => false,
         }
     }
 

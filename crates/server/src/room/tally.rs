@@ -29,6 +29,8 @@ pub(super) struct Row {
     pub(super) wins: u32,
     #[serde(rename = "p")]
     pub(super) points: i32,
+    #[serde(rename = "o", default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) program: bool,
 }
 
 /// Best first: by wins, and then by points.
@@ -68,6 +70,7 @@ impl Tally {
             let row = &mut self.0[index];
             row.person = stay.player.map(|_| id);
             row.name.clone_from(&stay.name);
+            row.program = stay.program;
             row.matches = row.matches.saturating_add((!counted.contains(&index)).into());
             row.wins =
                 row.wins.saturating_add((!stay.left && result.outcome.winners.contains(&stay.seat)).into());
@@ -92,7 +95,15 @@ impl Tally {
         let own = self.0.iter().position(|row| row.owner() == Some(id));
         own.or_else(|| self.0.iter().position(passes)).unwrap_or_else(|| {
             let holder = stay.player.map_or(Holder::Guest(id), Holder::Player);
-            self.0.push(Row { holder, person: None, name: String::new(), matches: 0, wins: 0, points: 0 });
+            self.0.push(Row {
+                holder,
+                person: None,
+                name: String::new(),
+                matches: 0,
+                wins: 0,
+                points: 0,
+                program: false,
+            });
             self.0.len() - 1
         })
     }
@@ -130,6 +141,7 @@ impl Tally {
                 matches: row.matches,
                 wins: row.wins,
                 points: row.points,
+                program: owner.map_or(row.program, |owner| owner.program),
             }
         };
         self.0.iter().map(shown).collect()

@@ -19,7 +19,8 @@ pub(super) fn start(base: &Base, rooms: &Rooms, background: &mut JoinSet<()>) ->
     let (feeds, requests) = TournamentFeeds::channel();
     background.spawn(FeedTask::new(updater.clone()).run(requests));
     let (ranked, arrivals) = RankedQueue::channel(store.tickets().clock().clone());
-    background.spawn(Matchmaker { tickets: store.tickets(), factory: factory.clone() }.run(arrivals));
+    let matchmaker = Matchmaker { tickets: store.tickets(), factory: factory.clone() };
+    background.spawn(matchmaker.clone().run(arrivals));
     let (bookings, ladder, daily) = (store.bookings(), store.ladder(), store.daily_boards());
     background.spawn(Referee { bookings, updater, ladder, daily, rooms: rooms.clone() }.run());
 
@@ -32,11 +33,12 @@ pub(super) fn start(base: &Base, rooms: &Rooms, background: &mut JoinSet<()>) ->
         rooms.clone(),
         guesses.clone(),
     )
-    .merge(http::ratings::routes(store.ladder(), modes.clone()))
+    .merge(http::ratings::routes(store.ladder(), store.tickets(), modes.clone()))
     .merge(http::daily::routes(daily.clone()));
     let sessions = ContestSessions {
         tournaments: feeds,
         ranked,
+        matchmaker,
         daily,
         modes: modes.clone(),
         rooms: rooms.clone(),

@@ -106,11 +106,10 @@ impl JoinReader {
                 let code = code.parse::<RoomCode>();
                 Destination::Code(code.map_err(|bad| Refusal::new(ErrorCode::RoomNotFound, bad.to_string()))?)
             }
-            (None, Some(SeatRequest { wants_seat: true, host_key: None, .. })) => Destination::Any(
-                RoomKind::QuickPlay,
-                self.modes.find_board(join.mode.as_deref(), None).await?,
-                address,
-            ),
+            (None, Some(SeatRequest { wants_seat: true, host_key: None, .. })) => {
+                let kind = if join.bot { RoomKind::BotPlay } else { RoomKind::QuickPlay };
+                Destination::Any(kind, self.modes.find_board(join.mode.as_deref(), None).await?, address)
+            }
             (None, _) => {
                 return Err(Refusal::new(
                     ErrorCode::BadMessage,
@@ -147,9 +146,17 @@ impl JoinReader {
         let player = player_of(join)?;
         let host_key = secret(&join.host_key).map(|key| key.hash());
         let can_queue = join.queue.unwrap_or(player.is_some() || host_key.is_some());
+        let credential = |token| Credential {
+            token,
+            player,
+            host_key,
+            can_queue,
+            program: join.bot,
+            address: Some(address),
+        };
         // A spectator who cannot queue was never given a token, so one that it shows is a seat's.
         if let Some(token) = secret(&join.token).filter(|_| can_queue || !join.spectate) {
-            return Ok((Credential { token, player, host_key, can_queue, address: Some(address) }, None));
+            return Ok((credential(token), None));
         }
         let client = match (can_queue, join.spectate) {
             (true, _) => ClientKind::Queueing,
@@ -160,12 +167,13 @@ impl JoinReader {
         let request = SeatRequest {
             player,
             host_key,
+            program: join.bot,
             wants_seat: !join.spectate,
             source: address.short_hash(),
             permit: Some(Arc::new(self.seats.acquire(address)?)),
             ..SeatRequest::new(join.name.clone(), &token, client, self.timeout)
         };
-        Ok((Credential { token, player, host_key, can_queue, address: Some(address) }, Some(request)))
+        Ok((credential(token), Some(request)))
     }
 
     /// What to tell a client whose join was refused. A wrong code or token counts against its address.

@@ -18,7 +18,7 @@ use tokio::time::timeout;
 const MOST_LISTED: i64 = 1000;
 
 /// Where else quick play has a seat to fill. Until this is dropped no other node can search in the same
-/// mode, so a room that is opened meanwhile is found by the next search.
+/// pool, so a room that is opened meanwhile is found by the next search.
 pub struct Vacancies {
     /// The addresses of a few such nodes.
     pub nodes: Vec<String>,
@@ -54,17 +54,17 @@ impl Cluster {
         Ok(rows.iter().filter_map(|(json,)| ListingV1::read(json)).collect())
     }
 
-    pub async fn vacancies_elsewhere(&self, mode: &str) -> Result<Vacancies, StoreError> {
+    pub async fn vacancies_elsewhere(&self, pool: &str) -> Result<Vacancies, StoreError> {
         let mut search = self.pool.connect(REQUEST_TIMEOUT).await?;
         search.begin().await?;
         search.execute("SET LOCAL lock_timeout = '1s'", &[]).await?;
-        let lock = [Int(Lock::QuickPlay as i64), Text(mode)];
+        let lock = [Int(Lock::QuickPlay as i64), Text(pool)];
         search.execute("SELECT pg_advisory_xact_lock($1::int, hashtext($2))", &lock).await?;
         let sql = "SELECT DISTINCT address FROM rooms JOIN nodes ON id = owner
                    WHERE vacancy = $1 AND address <> $2 AND NOT draining AND seen > now() - $3 * interval '1 ms'
                    LIMIT 3";
         let nodes: Vec<(String,)> =
-            search.fetch(sql, &[Text(mode), Text(&self.node.address), Int(STEADY_GAP_MS)]).await?;
+            search.fetch(sql, &[Text(pool), Text(&self.node.address), Int(STEADY_GAP_MS)]).await?;
         Ok(Vacancies { nodes: nodes.into_iter().map(|(address,)| address).collect(), _search: search })
     }
 }
@@ -80,7 +80,7 @@ pub(crate) async fn relist(
     let listings = Bulk::over(listings)
         .text(|(lease, ..)| lease.code.as_str())
         .maybe_text(|(_, json, _)| json.as_deref())
-        .maybe_text(|(.., vacancy)| *vacancy)
+        .maybe_text(|(.., vacancy)| vacancy.as_deref())
         .sql(
             "UPDATE rooms SET listing = new.listing, vacancy = new.vacancy
              FROM ({rows}) AS new (code, listing, vacancy) WHERE rooms.code = new.code",

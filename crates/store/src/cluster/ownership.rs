@@ -40,15 +40,17 @@ pub(crate) async fn claim(
     node: &Node,
     new_rooms: Vec<&NewRoom>,
 ) -> Result<HashSet<Lease>, StoreError> {
-    let rows =
-        new_rooms.into_iter().map(|room| (room, room.listing.as_ref().and_then(ListingV1::listed_json)));
+    let rows = new_rooms.into_iter().map(|room| {
+        let listing = room.listing.as_ref();
+        (room, listing.and_then(ListingV1::listed_json), listing.and_then(ListingV1::vacancy))
+    });
     let claims = Bulk::over(rows)
-        .text(|(room, _)| room.code.as_str())
+        .text(|(room, ..)| room.code.as_str())
         .int(|_| 1)
         .int(|_| node.id)
-        .maybe_text(|(_, json)| json.as_deref())
-        .maybe_text(|(room, _)| room.listing.as_ref()?.vacancy())
-        .bytes(|(room, _)| &room.setup)
+        .maybe_text(|(_, json, _)| json.as_deref())
+        .maybe_text(|(.., vacancy)| vacancy.as_deref())
+        .bytes(|(room, ..)| &room.setup)
         .sql(
             "INSERT INTO rooms (code, epoch, owner, listing, vacancy, setup) {rows}
              ON CONFLICT DO NOTHING RETURNING code, epoch",

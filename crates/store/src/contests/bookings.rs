@@ -46,6 +46,8 @@ macro_rules! open_seats {
 pub struct NamedPlayer {
     pub player: PlayerId,
     pub name: String,
+    /// The client has said that it is a bot.
+    pub program: bool,
 }
 
 /// A room to be opened for one match. It is stored by the transaction that decides on it, and some node then
@@ -92,8 +94,10 @@ pub enum Due {
 #[derive(Clone, Copy)]
 pub(super) enum Subject<'a> {
     Tournament(RoomCode),
-    /// By mode.
+    /// By pool.
     Ranked(&'a str),
+    /// It keeps its players out of the queue as a ranked match does, and is on no ladder.
+    Challenge,
     /// By day.
     Daily(i64),
 }
@@ -103,7 +107,8 @@ impl Subject<'_> {
     pub(super) fn columns(self) -> (&'static str, String) {
         match self {
             Subject::Tournament(code) => ("tournament", code.to_string()),
-            Subject::Ranked(mode) => ("ranked", mode.to_owned()),
+            Subject::Ranked(pool) => ("ranked", pool.to_owned()),
+            Subject::Challenge => ("ranked", String::new()),
             Subject::Daily(day) => ("daily", day.to_string()),
         }
     }

@@ -63,11 +63,10 @@ async fn count(
     let finishers: Vec<_> = credits(record).filter(|credit| credit.finished).collect();
     for credit in finishers {
         let row = [Text(credit.player), Text(mode), Bool(public)];
-        let sql = "INSERT INTO totals (player, mode, public, name, ended_at_ms, matches, wins, saves, misses)
-                   VALUES ($1, $2, $3, $4, $5, 0, 0, 0, 0) ON CONFLICT DO NOTHING";
-        connection
-            .execute(sql, &[&row[..], &[Text(&credit.stay.name), Int(record.ended_at_ms)]].concat())
-            .await?;
+        let sql = "INSERT INTO totals (player, mode, public, name, program, ended_at_ms, matches, wins, saves, misses)
+                   VALUES ($1, $2, $3, $4, $5, $6, 0, 0, 0, 0) ON CONFLICT DO NOTHING";
+        let latest = [Text(&credit.stay.name), Bool(credit.stay.program), Int(record.ended_at_ms)];
+        connection.execute(sql, &[row, latest].concat()).await?;
         let sql = "UPDATE totals SET matches = CASE WHEN matches + $4 > 0 THEN matches + $4 ELSE 0 END,
                        wins = CASE WHEN wins + $5 > 0 THEN wins + $5 ELSE 0 END,
                        saves = CASE WHEN saves + $6 > 0 THEN saves + $6 ELSE 0 END,

@@ -2,7 +2,7 @@
 
 use super::bookings;
 use super::ladder::{Ladder, SCALE};
-use super::queue;
+use super::queue::{self, Offender};
 use crate::credit::Tier;
 use crate::database::Value::{Int, Text};
 use crate::database::{Bulk, Connection, Lock};
@@ -12,6 +12,8 @@ use brickpong_contest::ranked::{
 };
 use brickpong_protocol::PlayerId;
 use brickpong_protocol::api::MatchRecord;
+use brickpong_protocol::contest::ContestKind;
+use brickpong_protocol::modes::pool_parts;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What is stored of one player in one mode.
@@ -38,21 +40,24 @@ impl Ladder {
         connection.begin().await?;
         connection.lock(Lock::History).await?;
         let seats = bookings::sources(connection, match_id).await?;
-        if let Some((_, record)) = bookings::take(connection, match_id).await? {
+        if let Some((pool, record)) = bookings::take(connection, match_id).await? {
             let now_ms = self.0.clock.catch_up(connection).await?;
-            count(connection, &record, &seats, now_ms).await?;
+            match record.contest {
+                Some(ContestKind::Challenge) => judge_challenge(connection, &record, &seats, now_ms).await?,
+                _ => count(connection, &pool, &record, &seats, now_ms).await?,
+            }
         }
         connection.commit().await
     }
 
-    /// Deletes a player's rating in a mode, and gives their opponents back what they lost to them. Returns how many
+    /// Deletes a player's rating in a pool, and gives their opponents back what they lost to them. Returns how many
     /// opponents got something, or `None` if there was no such rating.
-    pub async fn reset(&self, player: PlayerId, mode: &str) -> Result<Option<usize>, StoreError> {
+    pub async fn reset(&self, player: PlayerId, pool: &str) -> Result<Option<usize>, StoreError> {
         let connection = &mut self.0.editor().await?;
         connection.begin().await?;
         connection.lock(Lock::History).await?;
         let id = player.to_string();
-        let own = [Text(&id), Text(mode)];
+        let own = [Text(&id), Text(pool)];
         let sql = "DELETE FROM ratings WHERE player = $1 AND mode = $2 RETURNING player";
         if connection.fetch::<()>(sql, &own).await?.is_empty() {
             return Ok(None);
@@ -65,7 +70,7 @@ impl Ladder {
         let (shown, proven) = (owed(player, &rows, |row| row.4), owed(player, &rows, |row| row.5));
         let points = |owed: &BTreeMap<PlayerId, f64>, to| thousandths(owed.get(to).copied().unwrap_or(0.0));
         let opponents = BTreeSet::from_iter(shown.keys().chain(proven.keys()));
-        let refund = Bulk::over(opponents.into_iter().map(|to| (to.to_string(), mode, points(&shown, to), points(&proven, to))))
+        let refund = Bulk::over(opponents.into_iter().map(|to| (to.to_string(), pool, points(&shown, to), points(&proven, to))))
             .text(|(to, ..)| to)
             .text(|(_, mode, ..)| mode)
             .int(|&(.., shown, _)| shown)
@@ -99,17 +104,36 @@ fn owed(cheat: PlayerId, rows: &[ChangeRow], gain: fn(&ChangeRow) -> i64) -> BTr
     refunds(cheat, &Vec::from_iter(matches.map(|rows| Vec::from_iter(rows.iter().filter_map(change)))))
 }
 
-async fn count(
+/// A challenge takes a bot out of the queue, so one that is not played is a strike against the challenger's address.
+async fn judge_challenge(
     connection: &mut Connection,
     record: &MatchRecord,
     seats: &[(PlayerId, Option<u16>)],
     now_ms: i64,
 ) -> Result<(), StoreError> {
     let players = Vec::from_iter(seats.iter().map(|&(player, _)| player));
+    for (&(_, source), conduct) in seats.iter().zip(Conduct::of(record, &players)) {
+        if let Some(source) = source.filter(|_| !conduct.has_played()) {
+            queue::strike(connection, Offender::Challenger, source, now_ms).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn count(
+    connection: &mut Connection,
+    pool: &str,
+    record: &MatchRecord,
+    seats: &[(PlayerId, Option<u16>)],
+    now_ms: i64,
+) -> Result<(), StoreError> {
+    let players = Vec::from_iter(seats.iter().map(|&(player, _)| player));
+    let (_, of_bots) = pool_parts(pool);
+    let offender = if of_bots { Offender::Bot } else { Offender::Person };
     let mut pasts = Vec::new();
     for &(player, source) in seats {
-        let strikes = queue::penalty(connection, source).await?.strikes_at(now_ms);
-        pasts.push((past(connection, player, source, &record.mode, now_ms).await?, strikes));
+        let strikes = queue::penalty(connection, offender, source).await?.strikes_at(now_ms);
+        pasts.push((past(connection, player, source, pool, now_ms).await?, strikes));
     }
     let mut table = Vec::new();
     for ((&(player, source), conduct), (past, strikes)) in
@@ -126,7 +150,7 @@ async fn count(
             strikes: *strikes,
         });
     }
-    queue::judge(connection, &table, now_ms).await?;
+    queue::judge(connection, offender, &table, now_ms).await?;
 
     let mut parts = Vec::new();
     for ((before, after), (past, _)) in table.iter().zip(rate(&table)).zip(&pasts) {
@@ -137,19 +161,20 @@ async fn count(
     if parts.is_empty() {
         return Ok(());
     }
-    connection.execute_together(&statements(&parts, record, now_ms)).await?;
-    bookings::keep(connection, &[&record.result.id], Tier::Ranked).await
+    connection.execute_together(&statements(&parts, pool, record, now_ms)).await?;
+    // Bots play day and night, and would push people's ranked matches out.
+    if of_bots { Ok(()) } else { bookings::keep(connection, &[&record.result.id], Tier::Ranked).await }
 }
 
 async fn past(
     connection: &mut Connection,
     player: PlayerId,
     source: Option<u16>,
-    mode: &str,
+    pool: &str,
     now_ms: i64,
 ) -> Result<Past, StoreError> {
     let (mut past, id) = (Past::default(), player.to_string());
-    let values = [Text(&id), Text(mode), Int(now_ms - MEETING_MS)];
+    let values = [Text(&id), Text(pool), Int(now_ms - MEETING_MS)];
     let sql = "SELECT name, provisional, rating, uncertainty, matches, coalesce(proven_rating, rating),
                       coalesce(proven_uncertainty, uncertainty), coalesce(proven_matches, matches)
                FROM ratings WHERE player = $1 AND mode = $2";
@@ -176,8 +201,8 @@ async fn past(
     Ok(past)
 }
 
-fn statements(parts: &[Part], record: &MatchRecord, now_ms: i64) -> [Bulk<'static>; 3] {
-    let (id, mode) = (&*record.result.id, &*record.mode);
+fn statements(parts: &[Part], pool: &str, record: &MatchRecord, now_ms: i64) -> [Bulk<'static>; 3] {
+    let (id, mode) = (&*record.result.id, pool);
     // A walkover alone puts nobody on the leaderboard.
     let rated = parts.iter().filter(|part| part.after.standing != Standing::default());
     let proven = |standing: &Standing| Some(standing.proven).filter(|proven| *proven != standing.shown);

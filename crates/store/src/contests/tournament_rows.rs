@@ -92,11 +92,11 @@ pub(super) async fn load(
     let state = from_json(&state)?;
 
     // Without the lock, more may have entered since the state was read.
-    let sql = "SELECT player, name FROM entrants WHERE tournament = $1 ORDER BY number LIMIT $2";
-    let rows: Vec<(String, String)> =
+    let sql = "SELECT player, name, program FROM entrants WHERE tournament = $1 ORDER BY number LIMIT $2";
+    let rows: Vec<(String, String, bool)> =
         connection.fetch(sql, &[Text(code.as_str()), Int(state.entrants().len() as i64)]).await?;
-    let entrants = rows.into_iter().map(|(player, name)| {
-        Ok(NamedPlayer { player: player.parse().map_err(StoreError::unreadable)?, name })
+    let entrants = rows.into_iter().map(|(player, name, program)| {
+        Ok(NamedPlayer { player: player.parse().map_err(StoreError::unreadable)?, name, program })
     });
     let entrants = entrants.collect::<Result<Vec<_>, StoreError>>()?;
     if entrants.len() == state.entrants().len() {
@@ -126,15 +126,16 @@ pub(super) async fn save(
     let changed =
         saved.entrants.iter().enumerate().filter(|&(number, entrant)| stored.get(number) != Some(entrant));
     let entrants = Bulk::over(
-        changed.map(|(number, entrant)| (code, number as i64, entrant.player.to_string(), &entrant.name)),
+        changed.map(|(number, entrant)| (code, number as i64, entrant.player.to_string(), entrant)),
     )
     .text(|(code, ..)| code)
     .int(|(_, number, ..)| *number)
     .text(|(.., player, _)| player)
-    .text(|(.., name)| name)
+    .text(|(.., entrant)| &entrant.name)
+    .bool(|(.., entrant)| entrant.program)
     .sql(
-        "INSERT INTO entrants (tournament, number, player, name) {rows}
-             ON CONFLICT (tournament, number) DO UPDATE SET name = excluded.name",
+        "INSERT INTO entrants (tournament, number, player, name, program) {rows}
+             ON CONFLICT (tournament, number) DO UPDATE SET name = excluded.name, program = excluded.program",
     );
     connection.fetch_bulk::<()>(&entrants).await.map(drop)
 }

@@ -19,6 +19,7 @@ pub(super) const SQLITE: Steps = &[
     ("certificates", include_str!("../../migrations/sqlite/0010_certificates.sql")),
     ("fair tables", include_str!("../../migrations/sqlite/0011_fair_tables.sql")),
     ("stars", include_str!("../../migrations/sqlite/0012_stars.sql")),
+    ("programs", include_str!("../../migrations/sqlite/0013_programs.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -36,6 +37,7 @@ pub(super) const POSTGRES: Steps = &[
     ("certificates", include_str!("../../migrations/postgres/0012_certificates.sql")),
     ("fair tables", include_str!("../../migrations/postgres/0013_fair_tables.sql")),
     ("stars", include_str!("../../migrations/postgres/0014_stars.sql")),
+    ("programs", include_str!("../../migrations/postgres/0015_programs.sql")),
 ];
 
 /// Every table that a migration has made. The database may hold other programs' too.

@@ -21,15 +21,16 @@ impl History {
     pub async fn find_players(&self, text: &str, limit: u32) -> Result<Vec<FoundPlayer>, StoreError> {
         let connection = &mut self.reader_after_writes().await?;
         let sql = if text.parse::<PlayerId>().is_ok() {
-            "SELECT player, name FROM totals WHERE player = lower($1) ORDER BY ended_at_ms DESC LIMIT $2"
+            "SELECT player, name, program FROM totals WHERE player = lower($1) ORDER BY ended_at_ms DESC LIMIT $2"
         } else {
-            "SELECT player, name FROM totals WHERE replace(lower(name), lower($1), '') <> lower(name)
+            "SELECT player, name, program FROM totals WHERE replace(lower(name), lower($1), '') <> lower(name)
              ORDER BY ended_at_ms DESC LIMIT $2"
         };
-        let rows: Vec<(String, String)> = connection.fetch(sql, &[Text(text), Int(ROWS_FOUND)]).await?;
+        let rows: Vec<(String, String, bool)> = connection.fetch(sql, &[Text(text), Int(ROWS_FOUND)]).await?;
         let mut seen = HashSet::new();
-        let found =
-            rows.into_iter().filter_map(|(id, name)| Some(FoundPlayer { player: id.parse().ok()?, name }));
+        let found = rows
+            .into_iter()
+            .filter_map(|(id, name, program)| Some(FoundPlayer { player: id.parse().ok()?, name, program }));
         Ok(found.filter(|found| seen.insert(found.player)).take(limit as usize).collect())
     }
 

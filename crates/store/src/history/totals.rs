@@ -8,15 +8,15 @@ use crate::error::StoreError;
 use crate::stored::RecordV1;
 use brickpong_protocol::PlayerId;
 use brickpong_protocol::api::{ModeTotals, Profile, RecentMatch};
-use brickpong_protocol::modes::{DRAFT_ID, is_mode_id};
+use brickpong_protocol::modes::{DRAFT_ID, is_mode_id, pool_parts};
 use std::collections::BTreeMap;
 
 const RECENT: u32 = 20;
 
 #[derive(Default)]
 struct Sum {
-    /// When the newest match ended, and the name in it.
-    latest: (i64, String),
+    /// When the newest match ended, the name in it, and whether that was a program's.
+    latest: (i64, String, bool),
     /// The address that one of the matches counted against.
     source: Option<u16>,
     matches: i64,
@@ -47,7 +47,7 @@ pub(super) fn add<'a>(matches: impl Iterator<Item = (&'a RecordV1, bool, Option<
         let mode = if is_mode_id(&record.mode) { DRAFT_ID } else { &record.mode };
         for credit in credits(record).filter(|credit| credit.finished) {
             sums.entry((credit.player, mode, public)).or_default().add(Sum {
-                latest: (record.ended_at_ms, credit.stay.name.clone()),
+                latest: (record.ended_at_ms, credit.stay.name.clone(), credit.stay.program),
                 source,
                 matches: 1,
                 wins: credit.won.into(),
@@ -62,6 +62,7 @@ pub(super) fn add<'a>(matches: impl Iterator<Item = (&'a RecordV1, bool, Option<
         .text(|((_, mode, _), _)| mode)
         .bool(|((.., public), _)| *public)
         .text(|(_, sum)| &sum.latest.1)
+        .bool(|(_, sum)| sum.latest.2)
         .int(|(_, sum)| sum.latest.0)
         .int(|(_, sum)| sum.matches)
         .int(|(_, sum)| sum.wins)
@@ -71,9 +72,10 @@ pub(super) fn add<'a>(matches: impl Iterator<Item = (&'a RecordV1, bool, Option<
         .int(|(_, sum)| sum.source.map(i64::from))
         .sql(
             "INSERT INTO totals AS kept
-                 (player, mode, public, name, ended_at_ms, matches, wins, saves, misses, best_score, source)
+                 (player, mode, public, name, program, ended_at_ms, matches, wins, saves, misses, best_score, source)
              {rows} ON CONFLICT (player, mode, public) DO UPDATE SET
                  name = CASE WHEN kept.ended_at_ms > excluded.ended_at_ms THEN kept.name ELSE excluded.name END,
+                 program = CASE WHEN kept.ended_at_ms > excluded.ended_at_ms THEN kept.program ELSE excluded.program END,
                  ended_at_ms =
                      CASE WHEN kept.ended_at_ms > excluded.ended_at_ms THEN kept.ended_at_ms ELSE excluded.ended_at_ms END,
                  source = coalesce(excluded.source, kept.source),
@@ -90,9 +92,9 @@ impl History {
     /// Its `name` is `None` if nothing that this audience may see is stored about the player.
     pub async fn profile(&self, player: PlayerId, audience: Audience) -> Result<Profile, StoreError> {
         let connection = &mut self.reader_after_writes().await?;
-        type Row = (String, String, i64, i64, i64, i64, i64, Option<i64>);
+        type Row = (String, String, bool, i64, i64, i64, i64, i64, Option<i64>);
         let id = player.to_string();
-        let sql = "SELECT mode, name, ended_at_ms, matches, wins, saves, misses, best_score
+        let sql = "SELECT mode, name, program, ended_at_ms, matches, wins, saves, misses, best_score
                    FROM totals WHERE player = $1 AND (public OR $2)";
         let rows: Vec<Row> = connection.fetch(sql, &[Text(&id), Bool(audience == Audience::Owner)]).await?;
         let filter =
@@ -100,31 +102,43 @@ impl History {
         let (records, _) = page(connection, filter, audience).await?;
 
         let mut by_mode = BTreeMap::<String, Sum>::new();
-        for (mode, name, ended, matches, wins, saves, misses, best_score) in rows {
-            let sum = Sum { latest: (ended, name), source: None, matches, wins, saves, misses, best_score };
+        for (mode, name, program, ended, matches, wins, saves, misses, best_score) in rows {
+            let sum = Sum {
+                latest: (ended, name, program),
+                source: None,
+                matches,
+                wins,
+                saves,
+                misses,
+                best_score,
+            };
             by_mode.entry(mode).or_default().add(sum);
         }
-        let newest =
-            records.first().and_then(|record| Some((record.ended_at_ms, &credit(record, &id)?.stay.name)));
-        let seen = by_mode.values().map(|sum| (sum.latest.0, &sum.latest.1)).chain(newest).max();
-        let name = match seen {
-            Some((_, name)) => Some(name.clone()),
+        let newest = records.first().and_then(|record| {
+            let stay = credit(record, &id)?.stay;
+            Some((record.ended_at_ms, stay.name.clone(), stay.program))
+        });
+        let seen = match by_mode.values().map(|sum| sum.latest.clone()).chain(newest).max() {
+            Some((_, name, program)) => Some((name, program)),
             None => name_in_public_tables(connection, &id).await?,
         };
+        let (name, program) = seen.map_or((None, false), |(name, program)| (Some(name), program));
         let recent = records.iter().filter_map(|record| recent_match(record, &id)).collect();
         let totals = by_mode.into_iter().map(mode_totals).collect();
-        Ok(Profile { player, name, totals, recent })
+        Ok(Profile { player, name, program, totals, recent })
     }
 }
 
 /// Ranked and daily matches are private, but their tables show a name to everyone, and link to the profile.
+/// With it comes whether that table is the bots'.
 async fn name_in_public_tables(
     connection: &mut Connection,
     player: &str,
-) -> Result<Option<String>, StoreError> {
-    let sql = "SELECT name, day FROM daily_scores WHERE player = $1
-               UNION ALL SELECT name, 0 FROM ratings WHERE player = $1 ORDER BY 2 DESC LIMIT 1";
-    Ok(connection.fetch(sql, &[Text(player)]).await?.pop().map(|(name,)| name))
+) -> Result<Option<(String, bool)>, StoreError> {
+    let sql = "SELECT name, day, '' FROM daily_scores WHERE player = $1
+               UNION ALL SELECT name, 0, mode FROM ratings WHERE player = $1 ORDER BY 2 DESC LIMIT 1";
+    let row: Option<(String, i64, String)> = connection.fetch(sql, &[Text(player)]).await?.pop();
+    Ok(row.map(|(name, _, pool)| (name, pool_parts(&pool).1)))
 }
 
 fn mode_totals((mode, sum): (String, Sum)) -> ModeTotals {

@@ -2,7 +2,7 @@
 
 use super::record::{name_of, named};
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::modes::is_mode_id;
+use brickpong_protocol::modes::{is_mode_id, pool_name};
 use brickpong_protocol::{Phase, SEATS};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,8 @@ pub(crate) struct ListingV1 {
     /// Absent if all four are in play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     seats: Option<u8>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    for_bots: bool,
 }
 
 impl ListingV1 {
@@ -29,12 +31,13 @@ impl ListingV1 {
             spectators: listing.spectators,
             quick_play: listing.quick_play,
             seats: Some(listing.seats).filter(|&seats| usize::from(seats) < SEATS),
+            for_bots: listing.for_bots,
         }
     }
 
     /// `None` for what only a later version can read.
     pub(crate) fn read(json: &str) -> Option<RoomListing> {
-        let ListingV1 { code, mode, phase, players, spectators, quick_play, seats } =
+        let ListingV1 { code, mode, phase, players, spectators, quick_play, seats, for_bots } =
             serde_json::from_str(json).ok()?;
         Some(RoomListing {
             code: code.parse().ok()?,
@@ -44,23 +47,24 @@ impl ListingV1 {
             spectators,
             quick_play,
             seats: seats.unwrap_or(SEATS as u8),
+            for_bots,
         })
     }
 
-    /// `None` for a room of a player's mode, which quick play can find but no list has.
+    /// `None` for a room of a player's mode or of bots, which quick play can find but no list has.
     pub(crate) fn listed_json(&self) -> Option<String> {
-        (!is_mode_id(&self.mode)).then(|| self.to_json())
+        (!is_mode_id(&self.mode) && !self.for_bots).then(|| self.to_json())
     }
 
     pub(crate) fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a listing is plain data")
     }
 
-    /// The room's mode, while quick play has a seat to fill there.
-    pub(crate) fn vacancy(&self) -> Option<&str> {
+    /// The room's pool, while quick play has a seat to fill there.
+    pub(crate) fn vacancy(&self) -> Option<String> {
         let has_seat = self.players < self.seats.unwrap_or(SEATS as u8)
             && !matches!(named(&self.phase), Some(Phase::Results | Phase::Paused));
-        (self.quick_play && has_seat).then_some(&self.mode)
+        (self.quick_play && has_seat).then(|| pool_name(&self.mode, self.for_bots))
     }
 }
 
@@ -72,7 +76,7 @@ mod tests {
     fn a_stored_listing_is_read_and_written_as_it_was() {
         let json = r#"{"code":"BCDFGH","mode":"arena","phase":"playing","players":3,"spectators":1,"quick_play":true}"#;
         let listing = ListingV1::of(&ListingV1::read(json).unwrap());
-        assert_eq!((&*listing.to_json(), listing.vacancy()), (json, Some("arena")));
+        assert_eq!((&*listing.to_json(), listing.vacancy()), (json, Some("arena".to_owned())));
     }
 
     #[test]

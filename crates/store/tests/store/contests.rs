@@ -135,7 +135,7 @@ async fn advance(store: &Store, number: u64) {
     let (mut edit, mut booked) = (store.tournaments().edit(code(7)).await.unwrap().unwrap(), Vec::new());
     for name in ["Ada", "Bo"].into_iter().skip(edit.saved.entrants.len()) {
         edit.saved.state.enter(0).unwrap();
-        edit.saved.entrants.push(NamedPlayer { player: id_of(name), name: name.to_owned() });
+        edit.saved.entrants.push(NamedPlayer { player: id_of(name), name: name.to_owned(), program: false });
     }
     edit.saved.state.start().unwrap();
     edit.saved.state.advance(0);

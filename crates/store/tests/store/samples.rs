@@ -21,7 +21,16 @@ pub(crate) fn checkpoint(state: &str, journal_offset: u32, journal: &str) -> Che
 
 pub(crate) fn quick_play_listing(number: u64, players: u8) -> Option<RoomListing> {
     let (code, mode) = (code(number), "classic".to_owned());
-    Some(RoomListing { code, mode, phase: Phase::Lobby, players, spectators: 0, quick_play: true, seats: 4 })
+    Some(RoomListing {
+        code,
+        mode,
+        phase: Phase::Lobby,
+        players,
+        spectators: 0,
+        quick_play: true,
+        seats: 4,
+        for_bots: false,
+    })
 }
 
 pub(crate) const TICKS: u32 = 240;
@@ -38,6 +47,7 @@ pub(crate) fn guest(name: &str, seat: usize, points: i32) -> Participant {
         name: name.to_owned(),
         seat: Seat::ALL[seat],
         bot: false,
+        program: false,
         points,
         left: false,
         grant: 0,

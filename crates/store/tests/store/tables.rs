@@ -212,7 +212,7 @@ async fn a_no_show_costs_time_and_whoever_was_let_down_goes_first(backend: Backe
         assert_eq!(duel(&store, number, [("Ada", 1), ("Eve", 2)], stay_away).await, []);
     }
     let tickets = [("Ada", 1), ("Eve", 2), ("Eva", 2), ("Bo", 3)].map(|(name, source)| Ticket {
-        holder: NamedPlayer { player: id_of(name), name: name.to_owned() },
+        holder: NamedPlayer { player: id_of(name), name: name.to_owned(), program: false },
         mode: "classic".to_owned(),
         source: Some(source),
         since_ms: store.tickets().clock().now_ms(),
@@ -230,7 +230,7 @@ async fn a_no_show_costs_time_and_whoever_was_let_down_goes_first(backend: Backe
 async fn a_search_does_not_outlive_a_cluster() {
     let backend = Backend::postgres();
     let store = backend.open().await.store;
-    let holder = NamedPlayer { player: id_of("Ada"), name: "Ada".to_owned() };
+    let holder = NamedPlayer { player: id_of("Ada"), name: "Ada".to_owned(), program: false };
     let ticket = Ticket { holder, mode: "classic".to_owned(), source: None, since_ms: 0 };
     store.tickets().lock(&[ticket], &[]).await.unwrap().commit(Vec::new()).await.unwrap();
     assert_eq!(backend.rows_in("tickets").await, 1);

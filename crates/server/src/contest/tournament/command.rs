@@ -12,6 +12,8 @@ pub(crate) enum Command {
     Enter {
         player: PlayerId,
         name: Option<String>,
+        /// Whoever has once said that they are a bot stays one.
+        program: bool,
         admission: Result<(), Refusal>,
     },
     Withdraw(PlayerId),
@@ -35,7 +37,9 @@ impl Command {
     /// A refusal leaves the tournament as it was.
     pub(super) fn apply(&self, saved: &mut SavedTournament, now_ms: i64) -> Result<(), Refusal> {
         match self {
-            Command::Enter { player, name, admission } => enter(saved, *player, name.as_ref(), admission),
+            Command::Enter { player, name, program, admission } => {
+                enter(saved, *player, name.as_ref(), *program, admission)
+            }
             Command::Withdraw(player) => entrant(saved, *player).map(|index| saved.state.withdraw(index)),
             Command::Organise(key, asked) if saved.setup.host_key_hash == key.0 => asked.apply(saved, now_ms),
             Command::Organise(..) => {
@@ -75,19 +79,25 @@ fn enter(
     saved: &mut SavedTournament,
     player: PlayerId,
     name: Option<&String>,
+    program: bool,
     admission: &Result<(), Refusal>,
 ) -> Result<(), Refusal> {
     let closed = |error| refusal(error, ErrorCode::EntryClosed);
     let Some(index) = saved.index_of(player) else {
         admission.clone()?;
         saved.state.enter(rand::random()).map_err(closed)?;
-        saved.entrants.push(NamedPlayer { player, name: name.cloned().unwrap_or_else(|| unnamed(player)) });
+        saved.entrants.push(NamedPlayer {
+            player,
+            name: name.cloned().unwrap_or_else(|| unnamed(player)),
+            program,
+        });
         return Ok(());
     };
     if saved.state.entrants()[index].status() == Status::Withdrawn {
         admission.clone()?;
     }
     saved.state.come_back(index).map_err(closed)?;
+    saved.entrants[index].program |= program && saved.state.phase() != Phase::Finished;
     if let Some(name) = name.filter(|_| admission.is_ok() && saved.state.phase() != Phase::Finished) {
         saved.entrants[index].name.clone_from(name);
     }

@@ -4,8 +4,10 @@ use brickpong_protocol::contest::StandingsRow;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use serde::Deserialize;
 
-const HEADER: [&str; 11] =
-    ["rank", "name", "points", "buchholz", "score", "played", "wins", "byes", "status", "player", "podium"];
+const HEADER: [&str; 12] = [
+    "rank", "name", "points", "buchholz", "score", "played", "wins", "byes", "status", "player", "podium",
+    "bot",
+];
 /// Without it, Excel takes the file for a local encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -32,11 +34,23 @@ pub(super) fn write(standings: &[StandingsRow], separator: Separator) -> Vec<u8>
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     writer.write_record(HEADER).expect("it writes to memory");
     for row in standings {
-        let StandingsRow { rank, score, played, wins, byes, status, player, podium, .. } = *row;
+        let StandingsRow { rank, score, played, wins, byes, status, player, podium, program, .. } = *row;
         let [points, buchholz] =
             [row.points, row.buchholz].map(|sum| format!("{sum:?}").replace('.', decimal_mark));
-        let record =
-            (rank, as_text(&row.name), points, buchholz, score, played, wins, byes, status, player, podium);
+        let record = (
+            rank,
+            as_text(&row.name),
+            points,
+            buchholz,
+            score,
+            played,
+            wins,
+            byes,
+            status,
+            player,
+            podium,
+            program,
+        );
         writer.serialize(record).expect("a row is plain data");
     }
     writer.into_inner().expect("it writes to memory")

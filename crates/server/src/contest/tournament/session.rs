@@ -77,8 +77,12 @@ impl Session<'_> {
     }
 
     async fn enter(&self, join: &Join) -> Result<Feed, Refusal> {
-        let enter =
-            |player| Command::Enter { player, name: clean_name(&join.name), admission: (self.admit)() };
+        let enter = |player| Command::Enter {
+            player,
+            name: clean_name(&join.name),
+            program: join.bot,
+            admission: (self.admit)(),
+        };
         let feed = self.feeds.ask(self.code, self.player.filter(|_| !join.resume).map(enter)).await?;
         // An entrant is let in past every limit. Anyone else who resumes may be guessing at codes.
         if join.resume && self.player.is_some_and(|player| !feed.borrow().has_entrant(player)) {
@@ -95,7 +99,12 @@ impl Session<'_> {
                 self.feeds
                     .ask(
                         self.code,
-                        Some(Command::Enter { player, name: clean_name(name), admission: Ok(()) }),
+                        Some(Command::Enter {
+                            player,
+                            name: clean_name(name),
+                            program: false,
+                            admission: Ok(()),
+                        }),
                     )
                     .await
             }

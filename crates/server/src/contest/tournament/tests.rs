@@ -104,7 +104,11 @@ impl Run {
             source: None,
             created_at_ms: 0,
         };
-        let named = |number| NamedPlayer { player: [number as u8; 12].into(), name: format!("P{number}") };
+        let named = |number| NamedPlayer {
+            player: [number as u8; 12].into(),
+            name: format!("P{number}"),
+            program: false,
+        };
         let entrants = (0..self.state.entrants().len()).map(named).collect();
         TournamentView::of(
             SavedTournament { setup, revision: 1, state: self.state.clone(), entrants },

@@ -168,6 +168,7 @@ fn row(saved: &SavedTournament, standing: Standing) -> StandingsRow {
         podium: standing.podium,
         player: named.player,
         name: named.name.clone(),
+        program: named.program,
         points: points(standing.quarter_points),
         buchholz: f64::from(standing.buchholz_eighths) / 8.0,
         score: standing.score,

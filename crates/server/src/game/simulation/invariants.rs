@@ -186,6 +186,7 @@ fn two_people_who_share_a_row_of_the_tally_are_caught() {
         matches: 1,
         wins: 1,
         points: 0,
+        program: false,
     };
     check_tally(&[row], &[result], &[PersonId(1), PersonId(2)]);
 }

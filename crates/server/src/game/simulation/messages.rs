@@ -197,7 +197,15 @@ impl Run {
         match reserved.map_err(|refusal| refusal.code) {
             Ok(()) => {
                 assert!(
-                    self.enter(Credential { token, player, host_key, can_queue, address: None }).is_ok()
+                    self.enter(Credential {
+                        token,
+                        player,
+                        host_key,
+                        can_queue,
+                        program: false,
+                        address: None
+                    })
+                    .is_ok()
                         && !is_shut_out
                 )
             }

@@ -115,6 +115,7 @@ fn booking_from_v2(old: v2::Booking) -> RoomBooking {
         player: player.into(),
         name,
         token: TokenHash(token),
+        program: false,
     };
     RoomBooking {
         board_seed: None,
@@ -173,6 +174,7 @@ fn person_from_v2(old: v2::Person) -> Result<SavedPerson, RestoreError> {
             token: TokenHash(old.token),
             client: if old.can_queue { ClientKind::Queueing } else { ClientKind::Seated },
             source: old.source,
+            program: false,
         },
         presence: match old.presence {
             v2::Presence::Connected => SavedPresence::Connected,
@@ -196,7 +198,15 @@ fn row_from_v2(old: v2::TallyRow) -> Row {
         v2::Holder::Player(player) => Holder::Player(player.into()),
         v2::Holder::Guest(id) => Holder::Guest(PersonId(id)),
     };
-    Row { holder, person: None, name: old.name, matches: old.matches, wins: old.wins, points: old.points }
+    Row {
+        holder,
+        person: None,
+        name: old.name,
+        matches: old.matches,
+        wins: old.wins,
+        points: old.points,
+        program: false,
+    }
 }
 
 fn stay_from_v2(old: v2::Stay) -> Result<Stay, RestoreError> {
@@ -208,6 +218,7 @@ fn stay_from_v2(old: v2::Stay) -> Result<Stay, RestoreError> {
                 id: PersonId(id),
                 player: player.map(Into::into),
                 minder: minder.map(Into::into),
+                program: false,
             },
         },
         name: old.name,

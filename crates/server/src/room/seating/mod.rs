@@ -45,6 +45,7 @@ impl Bots {
         Some(Occupant {
             name: name.to_owned(),
             bot: Some(strength),
+            program: false,
             ready: true,
             away: false,
             wins,

@@ -62,6 +62,9 @@ pub(crate) struct Identity {
     /// A short hash of the address, by which the history is shared out.
     #[serde(rename = "s")]
     pub(crate) source: Option<u16>,
+    /// The client has said that it is a bot.
+    #[serde(rename = "o", default, skip_serializing_if = "is_default")]
+    pub(crate) program: bool,
 }
 
 pub(crate) struct Person {
@@ -342,19 +345,20 @@ impl Person {
     }
 
     pub(super) fn occupant(&self) -> Occupant {
-        let Identity { id, player, .. } = self.identity;
+        let Identity { id, player, program, .. } = self.identity;
         let (name, away) = (self.identity.name.clone(), self.seems_away());
-        Occupant { id: Some(id), name, player, ready: self.ready, away, wins: self.wins, bot: None }
+        Occupant { id: Some(id), name, player, ready: self.ready, away, wins: self.wins, bot: None, program }
     }
 
     pub(super) fn spectator(&self) -> Spectator {
-        let Identity { id, player, .. } = self.identity;
+        let Identity { id, player, program, .. } = self.identity;
         Spectator {
             id,
             name: self.identity.name.clone(),
             player,
             wants_seat: self.wants_seat,
             away: self.seems_away(),
+            program,
         }
     }
 

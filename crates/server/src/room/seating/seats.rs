@@ -47,6 +47,7 @@ impl Seating {
                 token: booked.token,
                 client: ClientKind::Seated,
                 source: None,
+                program: booked.program,
             };
             let mut person =
                 Person::new(identity, Presence::Reserved { held_until: now + LONGEST_HOLD }, now);
@@ -120,9 +121,9 @@ impl Seating {
             let (strength, name) = self.bots.at(seat).filter(|_| self.is_in_play(seat))?;
             return Some((Controller::Bot(strength), name));
         };
-        let Identity { id, player, .. } = person.identity;
+        let Identity { id, player, program, .. } = person.identity;
         let minder = minder.filter(|_| person.needs_minding());
-        Some((Controller::Person { id, player, minder }, &person.identity.name))
+        Some((Controller::Person { id, player, minder, program }, &person.identity.name))
     }
 
     pub(crate) fn is_in_play(&self, seat: Seat) -> bool {
@@ -182,10 +183,11 @@ impl Seating {
 impl Seating {
     /// Reserves a free seat if the person `sits`, and otherwise a place at the back.
     pub(crate) fn add(&mut self, request: SeatRequest, sits: bool, now: Instant) {
-        let SeatRequest { player, token, client, wants_seat, is_operator, source, .. } = request;
+        let SeatRequest { player, token, client, wants_seat, is_operator, source, program, .. } = request;
         let (id, seat) = (self.next_id(), if sits { self.claim_seat() } else { None });
         let name = clean_name(&request.name).or_else(|| wants_seat.then(|| default_name(id, seat)));
-        let identity = Identity { id, name: name.unwrap_or_default(), player, token, client, source };
+        let identity =
+            Identity { id, name: name.unwrap_or_default(), player, token, client, source, program };
         let mut person = Person::new(identity, Presence::Reserved { held_until: now + request.hold }, now);
         (person.seat, person.wants_seat) = (seat, wants_seat);
         (person.is_operator, person._permit) = (is_operator, request.permit);
