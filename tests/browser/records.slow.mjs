@@ -105,3 +105,27 @@ browserTest('Back from a replay finds the older matches still listed', async (ri
   await page.goBack();
   assert.ok(await oldest.evaluate((replay) => replay.closest('li').contains(document.activeElement)));
 });
+
+browserTest(
+  "quick play shows its bots' level and lets it be changed, and each level has its own best scores",
+  async ({ server, open }) => {
+    const page = await open('?play=blitz', { name: 'Ada' });
+    await sees(page, '#level-badge', 'Level 2 bots');
+    await sees(page, '#ranks', 'level 2 bot');
+    const shown = async () => Number((await page.textContent('#bot-level b')).match(/level (\d+)/)[1]);
+    const level = (await shown()) + 4;
+    for (const name of ['Harder', 'Harder', 'Harder', 'Easier']) await button(page, name).click();
+    await sees(page, '#bot-level b', new RegExp(`level ${level}$`));
+    await assertFitsPhones(page, 'the results');
+    await assertAccessible(page, 'the results');
+    await button(page, 'Rematch').click();
+    await sees(page, '#level-badge', `Level ${level} bots`);
+    await sees(page, '#ranks', `level ${level} bot`);
+
+    await page.goto(`${server.url}?history&mode=blitz`);
+    await sees(page, '#best li', `against 3 level-${level} bots`);
+    await page.getByRole('combobox', { name: 'Table' }).selectOption('Against 3 level-2 bots');
+    await sees(page, '#best li', 'against 3 level-2 bots');
+    assert.equal(await page.locator('#best li').count(), 1);
+  },
+);

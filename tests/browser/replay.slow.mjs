@@ -12,7 +12,7 @@ browserTest(
   'a finished match is listed, and its replay pauses, seeks, speeds up and is shared',
   async ({ server, open, peer }) => {
     const player = await peer({
-      room: await server.createRoom({ mode: 'short', public: true, bots: true, seed: 1 }),
+      room: await server.createRoom({ mode: 'short', public: true, bots: true }),
       name: 'Ada',
     });
     player.send({ type: 'ready' });

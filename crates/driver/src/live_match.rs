@@ -157,7 +157,8 @@ impl Match {
         self.stays.begin(stay);
         self.journal.record(self.world.tick(), &Entry::Name { seat, name, bot });
         self.command(Command::Join { seat, bot });
-        let grant = self.totals(seat).score;
+        // Whoever plays from the start has earned all of their score, though the mode may begin above zero.
+        let grant = if from == 0 { 0 } else { self.totals(seat).score };
         self.stays.current(seat).expect("it has just begun").grant = grant;
         if let Some(minder) = controller.minder() {
             self.command(Command::Mind { seat, bot: Some(minder) });

@@ -1,7 +1,7 @@
 //! The bodies of the HTTP API. A failure's body is a [`Refusal`](crate::Refusal).
 
 use crate::contest::{ContestKind, TournamentMatch};
-use crate::{GameOver, Phase, PlayerId, RoomCode, SEATS, Seat, Strength};
+use crate::{BotLevel, GameOver, Phase, PlayerId, RoomCode, SEATS, Seat, Strength};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub struct NewRoom {
     pub board: Option<u8>,
     /// Whether the room is listed. Private if absent, and while it has a player's mode. A locked room is not listed.
     pub public: Option<bool>,
-    /// The first match's seed; each rematch adds one. Random if absent.
+    /// The first match's seed; each rematch adds one. Such a room gives no best score. Random if absent.
     #[schemars(range(max = u64::MAX))]
     pub seed: Option<u64>,
     /// Whether bots fill the empty seats. As the mode says if absent.
@@ -130,7 +130,7 @@ pub struct MatchPage {
     pub next: Option<String>,
 }
 
-/// An item of `GET /api/scores?mode=NAME`: the best scores of public matches, highest first, one to a player.
+/// An item of `GET /api/scores?mode=NAME&table=ID`: one table's best scores, highest first, one to a player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BestScore {
     pub name: String,
@@ -151,6 +151,32 @@ pub struct Opponent {
     pub name: String,
     /// Null for a person.
     pub bot: Option<Strength>,
+    /// Set for a bot that was given a level, as in quick play. `bot` is then the nearest name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<BotLevel>,
+}
+
+/// An item of `GET /api/scores/tables?mode=NAME`: scores of public matches that can be compared with each other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BestScoreTable {
+    /// The `table` of `GET /api/scores`.
+    pub id: String,
+    /// They were made by the rules that the mode has now.
+    pub current: bool,
+    /// Null where the seats changed hands or the bots' levels differed, and in the table `earlier`, which has the scores
+    /// from before tables were kept apart.
+    pub line_up: Option<LineUp>,
+    /// How many are kept.
+    pub scores: u32,
+}
+
+/// Who had the other seats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct LineUp {
+    pub people: u8,
+    pub bots: u8,
+    /// Of the bots, if there were any.
+    pub level: Option<BotLevel>,
 }
 
 /// `GET /api/me`, and `GET /api/players/{id}`, which counts no private match.
@@ -178,8 +204,14 @@ pub struct ModeTotals {
     pub misses: u64,
     /// From 0 to 1. Null until a ball has come their way.
     pub save_rate: Option<f64>,
-    /// Null until they have played a whole match.
+    /// By the rules of their newest match. Null until they have played a whole one.
     pub best_score: Option<i32>,
+    /// Whom that was made against, if it is known and stayed the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best_line_up: Option<LineUp>,
+    /// Their best by the rules that the mode had before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_best: Option<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -90,6 +90,10 @@ pub enum ClientMessage {
     },
     /// For the host, or a lone player: ends a pause after a countdown.
     Resume,
+    /// Between matches, in a room that has a `bot_level`: lowers one's own level by two.
+    Easier,
+    /// The same, but raises it.
+    Harder,
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]

@@ -18,10 +18,10 @@ mod server_message;
 mod view;
 
 pub use brickpong_sim::{
-    Arena, Ball, BallId, BallTraits, BoardResult, BoardSheet, CellKind, CellRole, Course, EndCause, Event,
-    Extras, Grid, Meters, Motion, Outcome, Paddle, Pickup, PickupId, PickupKind, Player, PowerUp, Progress,
-    RulesSheet, SEATS, ScoreCause, Seat, Serve, Smash, Snapshot, Standing, Stats, Steering, Strength,
-    Surface, Tick, Update,
+    Arena, Ball, BallId, BallTraits, BoardResult, BoardSheet, BotLevel, CellKind, CellRole, Course, EndCause,
+    Event, Extras, Grid, Meters, Motion, Outcome, Paddle, Pickup, PickupId, PickupKind, Player, PowerUp,
+    Progress, RulesSheet, SEATS, ScoreCause, Seat, Serve, Smash, Snapshot, Standing, Stats, Steering,
+    Strength, Surface, Tick, Update,
 };
 pub use client_message::{ClientMessage, Format, Input, Join, PROTOCOL_VERSION};
 pub use error::{ErrorCode, Refusal};

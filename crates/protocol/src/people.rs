@@ -1,7 +1,7 @@
 //! The people in a room, whether or not they have a seat, and who played a match.
 
 use crate::player::PlayerId;
-use brickpong_sim::{Seat, Strength};
+use brickpong_sim::{BotLevel, Seat, Strength};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +94,11 @@ pub struct Participant {
     pub left: bool,
     /// Null for a person.
     pub strength: Option<Strength>,
-    /// The seat's score when the stay began. With `points`, it is the seat's score when the stay ended.
+    /// Set for a bot that was given a level, as in quick play. `strength` is then the nearest name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<BotLevel>,
+    /// The seat's score when the stay began, or 0 if it began with the match. With `points`, it is the seat's score when
+    /// the stay ended.
     #[serde(default)]
     pub grant: i32,
     #[serde(default)]

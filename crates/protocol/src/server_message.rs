@@ -2,8 +2,8 @@
 
 use crate::contest::{ContestKind, Reserved, Searching, TournamentNews};
 use crate::{
-    Arena, Extras, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode, Rotation,
-    RulesSheet, SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
+    Arena, BotLevel, Extras, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode,
+    Rotation, RulesSheet, SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
 };
 use brickpong_sim::World;
 use schemars::JsonSchema;
@@ -102,6 +102,9 @@ pub struct RoomState {
     /// Set in a room that is booked for certain players. It plays one match, and has no host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contest: Option<ContestKind>,
+    /// Set where the bots follow the people's results: their level in this match, or else in the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot_level: Option<BotLevel>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -4,7 +4,7 @@ mod generated;
 
 use brickpong_protocol::admin;
 use brickpong_protocol::api::{
-    BestScore, CreatedRoom, MatchPage, ModeListing, NewRoom, Profile, RoomListing,
+    BestScore, BestScoreTable, CreatedRoom, MatchPage, ModeListing, NewRoom, Profile, RoomListing,
 };
 use brickpong_protocol::contest::{
     CreatedTournament, Daily, Leaderboard, MatchRatings, NewTournament, PlayerRatings, TableCorrection,
@@ -29,6 +29,7 @@ enum Protocol {
     JourneyProgress(JourneyProgress),
     MatchPage(MatchPage),
     BestScore(BestScore),
+    BestScoreTable(BestScoreTable),
     Profile(Profile),
     NewTournament(NewTournament),
     CreatedTournament(CreatedTournament),

@@ -5,6 +5,8 @@ use brickpong_protocol::modes::{DRAFT_ID, is_mode_id};
 use brickpong_protocol::{ErrorCode, Refusal};
 use brickpong_sim::{Mode, ModeFaults};
 use parking_lot::{Mutex, RwLock};
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -106,6 +108,11 @@ impl Modes {
             .cloned()
     }
 
+    /// That of the mode of this name. One that is no longer offered has none.
+    pub(crate) fn rules_id(&self, name: &str) -> Option<String> {
+        self.named(Some(name)).ok().map(|mode| rules_id(&mode))
+    }
+
     pub(crate) fn listings(&self) -> Vec<ModeListing> {
         self.offered.read().iter().map(|offered| listing(&offered.mode)).collect()
     }
@@ -125,6 +132,13 @@ pub(crate) fn listing(mode: &Mode) -> ModeListing {
         sides: mode.named_sides(),
         boards: Some(mode.boards().len() as u8).filter(|&boards| boards > 0),
     }
+}
+
+/// Twelve hexadecimal digits that change with a mode's rules. Its description and its bots' defaults are no part of those.
+pub(crate) fn rules_id(mode: &Mode) -> String {
+    let mut keys: Map<String, Value> = serde_json::from_str(mode.contents()).expect("contents are JSON");
+    keys.retain(|key, _| !["description", "bots"].contains(&key.as_str()));
+    Sha256::digest(Value::Object(keys).to_string())[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// How many rooms one room of this mode counts as, by its CPU or its bytes. The operator answers for their own modes.
@@ -172,6 +186,16 @@ impl ParsedModes {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A new id starts a mode's best scores afresh, so no change to the code may give `classic` one.
+    #[test]
+    fn only_a_change_of_rules_changes_their_id() {
+        let id = |file: &str| rules_id(&Mode::parse(file.as_bytes(), "classic").unwrap());
+        let classic = rules_id(&Modes::new(Vec::new()).named(Some("classic")).unwrap());
+        assert_eq!(classic, "1c1f5311d5ae");
+        assert_eq!(id("description = 'New words.'\nbots.fill = true\nscoring.goal = 1"), classic);
+        assert_ne!(id("score_floor = 0"), classic);
+    }
 
     #[test]
     fn modes_in_use_stay_and_the_others_are_bounded() {

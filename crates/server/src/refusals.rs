@@ -46,3 +46,6 @@ pub(crate) fn unreadable_mode(faults: ModeFaults) -> Refusal {
 pub(crate) fn own_fault() -> Refusal {
     Refusal::new(ErrorCode::Unavailable, "The server met a fault of its own.")
 }
+
+/// Clients are shown a level only where the bots adapt, so none may be asked for.
+pub(crate) const NAMED_STRENGTHS: &str = "A bot's strength is easy, normal or hard.";

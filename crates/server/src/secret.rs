@@ -1,4 +1,4 @@
-//! What must not be guessed: tokens, host keys and match ids.
+//! What must not be guessed: tokens, host keys, and matches' ids and seeds.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -51,6 +51,16 @@ impl MatchIds {
     pub(crate) fn nth(&self, number: u32) -> String {
         let digest = Sha256::new().chain_update(self.0).chain_update(number.to_le_bytes()).finalize();
         hex(std::array::from_fn(|index| digest[index]))
+    }
+
+    /// A seed for that match, which neither an id nor another seed gives away.
+    pub(crate) fn nth_seed(&self, number: u32) -> u64 {
+        let digest = Sha256::new()
+            .chain_update("seed")
+            .chain_update(self.0)
+            .chain_update(number.to_le_bytes())
+            .finalize();
+        u64::from_le_bytes(std::array::from_fn(|index| digest[index]))
     }
 }
 

@@ -70,7 +70,8 @@ pub(crate) fn credit<'a>(record: &'a RecordV1, player: &'a str) -> Option<Credit
 }
 
 /// The seat's score, if this stay may have it as a best score. The daily board has a table of its own. A match that was
-/// cut short gives none, and nor does a match of sides with no opponent, or a board of a journey.
+/// cut short gives none, and nor does a match of sides with no opponent, a board of a journey, or one whose seed
+/// was chosen.
 pub(crate) fn earned_score(record: &RecordV1, stay: &ParticipantV1) -> Option<i32> {
     // A program could feed points to a person, so nobody in its match has a best score.
     if record.participants.iter().any(|other| other.program) {
@@ -80,7 +81,7 @@ pub(crate) fn earned_score(record: &RecordV1, stay: &ParticipantV1) -> Option<i3
     let was_played_out = record.ticks > 0 && !is_abandoned(record) && record.cause != "forfeit";
     let lacked_a_side = record.sides.len() > 1 && record.is_alone(stay.seat);
     let is_comparable = was_played_out && !lacked_a_side && record.contest() != Some(ContestKind::Daily);
-    (whole && !stay.forgotten && is_comparable && record.journey.is_none())
+    (whole && !stay.forgotten && is_comparable && record.journey.is_none() && !record.has_chosen_seed)
         .then(|| stay.grant.saturating_add(stay.points))
 }
 

@@ -13,7 +13,7 @@ export const holding = (key) =>
  * second in, each person with `leaves` leaves, and each with `renames` takes that name.
  */
 export async function playMatch({ server, peer }, { people, ...settings }) {
-  const room = await server.createRoom({ mode: 'short', public: true, bots: true, seed: 1, ...settings });
+  const room = await server.createRoom({ mode: 'short', public: true, bots: true, ...settings });
   const peers = [];
   for (const { name, key } of people) peers.push(await peer({ room, name, key }));
   for (const each of peers) each.send({ type: 'ready' });

@@ -3,6 +3,7 @@
 use super::Cluster;
 use super::postgres::Postgres;
 use crate::datagrams;
+use crate::keeping::adapting::{meets_bots_of, play_at_level_ten};
 use crate::keeping::backup::{assert_private, back_up_under_load, restore};
 use crate::keeping::players::records_are_kept_and_then_forgotten;
 use crate::shared_modes::playing::an_id_works_wherever_a_name_does;
@@ -171,4 +172,10 @@ async fn a_backup_taken_under_load_restores_results_and_running_matches() {
     assert!(restore(&cut, &restored.url()).unwrap_err().contains("pg_restore"));
     restore(&file, &restored.url()).unwrap();
     backed_up.assert_restored_in(&restored.url()).await;
+}
+
+#[tokio::test]
+async fn bots_meet_a_player_at_the_same_level_on_another_node() {
+    let cluster = Cluster::start();
+    meets_bots_of(&cluster.nodes[1], play_at_level_ten(&cluster.nodes[0]).await).await;
 }

@@ -99,7 +99,7 @@ async fn a_best_score_counts_against_its_own_players_address() {
     let addresses = ["192.0.2.1", "192.0.2.2"].map(|address| server.via_proxy(address));
     // The last room is opened from the crowded address, and someone from another has a seat in it.
     let mut players = Vec::new();
-    for room in [&[0, 0, 0, 0][..], &[0, 1]] {
+    for room in [&[0, 0, 0, 0][..], &[0, 0, 0, 1]] {
         let (code, mut seated) =
             (addresses[0].create_room(&new_room("arena", true)).await.unwrap(), Vec::new());
         for &address in room {
@@ -109,7 +109,7 @@ async fn a_best_score_counts_against_its_own_players_address() {
         players.extend(seated);
     }
     join_all(players.iter_mut().map(|player| player.game_over())).await;
-    for (viewer, of_the_crowd) in addresses.iter().zip([5, 3]) {
+    for (viewer, of_the_crowd) in addresses.iter().zip([7, 3]) {
         let best: Vec<BestScore> = viewer.get("/api/scores?mode=arena").await.unwrap().json().unwrap();
         let rows = |name| best.iter().filter(|row| row.name == name).count();
         assert_eq!((rows("At 0"), rows("At 1")), (of_the_crowd, 1));

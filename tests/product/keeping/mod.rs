@@ -1,5 +1,6 @@
 //! What one server on SQLite keeps, through restarts, crashes and a failing database.
 
+pub(crate) mod adapting;
 pub(crate) mod backup;
 mod backup_folder;
 mod faults;

@@ -13,6 +13,7 @@ import type {
 } from '../../types/wire';
 import { counted, formatScore, formatTime, isolated } from '../format.js';
 import { marked } from '../names.js';
+import { describeTable } from '../records/wording.js';
 import { summaryOf } from '../summary.js';
 import { addressOf } from './api.js';
 import { Link, ModeLink, Moment, PlayerLink, Tag } from './cells.js';
@@ -239,15 +240,33 @@ export const ScoresPage = ({ query }: PageProps) => (
     keyOf={({ id, seat }) => `${id}/${seat}`}
     everyMs={10_000}
     load={async (client) => {
-      const { mode: shown, modes, scores } = await client.get<ScoreTable>('scores', { mode: query.mode });
+      const {
+        mode: shown,
+        modes,
+        tables = [],
+        scores,
+      } = await client.get<ScoreTable>('scores', { mode: query.mode, table: query.table });
       const filter = (
-        <nav class="tabs wrap" aria-label="Modes">
-          {modes.map((mode) => (
-            <a key={mode} href={addressOf('scores', { mode })} aria-current={mode === shown || undefined}>
-              {mode}
-            </a>
-          ))}
-        </nav>
+        <>
+          <nav class="tabs wrap" aria-label="Modes">
+            {modes.map((mode) => (
+              <a key={mode} href={addressOf('scores', { mode })} aria-current={mode === shown || undefined}>
+                {mode}
+              </a>
+            ))}
+          </nav>
+          <nav class="tabs wrap" aria-label="Tables">
+            {tables.map((table) => (
+              <a
+                key={table.id}
+                href={addressOf('scores', { mode: shown, table: table.id })}
+                aria-current={table.id === query.table || undefined}
+              >
+                {describeTable(table, false)}
+              </a>
+            ))}
+          </nav>
+        </>
       );
       return { items: scores, filter };
     }}

@@ -10,6 +10,7 @@ import { speak } from '../ui/notices.js';
 import { Screen } from '../ui/screen.js';
 import { isShared, reasonOf, statsOf } from '../verdict.js';
 import { Actions, type RoomProps } from './actions.js';
+import { BotLevel } from './bot-level.js';
 import type { SeenMatch } from './live-match.js';
 import { LeaveLink } from './match-screen.js';
 import { LineUp, QueueChips, Tally } from './people.js';
@@ -104,6 +105,7 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
         {openPanel ? (
           <>
             <Actions visit={visit} view={view} />
+            <BotLevel visit={visit} view={view} />
             <LineUp view={view} />
             <QueueChips view={view} title="Then" />
             <Reactions send={visit.send} />
@@ -125,10 +127,10 @@ function ResultRow({ line, result, view }: { line: Line; result: GameOver; view:
   const at = (ticks = 0) => formatTime(ticks / view.welcome.physics_hz);
   const notes = dotted(
     known === view.self && 'you',
-    line.bot && 'bot',
+    line.bot && (line.level ? `level ${line.level} bot` : 'bot'),
     from && `joined at ${at(from)}`,
     left && `left at ${at(line.to)}`,
-    earned !== score && `earned ${formatScore(earned)}`,
+    earned !== score && (earned >= 0 || score < 0) && `earned ${formatScore(earned)}`,
   );
   const outcome = left ? 'left' : result.winners.includes(seat) ? 'winner' : '';
   return (

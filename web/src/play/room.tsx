@@ -99,7 +99,14 @@ export function Room({ request, contest, beside }: RoomOptions) {
     };
     if (screen === 'lobby')
       return <Fetched chunk={fetchLobby} show={({ Lobby }) => <Lobby {...props} isPanelOpen={!!panel} />} />;
-    if (screen !== 'results' || !result) return <LiveScreen {...props} role={role} badge={contest?.badge} />;
+    const { bot_level, seats } = view.room;
+    const badge =
+      bot_level && seats.some((occupant) => occupant?.bot) ? (
+        <small id="level-badge">Level {bot_level} bots</small>
+      ) : (
+        contest?.badge
+      );
+    if (screen !== 'results' || !result) return <LiveScreen {...props} role={role} badge={badge} />;
     if (view.welcome.rules.journey && !contest && !spectating)
       return (
         <Fetched

@@ -56,6 +56,7 @@ function Seat({ seat, view, send }: Props & { seat: number }) {
     return <Row {...look} label="Free seat" buttons={view.hosting && [add]} />;
   }
   const { label, bot, wins } = occupant;
+  const level = view.room.bot_level;
   const strength = STRENGTHS[(STRENGTHS.indexOf(bot) + 1) % STRENGTHS.length];
   const buttons = [
     button('strength', `Make ${strength}: ${label}`, `Make ${strength}`, () =>
@@ -67,7 +68,7 @@ function Seat({ seat, view, send }: Props & { seat: number }) {
     <Row
       {...look}
       label={label}
-      note={dotted(`${bot} bot`, wins && counted(wins, 'win'))}
+      note={dotted(level ? `level ${level} bot` : `${bot} bot`, wins && counted(wins, 'win'))}
       buttons={view.hosting && buttons}
     />
   );

@@ -1,21 +1,18 @@
 // Lists of finished matches, and the page of all public ones with the best scores.
 
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { BestScore, MatchPage, MatchRecord } from '../../types/wire';
+import type { MatchPage, MatchRecord } from '../../types/wire';
 import { fetchModes, requestJson } from '../api.js';
 import { ago, dotted, formatScore } from '../format.js';
-import { storedKey } from '../identity.js';
-import { distinctNames } from '../names.js';
 import { type Line, summaryOf } from '../summary.js';
 import { ModeTitle, Name, SeatMark, sideColours, useModeTitle } from '../ui/labels.js';
-import { Loaded, Problem, useAction, useData } from '../ui/requests.js';
+import { Problem, useAction, useData } from '../ui/requests.js';
 import { Panel } from '../ui/page.js';
-import { ModeFilter, PlayerLink, PlayerName, ReplayLink, profileOf, useChosenMode } from './parts.js';
-import { correctionOf, describeOpponents, factsOf, occasionOf } from './wording.js';
+import { BestScores } from './best-scores.js';
+import { ModeFilter, PlayerLink, ReplayLink, useChosenMode } from './parts.js';
+import { correctionOf, factsOf, occasionOf } from './wording.js';
 
 const PAGE_SIZE = 10;
-/** The viewer's own best score is shown too, if it is among those that are asked for. */
-const BEST_SCORES = { shown: 10, asked: 100 };
 /** A long public match may have seen any number come and go. */
 const MOST_SHOWN_ENTRIES = 8;
 
@@ -40,44 +37,11 @@ export function History() {
             />
           </Panel>
         </div>
-        {modes && <BestScores mode={listing?.name ?? mode} team={!!listing?.team} />}
+        {modes && !listing?.boards && (
+          <BestScores key={mode} mode={listing?.name ?? mode} team={!!listing?.team} />
+        )}
       </div>
     </>
-  );
-}
-
-function BestScores({ mode, team }: { mode: string; team: boolean }) {
-  const title = useModeTitle(mode);
-  const path = `scores?mode=${encodeURIComponent(mode)}&limit=${BEST_SCORES.asked}`;
-  const data = useData(() => requestJson<BestScore[]>(path, { key: storedKey() }), [path]);
-  const own = useData(() => profileOf(storedKey()), []).value?.player;
-  const names = distinctNames(data.value?.map(({ name }) => name) ?? []);
-  return (
-    <Panel title={mode ? `Best scores in ${title}` : 'Best scores'}>
-      <Loaded data={data}>
-        {(scores) => (
-          <ol id="best" class="lines">
-            {scores.map(
-              ({ id, player, score, against, ended_at_ms }, index) =>
-                (index < BEST_SCORES.shown || (own && player === own)) && (
-                  <li key={`${id} ${names[index]}`}>
-                    <b class="place">{index + 1}</b>
-                    <div class="entry row wrap">
-                      <PlayerName player={player} name={names[index]} />
-                      <b class="points">{formatScore(score)}</b>
-                      <ReplayLink id={id} label={names[index]} />
-                    </div>
-                    <small>{dotted(describeOpponents(against, team), ago(Date.now() - ended_at_ms))}</small>
-                  </li>
-                ),
-            )}
-            {!scores.length && (
-              <li class="none">No score yet. Play a whole match, and the first is yours.</li>
-            )}
-          </ol>
-        )}
-      </Loaded>
-    </Panel>
   );
 }
 

@@ -14,7 +14,7 @@ import { Panel } from '../ui/page.js';
 import { Account } from './account.js';
 import { MatchList, type MatchSource } from './matches.js';
 import { Figures, ModeFilter, RatingChart, profileOf, useChosenMode } from './parts.js';
-import { outcomeOf, sum } from './wording.js';
+import { describeBest, outcomeOf, sum } from './wording.js';
 
 const UNKNOWN = '–';
 const FIRST_MATCH_NOTE = 'Your matches will be here, with their replays, once you have finished one.';
@@ -235,7 +235,7 @@ const TotalsByMode = ({ totals }: { totals: ModeTotals[] }) => (
     <ul id="totals" class="lines">
       {[...totals]
         .sort((a, b) => b.matches - a.matches)
-        .map(({ mode, matches, wins, save_rate, best_score }) => (
+        .map(({ mode, matches, wins, save_rate, best_score }, index, sorted) => (
           <li key={mode}>
             {mode === DRAFT_ID ? <b>Players’ modes</b> : <ModeTitle mode={mode} as="b" />}
             <Figures
@@ -247,6 +247,7 @@ const TotalsByMode = ({ totals }: { totals: ModeTotals[] }) => (
                 Best: best_score == null ? UNKNOWN : formatScore(best_score),
               }}
             />
+            {describeBest(sorted[index]) && <small class="best-note">{describeBest(sorted[index])}</small>}
           </li>
         ))}
     </ul>

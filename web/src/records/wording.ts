@@ -1,7 +1,7 @@
 // Matches, places and ratings, arranged and worded for showing. It does not touch the DOM.
 
-import type { MatchRecord, ModeTotals, Opponent } from '../../types/wire';
-import { counted, formatTime, isolated, listed, ordinal } from '../format.js';
+import type { BestScoreTable, LineUp, MatchRecord, ModeTotals, Opponent } from '../../types/wire';
+import { counted, dotted, formatScore, formatTime, isolated, listed, ordinal } from '../format.js';
 
 const CONTEST_NAMES: Record<string, string> = {
   tournament: 'Tournament',
@@ -31,12 +31,40 @@ export function correctionOf({ tournament }: MatchRecord) {
 /** Whom a score was made against, such as "against Bo and 2 hard bots". Empty if that is not known. */
 export function describeOpponents(others: Opponent[] = [], team: boolean) {
   const people = others.filter(({ bot }) => !bot).map(({ name }) => isolated(name));
-  const bots = ['hard', 'normal', 'easy'].flatMap((strength) => {
-    const count = others.filter(({ bot }) => bot === strength).length;
-    return count ? counted(count, `${strength} bot`) : [];
-  });
+  const kinds = ['hard', 'normal', 'easy'].flatMap((strength) =>
+    others.filter(({ bot }) => bot === strength).map(({ level }) => (level ? `level-${level}` : strength)),
+  );
+  const bots = [...new Set(kinds)].map((kind) =>
+    counted(kinds.filter((each) => each === kind).length, `${kind} bot`),
+  );
   const all = listed([...people, ...bots]);
   return all && `${team ? 'with' : 'against'} ${all}`;
+}
+
+const NAMED_LEVELS: Record<number, string> = { 8: ' (easy)', 13: ' (normal)', 18: ' (hard)' };
+
+/** Such as "1 person and 2 level-5 bots". Empty for nobody. */
+export function describeLineUp({ people, bots, level }: LineUp) {
+  return listed([
+    ...(people ? [counted(people, 'person', 'people')] : []),
+    ...(level ? [counted(bots, `level-${level} bot`) + (NAMED_LEVELS[level] ?? '')] : []),
+  ]);
+}
+
+/** What a table's scores have in common. */
+export function describeTable({ id, current, line_up }: BestScoreTable, team: boolean) {
+  if (id === 'earlier') return 'Earlier scores, against anyone';
+  const others = line_up && describeLineUp(line_up);
+  const company = !line_up ? 'Mixed line-ups' : others ? `${team ? 'With' : 'Against'} ${others}` : 'Alone';
+  return dotted(!current && 'Old rules', company);
+}
+
+/** What goes with a player's best score in a mode. */
+export function describeBest({ best_line_up, earlier_best }: ModeTotals) {
+  return dotted(
+    best_line_up && `Best made with ${describeLineUp(best_line_up) || 'nobody else'} in play`,
+    earlier_best != null && `Best by earlier rules: ${formatScore(earlier_best)}`,
+  );
 }
 
 const LAST_PLACE = 4;

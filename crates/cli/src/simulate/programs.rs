@@ -149,5 +149,6 @@ fn room_state(table: &[Player], mode: &Mode) -> ServerMessage {
         drop_in: false,
         awaited: Vec::new(),
         contest: None,
+        bot_level: None,
     }))
 }

@@ -72,7 +72,9 @@ impl HeaderV1 {
 
 pub(super) fn roster(journal: &Journal) -> Vec<RosterEntry> {
     let entries = journal.entries().filter_map(|(tick, entry)| match entry {
-        Entry::Name { seat, name, bot } => Some(RosterEntry { tick, seat, name: name.to_owned(), bot }),
+        Entry::Name { seat, name, bot } => {
+            Some(RosterEntry { tick, seat, name: name.to_owned(), bot: bot.map(Strength::nearest_name) })
+        }
         Entry::Command(_) | Entry::State(_) => None,
     });
     entries.collect()

@@ -142,6 +142,7 @@ fn a_forgotten_players_names_go_and_those_before_and_after_them_stay() {
             points: 0,
             left: false,
             strength: None,
+            level: None,
             grant: 0,
             minded: 0,
             saves: 0,

@@ -25,7 +25,10 @@ pub struct ScoreTable {
     pub mode: String,
     /// The modes on offer.
     pub modes: Vec<String>,
-    /// Highest first.
+    /// The mode's tables.
+    #[serde(default)]
+    pub tables: Vec<crate::api::BestScoreTable>,
+    /// Of the `table` that was asked for, or else of all. Highest first.
     pub scores: Vec<SeatScore>,
 }
 

@@ -91,7 +91,9 @@ pub(crate) fn add_console(api: &mut Document) {
     console.get::<MatchPage>("matches", "Matches, private ones too", &[&player, &mode, &after, &limit]);
     console.get::<MatchRecord>("matches/{id}", "One match", &[]);
     console.act("DELETE matches/{id}", "Removes a match, with its replay and scores");
-    console.get::<ScoreTable>("scores", "A mode's best scores", &[&mode, &limit]);
+    let table =
+        parameter("query", "table", "string", "The `id` of one of the mode's tables. All of them if absent.");
+    console.get::<ScoreTable>("scores", "A mode's best scores", &[&mode, &table, &limit]);
     console.act("DELETE scores/{id}/{seat}", "Removes the best score of a match's seat");
     console.get::<SharedModePage>("modes", "Shared modes, newest first", &[&title, &after, &limit]);
     console.get::<serde_json::Value>("modes/schema", "The JSON Schema of a mode's file", &[]);

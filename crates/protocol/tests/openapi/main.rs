@@ -6,8 +6,8 @@ mod document;
 mod generated;
 
 use brickpong_protocol::api::{
-    BestScore, CreatedRoom, ForgottenPlayer, MatchPage, MatchRecord, ModeListing, NewRoom, Profile,
-    RoomListing,
+    BestScore, BestScoreTable, CreatedRoom, ForgottenPlayer, MatchPage, MatchRecord, ModeListing, NewRoom,
+    Profile, RoomListing,
 };
 use brickpong_protocol::contest::{
     CreatedTournament, Daily, Hold, Leaderboard, MatchRatings, NewTournament, PlayerRatings, Removal,
@@ -95,12 +95,20 @@ fn the_published_api_description_is_current() {
     add_console(&mut api);
     add_modes(&mut api);
     let bots = parameter("query", "bots", "boolean", "Gives the bots' ladder, and the bots that wait.");
+    let table =
+        parameter("query", "table", "string", "The `id` of one of the mode's tables. The first if absent.");
     for (route, summary, parameters, content) in [
         (
             "GET /api/scores",
-            "People's best scores in a mode, or in the default one",
-            &[&mode, &limit][..],
+            "One table of best scores in a mode, or in the default one",
+            &[&mode, &table, &limit][..],
             api.json::<Vec<BestScore>>(),
+        ),
+        (
+            "GET /api/scores/tables",
+            "A mode's tables of best scores",
+            &[&mode],
+            api.json::<Vec<BestScoreTable>>(),
         ),
         (
             "GET /api/leaderboard",

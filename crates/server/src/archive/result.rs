@@ -1,5 +1,6 @@
 //! From a finished match to the store.
 
+use crate::modes::rules_id;
 use crate::room::Finished;
 use brickpong_driver::RecordedMatch;
 use brickpong_driver::replay;
@@ -11,7 +12,8 @@ use tracing::info;
 /// From this call on the store gives the match to whoever asks, and a clean stop writes it. A match that everyone
 /// left is kept, but not listed. Returns false if the store could not take it.
 pub(crate) fn store_result(store: &Store, lease: Lease, finished: Finished) -> bool {
-    let Finished { recorded, public, contest, source, seat_sources, paused_alone } = finished;
+    let Finished { recorded, public, contest, source, seat_sources, paused_alone, has_chosen_seed, forms } =
+        finished;
     let replay_source = replay::source(&recorded);
     let RecordedMatch { setup, bots, result, .. } = recorded;
     let (mode, cause) = (setup.mode.name(), result.outcome.cause);
@@ -26,9 +28,20 @@ pub(crate) fn store_result(store: &Store, lease: Lease, finished: Finished) -> b
         result,
         tournament: None,
     };
+    let rules = rules_id(&setup.mode);
     let is_queued = store.finish_match(
         lease,
-        FinishedMatch { record, public, source, seat_sources, paused_alone, replay_source },
+        FinishedMatch {
+            record,
+            public,
+            source,
+            seat_sources,
+            paused_alone,
+            rules,
+            has_chosen_seed,
+            forms,
+            replay_source,
+        },
     );
     info!(room = %lease.code, mode, seconds, ?cause, "match finished");
     is_queued

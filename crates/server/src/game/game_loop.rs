@@ -2,9 +2,10 @@
 
 use super::broadcaster::{Broadcaster, Traffic, Transport};
 use super::ticker::{Pacer, StallWatch, Ticker, Timing};
-use crate::room::{Action, ConnectionId, Credential, Finished, ModeQuery, Room, SeatRequest};
+use crate::room::{Action, ConnectionId, Credential, Finished, ModeQuery, PlayerForm, Room, SeatRequest};
+use brickpong_contest::adapting::Form;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{ClientMessage, PersonId, Phase, Refusal, ServerMessage, Tick};
+use brickpong_protocol::{ClientMessage, PersonId, Phase, PlayerId, Refusal, ServerMessage, Tick};
 use brickpong_sim::Mode;
 use brickpong_store::Checkpoint;
 use std::mem::take;
@@ -70,6 +71,8 @@ pub(crate) enum Output {
     Checkpoint(Box<Progress>),
     /// Look this mode up, and answer with [`GameLoop::receive_mode`].
     FindMode(ModeQuery),
+    /// Store this form, or if the stored one is newer answer with [`GameLoop::receive_form`].
+    SyncForm(PlayerForm),
 }
 
 /// The state to store, and the figures gathered since the last one.
@@ -145,6 +148,11 @@ impl GameLoop {
     ) {
         let now = self.room_time(now);
         self.room.receive_mode(query, found, now);
+    }
+
+    pub(crate) fn receive_form(&mut self, player: PlayerId, form: Form, now: Instant) {
+        let now = self.room_time(now);
+        self.room.receive_form(player, form, now);
     }
 
     pub(crate) fn result_stored(&mut self, now: Instant) {
@@ -227,6 +235,7 @@ impl GameLoop {
                     return Some(Output::Finished(finished));
                 }
                 Action::FindMode(query) => return Some(Output::FindMode(query)),
+                Action::SyncForm(form) => return Some(Output::SyncForm(form)),
                 Action::SetupChanged => return Some(Output::Setup(self.room.setup().save())),
             }
         }

@@ -14,7 +14,7 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use brickpong_protocol::ErrorCode;
-use brickpong_protocol::api::{BestScore, MatchPage, MatchRecord};
+use brickpong_protocol::api::{BestScore, BestScoreTable, MatchPage, MatchRecord};
 use brickpong_sim::Mode;
 use brickpong_store::History;
 
@@ -24,6 +24,7 @@ pub(crate) fn routes(history: History, replays: ReplayMaker, modes: Modes, moder
         .route("/api/matches/{id}", get(one_match).with_state(history.clone()))
         .route("/api/matches/{id}/replay", get(replay).with_state((history.clone(), replays, moderation)))
         .route("/api/scores", get(best_scores))
+        .route("/api/scores/tables", get(score_tables))
         .with_state((history, modes))
 }
 
@@ -39,8 +40,27 @@ async fn best_scores(
     Looking(viewer): Looking,
     paging: Paging,
 ) -> Result<Json<Vec<BestScore>>, Failure> {
-    let mode = paging.mode(&modes);
-    Ok(Json(history.best_scores(mode.as_deref().unwrap_or(Mode::DEFAULT), viewer, paging.limit()).await?))
+    let mode = paging.mode(&modes).unwrap_or_else(|| Mode::DEFAULT.to_owned());
+    let table = match paging.table() {
+        None => history
+            .score_tables(&mode, modes.rules_id(&mode).as_deref(), viewer)
+            .await?
+            .into_iter()
+            .next()
+            .map(|first| first.id),
+        asked => asked,
+    };
+    let Some(table) = table else { return Ok(Json(Vec::new())) };
+    Ok(Json(history.best_scores(&mode, &table, viewer, paging.limit()).await?))
+}
+
+async fn score_tables(
+    State((history, modes)): State<(History, Modes)>,
+    Looking(viewer): Looking,
+    paging: Paging,
+) -> Result<Json<Vec<BestScoreTable>>, Failure> {
+    let mode = paging.mode(&modes).unwrap_or_else(|| Mode::DEFAULT.to_owned());
+    Ok(Json(history.score_tables(&mode, modes.rules_id(&mode).as_deref(), viewer).await?))
 }
 
 async fn one_match(

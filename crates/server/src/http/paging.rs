@@ -1,4 +1,4 @@
-//! The query of a list: `mode`, `before` and `limit`.
+//! The query of a list: `mode`, `table`, `before` and `limit`.
 
 use super::failure::Failure;
 use crate::modes::Modes;
@@ -16,6 +16,7 @@ const LONGEST_PAGE: u32 = 100;
 #[derive(Deserialize)]
 pub(super) struct Paging {
     mode: Option<String>,
+    table: Option<String>,
     before: Option<String>,
     limit: Option<u32>,
 }
@@ -31,6 +32,10 @@ impl<S: Sync> FromRequestParts<S> for Paging {
 impl Paging {
     pub(super) fn limit(&self) -> u32 {
         self.limit.unwrap_or(USUAL_PAGE).clamp(1, LONGEST_PAGE)
+    }
+
+    pub(super) fn table(&self) -> Option<String> {
+        self.table.clone().filter(|table| !table.is_empty())
     }
 
     /// A mode that is no longer offered still has its history.

@@ -7,7 +7,8 @@ use crate::console::{Fleet, create_room};
 use crate::journey::{self, BoardChoice};
 use crate::limits::LISTED_ROOMS;
 use crate::manager::Rooms;
-use crate::room::{RoomKind, RoomSetup};
+use crate::refusals::NAMED_STRENGTHS;
+use crate::room::{RoomKind, RoomSetup, Seeding};
 use crate::secret::Token;
 use crate::sharing::{ModeLibrary, Publisher};
 use axum::body::Bytes;
@@ -69,6 +70,9 @@ async fn create(
         return Err(Failure::new(ErrorCode::MessageTooLarge, cause));
     }
     let asked = asked?;
+    if asked.strength.is_some_and(|strength| strength.unnamed_level().is_some()) {
+        return Err(Failure::new(ErrorCode::BadMessage, NAMED_STRENGTHS));
+    }
     let choice =
         asked.board.map(|number| BoardChoice { number, reached: 1, players: Vec::from_iter(viewer.player) });
     let mode = match (asked.mode, asked.source) {
@@ -89,6 +93,7 @@ async fn create(
         host_key: Some(host_key.hash()),
         public: asked.public.unwrap_or(usual.public),
         seed: asked.seed.unwrap_or(usual.seed),
+        seeding: if asked.seed.is_some() { Seeding::Chosen } else { usual.seeding },
         fills_with_bots: asked.bots.unwrap_or(usual.fills_with_bots),
         strength: asked.strength.unwrap_or(usual.strength),
         ..usual

@@ -6,7 +6,7 @@ use super::handle::{Destination, ManagerCommand, RoomSearch};
 use crate::admission::{Address, NewRoomLimiter, Permit};
 use crate::modes::room_cost;
 use crate::refusals::{drained, no_such_room, restarting};
-use crate::room::{ModeQuery, Room, RoomSetup, Roster};
+use crate::room::{ModeQuery, PlayerForm, Room, RoomSetup, Roster};
 use crate::sharing::ModeLibrary;
 use crate::worker::{GameSpawner, Mailbox, Reply, Report, RoomCommand, RoomId, RoomOrigin};
 use brickpong_protocol::admin::RoomSummary;
@@ -37,7 +37,7 @@ pub(crate) struct Manager {
     library: ModeLibrary,
     /// For the hosts who have chosen a shared mode.
     lookups: JoinSet<Lookup>,
-    /// What waits for the database: results that are yet to be told, and rooms that are being given up.
+    /// What waits for the database: results that are yet to be told, players' forms, and rooms that are being given up.
     store_calls: JoinSet<()>,
     /// Once this is cancelled, every request for a room is refused.
     stopping: CancellationToken,
@@ -136,6 +136,15 @@ impl Manager {
                 self.lookups.spawn(async move {
                     let found = library.find_board(Some(&query.name), query.board.as_ref()).await;
                     (room, query, found)
+                });
+            }
+            Report::SyncForm(room, PlayerForm { player, mode, form }) => {
+                let Some(open) = self.directory.handle_mut(room) else { return };
+                let (history, mailbox) = (self.spawner.store.history().clone(), open.mailbox.clone());
+                self.store_calls.spawn(async move {
+                    if let Ok(Some(newer)) = history.sync_form(player, &mode, form).await {
+                        mailbox.send(RoomCommand::Form(player, newer));
+                    }
                 });
             }
             Report::AwaitsStore(room, lease) => {

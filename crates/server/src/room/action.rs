@@ -2,6 +2,7 @@
 
 use super::phases::Finished;
 use super::request::ConnectionId;
+use super::setup::PlayerForm;
 use crate::journey::BoardChoice;
 use brickpong_protocol::{Batch, Refusal, ServerMessage};
 
@@ -22,6 +23,8 @@ pub(crate) enum Action {
     Finished(Box<Finished>),
     /// The room's setup must be stored again, with the next checkpoint.
     SetupChanged,
+    /// Store this form, unless the stored one is newer. If it is, answer with `Room::receive_form`.
+    SyncForm(PlayerForm),
     /// The host wants a mode that needs the database. Answer with `Room::receive_mode`.
     FindMode(ModeQuery),
 }

@@ -8,7 +8,7 @@ use super::seating::{Opening, Person};
 use super::setup::RoomKind;
 use super::state::Room;
 use crate::secret::Token;
-use brickpong_protocol::{Phase, Seat, ServerMessage, Welcome};
+use brickpong_protocol::{Phase, Seat, ServerMessage, Strength, Welcome};
 use std::time::{Duration, Instant};
 
 impl Room {
@@ -88,6 +88,7 @@ impl Room {
         }
         self.finish_match_if_over(now);
         self.show_result(false);
+        self.adapt_bots();
         if !self.phases.is_waiting() {
             self.start_when_due(now);
         }
@@ -168,6 +169,7 @@ impl Room {
 
     fn finish_match_if_over(&mut self, now: Instant) {
         let Some(mut finished) = self.phases.finish_match(&self.setup, now) else { return };
+        finished.forms = self.update_forms(&finished.recorded);
         let result = &finished.recorded.result;
         // By the match's last stays, since someone may have stood up or gone before the match heard of it.
         finished.seat_sources = Seat::ALL.map(|seat| {
@@ -176,7 +178,7 @@ impl Room {
         });
         self.seating.set_out_seats(self.phases.out_seats());
         self.seating.count_wins(result);
-        self.tally.add(result, &self.seating);
+        self.tally.add(result, self.setup.mode.score_floor(), &self.seating);
         if !self.is_booked() {
             self.seating.rotate(self.hosting.rotation, result);
         }
@@ -291,9 +293,11 @@ impl Room {
 
     /// Brings a running match into line with the seats. A paused one stays exactly as it is, until it resumes.
     fn update_lineup(&mut self) {
+        // Against gentle bots, a stronger minder would win the match for whoever steps away.
+        let minder = self.bot_level().map(Strength::Level).or(self.setup.minder());
         let Some(running) = self.phases.running_match() else { return };
         for seat in Seat::ALL {
-            running.assign(seat, self.seating.controller(seat, self.setup.minder()));
+            running.assign(seat, self.seating.controller(seat, minder));
         }
     }
 

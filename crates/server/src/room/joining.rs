@@ -71,6 +71,11 @@ impl Room {
         if let Some((current, seat)) = current.zip(person.seat()) {
             current.forget_inputs(seat);
         }
+        if let Some(player) =
+            person.identity().player.filter(|_| person.form.changes == 0 && self.setup.adapts_bots())
+        {
+            self.announcer.push(Action::SyncForm(self.setup.form_of(player, person.form)));
+        }
         if is_host {
             self.hosting.make_host(person.id());
             self.hosting.let_back_in(player);

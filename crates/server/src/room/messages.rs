@@ -9,7 +9,8 @@ use super::seating::Person;
 use super::setup::RoomKind;
 use super::state::{AwaitedMode, Room};
 use crate::journey::first_board;
-use crate::refusals::{NAME_IS_LOCKED, PAUSED_FOR_ONE};
+use crate::refusals::{NAME_IS_LOCKED, NAMED_STRENGTHS, PAUSED_FOR_ONE};
+use brickpong_contest::adapting::Form;
 use brickpong_protocol::{
     ClientMessage, ErrorCode, Input, PersonId, Reaction, Refusal, Rotation, Seat, ServerMessage, Strength,
     clean_name,
@@ -106,6 +107,8 @@ impl Room {
             ClientMessage::Sit if self.is_paused_for_one() => return Err(ignored(PAUSED_FOR_ONE)),
             ClientMessage::Sit => self.seating.sit(by),
             ClientMessage::Stand => self.stand(by)?,
+            ClientMessage::Easier => self.ask_for_bots(by, Form::easier, now)?,
+            ClientMessage::Harder => self.ask_for_bots(by, Form::harder, now)?,
             ClientMessage::Ping { .. } | ClientMessage::Input(_) => unreachable!("`receive` answers these"),
             ClientMessage::React { .. } => return Err(bad("This server does not know that reaction.")),
             ClientMessage::Join(_) => return Err(bad("This connection is in a room already.")),
@@ -119,6 +122,9 @@ impl Room {
             // Only the host may send those that follow.
             _ if !is_host => return Err(not_host()),
             ClientMessage::Start => self.start(now)?,
+            ClientMessage::AddBot { strength: Some(Strength::Level(_)), .. } => {
+                return Err(bad(NAMED_STRENGTHS));
+            }
             ClientMessage::AddBot { seat, strength } => {
                 let seat = seat.or(self.seating.empty_seat()).ok_or_else(|| ignored("No seat is empty."))?;
                 self.set_bot(seat, Some(strength.unwrap_or(self.setup.strength)))?;
@@ -152,6 +158,34 @@ impl Room {
             person.resign(now);
         } else {
             self.seating.remove(id);
+        }
+    }
+
+    fn ask_for_bots(
+        &mut self,
+        by: PersonId,
+        change: fn(Form) -> Form,
+        now: Instant,
+    ) -> Result<(), Objection> {
+        let is_playing = self.current_match().is_some();
+        let person =
+            self.seating.get_mut(by).filter(|person| person.seat().is_some()).ok_or_else(not_seated)?;
+        let form = change(person.form);
+        if !self.setup.adapts_bots() {
+            Err(ignored("This room's bots do not follow its players."))
+        } else if is_playing {
+            Err(ignored("The bots' level changes only between matches."))
+        } else if form.tenths == person.form.tenths {
+            Err(ignored("Your level goes no further that way."))
+        } else if !can_afford_a_change(person, now) {
+            // Each costs a write.
+            Err(ignored(TOO_MANY_CHANGES))
+        } else {
+            person.form = form;
+            if let Some(player) = person.identity().player {
+                self.announcer.push(Action::SyncForm(self.setup.form_of(player, form)));
+            }
+            Ok(())
         }
     }
 

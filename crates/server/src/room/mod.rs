@@ -15,6 +15,7 @@
 //! has made a change.
 
 mod action;
+mod adapting;
 mod advancing;
 mod announcer;
 mod hosting;
@@ -41,5 +42,5 @@ pub(crate) use phases::Finished;
 pub(crate) use request::{ClientKind, ConnectionId, Credential, SeatRequest};
 pub(crate) use saved::RestoreError;
 pub(crate) use seating::SILENCE_CHECKS_HZ;
-pub(crate) use setup::{BookedPlayer, RoomBooking, RoomConfig, RoomKind, RoomSetup};
+pub(crate) use setup::{BookedPlayer, PlayerForm, RoomBooking, RoomConfig, RoomKind, RoomSetup, Seeding};
 pub(crate) use state::Room;

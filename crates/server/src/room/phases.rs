@@ -2,7 +2,8 @@
 
 use super::pause::{self, Pause};
 use super::ready_timer::ReadyTimer;
-use super::setup::{RoomKind, RoomSetup};
+use super::setup::{RoomKind, RoomSetup, Seeding};
+use brickpong_contest::adapting::Form;
 use brickpong_driver::{Journal, Match, RecordedMatch, Stays};
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{Batch, GameOver, PersonId, Phase, SEATS, Seat, ServerMessage, Still, Tick};
@@ -69,6 +70,9 @@ pub(crate) struct Finished {
     /// The same of whoever had each seat at the end.
     pub(crate) seat_sources: [Option<u16>; SEATS],
     pub(crate) paused_alone: Duration,
+    /// Their forms after it, where the bots adapt.
+    pub(crate) forms: [Option<Form>; SEATS],
+    pub(crate) has_chosen_seed: bool,
 }
 
 /// What decides when a room that is not booked starts.
@@ -303,6 +307,8 @@ impl Phases {
             source,
             seat_sources: [None; SEATS],
             paused_alone: pause.spent_alone(now),
+            forms: [None; SEATS],
+            has_chosen_seed: setup.seeding == Seeding::Chosen,
         })
     }
 
@@ -324,12 +330,7 @@ impl Phases {
 
     /// The setup of the match in progress, or of the next.
     fn match_setup(&self, room: &RoomSetup) -> Setup {
-        Setup::new(
-            room.mode.clone(),
-            room.physics_hz,
-            room.seed.wrapping_add(self.matches.into()),
-            self.next_start,
-        )
+        Setup::new(room.mode.clone(), room.physics_hz, room.seed_after(self.matches), self.next_start)
     }
 }
 

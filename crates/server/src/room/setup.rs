@@ -4,6 +4,7 @@ use crate::admission::Moderation;
 use crate::limits::Limits;
 use crate::modes::Modes;
 use crate::secret::{MatchIds, TokenHash};
+use brickpong_contest::adapting::Form;
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{PlayerId, Strength};
 use brickpong_sim::Mode;
@@ -56,8 +57,9 @@ pub(crate) struct RoomSetup {
     pub(crate) mode: Arc<Mode>,
     pub(crate) public: bool,
     pub(crate) physics_hz: u16,
-    /// The first match's. Each rematch adds one.
+    /// The first match's.
     pub(crate) seed: u64,
+    pub(crate) seeding: Seeding,
     pub(crate) fills_with_bots: bool,
     /// Of those bots.
     pub(crate) strength: Strength,
@@ -83,6 +85,25 @@ impl RoomKind {
     pub(super) fn is_for_people(self) -> bool {
         matches!(self, RoomKind::QuickPlay | RoomKind::Instant)
     }
+}
+
+/// A player's form in the mode of this name, as a room has it.
+pub(crate) struct PlayerForm {
+    pub(crate) player: PlayerId,
+    pub(crate) mode: String,
+    pub(crate) form: Form,
+}
+
+/// Where a room's seeds come from.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Seeding {
+    /// Each is drawn in secret. A replay tells its own seed, and must not tell the next.
+    Secret,
+    /// Whoever opened the room chose the first, and each rematch adds one.
+    Chosen,
+    /// Each rematch adds one, and the room was stored without saying where the first came from.
+    #[default]
+    Unknown,
 }
 
 /// Part of the setup of a room that plays one match, for a tournament, a rating or the daily board.
@@ -114,6 +135,7 @@ impl RoomSetup {
             public: kind != RoomKind::Created,
             physics_hz,
             seed: rand::random(),
+            seeding: Seeding::Secret,
             fills_with_bots: mode.fills_with_bots(),
             strength: mode.bot_strength(),
             match_ids: MatchIds(rand::random()),
@@ -126,6 +148,26 @@ impl RoomSetup {
     /// A room is private while it has a player's mode, whatever it was opened as.
     pub(super) fn is_public(&self) -> bool {
         self.public && !self.mode.is_shared() && self.kind != RoomKind::BotPlay
+    }
+
+    /// That of the match which follows this many.
+    pub(super) fn seed_after(&self, matches: u32) -> u64 {
+        match self.seeding {
+            Seeding::Secret if matches > 0 => self.match_ids.nth_seed(matches),
+            _ => self.seed.wrapping_add(matches.into()),
+        }
+    }
+
+    /// Whether the bots follow the people's results. A team's bots are no rivals, and a mode that asks for easy or hard
+    /// ones gets those.
+    pub(super) fn adapts_bots(&self) -> bool {
+        let has_usual_rivals =
+            self.fills_with_bots && self.strength == Strength::Normal && !self.mode.is_team();
+        self.kind == RoomKind::QuickPlay && has_usual_rivals
+    }
+
+    pub(super) fn form_of(&self, player: PlayerId, form: Form) -> PlayerForm {
+        PlayerForm { player, mode: self.mode.name().to_owned(), form }
     }
 
     pub(super) fn contest(&self) -> Option<ContestKind> {

@@ -182,6 +182,7 @@ impl Room {
             rotation: self.hosting.rotation,
             contest: self.setup.contest(),
             drop_in: self.hosting.drop_in,
+            bot_level: self.bot_level(),
         }
     }
 

@@ -58,8 +58,9 @@ impl Row {
 }
 
 impl Tally {
-    /// A match that everyone left counts for nobody.
-    pub(super) fn add(&mut self, result: &GameOver, people: &Seating) {
+    /// A match that everyone left counts for nobody. Whoever joins late can lose the points that they were given, so
+    /// what a stay adds has the mode's `floor` too.
+    pub(super) fn add(&mut self, result: &GameOver, floor: i32, people: &Seating) {
         if result.outcome.cause == EndCause::Abandoned {
             return;
         }
@@ -74,7 +75,7 @@ impl Tally {
             row.matches = row.matches.saturating_add((!counted.contains(&index)).into());
             row.wins =
                 row.wins.saturating_add((!stay.left && result.outcome.winners.contains(&stay.seat)).into());
-            row.points = row.points.saturating_add(stay.points);
+            row.points = row.points.saturating_add(stay.points.max(floor));
             counted.push(index);
         }
         self.0.sort_by_key(|row| Reverse((row.wins, row.points)));

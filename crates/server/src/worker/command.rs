@@ -3,11 +3,12 @@
 use crate::admission::Permit;
 use crate::game::Encoding;
 use crate::link::{LinkSender, StreamId};
-use crate::room::{Credential, ModeQuery, Roster, SeatRequest};
+use crate::room::{Credential, ModeQuery, PlayerForm, Roster, SeatRequest};
 use crate::socket::Offer;
+use brickpong_contest::adapting::Form;
 use brickpong_protocol::admin::RoomDetail;
 use brickpong_protocol::api::RoomListing;
-use brickpong_protocol::{ClientMessage, PersonId, Refusal, RoomCode, ServerMessage};
+use brickpong_protocol::{ClientMessage, PersonId, PlayerId, Refusal, RoomCode, ServerMessage};
 use brickpong_sim::Mode;
 use brickpong_store::Lease;
 use std::sync::Arc;
@@ -22,6 +23,8 @@ pub(crate) enum RoomCommand {
     Connect(Box<Connecting>),
     /// Answers a [`Report::FindMode`] with this query.
     Mode(ModeQuery, Result<Arc<Mode>, Refusal>),
+    /// Answers a [`Report::SyncForm`], if the stored one is newer.
+    Form(PlayerId, Form),
     /// Answers a [`Report::AwaitsStore`].
     Stored,
     /// The server is stopping: save the room and send everyone away.
@@ -68,6 +71,7 @@ impl RoomCommand {
             RoomCommand::Reserve(reserving) => _ = reserving.reply.send(Err(refusal)),
             RoomCommand::Connect(connecting) => _ = connecting.reply.send(Err(refusal)),
             RoomCommand::Mode(..)
+            | RoomCommand::Form(..)
             | RoomCommand::Stored
             | RoomCommand::Save
             | RoomCommand::Disown
@@ -100,6 +104,8 @@ pub(crate) enum Report {
         room: RoomId,
         query: ModeQuery,
     },
+    /// The room's bots adapt, and a player has come, or has asked for other bots.
+    SyncForm(RoomId, PlayerForm),
     /// The room tells its result once the database has all that it has written.
     AwaitsStore(RoomId, Lease),
     /// Sent before the task's unread commands are dropped, so that whoever tries again is not sent back to it.

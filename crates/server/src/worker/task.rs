@@ -69,6 +69,7 @@ impl GameTask {
                 });
             }
             RoomCommand::Mode(query, found) => self.game.receive_mode(&query, found, now),
+            RoomCommand::Form(player, form) => self.game.receive_form(player, form, now),
             RoomCommand::Stored => self.game.result_stored(now),
             RoomCommand::Save => {
                 self.game.save(now, clients);
@@ -220,6 +221,7 @@ impl Recorder {
             }
             Output::Setup(setup) => self.store().replace_setup(lease, setup),
             Output::FindMode(query) => self.report(Report::FindMode { room, query }),
+            Output::SyncForm(form) => self.report(Report::SyncForm(room, form)),
             Output::Listing(listing) => {
                 self.report(Report::Listing { room, listing, answers_promise: false })
             }

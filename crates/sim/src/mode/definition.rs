@@ -40,6 +40,7 @@ pub struct Mode {
     /// At least one is not optional.
     pub(crate) targets: Vec<Target>,
     pub(crate) scoring: Scoring,
+    pub(crate) starting_score: i32,
     pub(crate) score_floor: i32,
     pub(crate) timer: Option<Timer>,
     pub(crate) lives: Option<Lives>,

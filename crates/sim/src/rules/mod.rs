@@ -26,6 +26,7 @@ impl Rules {
             backlog: Backlog::new(physics.mode),
             ..Rules::default()
         };
+        rules.scores.by_seat.fill(physics.mode.starting_score);
         rules.lay_out_level(physics, 0);
         rules.count_visits(physics, None);
         rules.plan_aim(physics);

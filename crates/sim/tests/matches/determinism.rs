@@ -2,7 +2,7 @@
 //! `saved/` are matches that earlier versions saved, and are never rewritten.
 
 use crate::*;
-use brickpong_sim::SIM_VERSIONS;
+use brickpong_sim::{BotLevel, SIM_VERSIONS};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::PathBuf;
@@ -46,6 +46,28 @@ fn each_version_plays_as_it_always_did() {
     }
 }
 
+fn at_levels(mode: &Arc<Mode>, levels: [i32; 4]) -> World {
+    with_bots(mode, 120, 1, levels.map(|level| Strength::Level(BotLevel::clamped(level))))
+}
+
+fn pinned_for_levels() -> Arc<Mode> {
+    Arc::new(
+        Mode::parse(b"score_floor = 0\n[smash]\n[pickups]\n[power_ups]\nwide = {}", "levels.toml").unwrap(),
+    )
+}
+
+/// Replays hold bots' levels, so how each plays is pinned too.
+#[test]
+fn each_level_plays_as_it_always_did_and_a_name_as_its_level() {
+    let mode = pinned_for_levels();
+    let ending = |world| play_out(world, "levels", |_, _| {});
+    let named = with_bots(&mode, 120, 1, [Strength::Easy, Strength::Normal, Strength::Hard, Strength::Easy]);
+    assert_eq!(ending(at_levels(&mode, [8, 13, 18, 8])), ending(named));
+    let lengths =
+        [1, 2, 3, 4, 5].map(|first| ending(at_levels(&mode, [0, 5, 10, 15].map(|more| first + more))).ticks);
+    assert_eq!(lengths, [0; 5]);
+}
+
 /// Stands beside the saved bytes, in a `.json` file of the same name.
 #[derive(Serialize, Deserialize)]
 struct Description {
@@ -54,10 +76,11 @@ struct Description {
     snapshot: brickpong_sim::Snapshot,
 }
 
-/// Adds the current format's files, for each built-in mode that lacks them.
+/// Adds the current format's files, for each built-in mode that lacks them, and for bots of a level.
 fn add_saves(folder: &std::path::Path) {
-    for mode in Mode::built_in().into_iter().map(Arc::new) {
-        let mut world = with_bots(&mode, 120, 1, [Strength::Normal; 4]);
+    let usual = Mode::built_in().into_iter().map(|mode| (Arc::new(mode), Strength::Normal));
+    for (mode, strength) in usual.chain([(pinned_for_levels(), Strength::Level(BotLevel::clamped(5)))]) {
+        let mut world = with_bots(&mode, 120, 1, [strength; 4]);
         (0..600).for_each(|_| world.step(&mut Vec::new()));
         let bytes = world.save();
         let path = folder.join(format!("{}-{}.bin", bytes[0], mode.name()));

@@ -20,6 +20,7 @@ pub(super) const SQLITE: Steps = &[
     ("fair tables", include_str!("../../migrations/sqlite/0011_fair_tables.sql")),
     ("stars", include_str!("../../migrations/sqlite/0012_stars.sql")),
     ("programs", include_str!("../../migrations/sqlite/0013_programs.sql")),
+    ("like with like", include_str!("../../migrations/sqlite/0014_like_with_like.sql")),
 ];
 
 pub(super) const POSTGRES: Steps = &[
@@ -38,6 +39,7 @@ pub(super) const POSTGRES: Steps = &[
     ("fair tables", include_str!("../../migrations/postgres/0013_fair_tables.sql")),
     ("stars", include_str!("../../migrations/postgres/0014_stars.sql")),
     ("programs", include_str!("../../migrations/postgres/0015_programs.sql")),
+    ("like with like", include_str!("../../migrations/postgres/0016_like_with_like.sql")),
 ];
 
 /// Every table that a migration has made. The database may hold other programs' too.

@@ -172,8 +172,7 @@ async fn remove_scores(
     id: &str,
     seat: Option<Seat>,
 ) -> Result<bool, StoreError> {
-    let sql =
-        "DELETE FROM scores WHERE match_id = $1 AND ($2 IS NULL OR seat = $2) RETURNING player, mode, score";
+    let sql = "DELETE FROM scores WHERE match_id = $1 AND ($2 IS NULL OR seat = $2) RETURNING player, coalesce(of_mode, mode), score";
     let seat = MaybeInt(seat.map(|seat| seat.index() as i64));
     let removed: Vec<(Option<String>, String, i64)> = connection.fetch(sql, &[Text(id), seat]).await?;
     for (player, mode, score) in &removed {

@@ -2,6 +2,7 @@
 
 use crate::room::Lease;
 use crate::stored::{ListingV1, RecordV1};
+use brickpong_contest::adapting::Form;
 use brickpong_protocol::SEATS;
 use brickpong_protocol::api::MatchRecord;
 use std::sync::Arc;
@@ -86,6 +87,12 @@ pub struct FinishedMatch {
     pub seat_sources: [Option<u16>; SEATS],
     /// How long a lone player kept it paused, which says how long ago it may have begun.
     pub paused_alone: Duration,
+    /// Letters and digits that stand for the mode's rules. Only scores of the same rules share a table.
+    pub rules: String,
+    /// It could be rehearsed, so it gives no best score.
+    pub has_chosen_seed: bool,
+    /// Of whoever had each seat at the end, where the bots adapt.
+    pub forms: [Option<Form>; SEATS],
     /// What the replay is made from. It comes back in a [`ReplayJob`](crate::ReplayJob).
     pub replay_source: Vec<u8>,
 }
@@ -105,8 +112,22 @@ pub(crate) struct QueuedMatch {
 
 impl QueuedMatch {
     pub(crate) fn new(lease: Lease, finished: FinishedMatch) -> QueuedMatch {
-        let FinishedMatch { record, public, source, seat_sources, paused_alone, replay_source } = finished;
+        let FinishedMatch {
+            record,
+            public,
+            source,
+            seat_sources,
+            paused_alone,
+            replay_source,
+            rules,
+            has_chosen_seed,
+            forms,
+        } = finished;
         let mut record = RecordV1::of(&record);
+        (record.rules, record.has_chosen_seed) = (Some(rules), has_chosen_seed);
+        for stay in record.participants.iter_mut().filter(|stay| !stay.left) {
+            stay.form = forms[usize::from(stay.seat)];
+        }
         record.paused_alone_ms = Some(paused_alone.as_millis() as i64).filter(|&ms| ms > 0);
         QueuedMatch { lease, record, public, source, seat_sources, replay_source }
     }

@@ -7,6 +7,7 @@ mod listing;
 mod name_holder;
 mod opponents;
 mod record;
+pub(crate) mod table_id;
 
 pub(crate) use listing::ListingV1;
 pub use name_holder::NameHolder;

@@ -3,6 +3,7 @@
 use super::name_holder::NameHolder;
 use super::record::named;
 use super::record::{ANONYMOUS, ParticipantV1};
+use brickpong_protocol::BotLevel;
 use brickpong_protocol::api::Opponent;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,8 @@ struct OpponentV1 {
     player: Option<String>,
     name: String,
     strength: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    level: Option<BotLevel>,
 }
 
 impl OpponentsV1 {
@@ -31,6 +34,7 @@ impl OpponentsV1 {
             player: other.player.clone(),
             name: other.name.clone(),
             strength: other.strength.clone(),
+            level: other.level,
         });
         OpponentsV1(opponents.collect())
     }
@@ -51,7 +55,7 @@ impl OpponentsV1 {
     }
 
     pub(crate) fn with_name_reset(mut self, holder: &NameHolder) -> OpponentsV1 {
-        for OpponentV1 { player, name, strength } in &mut self.0 {
+        for OpponentV1 { player, name, strength, .. } in &mut self.0 {
             if strength.is_none() && holder.is(player.as_deref(), name) {
                 *name = holder.imposed_name();
             }
@@ -60,9 +64,10 @@ impl OpponentsV1 {
     }
 
     pub(crate) fn into_live(self) -> Vec<Opponent> {
-        let opponents = self.0.into_iter().map(|OpponentV1 { name, strength, .. }| Opponent {
+        let opponents = self.0.into_iter().map(|OpponentV1 { name, strength, level, .. }| Opponent {
             name,
             bot: strength.as_deref().and_then(named),
+            level,
         });
         opponents.collect()
     }

@@ -2,9 +2,12 @@
 
 use super::name_holder::NameHolder;
 use crate::error::StoreError;
+use brickpong_contest::adapting::Form;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::ContestKind;
-use brickpong_protocol::{BoardResult, GameOver, Outcome, Participant, PersonId, Seat, Stats};
+use brickpong_protocol::{
+    BoardResult, BotLevel, GameOver, Outcome, Participant, PersonId, Seat, Stats, Strength,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -38,6 +41,11 @@ pub(crate) struct RecordV1 {
     /// How long a lone player kept it paused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) paused_alone_ms: Option<i64>,
+    /// The id of the rules that it was played by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rules: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_chosen_seed: bool,
     /// What a later version stored, kept when this one rewrites the record.
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -73,6 +81,11 @@ pub(crate) struct ParticipantV1 {
     pub(crate) points: i32,
     pub(crate) left: bool,
     pub(crate) strength: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) level: Option<BotLevel>,
+    /// The person's after this match, where the bots adapt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) form: Option<Form>,
     pub(crate) grant: i32,
     pub(crate) from: u32,
     pub(crate) to: u32,
@@ -124,6 +137,8 @@ impl RecordV1 {
                 stars,
             }),
             paused_alone_ms: None,
+            rules: None,
+            has_chosen_seed: false,
             unknown: Map::new(),
         }
     }
@@ -231,6 +246,8 @@ impl ParticipantV1 {
             points: stay.points,
             left: stay.left,
             strength: stay.strength.map(name_of),
+            level: stay.level,
+            form: None,
             grant: stay.grant,
             from: stay.from,
             to: stay.to,
@@ -241,6 +258,11 @@ impl ParticipantV1 {
             correction: None,
             unknown: Map::new(),
         }
+    }
+
+    /// `None` for a person.
+    pub(crate) fn bot_level(&self) -> Option<BotLevel> {
+        self.level.or_else(|| self.strength.as_deref().and_then(named).map(Strength::level))
     }
 
     pub(crate) fn to_live(&self) -> Result<Participant, StoreError> {
@@ -257,6 +279,7 @@ impl ParticipantV1 {
             points: self.points,
             left: self.left,
             strength: self.strength.as_deref().and_then(named),
+            level: self.level,
             grant: self.grant,
             from: self.from,
             to: self.to,

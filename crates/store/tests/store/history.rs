@@ -1,7 +1,9 @@
 //! Finished matches and their replays.
 
 use crate::backend::Backend;
-use crate::samples::{best, between, changed, finished, guest, listed, pending_replay, store_all};
+use crate::samples::{
+    best, between, changed, finished, first_table, guest, listed, pending_replay, store_all,
+};
 use brickpong_store::{FinishedMatch, MatchFilter, Replay, StoreError};
 
 on_both_databases!(
@@ -74,7 +76,7 @@ async fn odd_text_stays_text(backend: Backend) {
     assert_eq!(store.history().match_record(text).await, Ok(Some(odd.record)));
     assert_eq!(listed(&store, in_mode(text)).await, [text]);
     assert_eq!(
-        store.history().best_scores(text, Default::default(), 1).await.unwrap()[0].name,
+        first_table(&store, text, Default::default(), 1).await[0].name,
         text.replace('\0', "\u{fffd}")
     );
 }

@@ -21,6 +21,7 @@ mod contests;
 mod faults;
 mod forgetting;
 mod history;
+mod like_with_like;
 mod migration;
 mod opening;
 mod players;

@@ -1,7 +1,9 @@
 //! Totals and best scores.
 
 use crate::backend::Backend;
-use crate::samples::{TICKS, best, between, bot, changed, finished, guest, id_of, listed, player, store_all};
+use crate::samples::{
+    TICKS, best, between, bot, changed, finished, first_table, guest, id_of, listed, player, store_all,
+};
 use brickpong_protocol::api::Profile;
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{EndCause, Seat, Strength};
@@ -146,9 +148,9 @@ async fn the_table_has_one_row_to_a_player_and_says_against_whom(backend: Backen
     store_all(&store, [by_cy("equal", 5, 25)]).await;
     assert_eq!(best(&store).await[..4], ["Cy 25", "Bo 20", "Ada 10", "Di 0"]);
 
-    let first = store.history().best_scores("classic", Default::default(), 1).await.unwrap().remove(0);
+    let first = first_table(&store, "classic", Default::default(), 1).await.remove(0);
     let against: Vec<_> = first.against.iter().map(|opponent| (&*opponent.name, opponent.bot)).collect();
     assert_eq!((&*first.id, first.player), ("best", Some(id_of("Cy"))));
     assert_eq!(against, [("Di", None), ("Bot", Some(Strength::Hard))]);
-    assert_eq!(store.history().best_scores("arena", Default::default(), 3).await, Ok(Vec::new()));
+    assert_eq!(store.history().score_tables("arena", None, Default::default()).await, Ok(Vec::new()));
 }

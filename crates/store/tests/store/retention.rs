@@ -85,10 +85,10 @@ async fn a_flood_of_keys_leaves_the_guests_their_history(backend: Backend) {
 
 async fn only_the_top_of_a_table_of_scores_is_kept(backend: Backend) {
     let store = keeping(&backend, 1).await;
-    store_all(&store, (0..600).map(|number| finished(&number.to_string(), number))).await;
+    store_all(&store, (0..120).map(|number| finished(&number.to_string(), number))).await;
     assert_eq!(
         (backend.rows_in("scores").await, backend.rows_in("scores WHERE score = 20").await),
-        (1000, 600)
+        (200, 120)
     );
 }
 

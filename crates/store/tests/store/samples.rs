@@ -1,7 +1,7 @@
 //! Things to store.
 
 use crate::backend::flushed;
-use brickpong_protocol::api::{MatchRecord, RoomListing};
+use brickpong_protocol::api::{BestScore, MatchRecord, RoomListing};
 use brickpong_protocol::{GameOver, Participant, Phase, PlayerId, PlayerKey, RoomCode, Seat, Strength};
 use brickpong_store::{Checkpoint, FinishedMatch, Lease, MatchFilter, Replay, ReplayJob, Store, Viewer};
 use serde_json::json;
@@ -33,6 +33,7 @@ pub(crate) fn quick_play_listing(number: u64, players: u8) -> Option<RoomListing
     })
 }
 
+pub(crate) const RULES: &str = "rules";
 pub(crate) const TICKS: u32 = 240;
 
 /// A player's id, made from a name.
@@ -59,6 +60,7 @@ pub(crate) fn guest(name: &str, seat: usize, points: i32) -> Participant {
         player: None,
         person: None,
         strength: None,
+        level: None,
     }
 }
 
@@ -116,6 +118,9 @@ pub(crate) fn between(id: &str, ended_at_ms: u64, stays: Vec<Participant>) -> Fi
         source: None,
         seat_sources: [None; 4],
         paused_alone: Duration::ZERO,
+        rules: RULES.to_owned(),
+        has_chosen_seed: false,
+        forms: [None; 4],
         replay_source: format!("source of {id}").into(),
     }
 }
@@ -143,10 +148,17 @@ pub(crate) async fn listed(store: &Store, filter: MatchFilter<'_>) -> Vec<String
     }
 }
 
-/// The names and scores of the table of `classic`.
+/// The scores of a mode's first table.
+pub(crate) async fn first_table(store: &Store, mode: &str, viewer: Viewer, limit: u32) -> Vec<BestScore> {
+    let tables = store.history().score_tables(mode, Some(RULES), viewer).await.unwrap();
+    let Some(first) = tables.first() else { return Vec::new() };
+    store.history().best_scores(mode, &first.id, viewer, limit).await.unwrap()
+}
+
+/// The names and scores of all the tables of `classic`.
 pub(crate) async fn best(store: &Store) -> Vec<String> {
-    let best = store.history().best_scores("classic", Viewer::default(), 100).await.unwrap();
-    best.iter().map(|best| format!("{} {}", best.name, best.score)).collect()
+    let best = store.history().seat_scores("classic", None, Viewer::default(), 100).await.unwrap();
+    best.iter().map(|row| format!("{} {}", row.best.name, row.best.score)).collect()
 }
 
 pub(crate) async fn pending_replay(store: &Store, id: &str) -> ReplayJob {

@@ -2,7 +2,7 @@
 
 use crate::backend::Backend;
 use crate::contests::{book_ranked, booking, result};
-use crate::samples::{between, changed, id_of, player, store_all};
+use crate::samples::{between, changed, first_table, id_of, player, store_all};
 use brickpong_protocol::contest::RatingChange;
 use brickpong_store::{
     DAY_MS, DailyBoard, DailyBooked, FinishedMatch, NamedPlayer, Sanction, SanctionKind, Store, Ticket,
@@ -68,7 +68,7 @@ async fn duel(
 
 /// The names in the best scores, in today's table and on the leaderboard.
 async fn tables(store: &Store, viewer: Viewer, limit: u32) -> [Vec<String>; 3] {
-    let best = store.history().best_scores("classic", viewer, limit).await.unwrap();
+    let best = first_table(store, "classic", viewer, limit).await;
     let daily = store.daily_boards().table(today(), viewer, limit).await.unwrap().top;
     let rated = store.ladder().leaderboard("classic", viewer, limit).await.unwrap();
     [

@@ -177,6 +177,7 @@ impl Run {
                     self.results.push(recorded.result.clone());
                     ended = Some(recorded);
                 }
+                Output::SyncForm(..) => {}
                 Output::FindMode(query) => {
                     unreachable!("no simulated client asks for a shared mode: {query:?}")
                 }

@@ -84,8 +84,10 @@ async fn scores(
 ) -> Answer<ScoreTable> {
     let viewer = Viewer { player: None, ..operator };
     let mode = query.mode().unwrap_or(Mode::DEFAULT).to_owned();
+    let tables = history.score_tables(&mode, modes.rules_id(&mode).as_deref(), viewer).await?;
     let modes = modes.listings().into_iter().map(|listing| listing.name).collect();
-    Ok(Json(ScoreTable { scores: history.seat_scores(&mode, viewer, query.limit()).await?, mode, modes }))
+    let scores = history.seat_scores(&mode, query.table(), viewer, query.limit()).await?;
+    Ok(Json(ScoreTable { mode, modes, tables, scores }))
 }
 
 async fn remove_score(

@@ -32,6 +32,7 @@ pub(super) struct ListQuery {
     limit: Option<u32>,
     node: String,
     mode: String,
+    table: String,
     player: String,
 }
 
@@ -69,6 +70,10 @@ impl ListQuery {
 
     pub(super) fn node(&self) -> Option<&str> {
         given(&self.node)
+    }
+
+    pub(super) fn table(&self) -> Option<&str> {
+        given(&self.table)
     }
 
     pub(super) fn mode(&self) -> Option<&str> {

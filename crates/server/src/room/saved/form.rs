@@ -10,7 +10,7 @@
 use crate::room::hosting::Hosting;
 use crate::room::phases::SavedPhase;
 use crate::room::seating::{Bots, SavedPerson};
-use crate::room::setup::{RoomBooking, RoomKind};
+use crate::room::setup::{RoomBooking, RoomKind, Seeding};
 use crate::room::state::AwaitedMode;
 use crate::room::tally::Tally;
 use crate::secret::{MatchIds, TokenHash};
@@ -26,6 +26,8 @@ pub(super) struct Setup {
     pub(super) public: bool,
     pub(super) physics_hz: u16,
     pub(super) seed: u64,
+    #[serde(default)]
+    pub(super) seeding: Seeding,
     pub(super) fills_with_bots: bool,
     pub(super) strength: Strength,
     pub(super) match_ids: MatchIds,

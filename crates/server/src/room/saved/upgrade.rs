@@ -6,7 +6,7 @@ use crate::room::hosting::Hosting;
 use crate::room::phases::{SavedMatch, SavedPause, SavedPhase};
 use crate::room::request::ClientKind;
 use crate::room::seating::{Bots, Claim, Identity, SavedPerson, SavedPresence};
-use crate::room::setup::{BookedPlayer, RoomBooking, RoomKind};
+use crate::room::setup::{BookedPlayer, RoomBooking, RoomKind, Seeding};
 use crate::room::tally::{Holder, Row, Tally};
 use crate::secret::{MatchIds, TokenHash};
 use brickpong_driver::{Controller, Entry, Journal, SeatTotals, Stay, Stays};
@@ -102,6 +102,7 @@ pub(super) fn setup_from_v2(v2::Setup { base, host_key, booking }: v2::Setup) ->
         public: base.public,
         physics_hz: base.physics_hz,
         seed: base.seed,
+        seeding: Seeding::Unknown,
         fills_with_bots: base.fills_with_bots,
         strength: base.strength.into(),
         match_ids: MatchIds(base.match_ids),
@@ -190,6 +191,7 @@ fn person_from_v2(old: v2::Person) -> Result<SavedPerson, RestoreError> {
         has_resigned: TokenHash(old.token) == TokenHash::VOID,
         is_dropping_in: false,
         wins: old.wins,
+        form: Default::default(),
     })
 }
 

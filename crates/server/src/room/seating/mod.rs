@@ -44,7 +44,7 @@ impl Bots {
         let wins = self.wins[seat.index()];
         Some(Occupant {
             name: name.to_owned(),
-            bot: Some(strength),
+            bot: Some(strength.nearest_name()),
             program: false,
             ready: true,
             away: false,

@@ -5,6 +5,7 @@ use crate::admission::{Address, Permit, Visitor};
 use crate::rate_limiter::TokenBucket;
 use crate::room::request::{ClientKind, ConnectionId, Credential};
 use crate::secret::{Token, TokenHash};
+use brickpong_contest::adapting::Form;
 use brickpong_driver::player_bytes;
 use brickpong_protocol::{Occupant, PersonId, PlayerId, Seat, Spectator};
 use serde::{Deserialize, Serialize};
@@ -86,6 +87,8 @@ pub(crate) struct Person {
     /// Watches through the console. The others are not told of them.
     pub(super) is_operator: bool,
     pub(super) wins: u32,
+    /// It changes only in a room whose bots adapt.
+    pub(crate) form: Form,
     /// Until when a bot steers for someone who has dropped into a match, unless they steer first.
     pub(super) minded_until: Option<Instant>,
     /// Counts this place against the address that asked for it.
@@ -123,6 +126,8 @@ pub(crate) struct SavedPerson {
     pub(crate) is_dropping_in: bool,
     #[serde(rename = "w", default, skip_serializing_if = "is_default")]
     pub(crate) wins: u32,
+    #[serde(rename = "f", default, skip_serializing_if = "is_default")]
+    pub(crate) form: Form,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -151,6 +156,7 @@ impl Person {
             has_resigned: false,
             is_operator: false,
             wins: 0,
+            form: Form::default(),
             minded_until: None,
             _permit: None,
             address: None,
@@ -178,6 +184,7 @@ impl Person {
             has_missed_a_start: saved.has_missed_a_start,
             has_resigned: saved.has_resigned,
             wins: saved.wins,
+            form: saved.form,
             minded_until: saved.is_dropping_in.then(|| now + DROP_IN_GRACE),
             ..Person::new(saved.identity, presence, now)
         }
@@ -202,6 +209,7 @@ impl Person {
             has_resigned: self.has_resigned,
             is_dropping_in: self.minded_until.is_some(),
             wins: self.wins,
+            form: self.form,
         })
     }
 

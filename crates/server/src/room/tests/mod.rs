@@ -1,5 +1,6 @@
 //! The room's rules.
 
+mod adapting;
 mod alone;
 mod booked;
 mod hosting;

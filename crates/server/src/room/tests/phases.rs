@@ -31,6 +31,18 @@ fn quick_play_has_no_host_and_starts_within_ten_seconds() {
 }
 
 #[test]
+fn only_a_chosen_seed_tells_the_next_and_its_matches_say_so_after_a_restart() {
+    for (seeding, is_chosen) in [(Seeding::Secret, false), (Seeding::Chosen, true)] {
+        let mut rig = Rig::playing(SPRINT, 1);
+        rig.room.setup.seeding = seeding;
+        rig.restart();
+        rig.sit_again(0, 0).unwrap();
+        assert_eq!((rig.room.setup.seed_after(0), rig.room.setup.seed_after(1) == 8), (7, is_chosen));
+        assert_eq!(rig.finish_for_the_store().has_chosen_seed, is_chosen);
+    }
+}
+
+#[test]
 fn a_rematch_has_a_new_id_and_seed_later_ticks_and_the_tally() {
     let mut rig = Rig::playing(SPRINT, 1);
     rig.say(0, ClientMessage::Ready);
@@ -39,7 +51,7 @@ fn a_rematch_has_a_new_id_and_seed_later_ticks_and_the_tally() {
     rig.say(0, ClientMessage::Ready);
     rig.wait(3000);
     let second = rig.finish();
-    assert_eq!((second.setup.seed, second.setup.start), (8, Tick(240)));
+    assert_eq!((second.setup.seed, second.setup.start), (rig.room.setup.match_ids.nth_seed(1), Tick(240)));
     assert_ne!(first.result.id, second.result.id);
     let wins = |seat| {
         [&first, &second].iter().filter(|play| play.result.outcome.winners.contains(&seat)).count() as u32

@@ -60,6 +60,7 @@ pub(super) fn build(mut file: ModeFile, file_name: &str, report: &mut Diagnostic
         timer: file.timer,
         lives: file.lives,
         scoring: file.scoring.clone(),
+        starting_score: file.starting_score.unwrap_or(0),
         score_floor: file.score_floor.unwrap_or(i32::MIN),
         finale: file.finale,
         arrivals: file.arrivals.clone(),

@@ -138,7 +138,11 @@ impl Search<'_> {
                     (scoring.knockout, rivals),
                 ];
                 let bonuses = bonuses.map(|(points, times)| i64::from(points.0.max(0)) * i64::from(times));
-                yields.map(|level_yield| level_yield.points).chain(bonuses).sum()
+                yields
+                    .map(|level_yield| level_yield.points)
+                    .chain(bonuses)
+                    .chain([mode.starting_score.into()])
+                    .sum()
             }
         }
     }

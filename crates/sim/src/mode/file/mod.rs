@@ -51,6 +51,9 @@ pub(crate) struct ModeFile {
     pub sudden_death: Option<bool>,
     /// Breaking a level's last brick leads to the next level.
     pub campaign: Option<bool>,
+    /// What each score is at first. With a floor, it lets early misses count.
+    #[schemars(range(min = 0, max = 100_000))]
+    pub starting_score: Option<i32>,
     /// No score falls below this. Without it there is no limit.
     #[schemars(range(min = -1_000_000, max = 0))]
     pub score_floor: Option<i32>,

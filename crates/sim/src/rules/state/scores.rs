@@ -35,7 +35,9 @@ impl Scores {
     pub(crate) fn start_score(&mut self, mode: &Mode, state: &PhysicsState, seat: Seat) -> i32 {
         if !mode.is_team() && !mode.is_played_by_sides() {
             let total: i64 = state.seated().map(|each| i64::from(self.by_seat[each.index()])).sum();
-            self.by_seat[seat.index()] = (total / state.seated().count().max(1) as i64) as i32;
+            self.by_seat[seat.index()] = total
+                .checked_div(state.seated().count() as i64)
+                .map_or(mode.starting_score, |mean| mean as i32);
         }
         self.stats[seat.index()] = Stats::default();
         self.by_seat[seat.index()]

@@ -95,3 +95,14 @@ fn a_cost_takes_only_what_there_is_above_the_floor() {
     game.happen(PhysicsEvent::Save { seat: A });
     assert_eq!((game.payments(), game.score(A)), (vec![(Save, 3), (Concede, -3), (Save, 3)], 3));
 }
+
+#[test]
+fn everyone_begins_on_the_starting_score_and_it_counts_towards_a_target() {
+    for keys in ["", "team = true", "sides = [[0], [2]]"] {
+        let file = format!(
+            "{keys}\nstarting_score = 50\nlevels = [{{ map = '1' }}]\ntargets = [{{ type = 'score', points = 51 }}]"
+        );
+        let game = Game::new(&file, &[Seat::RIGHT, Seat::LEFT]);
+        assert_eq!((game.score(Seat::RIGHT), game.score(Seat::LEFT)), (50, 50), "{keys}");
+    }
+}
