@@ -11,6 +11,7 @@ export type Protocol =
   | JourneyProgress
   | MatchPage
   | BestScore
+  | BestScoreTable
   | Profile
   | NewTournament
   | CreatedTournament
@@ -125,6 +126,12 @@ export type ClientMessage =
     }
   | {
       type: 'resume';
+    }
+  | {
+      type: 'easier';
+    }
+  | {
+      type: 'harder';
     };
 export type PlayerId = string;
 export type Tick = number;
@@ -194,6 +201,7 @@ export type ServerMessage =
     };
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
+export type BotLevel = number;
 export type ContestKind = ('tournament' | 'ranked' | 'daily') | 'challenge';
 export type Phase = 'lobby' | 'countdown' | 'playing' | 'paused' | 'results';
 export type PickupId = number;
@@ -513,6 +521,7 @@ export interface Smash {
 }
 export interface RoomState {
   awaited?: PersonId[];
+  bot_level?: BotLevel | null;
   contest?: ContestKind | null;
   drop_in?: boolean;
   ends_in_ms?: number | null;
@@ -681,6 +690,7 @@ export interface Participant {
   from?: number;
   grant?: number;
   left: boolean;
+  level?: BotLevel | null;
   minded?: number;
   misses?: number;
   name: string;
@@ -920,7 +930,19 @@ export interface BestScore {
 }
 export interface Opponent {
   bot?: Strength | null;
+  level?: BotLevel | null;
   name: string;
+}
+export interface BestScoreTable {
+  current: boolean;
+  id: string;
+  line_up?: LineUp | null;
+  scores: number;
+}
+export interface LineUp {
+  bots: number;
+  level?: BotLevel | null;
+  people: number;
 }
 export interface Profile {
   name?: string | null;
@@ -939,7 +961,9 @@ export interface RecentMatch {
   won: boolean;
 }
 export interface ModeTotals {
+  best_line_up?: LineUp | null;
   best_score?: number | null;
+  earlier_best?: number | null;
   matches: number;
   misses: number;
   mode: string;
@@ -1269,6 +1293,7 @@ export interface ScoreTable {
   mode: string;
   modes: string[];
   scores: SeatScore[];
+  tables?: BestScoreTable[];
 }
 export interface SeatScore {
   against?: Opponent[];

@@ -65,7 +65,7 @@ fn each_level_plays_as_it_always_did_and_a_name_as_its_level() {
     assert_eq!(ending(at_levels(&mode, [8, 13, 18, 8])), ending(named));
     let lengths =
         [1, 2, 3, 4, 5].map(|first| ending(at_levels(&mode, [0, 5, 10, 15].map(|more| first + more))).ticks);
-    assert_eq!(lengths, [0; 5]);
+    assert_eq!(lengths, [9843, 8266, 8182, 8971, 7519]);
 }
 
 /// Stands beside the saved bytes, in a `.json` file of the same name.
