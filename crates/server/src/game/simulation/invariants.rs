@@ -10,7 +10,7 @@ use brickpong_driver::{Entry, RecordedMatch};
 use brickpong_protocol::{
     EndCause, Event, GameOver, Participant, PersonId, Phase, RoomState, Seat, Spectator, TallyRow, Update,
 };
-use brickpong_sim::{Checker, Mode, World};
+use brickpong_sim::{Checker, Mode, Setup, World};
 
 impl Run {
     fn open_clients(&self) -> impl Iterator<Item = &Client> {
@@ -212,7 +212,7 @@ fn check_by_playing_again(recorded: &RecordedMatch) {
         }
         world.step(&mut updates);
         checker.check(&world, &updates).unwrap();
-        updates.drain(..).for_each(|update| follow(&mut stays, update, recorded.setup.mode.is_team()));
+        updates.drain(..).for_each(|update| follow(&mut stays, update, &recorded.setup));
     }
     assert_eq!(world.hash(), recorded.hash);
 
@@ -233,9 +233,11 @@ fn check_by_playing_again(recorded: &RecordedMatch) {
     }
 }
 
-fn follow(stays: &mut Vec<Stay>, update: Update, is_team: bool) {
+fn follow(stays: &mut Vec<Stay>, update: Update, setup: &Setup) {
+    let is_team = setup.mode.is_team();
     if let Event::Join { seat, score, .. } = update.event {
-        stays.push(Stay { seat, grant: score, points: 0, left: false });
+        let grant = if update.tick == setup.start { 0 } else { score };
+        stays.push(Stay { seat, grant, points: score - grant, left: false });
     }
     for stay in stays.iter_mut().filter(|stay| !stay.left) {
         match update.event {
