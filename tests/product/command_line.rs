@@ -67,9 +67,19 @@ async fn a_flag_overrides_the_environment_which_overrides_the_file() {
 
 #[test]
 fn help_has_examples_and_the_version_and_completions_print() {
-    for command in
-        ["", "serve", "load", "simulate", "check", "replay", "backup", "restore", "completions", "man"]
-    {
+    for command in [
+        "",
+        "serve",
+        "load",
+        "report",
+        "simulate",
+        "check",
+        "replay",
+        "backup",
+        "restore",
+        "completions",
+        "man",
+    ] {
         let (exit, said) = run(&format!("{command} --help").split_whitespace().collect::<Vec<_>>());
         assert!(exit == 0 && said.contains("Example"), "{command}: {said}");
     }

@@ -1,29 +1,54 @@
 //! `brickpong load`: the load tester's command line.
 
-use crate::signals;
-use anyhow::{Context, bail};
+use crate::report::Results;
+use crate::{mode_file, signals};
+use anyhow::Context;
 use brickpong_client::Endpoint;
-use brickpong_load::{Plan, Progress, Report, Summary, Threshold, Verdict, time};
+use brickpong_load::{LoadTest, Plan, Progress, Report, SHIPPED, Scenario, Shard, factor, time};
 use brickpong_protocol::contest::{NewTournament, TournamentFormat};
+use humantime::parse_rfc3339_weak;
 use indicatif::{ProgressBar, ProgressStyle};
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use serde_json::Value;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-const THRESHOLD_MISSED: u8 = 99;
-const INTERRUPTED: u8 = 130;
 const BAR_STEPS: u64 = 1000;
-/// The report of a run of about a week.
-const MAX_REPORT_MIB: u64 = 256;
+/// Further off, it is more likely a slip than a plan.
+const FURTHEST_START: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// What a scenario's file says for itself.
+const SHORT_FORM: [&str; 20] = [
+    "players",
+    "rooms",
+    "per_room",
+    "spectators",
+    "idle",
+    "quick_play",
+    "public",
+    "mode",
+    "format",
+    "compact",
+    "transport",
+    "controls",
+    "input_rate",
+    "ramp",
+    "warmup",
+    "misbehave",
+    "misbehaviours",
+    "lag",
+    "tournament",
+    "find_capacity",
+];
 
 const AFTER_HELP: &str = "\
 Examples:
   brickpong load http://127.0.0.1:8080 --players 1000 --threshold 'gap_p99<50ms' --html report.html
-  brickpong load wss://example.com/pong --rooms 50 --spectators 100 --misbehave 10%
-  brickpong load http://127.0.0.1:8080 --controls mixed --compare yesterday.json
-  brickpong load http://127.0.0.1:8080 --find-capacity
+  brickpong load http://127.0.0.1:8080 --scenario launch-spike --scale 10% --duration 1m
+  brickpong load https://example.com --scenario saturday.toml --shard 1/4 --start-at 2030-06-01T19:00:00Z --json 1.json
+  brickpong load http://127.0.0.1:8080 --controls mixed --compare yesterday.json --fail-on-worse
+  brickpong load http://127.0.0.1:8080 --find-capacity --metrics http://127.0.0.1:8080/metrics
   brickpong load http://127.0.0.1:8080 --tournament --players 256 --mode duel --misbehave 10%
 
 Exits with 0 if the run passed, 99 if a threshold was missed, 130 if it was interrupted, and 1 if a check was \
@@ -35,6 +60,20 @@ pub(crate) struct Args {
     /// The server's http, https, ws or wss address. Several, of the nodes of one cluster, take turns
     #[arg(required = true, value_name = "URL")]
     urls: Vec<Endpoint>,
+
+    /// A file of stages and groups, or one of launch-spike, tournament-evening and soak. The flags for clients are its short form
+    #[arg(long, value_name = "FILE", conflicts_with_all = SHORT_FORM, help_heading = "Scenario")]
+    scenario: Option<PathBuf>,
+    /// Multiplies each group's clients or rate, such as by 10% or 2
+    #[arg(long, value_name = "FACTOR", value_parser = scale, requires = "scenario", conflicts_with_all = SHORT_FORM, help_heading = "Scenario")]
+    scale: Option<f64>,
+
+    /// Run only share I of N, counted from 1. `brickpong report` merges the shards' --json reports
+    #[arg(long, value_name = "I/N", conflicts_with = "find_capacity", help_heading = "Many machines")]
+    shard: Option<Shard>,
+    /// Wait until this time, such as 2030-06-01T19:00:00Z or seconds since 1970. With no zone it is UTC
+    #[arg(long, value_name = "TIME", value_parser = moment, conflicts_with = "find_capacity", help_heading = "Many machines")]
+    start_at: Option<SystemTime>,
 
     /// Clients that play [default: 100, or none with --idle]
     #[arg(long, value_name = "N", help_heading = "Clients")]
@@ -68,9 +107,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "15s", value_parser = time, requires = "tournament", help_heading = "Tournament")]
     no_show: Duration,
 
-    /// A limit such as 'gap_p99<50ms' or 'errors==0'; may be repeated
-    #[arg(long, value_name = "LIMIT", value_delimiter = ',', help_heading = "Results")]
-    threshold: Vec<Threshold>,
+    #[command(flatten)]
+    results: Results,
+    /// Read a node's metrics each second, and say what gave out first; may be repeated. If they are hidden, BRICKPONG_ADMIN_TOKEN is sent
+    #[arg(long, value_name = "URL", value_delimiter = ',', help_heading = "Results")]
+    metrics: Vec<Endpoint>,
     /// Search for the most players that meet the thresholds, starting from --players
     #[arg(long, help_heading = "Results")]
     find_capacity: bool,
@@ -83,50 +124,46 @@ pub(crate) struct Args {
         help_heading = "Results"
     )]
     max_players: usize,
-    /// Write the report as JSON; - is the standard output
-    #[arg(long, value_name = "FILE", help_heading = "Results")]
-    json: Option<PathBuf>,
-    /// Write the report as one page with charts
-    #[arg(long, value_name = "FILE", help_heading = "Results")]
-    html: Option<PathBuf>,
-    /// Show each figure beside that of an earlier --json report, and mark what changed by more than the noise
-    #[arg(long, value_name = "OLD.json", help_heading = "Results")]
-    compare: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if args.json.is_some() && args.json == args.html {
-        bail!("--json and --html name the same file");
-    }
-    for path in args.json.iter().chain(&args.html).filter(|path| !is_stdout(path)) {
-        check_writable(path).with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    let read =
-        |path: &Path| read_report(path).with_context(|| format!("cannot compare with {}", path.display()));
-    let earlier = args.compare.as_deref().map(read).transpose()?;
-    let mut report = tokio::runtime::Runtime::new()?.block_on(test(&args))?;
-    if let Some(earlier) = &earlier {
-        report.compare_with(earlier);
-    }
-
-    // One report that cannot be written does not cost the others.
-    let json = args.json.as_ref().map(|path| write(path, &report.to_json()));
-    let html = args.html.as_ref().map(|path| write(path, &report.to_html()));
-    if args.json.iter().chain(&args.html).any(|path| is_stdout(path)) {
-        write!(io::stderr(), "\n{}", report.to_text()).ok();
-    } else {
-        write!(io::stdout(), "\n{}", report.to_text()).ok();
-    }
-    json.into_iter().chain(html).collect::<anyhow::Result<()>>()?;
-    Ok(match report.verdict {
-        Verdict::Passed => ExitCode::SUCCESS,
-        Verdict::Missed => THRESHOLD_MISSED.into(),
-        Verdict::Interrupted => INTERRUPTED.into(),
-        Verdict::Failed => ExitCode::FAILURE,
-    })
+    let plan = plan(&args);
+    let scenario = match &args.scenario {
+        Some(path) => plan.applied_to(read_scenario(path, args.scale)?),
+        None => plan.scenario(),
+    };
+    let scenario = scenario.map_err(anyhow::Error::msg)?;
+    let test = LoadTest {
+        nodes: args.urls.clone(),
+        plan: if args.scenario.is_some() { Value::Null } else { plan.to_json(&scenario) },
+        scenario,
+        shard: args.shard,
+        start_at: args.start_at,
+        metrics: args.metrics.clone(),
+        metrics_token: std::env::var("BRICKPONG_ADMIN_TOKEN").ok().map(|token| token.trim().to_owned()),
+    };
+    let earlier = args.results.prepare()?;
+    let report = tokio::runtime::Runtime::new()?.block_on(carry_out(&test, &plan, &args))?;
+    args.results.deliver(report, earlier)
 }
 
-async fn test(args: &Args) -> anyhow::Result<Report> {
+/// A file comes before a shipped scenario of the same name.
+fn read_scenario(path: &Path, scale: Option<f64>) -> anyhow::Result<Scenario> {
+    let name = path.display().to_string();
+    let source = match SHIPPED.iter().find(|(own, _)| *own == name && !path.is_file()) {
+        Some((_, text)) => text.as_bytes().to_vec(),
+        None => mode_file::read_bytes(path).with_context(|| {
+            format!("give a file, or one of {}", SHIPPED.map(|(name, _)| name).join(", "))
+        })?,
+    };
+    let mut scenario = Scenario::parse(&source, &name)?;
+    if let Some(factor) = scale {
+        scenario.scale(factor);
+    }
+    Ok(scenario)
+}
+
+async fn carry_out(test: &LoadTest, plan: &Plan, args: &Args) -> anyhow::Result<Report> {
     let stop = signals::stop_token()?;
     let bar = ProgressBar::new(BAR_STEPS).with_style(ProgressStyle::with_template("{bar:10} {wide_msg}")?);
     let show = |progress: Progress| {
@@ -139,9 +176,9 @@ async fn test(args: &Args) -> anyhow::Result<Report> {
         }
     };
     let report = if args.find_capacity {
-        brickpong_load::find_capacity(&args.urls, &plan(args), args.max_players, &stop, show).await
+        brickpong_load::find_capacity(test, plan, args.max_players, &stop, show).await
     } else {
-        brickpong_load::run(&args.urls, &plan(args), &stop, show).await
+        brickpong_load::run(test, &stop, show).await
     };
     bar.finish_and_clear();
     Ok(report?)
@@ -153,7 +190,7 @@ fn plan(args: &Args) -> Plan {
     Plan {
         players: in_rooms.or(args.players).unwrap_or(unasked),
         tournament: args.tournament.then(|| tournament(args)),
-        thresholds: args.threshold.clone(),
+        thresholds: args.results.thresholds.clone(),
         ..args.plan.clone()
     }
 }
@@ -169,28 +206,51 @@ fn tournament(args: &Args) -> NewTournament {
     }
 }
 
-fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
+/// RFC 3339, in which a space may stand for the `T` and no zone means UTC; or seconds since 1970.
+fn moment(typed: &str) -> Result<SystemTime, &'static str> {
+    let typed = typed.trim();
+    let in_seconds = || UNIX_EPOCH.checked_add(Duration::from_secs(typed.parse().ok()?));
+    let with_offset = || {
+        let (local, offset) = typed.split_at_checked(typed.len().checked_sub("+00:00".len())?)?;
+        let (hours, minutes) = offset.strip_prefix(['+', '-'])?.split_once(':')?;
+        let shift =
+            Duration::from_secs(60 * (60 * hours.parse::<u64>().ok()? + minutes.parse::<u64>().ok()?));
+        let local = parse_rfc3339_weak(local).ok()?;
+        if offset.starts_with('+') { local.checked_sub(shift) } else { local.checked_add(shift) }
+    };
+    let moment = in_seconds().or_else(with_offset).or_else(|| parse_rfc3339_weak(typed).ok());
+    let moment = moment.ok_or("a start looks like 2030-06-01T19:00:00Z, or is seconds since 1970")?;
+    let distance = moment.duration_since(SystemTime::now()).unwrap_or_else(|past| past.duration());
+    if distance <= FURTHEST_START { Ok(moment) } else { Err("a start must be within a week of now") }
 }
 
-/// Finds a bad path before the run and not after it, and leaves an older report as it is.
-fn check_writable(path: &Path) -> io::Result<()> {
-    match OpenOptions::new().write(true).create_new(true).open(path) {
-        Ok(_) => fs::remove_file(path),
-        Err(_) => OpenOptions::new().append(true).open(path).map(drop),
+fn scale(typed: &str) -> Result<f64, &'static str> {
+    factor(typed).ok().filter(|scale| *scale > 0.0).ok_or("a scale is over 0, such as 10% or 2")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_start_is_read_in_any_zone() {
+        let seconds = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();
+        let start = UNIX_EPOCH + Duration::from_secs(seconds);
+        let clock = |time| humantime::format_rfc3339_seconds(time).to_string().replace('Z', "");
+        let shift = Duration::from_secs(5 * 3600 + 1800);
+        for typed in [
+            seconds.to_string(),
+            clock(start) + "Z",
+            clock(start).replace('T', " "),
+            clock(start + shift) + "+05:30",
+            clock(start - shift) + "-05:30",
+        ] {
+            assert_eq!(moment(&typed), Ok(start), "{typed}");
+        }
+        assert!(
+            ["soon", "19:00", "60", "2999-01-01T00:00:00Z", "é+0:00"]
+                .iter()
+                .all(|typed| moment(typed).is_err())
+        );
     }
-}
-
-fn read_report(path: &Path) -> anyhow::Result<Summary> {
-    let mut json = Vec::new();
-    if File::open(path)?.take(MAX_REPORT_MIB << 20).read_to_end(&mut json)? as u64 == MAX_REPORT_MIB << 20 {
-        bail!("it must be smaller than {MAX_REPORT_MIB} MiB");
-    }
-    Ok(Summary::from_json(&json)?)
-}
-
-fn write(path: &Path, report: &str) -> anyhow::Result<()> {
-    let written =
-        if is_stdout(path) { io::stdout().write_all(report.as_bytes()) } else { fs::write(path, report) };
-    written.with_context(|| format!("cannot write {}", path.display()))
 }

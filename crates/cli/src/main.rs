@@ -11,6 +11,7 @@ mod mode_file;
 #[cfg(test)]
 mod reference;
 mod replay;
+mod report;
 mod serve;
 mod signals;
 mod simulate;
@@ -37,7 +38,7 @@ Examples:
   brickpong --lan                let phones on your Wi-Fi join
   brickpong check heist.toml     find the faults in a mode
   brickpong simulate --mode heist.toml --matches 200
-  brickpong load http://127.0.0.1:8080 --players 400 --duration 30s
+  brickpong load http://127.0.0.1:8080 --scenario launch-spike
 
 `brickpong serve --help` lists the server's flags."
 )]
@@ -52,6 +53,11 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Play against a server with many clients, and check and measure it
     Load(Box<load::Args>),
+    /// Merge the JSON reports of a load test's shards into one verdict and one page
+    #[command(
+        after_help = "Examples:\n  brickpong report shard-*.json --html report.html\n  brickpong report run.json --threshold 'gap_p99<50ms' --compare yesterday.json --fail-on-worse\n\nExits as `load` does, and with 1 if a shard is missing."
+    )]
+    Report(report::Args),
     /// Play matches between bots, models of people or your own programs, to see how a mode plays
     #[command(
         after_help = "Examples:\n  brickpong simulate --mode vault --players 1 --matches 1000\n  brickpong simulate --mode duel --seat 3=good --seat '1=run:node bot.mjs' --rotate"
@@ -127,6 +133,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve(args) => serve::run(*args),
         Command::Load(args) => load::run(*args),
+        Command::Report(args) => report::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::League(args) => league::run(args),
         Command::Check(args) => check::run(args),

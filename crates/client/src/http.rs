@@ -1,4 +1,4 @@
-//! The HTTP API. Each call makes a connection of its own.
+//! The HTTP API. Each call makes a connection of its own, but for those of a [`KeptConnection`].
 
 use crate::transport::Transport;
 use crate::{Endpoint, Error};
@@ -8,7 +8,7 @@ use bytes::Bytes;
 use futures_util::future::{Either, select};
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::client::conn::http1::{self, SendRequest};
-use hyper::header::{CONNECTION, CONTENT_TYPE, HOST, HeaderMap};
+use hyper::header::{ACCEPT_ENCODING, CONNECTION, CONTENT_TYPE, HOST, HeaderMap, HeaderValue};
 use hyper::{Method, Request};
 use hyper_util::rt::TokioIo;
 use serde::de::DeserializeOwned;
@@ -98,13 +98,8 @@ impl Endpoint {
     async fn request(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Response, Error> {
         let request = self.build(method, path, body)?;
         let (mut sender, connection) = self.open_http().await?;
-        let exchange = async move {
-            let (head, body) = sender.send_request(request).await.map_err(unreachable)?.into_parts();
-            let body = Limited::new(body, MAX_BODY_BYTES).collect().await.map_err(unreachable)?;
-            Ok(Response { status: head.status.as_u16(), body: body.to_bytes().into(), headers: head.headers })
-        };
         // A fault of the connection reaches the exchange too.
-        tokio::join!(exchange, connection).0
+        tokio::join!(async move { exchange(&mut sender, request).await }, connection).0
     }
 
     async fn open_http(&self) -> Result<(SendRequest<Full<Bytes>>, HttpConnection), Error> {
@@ -125,6 +120,59 @@ impl Endpoint {
         }
         request.method(method).body(Full::new(Bytes::from(body))).map_err(unreachable)
     }
+}
+
+/// Fetches over one connection that stays open between requests, as a browser's does. It is for testing servers.
+pub struct KeptConnection {
+    server: Endpoint,
+    open: Option<(SendRequest<Full<Bytes>>, HttpConnection)>,
+}
+
+impl KeptConnection {
+    /// It connects when it is first used.
+    pub fn to(server: Endpoint) -> KeptConnection {
+        KeptConnection { server, open: None }
+    }
+
+    /// With `compressed` the server may compress the body, which is left as it came.
+    pub async fn get(&mut self, path: &str, compressed: bool) -> Result<Response, Error> {
+        // The server may have closed it since the last request.
+        if self.open.is_some()
+            && let Ok(response) = self.get_once(path, compressed).await
+        {
+            return Ok(response);
+        }
+        self.get_once(path, compressed).await
+    }
+
+    async fn get_once(&mut self, path: &str, compressed: bool) -> Result<Response, Error> {
+        let mut request = self.server.build(Method::GET, path, Vec::new())?;
+        request.headers_mut().remove(CONNECTION);
+        if compressed {
+            request.headers_mut().insert(ACCEPT_ENCODING, HeaderValue::from_static("gzip, deflate, br"));
+        }
+        let (mut sender, connection) = match self.open.take() {
+            Some(open) => open,
+            None => self.server.open_http().await?,
+        };
+        let (response, connection) = match select(pin!(exchange(&mut sender, request)), connection).await {
+            Either::Left((response, connection)) => (response?, Some(connection)),
+            Either::Right((_, response)) => (response.await?, None),
+        };
+        self.open = connection.map(|connection| (sender, connection));
+        Ok(response)
+    }
+}
+
+/// It gets nowhere unless the sender's connection is polled meanwhile.
+async fn exchange(
+    sender: &mut SendRequest<Full<Bytes>>,
+    request: Request<Full<Bytes>>,
+) -> Result<Response, Error> {
+    sender.ready().await.map_err(unreachable)?;
+    let (head, body) = sender.send_request(request).await.map_err(unreachable)?.into_parts();
+    let body = Limited::new(body, MAX_BODY_BYTES).collect().await.map_err(unreachable)?;
+    Ok(Response { status: head.status.as_u16(), body: body.to_bytes().into(), headers: head.headers })
 }
 
 pub(crate) fn unreachable(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {

@@ -31,4 +31,4 @@ pub use brickpong_protocol as protocol;
 pub use client::Client;
 pub use endpoint::{BadAddress, Endpoint};
 pub use error::{Closed, Error};
-pub use http::{Response, UnreadResponse};
+pub use http::{KeptConnection, Response, UnreadResponse};

@@ -1,11 +1,11 @@
 //! The search for the most players that meet the thresholds: double until a trial fails, then halve the span.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The search ends when the span between a pass and a failure is this part of the pass, or one room.
 const PRECISION: usize = 20;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Trial {
     pub(crate) players: usize,
     pub(crate) passed: bool,
@@ -14,7 +14,7 @@ pub(crate) struct Trial {
 }
 
 /// What kept the figure from being higher.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum LimitedBy {
     Server,
@@ -25,7 +25,7 @@ pub(crate) enum LimitedBy {
     Unfinished,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Capacity {
     pub(crate) players: usize,
     pub(crate) limited_by: LimitedBy,

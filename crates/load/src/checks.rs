@@ -4,14 +4,14 @@ use crate::measurements::Elapsed;
 use brickpong_protocol::{
     GameOver, Mismatch, Phase, RoomCode, RoomState, Seat, ServerMessage, View, Welcome,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A broken server may repeat one fault for ever, so only the first few of each kind are kept in words.
 const EXAMPLES_PER_CHECK: u64 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Check {
     /// Every message can be read.
@@ -26,6 +26,8 @@ pub(crate) enum Check {
     Seats,
     /// A match has one result, the same for everyone.
     Results,
+    /// Each result can be read back as it was told, and replays give that result.
+    Stored,
     /// Each round of a tournament has those who are due in it, once each.
     Pairings,
     /// A tournament's results and standings are those that its matches give.
@@ -34,12 +36,21 @@ pub(crate) enum Check {
 
 impl Check {
     pub(crate) fn name(self) -> &'static str {
-        ["readable", "tick_order", "positions", "scores", "seats", "results", "pairings", "standings"]
-            [self as usize]
+        [
+            "readable",
+            "tick_order",
+            "positions",
+            "scores",
+            "seats",
+            "results",
+            "stored",
+            "pairings",
+            "standings",
+        ][self as usize]
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Violation {
     pub(crate) check: Check,
     pub(crate) at_s: f64,
@@ -48,7 +59,7 @@ pub(crate) struct Violation {
 }
 
 /// Counts every violation, and keeps the first few of each check as examples.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Violations {
     pub(crate) count: u64,
     pub(crate) by_check: BTreeMap<Check, u64>,
@@ -64,18 +75,35 @@ impl Violations {
         *so_far += 1;
         self.count += 1;
     }
+
+    pub(crate) fn merge(&mut self, other: &Violations) {
+        for example in &other.examples {
+            if self.examples.iter().filter(|own| own.check == example.check).count()
+                < EXAMPLES_PER_CHECK as usize
+            {
+                self.examples.push(example.clone());
+            }
+        }
+        for (check, count) in &other.by_check {
+            *self.by_check.entry(*check).or_default() += count;
+        }
+        self.count += other.count;
+    }
 }
 
 /// A room, and how many matches it had finished before this one.
 pub(crate) type MatchKey = (RoomCode, u32);
 
-/// One for a run. It holds each seat to one client and each match to one result, and counts the matches that were lost.
+/// One for each group. It holds each seat to one client and each match to one result, and counts the matches that were lost.
 #[derive(Debug, Default)]
 pub(crate) struct CrossChecker {
     /// The connected client that was given each seat.
     seats: BTreeMap<(RoomCode, Seat), usize>,
     /// By id.
     pub(crate) results: BTreeMap<String, GameOver>,
+    /// The ids of results that nobody has yet set out to read back.
+    pub(crate) fresh: Vec<String>,
+    pub(crate) read_back: usize,
     ids: BTreeMap<MatchKey, String>,
     lost: BTreeSet<MatchKey>,
     pub(crate) violations: Violations,
@@ -98,9 +126,14 @@ impl CrossChecker {
 
     /// `number` is known to a client that saw the match being played.
     pub(crate) fn finish(&mut self, room: RoomCode, number: Option<u32>, result: &GameOver, at: Elapsed) {
+        // A contest's result is told again once it is stored.
+        let result = &GameOver { unsaved: false, ..result.clone() };
         let id = &result.id;
         match self.results.entry(id.clone()) {
-            Entry::Vacant(place) => _ = place.insert(result.clone()),
+            Entry::Vacant(place) => {
+                place.insert(result.clone());
+                self.fresh.push(id.clone());
+            }
             Entry::Occupied(first) if first.get() == result => {}
             Entry::Occupied(first) => {
                 let detail = format!("match {id} ended as {:?} and as {result:?}", first.get());
@@ -126,23 +159,42 @@ impl CrossChecker {
         Matches {
             finished: self.results.len(),
             ids: self.results.keys().cloned().collect(),
+            read_back: self.read_back,
             lost: self.lost.len(),
             lost_in: self.lost.iter().map(|(room, _)| *room).collect(),
         }
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Matches {
     pub(crate) finished: usize,
     pub(crate) ids: Vec<String>,
+    /// Results that the server gave again when it was asked for them.
+    pub(crate) read_back: usize,
     /// Matches that were being played, and then were gone with no result.
     pub(crate) lost: usize,
     pub(crate) lost_in: Vec<RoomCode>,
 }
 
+impl Matches {
+    /// Quick play and ranked play mix groups and shards, so both may have seen one match.
+    pub(crate) fn merge(&mut self, other: &Matches) {
+        self.ids.extend_from_slice(&other.ids);
+        self.ids.sort();
+        self.ids.dedup();
+        self.finished = self.ids.len();
+        self.read_back = (self.read_back + other.read_back).min(self.finished);
+        let known: BTreeSet<_> = self.lost_in.iter().copied().collect();
+        let (shared, new): (Vec<RoomCode>, _) =
+            other.lost_in.iter().copied().partition(|room| known.contains(room));
+        self.lost += other.lost.saturating_sub(shared.len());
+        self.lost_in.extend(new);
+    }
+}
+
 /// Follows one client across its connections. Show it each message in order. It reports seats, results and
-/// violations to the run's [`CrossChecker`].
+/// violations to its group's [`CrossChecker`].
 pub(crate) struct StreamChecker {
     client: usize,
     /// A client that misbehaves may have lost its seat without knowing, so seats and lost matches are

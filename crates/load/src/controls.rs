@@ -3,6 +3,7 @@
 use crate::aim::aim;
 use brickpong_protocol::{Snapshot, Steering, Welcome};
 use rand::{Rng, RngExt};
+use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -15,13 +16,13 @@ const POINTER_PULL_PER_S: f64 = 10.0;
 const POINTER_SWAY_S: f64 = 1.5;
 
 /// What the players of a run steer with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Controls {
     Keys,
-    /// A finger or a mouse that never rests.
+    // A finger or a mouse that never rests.
     Pointer,
-    /// Every other player has a pointer.
+    // Every other player has a pointer.
     Mixed,
 }
 

@@ -1,6 +1,6 @@
 //! Small messages for the unit tests.
 
-use crate::Plan;
+use crate::{Plan, Scenario};
 use brickpong_protocol::*;
 use clap::{Args, Command, FromArgMatches};
 use rand::SeedableRng;
@@ -20,6 +20,10 @@ pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
 pub(crate) fn plan() -> Plan {
     let flags = Plan::augment_args(Command::new("load")).get_matches_from(["load"]);
     Plan { players: 100, ..Plan::from_arg_matches(&flags).unwrap() }
+}
+
+pub(crate) fn scenario(text: &str) -> Scenario {
+    Scenario::parse(text.as_bytes(), "test.toml").unwrap_or_else(|faults| panic!("{faults}"))
 }
 
 /// To an arena of 1,000, with a batch every 40 ms.

@@ -2,8 +2,9 @@
 
 //! A load tester that plays brickpong and checks what it is sent.
 //!
-//! A [`Plan`] says who connects and what must hold. [`run`] carries it out and [`find_capacity`] repeats it at
-//! different sizes; each gives a [`Report`]. `docs/load-testing.md` is the manual.
+//! A [`Scenario`] says who connects and what must hold, and a [`Plan`] is its short form in flags. [`run`] carries it out,
+//! and [`find_capacity`] repeats a plan at different sizes. Each gives a [`Report`], whose [`Recording`] can be merged with
+//! those of other shards. `docs/load-testing.md` is the manual.
 //!
 //! Only the `live` module touches sockets and clocks. The rest is handed the time since the run began.
 //!
@@ -17,19 +18,25 @@ mod comparison;
 mod controls;
 #[cfg(test)]
 mod fixtures;
+mod limits;
 mod live;
 mod measurements;
 mod misbehaviour;
 mod plan;
 mod report;
+mod scenario;
+mod schedule;
+mod server_side;
 mod threshold;
 mod tournament;
 mod waits;
 
 pub use comparison::{BadReport, Summary};
 pub use controls::Controls;
-pub use live::{Error, Progress, find_capacity, run};
+pub use live::{Error, LoadTest, Progress, find_capacity, run};
 pub use misbehaviour::Misbehaviour;
-pub use plan::{Plan, Transport, time};
-pub use report::{Report, Verdict};
+pub use plan::Plan;
+pub use report::{Recording, Report, Verdict};
+pub use scenario::{SHIPPED, Scenario, Transport, factor, time};
+pub use schedule::Shard;
 pub use threshold::Threshold;

@@ -1,29 +1,35 @@
-//! What a cohort has measured over some stretch of time.
+//! What a group has measured over some stretch of time.
 
 use hdrhistogram::Histogram;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 /// A point in a run, as the time since it began.
 pub(crate) type Elapsed = std::time::Duration;
 
-/// A group of clients whose figures are reported apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// Clients that do the same kind of thing, in whichever group. Reports have the totals of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Cohort {
     Players,
     Spectators,
     Idle,
+    Visitors,
     Misbehaving,
 }
 
 impl Cohort {
-    pub(crate) const ALL: [Cohort; 4] =
-        [Cohort::Players, Cohort::Spectators, Cohort::Idle, Cohort::Misbehaving];
+    pub(crate) const ALL: [Cohort; 5] =
+        [Cohort::Players, Cohort::Spectators, Cohort::Idle, Cohort::Visitors, Cohort::Misbehaving];
 
     pub(crate) fn name(self) -> &'static str {
-        ["players", "spectators", "idle", "misbehaving"][self as usize]
+        ["players", "spectators", "idle", "visitors", "misbehaving"][self as usize]
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Cohort> {
+        Cohort::ALL.into_iter().find(|cohort| cohort.name() == name)
     }
 
     pub(crate) fn behaves(self) -> bool {
@@ -39,7 +45,7 @@ impl Cohort {
 pub(crate) const TESTER_LIMIT: &str = "tester_limit";
 
 /// A kind of waiting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Wait {
     /// From when a client was due to arrive, to its `welcome`.
@@ -50,23 +56,61 @@ pub(crate) enum Wait {
     Gap,
     /// From the last batch on a lost connection, to the first on the next.
     Pause,
+    /// From asking for a ranked or a daily match, to being given its room.
+    Search,
+    /// From when a visitor was due, to the last byte of the page.
+    Page,
+    /// From when a visitor's request for a list was due, to the last byte of its answer.
+    Api,
+    /// The same for a replay.
+    Replay,
 }
 
 impl Wait {
-    pub(crate) const ALL: [Wait; 4] = [Wait::Join, Wait::Ack, Wait::Gap, Wait::Pause];
+    pub(crate) const ALL: [Wait; 8] =
+        [Wait::Join, Wait::Ack, Wait::Gap, Wait::Pause, Wait::Search, Wait::Page, Wait::Api, Wait::Replay];
 
     pub(crate) fn name(self) -> &'static str {
-        ["join", "ack", "gap", "pause"][self as usize]
+        ["join", "ack", "gap", "pause", "search", "page", "api", "replay"][self as usize]
+    }
+
+    pub(crate) fn is_a_visitors(self) -> bool {
+        matches!(self, Wait::Page | Wait::Api | Wait::Replay)
     }
 }
 
-/// Durations, to three significant digits.
-#[derive(Clone, Debug)]
+/// Durations, to three significant digits. It is stored as `MICROSECONDS:COUNT` for each bucket, with spaces between.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub(crate) struct TimeHistogram(Histogram<u64>);
 
 impl Default for TimeHistogram {
     fn default() -> TimeHistogram {
         TimeHistogram(Histogram::new(3).expect("three digits are allowed"))
+    }
+}
+
+impl From<TimeHistogram> for String {
+    fn from(times: TimeHistogram) -> String {
+        let buckets =
+            times.0.iter_recorded().map(|it| format!("{}:{}", it.value_iterated_to(), it.count_at_value()));
+        buckets.collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl TryFrom<String> for TimeHistogram {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<TimeHistogram, Self::Error> {
+        // Years of microseconds, and more samples than any run has, yet far from overflowing a sum.
+        let number = |text: &str| text.parse().ok().filter(|number: &u64| *number < 1 << 46);
+        let mut times = TimeHistogram::default();
+        for bucket in text.split_whitespace() {
+            let read = bucket.split_once(':').and_then(|(time, count)| number(time).zip(number(count)));
+            read.and_then(|(time, count)| times.0.record_n(time, count).ok())
+                .ok_or("a histogram is damaged")?;
+        }
+        Ok(times)
     }
 }
 
@@ -99,13 +143,13 @@ impl TimeHistogram {
 }
 
 /// Histograms and counts, which can be added up over clients and over time.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Measurements {
-    times: [TimeHistogram; 4],
+    times: BTreeMap<Wait, TimeHistogram>,
     pub(crate) sums: RateSums,
     /// By cause.
     pub(crate) errors: BTreeMap<String, u64>,
-    /// Times that the server owed a client something for longer than the plan allows.
+    /// Times that the server owed a client something for longer than the scenario allows.
     pub(crate) stalls: u64,
     pub(crate) longest_stall: Duration,
     pub(crate) reconnects: u64,
@@ -116,7 +160,7 @@ pub(crate) struct Measurements {
 }
 
 /// The sums behind the rates.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RateSums {
     pub(crate) bytes: u64,
     /// The most bytes that any one client received in a [`WINDOW`].
@@ -149,11 +193,12 @@ impl RateSums {
 
 impl Measurements {
     pub(crate) fn times(&self, wait: Wait) -> &TimeHistogram {
-        &self.times[wait as usize]
+        static NONE: LazyLock<TimeHistogram> = LazyLock::new(TimeHistogram::default);
+        self.times.get(&wait).unwrap_or(&NONE)
     }
 
     pub(crate) fn times_mut(&mut self, wait: Wait) -> &mut TimeHistogram {
-        &mut self.times[wait as usize]
+        self.times.entry(wait).or_default()
     }
 
     pub(crate) fn error(&mut self, cause: String) {
@@ -171,9 +216,7 @@ impl Measurements {
 
     pub(crate) fn add(&mut self, other: &Measurements) {
         self.add_events(other);
-        for wait in [Wait::Ack, Wait::Gap] {
-            self.times_mut(wait).add(other.times(wait));
-        }
+        self.add_times(other, |wait| !matches!(wait, Wait::Join | Wait::Pause));
         self.sums.bytes += other.sums.bytes;
         self.sums.peak_bytes = self.sums.peak_bytes.max(other.sums.peak_bytes);
         self.sums.online += other.sums.online;
@@ -184,9 +227,7 @@ impl Measurements {
 
     /// Adds only what counts even before the measured time: joins, pauses and whatever went wrong.
     pub(crate) fn add_events(&mut self, other: &Measurements) {
-        for wait in [Wait::Join, Wait::Pause] {
-            self.times_mut(wait).add(other.times(wait));
-        }
+        self.add_times(other, |wait| matches!(wait, Wait::Join | Wait::Pause));
         for (cause, count) in &other.errors {
             *self.errors.entry(cause.clone()).or_default() += count;
         }
@@ -196,6 +237,12 @@ impl Measurements {
         self.seats_lost += other.seats_lost;
         self.shut_out += other.shut_out;
         self.misdeeds += other.misdeeds;
+    }
+
+    fn add_times(&mut self, other: &Measurements, is_wanted: fn(Wait) -> bool) {
+        for (wait, times) in other.times.iter().filter(|(wait, _)| is_wanted(**wait)) {
+            self.times_mut(*wait).add(times);
+        }
     }
 }
 
@@ -238,10 +285,10 @@ mod tests {
 
         let mut total = Measurements::default();
         total.add_events(&ramp);
-        assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [1, 0, 0, 1]);
+        assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [1, 0, 0, 1, 0, 0, 0, 0]);
         assert_eq!((total.error_count(), total.sums.bytes), (1, 0));
         total.add(&ramp);
-        assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [2, 1, 1, 2]);
+        assert_eq!(Wait::ALL.map(|wait| total.times(wait).count()), [2, 1, 1, 2, 1, 1, 1, 1]);
         assert_eq!((total.error_count(), total.sums.bytes), (2, 9));
     }
 

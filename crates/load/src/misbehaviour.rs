@@ -3,6 +3,7 @@
 use crate::measurements::Elapsed;
 use brickpong_protocol::{ClientMessage, Seat};
 use rand::{Rng, RngExt};
+use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -15,30 +16,30 @@ const LAG_AWAKE: Duration = Duration::from_millis(5);
 /// Half of the server's usual limit on messages.
 const TOGGLE_PERIOD: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Misbehaviour {
-    /// Stops reading for 2 to 30 s.
+    // Stops reading for 2 to 30 s.
     Stall,
-    /// Drops the socket without a word, and comes as a new player once the seat has lapsed.
+    // Drops the socket without a word, and comes as a new player once the seat has lapsed.
     Vanish,
-    /// Drops the socket, and takes the seat back within a second.
+    // Drops the socket, and takes the seat back within a second.
     Reconnect,
-    /// Sends what is not the protocol, too much of it, or too fast.
+    // Sends what is not the protocol, too much of it, or too fast.
     Rubbish,
-    /// Reads and writes only at intervals, so that every message waits.
+    // Reads and writes only at intervals, so that every message waits.
     Lag,
-    /// Hosts its room, and turns `away`, `ready`, `pause` and a bot on and off, within the rate limit.
+    // Hosts its room, and turns `away`, `ready`, `pause` and a bot on and off, within the rate limit.
     Toggle,
-    /// Asks for replays, and never reads them.
+    // Asks for replays, and never reads them.
     Download,
-    /// Asks for QR codes as fast as they are answered.
+    // Asks for QR codes as fast as they are answered.
     Qr,
-    /// Opens rooms, takes a seat in each, and keeps them held with no connection.
+    // Opens rooms, takes a seat in each, and keeps them held with no connection.
     Hoard,
-    /// In a tournament: stays away from its first match, and from half of the others.
+    // In a tournament: stays away from its first match, and from half of the others.
     NoShow,
-    /// In a tournament: enters 2 to 8 s after the start.
+    // In a tournament: enters 2 to 8 s after the start.
     Late,
 }
 

@@ -2,16 +2,24 @@
 
 use crate::checks::Matches;
 use crate::measurements::{Cohort, Measurements, Wait};
-use serde::Serialize;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::str::FromStr;
 
+/// In place of a group's name: every client that behaves.
+pub(crate) const EVERY_GROUP: &str = "all";
+
 /// A limit on one figure, parsed from text such as `gap_p99<50ms`, `tick_rate>=119` or `spectators.errors==0`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Threshold {
     text: String,
-    pub(crate) cohort: Option<Cohort>,
+    /// A group, a cohort or [`EVERY_GROUP`].
+    pub(crate) group: Option<String>,
     figure: Figure,
-    comparison: &'static str,
+    /// An index into `COMPARISONS`.
+    comparison: usize,
     /// In milliseconds, for a time.
     limit: f64,
 }
@@ -60,6 +68,14 @@ impl ThresholdResult {
 }
 
 impl Threshold {
+    /// The cohort that it is about if it names no group, in a run that this cohort leads.
+    pub(crate) fn usual_cohort(&self, leading: Cohort) -> Cohort {
+        match self.figure {
+            Figure::Percentile(wait, _) | Figure::Mean(wait) if wait.is_a_visitors() => Cohort::Visitors,
+            _ => leading,
+        }
+    }
+
     pub(crate) fn judge(&self, measured: &Measurements, matches: &Matches) -> ThresholdResult {
         let (value, unit) = match self.figure {
             // Nobody was interrupted, so nobody waited.
@@ -72,7 +88,7 @@ impl Threshold {
             Figure::Mean(wait) => (measured.times(wait).mean_ms(), "ms"),
             Figure::Number(index) => (NUMBERS[index].1(measured, matches), ""),
         };
-        let met = value.is_some_and(|value| match self.comparison {
+        let met = value.is_some_and(|value| match COMPARISONS[self.comparison] {
             "<" => value < self.limit,
             "<=" => value <= self.limit,
             ">" => value > self.limit,
@@ -90,15 +106,17 @@ impl FromStr for Threshold {
         let text = typed.split_whitespace().collect::<String>().to_lowercase();
         let (name, comparison, limit) = COMPARISONS
             .into_iter()
-            .find_map(|sign| text.split_once(sign).map(|(name, limit)| (name, sign, limit)))
+            .enumerate()
+            .find_map(|(index, sign)| text.split_once(sign).map(|(name, limit)| (name, index, limit)))
             .ok_or("a threshold is a figure, one of < <= > >= ==, and a limit, as in 'gap_p99<50ms'")?;
-        let named =
-            |cohort: Cohort| Some((Some(cohort), name.strip_prefix(cohort.name())?.strip_prefix('.')?));
-        let (cohort, name) = Cohort::ALL.into_iter().find_map(named).unwrap_or((None, name));
+        // A percentile may have a point too.
+        let named = name.split_once('.').filter(|_| figure(name).is_none());
+        let (group, name) = named.map_or((None, name), |(group, name)| (Some(group.to_owned()), name));
         let figure = figure(name).ok_or_else(|| {
             format!(
-                "there is no figure {name:?}; there are join, ack, gap and pause, each followed by _mean, _max or a \
+                "there is no figure {name:?}; there are {}, each followed by _mean, _max or a \
                  percentile such as _p99 or _p99.9, and {}",
+                Wait::ALL.map(Wait::name).join(", "),
                 NUMBERS.map(|(name, _)| name).join(", ")
             )
         })?;
@@ -108,7 +126,31 @@ impl FromStr for Threshold {
                 millis(limit).ok_or_else(|| format!("{name} needs a time in us, ms or s, such as 50ms"))?
             }
         };
-        Ok(Threshold { text, cohort, figure, comparison, limit })
+        Ok(Threshold { text, group, figure, comparison, limit })
+    }
+}
+
+impl TryFrom<String> for Threshold {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Threshold, String> {
+        text.parse()
+    }
+}
+
+impl From<Threshold> for String {
+    fn from(threshold: Threshold) -> String {
+        threshold.text
+    }
+}
+
+impl JsonSchema for Threshold {
+    fn schema_name() -> Cow<'static, str> {
+        "Threshold".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "format": "threshold", "maxLength": 200 })
     }
 }
 
@@ -173,8 +215,10 @@ mod tests {
     }
 
     #[test]
-    fn a_cohort_may_be_named() {
-        assert_eq!("idle.join_p99.9<1s".parse::<Threshold>().unwrap().cohort, Some(Cohort::Idle));
+    fn a_group_may_be_named() {
+        let groups = ["Side-Games.join_p99.9<1s", "join_p99.9<1s"]
+            .map(|typed| typed.parse::<Threshold>().unwrap().group);
+        assert_eq!(groups, [Some("side-games".into()), None]);
     }
 
     #[test]

@@ -81,6 +81,10 @@ impl Exporter {
         let version = Family::<_, Gauge>::default();
         version.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
         registry.register("build_info", "Always 1, with the label `version`", version);
+        if let Some(bytes) = memory_limit_bytes() {
+            let help = "The memory of its control group or else of the machine, on Linux";
+            registry.register("memory_limit_bytes", help, ConstGauge::new(bytes));
+        }
         for sample in more.into_iter().chain((self.sample)()) {
             match sample {
                 Sample::Gauge(name, help, value) => registry.register(name, help, ConstGauge::new(value)),
@@ -122,7 +126,7 @@ impl Exporter {
         let mut registry = Registry::default();
         let cpu = ConstCounter::new(ProcessTime::now().as_duration().as_secs_f64());
         registry.register("process_cpu_seconds", "Processor time, in the process and in the kernel", cpu);
-        if let Some(bytes) = resident_bytes() {
+        if let Some(bytes) = bytes_in("/proc/self/status", "VmRSS:") {
             registry.register(
                 "process_resident_memory_bytes",
                 "Memory in use, on Linux",
@@ -135,8 +139,19 @@ impl Exporter {
     }
 }
 
-fn resident_bytes() -> Option<i64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
+/// From a line of a file in `/proc`.
+fn bytes_in(file: &str, label: &str) -> Option<i64> {
+    let text = std::fs::read_to_string(file).ok()?;
+    let kib = text.lines().find_map(|line| line.strip_prefix(label)?.strip_suffix("kB"))?;
     Some(kib.trim().parse::<i64>().ok()? << 10)
+}
+
+/// A control group with no limit has the word `max`.
+fn memory_limit_bytes() -> Option<i64> {
+    let of_group = || {
+        let groups = std::fs::read_to_string("/proc/self/cgroup").ok()?;
+        let group = groups.lines().find_map(|line| line.strip_prefix("0::"))?;
+        std::fs::read_to_string(format!("/sys/fs/cgroup{group}/memory.max")).ok()?.trim().parse::<i64>().ok()
+    };
+    of_group().into_iter().chain(bytes_in("/proc/meminfo", "MemTotal:")).min()
 }

@@ -31,9 +31,9 @@ mod world;
 pub use checker::{Checker, Violation};
 pub use command::{Command, Steering};
 pub use event::{Event, PowerUp, ScoreCause, Surface, Update};
-pub use mode::{MapCell, Mode, ModeFault, ModeFaults};
 #[doc(hidden)]
-pub use mode::{ModeReview, ModeText};
+pub use mode::{Document, ModeReview, ModeText};
+pub use mode::{MapCell, Mode, ModeFault, ModeFaults};
 pub use outcome::{BoardResult, EndCause, Outcome, Stats};
 #[doc(hidden)]
 pub use person_model::{Ability, PersonModel};

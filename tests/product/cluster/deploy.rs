@@ -104,6 +104,15 @@ async fn the_other_examples_name_settings_and_probes_that_exist() {
     }
 }
 
+#[test]
+fn the_load_tests_job_gives_flags_that_exist() {
+    let help = String::from_utf8(brickpong().args(["load", "--help"]).output().unwrap().stdout).unwrap();
+    let job = include_str!("../../../docs/deploy/load-job.yaml");
+    let command = job.split_once("brickpong load \"").unwrap().1.split_once("env:").unwrap().0;
+    let flags: Vec<_> = command.split_whitespace().filter(|word| word.starts_with("--")).collect();
+    assert!(flags.len() >= 4 && flags.iter().all(|flag| help.contains(&format!("{flag} "))), "{flags:?}");
+}
+
 /// The manifest advertises a pod's IP as it is, with no brackets and no port.
 #[tokio::test]
 async fn pods_reach_each_other_on_either_family() {

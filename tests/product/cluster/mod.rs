@@ -13,6 +13,7 @@ mod links;
 mod postgres;
 #[path = "../../../crates/store/tests/store/proxy.rs"]
 mod proxy;
+mod scenarios;
 mod wire;
 
 use crate::support::{Server, join, start_match};

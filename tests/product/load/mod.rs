@@ -1,6 +1,7 @@
 //! `brickpong load`, against servers that are sound, full, restarted or lying.
 
-mod tester;
+mod events;
+pub(crate) mod tester;
 mod troubles;
 
 use crate::support::{Server, brickpong, until};
@@ -85,6 +86,9 @@ async fn clients_that_cannot_get_in_fail_the_run() {
     let ended = run(&server.url(), "--players 8 --ramp 1s --duration 1s --timeout 6s").await;
     let ended = ended.with(1, "2 of 8 clients (players) could not get in");
     assert!(ended.figure("/players/errors_by_cause/too_many_connections") >= 2.0);
+    assert!(
+        ended.said.contains("Raise the server's --max-connections.") && ended.said.contains("went untested")
+    );
 }
 
 #[tokio::test]
@@ -186,7 +190,7 @@ async fn a_restart_counts_as_reconnects_and_pauses() {
 
 #[tokio::test]
 async fn a_restart_that_forgets_the_rooms_fails_the_run() {
-    let ended = across_a_restart(&[], &[]).await.with(1, "Matches lost: 2.");
+    let ended = across_a_restart(&[], &[]).await.with(1, "Matches lost (players): 2.");
     assert_eq!(RESTART_FIGURES.map(|pointer| ended.figure(pointer)), [0.0, 8.0, 8.0, 2.0]);
 }
 

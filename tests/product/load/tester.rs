@@ -15,30 +15,44 @@ use tokio::sync::watch;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
 
-pub(super) struct Tester {
+pub(crate) struct Tester {
     process: Child,
     progress: BufReader<ChildStderr>,
     folder: TempDir,
 }
 
-pub(super) struct Ended {
+pub(crate) struct Ended {
     code: Option<i32>,
     /// The standard output, and what was unread of the standard error.
-    pub(super) said: String,
+    pub(crate) said: String,
     /// Null if none was written.
-    pub(super) report: Value,
-    pub(super) page: String,
+    pub(crate) report: Value,
+    pub(crate) page: String,
+    /// It has `report.json`.
+    pub(crate) folder: TempDir,
 }
 
 impl Tester {
-    pub(super) fn start(url: &str, options: &str) -> Tester {
+    pub(crate) fn start(url: &str, options: &str) -> Tester {
         Tester::launch(brickpong(), url, options)
     }
 
-    pub(super) fn launch(binary: Command, url: &str, options: &str) -> Tester {
+    pub(crate) fn launch(binary: Command, url: &str, options: &str) -> Tester {
+        Tester::spawn(binary, &["load", url], options)
+    }
+
+    /// `brickpong report`, on these runs' reports.
+    pub(crate) async fn merge(runs: &[&Ended], options: &str) -> Ended {
+        let files: Vec<_> =
+            runs.iter().map(|run| run.folder.path().join("report.json").display().to_string()).collect();
+        Tester::spawn(brickpong(), &["report"], &format!("{} {options}", files.join(" "))).ended().await
+    }
+
+    fn spawn(binary: Command, command: &[&str], options: &str) -> Tester {
         let folder = TempDir::new().unwrap();
         let mut process = tokio::process::Command::from(binary)
-            .args(["load", url, "--json", "report.json", "--html", "report.html"])
+            .args(command)
+            .args(["--json", "report.json", "--html", "report.html"])
             .args(options.split_whitespace())
             .current_dir(folder.path())
             .stdout(Stdio::piped())
@@ -50,19 +64,19 @@ impl Tester {
     }
 
     /// Waits for a line of progress that has these words.
-    pub(super) async fn says(&mut self, words: &str) {
+    pub(crate) async fn says(&mut self, words: &str) {
         let mut lines = (&mut self.progress).lines();
         patiently(async { while !lines.next_line().await.unwrap().expect("it runs on").contains(words) {} })
             .await;
     }
 
-    pub(super) async fn interrupted(self) -> Ended {
+    pub(crate) async fn interrupted(self) -> Ended {
         let kill = format!("kill -INT {}", self.process.id().unwrap());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         self.ended().await
     }
 
-    pub(super) async fn ended(mut self) -> Ended {
+    pub(crate) async fn ended(mut self) -> Ended {
         let mut said = String::new();
         let (output, _) = patiently(async {
             tokio::join!(self.process.wait_with_output(), self.progress.read_to_string(&mut said))
@@ -75,6 +89,7 @@ impl Tester {
             said: said + &String::from_utf8_lossy(&output.stdout),
             report: serde_json::from_str(&read("report.json")).unwrap_or_default(),
             page: read("report.html"),
+            folder: self.folder,
         }
     }
 }
@@ -82,7 +97,7 @@ impl Tester {
 impl Ended {
     /// Asserts the exit code, and that these words were said.
     #[track_caller]
-    pub(super) fn with(self, code: i32, words: &str) -> Ended {
+    pub(crate) fn with(self, code: i32, words: &str) -> Ended {
         assert!(
             self.code == Some(code) && self.said.contains(words),
             "exit code {:?}\n{}",
@@ -93,7 +108,7 @@ impl Ended {
     }
 
     #[track_caller]
-    pub(super) fn figure(&self, pointer: &str) -> f64 {
+    pub(crate) fn figure(&self, pointer: &str) -> f64 {
         self.report
             .pointer(pointer)
             .and_then(Value::as_f64)
@@ -102,13 +117,27 @@ impl Ended {
 }
 
 /// A proxy on loopback, which may add TLS, change what the server says, or be pointed at another server.
-pub(super) struct Front {
-    pub(super) address: SocketAddr,
-    pub(super) upstream: watch::Sender<SocketAddr>,
+pub(crate) struct Front {
+    pub(crate) address: SocketAddr,
+    pub(crate) upstream: watch::Sender<SocketAddr>,
 }
 
 impl Front {
-    pub(super) async fn start(server: SocketAddr, tls: Option<TlsAcceptor>, tamper: fn(&mut [u8])) -> Front {
+    pub(crate) async fn start(server: SocketAddr, tls: Option<TlsAcceptor>, tamper: fn(&mut [u8])) -> Front {
+        Front::changing(server, tls, [|_| {}, tamper]).await
+    }
+
+    /// Limits by address hold for its clients, as their `Host` becomes one that is not on loopback.
+    pub(crate) async fn as_a_stranger(server: SocketAddr) -> Front {
+        fn rename_host(bytes: &mut [u8]) {
+            if let Some(at) = bytes.windows(9).position(|part| part == b"127.0.0.1") {
+                bytes[at..at + 9].copy_from_slice(b"game.test");
+            }
+        }
+        Front::changing(server, None, [rename_host, |_| {}]).await
+    }
+
+    async fn changing(server: SocketAddr, tls: Option<TlsAcceptor>, tamper: Tampering) -> Front {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let (upstream, newest) = watch::channel(server);
         let address = listener.local_addr().unwrap();
@@ -127,31 +156,48 @@ impl Front {
     }
 }
 
+/// What is done to the bytes on their way to the server, and on their way back.
+type Tampering = [fn(&mut [u8]); 2];
+
 async fn relay(
     client: impl AsyncRead + AsyncWrite,
     server: SocketAddr,
+    [up, down]: Tampering,
+) -> io::Result<()> {
+    let (from_client, to_client) = io::split(client);
+    let (from_server, to_server) = TcpStream::connect(server).await?.into_split();
+    tokio::select! {
+        ended = pass_on(from_client, to_server, up) => ended,
+        ended = pass_on(from_server, to_client, down) => ended,
+    }
+}
+
+async fn pass_on(
+    mut from: impl AsyncRead + Unpin,
+    mut to: impl AsyncWrite + Unpin,
     tamper: fn(&mut [u8]),
 ) -> io::Result<()> {
-    let (mut from_client, mut to_client) = io::split(client);
-    let (mut from_server, mut to_server) = TcpStream::connect(server).await?.into_split();
-    let downstream = async {
-        let mut bytes = vec![0; 16 << 10];
-        while let count @ 1.. = from_server.read(&mut bytes).await? {
-            tamper(&mut bytes[..count]);
-            to_client.write_all(&bytes[..count]).await?;
-            to_client.flush().await?;
+    let mut bytes = vec![0; 16 << 10];
+    while let count @ 1.. = from.read(&mut bytes).await? {
+        tamper(&mut bytes[..count]);
+        to.write_all(&bytes[..count]).await?;
+        to.flush().await?;
+    }
+    to.shutdown().await
+}
+
+/// For a [`Front`]: falsifies every tournament's standings.
+pub(crate) fn give_everyone_a_bye(bytes: &mut [u8]) {
+    for end in 8..=bytes.len() {
+        if bytes[..end].ends_with(br#""byes":0"#) {
+            bytes[end - 1] = b'1';
         }
-        to_client.shutdown().await
-    };
-    tokio::select! {
-        ended = io::copy(&mut from_client, &mut to_server) => ended.map(drop),
-        ended = downstream => ended,
     }
 }
 
 /// A new self-signed certificate for 127.0.0.1: its file, and what serves it.
 #[allow(deprecated, reason = "the builder picks ring, the one provider that is built")]
-pub(super) fn certificate(folder: &Path, name: &str) -> (PathBuf, TlsAcceptor) {
+pub(crate) fn certificate(folder: &Path, name: &str) -> (PathBuf, TlsAcceptor) {
     let CertifiedKey { cert, signing_key } =
         rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
     let file = folder.join(format!("{name}.pem"));

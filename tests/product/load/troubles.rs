@@ -2,7 +2,7 @@
 //!
 //! The misbehaviours are a small share of `tests/bench/soak`: those that are aimed at other players, or at the server.
 
-use super::tester::{Ended, Front, Tester};
+use super::tester::{Ended, Front, Tester, give_everyone_a_bye};
 use crate::support::{Server, until};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -134,13 +134,6 @@ async fn both_formats_are_played_through_by_unreliable_entrants_and_confirmed() 
 
 #[tokio::test]
 async fn a_server_that_lies_about_the_standings_fails_the_run() {
-    fn give_everyone_a_bye(bytes: &mut [u8]) {
-        for end in 8..=bytes.len() {
-            if bytes[..end].ends_with(br#""byes":0"#) {
-                bytes[end - 1] = b'1';
-            }
-        }
-    }
     let server = Server::start(&[]);
     let front = Front::start(server.address, None, give_everyone_a_bye).await;
     let options = "--tournament --mode sprint --players 4 --rounds 1";

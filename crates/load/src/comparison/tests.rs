@@ -91,7 +91,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("<!DOCTYPE html>".into(), "not JSON"),
         ("[1]".into(), "lacks a version"),
         (r#"{"version":1}"#.into(), "missing field `verdict`"),
-        (with("/version", 2.into()), "version 2"),
+        (with("/version", 3.into()), "version 3"),
         (with("/players", 4.into()), "no clients"),
         (with("/players/errors", "many".into()), "/players/errors is not a figure"),
     ] {

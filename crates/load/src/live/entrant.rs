@@ -1,11 +1,12 @@
 //! One entrant of a tournament: it holds the socket for news, and goes to each match that it is called to.
 
-use super::join::{SHORTEST_RECONNECT, cause, join_with_retries};
+use super::join::{SHORTEST_RECONNECT, join_with_retries};
+use super::requests::count_error;
 use super::run_state::RunState;
-use super::virtual_client;
+use super::virtual_client::{self, Place};
 use crate::Misbehaviour;
 use crate::misbehaviour::rest;
-use crate::plan::ClientPlan;
+use crate::schedule::ClientPlan;
 use brickpong_client::{Client, Error};
 use brickpong_protocol::contest::{EntrantStatus, Reserved};
 use brickpong_protocol::{ClientMessage, Join, RoomCode, ServerMessage};
@@ -21,17 +22,29 @@ struct Entrant {
     run: Arc<RunState>,
     plan: ClientPlan,
     rng: Xoshiro256PlusPlus,
+    over: CancellationToken,
     /// The newest room that it was called to, and what makes it leave that room.
     called_to: Option<(RoomCode, CancellationToken)>,
-    matches: JoinSet<()>,
+    matches: JoinSet<bool>,
 }
 
-/// Enters with `entry`, and returns when the run is over or it has given up. A latecomer waits for `started`.
-pub(super) async fn run(run: Arc<RunState>, plan: ClientPlan, entry: Join, started: CancellationToken) {
-    let finished = run.finished.child_token();
-    let mut entrant =
-        Entrant { rng: run.rng_for(&plan), run, plan, called_to: None, matches: JoinSet::new() };
-    finished.run_until_cancelled(entrant.enter_and_return(&entry, started)).await;
+/// Enters with `entry`, and returns when the tournament is `over` or it has given up. A latecomer waits for `started`.
+pub(super) async fn run(
+    run: Arc<RunState>,
+    plan: ClientPlan,
+    entry: Join,
+    started: CancellationToken,
+    over: CancellationToken,
+) {
+    let mut entrant = Entrant {
+        rng: run.rng_for(&plan),
+        run,
+        plan,
+        over: over.clone(),
+        called_to: None,
+        matches: JoinSet::new(),
+    };
+    over.run_until_cancelled(entrant.enter_and_return(&entry, started)).await;
     entrant.matches.join_all().await;
 }
 
@@ -39,7 +52,7 @@ impl Entrant {
     async fn enter_and_return(&mut self, entry: &Join, started: CancellationToken) {
         let is_late = self.plan.misbehaviour == Some(Misbehaviour::Late);
         if is_late {
-            self.run.settle();
+            self.run.group(&self.plan).settled.raise();
             started.cancelled().await;
             sleep(rest(&mut self.rng)).await;
             self.count_misdeed();
@@ -48,16 +61,16 @@ impl Entrant {
         for attempt in 0.. {
             let joined = Box::pin(join_with_retries(&self.run, &self.plan, Some(entry))).await;
             if attempt == 0 && !is_late {
-                self.run.settle();
+                self.run.group(&self.plan).settled.raise();
             }
-            let Ok(mut client) = joined else {
+            let Ok((mut client, first)) = joined else {
                 return self.run.record(&self.plan, |measured| measured.shut_out += 1);
             };
             // One that reconnects drops this socket too, and so is called to the same room again.
             let drops = self.plan.misbehaviour == Some(Misbehaviour::Reconnect);
             let patience = if drops { rest(&mut self.rng) } else { Duration::MAX };
-            match timeout(patience, self.listen(&mut client)).await {
-                Ok(error) => self.run.record(&self.plan, |measured| measured.error(cause(&error))),
+            match timeout(patience, self.listen(&mut client, first)).await {
+                Ok(error) => count_error(&self.run, &self.plan, &error),
                 Err(_) => self.count_misdeed(),
             }
             drop(client);
@@ -66,9 +79,13 @@ impl Entrant {
     }
 
     /// Gives what ended the connection.
-    async fn listen(&mut self, client: &mut Client) -> Error {
+    async fn listen(&mut self, client: &mut Client, mut first: Option<ServerMessage>) -> Error {
         loop {
-            match client.next().await {
+            let received = match first.take() {
+                Some(message) => Ok(message),
+                None => client.next().await,
+            };
+            match received {
                 Ok(ServerMessage::Reserved(reserved)) => self.answer(reserved),
                 Ok(ServerMessage::Tournament(news)) => {
                     if news.you.is_some_and(|you| you.standing.status == EntrantStatus::Withdrawn) {
@@ -88,21 +105,15 @@ impl Entrant {
         if self.called_to.as_ref().is_some_and(|(room, _)| *room == reserved.room) {
             return;
         }
-        let leave = self.run.finished.child_token();
+        let leave = self.over.child_token();
         let earlier = self.called_to.replace((reserved.room, leave.clone()));
         let is_first = earlier.inspect(|(_, leave)| leave.cancel()).is_none();
         if self.plan.misbehaviour == Some(Misbehaviour::NoShow) && (is_first || self.rng.random()) {
             return self.count_misdeed();
         }
-        // Or every match would have the same misdeeds at the same moments.
-        let rng = self.run.rng_for(&ClientPlan { id: self.rng.random::<u32>() as usize, ..self.plan });
-        self.matches.spawn(virtual_client::run_reserved(
-            Arc::clone(&self.run),
-            self.plan,
-            reserved,
-            rng,
-            leave,
-        ));
+        let place = Place::Booked { reserved, seed: self.rng.random(), settles: false, stays: true };
+        let plan = ClientPlan { due: self.run.now(), ..self.plan };
+        self.matches.spawn(virtual_client::run(Arc::clone(&self.run), plan, place, leave));
     }
 
     fn count_misdeed(&self) {

@@ -1,17 +1,17 @@
 //! The misbehaviours that make connections of their own. Each works in rounds, and holds a bounded number of things.
 
-use super::join::cause;
+use super::join::bot_join;
+use super::requests::{count_error, no_answer};
 use super::run_state::RunState;
-use crate::misbehaviour::{Flood, rest};
-use crate::plan::ClientPlan;
+use crate::misbehaviour::{Flood, Misbehaviour, rest};
+use crate::schedule::ClientPlan;
 use brickpong_client::{Endpoint, Error, UnreadResponse};
 use brickpong_protocol::Join;
 use brickpong_protocol::api::NewRoom;
 use std::collections::VecDeque;
 use std::net::Ipv4Addr;
-use std::sync::Arc;
-use tokio::task::JoinSet;
 use tokio::time::{sleep, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
 
 pub(super) const HELD_DOWNLOADS: usize = 64;
 const HELD_SEATS: usize = 200;
@@ -19,8 +19,9 @@ const HELD_SEATS: usize = 200;
 const CLAIMED_NETWORK: Ipv4Addr = Ipv4Addr::new(198, 18, 0, 0);
 const CLAIMED_ADDRESSES: usize = 1 << 17;
 
-struct Flooder {
-    run: Arc<RunState>,
+struct Flooder<'a> {
+    run: &'a RunState,
+    client: ClientPlan,
     /// Claims an address of its own. A server that trusts the tester as a proxy then applies its limits by address
     /// to this client, and not to those that behave.
     server: Endpoint,
@@ -29,19 +30,18 @@ struct Flooder {
     seats: VecDeque<Join>,
 }
 
-/// They go on until the set is dropped.
-pub(super) fn spawn_all(run_state: &Arc<RunState>, clients: &[ClientPlan]) -> JoinSet<()> {
-    let flood =
-        |client: &ClientPlan| Some(run(client.misbehaviour?.flood()?, Arc::clone(run_state), *client));
-    clients.iter().filter_map(flood).collect()
+/// Returns when the client leaves, or at once if it makes no flood.
+pub(super) async fn run(run: &RunState, client: ClientPlan, leave: &CancellationToken) {
+    if let Some(kind) = client.misbehaviour.and_then(Misbehaviour::flood) {
+        leave.run_until_cancelled(Box::pin(flood(kind, run, client))).await;
+    }
 }
 
 /// Each request counts as a misdeed of the client, and each refusal as an error.
-async fn run(kind: Flood, run: Arc<RunState>, client: ClientPlan) {
+async fn flood(kind: Flood, run: &RunState, client: ClientPlan) {
     let address = Ipv4Addr::from_bits(CLAIMED_NETWORK.to_bits() + (client.id % CLAIMED_ADDRESSES) as u32);
     let server = run.next_node().clone().with_header("x-forwarded-for", address.to_string());
-    let mut flooder =
-        Flooder { run: Arc::clone(&run), server, downloads: VecDeque::new(), seats: VecDeque::new() };
+    let mut flooder = Flooder { run, client, server, downloads: VecDeque::new(), seats: VecDeque::new() };
     let mut rng = run.rng_for(&client);
     let requests_a_round = match kind {
         Flood::Downloads => 16,
@@ -52,20 +52,16 @@ async fn run(kind: Flood, run: Arc<RunState>, client: ClientPlan) {
     loop {
         sleep(rest(&mut rng)).await;
         for n in 0..requests_a_round {
-            let outcome = timeout(run.plan.timeout, flooder.request(kind, n)).await;
-            run.record(&client, |measured| {
-                measured.misdeeds += 1;
-                match outcome {
-                    Ok(Ok(())) => {}
-                    Ok(Err(error)) => measured.error(cause(&error)),
-                    Err(_) => measured.error("no_answer".into()),
-                }
-            });
+            let outcome = timeout(run.timeout(), flooder.request(kind, n)).await;
+            run.record(&client, |measured| measured.misdeeds += 1);
+            if let Err(error) = outcome.unwrap_or_else(|_| Err(no_answer())) {
+                count_error(run, &client, &error);
+            }
         }
     }
 }
 
-impl Flooder {
+impl Flooder<'_> {
     async fn request(&mut self, kind: Flood, n: usize) -> Result<(), Error> {
         match kind {
             Flood::Downloads => self.download().await,
@@ -77,9 +73,9 @@ impl Flooder {
         }
     }
 
-    /// Until a match of this run has finished, the page is all that there is to download.
+    /// Until a match of its group has finished, the page is all that there is to download.
     async fn download(&mut self) -> Result<(), Error> {
-        let id = self.run.cross_checker.lock().results.keys().next().cloned();
+        let id = self.run.group(&self.client).cross_checker.lock().results.keys().next().cloned();
         let path = id.map_or("/".into(), |id| format!("/api/matches/{id}/replay"));
         if self.downloads.len() == HELD_DOWNLOADS {
             self.downloads.pop_front();
@@ -100,7 +96,7 @@ impl Flooder {
 
     async fn take_room(&mut self) -> Result<(), Error> {
         if self.seats.len() < HELD_SEATS {
-            let mut join = Join::new("load-hoard");
+            let mut join = bot_join("load-hoard");
             join.room = Some(self.server.create_room(&NewRoom::default()).await?.to_string());
             self.seats.extend(self.server.join(join).await?.rejoin_message());
         }

@@ -1,55 +1,60 @@
-//! Carries a plan out against a server: the only part with sockets and clocks.
+//! Carries a scenario out against a server: the only part with sockets and clocks.
 
+mod contender;
 mod entrant;
 mod flood;
 mod join;
+mod read_back;
+mod requests;
 mod run;
 mod run_state;
+mod sampler;
+mod scraper;
+mod spectator;
 mod tournament_run;
 mod virtual_client;
+mod visitor;
 
 use crate::capacity::{Search, Trial};
-use crate::plan::client_plans;
+use crate::scenario::{Group, Kind, Scenario};
+use crate::schedule::{ClientPlan, client_plans, peak};
 use crate::{Misbehaviour, Plan, Report, Verdict};
 use brickpong_client::Endpoint;
 use brickpong_protocol::api::ModeListing;
 use brickpong_protocol::modes::is_mode_id;
 use flood::HELD_DOWNLOADS;
 use run::run_once;
+use scraper::Scraper;
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
-use tournament_run::run_tournament;
 
-pub use run::Progress;
+pub use run::{LoadTest, Progress};
 
-/// Runs the plan against one server, or the nodes of one cluster. Cancelling `stop` ends it early, with a report of
-/// what was measured.
+/// Cancelling `stop` ends the test early, with a report of what was measured.
 ///
 /// This raises the process's limit on open files, as far as it may.
 pub async fn run(
-    nodes: &[Endpoint],
-    plan: &Plan,
+    test: &LoadTest,
     stop: &CancellationToken,
     mut progress: impl FnMut(Progress),
 ) -> Result<Report, Error> {
-    preflight(nodes, plan, stop).await?;
-    match &plan.tournament {
-        Some(settings) => run_tournament(nodes, plan, settings, stop, &mut progress)
-            .await
-            .map_err(|error| Error::Plan(format!("no tournament could be created: {error}"))),
-        None => Ok(run_once(nodes, plan, stop, &mut progress).await),
-    }
+    let clients = clients_of(test)?;
+    spare_files(&test.scenario, &clients)?;
+    let scrapers = preflight(test, stop).await?;
+    run_once(test, clients, &scrapers, stop, &mut progress).await.map(Report::new).map_err(Error::Plan)
 }
 
 /// Lets the server store one trial's matches before the next is measured.
 const BETWEEN_TRIALS: Duration = Duration::from_secs(1);
 const CAPACITY_THRESHOLDS: [&str; 2] = ["gap_p99<50ms", "errors==0"];
 
-/// Runs the plan with more and more players, from `plan.players` to `ceiling` at most, to find the most that meet
-/// its thresholds. The report is that of the largest trial that passed, with the search added.
+/// Runs the test with more and more players, from `plan.players` to `ceiling` at most, to find the most that meet
+/// its thresholds. Each trial's scenario is made from `plan`. The report is that of the largest trial that passed, with
+/// the search added.
 pub async fn find_capacity(
-    nodes: &[Endpoint],
+    test: &LoadTest,
     plan: &Plan,
     ceiling: usize,
     stop: &CancellationToken,
@@ -62,18 +67,26 @@ pub async fn find_capacity(
     if plan.thresholds.is_empty() {
         plan.thresholds = CAPACITY_THRESHOLDS.map(|text| text.parse().expect("it is well formed")).into();
     }
-    let room_for_players = preflight(nodes, &plan, stop).await? - plan.spectators - plan.idle;
+    let trial = |players| {
+        let plan = Plan { players, ..plan.clone() };
+        let scenario = plan.scenario().map_err(Error::Plan)?;
+        Ok::<_, Error>(LoadTest { plan: plan.to_json(&scenario), scenario, ..test.clone() })
+    };
+    let first = trial(plan.players)?;
+    let room_for_players = plan.players.saturating_add(spare_files(&first.scenario, &clients_of(&first)?)?);
+    let scrapers = preflight(&first, stop).await?;
     // A lone player cannot be split into some who behave and some who do not.
     let step = if plan.misbehave > 0.0 { plan.per_room.max(2) } else { plan.per_room };
     let mut search = Search::new(plan.players, step, ceiling.min(room_for_players));
     let mut shown: Option<Report> = None;
     while let Some(players) = search.next_size() {
-        plan.players = players;
+        let test = trial(players)?;
         let mut titled =
             |now: Progress| progress(Progress { line: format!("[{players}] {}", now.line), ..now });
-        let mut report = run_once(nodes, &plan, stop, &mut titled).await;
+        let recording = run_once(&test, clients_of(&test)?, &scrapers, stop, &mut titled).await;
+        let mut report = Report::new(recording.map_err(Error::Plan)?);
         if report.verdict != Verdict::Passed
-            && let Some(Err(error)) = stop.run_until_cancelled(check_nodes(nodes, &plan)).await
+            && let Some(Err(error)) = stop.run_until_cancelled(check_nodes(&test)).await
         {
             report.fail(format!("After this trial, {error}."));
             shown = Some(report);
@@ -85,7 +98,7 @@ pub async fn find_capacity(
             break;
         }
         if stop.is_cancelled() {
-            shown.get_or_insert(report).verdict = Verdict::Interrupted;
+            shown.get_or_insert(report).interrupt();
             break;
         }
         let passed = report.verdict == Verdict::Passed;
@@ -97,7 +110,7 @@ pub async fn find_capacity(
         sleep(BETWEEN_TRIALS).await;
     }
     let mut report = shown.expect("a search has a first trial");
-    report.capacity = Some(search.conclude());
+    report.recording.capacity = Some(search.conclude());
     Ok(report)
 }
 
@@ -113,68 +126,87 @@ pub enum Error {
     NoServer { server: String, cause: String },
     #[error(
         "{clients} clients need {needed} open files, and this process may have only {limit}. Raise the hard limit \
-         (`ulimit -Hn`, or LimitNOFILE under systemd), or share the clients among several testers"
+         (`ulimit -Hn`, or LimitNOFILE under systemd), or share the clients among several testers with --shard"
     )]
     OpenFiles { clients: usize, needed: usize, limit: usize },
 }
 
-/// Sees that the plan can be run, and gives the most clients that there are open files for.
-async fn preflight(nodes: &[Endpoint], plan: &Plan, stop: &CancellationToken) -> Result<usize, Error> {
-    if let Some(fault) = plan.fault() {
-        return Err(Error::Plan(fault.into()));
-    }
+fn clients_of(test: &LoadTest) -> Result<Vec<ClientPlan>, Error> {
+    client_plans(&test.scenario, test.shard).map_err(Error::Plan)
+}
+
+/// How many more files the process may open than these clients need.
+fn spare_files(scenario: &Scenario, clients: &[ClientPlan]) -> Result<usize, Error> {
     let limit = rlimit::increase_nofile_limit(u64::MAX).ok().and_then(|limit| usize::try_from(limit).ok());
     let limit = limit.unwrap_or(usize::MAX);
-    let other_files = |way| match way {
-        Misbehaviour::Download => HELD_DOWNLOADS,
-        way => usize::from(way.flood().is_some()),
+    let files = |client: &ClientPlan| {
+        let group = &scenario.groups[client.group];
+        let for_misdeeds = match client.misbehaviour {
+            Some(Misbehaviour::Download) => HELD_DOWNLOADS,
+            way => usize::from(way.and_then(Misbehaviour::flood).is_some()),
+        };
+        // An entrant has a socket for news, and one for the room that it is just leaving.
+        let sockets = if group.kind == Kind::Tournament { 3 } else { 1 };
+        sockets + usize::from(group.transport.has_datagrams(client.id)) + for_misdeeds
     };
-    let ways = client_plans(plan).into_iter().filter_map(|client| client.misbehaviour);
-    // An entrant has a socket for news, and one for the room that it is just leaving.
-    let for_tournament = if plan.tournament.is_some() { 2 * plan.players } else { 0 };
-    let for_datagrams = (0..plan.clients()).filter(|&id| plan.transport.has_datagrams(id)).count();
-    let spare = SPARE_FILES + for_tournament + for_datagrams + ways.map(other_files).sum::<usize>();
-    let needed = plan.clients() + spare;
-    if needed > limit {
-        return Err(Error::OpenFiles { clients: plan.clients(), needed, limit });
-    }
-    stop.run_until_cancelled(check_nodes(nodes, plan)).await.transpose()?;
-    Ok(limit - spare)
+    let needed = SPARE_FILES + peak(clients, files);
+    limit.checked_sub(needed).ok_or_else(|| Error::OpenFiles { clients: peak(clients, |_| 1), needed, limit })
 }
 
-async fn check_nodes(nodes: &[Endpoint], plan: &Plan) -> Result<(), Error> {
-    for node in nodes {
-        check_server(node, plan).await?;
+/// Sees that the servers answer, have the modes, and show their metrics.
+async fn preflight(test: &LoadTest, stop: &CancellationToken) -> Result<Vec<Arc<Scraper>>, Error> {
+    stop.run_until_cancelled(check_nodes(test)).await.transpose()?;
+    let mut scrapers = Vec::new();
+    for address in &test.metrics {
+        scrapers.push(Arc::new(
+            Scraper::open(address, test.metrics_token.as_deref()).await.map_err(Error::Plan)?,
+        ));
+    }
+    Ok(scrapers)
+}
+
+async fn check_nodes(test: &LoadTest) -> Result<(), Error> {
+    let patience = test.scenario.timeout.0;
+    for node in &test.nodes {
+        let no_server = |cause: String| Error::NoServer { server: node.to_string(), cause };
+        let modes = timeout(patience, known_modes(node, &test.scenario))
+            .await
+            .map_err(|_| no_server(format!("it was silent for {patience:?}")))?
+            .map_err(|error| no_server(error.to_string()))?;
+        for group in &test.scenario.groups {
+            check_mode(group, &modes, test.plan.is_null()).map_err(Error::Plan)?;
+        }
     }
     Ok(())
 }
 
-async fn check_server(server: &Endpoint, plan: &Plan) -> Result<(), Error> {
-    let no_server = |cause: String| Error::NoServer { server: server.to_string(), cause };
-    let modes = timeout(plan.timeout, known_modes(server, plan.mode.as_deref()))
-        .await
-        .map_err(|_| no_server(format!("it was silent for {:?}", plan.timeout)))?
-        .map_err(|error| no_server(error.to_string()))?;
-    let Some(wanted) = &plan.mode else { return Ok(()) };
+fn check_mode(group: &Group, modes: &[ModeListing], is_from_file: bool) -> Result<(), String> {
+    let Some(wanted) = &group.mode else { return Ok(()) };
     let Some(mode) = modes.iter().find(|mode| mode.name.eq_ignore_ascii_case(wanted)) else {
         let names: Vec<_> = modes.iter().map(|mode| &mode.name).collect();
-        return Err(Error::Plan(format!("the server has no mode {wanted:?}, only {names:?}")));
+        return Err(format!("the server has no mode {wanted:?}, only {names:?}"));
     };
-    let fills_own_rooms = !plan.quick_play && plan.tournament.is_none();
+    if group.kind == Kind::Ranked && !mode.ranked {
+        return Err(format!("{wanted} is not a ranked mode, as the group {} needs", group.name));
+    }
+    let fills_own_rooms = matches!(group.kind, Kind::Players | Kind::Idle) && !group.quick_play;
     let seats = usize::from(mode.seats);
-    if fills_own_rooms && plan.per_room.min(plan.players.max(plan.idle)) > seats {
-        return Err(Error::Plan(format!("{wanted} has {seats} seats, so give --per-room {seats}")));
+    if fills_own_rooms && group.per_room.min(group.clients.unwrap_or(usize::MAX)) > seats {
+        let setting =
+            if is_from_file { format!("the group {} per_room =", group.name) } else { "--per-room".into() };
+        return Err(format!("{wanted} has {seats} seats, so give {setting} {seats}"));
     }
     Ok(())
 }
 
-/// Those that the server lists, and the wanted one if it is shared there.
+/// Those that the server lists, and the scenario's that are shared there.
 async fn known_modes(
     server: &Endpoint,
-    wanted: Option<&str>,
+    scenario: &Scenario,
 ) -> Result<Vec<ModeListing>, brickpong_client::Error> {
     let mut modes = server.modes().await?;
-    if let Some(id) = wanted.map(str::to_ascii_lowercase).filter(|id| is_mode_id(id)) {
+    let wanted = scenario.groups.iter().filter_map(|group| group.mode.as_deref());
+    for id in wanted.map(str::to_ascii_lowercase).filter(|id| is_mode_id(id)) {
         modes.extend(server.get(&format!("/api/modes/{id}")).await?.json::<ModeListing>().ok());
     }
     Ok(modes)

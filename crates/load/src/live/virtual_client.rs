@@ -1,17 +1,18 @@
 //! One simulated client: it joins, plays, comes back when it is cut off, and leaves at the end.
 
-use super::join::{GaveUp, SHORTEST_RECONNECT, cause, first_join, join_with_retries};
+use super::join::{GaveUp, SHORTEST_RECONNECT, first_join, join_with_retries};
+use super::requests::count_error;
 use super::run_state::RunState;
 use crate::checks::StreamChecker;
 use crate::controls::Controller;
 use crate::measurements::{Cohort, Elapsed, TrafficMeter, Wait};
 use crate::misbehaviour::{Misdeed, Rubbish};
-use crate::plan::ClientPlan;
+use crate::schedule::ClientPlan;
 use crate::waits::{StallDetector, WaitTimer};
 use brickpong_client::{Client, Error};
 use brickpong_protocol::contest::Reserved;
-use brickpong_protocol::{ClientMessage, ErrorCode, Join, Phase, ServerMessage};
-use rand::RngExt;
+use brickpong_protocol::{ClientMessage, ErrorCode, Join, Phase, RoomCode, ServerMessage};
+use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::pin::pin;
 use std::sync::Arc;
@@ -36,8 +37,10 @@ struct VirtualClient {
     stalls: StallDetector,
     traffic: TrafficMeter,
     checker: StreamChecker,
-    /// It has one place in one match, and looks for no other.
-    is_reserved: bool,
+    place: Place,
+    /// The room in which spectators can find this player.
+    seated_in: Option<RoomCode>,
+    is_shut_out: bool,
     /// Whether the run has been told that this client is in, or has given up.
     settled: bool,
     /// The phase in which this connection last said `ready`.
@@ -49,91 +52,125 @@ struct VirtualClient {
     misdeeds_done: usize,
 }
 
+/// Where a client goes. With `settles`, this is the first place of its visit.
+pub(super) enum Place {
+    /// Its party's room, or quick play. It plays match after match, and looks for another place if it loses this one.
+    Own,
+    /// The one match of a contest. With `stays` it waits there until the room closes, and otherwise leaves at the result.
+    /// Without a `seed` of its own, every match would have the same misdeeds at the same moments.
+    Booked {
+        reserved: Reserved,
+        seed: u64,
+        settles: bool,
+        stays: bool,
+    },
+    Watching {
+        room: RoomCode,
+        settles: bool,
+    },
+}
+
 /// How a connection ended.
 enum Exit {
     Finished,
-    CutOff { cause: String },
-    Dropped { away: Duration, keeps_token: bool },
+    CutOff(Error),
+    /// No batch came for the whole timeout.
+    Silent,
+    Dropped {
+        away: Duration,
+        keeps_token: bool,
+    },
 }
 
-/// Returns when the client has left, or has given up trying to get in.
-pub(super) async fn run(run: Arc<RunState>, plan: ClientPlan) {
-    let (rng, finished) = (run.rng_for(&plan), run.finished.child_token());
-    let mut client = VirtualClient::new(run, plan, rng, finished);
-    client.join_and_rejoin(plan.due, None).await;
-    client.stop_timing();
-    client.settle();
-}
-
-/// Plays the one match of a reserved room, and stays there until `leave` is cancelled or the room closes.
-pub(super) async fn run_reserved(
+/// Comes when it is due, and returns when it has left, its one room has closed, or it has given up. False if it could
+/// not get in.
+pub(super) async fn run(
     run: Arc<RunState>,
     plan: ClientPlan,
-    reserved: Reserved,
-    rng: Xoshiro256PlusPlus,
+    place: Place,
     leave: CancellationToken,
-) {
-    let mut join = first_join(&run, &plan);
-    (join.room, join.token) = (Some(reserved.room.to_string()), Some(reserved.token));
-    let mut client =
-        VirtualClient { is_reserved: true, settled: true, ..VirtualClient::new(run, plan, rng, leave) };
-    client.join_and_rejoin(client.run.now(), Some(join)).await;
+) -> bool {
+    let join_to = |room: &RoomCode, token| {
+        Some(Join { room: Some(room.to_string()), token, ..first_join(&run, &plan) })
+    };
+    let (join, mut rng, settles) = match &place {
+        Place::Own => (None, run.rng_for(&plan), true),
+        Place::Booked { reserved, seed, settles, .. } => (
+            join_to(&reserved.room, Some(reserved.token.clone())),
+            Xoshiro256PlusPlus::seed_from_u64(*seed),
+            *settles,
+        ),
+        Place::Watching { room, settles } => (join_to(room, None), run.rng_for(&plan), *settles),
+    };
+    let controller =
+        |device| Some(Controller::new(device, run.settings(&plan).input_period(device)?, &mut rng));
+    let mut client = VirtualClient {
+        finished: leave,
+        controller: plan.device.and_then(controller),
+        rng,
+        stalls: StallDetector::new(run.scenario.max_gap.0),
+        timer: WaitTimer::default(),
+        traffic: TrafficMeter::default(),
+        checker: StreamChecker::new(plan.id, plan.cohort.behaves()),
+        place,
+        seated_in: None,
+        is_shut_out: false,
+        settled: !settles,
+        ready_in: None,
+        bytes_counted: 0,
+        batches_without_datagrams: 0,
+        next_input: None,
+        next_misdeed: None,
+        misdeeds_done: 0,
+        run,
+        plan,
+    };
+    client.join_and_rejoin(plan.due, join).await;
+    client.stand_up();
     client.stop_timing();
+    client.settle();
+    !client.is_shut_out
 }
 
 impl VirtualClient {
-    fn new(
-        run: Arc<RunState>,
-        plan: ClientPlan,
-        mut rng: Xoshiro256PlusPlus,
-        finished: CancellationToken,
-    ) -> Self {
-        let controller = |device| Some(Controller::new(device, run.plan.input_period(device)?, &mut rng));
-        VirtualClient {
-            finished,
-            controller: plan.device.and_then(controller),
-            rng,
-            stalls: StallDetector::new(run.plan.max_gap),
-            timer: WaitTimer::default(),
-            traffic: TrafficMeter::default(),
-            checker: StreamChecker::new(plan.id, plan.cohort.behaves()),
-            is_reserved: false,
-            settled: false,
-            ready_in: None,
-            bytes_counted: 0,
-            batches_without_datagrams: 0,
-            next_input: None,
-            next_misdeed: None,
-            misdeeds_done: 0,
-            run,
-            plan,
-        }
-    }
-
     /// `rejoin` takes the place that is held for this client, if one is.
     async fn join_and_rejoin(&mut self, mut due: Elapsed, mut rejoin: Option<Join>) {
         let mut was_in = false;
         loop {
             // A client that behaves goes back even after the run has finished, to learn whether its seat was lost.
-            let must_rejoin = rejoin.is_some() && self.plan.cohort.behaves() && !self.is_reserved;
+            let is_own = matches!(self.place, Place::Own);
+            let must_rejoin = rejoin.is_some() && self.plan.cohort.behaves() && is_own;
             if !self.wait_until(due).await && !must_rejoin {
                 return;
             }
             // Boxed, as the handshakes are large and brief.
-            let mut client = match Box::pin(join_with_retries(&self.run, &self.plan, rejoin.as_ref())).await {
-                Ok(client) => client,
+            let joining = Box::pin(join_with_retries(&self.run, &self.plan, rejoin.as_ref()));
+            let joined = match self.place {
+                // Its room may be about to close.
+                Place::Watching { .. } => self.finished.run_until_cancelled(joining).await,
+                _ => Some(joining.await),
+            };
+            let mut client = match joined {
+                None => return,
+                Some(Ok((client, _))) => client,
                 // The room may have finished meanwhile. If that cost the match, the tournament's audit finds it.
-                Err(GaveUp(code)) if self.is_reserved => {
+                Some(Err(GaveUp(code))) if matches!(self.place, Place::Booked { stays: true, .. }) => {
                     let is_lost = code == Some(ErrorCode::BadToken) && self.checker.is_playing();
                     return self.run.record(&self.plan, |measured| measured.seats_lost += u64::from(is_lost));
                 }
-                Err(GaveUp(code)) if rejoin.take().is_some() => {
+                Some(Err(GaveUp(code))) if was_in && rejoin.take().is_some() => {
                     self.run.record(&self.plan, |measured| measured.seats_lost += 1);
                     self.give_up_place(matches!(code, None | Some(ErrorCode::RoomNotFound)));
+                    if !is_own {
+                        return;
+                    }
                     due = self.run.now();
                     continue;
                 }
-                Err(_) => return self.run.record(&self.plan, |measured| measured.shut_out += 1),
+                Some(Err(_)) => {
+                    self.is_shut_out = true;
+                    return self.run.record(&self.plan, |measured| measured.shut_out += 1);
+                }
             };
             let arrived = self.run.now();
             let is_back = std::mem::replace(&mut was_in, true) && rejoin.is_some();
@@ -142,25 +179,31 @@ impl VirtualClient {
                 false => measured.times_mut(Wait::Join).record(arrived.saturating_sub(due)),
             });
 
-            self.run.set_online(self.plan.cohort, true);
+            self.run.reported(&self.plan).online.raise();
             let exit = self.stay_connected(&mut client, arrived).await;
-            self.run.set_online(self.plan.cohort, false);
+            self.run.reported(&self.plan).online.lower();
             let pings = self.new_bytes(&client);
             let now = self.run.now();
             self.run.record(&self.plan, |measured| {
                 measured.sums.bytes += pings;
                 self.stalls.stop(now, measured);
             });
-            self.checker.disconnected(&mut self.run.cross_checker.lock());
+            self.checker.disconnected(&mut self.run.group(&self.plan).cross_checker.lock());
             (due, rejoin) = match exit {
                 Exit::Finished => return self.leave(client).await,
-                Exit::CutOff { cause } if self.is_reserved && cause == ErrorCode::RoomClosed.to_string() => {
+                Exit::CutOff(error)
+                    if !is_own && error.refusal().is_some_and(|it| it.code == ErrorCode::RoomClosed) =>
+                {
                     return;
                 }
-                Exit::Dropped { keeps_token: false, .. } if self.is_reserved => return,
-                Exit::CutOff { cause } => {
-                    self.run.record(&self.plan, |measured| measured.error(cause));
+                Exit::Dropped { keeps_token: false, .. } if !is_own => return,
+                Exit::CutOff(error) => {
+                    count_error(&self.run, &self.plan, &error);
                     (now.max(arrived + SHORTEST_RECONNECT), client.rejoin_message())
+                }
+                Exit::Silent => {
+                    self.run.record(&self.plan, |measured| measured.error("silent".into()));
+                    (now, client.rejoin_message())
                 }
                 Exit::Dropped { away, keeps_token: true } => (now + away, client.rejoin_message()),
                 Exit::Dropped { away, keeps_token: false } => {
@@ -174,8 +217,9 @@ impl VirtualClient {
 
     /// A server that has only just hung, or that hung while it owed nothing, shows by not answering.
     async fn leave(&mut self, client: Client) {
+        self.stand_up();
         self.stop_timing();
-        let limit = self.run.plan.time_to_answer_leave();
+        let limit = self.run.time_to_answer_leave;
         if timeout(limit, client.leave()).await.is_err() {
             self.run.record(&self.plan, |measured| measured.stall(limit));
         }
@@ -185,6 +229,7 @@ impl VirtualClient {
         (self.ready_in, self.next_input, self.bytes_counted) = (None, None, 0);
         self.next_misdeed = self.plan.misbehaviour.map(|way| way.first_due(arrived, &mut self.rng));
         if let Some(welcome) = client.welcome().cloned() {
+            self.sit_down(welcome.room);
             self.observe(&ServerMessage::Welcome(welcome.into()), client).await;
         }
         let mut finished = pin!(self.finished.clone().cancelled_owned());
@@ -228,14 +273,20 @@ impl VirtualClient {
             }
         });
         let is_batch = matches!(message, ServerMessage::Batch(_));
-        if is_batch && self.plan.cohort.behaves() && self.run.plan.transport.has_datagrams(self.plan.id) {
+        if is_batch
+            && self.plan.cohort.behaves()
+            && self.run.settings(&self.plan).transport.has_datagrams(self.plan.id)
+        {
             self.check_carrier(client);
         }
         if is_batch || self.plan.cohort != Cohort::Players {
             self.settle();
         }
+        if matches!(message, ServerMessage::GameOver(_)) {
+            self.take_result();
+        }
         if let Some(view) = client.view().filter(|_| !is_batch) {
-            self.checker.observe(message, view, now, &mut self.run.cross_checker.lock());
+            self.checker.observe(message, view, now, &mut self.run.group(&self.plan).cross_checker.lock());
         }
         if !self.plan.cohort.plays() {
             return;
@@ -246,8 +297,9 @@ impl VirtualClient {
             self.next_input = Some(now + controller.period.mul_f64(self.rng.random()));
         }
         if let ServerMessage::Room(room) = message {
-            let offers_match =
-                |phase: &Phase| *phase == Phase::Lobby || (*phase == Phase::Results && !self.is_reserved);
+            let offers_match = |phase: &Phase| {
+                *phase == Phase::Lobby || (*phase == Phase::Results && matches!(self.place, Place::Own))
+            };
             let wanted = Some(room.phase).filter(offers_match);
             if std::mem::replace(&mut self.ready_in, wanted) != wanted && wanted.is_some() {
                 client.send(&ClientMessage::Ready).await.ok();
@@ -272,12 +324,12 @@ impl VirtualClient {
         let now = self.run.now();
         match error {
             Error::Mismatch(mismatch) => {
-                self.checker.mismatch(&mismatch, now, &mut self.run.cross_checker.lock())
+                self.checker.mismatch(&mismatch, now, &mut self.run.group(&self.plan).cross_checker.lock())
             }
             Error::Unreadable(cause) => {
-                self.checker.unreadable(cause, now, &mut self.run.cross_checker.lock())
+                self.checker.unreadable(cause, now, &mut self.run.group(&self.plan).cross_checker.lock())
             }
-            error => return Some(Exit::CutOff { cause: cause(&error) }),
+            error => return Some(Exit::CutOff(error)),
         }
         None
     }
@@ -290,13 +342,13 @@ impl VirtualClient {
     /// When to give up waiting for a batch. `None` for a client that misbehaves, as it may not be reading.
     fn silence_deadline(&self) -> Option<Elapsed> {
         let since = self.timer.waiting_since().filter(|_| self.plan.cohort.behaves())?;
-        Some(since + self.run.plan.timeout)
+        Some(since + self.run.timeout())
     }
 
     async fn on_alarm(&mut self, client: &mut Client) -> Option<Exit> {
         let now = self.run.now();
         if self.silence_deadline().is_some_and(|end| now >= end) {
-            return Some(Exit::CutOff { cause: "silent".into() });
+            return Some(Exit::Silent);
         }
         if let Some(due) = self.next_input.take_if(|due| now >= *due) {
             self.steer(client, due, now).await;
@@ -320,8 +372,11 @@ impl VirtualClient {
     }
 
     async fn misbehave(&mut self, client: &mut Client, due: Elapsed) -> Option<Exit> {
-        let (misdeed, rest) =
-            self.plan.misbehaviour?.misdeed(self.misdeeds_done, self.run.plan.lag, &mut self.rng)?;
+        let (misdeed, rest) = self.plan.misbehaviour?.misdeed(
+            self.misdeeds_done,
+            self.run.settings(&self.plan).lag.0,
+            &mut self.rng,
+        )?;
         self.misdeeds_done += 1;
         self.run.record(&self.plan, |measured| measured.misdeeds += 1);
         // Toggling keeps its rate even when the tester runs late.
@@ -345,11 +400,37 @@ impl VirtualClient {
 
     /// False if the run finished first.
     async fn wait_until(&self, moment: Elapsed) -> bool {
-        self.finished.run_until_cancelled(sleep_until(self.run.instant(moment))).await.is_some()
+        self.run.wait_until(moment, &self.finished).await
+    }
+
+    fn take_result(&mut self) {
+        if self.checker.is_playing() {
+            self.run.group(&self.plan).without_result.lock().remove(&self.plan.id);
+        }
+        if let Place::Booked { stays, .. } = self.place {
+            self.stand_up();
+            if !stays {
+                self.finished.cancel();
+            }
+        }
+    }
+
+    fn sit_down(&mut self, room: RoomCode) {
+        if self.plan.cohort == Cohort::Players && self.seated_in.is_none() {
+            self.seated_in = Some(room);
+            self.run.group(&self.plan).open_rooms.lock().sit_down(room);
+        }
+    }
+
+    fn stand_up(&mut self) {
+        if let Some(room) = self.seated_in.take() {
+            self.run.group(&self.plan).open_rooms.lock().stand_up(room);
+        }
     }
 
     fn give_up_place(&mut self, room_gone: bool) {
-        self.checker.lost_place(room_gone, &mut self.run.cross_checker.lock());
+        self.stand_up();
+        self.checker.lost_place(room_gone, &mut self.run.group(&self.plan).cross_checker.lock());
         self.stop_timing();
     }
 
@@ -359,7 +440,7 @@ impl VirtualClient {
 
     fn settle(&mut self) {
         if !std::mem::replace(&mut self.settled, true) {
-            self.run.settle();
+            self.run.group(&self.plan).settled.raise();
         }
     }
 }

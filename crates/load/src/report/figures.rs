@@ -1,26 +1,10 @@
-//! What a run measured, and the figures made of that: for each cohort, for each second, and for the tester itself.
+//! The figures that are made of what a run measured: for each group, for each second, and for the tester itself.
 
-use crate::checks::{Matches, Violations};
-use crate::measurements::{Cohort, Elapsed, Measurements, TESTER_LIMIT, TimeHistogram, Wait};
-use serde::Serialize;
+use crate::checks::Matches;
+use crate::measurements::{Elapsed, Measurements, TimeHistogram, Wait};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::time::Duration;
-
-/// All that a run measured and checked.
-#[derive(Default)]
-pub(crate) struct RunData {
-    /// How many clients each has, and what they measured.
-    pub(crate) cohorts: BTreeMap<Cohort, (usize, Measurements)>,
-    /// `None` if the run ended before measuring began.
-    pub(crate) measured: Option<Range<Elapsed>>,
-    pub(crate) interrupted: bool,
-    pub(crate) matches: Matches,
-    pub(crate) violations: Violations,
-    pub(crate) tester_busy: Duration,
-    pub(crate) tester_lag: TimeHistogram,
-    pub(crate) timeline: Vec<Sample>,
-}
 
 /// Past either of these, the tester's own delays show in what it measures.
 const MOST_BUSY: f64 = 0.9;
@@ -28,8 +12,9 @@ const MOST_LAG_MS: f64 = 10.0;
 /// Points of a percentile plot for each further nine, as from 90% to 99%.
 const POINTS_PER_NINE: u32 = 10;
 
+/// Of a group, or of a whole cohort.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct CohortFigures {
+pub(crate) struct ClientFigures {
     pub(super) clients: usize,
     #[serde(flatten)]
     pub(super) waits: BTreeMap<Wait, Distribution>,
@@ -44,13 +29,17 @@ pub(crate) struct CohortFigures {
     pub(super) seats_lost: u64,
     pub(super) shut_out: u64,
     pub(super) misdeeds: u64,
+    pub(super) matches_finished: usize,
 }
 
-impl CohortFigures {
-    pub(super) fn new(clients: usize, measured: &Measurements) -> CohortFigures {
-        CohortFigures {
+impl ClientFigures {
+    pub(super) fn new(clients: usize, measured: &Measurements, matches: &Matches) -> ClientFigures {
+        // The waits of a room are always there, and the others where they were measured.
+        let waits =
+            Wait::ALL.into_iter().filter(|wait| *wait <= Wait::Pause || measured.times(*wait).count() > 0);
+        ClientFigures {
             clients,
-            waits: Wait::ALL.map(|wait| (wait, Distribution::new(measured.times(wait)))).into(),
+            waits: waits.map(|wait| (wait, Distribution::new(measured.times(wait)))).collect(),
             tick_rate: measured.sums.tick_rate(),
             batch_rate: measured.sums.batch_rate(),
             bytes_per_player: measured.sums.bytes_per_player(),
@@ -62,6 +51,7 @@ impl CohortFigures {
             seats_lost: measured.seats_lost,
             shut_out: measured.shut_out,
             misdeeds: measured.misdeeds,
+            matches_finished: matches.finished,
         }
     }
 }
@@ -113,19 +103,22 @@ pub(crate) struct TesterHealth {
 }
 
 impl TesterHealth {
-    pub(super) fn new(data: &RunData, measured: Duration) -> TesterHealth {
-        let busy = if measured.is_zero() { 0.0 } else { share(data.tester_busy.div_duration_f64(measured)) };
-        let lag_p99_ms = data.tester_lag.percentile_ms(99.0);
-        let out_of_sockets =
-            data.cohorts.values().any(|(_, measured)| measured.errors.contains_key(TESTER_LIMIT));
+    pub(super) fn new(
+        busy: Duration,
+        measured: Duration,
+        lag: &TimeHistogram,
+        out_of_sockets: bool,
+    ) -> TesterHealth {
+        let busy = if measured.is_zero() { 0.0 } else { share(busy.div_duration_f64(measured)) };
+        let lag_p99_ms = lag.percentile_ms(99.0);
         let bottleneck =
             out_of_sockets || busy > MOST_BUSY || lag_p99_ms.is_some_and(|lag| lag > MOST_LAG_MS);
         TesterHealth { bottleneck, busy, lag_p99_ms, out_of_sockets }
     }
 }
 
-/// About a second of the leading cohort's run.
-#[derive(Clone, Debug, Serialize)]
+/// About a second of the run. The waits of a room and the rates are the leading cohort's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sample {
     /// When that second ended.
     pub(super) at_s: f64,
@@ -137,8 +130,11 @@ pub(crate) struct Sample {
     pub(super) gap_p50_ms: Option<f64>,
     pub(super) gap_p99_ms: Option<f64>,
     pub(super) gap_max_ms: Option<f64>,
+    pub(super) page_p99_ms: Option<f64>,
+    pub(super) api_p99_ms: Option<f64>,
     pub(super) tick_rate: Option<f64>,
     pub(super) bytes_per_player: Option<f64>,
+    /// Of all who behave, as are the reconnects.
     pub(super) errors: u64,
     pub(super) reconnects: u64,
     pub(super) tester_busy: f64,
@@ -150,6 +146,7 @@ impl Sample {
         at: Elapsed,
         online: usize,
         measured: &Measurements,
+        behaving: &Measurements,
         tester_busy: f64,
         tester_lag: &TimeHistogram,
     ) -> Sample {
@@ -163,13 +160,55 @@ impl Sample {
             gap_p50_ms: ms(Wait::Gap, 50.0),
             gap_p99_ms: ms(Wait::Gap, 99.0),
             gap_max_ms: ms(Wait::Gap, 100.0),
+            page_p99_ms: behaving.times(Wait::Page).percentile_ms(99.0),
+            api_p99_ms: behaving.times(Wait::Api).percentile_ms(99.0),
             tick_rate: measured.sums.tick_rate(),
             bytes_per_player: measured.sums.bytes_per_player(),
-            errors: measured.error_count(),
-            reconnects: measured.reconnects,
+            errors: behaving.error_count(),
+            reconnects: behaving.reconnects,
             tester_busy: share(tester_busy),
             tester_lag_p99_ms: tester_lag.percentile_ms(99.0),
         }
+    }
+
+    /// Two testers' timelines as one. Counts add up, and each other figure is the worse of the two.
+    pub(super) fn merge(one: &[Sample], other: &[Sample]) -> Vec<Sample> {
+        let mut seconds = BTreeMap::<u64, (Sample, [usize; 2])>::new();
+        for (tester, timeline) in [one, other].into_iter().enumerate() {
+            for sample in timeline {
+                let (second, online) = seconds.entry(sample.at_s.round() as u64).or_default();
+                second.absorb(sample);
+                online[tester] = online[tester].max(sample.online);
+            }
+        }
+        let whole = |(at, (second, [one, other])): (u64, (Sample, [usize; 2]))| Sample {
+            at_s: at as f64,
+            online: one + other,
+            ..second
+        };
+        seconds.into_iter().map(whole).collect()
+    }
+
+    fn absorb(&mut self, other: &Sample) {
+        let higher = [
+            (&mut self.join_p99_ms, other.join_p99_ms),
+            (&mut self.ack_p50_ms, other.ack_p50_ms),
+            (&mut self.ack_p99_ms, other.ack_p99_ms),
+            (&mut self.gap_p50_ms, other.gap_p50_ms),
+            (&mut self.gap_p99_ms, other.gap_p99_ms),
+            (&mut self.gap_max_ms, other.gap_max_ms),
+            (&mut self.page_p99_ms, other.page_p99_ms),
+            (&mut self.api_p99_ms, other.api_p99_ms),
+            (&mut self.bytes_per_player, other.bytes_per_player),
+            (&mut self.tester_lag_p99_ms, other.tester_lag_p99_ms),
+        ];
+        for (own, other) in higher {
+            *own = own.take().into_iter().chain(other).reduce(f64::max);
+        }
+        self.tick_rate = self.tick_rate.into_iter().chain(other.tick_rate).reduce(f64::min);
+        self.tester_busy = self.tester_busy.max(other.tester_busy);
+        self.errors += other.errors;
+        self.reconnects += other.reconnects;
     }
 
     /// A line of progress. It leaves out what was not measured, to fit a narrow terminal.

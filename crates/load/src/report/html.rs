@@ -2,7 +2,8 @@
 
 use super::table::{Table, number};
 use super::{Report, Sample, Verdict, table};
-use crate::measurements::Wait;
+use crate::measurements::{Cohort, Wait};
+use crate::server_side::ServerSample;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use std::ops::Range;
 
@@ -37,8 +38,10 @@ fn page(report: &Report) -> Markup {
             div.tables { @for each in table::verdict_tables(report) { (section(&each)) } }
             h2 { "Over time" }
             p.note {
-                "Each second's figures for the " (report.plan.leading_cohort().name()) " cohort. "
-                "The shaded part came before the measured time."
+                "Each second's figures for the " (report.recording.scenario.leading_cohort().name())
+                @if report.recording.testers.len() > 1 { ", from the tester that was worst off" } ". "
+                @if report.measured_from_s.is_none_or(|from| from >= 1.0) { "The shaded part came before the measured time. " }
+                @if !stage_marks(report).is_empty() { "A dashed line begins a stage." }
             }
             div.charts { (timelines(report)) }
             h2 { "Percentiles" }
@@ -50,13 +53,20 @@ fn page(report: &Report) -> Markup {
 }
 
 fn cards(report: &Report) -> Markup {
-    let Some(figures) = report.cohorts.get(&report.plan.leading_cohort()) else { return html! {} };
+    let Some(figures) = report.cohorts.get(&report.recording.scenario.leading_cohort()) else {
+        return html! {};
+    };
     let p99 = |wait| figures.waits[&wait].p99_ms;
     let cards = [
         ("batch gap, p99", p99(Wait::Gap), "ms"),
         ("input to ack, p99", p99(Wait::Ack), "ms"),
         ("join, p99", p99(Wait::Join), "ms"),
         ("pause, p99", p99(Wait::Pause), "ms"),
+        (
+            "page, p99",
+            report.cohorts.get(&Cohort::Visitors).and_then(|it| it.waits.get(&Wait::Page)?.p99_ms),
+            "ms",
+        ),
         ("tick rate", figures.tick_rate, "/s"),
         ("to each player", figures.bytes_per_player, "B/s"),
     ];
@@ -68,17 +78,42 @@ fn cards(report: &Report) -> Markup {
 }
 
 fn timelines(report: &Report) -> Markup {
-    let axis = Axis::Seconds { measured_from: report.measured_from_s.unwrap_or(f64::MAX) };
-    let line = |name, read: fn(&Sample) -> Option<f64>| {
-        (name, report.timeline.iter().map(|sample| (sample.at_s, read(sample))).collect())
+    let (timeline, nodes) = (&report.recording.timeline, &report.recording.server_metrics);
+    let end = timeline.last().map_or(0.0, |sample| sample.at_s);
+    let stages = stage_marks(report);
+    let axis =
+        Axis::Seconds { measured_from: report.measured_from_s.unwrap_or(f64::MAX), end, stages: &stages };
+    let line = |name: &'static str, read: fn(&Sample) -> Option<f64>| {
+        (name, timeline.iter().map(|sample| (sample.at_s, read(sample))).collect())
+    };
+    let of_nodes = |read: fn(&ServerSample) -> Option<f64>| -> Vec<Series> {
+        let points = |samples: &[ServerSample]| -> Vec<_> {
+            samples
+                .iter()
+                .filter(|sample| sample.at_s <= end)
+                .map(|sample| (sample.at_s, read(sample)))
+                .collect()
+        };
+        nodes
+            .iter()
+            .map(|(node, samples)| (node.split('/').nth(2).unwrap_or(node), points(samples)))
+            .collect()
     };
     let charts = [
+        ("Clients online", vec![line("all groups", |s| Some(s.online as f64))]),
         (
             "Batch gap, ms",
             vec![line("p50", |s| s.gap_p50_ms), line("p99", |s| s.gap_p99_ms), line("max", |s| s.gap_max_ms)],
         ),
+        ("Server: CPU, cores", of_nodes(|s| s.cpu)),
+        ("Server: memory, MiB", of_nodes(|s| s.memory_mib)),
+        ("Server: tick lateness, ms", of_nodes(|s| s.tick_lateness_ms)),
+        ("Server: store queue", of_nodes(|s| s.store_queued)),
+        (
+            "Visitors' requests, p99, ms",
+            vec![line("page", |s| s.page_p99_ms), line("lists", |s| s.api_p99_ms)],
+        ),
         ("Input to ack, ms", vec![line("p50", |s| s.ack_p50_ms), line("p99", |s| s.ack_p99_ms)]),
-        ("Clients online", vec![line("all cohorts", |s| Some(s.online as f64))]),
         ("Ticks a second", vec![line("mean", |s| s.tick_rate)]),
         ("Bytes a second to each player", vec![line("mean", |s| s.bytes_per_player)]),
         ("Join, ms", vec![line("p99", |s| s.join_p99_ms)]),
@@ -100,17 +135,34 @@ fn timelines(report: &Report) -> Markup {
     html! { @for (title, lines) in charts { (chart(title, axis, lines)) } }
 }
 
+/// When each measured stage begins, if there are several.
+fn stage_marks(report: &Report) -> Vec<(f64, &str)> {
+    let (mut at, mut marks) = (report.measured_from_s.unwrap_or(f64::MAX), Vec::new());
+    for stage in
+        report.recording.scenario.stages.iter().filter(|stage| stage.measured && !stage.duration.0.is_zero())
+    {
+        marks.push((at, stage.name.as_str()));
+        at += stage.duration.0.as_secs_f64();
+    }
+    if marks.len() > 1 { marks } else { Vec::new() }
+}
+
 fn percentiles(report: &Report) -> Markup {
     let titles = [
         (Wait::Gap, "Batch gap, ms"),
         (Wait::Ack, "Input to ack, ms"),
         (Wait::Join, "Join, ms"),
         (Wait::Pause, "Pause on reconnecting, ms"),
+        (Wait::Search, "Search for a match, ms"),
+        (Wait::Page, "The page, ms"),
+        (Wait::Api, "Lists, ms"),
+        (Wait::Replay, "Replays, ms"),
     ];
     let plot = |(wait, title)| {
         // Those who misbehave would flatten every other line.
-        let cohorts = report.cohorts.iter().filter(|(cohort, _)| cohort.behaves());
-        let lines = cohorts.map(|(cohort, figures)| (cohort.name(), figures.waits[&wait].curve.clone()));
+        let groups = report.groups.iter().filter(|(name, _)| name != Cohort::Misbehaving.name());
+        let lines = groups
+            .filter_map(|(name, figures)| Some((name.as_str(), figures.waits.get(&wait)?.curve.clone())));
         chart(title, Axis::Nines, lines.collect())
     };
     html! { @for each in titles { (plot(each)) } }
@@ -137,19 +189,23 @@ const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 220.0;
 /// The plot's edges. SVG's y points down.
 const PLOT_X: Range<f64> = 48.0..492.0;
-const PLOT_Y: Range<f64> = 194.0..10.0;
-/// Keeps the marks of a chart of zeroes whole numbers.
-const LOWEST_PEAK: f64 = 3.0;
+const PLOT_Y: Range<f64> = 194.0..18.0;
+/// So that a chart of zeroes has a scale.
+const LOWEST_PEAK: f64 = 0.9;
+/// Roughly. A stage that is narrower than its name goes without.
+const LETTER_WIDTH: f64 = 6.0;
+/// As many as `page.css` has.
+const HUES: usize = 8;
 /// A longer line is thinned to its peaks.
 const MOST_POINTS: usize = 600;
 
 /// A line's name, and its points. It has a break wherever a value is missing.
-pub(super) type Series = (&'static str, Vec<(f64, Option<f64>)>);
+pub(super) type Series<'a> = (&'a str, Vec<(f64, Option<f64>)>);
 
 #[derive(Clone, Copy)]
-pub(super) enum Axis {
-    /// Time, with what came before `measured_from` shaded.
-    Seconds { measured_from: f64 },
+pub(super) enum Axis<'a> {
+    /// Time up to `end`, with what came before `measured_from` shaded, and when each stage begins.
+    Seconds { measured_from: f64, end: f64, stages: &'a [(f64, &'a str)] },
     /// Percentiles, each further nine as wide as the last.
     Nines,
 }
@@ -177,6 +233,7 @@ fn chart(title: &str, axis: Axis, mut lines: Vec<Series>) -> Markup {
     let Some(right) = points().map(|(x, _)| *x).reduce(f64::max).filter(|right| *right > 0.0) else {
         return html! {};
     };
+    let right = if let Axis::Seconds { end, .. } = axis { end.max(right) } else { right };
     let highest = points().filter_map(|(_, value)| *value).fold(LOWEST_PEAK, f64::max);
     let y_step = round_step(highest / 4.0);
     let scale = Scale { right, top: (highest * 1.02 / y_step).ceil() * y_step };
@@ -184,12 +241,12 @@ fn chart(title: &str, axis: Axis, mut lines: Vec<Series>) -> Markup {
         figure {
             figcaption {
                 b { (title) }
-                @for (n, (name, _)) in lines.iter().enumerate() { span class={ "s" (n) } { (name) } }
+                @for (n, (name, _)) in lines.iter().enumerate() { span class={ "s" (n % HUES) } { (name) } }
             }
             svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
                 (x_axis(axis, &scale))
                 (y_axis(y_step, &scale))
-                @for (n, (_, points)) in lines.iter().enumerate() { (line(n, points, &scale)) }
+                @for (n, (_, points)) in lines.iter().enumerate() { (line(n % HUES, points, &scale)) }
             }
         }
     }
@@ -204,9 +261,16 @@ fn x_axis(axis: Axis, scale: &Scale) -> Markup {
         }
     };
     html! {
-        @if let Axis::Seconds { measured_from } = axis {
+        @if let Axis::Seconds { measured_from, stages, .. } = axis {
             @let width = tenths(scale.x(measured_from.min(scale.right)) - PLOT_X.start);
             rect x=(PLOT_X.start) y=(PLOT_Y.end) width=(width) height=(PLOT_Y.start - PLOT_Y.end) {}
+            @for (n, (at, name)) in stages.iter().enumerate().filter(|(_, (at, _))| *at < scale.right) {
+                @let room = stages.get(n + 1).map_or(WIDTH, |(next, _)| scale.x(*next)) - scale.x(*at);
+                path.stage d={ "M" (scale.x(*at)) " 2V" (PLOT_Y.start) } {}
+                @if room > LETTER_WIDTH * (name.chars().count() + 1) as f64 {
+                    text.stage x=(tenths(scale.x(*at) + 4.0)) y="11" { (name) }
+                }
+            }
         }
         @for value in marks(step, scale.right) {
             text x=(scale.x(value)) y=(PLOT_Y.start + 18.0) { (label(value)) }

@@ -3,9 +3,12 @@
 mod document;
 mod figures;
 mod html;
+mod recording;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use document::{Report, Verdict};
-pub(crate) use figures::{RunData, Sample};
+pub(crate) use figures::Sample;
+pub use recording::Recording;
+pub(crate) use recording::{GroupRecord, TesterRecord};

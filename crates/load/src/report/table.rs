@@ -1,10 +1,12 @@
 //! The words and tables of a report, which the page shows too, and their layout for a terminal.
 
-use super::figures::{CohortFigures, Distribution};
+use super::figures::{ClientFigures, Distribution, TesterHealth};
+use super::recording::Recording;
 use super::{Report, Verdict};
 use crate::capacity::{Capacity, LimitedBy};
 use crate::comparison::{Comparison, Mark};
-use crate::measurements::Wait;
+use crate::measurements::Cohort;
+use crate::server_side::{GaveOut, Resource, ServerSample};
 use crate::tournament::TournamentFigures;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -61,7 +63,7 @@ pub(super) fn number(value: Option<f64>) -> String {
 
 /// What was measured.
 pub(super) fn measurement_tables(report: &Report) -> impl Iterator<Item = Table> {
-    [waits(report), counts(report)].into_iter().filter(Table::has_rows)
+    [waits(report), counts(report), server_peaks(report)].into_iter().filter(Table::has_rows)
 }
 
 /// What the verdict rests on, and the comparison.
@@ -74,6 +76,7 @@ pub(super) fn headline(report: &Report) -> &'static str {
     match report.verdict {
         Verdict::Passed => "Passed",
         Verdict::Missed if report.tester.bottleneck => "Inconclusive: the tester was the bottleneck",
+        Verdict::Missed if report.thresholds.iter().all(|result| result.met) => "Worse than before",
         Verdict::Missed => "A threshold was missed",
         Verdict::Failed => "Failed",
         Verdict::Interrupted => "Interrupted",
@@ -81,42 +84,116 @@ pub(super) fn headline(report: &Report) -> &'static str {
 }
 
 pub(super) fn setting(report: &Report) -> String {
-    let plan = &report.plan;
-    let mode = plan.mode.as_deref().unwrap_or("default");
-    let format = format!("{:?}", plan.format).to_lowercase();
-    let controls = format!("{:?}", plan.controls).to_lowercase();
-    format!(
-        "{}, {} clients, {mode} mode, {format} batches, {} inputs a second ({controls}), {:.1} s measured",
-        report.server,
-        plan.clients(),
-        plan.mean_input_rate(),
-        report.measured_s
-    )
+    let Recording { server, scenario, testers, plan, .. } = &report.recording;
+    let what = match scenario.groups.first().filter(|_| !plan.is_null()) {
+        Some(group) => {
+            let mode = group.mode.as_deref().unwrap_or("default");
+            let format = format!("{:?}", group.format).to_lowercase();
+            let controls = format!("{:?}", group.controls).to_lowercase();
+            format!("{mode} mode, {format} batches, {} inputs a second ({controls})", group.mean_input_rate())
+        }
+        None if scenario.name.is_empty() => "a scenario".into(),
+        None => scenario.name.clone(),
+    };
+    let who = match &testers[..] {
+        [only] if only.shard.is_none() => String::new(),
+        [only] => format!(" in {}", only.name().to_lowercase()),
+        several => format!(" from {} testers", several.len()),
+    };
+    let clients: usize = report.cohorts.values().map(|figures| figures.clients).sum();
+    format!("{server}, {clients} clients{who}, {what}, {:.1} s measured", report.measured_s)
 }
 
 /// The sentences under the headline.
 pub(super) fn remarks(report: &Report) -> Vec<String> {
-    let (tester, matches) = (&report.tester, &report.matches);
+    let (recording, matches) = (&report.recording, &report.matches);
     let mut remarks = report.failures.clone();
-    remarks.extend(report.capacity.as_ref().map(capacity));
-    remarks.extend(report.tournament.as_ref().map(tournament));
+    remarks.extend(report.late_shards.iter().filter(|late| !late.fails).map(|late| late.sentence.clone()));
+    let advice = |(flag, count)| format!("Clients were refused {count} times. Raise the server's {flag}.");
+    remarks.extend(recording.refusals.iter().map(advice));
+    remarks.extend(report.recording.capacity.as_ref().map(capacity));
+    remarks.extend(recording.records.iter().filter_map(|record| record.tournament.as_ref()).map(tournament));
     remarks.push(format!(
-        "Matches finished: {}. Matches lost: {}. Violations: {}.",
-        matches.finished, matches.lost, report.violations.count
+        "Matches finished: {}. Read back: {}. Lost: {}. Violations: {}.",
+        matches.finished, matches.read_back, matches.lost, report.violations.count
     ));
-    let health =
-        format!("{:.0}% busy, its timers {} ms late at p99", tester.busy * 100.0, number(tester.lag_p99_ms));
-    remarks.push(match (tester.out_of_sockets, tester.bottleneck) {
-        (true, _) => "The tester ran out of ports or open files, which is no fault of the server.".into(),
-        (_, true) => format!(
-            "The tester was the bottleneck ({health}), so the server may be faster than these figures. Give the \
-             tester cores of its own, or share the clients among several."
-        ),
-        _ if tester.lag_p99_ms.is_none() => "The run ended before the measured time.".into(),
-        _ => format!("The tester kept up ({health})."),
-    });
+    let playing = recording.records.iter().filter(|record| record.cohort == Cohort::Players);
+    let untested: Vec<_> =
+        playing.filter(|record| record.matches.finished == 0).map(|record| record.name.as_str()).collect();
+    if !untested.is_empty() {
+        remarks
+            .push(format!("No match ended ({}), so results and replays went untested.", untested.join(", ")));
+    }
+    remarks.extend((!recording.server_metrics.is_empty()).then(|| server_side(report)));
+    let (behind, fine): (Vec<_>, Vec<_>) =
+        recording.testers.iter().partition(|tester| tester.health().bottleneck);
+    remarks.extend(behind.iter().map(|tester| tester_health(&tester.name(), &tester.health())));
+    if behind.is_empty() {
+        remarks
+            .push(tester_health(if fine.len() > 1 { "Every tester" } else { "The tester" }, &report.tester));
+    }
     remarks.extend(report.comparison.iter().flat_map(remarks_on_changes));
     remarks
+}
+
+fn tester_health(who: &str, tester: &TesterHealth) -> String {
+    let health =
+        format!("{:.0}% busy, its timers {} ms late at p99", tester.busy * 100.0, number(tester.lag_p99_ms));
+    match (tester.out_of_sockets, tester.bottleneck) {
+        (true, _) => format!("{who} ran out of ports or open files, which is no fault of the server."),
+        (_, true) => format!(
+            "{who} was the bottleneck ({health}), so the server may be faster than these figures. Give it cores of its \
+             own, or share the clients among more machines with --shard."
+        ),
+        _ if tester.lag_p99_ms.is_none() => "The run ended before the measured time.".into(),
+        _ => format!("{who} kept up ({health})."),
+    }
+}
+
+fn server_side(report: &Report) -> String {
+    let told = |out: &GaveOut| {
+        let what = match out.resource {
+            Resource::Cpu => "CPU",
+            Resource::Memory => "memory",
+            Resource::Store => "the store's queue",
+            Resource::Ticks => "the timing of its ticks",
+            Resource::Answers => "its answers for metrics",
+        };
+        let node = if report.recording.server_metrics.len() > 1 {
+            format!(" on {}", out.node)
+        } else {
+            String::new()
+        };
+        format!("{what}, at {:.0} s{node}", out.at_s)
+    };
+    let told: Vec<_> = report.gave_out.iter().map(told).collect();
+    match told.split_first() {
+        None => "Nothing gave out on the server's side.".into(),
+        Some((first, [])) => format!("On the server's side, the first to give out was {first}."),
+        Some((first, rest)) => {
+            format!("On the server's side, the first to give out was {first}. Then {}.", rest.join("; "))
+        }
+    }
+}
+
+fn server_peaks(report: &Report) -> Table {
+    let heading =
+        ["server, at its peak", "CPU, cores", "of", "memory, MiB", "tick lateness, ms", "store queue"];
+    let mut table = Table::new("The server's peaks", 1, &heading);
+    for (node, samples) in &report.recording.server_metrics {
+        let peak = |read: fn(&ServerSample) -> Option<f64>| samples.iter().filter_map(read).reduce(f64::max);
+        let digits =
+            |value: Option<f64>, digits: usize| value.map_or("-".into(), |value| format!("{value:.digits$}"));
+        table.rows.push(vec![
+            node.clone(),
+            digits(peak(|sample| sample.cpu), 2),
+            digits(peak(|sample| sample.workers), 0),
+            number(peak(|sample| sample.memory_mib)),
+            number(peak(|sample| sample.tick_lateness_ms)),
+            digits(peak(|sample| sample.store_queued), 0),
+        ]);
+    }
+    table
 }
 
 fn tournament(figures: &TournamentFigures) -> String {
@@ -143,14 +220,13 @@ fn capacity(capacity: &Capacity) -> String {
 }
 
 fn waits(report: &Report) -> Table {
-    let heading = ["clients", "wait, ms", "count", "mean", "p50", "p90", "p99", "p99.9", "max"];
+    let heading = ["group", "wait, ms", "count", "mean", "p50", "p90", "p99", "p99.9", "max"];
     let mut table = Table::new("Waits", 2, &heading);
-    for (cohort, figures) in &report.cohorts {
-        for wait in Wait::ALL.into_iter().filter(|wait| figures.waits[wait].count > 0) {
-            let Distribution { count, mean_ms, p50_ms, p90_ms, p99_ms, p999_ms, max_ms, .. } =
-                figures.waits[&wait];
+    for (name, figures) in &report.groups {
+        for (wait, distribution) in figures.waits.iter().filter(|(_, distribution)| distribution.count > 0) {
+            let Distribution { count, mean_ms, p50_ms, p90_ms, p99_ms, p999_ms, max_ms, .. } = *distribution;
             let times = [mean_ms, p50_ms, p90_ms, p99_ms, p999_ms, max_ms];
-            let labels = [cohort.name().into(), wait.name().into(), count.to_string()];
+            let labels = [name.clone(), wait.name().into(), count.to_string()];
             table.rows.push(labels.into_iter().chain(times.map(number)).collect());
         }
     }
@@ -158,21 +234,28 @@ fn waits(report: &Report) -> Table {
 }
 
 fn counts(report: &Report) -> Table {
-    let heading: Vec<_> = [""].into_iter().chain(report.cohorts.keys().map(|cohort| cohort.name())).collect();
+    let heading: Vec<_> =
+        [""].into_iter().chain(report.groups.iter().map(|(name, _)| name.as_str())).collect();
     let mut table = Table::new("Rates and counts", 1, &heading);
-    let mut row = |label: &str, cell: &dyn Fn(&CohortFigures) -> String| {
-        table.rows.push([label.to_owned()].into_iter().chain(report.cohorts.values().map(cell)).collect());
+    let mut row = |label: &str, cell: &dyn Fn(&ClientFigures) -> String| {
+        table.rows.push(
+            [label.to_owned()]
+                .into_iter()
+                .chain(report.groups.iter().map(|(_, figures)| cell(figures)))
+                .collect(),
+        );
     };
     row("clients", &|figures| figures.clients.to_string());
     row("ticks a second", &|figures| number(figures.tick_rate));
     row("batches a second", &|figures| number(figures.batch_rate));
     row("bytes a second, each", &|figures| number(figures.bytes_per_player));
     row("bytes a second, at most", &|figures| number(figures.peak_bytes_per_player));
+    row("matches finished", &|figures| figures.matches_finished.to_string());
     row("stalls", &|figures| figures.stalls.to_string());
     row("reconnects", &|figures| figures.reconnects.to_string());
     row("seats lost", &|figures| figures.seats_lost.to_string());
     row("could not get in", &|figures| figures.shut_out.to_string());
-    if report.plan.misbehave > 0.0 {
+    if report.cohorts.contains_key(&Cohort::Misbehaving) {
         row("misdeeds", &|figures| figures.misdeeds.to_string());
     }
     row("errors", &|figures| figures.errors.to_string());
@@ -185,15 +268,19 @@ fn counts(report: &Report) -> Table {
 }
 
 fn violations(report: &Report) -> Table {
-    let mut table = Table::new("First violations", 4, &["check", "at", "room", "violation"]);
-    for example in &report.violations.examples {
-        let room = example.room.map_or("-".into(), String::from);
-        table.rows.push(vec![
-            example.check.name().into(),
-            format!("{} s", example.at_s),
-            room,
-            example.detail.clone(),
-        ]);
+    let mut table = Table::new("First violations", 5, &["group", "check", "at", "room", "violation"]);
+    for record in &report.recording.records {
+        for example in &record.violations.examples {
+            let (at, room) =
+                (format!("{:.1} s", example.at_s), example.room.map_or("-".into(), String::from));
+            table.rows.push(vec![
+                record.name.clone(),
+                example.check.name().into(),
+                at,
+                room,
+                example.detail.clone(),
+            ]);
+        }
     }
     table
 }
@@ -209,7 +296,7 @@ fn thresholds(report: &Report) -> Table {
 
 fn trials(report: &Report) -> Table {
     let mut table = Table::new("Search for capacity", 3, &["players", "result", "why"]);
-    for trial in report.capacity.iter().flat_map(|capacity| &capacity.trials) {
+    for trial in report.recording.capacity.iter().flat_map(|capacity| &capacity.trials) {
         let result = match (trial.passed, trial.tester_was_bottleneck) {
             (true, _) => "held",
             (false, true) => "tester gave out",
@@ -221,7 +308,7 @@ fn trials(report: &Report) -> Table {
 }
 
 pub(super) fn changes(comparison: Option<&Comparison>) -> Table {
-    let heading = ["clients", "figure", "before", "now", "change", "noise", ""];
+    let heading = ["group", "figure", "before", "now", "change", "noise", ""];
     let mut table = Table::new("Against the earlier run", 2, &heading);
     for change in comparison.iter().flat_map(|comparison| &comparison.figures) {
         let shown = |value: Option<f64>| match value {
@@ -241,7 +328,7 @@ pub(super) fn changes(comparison: Option<&Comparison>) -> Table {
         };
         table.tones.extend(tone.map(|tone| (table.rows.len(), tone)));
         table.rows.push(vec![
-            change.cohort.map_or("all", |cohort| cohort.name()).into(),
+            change.group.clone(),
             change.label.clone(),
             shown(change.before),
             shown(change.now),

@@ -4,7 +4,7 @@ use super::standings::{Placing, Standings, Totals, placings, sides};
 use crate::checks::Check;
 use brickpong_protocol::contest::{Round, Table, Tournament, TournamentFormat};
 use brickpong_protocol::{GameOver, PlayerId, RoomCode};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What the tester knows apart from the tournament's own account.
@@ -19,7 +19,7 @@ pub(crate) struct Evidence {
     pub(crate) rounds: Option<u32>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TournamentFigures {
     pub(crate) code: RoomCode,
     pub(crate) entrants: usize,

@@ -82,12 +82,17 @@ pub(super) fn acceptor(base: &Base) -> Acceptor {
 fn sampler(base: &Base, sockets: &Sockets) -> impl Fn() -> Vec<Sample> + use<> {
     let (store, tasks) = (base.store.clone(), base.tasks.clone());
     let (relays, sockets) = (sockets.relays.clone(), sockets.upgrader.quota.clone());
-    let certificates = base.certificates.clone();
+    let (certificates, workers) = (base.certificates.clone(), base.settings.workers());
     move || {
         let health = store.health();
         let (relayed, links) =
             relays.as_ref().map_or((0, 0), |relays| (relays.count(), relays.links.count()));
         vec![
+            Sample::Gauge(
+                "workers",
+                "Threads that run rooms, and so the cores that games can use",
+                workers.into(),
+            ),
             Sample::Gauge("connections", "Open WebSockets", sockets.held().into()),
             Sample::Gauge("relays", "Clients relayed to a room on another node", relayed as i64),
             Sample::Gauge("links", "Links to other nodes", links as i64),

@@ -4,6 +4,7 @@
 
 mod build;
 mod definition;
+mod document;
 mod edit;
 mod fault;
 mod file;
@@ -15,6 +16,7 @@ mod settings;
 mod stage;
 
 pub use definition::Mode;
+pub use document::Document;
 pub use fault::{MapCell, ModeFault, ModeFaults};
 pub(crate) use file::{Finale, MOST_LEVELS, OnExpire};
 pub(crate) use levels::{BrickFilter, Goal, IndexSet, Kind, Level, Target};

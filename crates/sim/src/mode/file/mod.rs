@@ -99,13 +99,18 @@ impl ModeFile {
 
 pub(crate) fn schema() -> &'static Value {
     static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
-        let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-        let mut schema = settings.into_generator().into_root_schema_for::<ModeFile>().to_value();
-        drop_nulls(&mut schema);
+        let mut schema = schema_of::<ModeFile>();
         journey::describe_rules(&mut schema);
         schema
     });
     &SCHEMA
+}
+
+pub(super) fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
+    drop_nulls(&mut schema);
+    schema
 }
 
 /// TOML has no null: it leaves the key out.

@@ -17,16 +17,27 @@ pub(super) use shape::{keyword, one_line};
 /// A value that is at fault is reported and left out, so that the rest of the file can still be checked.
 /// The error is for a file that cannot be read at all.
 pub(super) fn read(text: &str, file_name: &str) -> Result<(ModeFile, Diagnostics), Vec<ModeFault>> {
+    let (value, report) = read_by(file::schema(), text, file_name)?;
+    let file =
+        serde_json::from_value(value).map_err(|error| vec![ModeFault::new(1, "", error.to_string())])?;
+    Ok((file, report))
+}
+
+/// The same for a file of any shape.
+pub(super) fn read_by(
+    schema: &Value,
+    text: &str,
+    file_name: &str,
+) -> Result<(Value, Diagnostics), Vec<ModeFault>> {
     let tree = syntax::parse(text, file_name)?;
     let mut report = Diagnostics::default();
-    let value = shape::validate(&tree, file::schema(), &mut report);
+    let value = shape::validate(&tree, schema, &mut report);
     // A later format's keys would only add noise.
     if report.has_fault_in("version") {
         return Err(report.into_faults().into_iter().filter(|fault| fault.key == "version").collect());
     }
-    match value.map(serde_json::from_value) {
-        Some(Ok(file)) => Ok((file, report)),
-        Some(Err(error)) => Err(vec![ModeFault::new(1, "", error.to_string())]),
+    match value {
+        Some(value) => Ok((value, report)),
         None => Err(report.into_faults()),
     }
 }
