@@ -150,7 +150,7 @@ fn simulate_refuses_bad_input_and_prints_nothing_else() {
     let refusals = [
         (
             "--mode arnea",
-            "neither a file nor a built-in mode (classic, arena, duel, doubles, survival, rush, vault, campaign)",
+            "neither a file nor a built-in mode (classic, arena, duel, doubles, survival, rush, vault, campaign, run)",
         ),
         ("--mode bad.toml", BAD_FAULTS),
         ("--matches 0", "--matches"),
@@ -255,4 +255,40 @@ fn simulate_measures_one_board_of_a_journey_and_its_stars() {
     assert_eq!(output["matches"][0]["stars"][0], true);
     let refused = run("simulate --mode campaign --board 25");
     assert!(refused.code == Some(1) && refused.stderr.contains("has boards 1 to 24"), "{}", refused.stderr);
+}
+
+#[test]
+fn simulate_chooses_by_a_preference_and_a_program_by_itself() {
+    let dash = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/modes/dash.toml");
+    let chooser = r#"2=run:while read -r line; do case "$line" in '{"type":"batch"'*) echo '{"type":"choose","option":1}';; esac; done"#;
+    let output = Command::new(env!("CARGO_BIN_EXE_brickpong"))
+        .args([
+            "simulate",
+            "--json",
+            "--matches",
+            "2",
+            "--prefer",
+            "hammer,Twin",
+            "--seat",
+            "0=good",
+            "--seat",
+            chooser,
+        ])
+        .arg("--mode")
+        .arg(dash)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    for played in report["matches"].as_array().unwrap() {
+        let builds = &played["run"]["builds"];
+        assert_eq!([&builds[0], &builds[1]], [&json!(["Hammer"]); 2]);
+        // Waiting for the lot would take three.
+        assert!(played["seconds"].as_f64().unwrap() < 3.0 && builds[2][0].is_string(), "{played}");
+    }
+    assert_eq!(
+        report["summary"]["run"]["upgrades"][1],
+        json!({ "name": "Hammer", "in_matches": 1.0, "in_wins": 1.0 })
+    );
+    assert!(run("simulate --mode run --prefer Wand").stderr.contains("no upgrade called `Wand`"));
 }

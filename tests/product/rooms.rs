@@ -151,3 +151,16 @@ async fn a_silent_player_is_minded_on_the_same_connection_and_a_locked_room_is_n
     let server = Server::start(&[]);
     check_silence_and_lock(&server.endpoint, &server.endpoint).await;
 }
+
+#[tokio::test]
+async fn a_client_that_knows_nothing_of_offers_finishes_a_run_in_either_format() {
+    let server = Server::start(&[]);
+    let play = async |format| {
+        let code = server.endpoint.create_room(&new_room("dash", false)).await.unwrap();
+        let mut players = [server.endpoint.join(Join { format, ..join(code, "Ada") }).await.unwrap()];
+        start_match(&mut players).await;
+        let run = players[0].game_over().await.outcome.run.unwrap();
+        assert_eq!((run.depth, run.builds.concat().len()), (2, 1));
+    };
+    tokio::join!(play(Format::Json), play(Format::Binary));
+}

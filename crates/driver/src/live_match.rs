@@ -3,7 +3,9 @@
 use super::inputs::{HeldInput, HeldInputs};
 use super::journal::{Entry, Journal};
 use super::stays::{Controller, SeatTotals, Stay, Stays};
-use brickpong_protocol::{Batch, Event, GameOver, Input, PlayerId, Refusal, SEATS, Seat, Steering, Update};
+use brickpong_protocol::{
+    Batch, Event, GameOver, Input, OPTIONS, PlayerId, Refusal, SEATS, Seat, Steering, Update,
+};
 use brickpong_sim::{Command, Setup, World};
 
 /// A match's journal. Past this its replay starts again from the state of that moment.
@@ -108,6 +110,13 @@ impl Match {
         }
         if action && self.world.can_act(seat) {
             self.command(Command::Act { seat });
+        }
+    }
+
+    /// In a run: answers the seat's offer, if it has one.
+    pub fn choose(&mut self, seat: Seat, option: u8) {
+        if self.world.offer(seat).is_some() && usize::from(option) < OPTIONS {
+            self.command(Command::Choose { seat, option });
         }
     }
 

@@ -94,6 +94,11 @@ pub enum ClientMessage {
     Easier,
     /// The same, but raises it.
     Harder,
+    /// In a run: answers an `offer`. If none is open, it is passed over.
+    Choose {
+        /// A place in the offer's `options`: 0, 1 or 2.
+        option: u8,
+    },
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]

@@ -23,6 +23,9 @@ pub use brickpong_sim::{
     Progress, RulesSheet, SEATS, ScoreCause, Seat, Serve, Smash, Snapshot, Standing, Stats, Steering,
     Strength, Surface, Tick, Update,
 };
+pub use brickpong_sim::{
+    BossAct, Build, Effect, EffectKind, OPTIONS, Offer, Perks, RunResult, RunSheet, Trigger, Upgrade,
+};
 pub use client_message::{ClientMessage, Format, Input, Join, PROTOCOL_VERSION};
 pub use error::{ErrorCode, Refusal};
 pub use people::{Participant, PersonId, Reaction, Rotation, Spectator, TallyRow};

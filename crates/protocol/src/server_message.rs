@@ -3,7 +3,7 @@
 use crate::contest::{ContestKind, Reserved, Searching, TournamentNews};
 use crate::{
     Arena, BotLevel, Extras, Grid, Outcome, Participant, PersonId, PlayerId, Reaction, Refusal, RoomCode,
-    Rotation, RulesSheet, SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update,
+    Rotation, RulesSheet, SEATS, Seat, Snapshot, Spectator, Strength, TallyRow, Tick, Update, Upgrade,
 };
 use brickpong_sim::World;
 use schemars::JsonSchema;
@@ -46,6 +46,14 @@ pub enum ServerMessage {
     Datagrams(Box<DatagramOffer>),
     /// The first session is open. From here on, a binary message on this WebSocket is a packet.
     Packets,
+    /// In a run, between boards, to each player: three upgrades to `choose` from. It comes again after a new `welcome`.
+    Offer {
+        /// The board that comes next, as an index into the rules' `levels`.
+        board: u8,
+        /// The tick on which the lot decides.
+        until: Tick,
+        options: Vec<Upgrade>,
+    },
     /// A message from a later version.
     #[serde(other)]
     #[schemars(skip)]

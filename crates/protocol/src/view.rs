@@ -273,6 +273,13 @@ fn change(extras: &mut Extras, update: &Update, age: i32) -> Option<()> {
         Event::Swing { seat } => extras.swings[seat.index()] = Some(update.tick + 1),
         Event::Leave { seat } => extras.swings[seat.index()] = None,
         Event::SuddenDeath => extras.sudden_death = true,
+        Event::Offered { seat, offer } => extras.builds.get_mut(seat.index())?.offer = Some(offer),
+        Event::Chosen { seat, upgrade, .. } => {
+            let build = extras.builds.get_mut(seat.index())?;
+            build.upgrades.push(upgrade);
+            build.offer = None;
+        }
+        Event::Perks { seat, perks } => extras.builds.get_mut(seat.index())?.perks = perks,
         _ => {}
     }
     Some(())

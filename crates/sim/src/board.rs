@@ -139,3 +139,40 @@ pub(crate) fn generate(grid: &mut Grid, mode: &Mode, random: &mut Random) {
         left -= 1;
     }
 }
+
+/// Fills the grid afresh with at least this many plain bricks, if there is room, and returns how many. They lie in
+/// bands of one shape, such as rings or diagonals, and look the same from every seat.
+pub(crate) fn generate_pattern(
+    grid: &mut Grid,
+    mode: &Mode,
+    bricks: u32,
+    most_life: u8,
+    random: &mut Random,
+) -> u32 {
+    const BANDS: usize = 32;
+    let (cells, shape) = (mode.arena.cells, random.below(6));
+    let bands: [_; BANDS] = std::array::from_fn(|_| {
+        (random.below(u32::MAX), random.between(most_life.div_ceil(2).into(), most_life.into()) as u8)
+    });
+    // Mirror images share a rank, and the bands fill in the order of their tickets.
+    let rank = |cell: u16| {
+        let [x, y] = [cell % cells, cell / cells].map(|line| usize::from((2 * line + 1).abs_diff(cells) / 2));
+        let band =
+            [x.max(y), x + y, x.min(y), x.abs_diff(y), x.div_ceil(2) * y.div_ceil(2), x ^ y][shape as usize];
+        (bands[band % BANDS], x.max(y), x.min(y))
+    };
+    let places = (0..cells * cells).filter(|&cell| mode.board.holds(cell, cells));
+    grid.life.fill(0);
+    grid.kind.fill(0);
+    let mut count = 0;
+    while count < bricks
+        && let Some(next) = places.clone().filter(|&cell| grid.life[usize::from(cell)] == 0).map(rank).min()
+    {
+        let ((_, life), ..) = next;
+        for cell in places.clone().filter(|&cell| rank(cell) == next) {
+            grid.life[usize::from(cell)] = life;
+            count += 1;
+        }
+    }
+    count
+}

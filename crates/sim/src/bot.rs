@@ -176,7 +176,9 @@ pub(crate) fn detour(
 /// Whether the paddle would have recovered from smashing this ball before another needs it.
 pub(crate) fn is_safe_to_smash(sight: Sight, ball: Intercept, smash: Smash) -> bool {
     let recovered = ball.ticks + (smash.window + smash.recovery) as i32;
-    let mut others = sight.intercepts().filter(|other| other.id != ball.id && other.ticks >= ball.ticks);
+    let mut others = sight
+        .intercepts()
+        .filter(|other| other.id != ball.id && !other.is_spare && other.ticks >= ball.ticks);
     others.all(|other| other.ticks > recovered + sight.ticks_between(ball.along, other.along))
 }
 
@@ -247,6 +249,8 @@ pub(crate) struct Intercept {
     pub ball: Disc,
     pub along: i32,
     pub ticks: i32,
+    /// Missing it costs nothing.
+    pub is_spare: bool,
 }
 
 /// Where and when a pickup will reach the paddle's face.
@@ -283,29 +287,42 @@ impl Sight<'_> {
                 i64::from(ball.centre.x - ball.radius) + i64::from(ball.velocity.x) * i64::from(ticks);
             let along = ball.radius + (span - (straight.rem_euclid(2 * span) - span).abs()) as i32;
             let is_threat = along.min(space.size - along) + arena.cell >= arena.corner;
-            is_threat.then_some(Intercept { id: live.id, ball, along, ticks })
+            is_threat.then_some(Intercept {
+                id: live.id,
+                ball,
+                along,
+                ticks,
+                is_spare: self.state.is_spare(live),
+            })
         })
     }
 
-    /// The first ball to arrive of those that the paddle can get to, or else of all.
+    /// The first ball to arrive of those that the paddle can get to, or else of all. A spare ball counts only
+    /// if it leaves half a second in hand for each of the others.
     pub(crate) fn most_urgent(self) -> Option<Intercept> {
-        self.intercepts().min_by_key(|intercept| {
+        let leaves_time = |spare: &Intercept| {
+            let free_at = spare.ticks + i32::from(self.state.physics_hz) / 2;
+            self.intercepts()
+                .all(|it| it.is_spare || free_at + self.ticks_between(spare.along, it.along) < it.ticks)
+        };
+        self.intercepts().filter(|it| !it.is_spare || leaves_time(it)).min_by_key(|intercept| {
             let distance =
                 (intercept.along - self.paddle.position).abs() - self.paddle.reach(intercept.ball.radius);
             (distance > intercept.ticks.saturating_mul(self.paddle_speed), intercept.ticks)
         })
     }
 
-    fn landings(self) -> impl Iterator<Item = Landing> {
+    pub(crate) fn landings(self) -> impl Iterator<Item = Landing> {
         let radius = self.mode.pickups.map_or(0, |settings| settings.radius);
         self.state.pickups.iter().filter(move |pickup| pickup.seat == self.space.seat).map(move |&pickup| {
             let place = self.space.point(vector(pickup.course.x, pickup.course.y));
-            let speed = (pickup.course.vx + pickup.course.vy).abs();
+            let fall = self.space.direction(vector(pickup.course.vx, pickup.course.vy));
+            let ticks = (place.y - self.mode.arena.paddle_depth - radius).max(0) / -fall.y;
             Landing {
                 pickup,
-                along: place.x,
-                ticks: (place.y - self.mode.arena.paddle_depth - radius).max(0) / speed,
-                ticks_to_wall: place.y / speed,
+                along: place.x + fall.x * ticks,
+                ticks,
+                ticks_to_wall: place.y / -fall.y,
                 reach: self.paddle.reach(radius),
             }
         })

@@ -29,6 +29,11 @@ pub enum Command {
     },
     /// Ends the match at once. Those who are seated are ranked as usual.
     Forfeit,
+    /// In a run: answers the seat's offer with the option at this place, from 0.
+    Choose {
+        seat: Seat,
+        option: u8,
+    },
 }
 
 /// What a paddle is asked to do, until it is asked something else.

@@ -1,6 +1,9 @@
 //! What happens in a match, one atomic update at a time.
 
-use crate::{BallId, BallTraits, EndCause, Meters, PickupId, PickupKind, Seat, Standing, Tick};
+use crate::{
+    BallId, BallTraits, BossAct, EffectKind, EndCause, Meters, Offer, Perks, PickupId, PickupKind, Seat,
+    Standing, Tick,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +35,7 @@ pub enum Event {
     Bounce { id: BallId, seat: Seat, surface: Surface },
     /// A ball has struck a cell, which now has this much life. Cells count row by row.
     Hit { id: BallId, cell: u16, life: u8 },
-    /// A cell has changed with no ball's help: an arrival, an opening gate, the finale.
+    /// A cell has changed with no ball's help: an arrival, an opening gate, the finale, an effect, a boss.
     Cell { cell: u16, life: u8, kind: u8 },
     /// A player has taken a seat. Its first `paddle` update follows, with the same tick.
     Join { seat: Seat, score: i32, standing: Standing },
@@ -76,6 +79,16 @@ pub enum Event {
     PickupEnd { id: PickupId, caught: bool },
     /// The match would have ended level. The first side to lead wins.
     SuddenDeath,
+    /// In a run, between boards: this seat may pick an upgrade.
+    Offered { seat: Seat, offer: Offer },
+    /// This seat's build has gained an upgrade, and its offer is closed.
+    Chosen { seat: Seat, upgrade: u8, by_lot: bool },
+    /// This seat's lasting effects have changed.
+    Perks { seat: Seat, perks: Perks },
+    /// An effect of one of this seat's upgrades has fired at this cell. The updates for what it did follow.
+    Effect { seat: Seat, upgrade: u8, kind: EffectKind, cell: u16 },
+    /// Something to show of a boss, at one of its cells, or at the paddle that its bolt has met.
+    Boss { act: BossAct, cell: u16 },
     /// An update from a later version.
     #[serde(other)]
     #[schemars(skip)]

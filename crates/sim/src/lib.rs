@@ -14,6 +14,7 @@ mod outcome;
 mod person_model;
 mod physics;
 mod playtest;
+mod preference;
 mod random;
 mod rules;
 mod rules_sheet;
@@ -26,6 +27,7 @@ mod snapshot;
 mod strength;
 mod text;
 mod units;
+mod upgrades;
 mod world;
 
 pub use checker::{Checker, Violation};
@@ -39,6 +41,8 @@ pub use outcome::{BoardResult, EndCause, Outcome, Stats};
 pub use person_model::{Ability, PersonModel};
 #[doc(hidden)]
 pub use playtest::{LevelHeat, Playtest};
+#[doc(hidden)]
+pub use preference::{NoSuchUpgrade, Preference};
 pub use rules_sheet::{Arena, BoardSheet, CellKind, CellRole, Motion, RulesSheet, Smash};
 pub use save::RestoreError;
 pub use setup::{PHYSICS_HZ, SIM_VERSION, SIM_VERSIONS, Setup};
@@ -51,4 +55,7 @@ pub use strength::{BotLevel, NoSuchStrength, Strength};
 #[doc(hidden)]
 pub use text::{BadText, decode_text, read_text, with_lower_case_flags};
 pub use units::{BallId, SEATS, Seat, Tick, UNIT};
+pub use upgrades::{
+    BossAct, Build, Effect, EffectKind, OPTIONS, Offer, Perks, RunResult, RunSheet, Trigger, Upgrade,
+};
 pub use world::World;

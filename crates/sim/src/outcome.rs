@@ -1,6 +1,6 @@
 //! How a match ended.
 
-use crate::{SEATS, Seat};
+use crate::{RunResult, SEATS, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,9 @@ pub struct Outcome {
     /// The mode's sides, if it names any. Allies have one score and one rank.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sides: Vec<Vec<Seat>>,
+    /// Only in a run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<Box<RunResult>>,
     /// Absent unless the match was a board of a journey.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub journey: Option<BoardResult>,

@@ -4,7 +4,7 @@ use crate::bot::Sight;
 use crate::geometry::SeatSpace;
 use crate::mode::Millis;
 use crate::random::Random;
-use crate::{BallId, Seat, Steering, UNIT, World, bot};
+use crate::{BallId, PickupId, PickupKind, Seat, Steering, UNIT, World, bot};
 use std::collections::VecDeque;
 
 /// All that tells one modelled person from another.
@@ -26,6 +26,7 @@ impl Ability {
 
 /// Follows balls off side walls but not off bricks, and means to take each at the paddle's centre. It goes for a
 /// pickup when it has the time, and if it smashes at all, swings at half of the balls that it safely can.
+/// One that smashes also tries to parry a bolt that it cannot dodge.
 ///
 /// Seat it with a `Join` that has no bot, and apply what it [decides](PersonModel::decide) before each step.
 #[derive(Clone, Debug)]
@@ -35,6 +36,8 @@ pub struct PersonModel {
     only_returns: bool,
     random: Random,
     attempt: Option<Attempt>,
+    /// The next bolt, and how many ticks before its arrival it will press, if it has yet to decide.
+    parry: Option<(PickupId, Option<i32>)>,
     /// One for each tick that it has seen and not yet acted on: where to go, and whether to press.
     intentions: VecDeque<(i32, bool)>,
 }
@@ -52,7 +55,15 @@ impl PersonModel {
     pub fn new(seat: Seat, ability: Ability, seed: u64) -> PersonModel {
         // Apart from the match's own numbers, and from those of the other seats.
         let random = Random::new(!seed.wrapping_mul(4).wrapping_add(seat.index() as u64));
-        PersonModel { seat, ability, only_returns: false, random, attempt: None, intentions: VecDeque::new() }
+        PersonModel {
+            seat,
+            ability,
+            only_returns: false,
+            random,
+            attempt: None,
+            parry: None,
+            intentions: VecDeque::new(),
+        }
     }
 
     /// The same person, with no thought for pickups or the action.
@@ -81,10 +92,29 @@ impl PersonModel {
         let (paddle, paddle_speed) =
             (world.state.active(self.seat)?.collider(space), world.motion.paddle_speed);
         let sight = Sight { mode: &world.mode, state: &world.state, space, paddle, paddle_speed };
+        let (place, smashes) = self.follow_ball(world, sight, delay);
+        Some((place, self.parries(world, sight, place, delay) || smashes))
+    }
+
+    /// Whether to press now for a bolt that will meet the paddle at this place.
+    fn parries(&mut self, world: &World, sight: Sight, place: i32, delay: i32) -> bool {
+        let bolts = sight.landings().filter(|landing| landing.pickup.kind == PickupKind::Bolt);
+        let smash = world.smash.filter(|_| self.ability.smashes && !self.only_returns);
+        let (Some(bolt), Some(smash)) = (bolts.min_by_key(|bolt| bolt.ticks), smash) else { return false };
+        self.parry.take_if(|(id, _)| *id != bolt.pickup.id);
+        let (_, lead) = self.parry.get_or_insert_with(|| {
+            (bolt.pickup.id, Some(smash.window as i32 / 2 + normal(&mut self.random, delay) / 4))
+        });
+        let is_time = lead.take_if(|lead| bolt.ticks - delay <= *lead).is_some();
+        is_time && [place, sight.paddle.position].iter().any(|at| (at - bolt.along).abs() < bolt.reach)
+    }
+
+    /// Where to go, and whether to press.
+    fn follow_ball(&mut self, world: &World, sight: Sight, delay: i32) -> (i32, bool) {
         let urgent = sight.most_urgent();
         let detour = bot::detour(sight, urgent, 2 * delay, |_| !self.only_returns);
         let Some(ball) = urgent.filter(|_| detour.is_none()) else {
-            return Some((detour.unwrap_or(space.size / 2), false));
+            return (detour.unwrap_or(sight.space.size / 2), false);
         };
 
         let random = &mut self.random;
@@ -100,7 +130,7 @@ impl PersonModel {
         });
         let is_time = attempt.lead.take_if(|lead| ball.ticks - delay <= *lead).is_some();
         let presses = is_time && world.smash.is_some_and(|smash| bot::is_safe_to_smash(sight, ball, smash));
-        Some((ball.along + attempt.misplacement, presses))
+        (ball.along + attempt.misplacement, presses)
     }
 }
 

@@ -1,6 +1,8 @@
 //! What a client needs to know of a mode, to draw it and to predict it.
 
-use crate::{Seat, Tick};
+use crate::geometry::scale;
+use crate::units::THOUSAND;
+use crate::{RunSheet, Seat, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +46,15 @@ pub struct Motion {
     /// The speed that each return adds.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub return_gain: i32,
+}
+
+impl Motion {
+    /// With the least and the most speed of a return at this many thousandths of the usual.
+    pub(crate) fn with_returns_scaled(self, share: i32) -> Motion {
+        let [return_speed_min, return_speed_max] =
+            [self.return_speed_min, self.return_speed_max].map(|speed| scale(speed, share, THOUSAND as i32));
+        Motion { return_speed_min, return_speed_max, ..self }
+    }
 }
 
 /// The action's numbers. Speeds are in position units per tick.
@@ -115,6 +126,9 @@ pub struct RulesSheet {
     /// A match that would end level goes on until one side leads.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sudden_death: bool,
+    /// Absent in a mode that is no run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<RunSheet>,
     /// Which board of a journey this is. Absent in any other mode.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub journey: Option<BoardSheet>,

@@ -1,6 +1,6 @@
 //! All that can be seen of a match at the end of one tick. `Snapshot` is closed to new fields, which go in `Extras`.
 
-use crate::{BallId, SEATS, Seat, Tick};
+use crate::{BallId, Build, SEATS, Seat, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -125,7 +125,7 @@ pub struct Progress {
     pub done: bool,
 }
 
-/// Pickups, serves, swings and sudden death, at the end of one tick. It stays empty in a mode that has none.
+/// Pickups, serves, swings, sudden death and builds, at the end of one tick. It stays empty in a mode that has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Extras {
     /// In order of id.
@@ -135,6 +135,9 @@ pub struct Extras {
     /// By seat: the first tick of its player's newest swing.
     pub swings: [Option<Tick>; SEATS],
     pub sudden_death: bool,
+    /// In a run, one for each seat. Absent in any other mode.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub builds: Vec<Build>,
 }
 
 impl Extras {
@@ -167,6 +170,8 @@ pub enum PickupKind {
     Shield,
     /// A trap: the paddle shrinks.
     Narrow,
+    /// A trap, aimed by a boss. It costs a life, unless the paddle is swinging.
+    Bolt,
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
@@ -175,7 +180,7 @@ pub enum PickupKind {
 impl PickupKind {
     /// Whether it is better dodged.
     pub fn is_trap(self) -> bool {
-        self == PickupKind::Narrow
+        matches!(self, PickupKind::Narrow | PickupKind::Bolt)
     }
 }
 

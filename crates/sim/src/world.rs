@@ -1,14 +1,14 @@
 //! One match, from its setup to its outcome.
 
 use crate::board::Board;
-use crate::physics::{BotState, MOST_PICKUPS, Physics, PhysicsEvent, PhysicsState};
+use crate::physics::{BotState, MOST_PICKUPS, Physics, PhysicsEvent, PhysicsState, RunState};
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::setup::Version;
 use crate::units::LONGEST_MATCH_SECONDS;
 use crate::{
-    BallId, Command, EndCause, Extras, Grid, Mode, Motion, Outcome, PHYSICS_HZ, PickupId, Player, Seat,
-    Setup, Smash, Snapshot, Stats, Steering, Tick, Update, bot,
+    BallId, Command, EndCause, Extras, Grid, Mode, Motion, OPTIONS, Offer, Outcome, PHYSICS_HZ, PickupId,
+    Player, Seat, Setup, Smash, Snapshot, Stats, Steering, Tick, Update, bot,
 };
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -53,6 +53,8 @@ impl World {
             players: Default::default(),
             pickups: Vec::new(),
             next_pickup: PickupId(0),
+            // Short enough for a link, and for JavaScript's numbers.
+            run: mode.run.as_ref().map(|_| Box::new(RunState::new(seed as u32))),
         };
         let rules = Rules::start(&mut Physics {
             mode: &mode,
@@ -80,7 +82,13 @@ impl World {
         if mode.pickups.is_some() {
             state.pickups.reserve_exact(MOST_PICKUPS.saturating_sub(state.pickups.len()));
         }
-        let pending = VecDeque::with_capacity(mode.ball.count_cap);
+        let mut most_events = mode.ball.count_cap;
+        if let Some(run) = &mut state.run {
+            run.builds.iter_mut().for_each(|build| build.upgrades.reserve_exact(mode.levels.len()));
+            // Effects can break every brick on one tick.
+            most_events = 4 * (most_events + MOST_PICKUPS) + state.grid.life.len();
+        }
+        let pending = VecDeque::with_capacity(most_events);
         let (motion, smash) = (mode.motion(state.physics_hz), mode.smash(state.physics_hz));
         World { mode, motion, smash, state, rules, pending }
     }
@@ -106,7 +114,8 @@ impl World {
             | Command::Leave { seat }
             | Command::Mind { seat, .. }
             | Command::Steer { seat, .. }
-            | Command::Act { seat } => seat,
+            | Command::Act { seat }
+            | Command::Choose { seat, .. } => seat,
         };
         match (command, &mut physics.state.players[seat.index()]) {
             (Command::Join { bot, .. }, None) if physics.mode.seats().contains(&seat) => {
@@ -120,6 +129,9 @@ impl World {
                 player.steering = steering
             }
             (Command::Act { .. }, Some(player)) if player.bot.is_none() => physics.swing(seat),
+            (Command::Choose { option, .. }, Some(_)) if usize::from(option) < OPTIONS => {
+                rules.choose(&mut physics, seat, Some(option))
+            }
             _ => return,
         }
         physics.drive_paddle(seat);
@@ -136,6 +148,7 @@ impl World {
         physics.move_balls();
         physics.smash_balls();
         physics.move_pickups();
+        rules.play_run(&mut physics);
 
         while let Some(event) = physics.pending.pop_front() {
             if !rules.is_over() {
@@ -143,7 +156,7 @@ impl World {
             }
             match event {
                 _ if rules.is_over() => {}
-                PhysicsEvent::BrickBroken { ball, cell, .. } => physics.roll_power_up(ball, cell),
+                PhysicsEvent::BrickBroken { ball: Some(ball), cell, .. } => physics.roll_power_up(ball, cell),
                 PhysicsEvent::Miss { seat, ball, .. } => physics.serve_after_goal(ball, seat),
                 _ => {}
             }
@@ -215,7 +228,13 @@ impl World {
             serves: self.state.balls.iter().filter_map(|ball| ball.serve()).collect(),
             swings: self.state.players.map(|player| player?.swing),
             sudden_death: self.rules.sudden_death.is_some(),
+            builds: self.state.run.as_ref().map(|run| run.builds.to_vec()).unwrap_or_default(),
         }
+    }
+
+    /// In a run, between boards: what this seat may still choose from.
+    pub fn offer(&self, seat: Seat) -> Option<Offer> {
+        self.state.offer(seat)
     }
 
     /// Whether this seat's player is ready for the action.

@@ -4,7 +4,7 @@ use super::{Cluster, Postgres};
 use crate::evening::Evening;
 use crate::support::continuity::{assert_kept, come_back, fresh_batch, last_tick, play_until};
 use crate::support::{Expect, join, new_room, refusal, until};
-use brickpong_protocol::{ErrorCode, Join};
+use brickpong_protocol::{ClientMessage, ErrorCode, Join, ServerMessage};
 
 #[tokio::test]
 async fn a_match_moves_at_the_exact_tick_and_has_one_result() {
@@ -30,6 +30,30 @@ async fn a_match_moves_at_the_exact_tick_and_has_one_result() {
         assert_kept(&node.endpoint, &result).await;
     }
     assert_eq!(cluster.matches().await, 1);
+}
+
+#[tokio::test]
+async fn a_run_moves_with_its_offers_and_a_player_who_never_answers_finishes_it() {
+    let cluster = Cluster::start();
+    let (_, mut players) = cluster.match_across_nodes("dash").await;
+    let offer =
+        |message| if let ServerMessage::Offer { options, .. } = message { Some(options) } else { None };
+    let offered = players[0].until(offer).await;
+
+    cluster.nodes[0].signal("TERM");
+    for (player, node) in players.iter_mut().zip(&cluster.nodes[1..]) {
+        player.ending().await;
+        come_back(player, &node.endpoint).await;
+    }
+    let [ada, bo] = &mut players;
+    assert_eq!(ada.until(offer).await, offered);
+    ada.send(&ClientMessage::Choose { option: 1 }).await.unwrap();
+    let (result, seen_by_bo) = tokio::join!(ada.game_over(), bo.game_over());
+    assert_eq!((&result, result.outcome.won), (&seen_by_bo, Some(true)));
+    let builds = &result.outcome.run.as_ref().unwrap().builds;
+    assert_eq!(builds[ada.seat().unwrap().index()], [offered[1].name.clone()]);
+    assert_eq!(builds[bo.seat().unwrap().index()].len(), 1);
+    assert_kept(&cluster.nodes[1].endpoint, &result).await;
 }
 
 #[tokio::test]

@@ -242,3 +242,14 @@ async fn a_bad_file_or_kind_of_controls_stops_the_run_before_it_begins() {
     }
     assert_eq!(server.metric("rooms").await, 0.0);
 }
+
+#[tokio::test]
+async fn its_clients_finish_a_mode_with_offers_in_either_format() {
+    let server = Server::start(&[]);
+    let options =
+        ["json", "binary"].map(|format| format!("--rooms 1 --format {format} --mode dash --duration 8s"));
+    for tester in options.map(|options| Tester::start(&server.url(), &options)) {
+        let ended = tester.ended().await.with(0, "Passed.");
+        assert!(ended.figure("/matches/finished") > 0.0, "{}", ended.said);
+    }
+}

@@ -9,7 +9,7 @@ use crate::signals;
 use crate::simulate::{self, Played, Player, Terms, Who};
 use anyhow::{Context, ensure};
 use brickpong_driver::replay;
-use brickpong_sim::{Mode, Setup, Tick};
+use brickpong_sim::{Mode, Preference, Setup, Tick};
 use clap::value_parser;
 use entrants::Entrant;
 use report::{Forfeit, MatchRow, Report, Side, Unplayed};
@@ -120,7 +120,8 @@ impl League {
         }));
         table.sort_by_key(|player| player.seat);
         let setup = Setup::new(Arc::clone(mode), PHYSICS_HZ, fixture.seed, Tick(0));
-        let Played { recorded, faults, .. } = simulate::play(setup, &table, self.terms)?;
+        let Played { recorded, faults, .. } =
+            simulate::play(setup, &table, &Preference::default(), self.terms)?;
         let file = format!("replays/{number:05}.replay");
         let saved = write(&self.folder.join(&file), replay::write(&recorded)?);
         let replay = saved.map(|()| file).map_err(|error| self.unsaved.set(error)).ok();

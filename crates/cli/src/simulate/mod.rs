@@ -2,6 +2,7 @@
 //!
 //! `brickpong league` plays its matches with the same parts.
 
+mod builds;
 mod lineup;
 mod play;
 mod process;
@@ -10,7 +11,7 @@ mod summary;
 
 use crate::mode_file;
 use anyhow::{Context, bail};
-use brickpong_sim::{Mode, PHYSICS_HZ, Strength};
+use brickpong_sim::{Mode, PHYSICS_HZ, Preference, Strength};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -55,12 +56,15 @@ pub(crate) struct Args {
     ///
     /// WHO is a bot (easy, normal or hard), a model of a person (novice, casual, good or perfect), none, or run:COMMAND.
     /// That starts a program for each match. It reads the JSON protocol on its standard input, a message to a
-    /// line, and answers each `batch` with one line: an `input`, or `{}`.
+    /// line, and answers each `batch` with one line: an `input`, a `choose`, or `{}`.
     #[arg(long = "seat", value_name = "N=WHO")]
     seats: Vec<SeatChoice>,
     /// Turn the table from match to match, so that the players take the seats evenly
     #[arg(long)]
     rotate: bool,
+    /// In a run: the upgrades that bots and models pick when they can, best first [default: by lot]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    prefer: Vec<String>,
     /// How long a program may take over one batch
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
     answer_timeout: Duration,
@@ -101,7 +105,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let lineup = Lineup::new(&mode, args.players, strength, &args.seats)?;
     let lineup = if args.rotate { lineup.rotating(&mode) } else { lineup };
     let terms = Terms { patience: args.answer_timeout, is_strict: false };
-    let plan = MatchPlan { mode, lineup, physics_hz: args.physics_hz, terms };
+    let preference = Preference::new(&mode, &args.prefer)?;
+    let plan = MatchPlan { mode, lineup, preference, physics_hz: args.physics_hz, terms };
     let (mut matches, mut failures) = (Vec::new(), Vec::new());
     let play_nth = |index: u32| plan.play(args.seed.wrapping_add(index.into()));
     for result in play_all(args.matches, args.threads, play_nth)? {

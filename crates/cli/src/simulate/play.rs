@@ -7,8 +7,8 @@ use anyhow::{Context, bail};
 use brickpong_driver::{Controller, Match, RecordedMatch};
 use brickpong_protocol::Batch;
 use brickpong_sim::{
-    Ability, CellKind, CellRole, Checker, EndCause, Event, Grid, Mode, PersonModel, SEATS, Seat, Setup,
-    Stats, Tick, Violation, World,
+    Ability, CellKind, CellRole, Checker, EndCause, Event, Grid, Mode, PersonModel, Preference, RunResult,
+    SEATS, Seat, Setup, Stats, Tick, Violation, World,
 };
 use serde::Serialize;
 use std::fmt;
@@ -27,8 +27,14 @@ pub(crate) struct Played {
 }
 
 /// When a program fails, its side forfeits. An error is a broken invariant, a panic, or that no process could be started.
-pub(crate) fn play(setup: Setup, table: &[Player], terms: Terms) -> anyhow::Result<Played> {
-    catch_unwind(AssertUnwindSafe(|| play_checked(setup, table, terms))).unwrap_or_else(|_| bail!(Panicked))
+pub(crate) fn play(
+    setup: Setup,
+    table: &[Player],
+    preference: &Preference,
+    terms: Terms,
+) -> anyhow::Result<Played> {
+    catch_unwind(AssertUnwindSafe(|| play_checked(setup, table, preference, terms)))
+        .unwrap_or_else(|_| bail!(Panicked))
 }
 
 #[derive(Debug)]
@@ -40,7 +46,12 @@ impl fmt::Display for Panicked {
     }
 }
 
-fn play_checked(setup: Setup, table: &[Player], terms: Terms) -> anyhow::Result<Played> {
+fn play_checked(
+    setup: Setup,
+    table: &[Player],
+    preference: &Preference,
+    terms: Terms,
+) -> anyhow::Result<Played> {
     let (mode, physics_hz, seed) = (Arc::clone(&setup.mode), setup.physics_hz, setup.seed);
     let kinds = mode.rules_sheet(physics_hz).kinds;
     let mut play = Match::new(setup);
@@ -60,6 +71,11 @@ fn play_checked(setup: Setup, table: &[Player], terms: Terms) -> anyhow::Result<
     let mut few_since = has_few(play.world()).then_some(Tick(0));
     let (mut batch, mut checked, mut faults) = (Batch::default(), 0, Vec::new());
     loop {
+        for player in table.iter().filter(|player| !player.who.is_program()) {
+            if let Some(offer) = play.world().offer(player.seat) {
+                play.choose(player.seat, preference.option(offer));
+            }
+        }
         for model in &mut models {
             if let Some((steering, presses)) = model.decide(play.world()) {
                 play.steer(model.seat(), Some(steering), presses);
@@ -74,8 +90,10 @@ fn play_checked(setup: Setup, table: &[Player], terms: Terms) -> anyhow::Result<
         if world.is_over() {
             break;
         }
+        checked = play.updates().len();
         if ends_a_batch(world) {
             play.take_batch(BROADCAST_HZ.into(), false, &mut batch);
+            checked = 0;
             if let Some(programs) = &mut programs {
                 faults = programs.ask(&batch, &mut play);
             }
@@ -84,7 +102,6 @@ fn play_checked(setup: Setup, table: &[Player], terms: Terms) -> anyhow::Result<
             forfeit(&mut play, &mode, table, &faults);
             break;
         }
-        checked = play.updates().len();
     }
     let (last, recorded) = play.finish(format!("{seed:016x}"));
     if let Some(programs) = programs {
@@ -105,6 +122,7 @@ fn forfeit(play: &mut Match, mode: &Mode, table: &[Player], faults: &[Fault]) {
 pub(super) struct MatchPlan {
     pub mode: Arc<Mode>,
     pub lineup: Lineup,
+    pub preference: Preference,
     pub physics_hz: u16,
     pub terms: Terms,
 }
@@ -123,7 +141,7 @@ impl MatchPlan {
     fn report(&self, seed: u64) -> anyhow::Result<MatchReport> {
         let (physics_hz, table) = (self.physics_hz, self.lineup.table(seed));
         let setup = Setup::new(Arc::clone(&self.mode), physics_hz, seed, Tick(0));
-        let Played { recorded, faults, few_since } = play(setup, &table, self.terms)?;
+        let Played { recorded, faults, few_since } = play(setup, &table, &self.preference, self.terms)?;
         let players = Seat::ALL
             .map(|seat| table.iter().find(|player| player.seat == seat).map(|player| player.who.to_string()));
         if let Some(Fault { seat, cause, .. }) = faults.first() {
@@ -142,6 +160,7 @@ impl MatchPlan {
             winners: outcome.winners,
             won: outcome.won,
             stars: outcome.journey.map(|board| board.stars).unwrap_or_default(),
+            run: outcome.run,
             players,
             stats: outcome.stats,
             hash: format!("{:016x}", recorded.hash),
@@ -184,6 +203,9 @@ pub(super) struct MatchReport {
     /// On a board of a journey: whether each star was earned.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stars: Vec<bool>,
+    /// In a run: its depth and builds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<Box<RunResult>>,
     /// By seat, as `--seat` takes them.
     pub players: [Option<String>; SEATS],
     pub stats: [Option<Stats>; SEATS],

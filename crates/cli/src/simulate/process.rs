@@ -1,7 +1,7 @@
 //! A program's process, which is asked for a line at a time and is not trusted to give one.
 
 use anyhow::{Context, anyhow, bail};
-use brickpong_protocol::{ClientMessage, Input};
+use brickpong_protocol::{ClientMessage, OPTIONS};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 use std::time::Duration;
@@ -64,8 +64,8 @@ impl Process {
         })
     }
 
-    /// Sends lines that end with a batch. Gives the answer: an input, or `None` for `{}`.
-    pub(super) async fn ask(&mut self, lines: &[u8]) -> anyhow::Result<Option<Input>> {
+    /// Sends lines that end with a batch. Gives the answer: an `input`, a `choose`, or `None` for `{}`.
+    pub(super) async fn ask(&mut self, lines: &[u8]) -> anyhow::Result<Option<ClientMessage>> {
         let (asked, mut line) = (Instant::now(), Vec::new());
         let deadline = asked + self.allowance.min(Duration::from_hours(24));
         // If it has gone, what it wrote first may say more than that.
@@ -170,16 +170,18 @@ async fn end_of(mut errors: ChildStderr) -> Vec<u8> {
     kept
 }
 
-fn parse(line: &[u8]) -> anyhow::Result<Option<Input>> {
+fn parse(line: &[u8]) -> anyhow::Result<Option<ClientMessage>> {
     let quoted = || String::from_iter(String::from_utf8_lossy(line).trim_end().chars().take(QUOTED));
     let neither = || format!("answered {:?}, which is neither an `input` nor `{{}}`", quoted());
     let fields: serde_json::Map<_, _> = serde_json::from_slice(line).ok().with_context(neither)?;
     if fields.is_empty() {
         return Ok(None);
     }
-    let ClientMessage::Input(input) = serde_json::from_value(fields.into()).with_context(neither)? else {
-        bail!(neither())
-    };
-    input.steering_if_any().with_context(neither)?;
-    Ok(Some(input))
+    let answer = serde_json::from_value(fields.into()).with_context(neither)?;
+    match &answer {
+        ClientMessage::Input(input) => _ = input.steering_if_any().with_context(neither)?,
+        &ClientMessage::Choose { option } if usize::from(option) < OPTIONS => {}
+        _ => bail!(neither()),
+    }
+    Ok(Some(answer))
 }

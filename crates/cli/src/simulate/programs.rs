@@ -4,7 +4,7 @@ use super::lineup::{Player, Who};
 use super::process::{BROADCAST_HZ, Process, Terms};
 use brickpong_driver::Match;
 use brickpong_protocol::{
-    Batch, GameOver, Occupant, PersonId, Phase, RoomCode, RoomState, ServerMessage, Welcome,
+    Batch, ClientMessage, GameOver, Occupant, PersonId, Phase, RoomCode, RoomState, ServerMessage, Welcome,
 };
 use brickpong_sim::{Mode, Seat};
 use futures_util::future::join_all;
@@ -64,9 +64,13 @@ impl Programs {
         for (program, answer) in take(&mut self.programs).into_iter().zip(answers) {
             let seat = program.seat;
             match answer {
-                Ok(input) => {
-                    if let Some(input) = input {
-                        running.hold_input(seat, input).expect("the answer has been checked");
+                Ok(answer) => {
+                    match answer {
+                        Some(ClientMessage::Input(input)) => {
+                            running.hold_input(seat, input).expect("the answer has been checked")
+                        }
+                        Some(ClientMessage::Choose { option }) => running.choose(seat, option),
+                        _ => {}
                     }
                     self.programs.push(program);
                 }

@@ -1,5 +1,6 @@
 //! The figures of a run of matches, in all and for each player, and their text.
 
+use super::builds::Builds;
 use super::play::{MatchPlan, MatchReport};
 use brickpong_sim::{EndCause, Mode, SEATS, Seat, Strength};
 use serde::Serialize;
@@ -29,6 +30,8 @@ pub(super) struct Summary {
     /// On a board of a journey: each star, and then all of them in one match.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stars: Vec<StarRate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<Builds>,
     /// Null for an empty seat, and for all in a team. A tie is shared out.
     seat_win_rates: [Option<f64>; SEATS],
     seats: Vec<SeatSummary>,
@@ -85,6 +88,7 @@ impl Summary {
             scores: Spread::of(scores.map(f64::from).collect())?,
             team_win_rate: team.then_some(team_wins as f64 / count),
             stars: star_rates(&plan.mode, matches),
+            run: Builds::of(&plan.mode, matches),
             seat_win_rates,
             seats: SeatSummary::of_each(plan, matches),
             causes,
@@ -245,6 +249,9 @@ impl fmt::Display for Summary {
             writeln!(f, "{seat} {name:<6}  {wins:<6}  {interval:<16}  {ahead:<6}  {misses:<6}  {who}")?;
         }
 
+        if let Some(builds) = &self.run {
+            write!(f, "{builds}")?;
+        }
         writeln!(f)?;
         let tallest = self.histogram.iter().map(|bar| bar.matches).max().unwrap_or(1);
         self.histogram.iter().try_for_each(|bar| {

@@ -21,6 +21,7 @@ pub(super) enum Command {
     Steer { seat: u8, steering: StoredSteering },
     Act { seat: u8 },
     Forfeit,
+    Choose { seat: u8, option: u8 },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,6 +83,7 @@ impl Command {
             }
             live::Command::Act { seat } => Command::Act { seat: number(seat) },
             live::Command::Forfeit => Command::Forfeit,
+            live::Command::Choose { seat, option } => Command::Choose { seat: number(seat), option },
         }
     }
 
@@ -96,6 +98,7 @@ impl Command {
             }
             Command::Act { seat } => live::Command::Act { seat: at(seat)? },
             Command::Forfeit => live::Command::Forfeit,
+            Command::Choose { seat, option } => live::Command::Choose { seat: at(seat)?, option },
         })
     }
 }

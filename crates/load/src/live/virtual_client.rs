@@ -296,6 +296,9 @@ impl VirtualClient {
         } else if let (None, Some(controller)) = (self.next_input, &self.controller) {
             self.next_input = Some(now + controller.period.mul_f64(self.rng.random()));
         }
+        if let ServerMessage::Offer { .. } = message {
+            client.send(&ClientMessage::Choose { option: self.rng.random_range(0..3) }).await.ok();
+        }
         if let ServerMessage::Room(room) = message {
             let offers_match = |phase: &Phase| {
                 *phase == Phase::Lobby || (*phase == Phase::Results && matches!(self.place, Place::Own))

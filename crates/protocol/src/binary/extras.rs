@@ -5,8 +5,8 @@ use super::snapshot::{read_course, write_course};
 use crate::{BallId, Extras, Pickup, PickupId, PickupKind, Seat, Serve, Tick};
 
 /// A later version may add to its end.
-const KINDS: [PickupKind; 4] =
-    [PickupKind::ExtraBall, PickupKind::Wide, PickupKind::Shield, PickupKind::Narrow];
+const KINDS: [PickupKind; 5] =
+    [PickupKind::ExtraBall, PickupKind::Wide, PickupKind::Shield, PickupKind::Narrow, PickupKind::Bolt];
 
 /// Empty ones take no bytes.
 pub(super) fn write(extras: &Extras, out: &mut Writer) {
@@ -31,6 +31,9 @@ pub(super) fn write(extras: &Extras, out: &mut Writer) {
         out.optional(swing.map(|tick| tick.0));
     }
     out.flags([extras.sudden_death]);
+    if !extras.builds.is_empty() {
+        out.section(|out| serde_json::to_writer(&mut *out.0, &extras.builds).expect("a build is plain data"));
+    }
 }
 
 pub(super) fn read(input: &mut Reader) -> Result<Extras, DecodeError> {
@@ -54,5 +57,9 @@ pub(super) fn read(input: &mut Reader) -> Result<Extras, DecodeError> {
         *swing = input.optional()?.map(Tick);
     }
     [extras.sudden_death] = input.flags()?;
+    if !input.is_empty() {
+        let json = input.section()?.0;
+        extras.builds = serde_json::from_slice(json).map_err(|_| DecodeError("the builds' JSON is bad"))?;
+    }
     Ok(extras)
 }

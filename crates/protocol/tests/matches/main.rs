@@ -4,6 +4,8 @@ mod datagrams;
 mod fixtures;
 #[path = "../generated/mod.rs"]
 mod generated;
+#[path = "../../../sim/tests/modes/run/loadouts.rs"]
+mod loadouts;
 mod rebuilding;
 mod stream;
 mod vectors;

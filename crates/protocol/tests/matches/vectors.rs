@@ -1,7 +1,8 @@
-//! `tests/fixtures/rallies.json`: matches with known steering, which the browser's forecast must reproduce.
+//! `rallies.json` and `upgrades.json` in `tests/fixtures`: matches with known steering, which the browser's forecast must reproduce.
 
 use crate::fixtures::{hex, lines};
 use crate::generated::assert_current;
+use crate::loadouts;
 use crate::stream::Stream;
 use brickpong_protocol::{Seat, Snapshot, Steering};
 use brickpong_sim::{Command, Mode};
@@ -9,6 +10,7 @@ use serde_json::{Value, json};
 
 /// Under the 30 s after which a long rally is turned at random by a paddle.
 const SECONDS: u32 = 24;
+const FIGHT_SECONDS: u32 = 8;
 const STEERINGS_A_SECOND: u32 = 3;
 
 const OBSTACLES: &str = r#"
@@ -99,7 +101,24 @@ fn steering(snapshot: &Snapshot, seat: Seat, size: i32, turn: u32) -> (Steering,
 }
 
 fn rally(mode: &str, physics_hz: u16, seats: &[Seat]) -> String {
-    let mut stream = Stream::new(Mode::parse(mode.as_bytes(), "rally.toml").unwrap(), physics_hz, 11);
+    let stream = Stream::new(Mode::parse(mode.as_bytes(), "rally.toml").unwrap(), physics_hz, 11);
+    format!("{{{}}}", record(stream, seats, SECONDS))
+}
+
+/// The fight that ends a run, which bots have played up to.
+fn fight(name: &str, mode: Mode, physics_hz: u16, seed: u64, seats: &[Seat]) -> String {
+    let mut stream = Stream::new(mode, physics_hz, seed);
+    let last = stream.welcome().rules.levels.len() as u8 - 1;
+    while stream.world.snapshot().meters.level < last {
+        stream.batch(1, false);
+    }
+    stream.batch(1, false);
+    format!("{{\"name\":{},{}}}", json!(name), record(stream, seats, FIGHT_SECONDS))
+}
+
+/// The fields of one entry. People take these seats, and the others are emptied.
+fn record(mut stream: Stream, seats: &[Seat], seconds: u32) -> String {
+    let physics_hz = stream.world.physics_hz();
     for seat in Seat::ALL {
         stream.apply(if seats.contains(&seat) {
             Command::Mind { seat, bot: None }
@@ -108,7 +127,7 @@ fn rally(mode: &str, physics_hz: u16, seats: &[Seat]) -> String {
         });
     }
     let (welcome, first) = (stream.welcome(), hex(&stream.batch(0, true)));
-    let turns = (0..SECONDS * STEERINGS_A_SECOND).map_while(|turn| {
+    let turns = (0..seconds * STEERINGS_A_SECOND).map_while(|turn| {
         let snapshot = stream.world.snapshot();
         let steerings = Seat::ALL.map(|seat| {
             let (steering, json) = steering(&snapshot, seat, welcome.arena.size, turn);
@@ -126,7 +145,7 @@ fn rally(mode: &str, physics_hz: u16, seats: &[Seat]) -> String {
             told
         })
     });
-    format!("{{\"welcome\":{},\n\"hex\":\"{first}\",\n\"turns\":{}}}", json!(welcome), lines(turns))
+    format!("\"welcome\":{},\n\"hex\":\"{first}\",\n\"turns\":{}", json!(welcome), lines(turns))
 }
 
 #[test]
@@ -142,4 +161,18 @@ fn the_rallies_fixture_is_current() {
         rally(&format!("sides = [[3, 0], [1, 2]]{TACTICS}"), 30, &Seat::ALL),
     ];
     assert_current("tests/fixtures/rallies.json", &format!("[{}]", rallies.join(",\n")));
+}
+
+#[test]
+fn the_upgrades_fixture_is_current() {
+    let tables = [&[Seat::TOP, Seat::BOTTOM][..], &[Seat::RIGHT, Seat::LEFT], &Seat::ALL, &[Seat::BOTTOM]];
+    let alone = (0..).zip(loadouts::each_alone());
+    let alone = alone.map(|(seed, (name, mode))| fight(&name, mode, 30, seed, tables[seed as usize % 2]));
+    let together = (0..8).map(|seed| {
+        let (picks, physics_hz) = [(5, 120), (11, 30)][seed as usize / 4];
+        let name = format!("{picks} by lot, with seed {seed}");
+        fight(&name, loadouts::combined(picks), physics_hz, seed, tables[seed as usize % 4])
+    });
+    let fights: Vec<_> = alone.chain(together).collect();
+    assert_current("tests/fixtures/upgrades.json", &format!("[{}]", fights.join(",\n")));
 }

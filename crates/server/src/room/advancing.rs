@@ -8,17 +8,19 @@ use super::seating::{Opening, Person};
 use super::setup::RoomKind;
 use super::state::Room;
 use crate::secret::Token;
-use brickpong_protocol::{Phase, Seat, ServerMessage, Strength, Welcome};
+use brickpong_protocol::{Offer, Phase, SEATS, Seat, ServerMessage, Strength, Welcome};
 use std::time::{Duration, Instant};
 
 impl Room {
     /// Plays one physics tick, if a match is running.
     pub(crate) fn step(&mut self, now: Instant) {
+        let offers = self.offers();
         let Some(running) = self.running_match() else { return };
         running.step();
         if running.world().is_over() {
             self.commit(Cause::Time, now);
         }
+        self.send_offers(offers, &[]);
     }
 
     pub(crate) fn handle_timeout(&mut self, now: Instant) {
@@ -257,6 +259,7 @@ impl Room {
     /// Whoever needs a `welcome` gets it, and all that follows one, whether or not the others are told now.
     fn announce(&mut self, cause: Cause, now: Instant) {
         let has_new_result = self.phase() == Phase::Results && self.announcer.phase() != Some(Phase::Results);
+        let offers = self.offers();
         let goes_out = self.announcer.observe(self.picture(), cause, &mut self.seating, now);
         if goes_out {
             self.change_mode(now);
@@ -278,7 +281,30 @@ impl Room {
         if !welcomed.is_empty()
             && let Some(missed) = self.phases.what_was_missed()
         {
-            self.announcer.push(Action::Multicast(welcomed, missed));
+            self.announcer.push(Action::Multicast(welcomed.clone(), missed));
+        }
+        self.send_offers(offers, &welcomed);
+    }
+
+    /// By seat. `None` unless a match with upgrades is under way.
+    fn offers(&self) -> Option<[Option<Offer>; SEATS]> {
+        let current = self.current_match().filter(|_| !self.setup.mode.upgrades().is_empty())?;
+        Some(Seat::ALL.map(|seat| current.world().offer(seat)))
+    }
+
+    /// Tells each player of their open offer, unless it was open `before` and they have not just been `welcomed`.
+    fn send_offers(&mut self, before: Option<[Option<Offer>; SEATS]>, welcomed: &[ConnectionId]) {
+        let Some((before, current)) = before.zip(self.phases.current_match()) else { return };
+        for seat in Seat::ALL {
+            if let Some(offer) = current.world().offer(seat).filter(|_| !current.world().is_over())
+                && let Some(connection) = self.seating.in_seat(seat).and_then(Person::connection)
+                && (before[seat.index()] != Some(offer) || welcomed.contains(&connection))
+            {
+                let options =
+                    offer.options.map(|index| self.setup.mode.upgrades()[usize::from(index)].clone()).into();
+                let (board, until) = (current.world().snapshot().meters.level, offer.until);
+                self.announcer.push(Action::Send(connection, ServerMessage::Offer { board, until, options }));
+            }
         }
     }
 

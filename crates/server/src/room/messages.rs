@@ -12,8 +12,8 @@ use crate::journey::first_board;
 use crate::refusals::{NAME_IS_LOCKED, NAMED_STRENGTHS, PAUSED_FOR_ONE};
 use brickpong_contest::adapting::Form;
 use brickpong_protocol::{
-    ClientMessage, ErrorCode, Input, PersonId, Reaction, Refusal, Rotation, Seat, ServerMessage, Strength,
-    clean_name,
+    ClientMessage, ErrorCode, Input, OPTIONS, PersonId, Reaction, Refusal, Rotation, Seat, ServerMessage,
+    Strength, clean_name,
 };
 use brickpong_sim::Mode;
 use std::sync::Arc;
@@ -82,6 +82,16 @@ impl Room {
                 person.seat().ok_or_else(not_seated)?;
                 if self.phases.is_between_matches() {
                     person.set_ready(message == ClientMessage::Ready);
+                }
+            }
+            ClientMessage::Choose { option } => {
+                let seat = person.seat().ok_or_else(not_seated)?;
+                if usize::from(option) >= OPTIONS {
+                    return Err(bad("An option is 0, 1 or 2."));
+                }
+                // Taken in a pause too, which is when a restored room repeats its offers.
+                if let Some(current) = self.phases.current_match_mut() {
+                    current.choose(seat, option);
                 }
             }
             ClientMessage::Away { away } => person.set_away(away),

@@ -47,8 +47,7 @@ impl ExtrasTrack {
             }
             Event::PickupEnd { id, caught } => {
                 let pickup = extras.pickups.extract_if(.., |pickup| pickup.id == id).next();
-                let longest = world.mode.power_ups.wide_length;
-                let is_at_paddle = |pickup: Pickup| touches(world, pickup, paddles(pickup.seat), longest);
+                let is_at_paddle = |pickup: Pickup| may_catch(world, pickup, paddles(pickup.seat));
                 require(
                     pickup.is_some_and(|pickup| !caught || is_at_paddle(pickup)),
                     ViolationKind::Pickup(id),
@@ -82,7 +81,7 @@ impl ExtrasTrack {
             let paddle = state.active(pickup.seat).map(|player| player.paddle.position);
             let space = SeatSpace { seat: pickup.seat, size: world.mode.arena.size };
             let height = space.point(vector(pickup.course.x, pickup.course.y)).y;
-            let is_inside = height < world.mode.arena.paddle_depth && touches(world, pickup, paddle, 0);
+            let is_inside = height < world.mode.arena.paddle_depth && touches(world, pickup, paddle, 0, 0);
             require(height > 0 && !is_inside, ViolationKind::Pickup(pickup.id))?;
         }
         for (seat, swing) in Seat::ALL.into_iter().zip(extras.swings) {
@@ -95,9 +94,18 @@ impl ExtrasTrack {
     }
 }
 
+/// Whether a paddle with its centre here could catch the pickup: at its longest, and a prize with its perks too.
+fn may_catch(world: &World, pickup: Pickup, paddle: Option<i32>) -> bool {
+    let perks = world.state.perks(Some(pickup.seat).filter(|_| !pickup.kind.is_trap()));
+    let longest = world.state.paddle_length(pickup.seat, world.mode.power_ups.wide_length);
+    let twin = paddle.filter(|_| perks.twin > 0).map(|position| world.mode.arena.size - position);
+    [paddle, twin].into_iter().any(|paddle| touches(world, pickup, paddle, longest, perks.magnet))
+}
+
 /// Whether the square round a pickup meets a paddle of this length, with its centre here.
-fn touches(world: &World, pickup: Pickup, paddle: Option<i32>, length: i32) -> bool {
-    let (arena, radius) = (world.mode.arena, world.mode.pickups.map_or(0, |settings| settings.radius));
+fn touches(world: &World, pickup: Pickup, paddle: Option<i32>, length: i32, magnet: i32) -> bool {
+    let (arena, radius) =
+        (world.mode.arena, world.mode.pickups.map_or(0, |settings| settings.radius) + magnet);
     let space = SeatSpace { seat: pickup.seat, size: arena.size };
     let place = space.point(vector(pickup.course.x, pickup.course.y));
     place.y < arena.paddle_depth + radius

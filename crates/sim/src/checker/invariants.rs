@@ -1,11 +1,12 @@
 //! The checker: it rebuilds a match from its updates, and compares that with the match's state.
 
 use super::extras::ExtrasTrack;
+use super::run::RunTrack;
 use super::violation::{Violation, ViolationKind, require};
 use crate::board::quarter_turned;
-use crate::geometry::{Disc, SeatSpace, Vector, vector};
+use crate::geometry::{Disc, SeatSpace, Vector, scale, vector};
 use crate::physics::BallState;
-use crate::units::LONGEST_MATCH_SECONDS;
+use crate::units::{LONGEST_MATCH_SECONDS, THOUSAND};
 use crate::{BallId, BallTraits, EndCause, Event, Paddle, SEATS, Seat, Surface, Tick, Update, World};
 
 /// No ball keeps one angle for this long without hitting a brick.
@@ -19,6 +20,7 @@ pub struct Checker {
     /// Each seated player's paddle, and score.
     players: [Option<(Paddle, i32)>; SEATS],
     extras: ExtrasTrack,
+    run: Option<RunTrack>,
     asymmetric: bool,
 }
 
@@ -40,6 +42,7 @@ impl Checker {
             tracks: world.state.balls.iter().map(track).collect(),
             players: Seat::ALL.map(player),
             extras: ExtrasTrack::new(world),
+            run: RunTrack::new(world),
             asymmetric: generated && (0..life.len()).any(|cell| life[cell] != turned(cell)),
         }
     }
@@ -49,6 +52,7 @@ impl Checker {
         self.follow(world, updates)
             .and_then(|()| self.check_state(world))
             .and_then(|()| self.extras.check_state(world))
+            .and_then(|()| self.run.as_mut().map_or(Ok(()), |run| run.check(world, updates)))
             .and_then(|()| check_sides(world))
             .map_err(|kind| Violation { tick: world.tick(), kind })
     }
@@ -160,9 +164,13 @@ impl Checker {
                 let is_fair = arena.is_in_goal(ball.x) && world.mode.can_score_on(track.owner, seat);
                 require(is_fair, ViolationKind::UnfairGoal(id))?;
                 let ends = [ball.x, ball.x + space.direction(track.velocity).x];
-                let half = world.mode.power_ups.narrow_length / 2;
+                let half = world.state.paddle_length(seat, world.mode.power_ups.narrow_length) / 2;
+                let twin = scale(half, world.state.perks(Some(seat)).twin, THOUSAND as i32);
+                let covers =
+                    |middle: i32, half| half > 0 && ends.iter().all(|end| (end - middle).abs() <= half);
                 let coming = space.direction(track.velocity).y < 0;
-                if coming && paddle.is_some_and(|paddle| ends.iter().all(|end| (end - paddle).abs() <= half))
+                if coming
+                    && paddle.is_some_and(|paddle| covers(paddle, half) || covers(arena.size - paddle, twin))
                 {
                     return Err(ViolationKind::ThroughPaddle(id));
                 }

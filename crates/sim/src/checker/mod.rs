@@ -4,6 +4,7 @@
 
 mod extras;
 mod invariants;
+mod run;
 mod violation;
 
 pub use invariants::Checker;

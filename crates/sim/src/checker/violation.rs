@@ -62,6 +62,16 @@ pub(crate) enum ViolationKind {
     UnfairGoal(BallId),
     #[error("sudden death has left a tie, or has gone on with a leader")]
     SuddenDeath,
+    #[error("seat {0} has a build that its updates do not give, or an offer or a pick that it may not have")]
+    Build(Seat),
+    #[error("seat {0} has fired an effect that it does not have")]
+    Effect(Seat),
+    #[error("cell {0} is not as its updates say, or has not lost its hitter's damage")]
+    Cell(u16),
+    #[error("the boss is not whole")]
+    Boss,
+    #[error("play has gone on, or an offer has stayed open, out of turn")]
+    Choosing,
 }
 
 pub(super) fn require(holds: bool, kind: ViolationKind) -> Result<(), ViolationKind> {

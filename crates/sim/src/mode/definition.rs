@@ -3,11 +3,14 @@
 use super::IndexSet;
 use super::file::{Arrivals, BoardTable, Finale, Lives, MOST_CELLS, Scoring, Timer};
 use super::levels::{BrickFilter, Goal, Kind, Level, Target};
+use super::run::Run;
 use super::settings::{
     BallSettings, GameClock, PaddleSettings, PickupSettings, PowerUpSettings, ServeSettings, SmashSettings,
 };
 use super::stage::Stage;
-use crate::{Arena, BoardSheet, CellRole, Grid, Motion, RulesSheet, Seat, Sides, Smash, Strength, UNIT};
+use crate::{
+    Arena, BoardSheet, CellRole, Grid, Motion, RulesSheet, Seat, Sides, Smash, Strength, UNIT, Upgrade,
+};
 use std::sync::Arc;
 
 /// The rules of one kind of match. Every `Mode` has passed the checks, so any of them can be played.
@@ -50,6 +53,7 @@ pub struct Mode {
     /// Set if its match is a board of a journey.
     pub(crate) stage: Option<Stage>,
     pub(super) boards: Vec<Arc<Mode>>,
+    pub(crate) run: Option<Run>,
 }
 
 impl Mode {
@@ -176,7 +180,13 @@ impl Mode {
             serve_after_goal: self.serves.after_goal,
             sudden_death: self.sudden_death,
             journey: self.board_sheet().cloned(),
+            run: self.run.as_ref().map(Run::sheet),
         }
+    }
+
+    /// What players can pick in a run. Empty in any other mode.
+    pub fn upgrades(&self) -> &[Upgrade] {
+        self.run.as_ref().map_or(&[], |run| &run.upgrades)
     }
 
     pub(crate) fn smash(&self, physics_hz: u16) -> Option<Smash> {
@@ -208,7 +218,7 @@ impl Mode {
         match *goal {
             Goal::Break { count: Some(count), .. } => count.with(players),
             Goal::Break { ref bricks, count: None } => self.count_at_start(bricks),
-            Goal::Visit { count, .. } => count,
+            Goal::Visit { count, .. } | Goal::Run { count } => count,
             Goal::Survive { seconds } => seconds,
             Goal::Score { points } => points,
         }
@@ -294,12 +304,14 @@ const USUAL_CELLS: u64 = 18 * 18;
 const TRAFFIC_GROWTH: u64 = 48;
 /// What exits add to the traffic of a usual board, in rooms, when every ball soon finds one.
 const EXITS_TRAFFIC: u64 = 20;
+/// What a run's effects add, in rooms, when every seat fires as many as it may.
+const EFFECTS_TRAFFIC: u64 = 12;
 
 /// What a mode costs a server to run. Both figures follow from the mode's limits and not from a trial, so no way of
 /// playing gets round them.
 impl Mode {
     /// The CPU that a room of this mode takes, in rooms of the default mode. Checkpoints grow with the boards of all
-    /// levels, and exits can make every batch a keyframe.
+    /// levels, and exits can make every batch a keyframe. A run stores no boards, and pays that share for its effects.
     pub fn cost(&self) -> u32 {
         let board = self.board_size();
         let stored = board * (self.levels.len() as u64 - 1) / 8;
@@ -317,7 +329,8 @@ impl Mode {
         let width = u64::from(self.arena.cells);
         let exits = EXITS_TRAFFIC * self.board_size() * width.min(most_exits as u64) / width;
         let in_play = 100 + (self.work_in_play() - 100) * TRAFFIC_GROWTH / 10;
-        ((in_play + exits + 50) / 100) as u32
+        let effects = if self.upgrades().is_empty() { 0 } else { 100 * EFFECTS_TRAFFIC };
+        ((in_play + exits + effects + 50) / 100) as u32
     }
 
     /// In hundredths of the default mode's. Updates and contacts grow with the cells that the balls cross each second.

@@ -115,6 +115,10 @@ pub(crate) enum Goal {
     Score {
         points: u32,
     },
+    /// One that a run keeps the count of.
+    Run {
+        count: u32,
+    },
 }
 
 /// Which bricks count towards a target.

@@ -8,7 +8,7 @@ use crate::text::without_comments;
 use serde_json::Value;
 use std::sync::Arc;
 
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("classic", include_str!("../../modes/classic.toml")),
     ("arena", include_str!("../../modes/arena.toml")),
     ("duel", include_str!("../../modes/duel.toml")),
@@ -17,6 +17,7 @@ const BUILT_IN: [(&str, &str); 8] = [
     ("rush", include_str!("../../modes/rush.toml")),
     ("vault", include_str!("../../modes/vault.toml")),
     ("campaign", include_str!("../../modes/campaign.toml")),
+    ("run", include_str!("../../modes/run.toml")),
 ];
 
 /// How a shared mode's contents begin. No file may have this key.

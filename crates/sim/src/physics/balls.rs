@@ -84,6 +84,20 @@ impl Physics<'_> {
         brought_by: Option<Seat>,
         expires: Option<Tick>,
     ) {
+        let held_until = self.state.run.as_ref().and_then(|run| run.choosing_until).map(|until| until + 1);
+        let served_at = held_until.or(self.mode.serves.warning.map(|warning| self.after(warning)));
+        self.spawn_at(served_at, disc, owner, brought_by, expires);
+    }
+
+    /// With no `served_at` the ball moves at once.
+    pub(super) fn spawn_at(
+        &mut self,
+        served_at: Option<Tick>,
+        disc: Disc,
+        owner: Option<Seat>,
+        brought_by: Option<Seat>,
+        expires: Option<Tick>,
+    ) {
         let id = self.state.next_ball;
         self.state.next_ball = BallId(id.0 + 1);
         let ball = BallState {
@@ -95,7 +109,7 @@ impl Physics<'_> {
             fast: false,
             phasing_until: None,
             expires,
-            served_at: self.mode.serves.warning.map(|warning| self.after(warning)),
+            served_at,
             growth_due: 0,
             boosts_due: 0,
             idle: Default::default(),

@@ -1,7 +1,7 @@
 //! Changing the board.
 
 use super::{Physics, PhysicsEvent};
-use crate::{Event, Seat, board};
+use crate::{BallId, Event, Seat, board};
 
 impl Physics<'_> {
     /// Lays out one of the mode's levels, drawn or generated, and serves every permanent ball afresh.
@@ -57,18 +57,29 @@ impl Physics<'_> {
         self.emit(Event::Cell { cell, life, kind });
     }
 
-    /// The ball at this index takes one life from a brick.
+    /// The ball at this index hits a brick.
     pub(super) fn hit_brick(&mut self, index: usize, cell: u16) {
         let ball = &mut self.state.balls[index];
         ball.idle = Default::default();
         let (id, owner) = (ball.id, ball.owner);
-        let grid = &mut self.state.grid;
-        grid.life[usize::from(cell)] -= 1;
-        let life = grid.life[usize::from(cell)];
-        if life == 0 {
-            let kind = std::mem::take(&mut grid.kind[usize::from(cell)]);
-            self.pending.push_back(PhysicsEvent::BrickBroken { cell, kind, ball: id, owner });
-        }
+        let life = self.damage(cell, owner, Some(id));
         self.emit(Event::Hit { id, cell, life });
+    }
+
+    /// Deals the owner's damage to a brick, or to the boss whose cell this is. The caller tells clients of the life
+    /// that is left, which this returns.
+    pub(super) fn damage(&mut self, cell: u16, owner: Option<Seat>, ball: Option<BallId>) -> u8 {
+        let (damage, index) = (self.state.perks(owner).damage, usize::from(cell));
+        if self.state.is_boss(cell) {
+            self.state.run_mut().progress += u32::from(damage);
+            return self.state.grid.life[index];
+        }
+        let grid = &mut self.state.grid;
+        grid.life[index] = grid.life[index].saturating_sub(damage);
+        if grid.life[index] == 0 {
+            let kind = std::mem::take(&mut grid.kind[index]);
+            self.pending.push_back(PhysicsEvent::BrickBroken { cell, kind, ball, owner });
+        }
+        grid.life[index]
     }
 }

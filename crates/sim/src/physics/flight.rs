@@ -5,7 +5,7 @@ use super::{Physics, PhysicsEvent};
 use crate::board::Square;
 use crate::geometry::Disc;
 use crate::setup::Version;
-use crate::{CellRole, Event, Seat, Standing, Surface, contact};
+use crate::{CellRole, Event, Seat, Standing, Surface, Trigger, contact};
 
 impl Physics<'_> {
     pub(crate) fn move_balls(&mut self) {
@@ -99,15 +99,16 @@ impl Physics<'_> {
         let (arena, ball) = (self.mode.arena, &self.state.balls[index]);
         let touches = Seat::ALL.into_iter().filter_map(|seat| {
             let space = self.seat_space(seat);
-            let (paddle, seen) = (self.state.active(seat)?.collider(space), space.disc(ball.disc));
-            paddle.meets(arena, seen, ball.owner == Some(seat)).then_some((space, paddle, seen))
+            let (mut paddles, seen) = (self.state.colliders(space), space.disc(ball.disc));
+            Some((space, paddles.find(|paddle| paddle.meets(arena, seen, ball.owner == Some(seat)))?, seen))
         });
         // In a corner the ball may touch two. A save comes first, then the nearer wall.
         let (space, paddle, seen) =
             touches.min_by_key(|(_, _, seen)| (seen.velocity.y >= 0, seen.centre.y, seen.centre.x))?;
 
+        let motion = self.motion.with_returns_scaled(self.state.perks(Some(space.seat)).speed);
         let (seat, ball) = (space.seat, &mut self.state.balls[index]);
-        ball.disc.velocity = space.direction(paddle.return_velocity(arena, self.motion, seen));
+        ball.disc.velocity = space.direction(paddle.return_velocity(arena, motion, seen));
         ball.idle = IdleTicks { since_brick: ball.idle.since_brick, ..IdleTicks::default() };
         let id = ball.id;
         self.emit(Event::Bounce { id, seat, surface: Surface::Paddle });
@@ -115,6 +116,7 @@ impl Physics<'_> {
         self.end_smash(index);
         if seen.velocity.y < 0 {
             self.pending.push_back(PhysicsEvent::Save { seat });
+            self.cue(Trigger::Save, seat, Some(id));
         }
         Some(seat)
     }
@@ -140,7 +142,7 @@ impl Physics<'_> {
         let standing = self.state.active(seat).map(|player| player.standing);
         match standing.filter(|_| self.is_on_goal(&ball, seat)) {
             None => self.emit(Event::Bounce { id: ball.id, seat, surface: Surface::Wall }),
-            Some(standing) if standing.shield => {
+            Some(standing) if standing.shield && !self.state.is_spare(&ball) => {
                 self.emit(Event::Bounce { id: ball.id, seat, surface: Surface::Shield });
                 self.set_standing(seat, Standing { shield: false, ..standing });
                 self.end_smash(index);
@@ -154,7 +156,8 @@ impl Physics<'_> {
         if ball.owner == Some(seat) {
             self.set_owner(index, None);
         }
-        if ball.expires.is_some() && self.state.player(seat).is_none() && self.mode.seats().contains(&seat) {
+        let is_vacant = self.state.player(seat).is_none() && self.mode.seats().contains(&seat);
+        if ball.expires.is_some() && is_vacant && !self.state.is_spare(&ball) {
             self.state.balls[index].expires = Some(self.state.tick());
         }
     }

@@ -1,7 +1,9 @@
 //! Balls, paddles, cells and power-ups. Physics reports what happened, and decides no score.
 
 mod balls;
+mod boss;
 mod cells;
+mod effects;
 mod flight;
 mod players;
 mod power_ups;
@@ -10,10 +12,11 @@ mod state;
 use crate::board::Board;
 use crate::geometry::SeatSpace;
 use crate::mode::Millis;
-use crate::{BallId, Event, Mode, Motion, PowerUp, Seat, Smash, Tick, Update};
+use crate::{BallId, Event, Mode, Motion, PowerUp, Seat, Smash, Tick, Trigger, Update};
 use std::collections::VecDeque;
 
-pub(crate) use state::{BallState, BotState, IdleTicks, MOST_PICKUPS, PhysicsState, PlayerState};
+pub(crate) use boss::BOLT_SPEED;
+pub(crate) use state::{BallState, BotState, IdleTicks, MOST_PICKUPS, PhysicsState, PlayerState, RunState};
 
 /// A match's physical state, borrowed for one step or command. A method that changes what clients see also
 /// appends the update that tells them, so change `state` directly only where they see nothing.
@@ -58,11 +61,11 @@ pub(crate) enum PhysicsEvent {
         ball: BallId,
         owner: Option<Seat>,
     },
-    /// A ball has taken a brick's last life. The cell is empty by now, and was of this kind.
+    /// A ball, or with none an effect, has taken a brick's last life. The cell is empty by now, and was of this kind.
     BrickBroken {
         cell: u16,
         kind: u8,
-        ball: BallId,
+        ball: Option<BallId>,
         owner: Option<Seat>,
     },
     PowerUp {
@@ -79,4 +82,17 @@ pub(crate) enum PhysicsEvent {
         kind: u8,
         owner: Option<Seat>,
     },
+    Cue(Cue),
+    /// A boss's bolt has met a paddle that neither parried it nor had a shield.
+    Struck,
+}
+
+/// In a run: something that this seat's upgrades may fire on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cue {
+    pub trigger: Trigger,
+    pub seat: Seat,
+    pub ball: Option<BallId>,
+    /// Where it happened.
+    pub cell: u16,
 }

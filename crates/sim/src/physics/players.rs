@@ -3,11 +3,12 @@
 use super::Physics;
 use super::state::{BotState, PlayerState};
 use crate::geometry::Disc;
-use crate::{BallTraits, Event, Paddle, Seat, Smash, Standing, Steering, Strength};
+use crate::{BallTraits, Event, Paddle, Seat, Smash, Standing, Steering, Strength, Trigger};
 
 impl Physics<'_> {
     pub(crate) fn add_player(&mut self, seat: Seat, bot: Option<Strength>, score: i32, lives: Option<u16>) {
-        let standing = Standing { length: self.mode.paddle.length, lives, shield: false, out: false };
+        let length = self.state.paddle_length(seat, self.mode.paddle.length);
+        let standing = Standing { length, lives, shield: false, out: false };
         let paddle = Paddle { position: self.mode.arena.size / 2, velocity: 0 };
         self.state.players[seat.index()] = Some(PlayerState {
             paddle,
@@ -17,6 +18,9 @@ impl Physics<'_> {
             swing: None,
             bot: bot.map(BotState::new),
         });
+        if let Some(run) = &mut self.state.run {
+            run.people[seat.index()] = bot.is_none();
+        }
         self.emit(Event::Join { seat, score, standing });
         self.emit(Event::Paddle { seat, position: paddle.position, velocity: 0 });
         self.serve_own_ball(seat);
@@ -25,6 +29,9 @@ impl Physics<'_> {
 
     pub(crate) fn remove_player(&mut self, seat: Seat) {
         self.state.players[seat.index()] = None;
+        if let Some(run) = &mut self.state.run {
+            run.people[seat.index()] = false;
+        }
         self.emit(Event::Leave { seat });
         self.withdraw_balls(seat);
     }
@@ -106,10 +113,11 @@ impl Physics<'_> {
 
     fn smash_ball(&mut self, index: usize, seat: Seat, smash: Smash) {
         let (ball, space) = (&self.state.balls[index], self.seat_space(seat));
-        let Some(player) = self.state.active(seat) else { return };
         let reach = Disc { radius: ball.disc.radius + smash.reach, ..space.disc(ball.disc) };
         let is_leaving = ball.owner == Some(seat) && space.direction(ball.velocity()).y > 0;
-        if !is_leaving || ball.is_smashed() || !reach.overlaps(player.collider(space).rect(self.mode.arena)) {
+        let is_in_reach =
+            || self.state.colliders(space).any(|paddle| reach.overlaps(paddle.rect(self.mode.arena)));
+        if !is_leaving || ball.is_smashed() || !is_in_reach() {
             return;
         }
         let speed = ball.disc.velocity.length();
@@ -117,7 +125,12 @@ impl Physics<'_> {
         if self.board().is_path_clear(disc, true) {
             let ball = &mut self.state.balls[index];
             (ball.disc, ball.phasing_until, ball.turned) = (disc, BallTraits::SMASHED, true);
+            // A spare ball fires nothing, or one that a smash splits off would split again.
+            let permanent = ball.expires.is_none().then_some(ball.id);
             self.emit_traits(index);
+            if permanent.is_some() {
+                self.cue(Trigger::Smash, seat, permanent);
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use super::{Physics, PhysicsEvent};
 use crate::geometry::{Disc, Vector, scale, vector};
 use crate::mode::{Millis, Reward};
 use crate::units::THOUSAND;
-use crate::{BallId, Course, Event, Pickup, PickupId, PickupKind, PowerUp, Seat, Standing};
+use crate::{BallId, Course, Event, Pickup, PickupId, PickupKind, PowerUp, Seat, Standing, Trigger};
 
 impl Physics<'_> {
     /// Rolls for the ball that broke this cell. What could have no effect is not announced.
@@ -82,9 +82,9 @@ impl Physics<'_> {
         }
     }
 
-    /// For this long, or with `None` for good.
-    fn resize_paddle(&mut self, seat: Seat, length: i32, time: Option<Millis>) {
-        let until = time.map(|time| self.after(time));
+    /// To one of the mode's lengths, for this long, or with `None` for good.
+    pub(crate) fn resize_paddle(&mut self, seat: Seat, length: i32, time: Option<Millis>) {
+        let (length, until) = (self.state.paddle_length(seat, length), time.map(|time| self.after(time)));
         if let Some(player) = &mut self.state.players[seat.index()] {
             player.resized_until = until;
             let standing = Standing { length, ..player.standing };
@@ -142,11 +142,15 @@ impl Physics<'_> {
     /// Sends a pickup from the middle of this cell, straight at this seat's wall.
     pub(crate) fn drop_pickup(&mut self, kind: PickupKind, seat: Seat, cell: u16) {
         let Some(settings) = self.mode.pickups else { return };
+        self.send_pickup(kind, seat, cell, vector(0, -settings.speed.per_tick(self.state.physics_hz)));
+    }
+
+    /// `fall` is its velocity in the seat's space.
+    pub(super) fn send_pickup(&mut self, kind: PickupKind, seat: Seat, cell: u16, fall: Vector) {
         if self.state.pickups.len() >= MOST_PICKUPS || self.state.active(seat).is_none() {
             return;
         }
         let Vector { x, y } = self.board().rect(self.board().square(cell)).centre();
-        let fall = vector(0, -settings.speed.per_tick(self.state.physics_hz));
         let Vector { x: vx, y: vy } = self.seat_space(seat).direction(fall);
         let id = self.state.next_pickup;
         self.state.next_pickup = PickupId(id.0 + 1);
@@ -162,11 +166,17 @@ impl Physics<'_> {
             let (id, kind, seat, place) = (*id, *kind, *seat, vector(course.x, course.y));
 
             let space = self.seat_space(seat);
-            let disc =
-                Disc { centre: space.point(place), velocity: Vector::default(), radius: settings.radius };
-            let paddle = self.state.active(seat).map(|player| player.collider(space).rect(self.mode.arena));
-            let caught = paddle.is_some_and(|paddle| disc.overlaps(paddle));
-            if caught || paddle.is_none() || disc.centre.y <= 0 {
+            // Neither a twin nor a magnet catches a trap.
+            let (paddles, magnet) =
+                if kind.is_trap() { (1, 0) } else { (2, self.state.perks(Some(seat)).magnet) };
+            let disc = Disc {
+                centre: space.point(place),
+                velocity: Vector::default(),
+                radius: settings.radius + magnet,
+            };
+            let caught =
+                self.state.colliders(space).take(paddles).any(|it| disc.overlaps(it.rect(self.mode.arena)));
+            if caught || self.state.active(seat).is_none() || disc.centre.y <= 0 {
                 self.state.pickups.remove(index);
                 self.emit(Event::PickupEnd { id, caught });
             }
@@ -194,10 +204,12 @@ impl Physics<'_> {
                 self.resize_paddle(seat, settings.narrow_length, Some(settings.narrow_time))
             }
             PickupKind::Shield => self.give_shield(seat),
+            PickupKind::Bolt => self.take_bolt(seat),
             PickupKind::ExtraBall | PickupKind::Unknown => {}
         }
         if !kind.is_trap() {
             self.pending.push_back(PhysicsEvent::PrizeCaught { seat });
+            self.cue(Trigger::Catch, seat, None);
         }
     }
 }

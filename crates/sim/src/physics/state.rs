@@ -1,12 +1,14 @@
 //! Everything physical in a match, as plain data.
 
 use crate::contact::PaddleCollider;
-use crate::geometry::{Disc, SeatSpace, Vector};
+use crate::geometry::{Disc, SeatSpace, Vector, scale};
+use crate::mode::BOSS_KIND;
 use crate::random::Random;
 use crate::setup::Version;
+use crate::units::THOUSAND;
 use crate::{
-    Ball, BallId, BallTraits, Course, Grid, Paddle, Pickup, PickupId, SEATS, Seat, Serve, Smash, Standing,
-    Steering, Strength, Tick,
+    Ball, BallId, BallTraits, Build, Course, Grid, Offer, Paddle, Perks, Pickup, PickupId, SEATS, Seat,
+    Serve, Smash, Standing, Steering, Strength, Tick,
 };
 
 /// With this many on their way, a brick drops no more.
@@ -28,6 +30,79 @@ pub(crate) struct PhysicsState {
     /// In order of id.
     pub pickups: Vec<Pickup>,
     pub next_pickup: PickupId,
+    /// Set if the mode is a run, and only then.
+    pub run: Option<Box<RunState>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RunState {
+    /// Of the boards and the offers.
+    pub seed: u32,
+    pub builds: [Build; SEATS],
+    /// Set between boards. Every ball waits beyond it.
+    pub choosing_until: Option<Tick>,
+    /// The ticks played when play on this board began.
+    pub began: u32,
+    /// The seats that people have, minded or not.
+    pub people: [bool; SEATS],
+    /// By seat: the effects that have fired in this second.
+    pub fired: [u8; SEATS],
+    /// The boss's next step, in cells.
+    pub boss_heading: Vector,
+    /// Bricks broken, or damage done to a boss, that the board's target has yet to count. 0 between ticks.
+    pub progress: u32,
+}
+
+impl RunState {
+    pub(crate) fn new(seed: u32) -> RunState {
+        RunState { seed, ..RunState::default() }
+    }
+}
+
+// What differs in a run.
+impl PhysicsState {
+    pub(crate) fn run_mut(&mut self) -> &mut RunState {
+        self.run.as_mut().expect("only a run's rules ask for this")
+    }
+
+    pub(crate) fn build_mut(&mut self, seat: Seat) -> &mut Build {
+        &mut self.run_mut().builds[seat.index()]
+    }
+
+    pub(crate) fn offer(&self, seat: Seat) -> Option<Offer> {
+        self.run.as_ref()?.builds[seat.index()].offer
+    }
+
+    /// They change nothing for no seat, or outside a run.
+    pub(crate) fn perks(&self, seat: Option<Seat>) -> Perks {
+        self.run.as_ref().zip(seat).map_or_else(Perks::default, |(run, seat)| run.builds[seat.index()].perks)
+    }
+
+    /// What the seat's upgrades make of one of the mode's lengths of a paddle.
+    pub(crate) fn paddle_length(&self, seat: Seat, length: i32) -> i32 {
+        scale(length, self.perks(Some(seat)).length, THOUSAND as i32)
+    }
+
+    /// The paddle of a player who is in, and then its twin, if it has one.
+    pub(crate) fn colliders(&self, space: SeatSpace) -> impl Iterator<Item = PaddleCollider> + use<> {
+        let (paddle, share) =
+            (self.active(space.seat).map(|it| it.collider(space)), self.perks(Some(space.seat)).twin);
+        let twin = paddle.filter(|_| share > 0).map(|paddle| PaddleCollider {
+            position: space.size - paddle.position,
+            length: scale(paddle.length, share, THOUSAND as i32),
+            velocity: -paddle.velocity,
+        });
+        paddle.into_iter().chain(twin)
+    }
+
+    /// Whether this ball can be missed at no cost.
+    pub(crate) fn is_spare(&self, ball: &BallState) -> bool {
+        self.run.is_some() && ball.expires.is_some()
+    }
+
+    pub(crate) fn is_boss(&self, cell: u16) -> bool {
+        self.run.is_some() && self.grid.kind[usize::from(cell)] == BOSS_KIND
+    }
 }
 
 impl PhysicsState {

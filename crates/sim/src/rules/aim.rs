@@ -24,6 +24,7 @@ impl Rules {
     pub(crate) fn worth_aiming_at(&self, board: Board, cell: u16) -> u8 {
         let kind = board.mode.kind(board.grid.kind[usize::from(cell)]);
         match (kind.role, kind.leads_to) {
+            (CellRole::Brick, _) if board.mode.run.is_some() && kind.label.is_some() => NEEDED_BRICK,
             (CellRole::Brick, _) => {
                 let level = self.levels.current;
                 let helped = self.targets.unmet(board.mode).filter(|(_, target)| {
@@ -91,7 +92,7 @@ fn advances(mode: &Mode, target: &Target, kind: &Kind, level: u8) -> bool {
     match &target.goal {
         Goal::Break { bricks, .. } => bricks.admits(kind, level),
         Goal::Score { .. } => kind.role == CellRole::Brick && mode.brick_points(kind, 1) > 0,
-        Goal::Visit { .. } | Goal::Survive { .. } => false,
+        Goal::Visit { .. } | Goal::Survive { .. } | Goal::Run { .. } => false,
     }
 }
 

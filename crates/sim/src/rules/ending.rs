@@ -62,7 +62,7 @@ impl Rules {
         physics.emit(Event::End { cause, won: physics.mode.is_team().then_some(is_win(cause)) });
     }
 
-    fn pay_time_bonus(&mut self, physics: &mut Physics) {
+    pub(super) fn pay_time_bonus(&mut self, physics: &mut Physics) {
         let seconds = self.ticks_left(physics.state).unwrap_or(0) / u32::from(physics.state.physics_hz);
         let bonus = Payment::new(physics.mode.scoring.second_left.0, ScoreCause::SecondLeft).times(seconds);
         if physics.mode.is_team() {
@@ -91,6 +91,7 @@ impl Rules {
         let reason = match self.sudden_death {
             Some(sudden_death) if sudden_death.cause == cause => "Sudden death has settled it.",
             _ if cause == EndCause::LastStanding && mode.is_played_by_sides() => "Only one side is still in.",
+            _ if is_win(cause) && mode.run.is_some() => "The last board has fallen.",
             _ => reason(cause),
         };
         Some(Outcome {
@@ -108,6 +109,7 @@ impl Rules {
             ticks: state.elapsed,
             sides: mode.named_sides(),
             journey: None,
+            run: self.run_result(mode, state).map(Box::new),
         })
     }
 }

@@ -28,7 +28,7 @@ impl Rules {
         }
     }
 
-    fn lose_team_life(&mut self) {
+    pub(super) fn lose_team_life(&mut self) {
         if let Some(lives) = &mut self.lives.team {
             *lives = lives.saturating_sub(1);
             self.meters_changed = true;

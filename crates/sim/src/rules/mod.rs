@@ -8,11 +8,12 @@ mod arrivals;
 mod ending;
 mod levels;
 mod lives;
+mod run;
 pub(crate) mod state;
 mod targets;
 
-use crate::physics::{Physics, PhysicsEvent};
-use crate::{Seat, Strength};
+use crate::physics::{Cue, Physics, PhysicsEvent};
+use crate::{Seat, Strength, Trigger};
 use state::{Backlog, Levels, Targets, has_backlog};
 
 pub(crate) use state::Rules;
@@ -27,7 +28,10 @@ impl Rules {
             ..Rules::default()
         };
         rules.scores.by_seat.fill(physics.mode.starting_score);
-        rules.lay_out_level(physics, 0);
+        match &physics.mode.run {
+            Some(run) => rules.lay_out_board(physics, run, 0),
+            None => rules.lay_out_level(physics, 0),
+        }
         rules.count_visits(physics, None);
         rules.plan_aim(physics);
         rules.fit_to_players(physics);
@@ -42,6 +46,7 @@ impl Rules {
         if lives == Some(0) {
             physics.put_out(seat);
         }
+        self.catch_up(physics, seat);
         self.fit_to_players(physics);
     }
 
@@ -67,12 +72,17 @@ impl Rules {
     pub(crate) fn on(&mut self, physics: &mut Physics, event: PhysicsEvent) {
         match event {
             PhysicsEvent::Save { seat } => self.scores.save(physics, seat),
-            PhysicsEvent::Miss { seat, owner, .. } => {
+            PhysicsEvent::Miss { seat, ball, owner } => {
+                let state = &*physics.state;
+                if state.ball_index(ball).is_some_and(|index| state.is_spare(&state.balls[index])) {
+                    return;
+                }
                 let rival = owner.filter(|&owner| owner != seat && !physics.mode.is_team());
                 self.scores.miss(physics, seat, rival);
                 self.lose_life_to_miss(physics, seat, rival);
+                physics.cue(Trigger::Miss, seat, None);
             }
-            PhysicsEvent::BrickBroken { cell, kind, owner, .. } => {
+            PhysicsEvent::BrickBroken { cell, kind, owner, ball } => {
                 let starting_life = self.levels.remove_brick(cell);
                 self.levels.note_if_cleared(physics.mode, owner);
                 let multiplier = self.finale.multiplier(physics.mode);
@@ -80,7 +90,13 @@ impl Rules {
                 self.meters_changed |= has_backlog(physics.mode);
                 self.count_broken(physics, kind, owner);
                 self.plan_aim(physics);
+                self.count_brick(
+                    physics,
+                    owner.map(|seat| Cue { trigger: Trigger::Break, seat, ball, cell }),
+                );
             }
+            PhysicsEvent::Cue(cue) => self.fire(physics, cue),
+            PhysicsEvent::Struck => self.lose_team_life(),
             PhysicsEvent::PowerUp { cell, owner, .. } => self.scores.power_up(physics, owner, Some(cell)),
             PhysicsEvent::PrizeCaught { seat } => self.scores.power_up(physics, Some(seat), None),
             PhysicsEvent::ExitReached { kind, owner, .. } => {
@@ -94,6 +110,7 @@ impl Rules {
         // An exit may have led back to a level that is cleared.
         self.levels.note_if_cleared(physics.mode, None);
         self.take_exit(physics);
+        self.count_board(physics);
         if physics.state.elapsed.is_multiple_of(physics.state.physics_hz.into()) {
             self.run_arrivals(physics);
             self.count_seconds(physics);

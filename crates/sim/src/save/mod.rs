@@ -5,6 +5,7 @@
 //! | 1 | The state, as `v1` lays it out. The match is of simulation version 1. |
 //! | 2 | The simulation version, and then the same. |
 //! | 3 | The simulation version, the same, and then what `v3` adds. |
+//! | 4 | As 3, and then what `v4` adds. The match is a run. |
 //!
 //! A hash covers these bytes and replays record it, so a state is always saved in the oldest format that holds it.
 //!
@@ -14,16 +15,18 @@
 
 mod v1;
 mod v3;
+mod v4;
 
 use crate::geometry::{Disc, SeatSpace, vector};
-use crate::physics::{BallState, MOST_PICKUPS, PhysicsState, PlayerState};
+use crate::physics::{BOLT_SPEED, BallState, MOST_PICKUPS, PhysicsState};
 use crate::setup::Version;
 use crate::units::LONGEST_MATCH_SECONDS;
-use crate::{Course, Mode, PHYSICS_HZ, Pickup, SIM_VERSION, World};
+use crate::{Course, Mode, PHYSICS_HZ, Pickup, PickupKind, SIM_VERSION, Seat, World};
 use std::sync::Arc;
 use v3::Additions;
+use v4::SavedRun;
 
-const NEWEST_FORMAT: u8 = 3;
+const NEWEST_FORMAT: u8 = 4;
 
 /// Why saved bytes cannot be resumed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,6 +59,9 @@ impl World {
         let saved = v1::save(&self.state, &self.rules);
         let additions = Additions::of(&self.state, &self.rules);
         let encoded = match self.state.version {
+            _ if let Some(run) = &self.state.run => {
+                postcard::to_extend(&(4u8, self.sim_version(), saved, additions, SavedRun::of(run)), buffer)
+            }
             _ if additions != Additions::default() => {
                 postcard::to_extend(&(3u8, self.sim_version(), saved, additions), buffer)
             }
@@ -72,9 +78,21 @@ impl World {
         let (saved, rest) = postcard::take_from_bytes(body).map_err(|_| RestoreError::Damaged)?;
         let additions =
             if format < 3 { Ok((Additions::default(), rest)) } else { postcard::take_from_bytes(rest) };
-        let Ok((additions, [])) = additions else { return Err(RestoreError::Damaged) };
+        let (additions, rest) = additions.map_err(|_| RestoreError::Damaged)?;
+        let run = (format == 4).then(|| postcard::take_from_bytes::<SavedRun>(rest)).transpose();
+        let (run, rest) =
+            run.map_err(|_| RestoreError::Damaged)?.map_or((None, rest), |(run, rest)| (Some(run), rest));
+        if !rest.is_empty() {
+            return Err(RestoreError::Damaged);
+        }
         let (mut state, mut rules) = v1::restore(saved, version);
         additions.restore(&mut state, &mut rules).ok_or(RestoreError::Damaged)?;
+        if run.is_some() || mode.run.is_some() {
+            let run = run
+                .zip(mode.run.as_ref())
+                .and_then(|(it, run)| it.restore(run, &state, rules.levels.current));
+            state.run = Some(Box::new(run.ok_or(RestoreError::Invalid("the run"))?));
+        }
         validate(&mode, &state)
             .and_then(|()| rules.validate(&mode, &state))
             .map_err(RestoreError::Invalid)?;
@@ -91,7 +109,7 @@ fn open(bytes: &[u8]) -> Result<(u8, Version, &[u8]), RestoreError> {
             return Err(RestoreError::Damaged);
         }
         1 => (1, body),
-        2 | 3 => postcard::take_from_bytes(body).map_err(|_| RestoreError::Damaged)?,
+        2..=NEWEST_FORMAT => postcard::take_from_bytes(body).map_err(|_| RestoreError::Damaged)?,
         _ => return Err(RestoreError::Format(format)),
     };
     Ok((format, Version::numbered(number).ok_or(RestoreError::Simulation(number))?, state))
@@ -124,7 +142,7 @@ fn validate(mode: &Mode, state: &PhysicsState) -> Result<(), &'static str> {
     )?;
     require(state.pickups.iter().all(|pickup| is_valid_pickup(mode, state, pickup)), "a pickup")?;
     require(state.seated().all(|seat| mode.seats().contains(&seat)), "the seats in play")?;
-    require(state.players.iter().flatten().all(|player| is_valid_player(mode, state, player)), "a paddle")
+    require(state.seated().all(|seat| is_valid_player(mode, state, seat)), "a paddle")
 }
 
 fn is_valid_ball(mode: &Mode, state: &PhysicsState, ball: &BallState) -> bool {
@@ -143,14 +161,24 @@ fn is_valid_pickup(mode: &Mode, state: &PhysicsState, pickup: &Pickup) -> bool {
         (pickup.course, SeatSpace { seat: pickup.seat, size: mode.arena.size });
     let fall =
         mode.pickups.map(|settings| space.direction(vector(0, -settings.speed.per_tick(state.physics_hz))));
-    [x, y].iter().all(|part| (0..=mode.arena.size).contains(part)) && fall == Some(vector(vx, vy))
+    let speed = BOLT_SPEED.per_tick(state.physics_hz);
+    let is_on_course = match pickup.kind {
+        PickupKind::Bolt => {
+            [vx, vy].iter().all(|part| (-speed..=speed).contains(part))
+                && space.direction(vector(vx, vy)).y < 0
+        }
+        _ => fall == Some(vector(vx, vy)),
+    };
+    [x, y].iter().all(|part| (0..=mode.arena.size).contains(part)) && is_on_course
 }
 
-fn is_valid_player(mode: &Mode, state: &PhysicsState, player: &PlayerState) -> bool {
+fn is_valid_player(mode: &Mode, state: &PhysicsState, seat: Seat) -> bool {
+    let Some(player) = state.player(seat) else { return true };
     let speed = mode.motion(state.physics_hz).paddle_speed;
     (0..=mode.arena.size).contains(&player.paddle.position)
         && (-speed..=speed).contains(&player.paddle.velocity)
         && [mode.paddle.length, mode.power_ups.wide_length, mode.power_ups.narrow_length]
+            .map(|length| state.paddle_length(seat, length))
             .contains(&player.standing.length)
 }
 

@@ -7,9 +7,9 @@ use crate::rules::state::{Rules, SuddenDeath};
 use crate::{BallId, Course, EndCause, Pickup, PickupId, PickupKind, Seat, Tick};
 use serde::{Deserialize, Serialize};
 
-/// Stored by their places in these lists.
-const KINDS: [PickupKind; 4] =
-    [PickupKind::ExtraBall, PickupKind::Wide, PickupKind::Shield, PickupKind::Narrow];
+/// Stored by their places in these lists. Only format 4 has a bolt.
+const KINDS: [PickupKind; 5] =
+    [PickupKind::ExtraBall, PickupKind::Wide, PickupKind::Shield, PickupKind::Narrow, PickupKind::Bolt];
 const CAUSES: [EndCause; 3] = [EndCause::TimeUp, EndCause::BoardCleared, EndCause::TargetsMet];
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ mod checker;
 mod faults;
 mod paddles;
 mod power_ups;
+mod run;
 mod scoring;
 mod seats;
 

@@ -47,8 +47,24 @@ fn the_page_of_keys_is_current() {
         };
         let about = description(if entry["description"].is_string() { entry } else { value });
         body += &format!("## `{heading}`\n\n{about}\n\n{}", keys_of(entry));
+        body += &lists_within(key, entry);
     }
     assert_page("mode-keys", "The keys of a mode", &body);
+}
+
+/// A section for each list of tables inside this table, and for those inside them.
+fn lists_within(path: &str, schema: &Value) -> String {
+    let lists = properties(schema).filter(|(_, value)| value["items"]["properties"].is_object());
+    let section = |(key, list): (&String, &Value)| {
+        let (path, entry) = (format!("{path}.{key}"), &list["items"]);
+        format!(
+            "## `[[{path}]]`\n\n{}\n\n{}{}",
+            description(entry),
+            keys_of(entry),
+            lists_within(&path, entry)
+        )
+    };
+    lists.map(section).collect()
 }
 
 /// The file's own tables have sections. One inside those has dotted keys.

@@ -14,11 +14,11 @@ fn the_built_in_modes_load() {
     let modes = Mode::built_in();
     assert_eq!(
         modes.iter().map(Mode::name).collect::<Vec<_>>(),
-        ["classic", "arena", "duel", "doubles", "survival", "rush", "vault", "campaign"]
+        ["classic", "arena", "duel", "doubles", "survival", "rush", "vault", "campaign", "run"]
     );
     assert_eq!(
         modes.iter().map(Mode::is_team).collect::<Vec<_>>(),
-        [false, false, false, false, false, true, true, true]
+        [false, false, false, false, false, true, true, true, true]
     );
     assert!(modes.iter().all(|mode| Mode::built_in_source(mode.name()).is_some()));
     assert!(modes[6].rules_sheet(120).levels.len() >= 5);

@@ -15,3 +15,4 @@ mod parser_properties;
 mod play_properties;
 #[path = "../../../protocol/tests/generated/reference.rs"]
 mod reference;
+mod run;

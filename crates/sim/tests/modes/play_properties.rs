@@ -39,7 +39,7 @@ fn play_each(cases: u32, mode: impl Fn(&mut Xoshiro256PlusPlus) -> Mode) {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-fn play(mode: &Arc<Mode>, physics_hz: u16, random: &mut impl Rng) -> Result<(), Box<dyn Error>> {
+pub(crate) fn play(mode: &Arc<Mode>, physics_hz: u16, random: &mut impl Rng) -> Result<(), Box<dyn Error>> {
     let mut world = World::new(Setup::new(mode.clone(), physics_hz, random.random(), Tick(77)));
     let mut resumed = world.clone();
     let mut checker = Checker::new(&world);
@@ -104,6 +104,7 @@ fn command(random: &mut impl Rng) -> Command {
         1 => Command::Mind { seat, bot },
         2 => Command::Steer { seat, steering: Steering::Target(random.random()) },
         3 => Command::Act { seat },
+        4 => Command::Choose { seat, option: random.random_range(0..4) },
         _ => Command::Join { seat, bot },
     }
 }

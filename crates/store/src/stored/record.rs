@@ -6,7 +6,7 @@ use brickpong_contest::adapting::Form;
 use brickpong_protocol::api::MatchRecord;
 use brickpong_protocol::contest::ContestKind;
 use brickpong_protocol::{
-    BoardResult, BotLevel, GameOver, Outcome, Participant, PersonId, Seat, Stats, Strength,
+    BoardResult, BotLevel, GameOver, Outcome, Participant, PersonId, RunResult, Seat, Stats, Strength,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,8 @@ pub(crate) struct RecordV1 {
     contest: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) journey: Option<BoardResultV1>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    run: Option<RunResultV1>,
     /// How long a lone player kept it paused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) paused_alone_ms: Option<i64>,
@@ -65,6 +67,14 @@ pub(crate) struct BoardResultV1 {
     number: u8,
     pub(crate) name: String,
     pub(crate) stars: Vec<bool>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct RunResultV1 {
+    seed: u32,
+    depth: u8,
+    boards: u8,
+    builds: [Vec<String>; 4],
 }
 
 /// One stay in a seat.
@@ -136,6 +146,8 @@ impl RecordV1 {
                 name,
                 stars,
             }),
+            run: (outcome.run.as_deref().cloned())
+                .map(|RunResult { seed, depth, boards, builds }| RunResultV1 { seed, depth, boards, builds }),
             paused_alone_ms: None,
             rules: None,
             has_chosen_seed: false,
@@ -163,6 +175,7 @@ impl RecordV1 {
             "ticks": self.ticks,
             "sides": self.sides,
             "journey": self.journey,
+            "run": self.run,
         });
         let outcome: Outcome = serde_json::from_value(outcome).map_err(StoreError::unreadable)?;
         let participants = self.participants.iter().map(ParticipantV1::to_live).collect::<Result<_, _>>()?;
@@ -337,6 +350,9 @@ mod tests {
         let board =
             with(&duel.to_string(), "journey", json!({ "number": 2, "name": "b", "stars": [true, false] }));
         assert_eq!(through_live(&board.to_string()), board);
+        let run = json!({ "seed": 7, "depth": 1, "boards": 12, "builds": [["Twin"], [], [], []] });
+        let run = with(&duel.to_string(), "run", run);
+        assert_eq!(through_live(&run.to_string()), run);
     }
 
     #[test]

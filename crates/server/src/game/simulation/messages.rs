@@ -18,7 +18,7 @@ impl Run {
     /// Any message but `leave` and the kicks. It comes from the host half the time.
     pub(super) fn say_anything(&mut self, but_not: Option<ConnectionId>) {
         let (seat, coin) = (*Seat::ALL.choose(&mut self.random).unwrap(), self.random.random_bool(0.4));
-        let message = match self.random.random_range(0..17) {
+        let message = match self.random.random_range(0..18) {
             0 => ClientMessage::Away { away: coin },
             1 | 2 => ClientMessage::Pause { paused: coin },
             3 => ClientMessage::Resume,
@@ -36,6 +36,7 @@ impl Run {
             13 => ClientMessage::Lock { locked: coin && but_not.is_none() },
             14 => ClientMessage::MakeHost { id: self.anyone() },
             15 => ClientMessage::React { reaction: Reaction::Clap },
+            16 => ClientMessage::Choose { option: self.random.random_range(0..3) },
             _ => ClientMessage::Sit,
         };
         if let ClientMessage::SetMode { mode } = &message {

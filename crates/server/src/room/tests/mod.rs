@@ -4,6 +4,7 @@ mod adapting;
 mod alone;
 mod booked;
 mod hosting;
+mod offers;
 mod participants;
 mod phases;
 mod queue;

@@ -4,6 +4,7 @@ mod legend;
 mod map;
 mod measures;
 mod routes;
+mod run;
 mod targets;
 mod winnable;
 
@@ -65,6 +66,7 @@ pub(super) fn build(mut file: ModeFile, file_name: &str, report: &mut Diagnostic
         finale: file.finale,
         arrivals: file.arrivals.clone(),
         game_clock: game_clock(&file, report),
+        run: run::resolve(&file, report),
         levels,
         kinds,
         stage: None,
@@ -74,6 +76,7 @@ pub(super) fn build(mut file: ModeFile, file_name: &str, report: &mut Diagnostic
     if mode.campaign {
         link_levels(&mut mode);
     }
+    run::take_over(&mut mode);
     check_backlog(&mode, report);
     winnable::check(&mode, report);
     mode
@@ -124,6 +127,11 @@ fn sides(file: &ModeFile, report: &mut Diagnostics) -> Sides {
 
 /// Adds what one table needs of another.
 fn fill_in(file: &mut ModeFile) {
+    if file.run.is_some() {
+        file.lives.get_or_insert_default();
+        file.serves.get_or_insert_default();
+        file.pickups.get_or_insert_default();
+    }
     if file.timer.is_some_and(|timer| timer.on_expire == OnExpire::LoseLife) {
         file.lives.get_or_insert(Lives { lose_on_miss: false, ..Lives::default() });
     }

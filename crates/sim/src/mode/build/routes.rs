@@ -126,7 +126,7 @@ impl Search<'_> {
             }
             Goal::Break { .. } => yields.map(|level_yield| level_yield.bricks[usize::from(index)]).sum(),
             Goal::Visit { levels, .. } => visited.intersection(*levels).len().into(),
-            Goal::Survive { .. } => i64::MAX,
+            Goal::Survive { .. } | Goal::Run { .. } => i64::MAX,
             Goal::Score { .. } if has_endless_points(mode) => i64::MAX,
             Goal::Score { .. } => {
                 let scoring = &mode.scoring;

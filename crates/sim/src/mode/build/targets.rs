@@ -109,6 +109,7 @@ fn in_words(goal: &Goal, names: &Names) -> String {
             }
         }
         Goal::Survive { seconds } => format!("Survive for {}:{:02}", seconds / 60, seconds % 60),
+        Goal::Run { count } => format!("Clear {count} boards"),
         Goal::Score { points: 1 } => "Score 1 point".to_owned(),
         Goal::Score { points } => format!("Score {points} points"),
     }

@@ -32,7 +32,7 @@ pub(super) fn check(mode: &Mode, report: &mut Diagnostics) {
                 report.fault(&key, cause);
             }
             Goal::Survive { seconds } => check_time(mode, *seconds, &key, report),
-            Goal::Visit { .. } | Goal::Score { .. } => {}
+            Goal::Visit { .. } | Goal::Score { .. } | Goal::Run { .. } => {}
         }
     }
     for (index, level) in (0..).zip(&mode.levels) {
@@ -97,7 +97,7 @@ const MOST_NAMED: usize = 8;
 /// Refuses a mode whose levels, or the bricks that it needs, no route reaches.
 pub(in crate::mode) fn check_routes(mode: &Mode, report: &mut Diagnostics) {
     // A target that is never met keeps its gates shut, and all beyond them would be blamed too.
-    if has_structural_fault(report) {
+    if has_structural_fault(report) || mode.run.is_some() {
         return;
     }
     let Some(findings) = routes::explore(mode) else { return };
@@ -162,7 +162,7 @@ fn check_targets(mode: &Mode, findings: &Findings, report: &mut Diagnostics) {
                 let cause = format!("one route takes in only {best} of the {needed} levels that it needs");
                 report.fault(&key, never(cause));
             }
-            Goal::Visit { .. } | Goal::Survive { .. } => {}
+            Goal::Visit { .. } | Goal::Survive { .. } | Goal::Run { .. } => {}
         }
     }
 }

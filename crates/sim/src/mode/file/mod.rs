@@ -5,6 +5,7 @@ mod journey;
 mod levels;
 mod measures;
 mod rules;
+mod run;
 mod values;
 
 use crate::SEATS;
@@ -23,6 +24,7 @@ pub(crate) use journey::StarEntry;
 pub(crate) use levels::{LegendEntry, LevelEntry, TargetEntry, TargetType};
 pub(crate) use measures::BoardTable;
 pub(crate) use rules::{Arrivals, Finale, Lives, OnExpire, Scoring, Timer};
+pub(crate) use run::{Boss, EffectEntry, RunTable, UpgradeEntry};
 pub(crate) use values::{ByPlayers, Count, Decimal, LONGEST_NAME, MOST_CELLS, MOST_LEVELS, MapText};
 
 /// The newest format. A change to what a key means needs a new one; a new key does not.
@@ -74,6 +76,7 @@ pub(crate) struct ModeFile {
     pub finale: Option<Finale>,
     pub arrivals: Option<Arrivals>,
     pub game_clock: Option<GameClock>,
+    pub run: Option<RunTable>,
     /// All must be met to win. With none, the target is to clear the board.
     #[schemars(length(max = 16))]
     pub targets: Vec<TargetEntry>,

@@ -13,7 +13,7 @@ pub(crate) struct Levels {
     pub bricks_here: u32,
     /// On all levels, visited or not.
     pub bricks_left: u32,
-    /// By level, and empty if there is only one. They are all made at the start, so no exit allocates.
+    /// By level, and empty if there is only one, and in a run. They are all made at the start, so no exit allocates.
     pub stored: Vec<StoredLevel>,
     /// The level that an exit has led to on this tick, and whose ball reached it. `None` between ticks.
     pub exit: Option<(u8, Option<Seat>)>,
@@ -95,5 +95,5 @@ impl Levels {
 }
 
 fn stored_levels(mode: &Mode) -> usize {
-    if mode.levels.len() > 1 { mode.levels.len() } else { 0 }
+    if mode.levels.len() > 1 && mode.run.is_none() { mode.levels.len() } else { 0 }
 }

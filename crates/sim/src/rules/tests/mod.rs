@@ -8,8 +8,8 @@ mod targets;
 
 use crate::physics::PhysicsEvent;
 use crate::{
-    BallId, CellRole, Command, EndCause, Event, Meters, Mode, Outcome, ScoreCause, Seat, Setup, Standing,
-    Tick, Update, World,
+    CellRole, Command, EndCause, Event, Meters, Mode, Outcome, ScoreCause, Seat, Setup, Standing, Tick,
+    Update, World,
 };
 
 const HZ: u16 = 60;
@@ -77,7 +77,7 @@ impl Game {
         let (cell, grid) = (self.cells(CellRole::Brick, tag)[0], &mut self.world.state.grid);
         grid.life[usize::from(cell)] = 0;
         let kind = std::mem::take(&mut grid.kind[usize::from(cell)]);
-        self.happen(PhysicsEvent::BrickBroken { cell, kind, ball: BallId(0), owner: owner.into() });
+        self.happen(PhysicsEvent::BrickBroken { cell, kind, ball: None, owner: owner.into() });
     }
 
     fn exit_to(&mut self, level: &str, owner: Seat) {

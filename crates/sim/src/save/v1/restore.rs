@@ -27,6 +27,7 @@ fn physics(saved: v1::Physics, version: Version) -> PhysicsState {
         players: saved.players.map(|seated| seated.map(player)),
         pickups: Vec::new(),
         next_pickup: PickupId(0),
+        run: None,
     }
 }
 
