@@ -4,6 +4,8 @@ use super::tester::{Ended, Front, Tester};
 use crate::contests::SHORT_MODES;
 use crate::support::{Server, brickpong};
 use serde_json::Value;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use tempfile::TempDir;
 
@@ -115,6 +117,21 @@ async fn a_default_run_reads_results_back_and_fails_if_they_are_changed_or_lost(
     sound.with(0, "Matches finished: 1. Read back: 1.");
     assert!(changed.with(1, "Violations of the stored check (pair): 1.").said.contains("is stored as"));
     assert!(lost.with(1, "Violations of the stored check (pair): 1.").said.contains("cannot be read back"));
+}
+
+#[tokio::test]
+async fn players_choose_their_upgrades_in_a_run_and_the_checks_hold() {
+    static CHOSE: AtomicBool = AtomicBool::new(false);
+    fn note_choices(bytes: &mut [u8]) {
+        CHOSE.fetch_or(String::from_utf8_lossy(bytes).contains(r#""by_lot":false"#), Relaxed);
+    }
+    let server = Server::start(&[]);
+    let front = Front::start(server.address, None, note_choices).await;
+    // With all four seats taken, no bot of the server's chooses.
+    let scenario =
+        "await_results = true\nstages = [{duration = 0.1}]\ngroups = [{mode = 'dash', clients = 4}]";
+    run_scenario(&format!("http://{}", front.address), scenario, "").await.with(0, "Read back: 1.");
+    assert!(CHOSE.load(Relaxed));
 }
 
 #[tokio::test]
