@@ -9,6 +9,8 @@ const SAMPLES_IN_A_ROW: usize = 3;
 const FULL: f64 = 0.9;
 /// The usual time between two batches.
 const LATE_MS: f64 = 33.0;
+/// A node with a few rooms may have them all waiting by chance.
+const SHORT_QUEUE: f64 = 10.0;
 const MIB: f64 = (1 << 20) as f64;
 
 /// The samples without labels of one answer of `/metrics`.
@@ -78,7 +80,7 @@ impl ServerSample {
             Resource::Cpu => self.cpu? >= FULL * self.workers?,
             Resource::Memory => self.memory_mib? >= FULL * self.memory_limit_mib?,
             // A room waits in the queue once, however often it changes. So a queue of every room is as long as it gets.
-            Resource::Store => !self.store_up? || self.store_queued? >= self.rooms?.max(1.0),
+            Resource::Store => !self.store_up? || self.store_queued? >= self.rooms?.max(SHORT_QUEUE),
             Resource::Ticks => self.tick_lateness_ms? >= LATE_MS,
             Resource::Answers => self.rooms.is_none(),
         })
