@@ -1,13 +1,17 @@
 // Which seats are in play, and which are allies. It does not touch the DOM.
 
 /** A mode's rules or listing, or a match's result. */
-export type Sided = { sides?: number[][] };
+export type Sided = { sides?: number[][]; team?: boolean; won?: boolean | null };
 
 const EACH_ALONE = [[0], [1], [2], [3]];
 
-/** The seats of each side. A seat that is in none is a plain wall. */
-export function sidesOf({ sides }: Sided) {
-  return sides?.length ? sides : EACH_ALONE;
+/**
+ * The seats of each side. A seat that is in none is a plain wall. A team's `sides` only says which seats it has, as
+ * each of them can miss another's ball. A result is a team's if it says whether it was `won`.
+ */
+export function sidesOf({ sides, team, won }: Sided) {
+  if (!sides?.length) return EACH_ALONE;
+  return team || won != null ? sides.flat().map((seat) => [seat]) : sides;
 }
 
 /** A seat and its allies. */
