@@ -61,6 +61,15 @@ function parseColumn(name) {
   return { name, carrier, loss: loss / 100, fault };
 }
 
+/** The players miss on purpose, so a run is given the lives to go deep enough for its upgrades to combine. */
+async function roomSettings(server) {
+  if (flags.mode !== 'run') return { mode: flags.mode };
+  const { source } = await (await fetch(`${server.url}api/modes/run`)).json();
+  const lasting = source.replace(/^(\[lives\]\ncount = ).*/m, '$1 999');
+  if (lasting === source) throw new Error('The lives were not found in the text of run.');
+  return { source: lasting };
+}
+
 /** Gives each player's report. */
 async function play({ carrier, loss, fault }) {
   const opened = [];
@@ -72,8 +81,8 @@ async function play({ carrier, loss, fault }) {
     await server.start();
     const modes = await (await fetch(`${server.url}api/modes`)).json();
     const seats = modes.find(({ name }) => name === flags.mode)?.seats ?? 4;
-    const rooms = [];
-    while (rooms.length < flags.rooms) rooms.push(await server.createRoom({ mode: flags.mode }));
+    const [rooms, settings] = [[], await roomSettings(server)];
+    while (rooms.length < flags.rooms) rooms.push(await server.createRoom(settings));
     const client = keep(await CLIENTS[flags.client](server));
     const everyoneIsIn = (phase) =>
       until(async () => {

@@ -7,7 +7,8 @@ import { isSmashed } from '../../web/src/net/smash.js';
 import { View } from '../../web/src/net/view.js';
 import { bytesOf } from './fixture.mjs';
 
-const rallies = JSON.parse(readFileSync(new URL('../fixtures/rallies.json', import.meta.url), 'utf8'));
+const vectors = (name) =>
+  JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), 'utf8'));
 
 const isSmash = ({ type, traits }) => type === 'traits' && isSmashed(traits);
 const isContact = ({ type }) => type === 'hit' || type === 'bounce';
@@ -34,7 +35,7 @@ function isUnforeseeable(update, sameTick, { snapshot, extras }) {
     case 'pickup_end':
       return update.caught;
     default:
-      return ['power_up', 'pickup', 'spawn', 'cell'].includes(update.type);
+      return ['power_up', 'pickup', 'spawn', 'cell', 'effect', 'chosen', 'perks'].includes(update.type);
   }
 }
 
@@ -45,54 +46,65 @@ const motionOf = ({ snapshot: { balls, players }, grid, extras }) => ({
   extras,
 });
 
-for (const { welcome, hex, turns } of rallies) {
-  test(`the forecast is the server's match on every tick: ${welcome.rules.sides ? 'sides' : welcome.rules.levels[0]}, ${welcome.physics_hz} Hz`, () => {
-    const view = new View(false);
-    view.apply(decodeBatch(bytesOf({ hex })));
-    let forecast = new Forecast(welcome, view);
-    const compared = new Set();
+/** Plays a match beside the server's record of it, and gives the kinds of contact that were compared. */
+function follow({ welcome, hex, turns }) {
+  const view = new View(welcome.rules.team);
+  view.apply(decodeBatch(bytesOf({ hex })));
+  let forecast = new Forecast(welcome, view);
+  const compared = new Set();
 
-    for (const turn of turns) {
-      const batch = decodeBatch(bytesOf(turn));
-      if (batch.updates.some(({ type }) => type === 'level')) {
-        // The new board comes only with the batch's keyframe.
-        view.apply(batch);
+  for (const turn of turns) {
+    const batch = decodeBatch(bytesOf(turn));
+    if (batch.updates.some(({ type }) => type === 'level')) {
+      // The new board comes only with the batch's keyframe.
+      view.apply(batch);
+      forecast = new Forecast(welcome, view);
+      continue;
+    }
+    for (const seat of turn.actions ?? []) forecast.act(seat);
+    const commands = batch.updates.filter(({ tick }) => tick === view.tick);
+    assert.deepEqual(
+      forecast.events.splice(0),
+      commands.filter(({ type }) => type === 'swing'),
+    );
+    for (const update of commands) view.update(update);
+    while (view.tick < batch.tick) {
+      turn.steerings.forEach((steering, seat) => forecast.steer(seat, steering));
+      forecast.step();
+      const updates = batch.updates.filter(({ tick }) => tick === forecast.tick);
+      const surprised = updates.some((update) => isUnforeseeable(update, updates, view));
+      view.advanceTo(forecast.tick);
+      for (const update of updates) view.update(update);
+      const events = forecast.events.splice(0);
+      // A catch is foreseen, though what comes of it is not.
+      const ends = updates.filter(isPickupEnd).sort(byId);
+      assert.deepEqual(events.filter(isPickupEnd).sort(byId), ends, `tick ${view.tick}`);
+      for (const { caught } of ends) compared.add(caught ? 'caught' : 'lost');
+      // So is a goal, though the serve that follows it is not, and a contact that fires an upgrade.
+      const contacts = updates.filter(isContact);
+      if (!surprised || updates.some(({ type }) => type === 'serve' || type === 'effect')) {
+        assert.deepEqual(events.filter(isContact), contacts, `tick ${view.tick}`);
+        for (const { type, surface } of contacts) compared.add(surface ?? type);
+      }
+      for (const { id } of welcome.rules.run ? contacts.filter(({ surface }) => surface === 'paddle') : []) {
+        const courseOf = ({ snapshot }) => snapshot.balls.find((ball) => ball.id === id)?.course;
+        assert.deepEqual(courseOf(forecast), courseOf(view), `tick ${view.tick}`);
+      }
+      if (surprised) {
         forecast = new Forecast(welcome, view);
         continue;
       }
-      for (const seat of turn.actions ?? []) forecast.act(seat);
-      const commands = batch.updates.filter(({ tick }) => tick === view.tick);
-      assert.deepEqual(
-        forecast.events.splice(0),
-        commands.filter(({ type }) => type === 'swing'),
-      );
-      for (const update of commands) view.update(update);
-      while (view.tick < batch.tick) {
-        turn.steerings.forEach((steering, seat) => forecast.steer(seat, steering));
-        forecast.step();
-        const updates = batch.updates.filter(({ tick }) => tick === forecast.tick);
-        const surprised = updates.some((update) => isUnforeseeable(update, updates, view));
-        view.advanceTo(forecast.tick);
-        for (const update of updates) view.update(update);
-        const events = forecast.events.splice(0);
-        // A catch is foreseen, though what comes of it is not.
-        const ends = updates.filter(isPickupEnd).sort(byId);
-        assert.deepEqual(events.filter(isPickupEnd).sort(byId), ends, `tick ${view.tick}`);
-        for (const { caught } of ends) compared.add(caught ? 'caught' : 'lost');
-        // So is a goal, though the serve that follows it is not.
-        const contacts = updates.filter(isContact);
-        if (!surprised || updates.some(({ type }) => type === 'serve')) {
-          assert.deepEqual(events.filter(isContact), contacts, `tick ${view.tick}`);
-          for (const { type, surface } of contacts) compared.add(surface ?? type);
-        }
-        if (surprised) {
-          forecast = new Forecast(welcome, view);
-          continue;
-        }
-        assert.deepEqual(motionOf(forecast), motionOf(view), `tick ${view.tick}`);
-        if (events.some(isSmash)) compared.add('smash');
-      }
+      assert.deepEqual(motionOf(forecast), motionOf(view), `tick ${view.tick}`);
+      if (events.some(isSmash)) compared.add('smash');
     }
+  }
+  return compared;
+}
+
+for (const rally of vectors('rallies')) {
+  const { welcome } = rally;
+  test(`the forecast is the server's match on every tick: ${welcome.rules.sides ? 'sides' : welcome.rules.levels[0]}, ${welcome.physics_hz} Hz`, () => {
+    const compared = follow(rally);
     const kinds = [
       'paddle',
       'goal',
@@ -100,5 +112,11 @@ for (const { welcome, hex, turns } of rallies) {
       ...(welcome.rules.smash ? ['smash', 'wall', 'caught', 'lost'] : []),
     ];
     for (const kind of kinds) assert.ok(compared.has(kind), `no ${kind} was compared`);
+  });
+}
+
+for (const fight of vectors('upgrades')) {
+  test(`the forecast is the server's run on every tick: ${fight.name}`, () => {
+    assert.ok(follow(fight).has('paddle'), 'no return was compared');
   });
 }

@@ -129,3 +129,16 @@ test('a file that cannot be played says why', async () => {
     await assert.rejects(readReplay(file), /damaged/);
   }
 });
+
+test('in a run the timeline marks lost lives, and neither spare balls nor bolts', () => {
+  const highlights = new Highlights(10_000, 3);
+  for (const update of [
+    { type: 'bounce', tick: 100, id: 1, seat: 3, surface: 'goal' },
+    { type: 'meters', tick: 500, meters: { lives: 5 } },
+    { type: 'pickup', tick: 900, id: 1, seat: 3, kind: 'bolt' },
+    { type: 'pickup_end', tick: 1000, id: 1, caught: true },
+    { type: 'meters', tick: 1000, meters: { lives: 4 } },
+  ])
+    highlights.record(update);
+  assert.deepEqual(highlights.all, [{ kind: 'goal', tick: 1000, seat: null }]);
+});

@@ -28,6 +28,7 @@ function chunkFor(query: URLSearchParams): Chunk | null {
   if (has('tournament')) return () => import('./tournament/route.js');
   if (has('ranked', 'leaderboard', 'bots')) return () => import('./ranked/route.js');
   if (has('daily')) return () => import('./daily/route.js');
+  if (has('run')) return () => import('./run/route.js');
   if (has('edit') || query.get('draft')) return () => import('./editor/route.js');
   if (query.get('mode')) return () => import('./mode-page/route.js');
   if (location.pathname.endsWith('/campaign') && !has('room')) return () => import('./campaign/route.js');

@@ -24,6 +24,7 @@ export function verdict(result: GameOver, ownSeat?: number | null): string {
       ...seats.filter((seat) => seat === ownSeat).map(() => 'You'),
       ...seats.filter((seat) => seat !== ownSeat).map((seat) => isolated(names[seat] ?? '')),
     ]);
+  if (result.run) return won ? 'Run complete!' : `Out on board ${result.run.depth + 1}`;
   if (won != null) return won ? 'The team wins!' : 'The team loses';
   const finishers = names.flatMap((name, seat) => (name == null ? [] : seat));
   if (finishers.length && isUnopposed(result))

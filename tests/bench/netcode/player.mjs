@@ -131,6 +131,7 @@ export class Player extends Session {
   #hear(message) {
     if (message?.type === 'welcome') this.#counts.joins++;
     if (message?.type === 'game_over') this.send({ type: 'ready' });
+    if (message?.type === 'offer') this.send({ type: 'choose', option: Math.floor(Math.random() * 3) });
     if (message?.type !== 'batch') return;
     const [view, counts, now] = [this.#view, this.#counts, performance.now()];
     if (view.live) counts.longestWaitMs = Math.max(counts.longestWaitMs, now - this.#batchAt);

@@ -137,7 +137,10 @@ export class Balls {
         colour: palette.of(owner),
         traits,
       };
+      // In a run, missing a spare ball costs nothing.
+      ctx.globalAlpha = scene.extras.builds && !traits.permanent ? 0.45 : 1;
       drawBall(ctx, look, camera.dot, reducedMotion ? 0 : seconds * 60);
+      ctx.globalAlpha = 1;
     }
   }
 }

@@ -1,12 +1,13 @@
 import type { Cue, MatchSetup, Scene } from '../net/scene.js';
 import type { Update } from '../../types/wire';
 import { hearts, isolated } from '../format.js';
+import { paddlesOf, perksOf } from '../net/perks.js';
 import { swingAt } from '../net/smash.js';
 import { Balls, drawServes } from './balls.js';
 import { BrickMarks } from './brick-marks.js';
 import { BOTTOM, Camera, WALL_SHARE } from './camera.js';
 import { contextOf } from './canvas.js';
-import { Effects, addEffects } from './effects.js';
+import { Effects, type Frame, addEffects } from './effects.js';
 import { EventPositions } from './event-positions.js';
 import { Floor, drawExits } from './floor.js';
 import { drawName, drawPaddle, drawWall } from './walls.js';
@@ -18,6 +19,9 @@ const MOST_PIXELS = 2400;
 const SHAKE = { translate: ['0 0', '0 5px', '0 -3px', '0 1px', '0 0'] };
 
 export const prefersReducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+
+/** Draws over the paddles and under the balls, and gives back the cues that it leaves to the court. */
+export type Layer = (frame: Frame, cues: Cue[]) => Cue[];
 
 /** Draws scenes into an element, on two canvases: the floor, and all that moves. */
 export class Court {
@@ -65,23 +69,18 @@ export class Court {
     return ((clientX - left) / width - WALL_SHARE) / (1 - 2 * WALL_SHARE);
   }
 
-  draw(scene: Scene, cues: Cue[], now: number) {
+  /** Gives the cues as the layer has left them. */
+  draw(scene: Scene, cues: Cue[], now: number, layer?: Layer) {
     for (const event of scene.events) this.marks.record(event);
     this.marks.noteOwners(scene.balls);
     const setup = this.#setup;
     const camera = setup && this.#fitCamera(setup);
-    if (!camera) return;
+    if (!camera) return cues;
     const [ctx, palette, positions] = [this.#ctx, this.#palette, this.#positions];
     const reducedMotion = prefersReducedMotion.matches;
     const seconds = scene.tick / setup.physics_hz;
     this.#effects.now = now;
     this.#effects.reducedMotion = reducedMotion;
-    for (const cue of cues) {
-      addEffects(this.#effects, cue, { setup, scene, camera, palette, positions });
-      this.#shakeFor(cue);
-      if (cue.type === 'level') this.#balls.clear();
-    }
-    positions.remember(scene);
 
     this.#floor.draw(camera, scene.grid, setup.rules.kinds, this.marks, palette);
     ctx.clearRect(0, 0, camera.pixels, camera.pixels);
@@ -95,13 +94,24 @@ export class Court {
     scene.players.forEach((player, seat) => {
       const swing = swingAt(setup.rules, scene.extras.swings[seat], scene.tick);
       const look = { colour: palette.of(seat), swing, reach: setup.rules.smash?.reach };
-      if (player && !player.standing.out) drawPaddle(ctx, camera, seat, player, look);
+      if (!player || player.standing.out) return;
+      for (const paddle of paddlesOf(setup.arena, player, perksOf(scene.extras, seat)).reverse())
+        drawPaddle(ctx, camera, seat, paddle, look);
     });
+    const frame = { ctx, camera, palette, positions, setup, scene, effects: this.#effects };
+    cues = layer?.(frame, cues) ?? cues;
+    for (const cue of cues) {
+      addEffects(frame, cue);
+      this.#shakeFor(cue);
+      if (cue.type === 'level') this.#balls.clear();
+    }
+    positions.remember(scene);
     this.#effects.draw(ctx);
     drawPickups(ctx, camera, setup, scene.extras.pickups, reducedMotion ? 0 : seconds * 2);
-    drawServes({ ctx, camera, palette }, scene, setup.physics_hz);
+    drawServes(frame, scene, setup.physics_hz);
     // Last, so that nothing ever hides a ball.
-    this.#balls.draw({ ctx, camera, palette }, scene, seconds, reducedMotion);
+    this.#balls.draw(frame, scene, seconds, reducedMotion);
+    return cues;
   }
 
   /** Keeps the canvases at one pixel for each of the display's. Null while the element is hidden. */

@@ -49,7 +49,7 @@ export class Effects {
       distance: dot * (25 + Math.random() * 55),
       size: dot * (5 + Math.random() * 8),
     }));
-    this.#add(550, (ctx, age) => {
+    this.add(550, (ctx, age) => {
       ctx.globalAlpha = 1;
       ctx.fillStyle = colour;
       ctx.beginPath();
@@ -72,7 +72,7 @@ export class Effects {
 
   ring({ dot }: Camera, [x, y]: [number, number], colour: string, dots: number) {
     if (this.reducedMotion) return;
-    this.#add(380, (ctx, age) => {
+    this.add(380, (ctx, age) => {
       ctx.globalAlpha = 1;
       ctx.strokeStyle = colour;
       ctx.lineWidth = dot * 7 * (1 - age) + 0.1;
@@ -83,7 +83,7 @@ export class Effects {
 
   flashCell(camera: Camera, cell: number) {
     const [left, top, width, height] = camera.cellBox(cell);
-    this.#add(180, (ctx, age) => {
+    this.add(180, (ctx, age) => {
       ctx.globalAlpha = 0.7 * (1 - age);
       ctx.fillStyle = WHITE;
       ctx.fillRect(left, top, width, height);
@@ -92,7 +92,7 @@ export class Effects {
 
   /** Bands of colour that spread in from a seat's wall. */
   flashWall(camera: Camera, seat: number, colour: string, dots: number) {
-    this.#add(480, (ctx, age) => {
+    this.add(480, (ctx, age) => {
       const depth = camera.dot * dots * (this.reducedMotion ? 0.3 : eased(age));
       ctx.globalAlpha = 0.24 * (1 - age);
       ctx.fillStyle = colour;
@@ -133,23 +133,24 @@ export class Effects {
     this.#labels.push({ startedAt: this.now, ms: 750 + text.length * 45, paint });
   }
 
-  #add(ms: number, paint: Paint) {
+  add(ms: number, paint: Paint) {
     this.#live.push({ startedAt: this.now, ms, paint });
   }
 }
 
+/** What one frame of the court is drawn from, and with. */
+export interface Frame {
+  ctx: CanvasRenderingContext2D;
+  setup: MatchSetup;
+  scene: Scene;
+  camera: Camera;
+  palette: Palette;
+  positions: EventPositions;
+  effects: Effects;
+}
+
 /** Starts the effects that show a cue. */
-export function addEffects(
-  effects: Effects,
-  cue: Cue,
-  {
-    setup,
-    scene,
-    camera,
-    palette,
-    positions,
-  }: { setup: MatchSetup; scene: Scene; camera: Camera; palette: Palette; positions: EventPositions },
-) {
+export function addEffects({ effects, setup, scene, camera, palette, positions }: Frame, cue: Cue) {
   const ball = 'id' in cue ? scene.balls.find(({ id }) => id === cue.id) : null;
   const colour = palette.of('seat' in cue ? cue.seat : ball?.owner);
   switch (cue.type) {

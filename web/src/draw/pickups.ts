@@ -56,6 +56,8 @@ export function drawPickups(
 ) {
   const radius = Math.max((rules.pickup_radius ?? 0) * camera.scale, camera.dot * LEAST_RADIUS);
   for (const { kind, seat, course } of pickups) {
+    // A run's layer draws those.
+    if (kind === 'bolt') continue;
     const [x, y] = camera.place(course.x, course.y);
     if (seat === ownSeat) {
       ctx.beginPath();

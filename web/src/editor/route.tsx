@@ -24,6 +24,7 @@ import { levelOfFinding } from './painting.js';
 import { Panes, type Tab, focusLine } from './panes.js';
 import { type SharingPolicy, checkRevision, fetchPolicy, fetchSchema } from './requests.js';
 import { Trial } from './trial.js';
+import { MakeItARun, Upgrades, isRun } from './upgrades.js';
 import { withValue } from './values.js';
 import './editor.css';
 
@@ -106,7 +107,7 @@ function Editor({ opening, schema, policy, openImported }: EditorProps) {
   const room = over && over !== 'open' && 'room' in over ? over.room : null;
   const [refused, setRefused] = useState<Refused>(null);
   const verdict = useVerdict(draft, refused);
-  const { tab, setTab, reveal } = usePlaces(bench);
+  const { tab, setTab, reveal, edit } = usePlaces(bench);
   const close = () => setOver(null);
   const mayLeave = useLeaving(saver, opening.id, room ? close : null);
 
@@ -181,11 +182,12 @@ function Editor({ opening, schema, policy, openImported }: EditorProps) {
           Share
         </button>
       </div>
-      <Board bench={bench} />
+      {isRun(bench.subject.file) ? <Upgrades bench={bench} edit={edit} /> : <Board bench={bench} />}
       <FirstFinding verdict={verdict} trouble={trouble} />
-      <Tools bench={bench} />
+      {!isRun(bench.subject.file) && <Tools bench={bench} />}
       <div id="side">
         <Findings verdict={verdict} trouble={trouble} isChecked={draft.isChecked} reveal={reveal} />
+        <MakeItARun bench={bench} />
         {!policy.enabled && <small>{SHARING_OFF}</small>}
         <Panes bench={bench} tab={tab} choose={setTab} settle={() => checker.settle()} />
       </div>
@@ -263,7 +265,11 @@ function usePlaces(bench: Bench) {
     else
       setPlace({ tab: level == null ? 'rules' : 'level', focus: field ? () => focusField(field) : toCell });
   }
-  return { tab: place.tab, setTab: (tab: Tab) => setPlace({ tab }), reveal };
+  function edit(key: string) {
+    const field = fieldFor(fieldsOf(bench.schema, bench.subject.file, null), key);
+    setPlace({ tab: 'rules', focus: field && (() => focusField(field)) });
+  }
+  return { tab: place.tab, setTab: (tab: Tab) => setPlace({ tab }), reveal, edit };
 }
 
 /**

@@ -15,7 +15,7 @@ import type {
 
 const SURFACES = ['paddle', 'goal', 'wall', 'shield'] as const;
 const CAUSES = ['brick', 'goal', 'concede', 'save'] as const;
-const PICKUPS = ['extra_ball', 'wide', 'shield', 'narrow'] as const;
+const PICKUPS = ['extra_ball', 'wide', 'shield', 'narrow', 'bolt'] as const;
 const OLDER = 7;
 const SPELLED_OUT = 15;
 
@@ -112,7 +112,8 @@ function readExtras(input: Reader): Extras {
     vy: input.signed(),
   }));
   const swings = Array.from({ length: 4 }, () => input.optional());
-  return { pickups, serves, swings, sudden_death: input.flags()[0] };
+  const [sudden_death] = input.flags();
+  return { pickups, serves, swings, sudden_death, ...(!input.done && { builds: input.json() }) };
 }
 
 function readList<T>(input: Reader, readItem: (input: Reader) => T) {

@@ -1,6 +1,7 @@
-// The state of a match: its snapshot, its grid, and its extras, which are pickups, serves, swings and sudden death.
+// The state of a match: its snapshot, its grid, and its extras, which are pickups, serves, swings, builds and
+// sudden death.
 
-import type { Batch, Extras, Grid, Player, Snapshot, Update } from '../../types/wire';
+import type { Batch, Build, Extras, Grid, Player, Snapshot, Update } from '../../types/wire';
 import type { Scene } from './scene.js';
 
 /** The match at the end of one tick, rebuilt from batches exactly. */
@@ -196,7 +197,23 @@ export function updateExtras(extras: Extras, update: Update, age: number) {
     case 'sudden_death':
       extras.sudden_death = true;
       break;
+    case 'offered':
+      return changeBuild(extras, update.seat, () => ({ offer: update.offer }));
+    case 'chosen':
+      return changeBuild(extras, update.seat, ({ upgrades }) => ({
+        upgrades: [...upgrades, update.upgrade],
+        offer: null,
+      }));
+    case 'perks':
+      return changeBuild(extras, update.seat, () => ({ perks: update.perks }));
   }
+}
+
+/** Copies of the extras share their builds, so those are only ever replaced. */
+function changeBuild(extras: Extras, seat: number, change: (build: Build) => Partial<Build>) {
+  extras.builds = extras.builds?.map((build, each) =>
+    each === seat ? { ...build, ...change(build) } : build,
+  );
 }
 
 /** A player whose paddle stands still, for a picture of a court with no match on it. */

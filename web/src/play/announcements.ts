@@ -100,7 +100,7 @@ export function announcementsOf(
       case 'sudden_death':
         return headline('Sudden death!');
       case 'level':
-        return headline(`Level: ${rules.levels[event.index]}`);
+        return headline(rules.run ? 'Cleared!' : `Level: ${rules.levels[event.index]}`);
       case 'join':
         return !!before && { seat: event.seat, text: `${who(event.seat)} joined` };
       case 'leave':
@@ -126,7 +126,7 @@ export function announcementsOf(
       overloaded(is) && !overloaded(was) && { text: 'The backlog is sapping morale' },
       (is.lives ?? 0) < (was.lives ?? 0) && livesLeft(is.lives ?? 0),
       (was.time_left ?? 0) > warning &&
-        (is.time_left ?? 0) <= warning &&
+        (is.time_left ?? Infinity) <= warning &&
         headline(`${LAST_SECONDS} seconds left`),
       ...scene.players.map((player, seat) => {
         const out = player?.standing.out && before.players[seat]?.standing.out === false;

@@ -1,3 +1,4 @@
+import { isTrap } from '../net/perks.js';
 import type { Cue, MatchSetup, Scene } from '../net/scene.js';
 import { swingAt } from '../net/smash.js';
 
@@ -58,7 +59,7 @@ export class Coach {
     const matters = {
       move: true,
       dodge: coming.some(({ kind }) => kind === 'narrow'),
-      catch: coming.some(({ kind }) => kind !== 'narrow'),
+      catch: coming.some(({ kind }) => !isTrap(kind)),
       recover: swingAt(rules, extras.swings[seat], tick).phase !== 'ready',
       smash: !!rules.smash,
     };

@@ -34,7 +34,8 @@ export class Cues {
     }
     if (event.type === 'pickup_end') {
       const pickup = event.caught && this.#pickups.get(event.id);
-      return pickup ? [{ type: 'catch', tick, ...pickup }] : [];
+      // What a bolt does is told by the boss's own update.
+      return pickup && pickup.kind !== 'bolt' ? [{ type: 'catch', tick, ...pickup }] : [];
     }
     if (event.type !== 'score' || event.seat == null) return [event];
     // A side's points are sent once for each of its seats, the earner's first.

@@ -107,6 +107,7 @@ export function LiveScreen({ role, badge, ...props }: RoomProps & { role: Role; 
       stage={match.stage}
       setup={welcome}
       title={welcome.room}
+      choose={isPlaying ? (option) => send({ type: 'choose', option }) : undefined}
       {...{ role, leave, badge, overlay, foot, tools }}
     />
   );

@@ -2,10 +2,12 @@
 
 import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { RulesSheet } from '../../types/wire';
 import type { MatchSetup } from '../net/scene.js';
 import { useStore } from '../ui/hooks.js';
 import { CROSS, Icon, Marks, SeatMark, sideColours } from '../ui/labels.js';
 import { notice } from '../ui/notices.js';
+import { useChunk } from '../ui/requests.js';
 import { Screen } from '../ui/screen.js';
 import type { Announcement } from './announcements.js';
 import { isOnSurface } from './controls.js';
@@ -25,6 +27,8 @@ export function useRole(role: Role) {
   }, [role]);
 }
 
+export const useRunParts = ({ run }: RulesSheet) => useChunk(!!run, () => import('./run/parts.js'));
+
 interface MatchScreenProps {
   stage: Stage;
   setup: MatchSetup;
@@ -39,6 +43,8 @@ interface MatchScreenProps {
   foot?: ComponentChildren;
   /** Before the buttons that every match has. */
   tools?: ComponentChildren;
+  /** Takes one of a run's offered upgrades. Absent while that cannot be done. */
+  choose?: (option: number) => void;
 }
 
 /** Draws afresh for another mode or seat, so that nothing is left of what the stage wrote. */
@@ -58,7 +64,8 @@ export function MatchScreen(props: MatchScreenProps) {
   );
 }
 
-function Layout({ stage, setup, role, leave, badge, overlay, foot, tools }: MatchScreenProps) {
+function Layout({ stage, setup, role, leave, badge, overlay, foot, tools, choose }: MatchScreenProps) {
+  const run = useRunParts(setup.rules);
   const court = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => stage.attach(court.current!.closest('section')!, court.current!), [stage]);
   // Safari takes a drag from the screen's edge for Back, unless the touch is cancelled. Pointer events still come.
@@ -112,6 +119,7 @@ function Layout({ stage, setup, role, leave, badge, overlay, foot, tools }: Matc
           <Gauge key={index} kind="target" label={text} />
         ))}
       </dl>
+      {run && <run.RunHud stage={stage} setup={setup} choose={choose} />}
       <Feed stage={stage} />
       <div id="foot">{foot}</div>
       <nav id="tools" class="wrap" aria-label="Match">

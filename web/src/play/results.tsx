@@ -12,8 +12,8 @@ import { isShared, reasonOf, statsOf } from '../verdict.js';
 import { Actions, type RoomProps } from './actions.js';
 import { BotLevel } from './bot-level.js';
 import type { SeenMatch } from './live-match.js';
-import { LeaveLink } from './match-screen.js';
-import { LineUp, QueueChips, Tally } from './people.js';
+import { LeaveLink, useRunParts } from './match-screen.js';
+import type * as People from './people.js';
 import { Reactions } from './reactions.js';
 import type { RoomView } from './room-view.js';
 
@@ -21,13 +21,16 @@ interface ResultsProps extends RoomProps {
   result: GameOver;
   /** A contest's way on. It takes the place of the next match, and of the room's links. */
   outcome?: ComponentChildren;
+  /** Absent until it has been fetched. */
+  lists?: typeof People;
 }
 
 /** The view's seats may already be those of the next match. */
-export function Results({ visit, view, leave, openPanel, result, outcome }: ResultsProps) {
+export function Results({ visit, view, leave, openPanel, result, outcome, lists }: ResultsProps) {
   const { welcome, room, people, self } = view;
   const { winners, ticks, unsaved } = result;
   const [ending] = useState(() => visit.match.ending);
+  const run = useRunParts(welcome.rules);
   const { lines, verdict } = summaryOf(result, people);
   const title = verdict(lines.find(({ known, left }) => known === self && !left)?.seat);
   const reason = reasonOf(result, welcome.rules);
@@ -83,6 +86,7 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
             </p>
           )}
         </header>
+        {run && <run.RunEnding result={result} view={view} />}
         <table>
           <thead>
             <tr class="caption">
@@ -106,10 +110,10 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
           <>
             <Actions visit={visit} view={view} />
             <BotLevel visit={visit} view={view} />
-            <LineUp view={view} />
-            <QueueChips view={view} title="Then" />
+            {lists && <lists.LineUp view={view} />}
+            {lists && <lists.QueueChips view={view} title="Then" />}
             <Reactions send={visit.send} />
-            <Tally view={view} />
+            {lists && <lists.Tally view={view} />}
           </>
         ) : (
           <div id="outcome" class="stack">
@@ -117,7 +121,7 @@ export function Results({ visit, view, leave, openPanel, result, outcome }: Resu
           </div>
         )}
       </div>
-      {ending && <Poster ending={ending} />}
+      {ending && <Poster ending={ending} finish={(canvas) => run?.drawPosterBoss(canvas, ending, result)} />}
     </Screen>
   );
 }
@@ -164,9 +168,10 @@ function ResultRow({ line, result, view }: { line: Line; result: GameOver; view:
   );
 }
 
-function Poster({ ending }: { ending: SeenMatch }) {
+function Poster({ ending, finish }: { ending: SeenMatch; finish: (canvas: HTMLCanvasElement) => void }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => drawPoster(canvas.current!, ending), [ending]);
+  useLayoutEffect(() => finish(canvas.current!));
   return (
     <figure id="poster" class="art">
       <canvas

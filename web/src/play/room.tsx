@@ -12,7 +12,7 @@ import { JoinForm } from '../ui/home.js';
 import { useBack, useLatest, useListener, useModel, useWakeLock } from '../ui/hooks.js';
 import { Marks } from '../ui/labels.js';
 import { OnTop } from '../ui/notices.js';
-import { useAction, useData } from '../ui/requests.js';
+import { useAction, useChunk, useData } from '../ui/requests.js';
 import { FailureScreen, Fetched, Waiting } from '../ui/screen.js';
 import { LiveScreen } from './live-screen.js';
 import type { RoomPanel } from './lobby.js';
@@ -65,6 +65,8 @@ export function Room({ request, contest, beside }: RoomOptions) {
   /** Null while the panel's dialog is closed. */
   const [panel, setPanel] = useState<{ RoomPanel: typeof RoomPanel } | null>(null);
   const opening = useAction(async () => setPanel(await fetchLobby()));
+  // The court stays on the screen for a moment after the result, which is the time to fetch these.
+  const lists = useChunk(!!result && !contest, () => import('./people.js'));
 
   // The court keeps the layout that it was played in until the results replace it.
   const seat = (screen === 'match' ? visit.match.view : view)?.welcome.seat;
@@ -116,7 +118,13 @@ export function Room({ request, contest, beside }: RoomOptions) {
         />
       );
     return (
-      <Results key={result.id} {...props} result={result} outcome={contest?.outcome(result, view.welcome)} />
+      <Results
+        key={result.id}
+        {...props}
+        result={result}
+        lists={lists}
+        outcome={contest?.outcome(result, view.welcome)}
+      />
     );
   }
   return (

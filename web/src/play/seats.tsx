@@ -22,7 +22,7 @@ interface Props {
 export function Seats({ view, send }: Props) {
   const { rules } = view.welcome;
   const rows = sidesOf(rules).flatMap((side, index) => [
-    index > 0 && rules.sides && (
+    index > 0 && rules.sides && !rules.team && (
       <li key={`versus ${index}`} class="versus caption">
         against
       </li>

@@ -45,7 +45,7 @@ export function unlockAudio() {
  * @param step Of the scale, from the A below middle C.
  * @param shape `slide` is the last pitch over the first.
  */
-function note(
+export function note(
   step: number,
   type: OscillatorType,
   volume: number,

@@ -1,5 +1,5 @@
 import type { Update } from '../../types/wire';
-import { Court } from '../draw/court.js';
+import { Court, type Layer } from '../draw/court.js';
 import type { Cue, MatchSetup, Scene } from '../net/scene.js';
 import { emptyScene, playerAtRest } from '../net/view.js';
 import { Store } from '../ui/hooks.js';
@@ -24,6 +24,7 @@ export class Stage {
   readonly headlines = new Store<Announcement[]>([]);
   /** It outlasts its screen, since the results show its marks. */
   court: Court | null = null;
+  layer?: Layer;
   #screen: HTMLElement | null = null;
   #match: { setup: MatchSetup; past: Update[]; cues: Cues; before?: Scene } | null = null;
   #hud: Hud | null = null;
@@ -50,8 +51,7 @@ export class Stage {
   show(scene: Scene, now: number): Cue[] {
     if (!this.#match) return [];
     const { setup, before } = this.#match;
-    const cues = this.#match.cues.of(scene);
-    this.#draw(setup, scene, cues, now, false);
+    const cues = this.#draw(setup, scene, this.#match.cues.of(scene), now, false);
     playCues(cues, scene, setup);
     for (const line of announcementsOf(cues, scene, before ?? null, setup, this.occupants))
       this.announce(line);
@@ -80,14 +80,15 @@ export class Stage {
 
   #draw(setup: MatchSetup, scene: Scene, cues: Cue[], now: number, isBlank: boolean) {
     const [court, screen] = [this.court, this.#screen];
-    if (!court || !screen) return;
+    if (!court || !screen) return cues;
     court.names = this.occupants.map((occupant) => occupant?.name);
-    court.draw(scene, cues, now);
+    cues = court.draw(scene, cues, now, this.layer);
     const isDue =
       now - this.#hudUpdatedAt >= HUD_INTERVAL_MS || scene.events.some(({ type }) => type === 'end');
-    if (this.#hud && !isDue && screen.classList.contains('blank') === isBlank) return;
+    if (this.#hud && !isDue && screen.classList.contains('blank') === isBlank) return cues;
     this.#hudUpdatedAt = now;
     screen.classList.toggle('blank', isBlank);
     (this.#hud ??= new Hud(screen, setup)).show(scene, this.occupants);
+    return cues;
   }
 }

@@ -63,10 +63,10 @@ function withMarks(roster: RosterEntry[], { participants = [] }: GameOver, start
 
 async function readBatches(
   parts: PartReader,
-  { arena, physics_hz, result }: Header,
+  { arena, physics_hz, result, rules }: Header,
   { onProgress }: ReadOptions,
 ): Promise<Omit<Replay, keyof Header>> {
-  const highlights = new Highlights(result.ticks);
+  let highlights: Highlights | undefined;
   const marks = new BrickMarks(arena.cells);
   const segments: Segment[] = [];
   /** The segment being collected. */
@@ -76,6 +76,7 @@ async function readBatches(
     next = await parts.read(LONGEST_PART);
     const { tick, snapshot, updates } = decodeBatch(frame);
     if (!open && !snapshot) throw new RangeError('the first batch is no keyframe');
+    highlights ??= new Highlights(result.ticks, rules.run && snapshot?.meters.lives);
     for (const update of updates) {
       marks.record(update);
       highlights.record(update);
@@ -89,7 +90,7 @@ async function readBatches(
       [open, frames] = [{ from: tick, marks: marks.copy() }, [frame]];
     }
   }
-  if (!segments.length) throw new RangeError('there is no batch');
+  if (!highlights) throw new RangeError('there is no batch');
   return { segments, highlights: highlights.all };
 }
 
@@ -108,11 +109,16 @@ export class Highlights {
   /** By kind and slot. */
   #kept = new Map<string, Highlight>();
   #ticksASlot;
+  #lives;
   /** The seat that each pickup under way falls to. */
   #pickups = new Map<number, number>();
 
-  /** @param ticks The length of the match. */
-  constructor(ticks: number) {
+  /**
+   * @param ticks The length of the match.
+   * @param lives Those that a run starts with. Most of its misses cost nothing, so a lost life is marked in their place.
+   */
+  constructor(ticks: number, lives?: number | null) {
+    this.#lives = lives;
     this.#ticksASlot = Math.max(1, ticks / SLOTS);
   }
 
@@ -122,12 +128,19 @@ export class Highlights {
 
   record(update: Update) {
     // A miss is a goal even if nobody scores by it. The score that may follow names the scorer.
-    if (update.type === 'bounce' && update.surface === 'goal') this.#keep('goal', update.tick, null);
+    if (update.type === 'bounce' && update.surface === 'goal' && this.#lives == null)
+      this.#keep('goal', update.tick, null);
     if (update.type === 'score' && update.cause === 'goal') this.#keep('goal', update.tick, update.seat);
     if (update.type === 'power_up') this.#keep('power-up', update.tick, update.seat);
-    if (update.type === 'pickup') this.#pickups.set(update.id, update.seat);
+    if (update.type === 'meters' && this.#lives != null) {
+      const lives = update.meters.lives ?? 0;
+      if (lives < this.#lives) this.#keep('goal', update.tick, null);
+      this.#lives = lives;
+    }
+    if (update.type === 'pickup' && update.kind !== 'bolt') this.#pickups.set(update.id, update.seat);
     if (update.type === 'pickup_end') {
-      if (update.caught) this.#keep('power-up', update.tick, this.#pickups.get(update.id));
+      if (update.caught && this.#pickups.has(update.id))
+        this.#keep('power-up', update.tick, this.#pickups.get(update.id));
       this.#pickups.delete(update.id);
     }
   }

@@ -6,6 +6,7 @@ import { absoluteUrl, requestFile } from '../api.js';
 import { dotted, formatTime } from '../format.js';
 import { type RouteProps, goBack } from '../navigation.js';
 import { MatchScreen } from '../play/match-screen.js';
+import { BUILT_IN_RUN, runAddress } from '../play/run/address.js';
 import { Stage } from '../play/stage.js';
 import { summaryOf } from '../summary.js';
 import { useFrame, useListener, useModel } from '../ui/hooks.js';
@@ -103,9 +104,15 @@ function Viewer({ id, replay, start }: { id?: string; replay: Replay; start: num
     <div id="ending" class="overlay veil" role="status">
       <h2>{summary.verdict()}</h2>
       <p>{dotted(summary.score, reasonOf(result, rules))}</p>
-      <a class="button primary" href="?play">
-        Play a match
-      </a>
+      {result.run && rules.name === BUILT_IN_RUN ? (
+        <a class="button primary" href={runAddress(BUILT_IN_RUN, result.run.seed)}>
+          Try this seed
+        </a>
+      ) : (
+        <a class="button primary" href="?play">
+          Play a match
+        </a>
+      )}
     </div>
   );
   // A link made while paused opens at that moment.

@@ -2,7 +2,10 @@ import type { ComponentProps } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useLatest } from './hooks.js';
 
-export type CanvasProps = Pick<ComponentProps<'canvas'>, 'role' | 'aria-label' | 'aria-hidden' | 'title'>;
+export type CanvasProps = Pick<
+  ComponentProps<'canvas'>,
+  'id' | 'role' | 'aria-label' | 'aria-hidden' | 'title'
+>;
 
 /** It is drawn again when `look`, which is all that it shows, has other JSON. */
 export function Canvas({

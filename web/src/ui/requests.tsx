@@ -3,12 +3,14 @@
 import type { ComponentChildren, ComponentProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf, requestJson } from '../api.js';
-import { useIsMounted, useLatest } from './hooks.js';
+import { useInterval, useIsMounted, useLatest } from './hooks.js';
 import { type Question, ask } from './modal.js';
 import { toast } from './notices.js';
 
 /** Two taps that are closer than this, in time and in place, are one double tap. */
 const DOUBLE_TAP = { ms: 400, pixels: 24 };
+
+const RETRY_MS = 2000;
 
 let lastTap: MouseEvent | null = null;
 let guardedTap: MouseEvent | null = null;
@@ -159,6 +161,13 @@ export function useData<T>(load: () => Promise<T>, deps: unknown[], everyMs?: nu
 
 export const useJson = <T,>(path: string, everyMs?: number) =>
   useData(() => requestJson<T>(path), [path], everyMs);
+
+/** Fetches a part that a screen can begin without, once it is wanted. A failure is tried again. */
+export function useChunk<Exports>(isWanted: boolean, load: () => Promise<Exports>) {
+  const { value, error, reload } = useData(async () => (isWanted ? load() : undefined), [isWanted]);
+  useInterval(reload, error && RETRY_MS);
+  return value;
+}
 
 /** Shows data once it has come. Until then it says that it is loading, or why it failed, with another try. */
 export function Loaded<T>({ data, children }: { data: Data<T>; children: (value: T) => ComponentChildren }) {

@@ -1,8 +1,9 @@
 import type { MatchSetup } from '../scene.js';
-import type { Ball, Grid, Player, Snapshot, Surface, Update } from '../../../types/wire';
+import type { Ball, Extras, Grid, Player, Snapshot, Surface, Update } from '../../../types/wire';
 import { Board, type Square } from './board.js';
 import { type Disc, overlaps, stride, willOverlap } from './geometry.js';
 import { areAllies, sidesOf } from '../../sides.js';
+import { BOSS_KIND, paddlesOf, perksOf } from '../perks.js';
 import { SMASHED, isSmashed } from '../smash.js';
 import { copySnapshot } from '../view.js';
 import { smashed, touch } from './paddle.js';
@@ -18,7 +19,7 @@ export class Contacts {
   /** @param state It is changed in place. */
   constructor(
     setup: MatchSetup,
-    state: { tick: number; snapshot: Snapshot; grid: Grid; events: Update[] },
+    state: { tick: number; snapshot: Snapshot; grid: Grid; extras: Extras; events: Update[] },
     unknownSeats: number[],
   ) {
     this.#setup = setup;
@@ -37,12 +38,18 @@ export class Contacts {
     if (!player || player.standing.out) return;
     for (const ball of this.#state.snapshot.balls) {
       if (ball.owner !== seat || isSmashed(ball.traits)) continue;
-      const disc = smashed(this.#setup, seat, player, { ...ball.course, radius: ball.traits.radius });
+      const disc = this.#paddles(seat, player)
+        .map((each) => smashed(this.#setup, seat, each, { ...ball.course, radius: ball.traits.radius }))
+        .find(Boolean);
       if (!disc || !this.#board.hasWayFor(disc, true)) continue;
       Object.assign(ball.course, { vx: disc.vx, vy: disc.vy });
       ball.traits = { ...ball.traits, phasing_until: SMASHED };
       this.#state.events.push({ type: 'traits', tick: this.#state.tick, id: ball.id, traits: ball.traits });
     }
+  }
+
+  #paddles(seat: number, player: Player) {
+    return paddlesOf(this.#setup.arena, player, perksOf(this.#state.extras, seat));
   }
 
   #endSmash(ball: Ball) {
@@ -87,7 +94,9 @@ export class Contacts {
     const reach = paddle_depth + disc.radius + stride(disc);
     const touches = this.#state.snapshot.players.flatMap((player, seat) => {
       if (!player || player.standing.out || fromWall[seat] > reach) return [];
-      return touch(this.#setup, seat, player, disc, ball.owner === seat) ?? [];
+      const { speed } = perksOf(this.#state.extras, seat);
+      const meet = (paddle: Player) => touch(this.#setup, seat, paddle, disc, ball.owner === seat, speed);
+      return this.#paddles(seat, player).map(meet).find(Boolean) ?? [];
     });
     // In a corner the ball may touch two. A save comes first, then the nearer wall.
     touches.sort(
@@ -104,26 +113,33 @@ export class Contacts {
     this.#state.events.push({ type: 'bounce', tick: this.#state.tick, id, seat, surface });
   }
 
-  #strikeCell({ id }: Ball, square: Square) {
+  #strikeCell({ id, owner }: Ball, square: Square) {
     if (this.#board.role(square) !== 'brick') return;
     const cell = this.#board.cell(square);
-    const life = --this.#state.grid.life[cell];
-    if (!life) this.#state.grid.kind[cell] = 0;
+    const { grid, extras } = this.#state;
+    const isBoss = this.#setup.rules.run && grid.kind[cell] === BOSS_KIND;
+    const life = (grid.life[cell] = Math.max(
+      0,
+      grid.life[cell] - (isBoss ? 0 : perksOf(extras, owner).damage),
+    ));
+    if (!life) grid.kind[cell] = 0;
     this.#state.events.push({ type: 'hit', tick: this.#state.tick, id, cell, life });
   }
 
   #strikeWall(ball: Ball, seat: number) {
     const { snapshot } = this.#state;
     const player = snapshot.players[seat];
-    const surface = wallSurface(this.#setup, ball, seat, player);
+    // In a run, a spare ball uses no shield, and is not spent on an empty seat's wall.
+    const isSpare = !!this.#setup.rules.run && !ball.traits.permanent;
+    const surface = wallSurface(this.#setup, ball, seat, player, isSpare);
     this.#bounce(ball, seat, surface);
     if (player && surface !== 'wall') {
-      player.standing = { ...player.standing, shield: false };
+      if (!isSpare) player.standing = { ...player.standing, shield: false };
       this.#endSmash(ball);
     }
     if (ball.owner === seat) ball.owner = null;
     const vacant = !player && sidesOf(this.#setup.rules).flat().includes(seat);
-    const spent = vacant && !ball.traits.permanent && snapshot.balls.length > 1;
+    const spent = vacant && !isSpare && !ball.traits.permanent && snapshot.balls.length > 1;
     const scored = surface === 'goal' && this.#setup.rules.serve_after_goal && !this.#maySave(ball, seat);
     if (spent || scored) snapshot.balls = snapshot.balls.filter((each) => each !== ball);
   }
@@ -134,7 +150,10 @@ export class Contacts {
    */
   #maySave(ball: Ball, seat: number): boolean {
     const then = this.#guessed.players[seat];
-    return !!then && couldReach(this.#setup, ball, seat, then, this.#state.tick - this.#guessed.tick);
+    const ticks = this.#state.tick - this.#guessed.tick;
+    return (
+      !!then && this.#paddles(seat, then).some((each) => couldReach(this.#setup, ball, seat, each, ticks))
+    );
   }
 }
 
@@ -145,12 +164,13 @@ function wallSurface(
   ball: Ball,
   seat: number,
   player: Player | null,
+  isSpare: boolean,
 ): Surface {
   const along = alongWall(ball, seat);
   const harmless =
     (ball.traits.phasing_until != null && !isSmashed(ball.traits)) || areAllies(rules, seat, ball.owner);
   if (!player || player.standing.out || harmless || along < corner || along > size - corner) return 'wall';
-  return player.standing.shield ? 'shield' : 'goal';
+  return player.standing.shield && !isSpare ? 'shield' : 'goal';
 }
 
 /** Whether a paddle could have come to this ball, from where it was so many ticks ago. */

@@ -1,6 +1,7 @@
 import type { MatchSetup, Steering } from '../scene.js';
 import type { Ball, Update } from '../../../types/wire';
 import { type View, advance, advanceExtras, copyExtras, copySnapshot } from '../view.js';
+import { perksOf } from '../perks.js';
 import { paddleSpeed, swingAt } from '../smash.js';
 import { Contacts } from './contacts.js';
 import { pickupFate, travel } from './paddle.js';
@@ -81,7 +82,12 @@ export class Forecast {
 
   #endPickups() {
     this.extras.pickups = this.extras.pickups.filter((pickup) => {
-      const fate = pickupFate(this.#setup, pickup, this.snapshot.players[pickup.seat]);
+      const fate = pickupFate(
+        this.#setup,
+        pickup,
+        this.snapshot.players[pickup.seat],
+        perksOf(this.extras, pickup.seat),
+      );
       if (fate && !this.#unknownSeats.includes(pickup.seat))
         this.events.push({ type: 'pickup_end', tick: this.tick, id: pickup.id, caught: fate === 'caught' });
       return !fate;

@@ -1,7 +1,8 @@
 // How a paddle moves and returns a ball: the copy of `PaddleCollider` in the server's `contact.rs`.
 
 import type { MatchSetup, Steering } from '../scene.js';
-import type { Arena, Pickup, Player } from '../../../types/wire';
+import type { Arena, Perks, Pickup, Player } from '../../../types/wire';
+import { isTrap, paddlesOf } from '../perks.js';
 import type { Disc, Rect } from './geometry.js';
 import { clamp, gap, inSeatSpace, overlaps, scale, speedOf, willOverlap } from './geometry.js';
 
@@ -33,6 +34,7 @@ export function paddleRect({ size, paddle_depth }: Arena, seat: number, { paddle
 /**
  * If this seat's paddle strikes the ball now: the ball as it `arrives`, in the seat's space, and as it `leaves`.
  * @param owned Whether the ball is this player's.
+ * @param pace The seat's return speeds, in thousandths of the mode's.
  */
 export function touch(
   { arena, rules: { motion } }: MatchSetup,
@@ -40,6 +42,7 @@ export function touch(
   player: Player,
   disc: Disc,
   owned: boolean,
+  pace: number,
 ) {
   const { size, paddle_depth: depth } = arena;
   const ball = inSeatSpace(disc, seat, size);
@@ -59,7 +62,10 @@ export function touch(
   const rightwards = ball.x < corner || (ball.x <= size - corner && (offset || ball.vx) > 0);
   const pushed =
     speedOf(ball) + scale(Math.abs(velocity), motion.paddle_push, 1000) + (motion.return_gain ?? 0);
-  const speed = Math.min(clamp(pushed, motion.return_speed_min, motion.return_speed_max), motion.speed_cap);
+  const [least, most] = [motion.return_speed_min, motion.return_speed_max].map((each) =>
+    scale(each, pace, 1000),
+  );
+  const speed = Math.min(clamp(pushed, least, most), motion.speed_cap);
   const whole = RIGHT_ANGLE ** 2 + angle ** 2;
   const along = Math.max(1, scale(speed, 2 * angle * RIGHT_ANGLE, whole));
   const away = Math.max(1, scale(speed, RIGHT_ANGLE ** 2 - angle ** 2, whole));
@@ -88,11 +94,13 @@ export function smashed(
 /** What becomes of a pickup where it is now. Null while it travels on. */
 export function pickupFate(
   { arena, rules }: MatchSetup,
-  { seat, course }: Pickup,
+  { seat, kind, course }: Pickup,
   player: Player | null,
+  perks: Perks,
 ): 'caught' | 'lost' | null {
   if (!player || player.standing.out) return 'lost';
-  const disc = inSeatSpace({ ...course, radius: rules.pickup_radius ?? 0 }, seat, arena.size);
-  if (overlaps(paddleRect(arena, seat, player), disc, disc.radius)) return 'caught';
+  const [paddles, pull] = isTrap(kind) ? [[player], 0] : [paddlesOf(arena, player, perks), perks.magnet];
+  const disc = inSeatSpace({ ...course, radius: (rules.pickup_radius ?? 0) + pull }, seat, arena.size);
+  if (paddles.some((each) => overlaps(paddleRect(arena, seat, each), disc, disc.radius))) return 'caught';
   return disc.y <= 0 ? 'lost' : null;
 }
