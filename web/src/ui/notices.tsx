@@ -91,7 +91,8 @@ export function OnTop({ children }: { children: ComponentChildren }) {
 
 /** Moves a toast up or down to where it covers the least of the controls, and after them the least of the court. */
 function dodge(toast: HTMLElement) {
-  const { offsetTop, offsetWidth, offsetHeight } = toast;
+  const { offsetWidth, offsetHeight } = toast;
+  const { top, bottom } = toast.getBoundingClientRect();
   const things = (toast.closest('dialog') ?? document).querySelectorAll('a, button, input, select, #court');
   const boxes = [...things].map(
     (thing) => [thing.getBoundingClientRect(), thing.id === 'court' ? 1 : 100] as const,
@@ -103,9 +104,11 @@ function dodge(toast: HTMLElement) {
       const down = Math.min(box.bottom, at + offsetHeight) - Math.max(box.top, at);
       return sum + Math.max(0, down) * Math.max(0, across(box)) * weight;
     }, 0);
-  let best = offsetTop;
+  let best = (top + bottom - offsetHeight) / 2;
   for (let at = 4; at < innerHeight - offsetHeight; at += 4) if (covered(at) < covered(best)) best = at;
-  toast.style.top = `${best}px`;
+  // As a share of the free height, it stays inside a window that is turned or resized.
+  const share = (100 * best) / (innerHeight - offsetHeight);
+  Object.assign(toast.style, { top: `${share}%`, translate: `-50% ${-share}%` });
 }
 
 function Toast({ text }: { text: string }) {
