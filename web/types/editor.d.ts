@@ -17,6 +17,7 @@ export interface Level {
   /** Rows of equal length, with one code point for each cell. Without one the board is generated. */
   map?: string[];
   legend?: Record<string, LegendEntry>;
+  rules?: { targets?: Target[] };
   same_board?: boolean;
 }
 

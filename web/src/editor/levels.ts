@@ -64,7 +64,7 @@ export function renameLevel(file: ModeFile, index: number, name: string): ModeFi
   const renamed = (each: string) => (isSameName(each, levelName(file, index)) ? name : each);
   next.levels[index].name = name;
   for (const entry of legendEntries(next)) entry.exit &&= renamed(entry.exit);
-  for (const target of next.targets ?? []) {
+  for (const target of [next, ...next.levels.map(({ rules }) => rules)].flatMap((it) => it?.targets ?? [])) {
     target.level &&= renamed(target.level);
     target.levels &&= target.levels.map(renamed);
   }
