@@ -1,7 +1,20 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { addLevel, asCampaign, boardOf, fits, gridOf, imagesOf, lineBetween, mapOf, measure, moveLevel, removeLevel, renameLevel } from '../../web/src/editor/levels.js';
+import {
+  addLevel,
+  asCampaign,
+  boardOf,
+  fits,
+  gridOf,
+  imagesOf,
+  lineBetween,
+  mapOf,
+  measure,
+  moveLevel,
+  removeLevel,
+  renameLevel,
+} from '../../web/src/editor/levels.js';
 import { paint, unpaintedLevels, withCells } from '../../web/src/editor/painting.js';
 
 const schema = JSON.parse(readFileSync(new URL('../../docs/schemas/mode.json', import.meta.url)));
@@ -96,6 +109,9 @@ test('a level with nothing painted is warned of, and a generated one is not', ()
 test('a journey’s level belongs to a board, and a board’s own targets follow a new name', () => {
   const first = { name: 'door', rules: { targets: [{ type: 'reach', level: 'cellar' }] } };
   const file = { journey: true, levels: [first, { name: 'cellar', same_board: true }, { name: 'roof' }] };
-  assert.deepEqual([boardOf(file, 1), boardOf(file, 2), boardOf({ ...file, journey: false }, 2)], [1, 2, undefined]);
+  assert.deepEqual(
+    [boardOf(file, 1), boardOf(file, 2), boardOf({ ...file, journey: false }, 2)],
+    [1, 2, undefined],
+  );
   assert.equal(renameLevel(file, 1, 'vault').levels[0].rules.targets[0].level, 'vault');
 });

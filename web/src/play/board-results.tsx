@@ -124,7 +124,8 @@ function caveatOf({ participants = [], ticks }: GameOver, { id, player }: Welcom
   if (!player) return ['This browser stores nothing, so it cannot keep stars.', true];
   if (steered < Math.floor(ticks / 2))
     return ['Stars are kept for those who steered for half of the match.', true];
-  if (participants.some(({ bot }) => bot)) return ['With a bot in the team, only the first star is kept.'];
+  if (participants.some(({ bot, program }) => bot || program))
+    return ['With a bot in the team, only the first star is kept.'];
   const playedAll = own.some(({ from, left, minded = 0 }) => !from && !left && minded * 10 <= ticks);
   return playedAll ? [] : ['You missed a part of the match, so you keep only the first star.'];
 }
