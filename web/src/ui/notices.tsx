@@ -10,6 +10,8 @@ import { CROSS, Icon } from './labels.js';
 const TOAST_MS = 3500;
 /** How often a toast looks at what is under it, since the screen may change or scroll. */
 const DODGE_MS = 250;
+/** The pixels that a toast keeps clear above and below it. */
+const GAP = 4;
 
 const toasted = new Store<{ text: string } | null>(null);
 const spoken = new Store('');
@@ -101,11 +103,11 @@ function dodge(toast: HTMLElement) {
     Math.min(right, (innerWidth + offsetWidth) / 2) - Math.max(left, (innerWidth - offsetWidth) / 2);
   const covered = (at: number) =>
     boxes.reduce((sum, [box, weight]) => {
-      const down = Math.min(box.bottom, at + offsetHeight) - Math.max(box.top, at);
+      const down = Math.min(box.bottom + GAP, at + offsetHeight) - Math.max(box.top - GAP, at);
       return sum + Math.max(0, down) * Math.max(0, across(box)) * weight;
     }, 0);
   let best = (top + bottom - offsetHeight) / 2;
-  for (let at = 4; at < innerHeight - offsetHeight; at += 4) if (covered(at) < covered(best)) best = at;
+  for (let at = GAP; at < innerHeight - offsetHeight; at += GAP) if (covered(at) < covered(best)) best = at;
   // As a share of the free height, it stays inside a window that is turned or resized.
   const share = (100 * best) / (innerHeight - offsetHeight);
   Object.assign(toast.style, { top: `${share}%`, translate: `-50% ${-share}%` });
