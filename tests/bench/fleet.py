@@ -7,15 +7,16 @@ import json
 import os
 import shutil
 import signal
-import socket
+import sqlite3
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import rig
+from rig import is_listening, wait_until
 
 # PostgreSQL refuses to run as root.
 POSTGRES_USER = {"user": 65534, "group": 65534} if os.geteuid() == 0 else {}
@@ -36,17 +37,18 @@ timer = {{ seconds = 12, on_expire = "end" }}
 """
 
 
-def wait_until(what: str, holds: Callable[[], object], seconds: float = 60) -> None:
-    deadline = time.monotonic() + seconds
-    while not holds():
-        if time.monotonic() > deadline:
-            raise SystemExit(f"gave up waiting until {what}")
-        time.sleep(0.05)
+class Sqlite:
+    def __init__(self, stack: ExitStack) -> None:
+        self.file = stack.enter_context(tempfile.TemporaryDirectory()) + "/bench.db"
+        self.url = f"sqlite:{self.file}"
 
+    def column(self, sql: str) -> list[str]:
+        with closing(sqlite3.connect(f"file:{self.file}?mode=ro", uri=True)) as connection:
+            return [str(value) for (value,) in connection.execute(sql)]
 
-def is_listening(port: int) -> bool:
-    with socket.socket() as knock:
-        return knock.connect_ex(("127.0.0.1", port)) == 0
+    def script(self, sql: str) -> None:
+        with closing(sqlite3.connect(self.file)) as connection:
+            connection.executescript(f"PRAGMA cache_size = -1000000; PRAGMA synchronous = OFF; {sql}")
 
 
 class Postgres:

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,8 +51,8 @@ def show(row: dict) -> None:
 
 
 def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """Of its living threads."""
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir()) / 1e9
 
 
 def resident_kib(pid: int) -> int:
@@ -65,14 +65,28 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
+def wait_until(what: str, holds: Callable[[], object], seconds: float = 60) -> None:
+    deadline = time.monotonic() + seconds
+    while not holds():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"gave up waiting until {what}")
+        time.sleep(0.05)
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as knock:
+        return knock.connect_ex(("127.0.0.1", port)) == 0
+
+
 @dataclass
 class Server:
     pid: int
     port: int
+    scheme: str = "http"
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}"
+        return f"{self.scheme}://127.0.0.1:{self.port}"
 
     def get(self, path: str) -> str:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -104,13 +118,7 @@ def listening(command: list, port: int) -> Iterator[Server]:
         env = {name: value for name, value in os.environ.items() if not name.startswith("BRICKPONG_")}
         env["BRICKPONG_DATABASE"] = f"sqlite:{scratch}/bench.db"
         with running([*ON_SERVER_CORE, *command], env=env, stdout=log, stderr=log) as process:
-            for _ in range(400):
-                with socket.socket() as knock:
-                    if process.poll() is not None or knock.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.05)
-            else:
-                raise SystemExit("the server did not start")
+            wait_until("the server starts", lambda: process.poll() is not None or is_listening(port))
             try:
                 if process.poll() is None:
                     yield Server(process.pid, port)

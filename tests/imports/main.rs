@@ -128,13 +128,13 @@ fn folders_can_be_in_a_circle_when_no_file_is() {
 
 #[test]
 fn a_circle_is_found_in_javascript_however_its_import_is_written() {
-    let when_c_has = |code| circles_in(&[("a.js", "import './b/c.js';"), ("b/c.js", code)]);
+    let when_c_has = |code| circles_in(&[("a.js", "import './b/c.js';"), ("b/c.ts", code)]);
     for code in [
         "import { a } from '../a.js';",
         "export * from '../a.js';",
         "export const later = () => import('../a.js');",
-        "/** @import { A } from '../a.js' */\nexport const c = 1;",
-        "/** @type {import('../a.js').A} */\nexport let c;",
+        "import type { A } from '../a.js';",
+        "export let c: import('../a.js').A;",
     ] {
         assert_eq!(when_c_has(code), ["A circle of a.js, b:"], "{code}");
     }

@@ -1,14 +1,40 @@
-//! Holds N WebSocket clients against a loopback server and reports what they cost it.
-//! Knows no game protocol: it counts frames, bytes and gaps, and reads the server's CPU and memory from /proc.
+//! Holds WebSocket clients against a loopback server. It knows no game, and counts frames, bytes and gaps.
 //!
-//! probe PORT PATH CLIENTS SECONDS SERVER_PID [INPUT_HZ INPUT_JSON...]
-//! HELLO holds text messages to send on connecting, one a line; SETTLE the seconds to wait before measuring.
-//! In an input, SEQ becomes its number, and TARGET a point that sweeps to and fro along the wall.
+//! It reads a [`Plan`] as JSON. It prints a line as the measured time begins, one as it ends, and then its counts.
 
+use serde::Deserialize;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tokio::time::{sleep_until, timeout_at};
+use tokio_rustls::TlsConnector;
+use tokio_rustls::rustls::pki_types::{CertificateDer, pem::PemObject};
+use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 
+#[derive(Deserialize)]
+struct Plan {
+    port: u16,
+    /// The file of the one certificate to trust, for https.
+    certificate: Option<String>,
+    /// One for each client.
+    paths: Vec<String>,
+    /// Sent on connecting.
+    hello: Vec<String>,
+    /// Sent in answer to the server's first frame.
+    reply: Vec<String>,
+    /// Sent in turn. SEQ becomes the input's number, and TARGET a point that sweeps along the wall.
+    inputs: Vec<String>,
+    input_hz: f64,
+    /// 1 for text, and 2 for bytes. Each character of a message is one byte.
+    opcode: u8,
+    seconds: f64,
+}
+
+/// The clients connect in this time.
+const RAMP: Duration = Duration::from_secs(1);
+/// Then a game gets past its first serves, and a compiler warms up.
+const SETTLE: Duration = Duration::from_millis(2500);
 /// Up to this rate an input waits for the next frame, which spares the probe a timer.
 const SLOW_INPUT_HZ: f64 = 10.0;
 
@@ -17,7 +43,6 @@ struct Seen {
     frames: u64,
     bytes: u64,
     gaps_us: Vec<u32>,
-    lost: bool,
 }
 
 /// The mask is all zeroes, which leaves the payload as it is.
@@ -43,20 +68,27 @@ fn target(client: usize, seconds: f64) -> i64 {
     256 * (450.0 + 200.0 * (client as f64 + 2.0 * seconds).sin()) as i64
 }
 
+async fn connect(plan: &Plan, tls: Option<TlsConnector>, n: usize, from: Instant) -> Option<Seen> {
+    let tcp = TcpStream::connect(("127.0.0.1", plan.port)).await.ok()?;
+    tcp.set_nodelay(true).ok()?;
+    match tls {
+        Some(tls) => client(tls.connect("127.0.0.1".try_into().ok()?, tcp).await.ok()?, plan, n, from).await,
+        None => client(tcp, plan, n, from).await,
+    }
+}
+
 async fn client(
-    port: u16,
-    path: &str,
+    mut tcp: impl AsyncRead + AsyncWrite + Unpin,
+    plan: &Plan,
     n: usize,
     from: Instant,
-    to: Instant,
-    hz: f64,
-    inputs: &[String],
 ) -> Option<Seen> {
-    let mut tcp = TcpStream::connect(("127.0.0.1", port)).await.ok()?;
-    tcp.set_nodelay(true).ok()?;
+    let (path, port, hz) = (&plan.paths[n], plan.port, plan.input_hz);
+    let framed =
+        |text: &String| client_frame(plan.opcode, &Vec::from_iter(text.chars().map(|byte| byte as u8)));
     let hello = format!(
-        "GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nOrigin: http://127.0.0.1:{port}\r\nUpgrade: websocket\r\n\
-         Connection: Upgrade\r\nSec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+        "GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\
+         Sec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg==\r\nSec-WebSocket-Version: 13\r\n\r\n"
     );
     tcp.write_all(hello.as_bytes()).await.ok()?;
     let mut buf = Vec::with_capacity(4096);
@@ -72,12 +104,14 @@ async fn client(
         return None;
     }
     buf.drain(..body);
-    for line in std::env::var("HELLO").unwrap_or_default().lines() {
-        tcp.write_all(&client_frame(1, line.as_bytes())).await.ok()?;
+    tcp.write_all(&Vec::from_iter(plan.hello.iter().flat_map(framed))).await.ok()?;
+    if !plan.reply.is_empty() {
+        while buf.is_empty() && tcp.read_buf(&mut buf).await.ok()? > 0 {}
+        tcp.write_all(&Vec::from_iter(plan.reply.iter().flat_map(framed))).await.ok()?;
     }
 
     let (mut seen, mut last, mut sent) = (Seen::default(), None::<Instant>, n);
-    let period = Duration::from_secs_f64(1.0 / hz.max(0.001));
+    let period = Duration::from_secs_f64(1.0 / hz);
     let mut next_input = Instant::now() + period.mul_f64((n % 97) as f64 / 97.0);
     loop {
         let now = Instant::now();
@@ -95,75 +129,52 @@ async fn client(
             }
             buf.drain(..head + len);
         }
-        if now >= to {
+        if now >= from + Duration::from_secs_f64(plan.seconds) {
             return Some(seen);
         }
-        if now >= next_input && !inputs.is_empty() {
+        if now >= next_input {
             sent += 1;
             next_input += period;
-            let text = inputs[sent % inputs.len()].replace("SEQ", &(sent - n).to_string());
+            let text = plan.inputs[sent % plan.inputs.len()].replace("SEQ", &(sent - n).to_string());
             let text = text.replace("TARGET", &target(n, sent as f64 / hz).to_string());
-            drop(tcp.write_all(&client_frame(1, text.as_bytes())).await);
+            tcp.write_all(&framed(&text)).await.ok()?;
         }
         buf.reserve(2048);
-        let input_due = async { tokio::time::sleep_until(next_input.into()).await };
+        let input_due = async { sleep_until(next_input.into()).await };
         let read = tokio::select! {
             read = tcp.read_buf(&mut buf) => read,
             () = input_due, if hz > SLOW_INPUT_HZ => continue,
         };
-        if !matches!(read, Ok(1..)) {
-            seen.lost = true;
-            return Some(seen);
-        }
+        read.ok().filter(|&bytes| bytes > 0)?;
     }
 }
 
-/// User and system time, which /proc gives in hundredths of a second.
-fn cpu_seconds(pid: &str) -> f64 {
-    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).expect("server is gone");
-    let fields: Vec<_> = stat.rsplit(") ").next().unwrap().split(' ').collect();
-    (fields[11].parse::<f64>().unwrap() + fields[12].parse::<f64>().unwrap()) / 100.0
-}
-
-fn rss_kib(pid: &str) -> f64 {
-    let statm = std::fs::read_to_string(format!("/proc/{pid}/statm")).expect("server is gone");
-    statm.split(' ').nth(1).unwrap().parse::<f64>().unwrap() * 4.0
+fn trusting(certificate: &str) -> TlsConnector {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(CertificateDer::from_pem_file(certificate));
+    Arc::new(ClientConfig::builder().with_root_certificates(roots).with_no_client_auth()).into()
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    let args: &'static [String] = std::env::args().skip(1).collect::<Vec<_>>().leak();
-    let (port, path, pid) = (args[0].parse().unwrap(), &args[1], &args[4]);
-    let (clients, seconds): (usize, f64) = (args[2].parse().unwrap(), args[3].parse().unwrap());
-    let hz = args.get(5).map_or(0.0, |hz| hz.parse().unwrap());
-    let inputs = args.get(6..).unwrap_or_default();
-    let settle: f64 = std::env::var("SETTLE").map_or(2.0, |s| s.parse().unwrap());
-
-    let ramp = Duration::from_secs_f64((clients as f64 / 1000.0).max(1.0));
-    let start = Instant::now();
-    let from = start + ramp + Duration::from_secs_f64(settle);
-    let to = from + Duration::from_secs_f64(seconds);
-    let idle_rss = rss_kib(pid);
-    let tasks: Vec<_> = (0..clients)
-        .map(|n| {
-            tokio::spawn(async move {
-                tokio::time::sleep_until((start + ramp.mul_f64(n as f64 / clients as f64)).into()).await;
-                client(port, path, n, from, to, hz, inputs).await
-            })
-        })
-        .collect();
-    tokio::time::sleep_until(from.into()).await;
-    let (cpu_before, own_before) = (cpu_seconds(pid), cpu_seconds("self"));
-    tokio::time::sleep_until((to - Duration::from_millis(1)).into()).await;
-    let (cores, own) =
-        ((cpu_seconds(pid) - cpu_before) / seconds, (cpu_seconds("self") - own_before) / seconds);
-    let rss = rss_kib(pid);
+    let plan: &'static Plan = Box::leak(serde_json::from_reader(std::io::stdin()).expect("a plan"));
+    let (tls, clients, start) = (plan.certificate.as_deref().map(trusting), plan.paths.len(), Instant::now());
+    let from = start + RAMP + SETTLE;
+    let to = from + Duration::from_secs_f64(plan.seconds);
+    let mut tasks = Vec::new();
+    for n in 0..clients {
+        sleep_until((start + RAMP.mul_f64(n as f64 / clients as f64)).into()).await;
+        tasks.push(tokio::spawn(connect(plan, tls.clone(), n, from)));
+    }
+    for moment in [from, to - Duration::from_millis(5)] {
+        sleep_until(moment.into()).await;
+        println!();
+    }
 
     let (mut all, mut failed) = (Seen::default(), 0);
     for task in tasks {
-        match tokio::time::timeout_at((to + Duration::from_secs(2)).into(), task).await {
+        match timeout_at((to + Duration::from_secs(2)).into(), task).await {
             Ok(Ok(Some(seen))) => {
-                failed += usize::from(seen.lost);
                 all.frames += seen.frames;
                 all.bytes += seen.bytes;
                 all.gaps_us.extend(seen.gaps_us);
@@ -172,18 +183,13 @@ async fn main() {
         }
     }
     all.gaps_us.sort_unstable();
-    let gap_ms = |q: f64| all.gaps_us.get((all.gaps_us.len() as f64 * q) as usize).map(|us| *us as f64 / 1e3);
-    let per_client = clients as f64 * seconds;
-    println!(
-        "{}",
-        serde_json::json!({
-            "clients": clients, "failed": failed, "server_cores": (cores * 1e3).round() / 1e3,
-            "probe_cores": (own * 1e2).round() / 1e2,
-            "cpu_us_per_client_s": (cores * 1e6 / clients as f64).round(),
-            "kib_per_client": ((rss - idle_rss) / clients as f64 * 10.0).round() / 10.0,
-            "frames_per_s": (all.frames as f64 / per_client * 10.0).round() / 10.0,
-            "bytes_per_s": (all.bytes as f64 / per_client).round(),
-            "gap_p50_ms": gap_ms(0.5), "gap_p99_ms": gap_ms(0.99),
-        })
-    );
+    let gap_us = all.gaps_us.get(all.gaps_us.len() * 99 / 100).expect("the server sent frames");
+    let rate = |count: u64| count as f64 / clients as f64 / plan.seconds;
+    let counts = serde_json::json!({
+        "failed": failed,
+        "frames_per_s": rate(all.frames),
+        "bytes_per_s": rate(all.bytes),
+        "gap_p99_ms": f64::from(*gap_us) / 1e3,
+    });
+    println!("{counts}");
 }

@@ -2,13 +2,12 @@
 //! client 30 times a second. It wakes only on a 120 Hz tick, where one system call sends that tick's frames and takes
 //! in every input.
 //!
-//! ring PORT [lazy]
-//! With `lazy` it reads only a few dozen sockets a tick. The others' inputs wait, and then several cost one read.
+//! ring PORT
 
 mod sockets;
 
 use sockets::Sockets;
-use std::io::{self, Read, Write};
+use std::io;
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc;
 use std::thread;
@@ -17,19 +16,21 @@ use std::time::{Duration, Instant};
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 120);
 const TICKS_PER_BROADCAST: usize = 4;
 const SEATS: usize = 4;
+/// A binary WebSocket frame of 64 bytes.
+static FRAME: [u8; 66] = {
+    let mut frame = [7; 66];
+    (frame[0], frame[1]) = (0x82, 64);
+    frame
+};
 
-fn upgrade(mut tcp: TcpStream) -> Option<TcpStream> {
+fn upgrade(tcp: TcpStream) -> Option<TcpStream> {
     tcp.set_nodelay(true).ok()?;
-    let mut request = [0; 512];
-    let read = tcp.read(&mut request).ok()?;
-    tcp.write_all(probe::upgrade_reply(&request[..read])?.as_bytes()).ok()?;
+    tungstenite::accept(&tcp).ok()?;
     Some(tcp)
 }
 
 fn main() -> io::Result<()> {
-    let port: u16 =
-        std::env::args().nth(1).and_then(|port| port.parse().ok()).expect("usage: ring PORT [lazy]");
-    let is_lazy = std::env::args().nth(2).is_some_and(|word| word == "lazy");
+    let port: u16 = std::env::args().nth(1).and_then(|port| port.parse().ok()).expect("usage: ring PORT");
     let mut sockets = Sockets::new().inspect_err(|_| eprintln!("io_uring cannot be used here"))?;
     let listener = TcpListener::bind(("127.0.0.1", port))?;
     let (upgraded, arrivals) = mpsc::channel();
@@ -49,9 +50,9 @@ fn main() -> io::Result<()> {
         }
         // Rooms take turns to broadcast.
         for client in clients.chunks(SEATS).skip(turn).step_by(TICKS_PER_BROADCAST).flatten() {
-            sockets.send(client, &probe::FRAME)?;
+            sockets.send(client, &FRAME)?;
         }
-        sockets.exchange(!is_lazy)?;
+        sockets.exchange()?;
     }
     Ok(())
 }

@@ -45,10 +45,10 @@ impl Sockets {
 
     /// One system call, which does not wait. The kernel reads as many sockets as there are completions asked for, or a
     /// few dozen if that is more, and leaves the rest for a later call.
-    pub fn exchange(&mut self, reads_all: bool) -> io::Result<()> {
-        let wanted = if reads_all { REQUESTS as usize } else { 1 };
+    pub fn exchange(&mut self) -> io::Result<()> {
         let no_time = Timespec::new();
-        match self.ring.submitter().submit_with_args(wanted, &SubmitArgs::new().timespec(&no_time)) {
+        match self.ring.submitter().submit_with_args(REQUESTS as usize, &SubmitArgs::new().timespec(&no_time))
+        {
             Err(error) if error.raw_os_error() != Some(libc::ETIME) => return Err(error),
             _ => {}
         }
