@@ -18,7 +18,7 @@ export default [
   },
   { ignores: ['web/src/**'], languageOptions: { globals: globals.node } },
   // These run in a page, or pass functions to one.
-  { files: ['tests/browser/**', 'tests/bench/frame.mjs', 'tests/bench/netcode/page-player.mjs'], languageOptions: { globals: globals.browser } },
+  { files: ['tests/browser/**', 'tests/bench/{frame,paint}.mjs', 'tests/bench/netcode/page-player.mjs'], languageOptions: { globals: globals.browser } },
   { files: ['web/src/**'], ignores: ['web/src/net/**'], languageOptions: { globals: globals.browser } },
   // The network code also runs under Node.
   { files: ['web/src/net/**'], languageOptions: { globals: globals['shared-node-browser'] } },
