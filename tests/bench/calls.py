@@ -35,7 +35,12 @@ class Caller:
         bearer = TOKEN if route.startswith("/admin/") else bearer
         headers = {"Authorization": f"Bearer {bearer}"} if bearer else {}
         began = time.perf_counter()
-        self.connection.request(method, route.format(**parts), json.dumps(body) if isinstance(body, dict) else body and body.encode(), headers)
+        self.connection.request(
+            method,
+            route.format(**parts),
+            json.dumps(body) if isinstance(body, dict) else body and body.encode(),
+            headers,
+        )
         answer = self.connection.getresponse()
         content = answer.read()
         self.times[f"{method} {route}"].append(1000 * (time.perf_counter() - began))
@@ -49,7 +54,13 @@ def joined(server: rig.Server, path: str, answer: str = "welcome", sender: int =
     stream = socket.create_connection(("127.0.0.1", server.port), timeout=30)
     # Closing resets it, and so holds no port.
     stream.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-    head = [f"GET {path} HTTP/1.1", "Host: bench", "Connection: Upgrade", "Upgrade: websocket", f"Authorization: Bearer {TOKEN}"]
+    head = [
+        f"GET {path} HTTP/1.1",
+        "Host: bench",
+        "Connection: Upgrade",
+        "Upgrade: websocket",
+        f"Authorization: Bearer {TOKEN}",
+    ]
     head += [f"X-Forwarded-For: 10.{sender >> 16}.{sender >> 8 & 255}.{sender & 255}"] if sender else []
     head += ["Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==", "", ""]
     stream.sendall("\r\n".join(head).encode())
@@ -70,7 +81,9 @@ def open_rooms(server: rig.Server, count: int) -> None:
         with Caller(server) as caller:
             for number in range(first + 1, count + 1, OPENERS):
                 code = caller.call("POST", "/api/rooms", {"mode": "arena", "public": True})["code"]
-                joined(server, "/ws", sender=number, room=code, name=f"Idler {number}.", key=history.key(number)).close()
+                joined(
+                    server, "/ws", sender=number, room=code, name=f"Idler {number}.", key=history.key(number)
+                ).close()
 
     with ThreadPoolExecutor(OPENERS) as openers:
         list(openers.map(open_from, range(OPENERS)))

@@ -70,10 +70,14 @@ WAYS = ["https", "datagrams", "portable", *PROXIES]
 
 def prepare(folder: str, programs: set[str]) -> None:
     """Builds the tools, and puts a certificate in the folder."""
-    subprocess.run(["cargo", "build", "--release", "--locked", "-q", "--target-dir", TOOLS], cwd=rig.HERE / "probe", check=True)
+    subprocess.run(
+        ["cargo", "build", "--release", "--locked", "-q", "--target-dir", TOOLS], cwd=rig.HERE / "probe", check=True
+    )
     if "colyseus" in programs:
         subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=rig.HERE / "peers", check=True)
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench -keyout key.pem -out chain.pem"
+    request = (
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench -keyout key.pem -out chain.pem"
+    )
     extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
     subprocess.run(["openssl", *request.split(), *extensions.split()], cwd=folder, check=True, capture_output=True)
     os.environ |= {"SSL_CERT_FILE": f"{folder}/chain.pem", "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
@@ -99,7 +103,18 @@ class Contender:
 
             *_, empty_kib = reading()
             if by_tester:
-                options = ["--players", players, "--controls", controls, "--ramp", "1s", "--warmup", "1s", "--duration", "1m"]
+                options = [
+                    "--players",
+                    players,
+                    "--controls",
+                    controls,
+                    "--ramp",
+                    "1s",
+                    "--warmup",
+                    "1s",
+                    "--duration",
+                    "1m",
+                ]
                 options += ["--transport", "datagrams"] if self.way == "datagrams" else []
                 load = stack.enter_context(rig.tester(self.program, front, *options))
                 readings = [reading() for _ in islice(load.readings(), seconds + 1)]
@@ -110,13 +125,19 @@ class Contender:
             else:
                 command = [*rig.ON_CLIENT_CORE, TOOLS / "release/probe"]
                 plan = self._plan(front, folder, players, controls) | {"seconds": seconds}
-                probe = stack.enter_context(rig.running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+                probe = stack.enter_context(
+                    rig.running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+                )
                 with probe.stdin:
                     json.dump(plan, probe.stdin)
                 readings = [reading() for _ in islice(probe.stdout, 2)]
                 counts = json.load(probe.stdout)
         (began, cpu_before, _), (ended, cpu_after, kib) = readings[0], readings[-1]
-        return {"cpu_us": 1e6 * (cpu_after - cpu_before) / (ended - began) / players, "kib": (kib - empty_kib) / players, **counts}
+        return {
+            "cpu_us": 1e6 * (cpu_after - cpu_before) / (ended - began) / players,
+            "kib": (kib - empty_kib) / players,
+            **counts,
+        }
 
     def _start(self, stack: ExitStack, folder: str) -> tuple[rig.Server, list[int]]:
         """Gives where clients connect, and the processes that count."""
@@ -139,11 +160,21 @@ class Contender:
         return replace(proxy, scheme="https"), [server.pid, proxy.pid]
 
     def _plan(self, front: rig.Server, folder: str, players: int, controls: str) -> dict:
-        plan = {"port": front.port, "certificate": f"{folder}/chain.pem" if front.scheme == "https" else None, **INPUTS[controls]}
+        plan = {
+            "port": front.port,
+            "certificate": f"{folder}/chain.pem" if front.scheme == "https" else None,
+            **INPUTS[controls],
+        }
         if self.program != "colyseus":
             return plan | {"opcode": 1, "paths": ["/ws"] * players, "hello": [JOIN, '{"type":"ready"}'], "reply": []}
         trusting = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=f"{folder}/chain.pem"))
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}), trusting)
-        request = urllib.request.Request(f"{front.url}/matchmake/joinOrCreate/game", b"{}", {"Content-Type": "application/json"})
+        request = urllib.request.Request(
+            f"{front.url}/matchmake/joinOrCreate/game", b"{}", {"Content-Type": "application/json"}
+        )
         seats = [json.load(direct.open(request)) for _ in range(players)]
-        return plan | COLYSEUS | {"paths": ["/{processId}/{roomId}?sessionId={sessionId}".format(**seat) for seat in seats]}
+        return (
+            plan
+            | COLYSEUS
+            | {"paths": ["/{processId}/{roomId}?sessionId={sessionId}".format(**seat) for seat in seats]}
+        )

@@ -61,7 +61,7 @@ def fill_sql(matches: int, players: int, is_postgres: bool) -> str:
             UNION ALL SELECT other, ended, id, mode, public, 2 FROM plan ORDER BY 2;
         INSERT INTO totals (player, mode, public, name, ended_at_ms, matches, wins, saves, misses, best_score)
             SELECT player, mode, public, 'Player', max(ended_at_ms), count(*), count(*) / 2,
-            30 * count(*), 9 * count(*), 40 FROM player_matches GROUP BY player, mode, public;
+                30 * count(*), 9 * count(*), 40 FROM player_matches GROUP BY player, mode, public;
         INSERT INTO scores (match_id, seat, mode, name, score, ended_at_ms, player, against)
             SELECT id, 0, mode, 'Player', ended / 1000 % 997, ended, one, '{against}'
             FROM plan WHERE ended < 1700000000000 + 1000 * {min(3000, players)};
