@@ -26,7 +26,7 @@ const MAX_MESSAGE_BYTES: usize = 4 << 20;
 /// Every call does what it did, and the messages come in the same order.
 pub struct Client {
     socket: WebSocketStream<Transport>,
-    /// From the first offer on.
+    /// Set once the server has offered datagrams.
     datagrams: Option<Box<Datagrams>>,
     endpoint: Endpoint,
     join: Option<Join>,
@@ -143,7 +143,7 @@ impl Client {
         }
     }
 
-    /// `None` if what came was no message.
+    /// Reads once. `None` if what arrived held no message.
     async fn read(&mut self) -> Result<Option<ServerMessage>, Error> {
         self.write_packets().await;
         let frame = match &mut self.datagrams {
@@ -199,8 +199,8 @@ impl Client {
         }
     }
 
-    /// Sends a message. If the connection has just ended, that is for [`next`](Client::next) to tell, after
-    /// the server's last messages; from then on sending fails too.
+    /// Sends a message. If the connection has just ended, this still succeeds, so that [`next`](Client::next) can first
+    /// give the server's last messages and then the reason. After that, sending fails too.
     pub async fn send(&mut self, message: &ClientMessage) -> Result<(), Error> {
         if let ClientMessage::Join(join) = message {
             self.join = Some(join.clone());

@@ -30,12 +30,12 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Datagrams {
-    /// From the server's `packets` on.
+    /// Set once the server has sent `packets`.
     channel: Option<Channel>,
     opening: JoinSet<Session>,
     session: Option<Session>,
     sent_at: Instant,
-    /// Packets that the WebSocket is yet to be given.
+    /// Packets that wait to be sent on the WebSocket.
     pub(crate) for_socket: VecDeque<Vec<u8>>,
     pub(crate) bytes_read: u64,
 }
@@ -109,7 +109,7 @@ impl Datagrams {
                 Ok(Some(ServerMessage::Batch(Box::new(binary::decode(bytes).map_err(Error::unreadable)?))))
             }
             Err(bad) => {
-                // Nothing after it can be found, and it would be given again on each call.
+                // The stream cannot be read past a bad record, and keeping it would give this error on every call.
                 self.channel = None;
                 Err(Error::unreadable(bad))
             }
@@ -165,7 +165,7 @@ pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// Dropping it closes it.
 pub(crate) struct Session {
     connection: Connection,
-    /// The session would end with any of these streams.
+    /// Kept open, because closing any of these streams would end the session.
     _control: (SendStream, RecvStream),
     _request: (SendStream, RecvStream),
 }
@@ -204,7 +204,7 @@ impl Session {
         Ok(Session { connection, _control: (own_control, control), _request: (request, answer) })
     }
 
-    /// One that cannot be sent is lost.
+    /// A datagram that cannot be sent is dropped.
     pub(crate) fn send(&self, datagram: &[u8]) {
         _ = self.connection.send_datagram([PREFIX, datagram].concat().into());
     }

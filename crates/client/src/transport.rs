@@ -46,7 +46,7 @@ pub(crate) fn trusting_config() -> Result<Arc<ClientConfig>, Error> {
 #[allow(deprecated, reason = "ring has no post-quantum key exchange; a program may install another provider")]
 pub(crate) fn provider() -> Arc<CryptoProvider> {
     CryptoProvider::get_default().cloned().unwrap_or_else(|| {
-        // In a browser's order. The library's starts with P-384, which is so slow that a load test would measure it.
+        // A browser's order of preference. The library puts P-384 first, which is slow enough to distort a load test.
         let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
         CryptoProvider { kx_groups, ..ring::default_provider() }.into()
     })

@@ -34,9 +34,9 @@ impl Finish {
     }
 }
 
-/// One for each of `players`. Bots take no place. A person forfeits who did not have the seat at the end, or for
-/// whom a bot steered for more than half of the match. Half of a match that a forfeit has cut short may be less than
-/// a reload takes, so there it is enough to have steered at all.
+/// Gives a finish for each of `players`. Bots take no place. A person forfeits if they did not have the seat at the
+/// end, or if a bot steered for them for more than half of the match. If a forfeit cut the match short, it is enough to
+/// have steered at all, because half of such a match may be less than a reload takes.
 pub fn finishes(result: &GameOver, players: &[PlayerId]) -> Vec<Finish> {
     let walkover = result.outcome.ticks == 0;
     let finish = |&player: &PlayerId| {

@@ -44,7 +44,7 @@ impl Write<'_> {
     }
 }
 
-/// The place for this key, made if need be.
+/// The entry for this key. The list grows if it is too short.
 pub(crate) fn slot<T: Default>(slots: &mut Vec<T>, key: usize) -> &mut T {
     if slots.len() <= key {
         slots.resize_with(key + 1, T::default);

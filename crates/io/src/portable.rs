@@ -10,7 +10,7 @@ use std::time::Duration;
 
 const WAKER: Token = Token(usize::MAX);
 const EVENTS_AT_ONCE: usize = 1024;
-/// For one stream in one call of `receive`.
+/// The most that is read from one stream in one call of `receive`.
 const READ_BYTES: usize = 16 << 10;
 
 pub(crate) struct Portable {
@@ -26,7 +26,7 @@ pub(crate) struct Portable {
 struct Stream {
     tcp: TcpStream,
     is_readable: bool,
-    /// Its end is known, so no later event will tell of it.
+    /// The peer's close has been reported. No further event will come, so the stream must be read to its end.
     is_ending: bool,
     is_registered: bool,
 }

@@ -16,7 +16,7 @@ const FRONT_MS: i64 = 2 * 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conduct {
-    /// To the end. 1 is first.
+    /// They played to the end, and took this place. 1 is first.
     Placed(u8),
     /// They played, and then forfeited.
     GaveUp,
@@ -26,7 +26,7 @@ pub enum Conduct {
 }
 
 impl Conduct {
-    /// One for each of `players`.
+    /// Gives the conduct of each of `players`.
     pub fn of(record: &MatchRecord, players: &[PlayerId]) -> Vec<Conduct> {
         let result = &record.result;
         let seconds_steered = |player| {
@@ -90,7 +90,7 @@ pub struct Verdict {
     pub mark: Option<Mark>,
 }
 
-/// For the seat `own`, among a match's seats with the hashes of their addresses.
+/// Judges the player in seat `own`. `seats` has each player's conduct, with the hash of their address.
 pub fn verdict(seats: &[(Option<u16>, Conduct)], own: usize, now_ms: i64) -> Verdict {
     let (source, conduct) = seats[own];
     let mark = match conduct {

@@ -23,7 +23,7 @@ const SETTLED_LEAD: i64 = 4;
 
 const FIRST_RATING: f64 = 1500.0;
 const FIRST_UNCERTAINTY: f64 = 500.0;
-/// An address's later keys start surer, so that trying many until one is lucky does not pay.
+/// An address's later keys start with less uncertainty, so that trying many until one is lucky does not pay.
 const LATER_KEYS_UNCERTAINTY: f64 = 250.0;
 /// The spread of one player's form from match to match.
 const BETA: f64 = 200.0;
@@ -34,7 +34,7 @@ const DRIFT: f64 = 10.0;
 pub struct Rating {
     pub value: f64,
     pub uncertainty: f64,
-    /// Those that have counted for it.
+    /// How many matches have counted towards this rating.
     pub matches: u32,
 }
 
@@ -47,7 +47,7 @@ impl Default for Rating {
 /// A player's ratings in one mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Standing {
-    /// Once they have a rank, its value is the proven one.
+    /// The rating that people see. Once the player has a rank, its value is that of the proven rating.
     pub shown: Rating,
     pub proven: Rating,
     pub has_rank: bool,
@@ -74,16 +74,16 @@ pub struct Contender<'a> {
     pub conduct: Conduct,
     pub standing: Standing,
     pub meetings: &'a [Meeting],
-    /// Another key of their address has met a stranger in that time.
+    /// Another key at their address has met a stranger within [`MEETING_MS`].
     pub is_later_key: bool,
-    /// Their address's, before this match.
+    /// The strikes that their address had before this match.
     pub strikes: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rated {
     pub standing: Standing,
-    /// To be remembered.
+    /// The meetings that this match adds, for the caller to store.
     pub meetings: Vec<Meeting>,
     /// Some opponent did not count, because they did not play.
     pub is_walkover: bool,
@@ -100,9 +100,9 @@ enum Worth {
     Nothing,
     Walkover,
     Repeat,
-    /// The player did not play. It costs what a loss does, and is no evidence.
+    /// The player did not play. They lose as much as by a defeat, but it is no evidence of their skill.
     Fine,
-    /// It moves only a rating that has no rank.
+    /// The result moves only a provisional rating.
     Friendly,
     Proof,
 }
@@ -211,7 +211,7 @@ pub fn rate(booked: &[Contender]) -> Vec<Option<Rated>> {
     booked.iter().map(|each| (table.len() > 1 && !each.is_excused()).then(|| each.rated(&table))).collect()
 }
 
-/// How many addresses the strangers were at.
+/// Counts the different addresses of the strangers in these meetings.
 fn rivals<'a>(meetings: impl Iterator<Item = &'a Meeting>) -> usize {
     let strangers = meetings.filter(|met| met.is_stranger);
     BTreeSet::from_iter(strangers.map(|met| met.source.ok_or(met.opponent))).len()

@@ -18,7 +18,7 @@ pub(super) fn advancers(tournament: &Tournament) -> Vec<Vec<Vec<usize>>> {
             let claim =
                 |entrant: usize| (Reverse(scores[entrant]), tournament.entrants[entrant].lot, entrant);
             let mut placed: Vec<_> = table.results().filter(|(_, finish)| finish.place.is_some()).collect();
-            // Partners have the better of their claims, so that a tie does not part them.
+            // Partners both use the better of their two tie-breaks, so that they go on together.
             placed.sort_by_key(|&(entrant, finish)| {
                 let side = table
                     .results()
@@ -110,7 +110,7 @@ fn draw(tournament: &Tournament, places: &[Option<usize>]) -> Vec<Vec<usize>> {
     if table_size == 2 { alternate(short, full) } else { [full, short].concat() }
 }
 
-/// One of each in turn, so that byes meet winners for as long as there are both.
+/// Takes from the two lists in turn, so that byes meet winners for as long as there are both.
 fn alternate<T: Clone>(first: Vec<T>, second: Vec<T>) -> Vec<T> {
     let pair = |index| first.get(index).into_iter().chain(second.get(index)).cloned();
     (0..first.len().max(second.len())).flat_map(pair).collect()
@@ -121,7 +121,7 @@ impl Round {
         self.tables.len() == 1 && self.byes.is_empty()
     }
 
-    /// Its slots. In a round that was stored without them, byes and tables alternate.
+    /// The round's slots, from the top. In a round that was stored without them, byes and tables alternate.
     fn bracket(&self) -> Vec<Slot> {
         if self.slots.is_empty() {
             alternate(vec![Slot::Bye; self.byes.len()], vec![Slot::Table; self.tables.len()])
@@ -155,7 +155,8 @@ pub(super) fn rounds_to_follow(round: &Round, table_size: usize) -> usize {
     rounds + 1
 }
 
-/// Byes count as tables. Duels have all of theirs in the first round, which leaves a power of two.
+/// How many tables these people need, where a bye counts as one. Duels have all their byes in the first round, which
+/// leaves a power of two.
 fn table_count(people: usize, table_size: usize) -> usize {
     if table_size == 2 { people.next_power_of_two() / 2 } else { people.div_ceil(table_size) }
 }

@@ -3,14 +3,14 @@
 //! Rounds that have no repeat can still leave a later one that must have some: six people who have met in the wrong
 //! order fall into two threes, each of whom has met all of the other three. So the rounds to come are paired on trial.
 
-/// A set of people is one word. A larger field has so many ways to pair that it needs no looking ahead.
+/// A set of people is the bits of one `u64`. A larger field has so many ways to pair that it needs no looking ahead.
 pub(super) const MOST_PEOPLE: usize = 64;
 /// Bounds each search, which is exponential when it fails.
 const SEARCH_STEPS: u32 = 30_000;
 
-/// Seats `order`, which fills its tables exactly, so that nobody meets anyone again, and so that as many as can be of
-/// the `later` rounds can do the same. It keeps as much of the order's beginning as it can. `None` if it finds no
-/// way to seat even this round.
+/// Reorders `order`, which fills its tables exactly, so that nobody meets anyone again in this round, nor in as many of
+/// the `later` rounds as possible. It changes the start of the order as little as it can. `None` if even this round
+/// must have a repeat, or the search gives up.
 pub(super) fn reseat(
     order: &[usize],
     table_size: usize,
@@ -35,9 +35,9 @@ struct Search {
     /// For each person, those whom they have not met.
     strangers: Vec<u64>,
     table_size: usize,
-    /// Of all the rounds together.
+    /// The number of seats to fill, over all the rounds.
     seats: usize,
-    /// Table after table, and round after round.
+    /// Who has been seated so far, table after table and round after round.
     seated: Vec<usize>,
     steps: u32,
 }
@@ -72,7 +72,7 @@ impl Search {
         false
     }
 
-    /// Between `person` and those who are seated from `first` on.
+    /// Marks `person` as having met everyone who is seated from `first` on, or undoes that.
     fn toggle_meetings(&mut self, person: usize, first: usize) {
         for &other in &self.seated[first..] {
             self.strangers[person] ^= 1 << other;

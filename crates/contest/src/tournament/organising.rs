@@ -151,7 +151,8 @@ impl Tournament {
 }
 
 pub const MAX_ENTRANTS: usize = 256;
-/// With those who went before they were paired, who are kept so that a removal lasts.
+/// The limit on everyone who has ever entered. Those who went before they were paired stay on record, so that someone
+/// who was removed cannot enter again.
 const MAX_EVER_ENTERED: usize = 1024;
 
 impl Tournament {
@@ -220,7 +221,7 @@ impl Tournament {
         self.decide_uncontested_tables();
     }
 
-    /// A table at which one person is left is theirs at once.
+    /// Gives a table to the last person who is left at it.
     fn decide_uncontested_tables(&mut self) {
         let stays: Vec<bool> = self.entrants.iter().map(|entrant| !entrant.is_excluded()).collect();
         let is_running = self.phase == Phase::Running;

@@ -26,8 +26,8 @@ pub(super) fn split(tournament: &Tournament, order: &[usize], tables: usize) -> 
     [Group { people: full, table_size: larger }, Group { people: short, table_size: (larger - 1).max(1) }]
 }
 
-/// By entrant, and the least goes first: whoever has had the fewest. A latecomer comes after those, so that their
-/// first round is not a free point. Whoever did not come to their last match is the last choice of all.
+/// A sort key for each entrant, where the lowest gets the next bye or short table. That is whoever has had the fewest.
+/// Latecomers come after everyone else, so that their first round is not a free point, and no-shows come last of all.
 pub(super) fn turns_for_short_tables(tournament: &Tournament) -> Vec<(bool, bool, u32)> {
     let histories =
         tournament.entrants.iter().zip(tournament.ever_paired()).zip(short_tables_had(tournament));

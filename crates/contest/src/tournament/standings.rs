@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 /// Points are counted in quarters, which a tie at a short table needs.
 const POINT: u32 = 4;
 const PODIUM_STEPS: u32 = 3;
-/// The order of a forfeit.
+/// Sorts a forfeit behind every place.
 const FORFEIT: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Standing {
     pub entrant: usize,
     /// One more than the number of people ahead. Only those who share a place in a knockout's final share one.
     pub rank: u32,
-    /// Their step, once the tournament has been won. Whoever has step 1 won it.
+    /// Their step on the podium, once the tournament has been won. 1 is the winner's.
     pub podium: Option<u32>,
     pub quarter_points: u32,
     /// In a Swiss: the points of every opponent, once for each meeting. It is in eighths, which a short table needs.
@@ -114,7 +114,7 @@ impl Tournament {
         }
     }
 
-    /// By entrant.
+    /// Each entrant's totals, by the entrant's index.
     fn totals(&self) -> Vec<Standing> {
         let is_swiss = self.rules.format == Format::Swiss;
         let bye = if is_swiss { POINT * (self.rules.table_size as u32 - 1) } else { POINT };

@@ -36,7 +36,7 @@ pub struct Rules {
     pub format: Format,
     /// From 2 to 4.
     pub table_size: usize,
-    /// Of a Swiss. If `None`, they are chosen at the start.
+    /// How many rounds a Swiss has. If `None`, that is chosen at the start.
     pub rounds: Option<usize>,
     pub break_seconds: u32,
 }
@@ -96,7 +96,7 @@ pub struct Round {
 pub(super) enum Slot {
     Table,
     Bye,
-    /// All who belonged there have gone.
+    /// Everyone who belonged in this slot has dropped out.
     Empty,
 }
 
@@ -127,12 +127,12 @@ impl Tournament {
         }
     }
 
-    /// For a state that was stored as version 1. One that is still running goes on by today's rules.
+    /// Converts a state that was stored as version 1. A tournament that is still running goes on by today's rules.
     pub fn upgraded(self) -> Tournament {
         Tournament { has_first_scoring: self.phase == Phase::Finished, ..self }
     }
 
-    /// For a state that was read from storage. The other methods may panic on one that fails this.
+    /// Checks a state that was read from storage. The other methods may panic on one that fails this.
     pub fn check(&self) -> Result<(), &'static str> {
         let Rules { table_size, .. } = self.rules;
         if !(2..=4).contains(&table_size) {

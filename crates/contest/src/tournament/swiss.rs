@@ -30,8 +30,8 @@ pub(super) fn pair(tournament: &Tournament, standings: &[Standing]) -> Round {
     pairing::round_of(&with_later_rounds_in_mind(tournament, &costs, &tables).unwrap_or(tables))
 }
 
-/// The nearest to `tables` that has no repeat, and forces none on later rounds. It is for a small field of duels, or
-/// of full tables. It may move the bye, but only to someone whose turn it is as much.
+/// Finds the pairing nearest to `tables` that has no repeat, and forces none on later rounds. It works only for a small
+/// field, of duels or of full tables. It may move the bye, but only to someone with an equal claim to it.
 fn with_later_rounds_in_mind(
     tournament: &Tournament,
     costs: &Costs,
@@ -77,7 +77,7 @@ impl Costs {
         costs
     }
 
-    /// Of `entrant` taking the place of `table[seat]`.
+    /// The cost of `entrant` taking the place of `table[seat]`.
     fn in_seat(&self, entrant: usize, table: &[usize], seat: usize) -> i64 {
         let with = |other: usize| {
             let gap = self.quarter_points[entrant] - self.quarter_points[other];

@@ -9,14 +9,14 @@ use skillratings::Outcomes;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// They are the first of a ladder's players.
+/// The honest players, who come first in a ladder's list.
 pub(crate) const HONEST: usize = 200;
 /// The standard deviation of skill, in Elo: whoever is one of these ahead wins 76% of duels.
 const SPREAD: f64 = 200.0;
 const DAY_MS: u32 = 86_400_000;
 const STEP_MS: u32 = 5000;
 const DUEL_MS: u32 = 120_000;
-/// It makes about 30 duels a day.
+/// Gives each player about 30 duels a day.
 const LONGEST_REST_MS: u32 = 5_400_000;
 
 pub(crate) struct Player {
@@ -66,7 +66,7 @@ impl Ladder {
         self.players[player].standing.shown.value
     }
 
-    /// Among the honest players who have a rank. `None` without one.
+    /// This player's place among the honest players who have a rank. `None` if they have no rank themselves.
     pub(crate) fn place(&self, player: usize) -> Option<usize> {
         let has_rank = |player: usize| self.players[player].standing.has_rank;
         let is_ahead = |&other: &usize| has_rank(other) && self.rating(other) > self.rating(player);
@@ -109,7 +109,8 @@ impl Ladder {
         self.random.random_range(0..LONGEST_REST_MS)
     }
 
-    /// Plays the duels that the queue gives, and returns their players. Each waits since the time that is with them.
+    /// Plays the duels that the queue gives, and returns their players. `waiting` has each player with the time at
+    /// which they began to wait.
     fn pair(&mut self, waiting: &mut Vec<(usize, u32)>, now_ms: u32) -> Vec<usize> {
         if waiting.len() < 2 {
             return Vec::new();
@@ -157,7 +158,8 @@ impl Ladder {
             weng_lin(&won, &lost, &Outcomes::WIN, &WengLinConfig { beta: 200.0, ..WengLinConfig::new() });
     }
 
-    /// Spearman's, of the honest players' skills and these ratings. Ties each take the lowest of their ranks.
+    /// Spearman's correlation between the honest players' skills and these ratings. Ties each take the lowest of their
+    /// ranks.
     pub(crate) fn rank_correlation(&self, rating: impl Fn(&Player) -> f64) -> f64 {
         let honest = || self.players[..HONEST].iter();
         let (skills, values) =

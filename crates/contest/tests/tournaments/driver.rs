@@ -73,7 +73,7 @@ impl Driver {
         self.wait(1000);
     }
 
-    /// To the end, with ties. `check` sees each round as it is paired.
+    /// Plays to the end with random results, ties included. `check` sees each round as it is paired.
     pub(crate) fn play_at_random(&mut self, mut check: impl FnMut(&Tournament)) {
         while self.phase() == Phase::Running {
             check(self);
@@ -91,7 +91,7 @@ impl Driver {
         self.standings().iter().filter_map(|row| Some((row.podium?, row.entrant))).collect()
     }
 
-    /// By entrant.
+    /// Each entrant's points, by the entrant's index.
     pub(crate) fn points(&self) -> Vec<f64> {
         let mut standings = self.standings();
         standings.sort_by_key(|row| row.entrant);

@@ -1,4 +1,4 @@
-//! The layout of a replay file, as `docs/protocol.md` gives it, and of a replay's source.
+//! The layout of a replay file, as `docs/reference/wire-formats.md` gives it, and of a replay's source.
 //!
 //! A source is `BPRS`, a version byte, and then the first two parts of the replay, not compressed. Both are read
 //! and written a part at a time, so the memory that they take does not grow with the unpacked length.

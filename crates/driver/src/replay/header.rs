@@ -1,4 +1,5 @@
-//! The first part of a replay, as `docs/protocol.md` gives it, and why a replay cannot be read or verified.
+//! The first part of a replay, as `docs/reference/wire-formats.md` gives it, and why a replay cannot be
+//! read or verified.
 
 use crate::{DamagedJournal, Entry, Journal, RecordedMatch};
 use brickpong_protocol::{GameOver, Seat, Strength, Tick};

@@ -14,8 +14,8 @@ use std::task::{Wake, Waker};
 use std::time::Duration;
 
 const WAKER: u64 = FIRST_OWN_TAG - 1;
-/// In one call of `receive`. Each but the last fills over half the buffers, so this is more inputs than a core can play
-/// in a tick.
+/// The most rounds in one call of `receive`. Each but the last fills over half of the buffers, so together they hold
+/// more inputs than a core can play in a tick.
 const MOST_ROUNDS: usize = 32;
 
 pub(crate) struct Uring {
@@ -42,7 +42,7 @@ struct StreamWaker(UnixStream);
 
 impl Wake for StreamWaker {
     fn wake(self: Arc<Self>) {
-        // If it is full, a wake-up is waiting already.
+        // If the write finds no room, a wake-up is waiting already.
         _ = (&self.0).write(&[0]);
     }
 }

@@ -44,7 +44,7 @@ pub(super) struct Ring {
 pub(super) struct Received<'a> {
     pub(super) tag: u64,
     pub(super) bytes: io::Result<&'a [u8]>,
-    /// If false, this is the last for its tag.
+    /// If false, no more completions will come for this tag.
     pub(super) goes_on: bool,
 }
 
@@ -88,7 +88,7 @@ impl Ring {
 
     /// Has the kernel do its deferred receives, until the buffers run low, and hands them on. Returns how many there were.
     pub(super) fn receive(&mut self, mut each: impl FnMut(Received)) -> usize {
-        // Since Linux 6.13 one call does only some twenty of them.
+        // Since Linux 6.13, one call does only about twenty deferred receives.
         loop {
             let (queued, before) = (self.ring.submission().len() as u32, self.received.len());
             // SAFETY: there is no argument, and whatever is queued was vouched for when it was pushed.
@@ -206,7 +206,8 @@ fn result(completion: &cqueue::Entry) -> io::Result<usize> {
     usize::try_from(completion.result()).map_err(|_| io::Error::from_raw_os_error(-completion.result()))
 }
 
-/// Passes what io_uring_enter(2) says may be tried again. After anything else, nobody knows what the kernel still holds.
+/// Ignores the errors that io_uring_enter(2) says may be tried again. Any other is fatal, because nobody then knows
+/// which buffers the kernel still holds.
 fn check(entered: io::Result<usize>) {
     if let Err(error) = entered
         && !matches!(error.raw_os_error(), Some(libc::EINTR | libc::EAGAIN | libc::EBUSY | libc::ETIME))

@@ -1,4 +1,4 @@
-//! The compact form of a batch. `docs/protocol.md` gives the layout.
+//! The compact form of a batch. `docs/reference/wire-formats.md` gives the layout.
 
 mod batch;
 mod bytes;

@@ -1,6 +1,6 @@
 //! Batches and inputs as datagrams, each of which repeats what the other side has not acknowledged.
 //!
-//! `docs/protocol.md` gives the layout. Nothing here knows what carries a packet.
+//! `docs/reference/wire-formats.md` gives the layout. Nothing here knows what carries a packet.
 
 mod channel;
 mod input;

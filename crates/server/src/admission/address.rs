@@ -43,7 +43,7 @@ impl Address {
         sizes.iter().map(move |&(bits, allowance)| (IpNet::new_assert(self.ip(), bits).trunc(), allowance))
     }
 
-    /// What may be stored of it. `None` if it is local.
+    /// The hashed form of this address, which may be stored. `None` if it is local.
     pub(crate) fn source(self) -> Option<Source> {
         let hashes = self.networks().map(|(network, _)| {
             let digest = Sha256::digest(network.addr().to_string());
@@ -52,7 +52,7 @@ impl Address {
         Source::from_hashes(&hashes.collect::<Vec<_>>())
     }
 
-    /// Of its widest network.
+    /// A 16-bit hash of the widest network that this address counts against. `None` if it is local.
     pub(crate) fn short_hash(self) -> Option<u16> {
         self.source().map(Source::widest)
     }
@@ -83,7 +83,7 @@ impl Network {
         self.0.contains(&other.0) || other.0.contains(&self.0)
     }
 
-    /// The narrowest that holds it.
+    /// The narrowest network that holds this address.
     pub(super) fn of(address: Address) -> Network {
         Network::widened(address.ip().into())
     }

@@ -11,8 +11,8 @@ use tokio_util::sync::CancellationToken;
 /// An answer up to this size is not counted. A connection holds one answer at a time, and connections are limited.
 const SMALL_ANSWER: usize = 16 << 10;
 
-/// Past its size, the address that holds the most loses its oldest answer. So a client that reads is never refused on
-/// account of one that does not.
+/// When the budget is full, the address that holds the most loses its oldest answer. So a client that reads is never
+/// refused on account of one that does not.
 pub(crate) struct AnswerBudget {
     most_bytes: usize,
     held: Arc<Mutex<Held>>,
@@ -27,7 +27,7 @@ struct Held {
 }
 
 struct Answer {
-    /// The widest that its client is in.
+    /// The widest network that its client counts against.
     network: Option<IpNet>,
     bytes: usize,
     abort: CancellationToken,

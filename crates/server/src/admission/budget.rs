@@ -16,7 +16,7 @@ pub(crate) struct Budget {
     buckets: Mutex<Buckets>,
 }
 
-/// A full bucket is the same as none, so those are swept away.
+/// The buckets that are in use. A full one is the same as none, so those are swept away.
 #[derive(Default)]
 struct Buckets {
     by_network: HashMap<IpNet, TokenBucket>,
@@ -24,7 +24,7 @@ struct Buckets {
 }
 
 impl Budget {
-    /// `cause` is what someone who is past it is told.
+    /// `cause` is the message for a client that has used its budget up.
     pub(crate) fn new(rate: Rate, cause: impl Into<String>) -> Budget {
         Budget { rate, refusal: Refusal::new(ErrorCode::RateLimited, cause), buckets: Mutex::default() }
     }
@@ -60,7 +60,7 @@ impl Budget {
         Ok(())
     }
 
-    /// For work that has been done already.
+    /// Takes these units without refusing, for work that has been done already.
     pub(crate) fn charge(&self, address: Address, units: u32, now: Instant) {
         self.buckets.lock().charge(address, self.rate, units, now);
     }
@@ -94,7 +94,8 @@ impl GuessLimiter {
         self.0.check(address, now)
     }
 
-    /// Counts a refusal that tells whether a room or a tournament exists. Past the limit, gives one that does not tell.
+    /// Counts a refusal as a wrong guess if it reveals whether a room or a tournament exists. Past the limit, replaces
+    /// it with one that reveals nothing.
     pub(crate) fn count(&self, address: Address, refusal: Refusal, now: Instant) -> Refusal {
         match refusal.code {
             ErrorCode::RoomNotFound | ErrorCode::NotFound | ErrorCode::BadToken => {

@@ -10,7 +10,7 @@ use std::iter::successors;
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
 
-/// Clones share the rulings. Each question takes a read lock, so no tick asks one.
+/// Clones share the rulings. Every lookup takes a read lock, so none may be made on each tick.
 #[derive(Clone, Default)]
 pub(crate) struct Moderation(watch::Sender<Rulings>);
 
@@ -52,12 +52,12 @@ impl Moderation {
         self.0.borrow().imposed_name(player, chosen, now)
     }
 
-    /// While it lasts.
+    /// The current announcement, if one is still running.
     pub(crate) fn announcement(&self, now: Instant) -> Option<Announcement> {
         self.0.borrow().announcement(now).filter(|announcement| !announcement.text.is_empty())
     }
 
-    /// Does `work`, unless the visitor is banned first. That cancels it.
+    /// Does `work`, and cancels it if the visitor is banned before it ends.
     pub(crate) async fn unless_banned<T>(
         &self,
         visitor: Visitor,
@@ -100,7 +100,7 @@ pub(crate) struct Rulings {
     banned_players: HashMap<PlayerId, Term>,
     banned_networks: HashMap<Network, Term>,
     locked_players: HashMap<PlayerId, Term>,
-    /// In lower case.
+    /// Keyed by the name in lower case.
     locked_guest_names: HashMap<String, Term>,
     pub(crate) removed_modes: HashSet<String>,
     /// Its id, its text and its end.
@@ -148,7 +148,7 @@ impl Rulings {
         term.filter(|term| term.holds(now)).map(|_| imposed_name(player)).filter(|imposed| imposed != chosen)
     }
 
-    /// The newest. Once it has ended or been withdrawn, its text is empty.
+    /// The newest announcement. Once it has ended or been withdrawn, its text is empty.
     pub(crate) fn announcement(&self, now: Instant) -> Option<Announcement> {
         let (id, text, until) = self.announcement.as_ref()?;
         let text = if now < *until { text.clone() } else { String::new() };
@@ -196,7 +196,7 @@ fn seconds(until: Instant, now: Instant) -> u32 {
     left.as_secs().try_into().unwrap_or(u32::MAX)
 }
 
-/// Rounded up, in the largest unit of which there are two.
+/// A time in words, rounded up, in the largest unit of which there are at least two.
 fn roughly(seconds: u32) -> String {
     let units = [(86_400, "days"), (3600, "hours"), (60, "minutes")];
     let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2 * size).unwrap_or((1, "seconds"));

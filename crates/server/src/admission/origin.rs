@@ -19,7 +19,7 @@ impl OriginPolicy {
         is_listed(origin, &self.0)
     }
 
-    /// The sources of the page's `frame-ancestors`. One that a policy cannot name exactly, such as an IPv6
+    /// The sources of the page's `frame-ancestors`. A site that the policy cannot name exactly, such as an IPv6
     /// address, is left out.
     pub(crate) fn frame_ancestors(&self) -> String {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.:/".contains(&byte);

@@ -30,7 +30,7 @@ pub(crate) struct Trail<'a> {
 #[derive(Clone)]
 pub(crate) struct Proxies {
     trusted: Arc<[IpNet]>,
-    /// With when each was last seen.
+    /// The proxies that hide their clients, with when each was last seen.
     hiding: Arc<Mutex<BTreeMap<IpAddr, Instant>>>,
 }
 
@@ -69,7 +69,8 @@ impl Proxies {
         let is_hidden = if self.trusts(peer) {
             trail.forwarded_for.last().and_then(|hop| read_ip(hop)).is_none()
         } else {
-            // Anyone on the internet could send the header, to be named in the console as a proxy to trust.
+            // A public peer is not reported. Otherwise anyone could send the header, and have the console suggest
+            // trusting them.
             peer.is_loopback() || trail.is_forwarded && is_private(peer)
         };
         if is_hidden {
@@ -82,7 +83,7 @@ impl Proxies {
         }
     }
 
-    /// One for each proxy whose clients cannot be told apart.
+    /// A warning for each proxy whose clients cannot be told apart.
     pub(crate) fn warnings(&self, now: Instant) -> Vec<String> {
         self.hiding(now).into_iter().map(|proxy| self.explain(proxy)).collect()
     }

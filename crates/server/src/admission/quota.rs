@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// Hands out a [`Permit`] for each thing held, and refuses past either limit. Clones share the counts.
 #[derive(Clone)]
 pub(crate) struct Quota {
-    /// In the plural, for refusals.
+    /// What is being counted, in the plural, for the text of a refusal.
     things: &'static str,
     code: ErrorCode,
     most: u32,
@@ -52,7 +52,7 @@ impl Quota {
         Quota { things: "held seats", ..Quota::connections(u32::MAX, most_per_address) }
     }
 
-    /// Of requests that are in progress.
+    /// A quota of requests that are in progress.
     pub(crate) fn requests(things: &'static str, most: u32, most_per_address: u32) -> Quota {
         Quota { things, code: ErrorCode::Overloaded, ..Quota::connections(most, most_per_address) }
     }

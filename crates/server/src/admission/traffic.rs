@@ -23,7 +23,7 @@ pub(crate) struct Meter {
 }
 
 impl Traffic {
-    /// `carrier` ends the sentence that someone who is past it is told.
+    /// `carrier` names what the traffic is on, and ends the sentence of a refusal.
     pub(crate) fn new(bytes_a_second: u32, carrier: &str) -> Traffic {
         let kib = bytes_a_second.div_ceil(KIB as u32);
         let cause = format!("One address may send and receive {kib} KiB a second at most {carrier}.");

@@ -14,15 +14,17 @@ use tokio::time::{sleep, timeout};
 use tracing::warn;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
-/// Past a heartbeat, and early enough to reach a slow node within the lease. Looks are counted, and not time, so that
-/// a process that was frozen first gets its chance to renew.
+/// How many checks must find the lease unrenewed before a handover begins. That is longer than a heartbeat, and early
+/// enough to reach a slow node within the lease. Checks are counted instead of time, so that a process that was frozen
+/// gets a chance to renew first.
 const LOOKS_WITHOUT_RENEWAL: u32 = 6;
 const PATIENCE: Duration = Duration::from_secs(6);
 /// The rooms stand still meanwhile. After this many tries they are left to go on from their stored checkpoints.
 const TRIES: u32 = 3;
 const LONGEST_TRY: Duration = Duration::from_secs(60);
-/// The lease is held again after each piece, for 3.5 s. So pieces start small, and grow only while they take no more
-/// than `QUICK_PIECE` longer than the fastest did. That measures the link's width apart from its delay.
+/// Each piece must arrive within the 3.5 s for which the lease is held. So pieces start small, and grow only while they
+/// take no more than `QUICK_PIECE` longer than the fastest did. That measures the link's bandwidth apart from its
+/// delay.
 const SMALLEST_PIECE: usize = 2 << 10;
 const LARGEST_PIECE: usize = 1 << 20;
 const QUICK_PIECE: Duration = Duration::from_millis(300);

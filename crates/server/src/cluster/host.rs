@@ -27,7 +27,8 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    /// Answers a link's `Open`. The room's worker says that it is accepted, so that no frame overtakes that.
+    /// Answers a link's `Open`. The room's worker sends the acceptance itself, so that none of its frames can come
+    /// first.
     pub(super) async fn admit(
         self: Arc<Self>,
         link: LinkSender,

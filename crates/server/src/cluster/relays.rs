@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The kernel of a frozen node still accepts connections.
+/// A frozen node's kernel still accepts connections, so dialling needs a timeout of its own.
 const DIAL_TIMEOUT: Duration = Duration::from_secs(1);
 const LOCATE_TIMEOUT: Duration = Duration::from_millis(900);
 /// Each join that is looked up without the database asks this many nodes at once.
@@ -20,7 +20,7 @@ const ASKED_FOR_A_ROOM: usize = 3;
 pub(crate) struct Relays {
     pub(crate) cluster: Cluster,
     pub(crate) links: Links,
-    /// Each relayed client holds a clone.
+    /// Counts the relayed clients, each of which holds a clone.
     count: Arc<()>,
 }
 

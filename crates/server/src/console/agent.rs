@@ -43,7 +43,7 @@ impl Agent {
         }
     }
 
-    /// Both are JSON.
+    /// Takes a question and gives its answer, both as JSON.
     pub(super) async fn answer(&self, question: &[u8]) -> Vec<u8> {
         match decode(question) {
             Ok(Question::Status) => json(Ok(self.gauges.read(&self.rooms, &self.store).await)),

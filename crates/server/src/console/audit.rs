@@ -24,7 +24,8 @@ impl Act {
         Ok(Act { ledger, operator, reason: line("reason", reason, REMARK_CHARS)? })
     }
 
-    /// For an action that another node was asked to take. If it was `unavailable`, the action may yet have been taken.
+    /// Logs an action that another node was asked to take. If the answer was `unavailable`, the node may still have
+    /// taken it.
     pub(super) async fn conclude(
         self,
         action: Action,
@@ -38,7 +39,7 @@ impl Act {
         Err(refusal)
     }
 
-    /// The server's own log has it too, even if the database fails.
+    /// Adds the action to the audit log. The server's own log gets it too, even if the database fails.
     pub(crate) async fn log(self, action: Action, target: impl Into<String>) -> Result<AuditEntry, Refusal> {
         let Act { ledger, operator, reason } = self;
         let (target, address) = (target.into(), operator.map(|address| address.to_string()));

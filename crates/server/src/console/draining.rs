@@ -63,7 +63,7 @@ pub(crate) async fn undrain_when_alone(fleet: Fleet, stopping: CancellationToken
     }
 }
 
-/// Every node, if this one is among them.
+/// Lists every node. It refuses if `node` is not among them, or the database is out of reach.
 async fn nodes_with(fleet: &Fleet, node: &str) -> Result<Vec<Node>, Refusal> {
     let overview = fleet.overview().await;
     if !overview.database {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Mutex;
 use tokio::time::sleep;
 
-/// The node that makes a change tells the others at once. This is for one that it could not reach.
+/// The node that makes a change tells the others at once. Polling is for a node that it could not reach.
 const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 
 /// Without the database, what was last read stays in force.
@@ -16,7 +16,7 @@ pub(crate) struct Enforcer {
     ledger: Ledger,
     moderation: Moderation,
     workers: Workers,
-    /// Held through a reading, so that none overtakes a newer one.
+    /// Locked while the database is read, so that an older reading never replaces a newer one.
     known: Mutex<Option<Known>>,
 }
 
@@ -56,7 +56,7 @@ impl Enforcer {
         let (now, before) = (Instant::now(), known.replace(read));
         let rulings = rulings(in_force, now, now_ms());
         let announcement = rulings.announcement(now);
-        // First, so that whoever joins meanwhile meets either these or the workers' sweep.
+        // The rulings change first, so that anyone who joins meanwhile is caught by them or by the workers' sweep.
         self.moderation.replace(rulings);
         if before.is_none_or(|before| {
             newest_sanction > before.newest_sanction || read.removed_modes > before.removed_modes

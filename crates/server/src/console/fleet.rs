@@ -24,7 +24,7 @@ pub(crate) struct Fleet {
 pub(super) struct Membership {
     /// In order of address.
     pub(super) members: Vec<Member>,
-    /// If not, they are only this node and a few that it last heard of.
+    /// If false, `members` has only this node and a few that it last heard of.
     pub(super) is_from_database: bool,
 }
 
@@ -65,7 +65,7 @@ impl Fleet {
         }
     }
 
-    /// All at once. Each member has its answer, unless it is silent or refuses.
+    /// Asks all the members at once. Each comes back with its answer, unless it is silent or refuses.
     pub(super) async fn ask_each<'a, T: DeserializeOwned>(
         &self,
         members: &'a [Member],
@@ -80,7 +80,7 @@ impl Fleet {
         join_all(answers).await
     }
 
-    /// Has every node act on the newest bans, name locks and announcement. One that is missed looks by itself.
+    /// Has every node act on the newest bans, name locks and announcement. A node that is missed finds them by polling.
     pub(crate) async fn refresh(&self) {
         self.ask_each::<()>(&self.membership().await.members, &Question::Refresh).await;
     }

@@ -35,7 +35,7 @@ impl Gate {
         Gate { device_mark: token.device_mark(), token, wrong_tries, loopback_turns: Default::default() }
     }
 
-    /// What to give a device that has been let in.
+    /// The mark that a device gets once it has shown the token, which exempts it from the limit on wrong tries.
     pub(crate) fn device_mark(&self) -> &str {
         &self.device_mark
     }
@@ -80,9 +80,9 @@ impl Gate {
     }
 }
 
-/// Even of hexadecimal digits, that is 64 bits.
+/// Even a token of hexadecimal digits has 64 bits at this length.
 const SHORTEST: usize = 16;
-/// As hexadecimal digits it must still fit a request's head.
+/// The live view sends the token in hexadecimal, and that must still fit in a request's head.
 const LONGEST: usize = 256;
 
 /// From 16 to 256 printable ASCII characters. White space around them is ignored. Only its digest is kept.
@@ -119,7 +119,7 @@ impl AdminToken {
         Sha256::digest(shown.trim_ascii()).ct_eq(&self.0).into()
     }
 
-    /// Shows that its holder once knew the token, and opens nothing. Every node makes the same.
+    /// A value that shows that its holder once knew the token, but opens nothing. It is the same on every node.
     pub(super) fn device_mark(&self) -> String {
         hex::encode(Sha256::new().chain_update("brickpong console device").chain_update(self.0).finalize())
     }

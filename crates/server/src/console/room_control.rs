@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::time::sleep;
 
-/// A room that is between nodes is looked for this often.
+/// How many times to look for a room that is moving between nodes.
 const LOOKS: usize = 10;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
@@ -86,7 +86,8 @@ impl RoomControl {
         act.conclude(Action::Kick, target, name.map(drop)).await
     }
 
-    /// Behind its owner's back. A room that is moving is left alone, as its last writes may be on their way.
+    /// Deletes a room from the database without asking its owner. A room that is moving is left alone, as its last
+    /// writes may be on their way.
     async fn delete(&self, room: RoomCode) -> Result<(), Refusal> {
         let cluster = self.fleet.cluster().ok_or_else(cannot_be_asked)?;
         if cluster.locate(room).await.map_err(no_database)? == Location::Moving {
@@ -126,7 +127,7 @@ impl RoomControl {
         Ok(None)
     }
 
-    /// The same, where no database says who has the room.
+    /// Asks every node, for when the database cannot say which one has the room.
     async fn ask_everyone<T: DeserializeOwned>(
         &self,
         code: RoomCode,
@@ -145,7 +146,7 @@ impl RoomControl {
         outcome
     }
 
-    /// One that only a later version can read is left out.
+    /// Reads rooms from their checkpoints. One that only a later version can read is left out.
     async fn stored(&self, filter: StoredRoomFilter<'_>) -> Result<Vec<RoomDetail>, Refusal> {
         let Some(cluster) = self.fleet.cluster() else { return Ok(Vec::new()) };
         let read = |(node, SavedRoom { lease, setup, state, journal })| {

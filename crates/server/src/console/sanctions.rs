@@ -67,7 +67,7 @@ impl Sanctions {
             (None, None) => return Err(bad("Give a `player`, or a guest's `name`.")),
         };
         let seconds = asked.seconds.or(Some(USUAL_NAME_LOCK_SECONDS));
-        // First the lock, so that no match that ends meanwhile stores the name again.
+        // The name is locked first, so that no match that ends meanwhile can store it again.
         let lock =
             self.impose(SanctionKind::NameLock, asked.player, asked.known_as, guest, seconds, &act).await?;
         act.log(Action::ResetName, describe(&lock)).await?;

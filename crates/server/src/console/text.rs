@@ -2,7 +2,7 @@
 
 use brickpong_protocol::{ErrorCode, Refusal, clean_text};
 
-/// A reason or a note.
+/// The most characters in a reason or a note.
 pub(super) const REMARK_CHARS: usize = 200;
 pub(super) const ANNOUNCEMENT_CHARS: usize = 280;
 

@@ -17,7 +17,7 @@ const IDLE_TIMEOUT_MS: u32 = 5000;
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 /// What a session may hold of each of these: one stream's bytes, datagrams to send, and datagrams to read.
 pub(super) const BUFFER_BYTES: u16 = 8 << 10;
-/// HTTP/3 needs three that go one way, and a browser may open more of kinds that mean nothing.
+/// HTTP/3 needs three one-way streams, and a browser may open more of reserved types.
 const STREAMS: u8 = 8;
 const BYTES_IN_FLIGHT: u64 = 32 << 10;
 

@@ -23,16 +23,16 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 /// Packets of handshakes that wait for their turn. Past it they are dropped, and QUIC sends them again.
 const BACKLOG: usize = 4096;
 
-/// For one of a worker's clients.
+/// News for one of a worker's clients.
 pub(crate) struct Delivery {
     pub(crate) client: usize,
     pub(crate) news: News,
 }
 
 pub(crate) enum News {
-    /// With the id of the ticket that it was opened by.
+    /// A new session, with the id of the ticket that opened it.
     Opened(Box<Session>, [u8; 32]),
-    /// With its length in bytes.
+    /// A packet, with its length in bytes.
     Packet(ConnectionHandle, ConnectionEvent, usize),
 }
 
@@ -65,7 +65,7 @@ pub(super) struct State {
     routes: HashMap<ConnectionHandle, Route>,
     handshakes: HashMap<ConnectionHandle, Handshake>,
     backlog: VecDeque<Step>,
-    /// By worker.
+    /// What waits to be delivered, by worker.
     deliveries: Vec<Vec<Delivery>>,
     buffer: Vec<u8>,
 }
@@ -82,9 +82,9 @@ struct Handshake {
     _permit: Permit,
 }
 
-/// A handshake's work, which is slow enough to hold up other players' inputs if it did not wait for them.
+/// A queued step of a handshake. Handshakes are slow, so they wait until the players' inputs have been passed on.
 enum Step {
-    /// With the permits of its session and of its handshake.
+    /// Accept a connection. The permits are for its session and its handshake.
     Begin(Box<Incoming>, Permit, Permit),
     Continue(ConnectionHandle, Box<ConnectionEvent>),
 }
@@ -148,7 +148,7 @@ impl Listener {
                 }
                 None
             }
-            // Nothing is kept for an address, and nothing counts against it, until it has shown that it gets answers.
+            // An address costs no state, and counts against no limit, until a Retry has shown that it is not forged.
             Some(DatagramEvent::NewConnection(incoming)) if !incoming.remote_address_validated() => {
                 let retry = self.endpoint.retry(incoming, buffer);
                 retry.map_err(|error| self.endpoint.ignore(error.into_incoming())).ok()
@@ -168,7 +168,7 @@ impl Listener {
             Some(DatagramEvent::Response(transmit)) => Some(transmit),
             None => None,
         };
-        // The sender's address may be forged, so the answer is never the larger.
+        // The sender's address may be forged, so the answer is never larger than its packet.
         if let Some(transmit) = answer.filter(|transmit| transmit.size <= packet.len()) {
             self.shared.port.send(transmit, &self.state.buffer);
         }
@@ -268,7 +268,7 @@ impl Guards {
     /// Gives the permits of its session and of its handshake.
     fn admit(&self, incoming: &Incoming, now: Instant) -> Option<(Permit, Permit)> {
         let ip = incoming.remote_address().ip();
-        // A proxy's packets are many clients', each of which was let in by the address on its WebSocket.
+        // A proxy's packets come from many clients, and each was already checked by the address on its WebSocket.
         let counts_in_all = self.proxies.trusts(ip) || ip.to_canonical().is_loopback();
         let address = if counts_in_all { Address::Local } else { Address::remote(ip) };
         self.moderation

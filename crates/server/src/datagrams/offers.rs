@@ -21,11 +21,12 @@ pub(crate) struct Holder {
 
 pub(crate) struct Offers {
     host: Option<String>,
-    /// For a client on this machine. A browser tries only one address of `localhost`, which may be the wrong one.
+    /// The host to offer to a client on this machine. A browser tries only one address of `localhost`, which may be the
+    /// wrong one.
     local_host: Option<String>,
     port: u16,
     certificate: Option<Arc<ShortLived>>,
-    /// By the hash of the secret. A WebSocket has one at most.
+    /// The open offers, by the hash of their secrets. A WebSocket has one at most.
     unused: Mutex<HashMap<[u8; 32], Holder>>,
 }
 

@@ -9,7 +9,8 @@ use std::io::{self, IoSliceMut};
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Asked for each of the kernel's buffers. Linux gives no more than `net.core.rmem_max` and `wmem_max` allow.
+/// The size that is asked for each of the kernel's buffers. Linux gives no more than `net.core.rmem_max` and `wmem_max`
+/// allow.
 const KERNEL_BYTES: usize = 4 << 20;
 /// What the kernel counts for a short packet, with its bookkeeping.
 const PACKET_COST: usize = 1 << 10;
@@ -43,7 +44,7 @@ impl Port {
         let (mut socket, poll) = (UdpSocket::from_std(socket.into()), Poll::new()?);
         poll.registry().register(&mut socket, Token(0), Interest::READABLE)?;
         let state = UdpSocketState::new((&socket).into())?;
-        // Some systems refuse a size that others would cut down. The usual one still works.
+        // Some systems refuse too large a size instead of reducing it. The default size still works.
         _ = state.set_recv_buffer_size((&socket).into(), KERNEL_BYTES);
         _ = state.set_send_buffer_size((&socket).into(), KERNEL_BYTES);
         let capacity = state.recv_buffer_size((&socket).into())? / PACKET_COST;

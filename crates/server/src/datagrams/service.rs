@@ -22,7 +22,7 @@ const RENEW_EVERY: Duration = Duration::from_mins(10);
 pub(crate) struct DatagramService {
     pub(crate) address: SocketAddr,
     pub(crate) public_address: Option<PublicAddress>,
-    /// The server's own, if it has them.
+    /// The server's https certificates, if it has any.
     pub(crate) certificates: Option<Arc<dyn ResolvesServerCert>>,
     pub(crate) guards: Guards,
     /// The grid on which the workers take their commands.
@@ -78,7 +78,7 @@ impl Drop for Closer {
     }
 }
 
-/// Another program may have the port, or for a moment the server that this one replaces.
+/// Waits until the port can be bound. Another program may have it, or for a moment the server that this one replaces.
 async fn bind_when_free(address: SocketAddr) -> (Port, Intake) {
     let error = match Port::bind(address) {
         Ok(bound) => return bound,

@@ -24,7 +24,7 @@ const PREFIX: &[u8] = &[0];
 /// What all sessions share.
 pub(super) struct Shared {
     pub(super) port: Port,
-    /// To the listener, which has the endpoint.
+    /// Takes events to the listener, which owns the QUIC endpoint.
     pub(super) events: mpsc::Sender<(ConnectionHandle, EndpointEvent)>,
     pub(super) open_sessions: Gauge,
 }
@@ -41,7 +41,7 @@ pub(crate) struct Session {
 enum Stage {
     /// The server's SETTINGS are yet to be written.
     New,
-    /// With what has come of the request.
+    /// The client's request is arriving, and these are its bytes so far.
     Requesting(Vec<u8>),
     Open,
 }
@@ -118,7 +118,7 @@ impl Session {
         }
     }
 
-    /// If too many wait, the oldest is dropped. So is one that the client does not take.
+    /// Queues a datagram. If too many wait, the oldest is dropped. So is one that the client cannot accept.
     pub(crate) fn send(&mut self, datagram: &[u8]) {
         _ = self.quic.datagrams().send([PREFIX, datagram].concat().into(), true);
     }
@@ -135,7 +135,8 @@ impl Session {
             }
         }
         while let Some(event) = self.quic.poll_endpoint_events() {
-            // The endpoint may use the handle again once it is told that, so it is told only on a drop.
+            // The endpoint reuses a handle once it hears that it is drained, so that is sent only when the session is
+            // dropped.
             if !event.is_drained() {
                 _ = self.shared.events.send((self.handle, event));
             }

@@ -50,7 +50,7 @@ impl LinkSender {
         (LinkSender { id, packets: sender, load: load.clone() }, LinkQueue { packets, load })
     }
 
-    /// On a link that has ended it is dropped.
+    /// Queues a packet. If the link has ended, the packet is dropped.
     pub(crate) fn send(&self, packet: &Packet) {
         let bytes = packet.framed();
         let sent = self.load.sent_bytes.fetch_add(bytes.len() as u64, Relaxed) + bytes.len() as u64;
@@ -60,12 +60,12 @@ impl LinkSender {
         _ = self.packets.send(bytes);
     }
 
-    /// Since the link began, those that still wait included.
+    /// The bytes sent since the link began, including those that are still queued.
     pub(crate) fn sent_bytes(&self) -> u64 {
         self.load.sent_bytes.load(Relaxed)
     }
 
-    /// While it is, rooms skip the batches of the clients on this link.
+    /// While the link is behind, rooms skip the batches of its clients.
     pub(crate) fn is_behind(&self) -> bool {
         self.load.is_behind.load(Relaxed)
     }

@@ -74,7 +74,7 @@ pub(crate) enum Packet<'a> {
     },
 }
 
-/// All but the first come from a node that has lost the database.
+/// A question from another node. All but `Console` come from a node that has lost the database.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum PeerQuestion {
     /// A question of the console's, as JSON.
@@ -88,7 +88,7 @@ pub(crate) enum PeerQuestion {
 }
 
 impl Packet<'_> {
-    /// With its length, as it is written to a link.
+    /// The packet behind its length, as it is written to a link.
     pub(crate) fn framed(&self) -> Vec<u8> {
         let mut bytes = vec![0; size_of::<u32>()];
         append(self, &mut bytes);
@@ -133,12 +133,12 @@ pub(crate) enum ToOwner<'a> {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ToEdge<'a> {
-    /// The start of the messages that follow it in this packet. So a room's frame crosses once.
+    /// The shared start of the messages that follow in this packet, so that a room's frame crosses the link only once.
     Body {
         is_binary: bool,
         bytes: &'a [u8],
     },
-    /// A message: the newest body, and then this.
+    /// A message for one client: the newest `Body`, followed by this tail.
     Send {
         stream: StreamId,
         tail: &'a [u8],

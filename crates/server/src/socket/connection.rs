@@ -36,7 +36,7 @@ pub(crate) struct SocketConfig {
 /// Whatever ends it closes its outbox, with the reason.
 pub(crate) struct Connection {
     pub(crate) outbox: Outbox,
-    /// Its `join` has asked for them.
+    /// The client's `join` asked for datagrams.
     pub(crate) wants_datagrams: bool,
     pub(crate) config: Arc<SocketConfig>,
     tls: Option<Box<Session>>,
@@ -44,9 +44,9 @@ pub(crate) struct Connection {
     is_ending: bool,
     reader: Reader,
     heartbeat: Heartbeat,
-    /// For messages, whether they come plain or in packets.
+    /// The rate limit on messages, whether they come plain or in packets.
     allowance: TokenBucket,
-    /// For the packets that come on the socket, once it has any.
+    /// The rate limit on packets that come on the WebSocket, once the client may send them.
     packet_allowance: Option<TokenBucket>,
     meter: Meter,
 }
@@ -171,7 +171,7 @@ impl Connection {
         self.outbox.closed().is_none()
     }
 
-    /// For a message that came in a packet. Returns whether it is within the limit.
+    /// Counts a message that came in a packet. Returns whether it is within the rate limit.
     pub(crate) fn count_message(&mut self, now: Instant) -> bool {
         self.count_in_rate(false, now);
         self.outbox.closed().is_none()
@@ -195,7 +195,7 @@ impl Connection {
         is_packet(message) && self.packet_allowance.is_some()
     }
 
-    /// Against its address's traffic. Past that it closes.
+    /// Counts bytes against the traffic of the client's address, and closes the connection if that is past its limit.
     pub(crate) fn count_bytes(&mut self, bytes: usize, now: Instant) {
         if let Err(refusal) = self.meter.count(bytes, &self.config.traffic, now) {
             self.outbox.close(Some(refusal));
@@ -206,12 +206,12 @@ impl Connection {
         self.meter.address
     }
 
-    /// Of the newest ping that was answered.
+    /// The round trip of the newest ping that was answered.
     pub(crate) fn round_trip_ms(&self) -> Option<u16> {
         self.heartbeat.round_trip_ms
     }
 
-    /// The same, if that answer has come since this was last asked.
+    /// Gives the newest round trip, if a pong has come since the last call.
     pub(crate) fn take_pong(&mut self) -> Option<u16> {
         self.heartbeat.untold_round_trip_ms.take()
     }

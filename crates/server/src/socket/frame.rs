@@ -42,7 +42,7 @@ impl Payload<'_> {
         Payload { is_binary: false, body, tail: &[] }
     }
 
-    /// With its header.
+    /// The length of the whole frame, with its header.
     pub(crate) fn frame_bytes(&self) -> usize {
         let length = self.body.len() + self.tail.len();
         FrameHeader::default().len(length as u64) + length

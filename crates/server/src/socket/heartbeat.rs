@@ -15,7 +15,7 @@ pub(super) struct Heartbeat {
     /// When the oldest ping that has no answer was sent.
     pinged_at: Option<Instant>,
     pub(super) round_trip_ms: Option<u16>,
-    /// That of an answer which nobody has been told of yet.
+    /// The round trip of the newest pong, until it has been reported.
     pub(super) untold_round_trip_ms: Option<u16>,
 }
 
@@ -71,7 +71,7 @@ impl Heartbeat {
         if now < self.deadline() {
             return Beat::NotDue;
         }
-        // If it was this process that stood still, the client has not been asked.
+        // If this process was stalled, no ping went out, so the client's silence is not its fault.
         if now > self.next_ping + self.timeout / 3 {
             self.last_pong = now;
         }

@@ -11,18 +11,19 @@ use tokio::sync::oneshot;
 type Offered = (Box<Socket>, Lender);
 type Returned = Box<(TcpStream, Connection)>;
 
-/// The side of the socket's own task.
+/// What the socket's own task keeps while the socket is on offer or lent.
 pub(crate) struct Loan {
     offer: Offer,
     returned: oneshot::Receiver<Returned>,
 }
 
-/// Goes with each try at a join. The first to take the socket has it, and a try that fails loses nothing.
+/// A socket on offer to workers. Each try at a join carries a clone, and the first worker to take the socket has it, so
+/// a try that fails loses nothing.
 #[derive(Clone)]
 pub(crate) struct Offer(Arc<Mutex<Option<Offered>>>);
 
 pub(crate) struct Borrowed {
-    /// It does not block.
+    /// In non-blocking mode.
     pub(crate) stream: TcpStream,
     pub(crate) connection: Connection,
     pub(crate) lender: Lender,
@@ -63,7 +64,7 @@ async fn close(returned: Returned) {
 }
 
 impl Offer {
-    /// Asks `wanted` only if the socket is still on offer, and it stays so meanwhile.
+    /// Takes the socket if it is still on offer and `wanted` agrees. It cannot be withdrawn while `wanted` runs.
     pub(crate) fn take_if(&self, wanted: impl FnOnce() -> bool) -> Option<Borrowed> {
         let (socket, lender) = self.0.lock().take_if(|_| wanted())?;
         let Socket { stream, connection, .. } = *socket;

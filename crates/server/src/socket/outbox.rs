@@ -10,7 +10,7 @@ use std::io;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::Control;
 
 const NORMAL_CLOSE: u16 = 1000;
-/// Room for a usual batch, beside the rest of the connection. More goes on the heap until it is written.
+/// Inline room for a usual batch. Anything larger goes on the heap until it is written.
 const INLINE_BYTES: usize = 96;
 
 /// How an error is put in the protocol that a socket speaks.
@@ -18,11 +18,12 @@ pub(crate) type ErrorFrame = fn(Refusal) -> Frame;
 
 pub(crate) struct Outbox {
     unsent: SmallVec<[u8; INLINE_BYTES]>,
-    /// With TLS, how much of its start is records already. The rest is plaintext.
+    /// With TLS, how many bytes at the start of `unsent` are encrypted already. The rest is plaintext.
     sealed: usize,
-    /// The last write left some of it.
+    /// The last write did not take all of `unsent`.
     is_behind: bool,
-    /// A write has failed. That does not close it, as the client's `leave` or close frame may still be unread.
+    /// A write has failed. That does not close the connection, as the client's `leave` or close frame may still be
+    /// unread.
     is_broken: bool,
     /// Once set, nothing more is taken.
     closed: Option<CloseReason>,

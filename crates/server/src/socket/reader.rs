@@ -21,7 +21,7 @@ pub(super) struct Reader {
     library: Option<Box<WebSocketContext>>,
 }
 
-/// What one frame came to.
+/// The result of reading one frame.
 pub(super) enum Item {
     /// A text or binary message, now in the caller's buffer.
     Data,
@@ -141,7 +141,7 @@ mod tests {
 
     const MAX_BYTES: usize = 200;
 
-    /// Mostly valid, with every kind of fault among them.
+    /// A random frame. Most are valid, and the rest have every kind of fault.
     fn frame() -> impl Strategy<Value = Vec<u8>> {
         let first = prop_oneof![8 => prop::sample::select(&[0x81u8, 0x82, 0x01, 0x00, 0x80, 0x89, 0x8a][..]), 1 => any::<u8>()];
         let payload = prop_oneof![8 => "[a-z]{0,9}".prop_map(String::into_bytes), 1 => prop::collection::vec(any::<u8>(), 0..260)];

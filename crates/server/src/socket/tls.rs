@@ -8,7 +8,7 @@ use rustls::{CommonState, ServerConfig};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// Of a record or a handshake message that is not whole yet. A record is 18 KiB at most.
+/// The most that is kept of a record or a handshake message that is not whole yet. A record is 18 KiB at most.
 const MOST_PARTIAL_BYTES: usize = 32 << 10;
 /// What one record adds to its plaintext, in either version.
 const RECORD_OVERHEAD: usize = 29;
@@ -27,7 +27,7 @@ pub(crate) struct Session {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ended {
-    /// By the client, which may still be sent to.
+    /// The client has closed its side. The server may still send.
     Closed,
     /// The handshake failed, or a record was damaged.
     Broken,
@@ -65,7 +65,7 @@ impl Session {
     /// Goes on until rustls needs more. Gives how many of the bytes it is done with.
     fn process(&mut self, input: &mut [u8], plaintext: &mut Vec<u8>) -> usize {
         let mut used = 0;
-        // Once it has failed, it must be asked for nothing but its alert.
+        // After a failure, rustls may be called only to write its alert.
         while self.ending != Some(Ended::Broken) || CommonState::wants_write(&self.connection) {
             let UnbufferedStatus { discard, state } = self.connection.process_tls_records(&mut input[used..]);
             used += discard;
@@ -93,7 +93,7 @@ impl Session {
         used
     }
 
-    /// Gives the records to send: any replies, then this plaintext, and with `is_last` one that says so.
+    /// Gives the records to send: any replies, then this plaintext, and with `is_last` a close_notify.
     pub(crate) fn seal(&mut self, plaintext: &[u8], is_last: bool) -> Bytes {
         let mut records = Bytes::from_slice(&std::mem::take(&mut self.replies));
         if self.ending == Some(Ended::Broken) || plaintext.is_empty() && !is_last {

@@ -124,12 +124,14 @@ impl Socket {
         Poll::Ready(())
     }
 
-    /// Sends what is left, and waits for the client to hang up. Closing with input unread would reset the connection, and could lose them.
+    /// Sends what is left, and waits for the client to hang up. Closing with input unread would reset the connection,
+    /// and the client might never get the last frames.
     pub(crate) async fn finish(&mut self, reason: CloseReason) {
         let reason = self.connection.outbox.close_as(reason, None);
         let config = &self.connection.config;
         config.disconnects.count(reason.label());
-        // One that has stopped reading is told why, if it reads again while its seat is still held.
+        // A client that has stopped reading gets longer, so that it can still learn why if it resumes while its seat is
+        // held.
         let has_stalled = matches!(reason, CloseReason::Refused(ErrorCode::TooSlow | ErrorCode::TimedOut));
         let linger = if has_stalled { config.stalled_linger.max(LINGER) } else { LINGER };
         let closing = async {
@@ -138,7 +140,8 @@ impl Socket {
             if copy(&mut (&mut self.stream).take(DRAINED_BYTES), &mut sink()).await.ok()
                 == Some(DRAINED_BYTES)
             {
-                // It floods on. Left unread it costs nothing, and still has the time to read why it was closed.
+                // The client is still flooding. It costs nothing if it is left unread, and it keeps its time to read
+                // the close frame.
                 pending::<()>().await;
             }
         };

@@ -54,7 +54,7 @@ pub(crate) struct Certificates {
 struct Slot {
     name: String,
     certificate: Option<Certificate>,
-    /// Why it has none, or not a newer one.
+    /// Why this name has no certificate, or why it could not be renewed.
     problem: Option<String>,
 }
 
@@ -85,7 +85,7 @@ impl Certificates {
         Some(slot.certificate.as_ref()?.key.clone())
     }
 
-    /// Of the first to expire. `None` while a name has no certificate.
+    /// When the first of the certificates expires. `None` while a name has none.
     pub(crate) fn expiry_ms(&self) -> Option<i64> {
         self.slots.read().iter().map(|slot| Some(slot.certificate.as_ref()?.validity.end)).min()?
     }

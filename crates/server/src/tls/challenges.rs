@@ -7,7 +7,8 @@ use tokio::sync::Mutex;
 
 pub(crate) struct Challenges {
     rows: Vec<CertificateRow>,
-    /// With when their reading began. Requests that wait share the next reading, so a flood holds one connection.
+    /// The open challenges, and when their reading began. Requests that wait share the next reading, so a flood uses
+    /// only one connection to the database.
     open: Mutex<(Instant, Vec<Challenge>)>,
 }
 

@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
-/// Looking follows the links that certbot and Kubernetes swap, of which no notice of a change would come.
+/// The files are polled, because certbot and Kubernetes swap links, which a watch on the files would miss.
 const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 /// A chain of four RSA certificates is 8 KiB.
 const MOST_BYTES: u64 = 256 << 10;
@@ -21,7 +21,7 @@ type Texts = Result<(String, String), String>;
 pub(crate) struct CertificateFiles {
     paths: (PathBuf, PathBuf),
     certificates: Certificates,
-    /// As they were when they were last tried.
+    /// The files' contents when they were last tried.
     texts: Texts,
 }
 
@@ -43,7 +43,7 @@ impl CertificateFiles {
             sleep(BETWEEN_LOOKS).await;
             let paths = self.paths.clone();
             let Ok(texts) = spawn_blocking(move || read_both(&paths)).await else { return };
-            // Only once two looks agree, since the two files are not written in one moment.
+            // Waits until two looks agree, since the two files are not written in one moment.
             if texts == seen && texts != self.texts {
                 self.texts = texts.clone();
                 let problem =

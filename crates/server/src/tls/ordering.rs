@@ -12,9 +12,9 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 const POLLING: RetryPolicy = RetryPolicy::new().backoff(1.3).timeout(ORDER_TIME);
-/// An authority that is silent for this long has heard of no order.
+/// The time to sign in. If that runs out, no order has been placed.
 const SIGN_IN_TIME: Duration = Duration::from_secs(20);
-/// Of the authority's own words.
+/// The most of the authority's own message that is repeated.
 const MOST_CHARACTERS: usize = 400;
 
 /// An order that waits for its challenge to be answered.

@@ -18,8 +18,8 @@ pub(super) const ORDER_TIME: Duration = Duration::from_mins(2);
 const CLAIM: u64 = ORDER_TIME.as_millis() as u64 + 30 * SECOND;
 /// Let's Encrypt allows a name five failed validations in an hour.
 const FAILED_ORDERS_IN_AN_HOUR: usize = 4;
-/// The wait after each refusal in a row. The last repeats, and takes a year to reach the 1,152 at which Let's Encrypt
-/// suspends a name.
+/// The wait after each refusal in a row. The last one repeats, and at that pace it takes most of a year to reach the
+/// 1,152 failures at which Let's Encrypt suspends a name.
 const AFTER_REFUSAL: [u64; 6] = [2 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR];
 /// The same for an order that never reached the authority, which counts against no limit.
 const AFTER_SILENCE: [u64; 6] = [3 * SECOND, 10 * SECOND, 30 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE];
@@ -31,7 +31,7 @@ pub(super) struct Renewal {
     /// The credentials, in the ACME library's form.
     pub(super) account: Option<serde_json::Value>,
     pub(super) issued: Option<Issued>,
-    /// What the authority is about to ask for, of any node.
+    /// The challenge that the authority is about to request, from any node.
     pub(super) challenge: Option<Challenge>,
     ordering_since_ms: Option<i64>,
     setback: Option<Setback>,
@@ -66,14 +66,14 @@ pub(super) struct Failure {
 struct Setback {
     failure: Failure,
     at_ms: i64,
-    /// How many of its kind came just before it.
+    /// How many failures of the same kind came just before this one.
     repeats: usize,
 }
 
 /// The server that asks whether it should order.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Node {
-    /// The time of the failure that was stored when it started.
+    /// When the failure that was stored at this node's start happened. The node does not wait that one out.
     forgiven_ms: Option<i64>,
     /// No other server can have the database.
     is_alone: bool,
@@ -98,7 +98,7 @@ impl Renewal {
         Node { forgiven_ms: self.setback.as_ref().map(|setback| setback.at_ms), is_alone }
     }
 
-    /// Until a new certificate is wanted, which is after two thirds of the old one's life.
+    /// The time until a new certificate is wanted, which is after two thirds of the old one's life.
     pub(super) fn until_due(&self, now_ms: i64) -> Duration {
         let Some(Issued { validity, obtained_ms, .. }) = &self.issued else { return Duration::ZERO };
         let third = (validity.end - validity.start) / 3;
@@ -107,7 +107,7 @@ impl Renewal {
         Duration::from_millis(rest.max((validity.end - third - now_ms).try_into().unwrap_or(0)))
     }
 
-    /// Until this node may begin an order.
+    /// The time until this node may begin an order.
     pub(super) fn wait(&self, node: Node, now_ms: i64) -> Duration {
         let claim = self.ordering_since_ms.filter(|_| !node.is_alone).map(|since| left(since, CLAIM, now_ms));
         let setback = self.setback.as_ref().filter(|setback| Some(setback.at_ms) != node.forgiven_ms);

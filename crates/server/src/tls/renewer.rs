@@ -9,9 +9,9 @@ use std::time::Duration;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-/// Between looks at the database while a certificate is wanted, which another node may be getting.
+/// How often the database is read while a certificate is wanted, since another node may be getting it.
 const EAGER: Duration = Duration::from_secs(1);
-/// Otherwise. A timer does not notice that the wall clock has been set.
+/// How often it is read otherwise. One long timer would not notice that the wall clock has been set.
 const CALM: Duration = Duration::from_mins(1);
 
 pub(crate) struct Renewer {
@@ -99,7 +99,7 @@ impl Renewer {
         order.collect().await
     }
 
-    /// Changes what is stored, again if another node came between, and serves what then stands.
+    /// Changes what is stored, and serves the result. It tries again if another node changed it meanwhile.
     async fn update<T>(&self, change: impl Fn(&mut Renewal) -> T) -> Result<T, String> {
         let no_database = |cause| format!("The certificate cannot be read or renewed. {cause}");
         loop {

@@ -35,13 +35,14 @@ impl Workers {
         let handles = (0..count).map(|number| start(number, backend, epoch, recorder(), &mut threads));
         let started = handles.collect::<io::Result<_>>().map(Workers);
         if started.is_err() {
-            // Their handles are gone, so they stop. The next try may need what they hold.
+            // The workers that did start stop now that their handles are gone. Wait for them, as the next try may need
+            // what they hold.
             threads.into_iter().for_each(|thread| drop(thread.join()));
         }
         started
     }
 
-    /// Rooms go to the workers in turn. Also gives the room's number among that worker's.
+    /// The worker of a room, and the room's number among that worker's rooms. Rooms go to the workers in turn.
     pub(super) fn of_room(&self, room: RoomId) -> (&InboxSender<WorkerCommand>, u64) {
         let count = self.0.len() as u64;
         (&self.0[(room.number % count) as usize].0, room.number / count)
@@ -84,7 +85,7 @@ impl Workers {
         self.0.iter().for_each(|worker| worker.0.send(WorkerCommand::Moderate));
     }
 
-    /// To everyone in this node's rooms.
+    /// Sends an announcement to everyone in this node's rooms.
     pub(crate) fn announce(&self, announcement: &Announcement) {
         for worker in self.0.iter() {
             worker

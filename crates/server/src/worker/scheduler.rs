@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 pub(super) struct Scheduler {
-    /// They lie side by side in memory and run in that order, so that the processor fetches the next one ahead.
+    /// The tasks lie side by side in memory and run in that order, so that the processor can prefetch the next one.
     tasks: Slab<GameTask>,
     /// When each task is due, under its key in `tasks`. Kept apart, so that a tick touches no room that is not due.
     deadlines: Vec<Option<Instant>>,

@@ -13,7 +13,7 @@ use tokio_util::task::TaskTracker;
 use tracing::debug;
 
 pub(crate) enum RoomOrigin {
-    /// Its code is yet to be claimed. Whoever asked for the room is told once that is done.
+    /// A new room, whose code is yet to be claimed. Whoever asked for it is told once that is done.
     New(Option<Reply<RoomCode>>),
     Restored(Lease),
 }

@@ -91,7 +91,7 @@ impl Worker {
         }
     }
 
-    /// Gives the time at which it woke, and false if that was only for a command.
+    /// Sleeps until there is work. Gives the time at which it woke, and false if that was only for a command.
     fn sleep(&mut self) -> (Instant, bool) {
         let deadline = self.scheduler.deadline();
         let next_tick = deadline.map_or(self.poll.next(), |deadline| deadline.min(self.poll.next()));
@@ -150,7 +150,7 @@ impl Worker {
         None
     }
 
-    /// A room that hears of a client's end has more to send.
+    /// Writes all frames. It repeats, because a room that hears of a client's end has more to send.
     fn flush(&mut self, now: Instant) {
         loop {
             self.clients.flush(&mut *self.driver, now, &mut self.inputs);
@@ -166,7 +166,7 @@ impl Worker {
     }
 }
 
-/// Unbounded, because every sender is held to a rate.
+/// A worker's queue of commands. It is unbounded, because every sender is held to a rate.
 pub(super) struct Inbox<T> {
     commands: mpsc::Receiver<T>,
     peeked: Option<T>,
@@ -201,12 +201,12 @@ impl<T> Inbox<T> {
         self.peeked.take().or_else(|| self.commands.try_recv().ok())
     }
 
-    /// Sockets do not end this sleep. An urgent command does.
+    /// Sleeps until this time or an urgent command, whatever the sockets receive.
     pub(super) fn sleep(&self, until: Instant) {
         thread::park_timeout(until.saturating_duration_since(Instant::now()));
     }
 
-    /// Any input or command ends this one.
+    /// Sleeps until this time, any input or any command.
     fn wait_on_sockets(&mut self, driver: &mut dyn Driver, until: Option<Instant>) {
         self.waits_on_sockets.store(true, SeqCst);
         // This fence pairs with the one in `send`: either this sees the command, or its sender sees the flag.
@@ -220,7 +220,7 @@ impl<T> Inbox<T> {
 }
 
 impl<T> InboxSender<T> {
-    /// A worker that is ticking reads it on its next tick. One that has stopped drops it.
+    /// Queues a command. A worker that is ticking reads it on its next tick, and one that has stopped drops it.
     pub(super) fn send(&self, command: T) {
         _ = self.commands.send(command);
         fence(SeqCst);

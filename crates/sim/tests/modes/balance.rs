@@ -1,4 +1,4 @@
-//! The built-in modes play as `docs/built-in-modes.md` says: skill decides `duel` and `arena`, and no single trick does.
+//! Skill decides `duel` and `arena`, and no single trick does.
 //! A change to the bots can upset that. The page has the figures over 1,000 matches.
 
 use brickpong_sim::{

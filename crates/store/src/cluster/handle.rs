@@ -20,7 +20,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 pub(crate) type Question = (RoomCode, oneshot::Sender<Result<Location, StoreError>>);
 
-/// A lookup fails within two seconds if the database is silent.
+/// One node's view of the cluster. A lookup fails within two seconds if the database is silent.
 #[derive(Clone)]
 pub struct Cluster {
     pub(crate) node: Node,
@@ -35,7 +35,7 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// What the key of the nodes' links is made from. It must never be sent.
+    /// The secret from which the key of the nodes' links is made. It must never be sent.
     pub fn link_secret(&self) -> &str {
         &self.link_secret
     }
@@ -94,7 +94,7 @@ pub struct StoredRoomFilter<'a> {
 }
 
 impl Cluster {
-    /// In order of address. Of a node that was started again, only the new process counts.
+    /// The nodes, in order of address. If a node was started again, only its new process is listed.
     pub async fn members(&self) -> Result<Vec<Member>, StoreError> {
         let connection = &mut self.pool.connect(REQUEST_TIMEOUT).await?;
         let sql = "SELECT DISTINCT ON (address) id, address, rooms, NOT draining AND link_version = $1
@@ -230,7 +230,7 @@ impl Cluster {
         Ok(HandoverAnswer::Accepted)
     }
 
-    /// Unless it was too soon, each of the rooms is now [`Notice::Lost`].
+    /// Takes the other node's answer. Unless that is `TooSoon`, each of the rooms is now [`Notice::Lost`].
     pub fn finish_handover(&self, Handover { leases, writes }: Handover, answer: HandoverAnswer) {
         let mut queue = self.queue.lock();
         match answer {

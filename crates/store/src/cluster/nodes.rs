@@ -16,7 +16,8 @@ use crate::room::ORPHANS_CHANNEL;
 pub const LINK_VERSION: i64 = 2;
 /// Five heartbeats may be missed, and a dead node's rooms still run again within ten seconds.
 const LEASE_MS: i64 = 6000;
-/// A longer silence may have been the database's, and then the other nodes' leases tell nothing.
+/// After a longer gap between its own renewals, a node evicts nobody for a while. The database may have been down,
+/// which would have kept the others from renewing too.
 pub(super) const STEADY_GAP_MS: i64 = 2500;
 
 /// This process, as the other nodes know it.
@@ -109,7 +110,8 @@ pub(crate) async fn lock_cut_off(
     Ok(!connection.fetch::<()>(sql, &[Int(id), Int(witness.id), Int(STEADY_GAP_MS)]).await?.is_empty())
 }
 
-/// Puts off the eviction of a node that [`lock_cut_off`] has locked, as far as it can while it still counts as cut off.
+/// Extends the lease of a node that [`lock_cut_off`] has locked, as far as it can without making the node look
+/// connected again.
 pub(crate) async fn hold_lease(connection: &mut Connection, id: i64) -> Result<(), StoreError> {
     let sql = "UPDATE nodes SET seen = now() - $2 * interval '1 ms' WHERE id = $1";
     connection.execute(sql, &[Int(id), Int(STEADY_GAP_MS)]).await

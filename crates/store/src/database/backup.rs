@@ -10,12 +10,12 @@ use std::io::ErrorKind;
 use std::path::Path;
 use tokio::process::Command;
 
-/// Every version's schema can answer it.
+/// This query works on the schema of every version.
 const CONTENTS: &str = "SELECT count(*), max(ended_at_ms), (SELECT count(*) FROM rooms) FROM matches";
 
 /// The database that was copied or restored, and what it held.
 pub struct Contents {
-    /// It has no password.
+    /// Names the database, without its password.
     pub place: String,
     pub matches: i64,
     pub newest_match_ms: Option<i64>,
@@ -52,7 +52,7 @@ async fn copy_sqlite(database: &Path, to: &Path) -> Result<Contents, Failure> {
     Ok(contents)
 }
 
-/// Opens it only to read, if it is ours.
+/// Opens a SQLite file read-only, and refuses one that is not brickpong's.
 pub(super) async fn open_sqlite(database: &Path) -> Result<(SqliteConnection, Contents), Failure> {
     let place = database.display().to_string();
     match database.metadata() {
@@ -112,7 +112,7 @@ impl PostgresTools {
 
     pub(super) async fn run(&self, program: &str, flags: &[&str], archive: &Path) -> Result<(), Failure> {
         let mut command = Command::new(program);
-        // Any user of the machine can read a command's arguments.
+        // The password goes in the environment, because any user of the machine can read a command's arguments.
         command.envs(self.password.as_ref().map(|password| ("PGPASSWORD", password)));
         command.args(["--no-password", &format!("--dbname={}", self.url)]).args(flags).arg(archive);
         output_of(&mut command).await.map(drop)

@@ -46,7 +46,8 @@ struct Backup {
     bytes: u64,
 }
 
-/// It touches only files that it could have named itself, so it may hold others, and other databases' copies.
+/// The folder of one database's copies. Only files that are named as its copies are touched, so the folder may hold
+/// other files, and other databases' copies.
 pub(super) struct BackupFolder {
     pub(super) path: PathBuf,
     /// The database's name without its ending.
@@ -85,7 +86,7 @@ impl BackupFolder {
         folder.mode(0o700);
         folder.recursive(true).create(&self.path).await?;
         let partial = format!(".{}.partial", self.stem);
-        // A server that was killed may have left them.
+        // A server that was killed during a backup may have left these files.
         for left in [partial.clone(), format!("{partial}-journal")] {
             fs::remove_file(self.path.join(left)).await.ok();
         }
@@ -143,7 +144,7 @@ impl BackupFolder {
         Ok(backups)
     }
 
-    /// The time is in the name, because copying a file changes its own.
+    /// The time goes in the name, because copying a file changes its modification time.
     fn name(&self, at_ms: i64, occasion: Occasion) -> String {
         let occasion = match occasion {
             Occasion::Daily => "daily".to_owned(),
@@ -224,7 +225,7 @@ mod tests {
     use super::Occasion::{Daily, Upgrade};
     use super::*;
 
-    /// The places of those that go, of copies of 10 bytes each.
+    /// The indexes of the copies that must go, where each copy has 10 bytes.
     fn going(occasions: &[Occasion], keep: usize, most_bytes: u64) -> Vec<i64> {
         let backup = |(at_ms, &occasion)| Backup { path: PathBuf::new(), at_ms, occasion, bytes: 10 };
         let backups: Vec<_> = (0..).zip(occasions).map(backup).collect();

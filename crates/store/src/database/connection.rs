@@ -37,7 +37,7 @@ pub(crate) struct Connection {
     /// `None` only while it is dropped.
     link: Option<Link>,
     deadline: Instant,
-    /// It owes an answer, or is read-only.
+    /// The connection owes an answer or is read-only, so it must not go back to the pool.
     is_unfit: bool,
     in_transaction: bool,
     round_trip: Duration,
@@ -85,7 +85,7 @@ impl Connection {
         }
     }
 
-    /// For PostgreSQL, each time that it leaves the pool.
+    /// Applies our settings to a PostgreSQL session. It is called each time that a connection leaves the pool.
     pub(super) async fn prepare_session(mut self) -> Result<Connection, StoreError> {
         let answer = self.fetch::<(bool,)>(settings!(is_local: false), &[]).await;
         self.is_unfit = answer != Ok(vec![(true,)]);
@@ -154,7 +154,8 @@ impl Connection {
 
     pub(crate) async fn begin(&mut self) -> Result<(), StoreError> {
         if let Some(Link::Postgres(link)) = &mut self.link {
-            // Again, since a pooler may give each transaction another session. It is still one round trip.
+            // The settings are sent again, since a pooler may give each transaction another session. It is still one
+            // round trip.
             let sql = concat!("BEGIN ISOLATION LEVEL READ COMMITTED; ", settings!(is_local: true));
             self.is_unfit = true;
             let answer = timeout_at(self.deadline, link.execute(sql)).await;

@@ -70,7 +70,7 @@ async fn to_sqlite(
     let check = || file.map_or(Ok(()), SqliteFile::check);
     check()?;
     let link = timeout_at(deadline, pool.acquire()).await.map_err(|_| StoreError::timed_out())??;
-    // The wait may have been long.
+    // The file may have been taken away during the wait.
     check()?;
     Ok(Connection::new(Link::Sqlite(link), deadline))
 }

@@ -22,7 +22,8 @@ const SUPPORTED: &[&str] = &[
     "statement-cache-capacity",
     "user",
 ];
-/// These change neither where a connection goes nor how safe it is. A node has timeouts of its own.
+/// Parameters that are ignored. They change neither where a connection goes nor how safe it is, and a node has timeouts
+/// of its own.
 const HARMLESS: &[&str] = &[
     "client_encoding",
     "connect_timeout",
@@ -41,9 +42,9 @@ const HARMLESS: &[&str] = &[
 type Parameters = BTreeMap<String, String>;
 
 pub(super) struct PostgresUrl {
-    /// It has only the scheme and the database's name.
+    /// The URL with only its scheme and the database's name.
     base: Url,
-    /// All the rest, for each host that the URL names.
+    /// All the other parameters, for each host that the URL names.
     hosts: Vec<Parameters>,
     target_session_attrs: Option<String>,
 }
@@ -64,7 +65,7 @@ impl PostgresUrl {
         }
     }
 
-    /// For each host, in order.
+    /// The options for each host, in the URL's order.
     pub(super) fn options(&self) -> Result<Vec<PgConnectOptions>, OpenError> {
         let options_of = |parameters| {
             let (mut url, mut parameters) = (self.base.clone(), supported(parameters)?);
@@ -99,8 +100,8 @@ fn variable(name: &str) -> Option<String> {
 fn split(url: &str) -> Result<(Url, Parameters), OpenError> {
     let (scheme, rest) = url.split_once("://").ok_or_else(|| bad("it has no // after postgres:"))?;
     let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-    // An unescaped `/`, `?` or `#` ends the authority early, and a part of the password is then read as
-    // something that messages do repeat.
+    // An unescaped `/`, `?` or `#` in a password ends the authority early. Part of the password would then be read as
+    // another part of the URL, and could be shown in a message.
     if !authority.contains('@') && authority.contains(':') && rest.contains('@') {
         return Err(bad("any / ? # or @ in a password or a parameter must be percent-encoded"));
     }
@@ -114,7 +115,7 @@ fn split(url: &str) -> Result<(Url, Parameters), OpenError> {
     let in_authority = [("user", user), ("password", password), ("host", &host), ("port", &port)];
     let in_query = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     for (key, value) in in_authority.into_iter().filter(|(_, value)| !value.is_empty()).chain(in_query) {
-        // A plus is itself in a URL of PostgreSQL's, but tools that write `options` put one for a space.
+        // In a PostgreSQL URL a plus is a plus, but tools that write `options` use it for a space.
         let value = if key == "options" { value.to_owned() } else { value.replace('+', "%2B") };
         let pair = format!("{key}={}", value.replace('&', "%26"));
         parameters
@@ -191,7 +192,8 @@ fn settle_tls(
             return Err(bad("unset PGSSLROOTCERT and give sslmode=verify-full to trust the system's roots"));
         }
         (_, Some("system")) => return Err(bad("sslrootcert=system needs sslmode=verify-full")),
-        // Since the system's roots are trusted too, any certificate that anyone can buy would pass without its name.
+        // The system's roots are trusted too, so without a check of the name any publicly signed certificate would
+        // pass.
         (Some("require"), Some(_)) | (Some("verify-ca"), _) => ("verify-full", root.as_deref()),
         (mode, root) => (mode.unwrap_or("prefer"), root),
     };

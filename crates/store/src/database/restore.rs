@@ -23,7 +23,7 @@ pub struct Restored {
 pub async fn restore(url: &str, backup: &Path) -> Result<Restored, BackupError> {
     let restoring = async {
         let backup = std::path::absolute(backup)?;
-        // For the system's own words, if it is missing or somebody else's.
+        // Opened first to get the system's own error, if it is missing or somebody else's.
         fs::File::open(&backup)?;
         match Target::of(url)? {
             Target::Memory => Err("a database in memory cannot be replaced".into()),
@@ -77,7 +77,7 @@ async fn check(backup: &mut SqliteConnection) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Otherwise the service's user could have root replace any file.
+/// Without this check, the service's user could plant a link and have root replace any file.
 #[cfg(unix)]
 fn refuse_foreign_link(database: &Path) -> Result<(), Failure> {
     use std::os::unix::fs::MetadataExt;
@@ -103,7 +103,8 @@ fn keep_owner(database: &Path, new: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// After a crash the newest writes are in the log, so that moves too. Left behind, it would damage the new file.
+/// Renames the old database together with its write-ahead log. After a crash the log has the newest writes, and left
+/// behind it would damage the new file.
 fn set_aside(database: &Path) -> io::Result<Option<PathBuf>> {
     let with = |path: &Path, ending: &str| {
         let mut path = path.to_owned();

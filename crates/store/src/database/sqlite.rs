@@ -28,7 +28,8 @@ pub(crate) struct Sqlite {
     readers: SqlitePool,
     writer: SqlitePool,
     file: Option<Arc<SqliteFile>>,
-    /// Open until the end. The contents of a database in memory, or of a deleted file, last as long as it does.
+    /// A connection that stays open until the end. The contents of a database in memory, or of a deleted file, last as
+    /// long as it does.
     anchor: Mutex<Option<SqliteConnection>>,
     backups: Option<Backups>,
 }
@@ -148,7 +149,7 @@ impl Sqlite {
         if is_closing.load(Relaxed) {
             return Ok(());
         }
-        // Whatever has taken the file's name is not what the server holds.
+        // If another file has taken the database's name, copying it would back up the wrong data.
         self.file.as_deref().map_or(Ok(()), SqliteFile::check)?;
         let options = base_options().filename(self.writer.connect_options().get_filename());
         let mut connection = options.read_only(true).connect().await?;

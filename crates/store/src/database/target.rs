@@ -14,7 +14,8 @@ impl Target {
     pub(super) fn of(url: &str) -> Result<Target, OpenError> {
         match url.split_once(':') {
             Some(("sqlite", rest)) => match rest.strip_prefix("//").unwrap_or(rest) {
-                // A database that is stored under an odd name must not be passed over for an empty one.
+                // A file that really has this odd name is opened as it is, or the server would start on an empty
+                // database instead.
                 path if Path::new(path).is_file() && path != ":memory:" => Ok(Target::File(path.into())),
                 path => sqlite(path, std::env::home_dir()).map_err(OpenError::BadUrl),
             },
@@ -27,7 +28,7 @@ impl Target {
 /// No shell expands what follows `sqlite:`, and other programs take parameters there.
 fn sqlite(rest: &str, home: Option<PathBuf>) -> Result<Target, String> {
     let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
-    // To read, write and create is what a server does anyway.
+    // `mode=rwc` is accepted, since a server reads, writes and creates anyway.
     if let Some(parameter) = query.split('&').find(|pair| !matches!(*pair, "" | "mode=rwc")) {
         return Err(format!("the parameter {parameter:?} is not supported"));
     }

@@ -73,7 +73,7 @@ impl Batch {
         }
         for MatchV1 { lease, record_json, public, source, replay_source } in matches {
             let (lease, record) = (read_lease(lease)?, RecordV1::read(&record_json).ok()?);
-            // The format has one address to a match, so that one answers for every seat.
+            // The format has only one address for a match, so that is used for every seat.
             let seat_sources = [source; SEATS];
             batch.matches.push(Arc::new(QueuedMatch {
                 lease,

@@ -12,7 +12,7 @@ const MOST_WRITES: usize = 2048;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Write {
     Room(RoomCode),
-    /// By its id.
+    /// A finished match, by its id.
     Match(String),
 }
 

@@ -307,13 +307,14 @@ impl WriteQueue {
 struct OwnedRoom {
     epoch: u64,
     journal_len: u32,
-    /// As last queued. `None` until that is known.
+    /// The listing that was last queued. `None` until that is known.
     listing: Option<Option<ListingV1>>,
-    /// Joins the next checkpoint.
+    /// A new setup, which is written with the next checkpoint.
     next_setup: Option<Vec<u8>>,
     /// A match has finished since the last checkpoint.
     has_new_result: bool,
-    /// That match has yet to be passed over once, so that it goes together with the checkpoint that follows it.
+    /// The new result is to be held back for one batch, so that it is written together with the checkpoint that follows
+    /// it.
     defers_result: bool,
     closed: bool,
     in_flight: Option<Arc<Change>>,

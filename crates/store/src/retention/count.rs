@@ -10,11 +10,11 @@ use std::ops::RangeInclusive;
 
 /// Keeps a transaction short, since on SQLite the writer waits for it.
 const RETIRED_AT_ONCE: i64 = 500;
-/// An owner's share is one part in this many.
+/// An owner's share is the limit divided by this.
 const SHARES: i64 = 10;
-/// Below this many matches, an owner who is past their share does not give way to a lower tier.
+/// An owner who is past their share, but has no more than this many matches, loses none before the lower tiers do.
 const LEAST_FLOOD: i64 = 100;
-/// Whoever is pushing matches out is among the commonest owners of this many of the newest.
+/// To find who is pushing others' matches out, look at the commonest owners of this many of the newest.
 const SAMPLE: i64 = 1000;
 
 /// Whom a match counts against.
@@ -86,7 +86,7 @@ pub(super) async fn retire_some(
     Ok(excess == RETIRED_AT_ONCE && left == 0)
 }
 
-/// Each with how many matches it has between these two tiers, largest first.
+/// The owners with the most matches between these two tiers, each with its count, largest first.
 async fn largest_owners(
     connection: &mut Connection,
     [low, high]: [Value<'_>; 2],

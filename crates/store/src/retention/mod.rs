@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 
 const STEP_TIMEOUT: Duration = Duration::from_secs(20);
 const RETRY: Duration = Duration::from_secs(5);
-/// Tombstones expire on a server that has no matches too.
+/// Retention runs at least this often, so that tombstones expire even on a server that has no new matches.
 const LONGEST_REST: Duration = Duration::from_hours(1);
 
 #[derive(Clone)]
@@ -31,7 +31,7 @@ pub(crate) struct Retirer {
 }
 
 impl Retirer {
-    /// Counting the matches walks an index, so it is done once for each hundredth that is new.
+    /// Counting the matches walks an index, so it is done only once new ones come to 1% of the limit.
     pub(crate) fn is_due(&self) -> bool {
         let Growth { matches, bytes } = *self.written.borrow();
         matches >= (self.keep_matches as usize / 100).max(1) || bytes as i64 > self.max_bytes / 100

@@ -15,9 +15,9 @@ use write_batch::{Committed, Failed};
 pub(crate) use transaction::{Claims, LeaseRenewer, Membership};
 pub(crate) use write_batch::Writer;
 
-/// Between transactions, unless something wakes the loop. On PostgreSQL this is the heartbeat.
+/// The time between transactions, unless something wakes the loop. On PostgreSQL this is the heartbeat.
 const PERIOD: Duration = Duration::from_secs(1);
-/// After a failure that a smaller batch cannot mend.
+/// The wait after a failure that a smaller batch cannot mend.
 const BACKOFF: Duration = Duration::from_millis(250);
 const BACKOFF_WHILE_RELEASING: Duration = Duration::from_millis(25);
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);

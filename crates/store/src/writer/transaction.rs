@@ -17,11 +17,11 @@ use tokio::sync::{mpsc, oneshot};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Job {
-    /// A batch of this group. With a new one, the node also claims and adopts rooms.
+    /// Write a batch from this group. With the group of new writes, also claim and adopt rooms.
     Write(Attempt),
-    /// A batch of this group, and if that is all that waits, the node gives up its rooms.
+    /// Write a batch from this group, and if nothing else waits, give up the node's rooms.
     Drain(Attempt),
-    /// The node gives up its rooms, and writes nothing.
+    /// Give up the node's rooms, and write nothing.
     Leave,
 }
 
@@ -54,7 +54,7 @@ impl Claims {
         answer
     }
 
-    /// Those that someone still waits for.
+    /// Takes the claims that someone still waits for.
     pub(super) fn take(&self) -> Vec<Claim> {
         self.0.lock().drain(..).filter(|claim| !claim.reply.is_closed()).collect()
     }
@@ -193,8 +193,8 @@ impl LeaseRenewer {
         })
     }
 
-    /// Outside any transaction. A node whose writes are refused, as when a table is locked for upkeep, is still
-    /// alive and keeps its rooms.
+    /// Renews the lease outside any transaction. A node whose writes are refused, as when a table is locked for upkeep,
+    /// is still alive and keeps its rooms.
     pub(super) async fn renew_alone(
         &self,
         connection: &mut Connection,

@@ -31,7 +31,7 @@ pub(crate) struct Writer {
 
 pub(super) struct Committed {
     pub(super) has_left: bool,
-    /// How soon the next transaction is needed, if before its time.
+    /// How soon the next transaction is needed, if that is sooner than usual.
     pub(super) again_in: Option<Duration>,
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Failed {
     pub(super) cause: StoreError,
     /// How many writes were tried. None were if the database could not be reached.
     pub(super) tried: usize,
-    /// The room of one of them.
+    /// The room of one of those writes.
     pub(super) room: Option<Lease>,
 }
 

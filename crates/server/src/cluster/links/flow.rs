@@ -9,10 +9,10 @@ use std::time::Duration;
 pub(super) const BEAT: Duration = Duration::from_millis(100);
 /// A link whose bytes are acknowledged within this many beats keeps up, however many they are.
 const PROMPT_BEATS: usize = 3;
-/// Any other may have as much on the way as it has delivered in this many beats, and `SPARE_BYTES` more.
+/// A slower link may have as much in flight as it has delivered in this many beats, and `SPARE_BYTES` more.
 const WINDOW_BEATS: usize = 5;
 const SPARE_BYTES: u64 = 4 << 10;
-/// After this many the link ends. That is about when a frozen node's rooms are adopted.
+/// A link that is stuck for this many beats is ended. That is about when a frozen node's rooms are adopted.
 const STUCK_BEATS: usize = 60;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub(super) struct Flow {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Pace {
     KeepsUp,
-    /// What can be skipped must be, until the next beat.
+    /// Rooms must skip this link's batches until the next beat.
     Behind,
     Stuck,
 }

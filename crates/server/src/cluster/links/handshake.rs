@@ -60,7 +60,7 @@ pub(super) async fn dial(node: &str, own_address: &str, tls: &Tls) -> io::Result
     stream.flush().await.map(|()| Some(stream))
 }
 
-/// Also gives the address that the other node advertises.
+/// Accepts a link, and gives it with the address that the other node advertises.
 pub(super) async fn accept(stream: TcpStream, tls: &Tls) -> io::Result<(Secure, String)> {
     let (mut stream, mut buffer) = (tls.accept(stream).await?, Vec::new());
     match read_packet(&mut stream, &mut buffer).await? {
@@ -69,7 +69,7 @@ pub(super) async fn accept(stream: TcpStream, tls: &Tls) -> io::Result<(Secure, 
     }
 }
 
-/// Also gives how many bytes it took.
+/// Reads one packet, and gives it with the number of bytes that it took.
 pub(super) async fn read_packet<'a>(
     stream: &mut (impl AsyncRead + Unpin),
     buffer: &'a mut Vec<u8>,

@@ -29,14 +29,15 @@ const DOUBTFUL_BEATS: u8 = (JOIN_LIFE.as_millis() / BEAT.as_millis()) as u8 + 1;
 /// How long the owner may take to answer a join.
 const OWNER_TIMEOUT: Duration = Duration::from_secs(3);
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
-/// The store's queue of matches, and as much again for rooms.
+/// Room for the store's whole queue of matches, and as much again for rooms.
 const LARGEST_HANDOVER: usize = 128 << 20;
 
 pub(in crate::cluster) struct Link {
     /// The other node's address.
     pub(in crate::cluster) node: String,
     pub(in crate::cluster) sender: LinkSender,
-    /// Where this node's `clock_ms` starts. It is before the handshake, so the other node may assume a 0.
+    /// The zero of this node's `clock_ms`. It lies before the handshake, so the other node can safely assume 0 until it
+    /// hears a beat.
     epoch: Instant,
     their_clock_ms: AtomicU64,
     received_bytes: AtomicU64,

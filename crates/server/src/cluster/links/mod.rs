@@ -26,10 +26,10 @@ pub(super) use link::Link;
 
 /// How long a caller has to prove that it is a node.
 const HANDSHAKE: Duration = Duration::from_secs(5);
-/// When a node dies, each of its players fails to reach it several times a second.
+/// Keeps the log short: when a node dies, each of its players fails to reach it several times a second.
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
-/// Empty while it is being dialled, so that joins which arrive together share one link.
+/// One node's link. It is empty while it is being dialled, so that joins which arrive together share one link.
 type Slot = Arc<OnceCell<Arc<Link>>>;
 
 pub(crate) struct Links {

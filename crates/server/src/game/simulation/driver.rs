@@ -16,7 +16,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-/// How much of a stall may count against a timer, as `docs/protocol.md` promises.
+/// How much of a stall may count against a timer, as `docs/reference/rooms.md` promises.
 pub(super) const UNNOTICED: Duration = Duration::from_millis(1250);
 
 pub(super) const SHORT_MODES: [(&str, &str); 6] = [
@@ -290,7 +290,7 @@ impl Run {
     }
 }
 
-/// As `docs/operations.md` promises.
+/// As `docs/reference/limits.md` promises.
 const CATCH_UP: Duration = Duration::from_millis(250);
 
 pub(super) struct PacingChecker {

@@ -1,4 +1,4 @@
-//! Holds a room to the rules of turns and places in `docs/protocol.md`, with no seating code of its own.
+//! Holds a room to the rules of turns and places in `docs/reference/rooms.md`, with no seating code of its own.
 //!
 //! It is shown where everyone is after each event, and keeps its own clocks, which stand still in a pause. Every move
 //! from one scene to the next must have a reason that the rules give.

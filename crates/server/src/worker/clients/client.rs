@@ -46,7 +46,7 @@ pub(super) enum Endpoint {
 
 /// Where its room is.
 pub(super) enum Place {
-    /// The game task's key is gone once the room has sent the client away.
+    /// The room is on this worker. The game task's key is cleared once the room has sent the client away.
     Here {
         task: Option<usize>,
         codec: Codec,

@@ -32,7 +32,8 @@ struct Lane {
     link: LinkSender,
     /// The worker's key for each stream's client.
     clients: HashMap<StreamId, usize>,
-    /// Whether the link was at the last flush. A copy, so that a tick reads nothing that other workers write.
+    /// Whether the link was behind at the last flush. It is a copy, so that a tick reads nothing that other workers
+    /// write.
     is_behind: bool,
     records: Vec<u8>,
     /// The newest body among the records, and whether it is binary. It is empty while there is none.

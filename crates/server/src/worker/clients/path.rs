@@ -12,7 +12,7 @@ pub(super) const PATIENCE: Duration = Duration::from_millis(45);
 
 #[derive(Default)]
 pub(super) struct Path {
-    /// From the first session on. It outlasts sessions, so that nothing is lost between them.
+    /// Made when the first session opens. It outlasts sessions, so that nothing is lost between them.
     channel: Option<Channel>,
     access: Access,
     /// The client's first packet has come on the socket, so none of its plain inputs is still on the way.
@@ -38,16 +38,16 @@ pub(super) enum Unpacked {
 /// What a worker keeps for all its paths.
 #[derive(Default)]
 pub(super) struct Paths {
-    /// Once the UDP port is open.
+    /// Set once the UDP port is open.
     pub(super) offers: Option<Arc<Offers>>,
     /// When each path is due, under its client's key. Kept apart, so that a tick touches no path that is not due.
     pub(super) deadlines: Vec<Option<Instant>>,
     pub(super) buffers: Buffers,
-    /// Those of the packet that is being read.
+    /// The messages of the packet that is being read.
     pub(super) messages: Vec<Unpacked>,
 }
 
-/// Used again for each client.
+/// Scratch buffers, which are reused for each client.
 #[derive(Default)]
 pub(super) struct Buffers {
     packet: Vec<u8>,

@@ -21,7 +21,7 @@ pub(in crate::worker) struct Input {
 }
 
 pub(in crate::worker) enum InputKind {
-    /// Nearly all are these, so the larger messages are boxed.
+    /// Nearly every message is this one, so the larger kinds are boxed.
     Steer(brickpong_protocol::Input),
     Message(Box<ClientMessage>),
     /// The answer to a WebSocket ping.

@@ -54,7 +54,7 @@ impl Transport for Clients {
 }
 
 impl Clients {
-    /// To each client of a room on this worker. The others get it from their rooms' nodes.
+    /// Sends to every client whose room is on this worker. Relayed clients get it from their rooms' nodes.
     pub(in crate::worker) fn send_to_all(&mut self, message: &ServerMessage) {
         let here = self
             .clients
