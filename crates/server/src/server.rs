@@ -22,7 +22,7 @@ use self::sockets::Sockets;
 use crate::admission::OriginPolicy;
 use crate::cluster::Relays;
 use crate::console::{AdminToken, Gate};
-use crate::http::{self, ApiLimits, ConsoleRoutes, Site, TlsHandshakes};
+use crate::http::{self, ApiLimits, ConsoleRoutes, Served, TlsHandshakes};
 use crate::modes::Modes;
 use crate::settings::Settings;
 use crate::site::SiteInfo;
@@ -162,11 +162,11 @@ impl Server {
         // No token is taken in the clear.
         let (routes, plain) = (routes.merge(with_metrics(self.gate)), with_metrics(None));
         if let Some(listener) = metrics {
-            background.spawn(acceptor.clone().serve(listener, Site::plain(self.metrics_routes)));
+            background.spawn(acceptor.clone().serve(listener, Served::plain(self.metrics_routes)));
         }
         if let Some((listener, routes)) = self.console_listener {
             let routes = http::finish_console(routes, acceptor.proxies.clone(), origins.clone());
-            background.spawn(acceptor.apart().serve(listener, Site::plain(routes)));
+            background.spawn(acceptor.apart().serve(listener, Served::plain(routes)));
         }
         let (limits, moderation) =
             (Arc::new(ApiLimits::start(&base.settings.limits)), base.room_config.moderation.clone());
@@ -179,8 +179,8 @@ impl Server {
             moderation,
         );
         let routes = http::probes::counted(routes, base.requests.clone());
-        let site = match self.https {
-            None => Site::plain(routes),
+        let served = match self.https {
+            None => Served::plain(routes),
             Some(https) => {
                 let handshakes = Arc::new(TlsHandshakes::start(&https.certificates));
                 let port = |listener: &TcpListener| listener.local_addr().map_or(0, |address| address.port());
@@ -188,12 +188,12 @@ impl Server {
                     https.start(port(&listener), self.http_listener.as_ref().map(port), &mut background);
                 let plain = http::finish_plain(plain.merge(redirects), acceptor.proxies.clone(), origins);
                 if let Some(listener) = self.http_listener {
-                    background.spawn(acceptor.clone().serve(listener, Site::plain(plain.clone())));
+                    background.spawn(acceptor.clone().serve(listener, Served::plain(plain.clone())));
                 }
-                Site { plain, encrypted: Some((handshakes, http::insist_on_https(routes))) }
+                Served { plain, encrypted: Some((handshakes, http::insist_on_https(routes))) }
             }
         };
-        background.spawn(acceptor.serve(listener, site));
+        background.spawn(acceptor.serve(listener, served));
         stop.await;
         shut_down(&base, &self.games, self.relays.as_deref()).await
     }

@@ -41,15 +41,15 @@ pub(crate) struct Timeouts {
 
 /// What a port serves.
 #[derive(Clone)]
-pub(crate) struct Site {
+pub(crate) struct Served {
     pub(crate) plain: Router,
     /// What a client that speaks TLS gets.
     pub(crate) encrypted: Option<(Arc<TlsHandshakes>, Router)>,
 }
 
-impl Site {
-    pub(crate) fn plain(routes: Router) -> Site {
-        Site { plain: routes, encrypted: None }
+impl Served {
+    pub(crate) fn plain(routes: Router) -> Served {
+        Served { plain: routes, encrypted: None }
     }
 }
 
@@ -68,7 +68,7 @@ pub(super) struct HttpConnection {
     is_from_proxy: bool,
     /// Whose limits the connection itself counts against.
     pub(super) address: Address,
-    pub(super) site: Site,
+    pub(super) served: Served,
     pub(super) timeouts: Timeouts,
     /// Without this, the first answer says that it is the last.
     pub(super) keep_alive: Option<Permit>,
@@ -82,13 +82,13 @@ impl HttpConnection {
         // Otherwise the kernel takes megabytes of an unread answer, where no limit of ours sees them.
         #[cfg(target_os = "linux")]
         let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(crate::limits::UNSENT_KERNEL_BYTES);
-        let (stream, routes) = match &self.site.encrypted {
-            None => (Stream::Left(stream), &self.site.plain),
+        let (stream, routes) = match &self.served.encrypted {
+            None => (Stream::Left(stream), &self.served.plain),
             // Boxed, so that the task does not carry the handshake's state for life.
             Some((handshakes, routes)) => {
                 match timeout(self.timeouts.request, Box::pin(handshakes.accept(stream, self.address))).await
                 {
-                    Ok(Some(stream @ Stream::Left(_))) => (stream, &self.site.plain),
+                    Ok(Some(stream @ Stream::Left(_))) => (stream, &self.served.plain),
                     Ok(Some(stream @ Stream::Right(_))) => (stream, routes),
                     Ok(None) | Err(_) => return,
                 }
@@ -163,7 +163,7 @@ impl Acceptor {
     }
 
     /// Gives each connection a task, until this is dropped.
-    pub(crate) async fn serve(self, listener: TcpListener, site: Site) {
+    pub(crate) async fn serve(self, listener: TcpListener, served: Served) {
         let spare_descriptor = || Socket::new(Domain::IPV4, Type::STREAM, None).ok();
         let (mut spare, mut has_warned) = (spare_descriptor(), false);
         loop {
@@ -172,7 +172,7 @@ impl Acceptor {
                     // If the spare was let go for this connection and cannot be had back, the table is still full.
                     spare = spare.or_else(spare_descriptor);
                     if spare.is_some() {
-                        self.admit(stream, remote.ip(), &site);
+                        self.admit(stream, remote.ip(), &served);
                     } else {
                         let cause = "The server has run out of file descriptors.";
                         turn_away(stream, &Refusal::new(ErrorCode::TooManyConnections, cause));
@@ -192,17 +192,17 @@ impl Acceptor {
         }
     }
 
-    fn admit(&self, stream: TcpStream, remote: IpAddr, site: &Site) {
+    fn admit(&self, stream: TcpStream, remote: IpAddr, served: &Served) {
         let is_from_proxy = self.proxies.trusts(remote);
         // A proxy's connections are many clients', so they count only in all, as a local program's do.
         let counts_in_all = is_from_proxy || remote.to_canonical().is_loopback();
         let address = if counts_in_all { Address::Local } else { Address::remote(remote) };
         match self.quota.acquire(address) {
             Ok(_permit) => {
-                let (site, timeouts) = (site.clone(), self.timeouts);
+                let (served, timeouts) = (served.clone(), self.timeouts);
                 let keep_alive = self.keep_alive.acquire(address).ok();
                 let connection =
-                    HttpConnection { remote, is_from_proxy, address, site, timeouts, keep_alive, _permit };
+                    HttpConnection { remote, is_from_proxy, address, served, timeouts, keep_alive, _permit };
                 tokio::spawn(connection.serve(stream));
             }
             Err(refusal) => turn_away(stream, &refusal),

@@ -31,7 +31,7 @@ pub(crate) mod tournaments;
 mod upgrade;
 
 pub(crate) use api_limits::{ApiLimits, finish, finish_console, finish_plain, insist_on_https};
-pub(crate) use connection::{Acceptor, Site, Timeouts};
+pub(crate) use connection::{Acceptor, Served, Timeouts};
 pub(crate) use console::ConsoleRoutes;
 pub(crate) use tls_handshakes::TlsHandshakes;
 pub(crate) use upgrade::Upgrader;
