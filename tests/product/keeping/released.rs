@@ -65,7 +65,7 @@ async fn record(folder: &Path) {
         // Nobody reads the lobby, so its pings go unanswered.
         rooms[0].0[0].rejoin().await.unwrap();
     }
-    let running = ["stint", "arena", "survival", "rush", "vault"].map(async |mode| {
+    let running = ["stint", "arena", "survival", "rush", "vault", "campaign", "run"].map(async |mode| {
         let mut players = alone_in(&server, mode).await;
         start_match(&mut players).await;
         play_until(&mut players[0], 600).await;

@@ -5,9 +5,11 @@ use super::Database;
 use crate::console::operator::{Operator, TOKEN, with_console};
 use crate::contests::SHORT_MODES;
 use crate::contests::organiser::Organiser;
-use crate::contests::player::Player;
+use crate::contests::player::{Player, reserved, sit};
 use crate::contests::ranked::{changes, played_duel};
-use crate::support::Server;
+use crate::shared_modes::share;
+use crate::support::continuity::assert_kept;
+use crate::support::{Expect, Server, new_room, start_match};
 use brickpong_protocol::contest::TournamentPhase;
 use futures_util::future::join_all;
 use serde_json::{Map, Value, json};
@@ -15,6 +17,7 @@ use std::fs;
 use std::path::Path;
 
 const BOARD: &str = "name = \"Zoë's stairs\"\n[[levels]]\nmap = '''\n1..\n22.\n333\n'''\n";
+const JOURNEY: &str = "team = true\njourney = true\ntargets = [{ type = 'survive', seconds = 1 }]\nlevels = [{ map = '9' }, { map = '99' }]";
 /// It has no players, contests, shared modes or console.
 const FIRST_RELEASE: &str = "0.1.0";
 
@@ -42,15 +45,41 @@ async fn store_one_of_each(server: &Server) -> Vec<String> {
     join_all([0, 1].map(|number| Player(number).play_through(&nodes, organiser.code))).await;
     organiser.sees(|seen| seen.summary.phase == TournamentPhase::Finished).await;
 
+    let play_as_bot = async |number| {
+        let mut search = Player(number).ask(endpoint, |join| (join.ranked, join.bot) = (true, true)).await;
+        sit(endpoint, &reserved(&mut search).await).await.game_over().await
+    };
+    changes(endpoint, &join_all([3, 4].map(play_as_bot)).await[0].id).await;
+
+    let journey = share(&Player(0).bearing_key(endpoint), JOURNEY).await;
+    for mode in [&*journey, "arena"] {
+        let code = endpoint.create_room(&new_room(mode, true)).await.unwrap();
+        let mut players = [Player(0).ask(endpoint, |join| join.room = Some(code.to_string())).await];
+        players[0].room_where(|_| true).await;
+        start_match(&mut players).await;
+        assert_kept(endpoint, &players[0].game_over().await).await;
+    }
+
     let shared: Value =
         Player(0).bearing_key(endpoint).post("/api/modes", BOARD).await.unwrap().json().unwrap();
     let mode = shared["id"].as_str().unwrap();
     operator.post(&format!("modes/{mode}/feature"), json!({})).await.unwrap();
     operator.post("bans", json!({ "player": Player(2).id(), "reason": "For good." })).await.unwrap();
 
-    let lists = ["/api/me", "/api/me/matches", "/api/me/modes", "/api/leaderboard"];
+    let lists = [
+        "/api/me",
+        "/api/me/matches",
+        "/api/me/modes",
+        "/api/leaderboard",
+        "/api/leaderboard?bots=true",
+        "/api/scores?mode=arena",
+    ];
     let of_the_operator = ["modes", "bans", "audit"].map(|list| format!("/admin/api/{list}"));
-    let things = [format!("/api/tournaments/{}", organiser.code), format!("/api/modes/{mode}")];
+    let things = [
+        format!("/api/tournaments/{}", organiser.code),
+        format!("/api/modes/{mode}"),
+        format!("/api/modes/{journey}/stars"),
+    ];
     lists.map(str::to_owned).into_iter().chain(of_the_operator).chain(things).collect()
 }
 
