@@ -132,6 +132,10 @@ export type ClientMessage =
     }
   | {
       type: 'harder';
+    }
+  | {
+      option: number;
+      type: 'choose';
     };
 export type PlayerId = string;
 export type Tick = number;
@@ -198,14 +202,36 @@ export type ServerMessage =
     } & DatagramOffer)
   | {
       type: 'packets';
+    }
+  | {
+      board: number;
+      options: Upgrade[];
+      type: 'offer';
+      until: Tick;
     };
 export type RoomCode = string;
 export type CellRole = never | 'brick' | 'gate' | 'wall' | 'exit';
+export type Trigger = 'pick' | 'board' | 'save' | 'smash' | 'break' | 'catch' | 'miss';
+export type EffectKind =
+  | 'damage'
+  | 'speed'
+  | 'length'
+  | 'twin'
+  | 'magnet'
+  | 'burst'
+  | 'beam'
+  | 'spark'
+  | 'split'
+  | 'phase'
+  | 'drop'
+  | 'shield'
+  | 'lives'
+  | 'time';
 export type BotLevel = number;
 export type ContestKind = ('tournament' | 'ranked' | 'daily') | 'challenge';
 export type Phase = 'lobby' | 'countdown' | 'playing' | 'paused' | 'results';
 export type PickupId = number;
-export type PickupKind = ('extra_ball' | 'wide' | 'shield') | 'narrow';
+export type PickupKind = ('extra_ball' | 'wide' | 'shield') | 'narrow' | 'bolt';
 export type BallId = number;
 export type Update = {
   tick: Tick;
@@ -351,6 +377,34 @@ export type Update = {
   | {
       type: 'sudden_death';
     }
+  | {
+      offer: Offer;
+      seat: Seat;
+      type: 'offered';
+    }
+  | {
+      by_lot: boolean;
+      seat: Seat;
+      type: 'chosen';
+      upgrade: number;
+    }
+  | {
+      perks: Perks;
+      seat: Seat;
+      type: 'perks';
+    }
+  | {
+      cell: number;
+      kind: EffectKind;
+      seat: Seat;
+      type: 'effect';
+      upgrade: number;
+    }
+  | {
+      act: BossAct;
+      cell: number;
+      type: 'boss';
+    }
 );
 export type Surface = never | 'paddle' | 'goal' | 'wall' | 'shield';
 export type ScoreCause =
@@ -371,6 +425,7 @@ export type EndCause =
   | 'time_limit'
   | 'abandoned'
   | 'forfeit';
+export type BossAct = 'shoots' | 'builds' | 'hurt' | 'parried' | 'struck' | 'falls';
 export type ErrorCode =
   | 'bad_message'
   | 'unsupported_protocol'
@@ -486,6 +541,7 @@ export interface RulesSheet {
   motion: Motion;
   name: string;
   pickup_radius?: number | null;
+  run?: RunSheet | null;
   serve_after_goal?: boolean;
   sides?: Seat[][];
   smash?: Smash | null;
@@ -511,6 +567,23 @@ export interface Motion {
   return_speed_max: number;
   return_speed_min: number;
   speed_cap: number;
+}
+export interface RunSheet {
+  bosses: number[];
+  upgrades: Upgrade[];
+}
+export interface Upgrade {
+  effects: Effect[];
+  most: number;
+  name: string;
+  price?: string | null;
+  text: string;
+}
+export interface Effect {
+  amount: number;
+  chance: number;
+  on?: Trigger | null;
+  type: EffectKind;
 }
 export interface Smash {
   reach: number;
@@ -560,6 +633,7 @@ export interface Batch {
   updates: Update[];
 }
 export interface Extras {
+  builds?: Build[];
   pickups: Pickup[];
   serves: Serve[];
   sudden_death: boolean;
@@ -568,6 +642,26 @@ export interface Extras {
    * @maxItems 4
    */
   swings: (Tick | null)[];
+}
+export interface Build {
+  offer?: Offer | null;
+  perks: Perks;
+  upgrades: number[];
+}
+export interface Offer {
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  options: number[];
+  until: Tick;
+}
+export interface Perks {
+  damage: number;
+  length: number;
+  magnet: number;
+  speed: number;
+  twin: number;
 }
 export interface Pickup {
   course: Course;
@@ -664,6 +758,7 @@ export interface GameOver {
   names: (string | null)[];
   participants?: Participant[];
   reason: string;
+  run?: RunResult | null;
   /**
    * @minItems 4
    * @maxItems 4
@@ -702,6 +797,16 @@ export interface Participant {
   seat: Seat;
   strength?: Strength | null;
   to?: number;
+}
+export interface RunResult {
+  boards: number;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  builds: string[][];
+  depth: number;
+  seed: number;
 }
 export interface Stats {
   bricks: number;
@@ -894,6 +999,7 @@ export interface MatchRecord {
   names: (string | null)[];
   participants?: Participant[];
   reason: string;
+  run?: RunResult | null;
   /**
    * @minItems 4
    * @maxItems 4
