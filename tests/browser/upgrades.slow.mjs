@@ -71,3 +71,11 @@ browserTest('a blank board can be made a run', async ({ open }) => {
   await button(page, 'New upgrade').click();
   await sees(page, '#upgrades', 'Upgrade 1');
 });
+
+browserTest('each built-in upgrade has an emblem of its own', async ({ open }) => {
+  const page = await open('?edit=run');
+  await sees(page, '#upgrades .emblem');
+  const emblems = await page.locator('#upgrades .emblem').evaluateAll((all) => all.map((it) => it.innerHTML));
+  assert.ok(emblems.length >= 16);
+  assert.equal(new Set(emblems).size, emblems.length);
+});

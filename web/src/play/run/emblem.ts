@@ -15,6 +15,7 @@ const BURST = 'M12 2l2 6 6-3-3 5.5 5 2.5-6 1.5 2 6.5-6-4-5 4 1-6.5-6-2 5.5-2.5L5
 /** By the type of effect: its colour, and its drawing. */
 const EFFECTS: Record<string, [colour: string, drawing: string]> = {
   burst: [FIRE, BURST],
+  blast: ['#a3123f', 'M10 9a6 6 0 1 0 .01 0M14 10l3-3M19 2v2M22 5h-2M15 3l1 1'],
   beam: [DANGER, 'M12 21V3M6.5 17V9M17.5 17V9'],
   spark: [LIGHTNING, 'M14 2L5 14h6l-1 8 9-12h-6z'],
   split: ['#0b8a5c', 'M12 21v-8L5 5M12 13l7-8M4 10V4h6M20 10V4h-6'],
@@ -31,7 +32,13 @@ const EFFECTS: Record<string, [colour: string, drawing: string]> = {
   twin: ['#b5308f', 'M12 3v18M2 15h6v3H2zM16 15h6v3h-6z'],
   magnet: ['#9b30c9', 'M5 4v9a7 7 0 0 0 14 0V4h-4.5v9a2.5 2.5 0 0 1-5 0V4z'],
 };
-const OPPOSITES: Record<string, string> = { speed: 'slow', length: 'short' };
+
+/** Some amounts make another thing of an effect. */
+function lookOf({ type, amount }: Upgrade['effects'][number]) {
+  if (type === 'burst' && amount > 1) return EFFECTS.blast;
+  if (type === 'speed' && amount < 0) return EFFECTS.slow;
+  return type === 'length' && amount < 0 ? EFFECTS.short : EFFECTS[type];
+}
 
 /** By what fires the effect. */
 const TRIGGERS: Record<string, string> = {
@@ -46,7 +53,7 @@ const TRIGGERS: Record<string, string> = {
 
 /** It takes whatever a draft may hold. */
 export function emblemOf({ effects = [] }: Partial<Upgrade>) {
-  const [first, second] = effects.map(({ type, amount }) => EFFECTS[(amount < 0 && OPPOSITES[type]) || type]);
+  const [first, second] = effects.map(lookOf);
   const [colour = INK, drawing = ''] = Array.isArray(first) ? first : [];
   return { colour, drawing, badge: (TRIGGERS[effects[0]?.on ?? ''] ?? second?.[1]) as string | undefined };
 }

@@ -155,12 +155,10 @@ export class RunLayer {
     this.#credit(frame, seat, upgrade, at);
   }
 
-  /** Credits those of a seat's upgrades that have one of these lasting effects. */
+  /** Credits those of a seat's upgrades whose first effect is one of these lasting ones. */
   #creditLasting(frame: Frame, seat: number, types: string[], [x, y]: Point) {
     const build = new Set(frame.scene.extras.builds?.[seat].upgrades);
-    const atWork = [...build].filter((index) =>
-      this.#upgrades[index].effects.some(({ type }) => types.includes(type)),
-    );
+    const atWork = [...build].filter((index) => types.includes(this.#upgrades[index].effects[0].type));
     atWork.forEach((upgrade, line) =>
       this.#credit(frame, seat, upgrade, [x, y - line * frame.camera.dot * 32]),
     );
@@ -253,7 +251,7 @@ function blast(effects: Frame['effects'], [x, y]: Point, radius: number) {
       ['#ffd84d', 0.6],
     ] as const) {
       star(ctx, x, y, size * share, size * share * 0.65, 0.3);
-      ctx.globalAlpha = 0.85 * (1 - age ** 2);
+      ctx.globalAlpha = 0.55 * (1 - age);
       ctx.fillStyle = colour;
       ctx.fill();
     }
