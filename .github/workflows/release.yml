@@ -1,4 +1,4 @@
-# A tag such as v1.2.3 publishes the .deb and the archive as a release, and the image, for amd64 and arm64.
+# A tag such as v1.2.3 publishes the .deb, the archive and the wheel as a release, and the image, for amd64 and arm64.
 name: release
 on:
   push:
@@ -25,6 +25,7 @@ jobs:
       - name: Check that the tag is the version
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: packaging/build
+      - run: pipx run maturin build --release --manifest-path crates/python/Cargo.toml --out target/packages
       - name: Build the image
         run: |
           docker build -f docs/deploy/Dockerfile -t "brickpong:$ARCHITECTURE" \
