@@ -20,7 +20,11 @@ async fn every_route_of_the_api_is_limited_by_address_and_the_page_and_probes_ar
             refused =
                 refused.or(Some(flooder.get(&path).await.unwrap()).filter(|answer| answer.status == 429));
         }
-        assert_eq!(refused.is_none(), ["/", "/healthz", "/readyz", "/metrics"].contains(&&*path), "{path}");
+        assert_eq!(
+            refused.is_none(),
+            ["/", "/campaign", "/healthz", "/readyz", "/metrics"].contains(&&*path),
+            "{path}"
+        );
         if let Some(answer) = refused {
             assert_eq!(serde_json::from_slice::<Refusal>(&answer.body).unwrap().code, ErrorCode::RateLimited);
             assert!(answer.header("retry-after").is_some());

@@ -1,6 +1,6 @@
 //! Runs that meet trouble: a server that hangs, players who misbehave, and a tournament's unreliable entrants.
 //!
-//! The misbehaviours are a small share of `tests/bench/soak`: those that are aimed at other players, or at the server.
+//! The misbehaviours are those that are aimed at other players, or at the server.
 
 use super::tester::{Ended, Front, Tester, give_everyone_a_bye};
 use crate::support::{Server, until};

@@ -201,7 +201,10 @@ async fn matches_that_end_together_are_stored_in_a_few_transactions_that_never_f
         store.checkpoint(lease, checkpoint("results", 0, ""));
     }
     flushed(&store).await;
-    assert_eq!(postgres.number("SELECT count(*) FROM matches JOIN scores ON id = match_id").await, 300);
+    assert_eq!(
+        postgres.number("SELECT count(*) FROM matches JOIN player_matches ON id = match_id").await,
+        300
+    );
     assert_eq!(postgres.number("SELECT count(DISTINCT xmin::text) FROM matches").await, 2);
     assert_eq!(store.health().write_failures, 0);
 }

@@ -51,6 +51,8 @@ pub(super) struct Run {
     pub(super) stored: (Vec<u8>, Vec<u8>),
     /// The matches that the store was given.
     pub(super) results: Vec<GameOver>,
+    /// For each result, the least that its mode lets a stay add to the tally.
+    pub(super) floors: Vec<i32>,
     pub(super) clients: Vec<Client>,
     /// A mode of two seats has been asked for, which moves even a client that cannot queue.
     pub(super) may_have_lost_seats: bool,
@@ -93,6 +95,7 @@ impl Run {
             looked_at: now,
             stored_setup: setup.save(),
             results: Vec::new(),
+            floors: Vec::new(),
             pacing: PacingChecker::new(setup.physics_hz, config.broadcast_hz),
             game: GameLoop::new(
                 Room::new(RoomCode::from_entropy(seed), setup, config.clone(), now),
@@ -175,6 +178,7 @@ impl Run {
                         "a match finished twice"
                     );
                     self.results.push(recorded.result.clone());
+                    self.floors.push(recorded.setup.mode.score_floor());
                     ended = Some(recorded);
                 }
                 Output::SyncForm(..) => {}

@@ -64,7 +64,12 @@ impl Run {
             assert!(client.lists() == lists, "clients' lists differ");
             check_own_place(client.id(), client.seat(), queue);
         }
-        check_tally(tally, &self.results, &open.iter().map(|client| client.id()).collect::<Vec<_>>());
+        check_tally(
+            tally,
+            &self.results,
+            &self.floors,
+            &open.iter().map(|client| client.id()).collect::<Vec<_>>(),
+        );
     }
 
     /// However much is held back from the others, whoever has just been welcomed knows where they are.
@@ -137,26 +142,30 @@ fn check_rivals(mode: &Mode, stays: Vec<(Seat, bool)>) {
 }
 
 /// The rows of each key add up to its results. Whoever of those `present` finished the last match has one of their own.
-fn check_tally(rows: &[TallyRow], results: &[GameOver], present: &[PersonId]) {
-    let counted = || results.iter().filter(|result| result.outcome.cause != EndCause::Abandoned);
+fn check_tally(rows: &[TallyRow], results: &[GameOver], floors: &[i32], present: &[PersonId]) {
+    let counted =
+        || results.iter().zip(floors).filter(|(result, _)| result.outcome.cause != EndCause::Abandoned);
     for key in rows.iter().filter_map(|row| row.player) {
         let (mut least_matches, mut stays, mut wins, mut points) = (0, 0, 0, 0);
-        for result in counted() {
+        for (result, &floor) in counted() {
             let own: Vec<&Participant> =
                 result.participants.iter().filter(|stay| stay.player == Some(key)).collect();
             let finished = || own.iter().filter(|stay| !stay.left);
             least_matches += finished().count().max(own.len().min(1)) as u32;
             stays += own.len() as u32;
             wins += finished().filter(|stay| result.outcome.winners.contains(&stay.seat)).count() as u32;
-            points += own.iter().map(|stay| stay.points).sum::<i32>();
+            points += own.iter().map(|stay| stay.points.max(floor)).sum::<i32>();
         }
         let own = || rows.iter().filter(|row| row.player == Some(key));
         let is_true = (least_matches..=stays).contains(&own().map(|row| row.matches).sum())
             && (wins, points) == (own().map(|row| row.wins).sum(), own().map(|row| row.points).sum());
         assert!(is_true, "the tally is not that of the results");
     }
-    let finishers =
-        counted().next_back().into_iter().flat_map(|result| &result.participants).filter(|stay| !stay.left);
+    let finishers = counted()
+        .next_back()
+        .into_iter()
+        .flat_map(|(result, _)| &result.participants)
+        .filter(|stay| !stay.left);
     for id in finishers.filter_map(|stay| stay.person).filter(|id| present.contains(id)) {
         assert!(rows.iter().filter(|row| row.id == Some(id)).count() == 1, "someone has no row of their own");
     }

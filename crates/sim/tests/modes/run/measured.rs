@@ -10,8 +10,8 @@ const FIRST_SEED: u64 = 100_000;
 
 /// Three ways of choosing that have no upgrade in common.
 const BUILDS: [&[&str]; 3] = [
-    &["Sledgehammer", "Second wind", "Chain lightning", "Demolition", "Ghost"],
-    &["Juggler", "Glass cannon", "Splitter", "Aegis", "Laser"],
+    &["Sledgehammer", "Second wind", "Splitter", "Chain lightning"],
+    &["Juggler", "Glass cannon", "Aegis", "Laser"],
     &["Blood pact", "Riposte", "Thunderclap", "Overtime", "Magnet"],
 ];
 
