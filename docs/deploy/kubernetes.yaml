@@ -23,7 +23,7 @@ spec:
       automountServiceAccountToken: false
       containers:
         - name: brickpong
-          image: registry.example.com/brickpong:0.1.1
+          image: registry.example.com/brickpong:0.2.0
           ports:
             - { name: http, containerPort: 8080 }
             - { name: datagrams, containerPort: 8080, protocol: UDP }

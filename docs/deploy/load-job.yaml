@@ -38,7 +38,7 @@ spec:
                     - { key: app, operator: In, values: [brickpong, brickpong-load] }
       containers:
         - name: load
-          image: registry.example.com/brickpong:0.1.1
+          image: registry.example.com/brickpong:0.2.0
           command: [sh, -c]
           # Kubernetes counts from 0, and --shard from 1. The report is printed last, so that no line of progress falls
           # inside it. A shard that wrote one succeeds whatever its verdict, or the Job would stop the others.
