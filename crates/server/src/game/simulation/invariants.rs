@@ -197,7 +197,7 @@ fn two_people_who_share_a_row_of_the_tally_are_caught() {
         points: 0,
         program: false,
     };
-    check_tally(&[row], &[result], &[PersonId(1), PersonId(2)]);
+    check_tally(&[row], &[result], &[0], &[PersonId(1), PersonId(2)]);
 }
 
 /// A stay, as the updates alone tell it.
