@@ -308,7 +308,10 @@ fn change(group: &str, figure: Figure, before: Option<&Reading>, now: Option<&Re
 
 fn cautions(before: &Summary, now: &Summary) -> Vec<String> {
     let (before, now) = (&before.outline, &now.outline);
-    let shown = |value: &Value| format!("{:.60}", value.to_string().replace('"', ""));
+    let shown = |value: &Value| match value.to_string().replace('"', "") {
+        text if text.is_empty() => "not given".to_owned(),
+        text => format!("{text:.60}"),
+    };
     let (settings_before, settings_now) = match (&before.plan, &now.plan) {
         (Some(before), Some(now)) => (before.clone(), now.clone()),
         _ => (settings_of(before.scenario.as_ref()), settings_of(now.scenario.as_ref())),

@@ -2,6 +2,9 @@
 
 use brickpong_protocol::{ErrorCode, Refusal};
 
+/// It guards the matches that are running, so raising it is no cure.
+const OVERLOAD: &str = "--max-tick-lateness";
+
 /// A code, words of its message, and the flag. One code serves several limits, and the first row that fits is the one.
 const FLAGS: [(ErrorCode, &str, &str); 18] = [
     (ErrorCode::TooManyConnections, "held seats", "--max-seats-per-address"),
@@ -13,7 +16,7 @@ const FLAGS: [(ErrorCode, &str, &str); 18] = [
     (ErrorCode::TooManyTournaments, "address", "--max-tournaments-per-address"),
     (ErrorCode::TooManyTournaments, "", "--max-tournaments"),
     (ErrorCode::SpectatorsFull, "", "--max-spectators"),
-    (ErrorCode::Overloaded, "another room", "--max-tick-lateness"),
+    (ErrorCode::Overloaded, "another room", OVERLOAD),
     (ErrorCode::RateLimited, "rooms a minute", "--max-new-rooms"),
     (ErrorCode::RateLimited, "messages a second", "--max-message-rate"),
     (ErrorCode::RateLimited, "requests a second", "--max-request-rate"),
@@ -29,4 +32,12 @@ pub(crate) fn flag_to_raise(refusal: &Refusal) -> Option<&'static str> {
     let fits =
         |(code, words, _): &(ErrorCode, &str, &str)| *code == refusal.code && refusal.message.contains(words);
     FLAGS.into_iter().find(fits).map(|(.., flag)| flag)
+}
+
+/// What to do about refusals that come from this flag.
+pub(crate) fn advice(flag: &str) -> String {
+    match flag {
+        OVERLOAD => format!("The server is overloaded, by its {flag}. Give it more cores, or add nodes."),
+        _ => format!("Raise the server's {flag}."),
+    }
 }

@@ -119,7 +119,8 @@ async fn reopen(folder: PathBuf) {
 async fn resume(server: &Server, LeftRoom { rejoin, phase, tick, ends_soon }: LeftRoom) {
     let mut player = server.endpoint.join(rejoin).await.unwrap();
     let room = player.room_where(|_| true).await;
-    assert_eq!((room.phase, &*room.seats[0].as_ref().unwrap().name), (phase, "Zoë 李"));
+    let seated = room.seats[player.seat().unwrap().index()].as_ref().unwrap();
+    assert_eq!((room.phase, &*seated.name), (phase, "Zoë 李"));
     assert_eq!(player.welcome().unwrap().broadcast_hz, 20);
     player.send(&ClientMessage::Pause { paused: false }).await.unwrap();
     player.send(&ClientMessage::Ready).await.unwrap();

@@ -4,7 +4,7 @@ use super::join::keyed_join;
 use super::requests::{Call, ask};
 use super::run_state::RunState;
 use super::{entrant, flood};
-use crate::limits::flag_to_raise;
+use crate::limits::{advice, flag_to_raise};
 use crate::schedule::ClientPlan;
 use crate::tournament::{Evidence, audit};
 use brickpong_client::Error;
@@ -50,8 +50,7 @@ impl Organiser {
         let body = serde_json::to_vec(&new).expect("a new tournament is plain data");
         let answer = ask(run, Call::Post(&body), "/api/tournaments", None).await;
         let created: CreatedTournament = answer.and_then(|answer| answer.json()).map_err(|error| {
-            let advice =
-                error.refusal().and_then(flag_to_raise).map(|flag| format!(" Raise the server's {flag}."));
+            let advice = error.refusal().and_then(flag_to_raise).map(|flag| format!(" {}", advice(flag)));
             format!("no tournament could be created: {error}{}", advice.unwrap_or_default())
         })?;
         *run.groups[group].standing.lock() = Some((format!("entering {}", created.code), 0.0));

@@ -5,6 +5,7 @@ use super::recording::Recording;
 use super::{Report, Verdict};
 use crate::capacity::{Capacity, LimitedBy};
 use crate::comparison::{Comparison, Mark};
+use crate::limits::advice;
 use crate::measurements::Cohort;
 use crate::server_side::{GaveOut, Resource, ServerSample};
 use crate::tournament::TournamentFigures;
@@ -109,8 +110,9 @@ pub(super) fn remarks(report: &Report) -> Vec<String> {
     let (recording, matches) = (&report.recording, &report.matches);
     let mut remarks = report.failures.clone();
     remarks.extend(report.late_shards.iter().filter(|late| !late.fails).map(|late| late.sentence.clone()));
-    let advice = |(flag, count)| format!("Clients were refused {count} times. Raise the server's {flag}.");
-    remarks.extend(recording.refusals.iter().map(advice));
+    let refused =
+        |(flag, count): (&String, _)| format!("Clients were refused {count} times. {}", advice(flag));
+    remarks.extend(recording.refusals.iter().map(refused));
     remarks.extend(report.recording.capacity.as_ref().map(capacity));
     remarks.extend(recording.records.iter().filter_map(|record| record.tournament.as_ref()).map(tournament));
     remarks.push(format!(
@@ -208,6 +210,9 @@ fn tournament(figures: &TournamentFigures) -> String {
 fn capacity(capacity: &Capacity) -> String {
     let players = capacity.players;
     match capacity.limited_by {
+        LimitedBy::Tester | LimitedBy::Unfinished if players == 0 => {
+            "Capacity: not measured, since no trial held.".into()
+        }
         LimitedBy::Server => format!("Capacity: {players} players."),
         LimitedBy::Tester => {
             format!("Capacity: at least {players} players. The tester gave out before the server did.")

@@ -232,7 +232,8 @@ fn hits_wear_the_boss_down_and_its_fall_on_the_last_board_wins() {
 
 #[test]
 fn the_checker_sees_an_untold_pick_brick_or_hole_in_the_boss_and_play_between_boards() {
-    let faults: [(fn(&mut World), ViolationKind); 3] = [
+    type Tampering = fn(&mut World);
+    let faults: [(Tampering, ViolationKind); 3] = [
         (|world| world.state.build_mut(SEAT).upgrades.push(1), ViolationKind::Build(SEAT)),
         (|world| world.state.grid.life[30] = 1, ViolationKind::Cell(30)),
         (|world| world.state.run_mut().choosing_until = Some(Tick(999)), ViolationKind::Choosing),
