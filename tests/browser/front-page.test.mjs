@@ -4,6 +4,7 @@ import { PHONE_SIZES } from './support/layout.mjs';
 import { button, pressReady, sees } from './support/page.mjs';
 import { KEYS } from './support/records.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
+import { until } from './support/until.mjs';
 
 const stillTest = (title, body) => browserTest(title, body, { frames: 'still' });
 
@@ -128,14 +129,16 @@ stillTest('a toast on a phone covers no control', async ({ server, open, peer })
   await sees(page, '#lobby');
   async function assertClear(text) {
     await sees(page, '#toasts p', text);
-    const covered = await page.$eval('#toasts p', (toast) => {
-      for (const animation of toast.getAnimations()) animation.finish();
-      const { left, top, right, bottom } = toast.getBoundingClientRect();
-      const isUnder = (box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top;
-      const controls = [...document.querySelectorAll('a, button, input, #court')];
-      return controls.filter((each) => isUnder(each.getBoundingClientRect())).map((each) => each.outerHTML);
-    });
-    assert.deepEqual(covered, []);
+    // The same message rearranges the screen, and the toast moves aside after that. This throws once it has gone.
+    await until(() =>
+      page.$eval('#toasts p', (toast) => {
+        for (const animation of toast.getAnimations()) animation.finish();
+        const { left, top, right, bottom } = toast.getBoundingClientRect();
+        const isUnder = (box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top;
+        const controls = [...document.querySelectorAll('a, button, input, #court')];
+        return !controls.some((each) => isUnder(each.getBoundingClientRect()));
+      }),
+    );
   }
   host.send({ type: 'set_mode', mode: 'arena' });
   await assertClear('The mode is now arena');
