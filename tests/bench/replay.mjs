@@ -65,11 +65,12 @@ function lengthened(file, bytes) {
   return Buffer.concat([file.subarray(0, PREFIX_BYTES), gzipSync(Buffer.concat(framed), { level: 1 })]);
 }
 
-/** The most memory that any of the browser's page processes has had. */
+/** The most memory that any of the browser's page processes has had, and that of its main process, which holds blobs. */
 async function peakMemory(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
   const peakOf = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1] * 1024;
-  return mebibytes(Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peakOf)));
+  const most = (kind) => mebibytes(Math.max(...processInfo.filter(({ type }) => type === kind).map(peakOf)));
+  return `page ${most('renderer')}, browser ${most('browser')}`;
 }
 
 const server = await new Server().start();
@@ -95,7 +96,7 @@ try {
   const started = performance.now();
   await page.goto(`${proxy.url}?replay=0`);
   await sees(page, '#match');
-  console.log(`opened in ${((performance.now() - started) / 1000).toFixed(1)} s`);
+  console.log(`opened in ${((performance.now() - started) / 1000).toFixed(1)} s: ${await peakMemory(browser)}`);
   const length = Number(await page.locator('#seek').getAttribute('max'));
   for (let seek = 1; seek <= SEEKS; seek++) {
     await page.locator('#seek').fill(String(Math.floor((length * seek) / SEEKS)));
