@@ -1,9 +1,9 @@
-// What it costs a browser to open a long, busy replay: `tests/node_modules/.bin/tsx tests/bench/replay.mjs [--mebibytes N | --file FILE]`.
-// Without a file, it plays the mode `busy` for half a minute and repeats that match's batches until they
-// unpack to N MiB. It needs Linux.
+// What it costs a browser to open a long, busy replay: `tests/node_modules/.bin/tsx tests/bench/replay.mjs [--mebibytes N] [--file FILE]`.
+// It plays the mode `busy` for half a minute and repeats that match's batches until they unpack to N MiB. With --file it
+// keeps that replay there, or opens the one that is there already. It needs Linux.
 
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -81,9 +81,10 @@ const proxy = await new Proxy().start(server, (path) =>
   path.endsWith('/replay') ? `http://127.0.0.1:${fileServer.address().port}/` : server.url,
 );
 try {
-  const file = flags.file
+  const file = existsSync(flags.file ?? '')
     ? readFileSync(flags.file)
     : lengthened(await playBusyMatch(server), flags.mebibytes * 2 ** 20);
+  if (flags.file) writeFileSync(flags.file, file);
   console.log(
     `file: ${mebibytes(file.length)}, and ${mebibytes(file.readUInt32LE(file.length - 4))} unpacked`,
   );

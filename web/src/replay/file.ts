@@ -152,8 +152,8 @@ export class Highlights {
 }
 
 /**
- * A few seconds of a replay, from one keyframe to another, both included. It is kept compressed, so a whole
- * replay takes about as much memory as its file.
+ * A few seconds of a replay, from one keyframe to another, both included. It is kept compressed, in a blob, which is
+ * outside the page's memory and which the browser may move to disk.
  */
 interface Segment {
   /** The tick of its first keyframe. */
@@ -164,33 +164,24 @@ interface Segment {
   marks: BrickMarks;
   /** Of each encoded batch. */
   lengths: Uint32Array;
-  packed: ArrayBuffer;
+  packed: Blob;
 }
 
 /** @param frames Encoded batches. */
 async function packFrames(frames: Uint8Array[]): Promise<Pick<Segment, 'lengths' | 'packed'>> {
   const lengths = Uint32Array.from(frames, (frame) => frame.length);
-  const joined = new Uint8Array(lengths.reduce((sum, length) => sum + length, 0));
-  let offset = 0;
-  for (const frame of frames) {
-    joined.set(frame, offset);
-    offset += frame.length;
-  }
-  return { lengths, packed: await transform(joined, new CompressionStream('deflate')) };
+  const packed = through(new Blob(frames as BlobPart[]), new CompressionStream('deflate'));
+  return { lengths, packed: await packed.blob() };
 }
 
 export async function unpackFrames({ lengths, packed }: Segment) {
-  const joined = new Uint8Array(await transform(packed, new DecompressionStream('deflate')));
+  const joined = new Uint8Array(await through(packed, new DecompressionStream('deflate')).arrayBuffer());
   let offset = 0;
   return Array.from(lengths, (length) => joined.subarray(offset, (offset += length)));
 }
 
-function transform(
-  bytes: BufferSource,
-  stream: CompressionStream | DecompressionStream,
-): Promise<ArrayBuffer> {
-  return new Response(new Response(bytes).body?.pipeThrough(stream)).arrayBuffer();
-}
+const through = (bytes: Blob, stream: CompressionStream | DecompressionStream) =>
+  new Response(bytes.stream().pipeThrough(stream));
 
 /** Reads the parts of a stream, each of which follows its length in four bytes. It buffers one part at most. */
 class PartReader {
@@ -219,10 +210,12 @@ class PartReader {
   }
 
   async #readLength() {
-    return new DataView((await this.#readBytes(4)).buffer).getUint32(0, true);
+    const { buffer, byteOffset } = await this.#readBytes(4);
+    return new DataView(buffer).getUint32(byteOffset, true);
   }
 
   async #readBytes(length: number) {
+    if (length <= this.#unread.length) return this.#take(length);
     const bytes = new Uint8Array(length);
     await this.#consume(length, (piece, offset) => bytes.set(piece, offset));
     return bytes;
@@ -231,11 +224,17 @@ class PartReader {
   async #consume(length: number, take: (piece: Uint8Array, offset: number) => void): Promise<void> {
     for (let offset = 0; offset < length;) {
       if (!(await this.#fill())) throw new RangeError('the data ends too soon');
-      const piece = this.#unread.subarray(0, length - offset);
-      this.#unread = this.#unread.subarray(piece.length);
+      const piece = this.#take(length - offset);
       take(piece, offset);
       offset += piece.length;
     }
+  }
+
+  /** Up to this much of the newest chunk, with no copy. */
+  #take(length: number) {
+    const piece = this.#unread.subarray(0, length);
+    this.#unread = this.#unread.subarray(piece.length);
+    return piece;
   }
 
   /** False at the end of the stream. */
