@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { modeIdIn } from '../../web/src/modes.js';
+import { modeIdIn } from '../../web/src/mode-id.js';
 import { isWithin, textOf, valueOf, withValue } from '../../web/src/editor/values.js';
 
 const NUMBER = { type: 'number' };

@@ -26,12 +26,6 @@ export const journeyAddress = (mode: string) =>
 
 export const editorAddress = (mode: string) => `?edit=${encodeURIComponent(mode)}`;
 
-/** The id in what someone typed or pasted, which may be a whole link, or a message with one in it. Null if none. */
-export function modeIdIn(typed: string) {
-  const find = (text: string) => /(?:^|[=/\s])([0-9a-f]{20})(?![0-9a-z])/i.exec(text)?.[1];
-  return (find(typed) ?? find(typed.replace(/[\s-]/g, '')))?.toLowerCase() ?? null;
-}
-
 /** Who plays whom, as in "2 v 2". Null where each of four plays alone. */
 export function matchUp({ team, sides }: ModeListing) {
   return team ? 'team' : sides?.map(({ length }) => length).join(' v ') || null;

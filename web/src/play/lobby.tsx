@@ -3,6 +3,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Rotation } from '../../types/wire';
 import { Feats, boardTitle } from '../campaign/board.js';
+import { dotted } from '../format.js';
 import { Choice, Choices } from '../ui/dialog.js';
 import { HelpButton } from '../ui/home.js';
 import { Icon, sideColours } from '../ui/labels.js';
@@ -15,7 +16,7 @@ import { ChooseBoard } from './board-choice.js';
 import { LeaveLink } from './match-screen.js';
 import { Tally } from './people.js';
 import { Reactions } from './reactions.js';
-import { type RoomView, type Send, settingsLine, watchingLine } from './room-view.js';
+import { type RoomView, type Send, watchingLine } from './room-view.js';
 import { Seats, Unseated } from './seats.js';
 import './lobby.css';
 
@@ -24,6 +25,18 @@ const ROTATIONS: [Rotation, string][] = [
   ['winner_stays', 'Winner stays'],
   ['everyone', 'Take turns'],
 ];
+
+const ROTATION_NAMES: Record<Rotation, string | false> = {
+  none: false,
+  winner_stays: 'winner stays',
+  everyone: 'everyone in turn',
+};
+
+/** The room's settings, for the line above the mode's name. */
+function settingsLine({ room }: RoomView) {
+  const rotation = room.rotation && ROTATION_NAMES[room.rotation];
+  return dotted(room.public ? 'Public room' : 'Private room', room.locked && 'locked', rotation);
+}
 
 export function Lobby({ isPanelOpen, ...props }: RoomProps & { isPanelOpen: boolean }) {
   const { view, leave, openPanel } = props;

@@ -1,16 +1,8 @@
 // What the screens show of a room, worked out from the server's messages: its people, and its state in sentences.
 // It does not touch the DOM.
 
-import type {
-  ClientMessage,
-  RoomState,
-  Rotation,
-  Spectator,
-  Strength,
-  TallyRow,
-  Welcome,
-} from '../../types/wire';
-import { dotted, isolated, listed } from '../format.js';
+import type { ClientMessage, RoomState, Spectator, Strength, TallyRow, Welcome } from '../../types/wire';
+import { isolated, listed } from '../format.js';
 import { distinctNames, marked } from '../names.js';
 
 export type Send = (message: ClientMessage) => void;
@@ -96,18 +88,6 @@ export function viewOf({
     alone: seat != null && !room.contest && seatedIds.filter((id) => id != null).length < 2 && !queued.length,
     gathering: room.phase === 'lobby' || room.phase === 'results',
   };
-}
-
-const ROTATION_NAMES: Record<Rotation, string | false> = {
-  none: false,
-  winner_stays: 'winner stays',
-  everyone: 'everyone in turn',
-};
-
-/** The room's settings, for the line above the mode's name. */
-export function settingsLine({ room }: RoomView) {
-  const rotation = room.rotation && ROTATION_NAMES[room.rotation];
-  return dotted(room.public ? 'Public room' : 'Private room', room.locked && 'locked', rotation);
 }
 
 /** How many others have no seat. */
