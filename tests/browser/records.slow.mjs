@@ -129,3 +129,20 @@ browserTest(
     assert.equal(await page.locator('#best li').count(), 1);
   },
 );
+
+browserTest('Easier stops at the lowest level', async ({ open }) => {
+  const page = await open('?play=blitz', { name: 'Ada' });
+  await sees(page, '#bot-level b');
+  for (let shown; !(shown = await page.textContent('#bot-level b')).endsWith(' 1');) {
+    await button(page, 'Easier').click();
+    await page.locator('#bot-level b', { hasNotText: shown }).waitFor();
+  }
+  assert.ok(await button(page, 'Easier').isDisabled());
+  assert.ok(await button(page, 'Harder').isEnabled());
+});
+
+browserTest('best scores say which mode they are for, and which matches count', async ({ open }) => {
+  const page = await open('?history');
+  await sees(page, 'p', 'These are for arena only');
+  await sees(page, '#what-counts', 'Only public matches count');
+});

@@ -20,8 +20,8 @@ interface Props {
   team: boolean;
 }
 
-/** Give it a new key for another mode. */
-export function BestScores({ mode, team }: Props) {
+/** Give it a new key for another mode. `isStandIn` says that the viewer asked for all modes. */
+export function BestScores({ mode, team, isStandIn }: Props & { isStandIn: boolean }) {
   const title = useModeTitle(mode);
   const path = `scores/tables?mode=${encodeURIComponent(mode)}`;
   const data = useData(() => requestJson<BestScoreTable[]>(path, { key: storedKey() }), [path]);
@@ -29,6 +29,7 @@ export function BestScores({ mode, team }: Props) {
   const table = chosen ?? data.value?.[0]?.id;
   return (
     <Panel title={mode ? `Best scores in ${title}` : 'Best scores'}>
+      {isStandIn && <p>These are for {title} only. Choose another mode to see its own.</p>}
       <Loaded data={data}>
         {(tables) =>
           table ? (
@@ -49,11 +50,15 @@ export function BestScores({ mode, team }: Props) {
             </>
           ) : (
             <ol id="best" class="lines">
-              <li class="none">No score yet. Play a whole match, and the first is yours.</li>
+              <li class="none">No score yet.</li>
             </ol>
           )
         }
       </Loaded>
+      <small id="what-counts">
+        Only public matches count, played from start to end: quick play, or a public room. “Start a run” is
+        private, so those runs are in “My matches”.
+      </small>
     </Panel>
   );
 }

@@ -38,7 +38,7 @@ export function History() {
           </Panel>
         </div>
         {modes && !listing?.boards && (
-          <BestScores key={mode} mode={listing?.name ?? mode} team={!!listing?.team} />
+          <BestScores key={mode} mode={listing?.name ?? mode} team={!!listing?.team} isStandIn={!mode} />
         )}
       </div>
     </>
