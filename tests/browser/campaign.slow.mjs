@@ -54,3 +54,20 @@ browserTest(
   },
   { modes: SHORT_CAMPAIGN },
 );
+
+browserTest(
+  'the lobby’s list marks the boards that the host has not reached, and a refusal says why',
+  async ({ open }) => {
+    const page = await open('campaign', { name: 'Ada', device: PHONE });
+    await button(page, 'With friends').tap();
+    await button(page, 'Choose a board').tap();
+    await sees(page, '.board-list');
+    const locked = page.locator('.board-list button', { hasText: 'Locked for you' });
+    assert.deepEqual(await locked.locator('span').allTextContents(), ['2. Second wind', '3. Third degree']);
+    await assertFitsPhones(page, 'the list of boards');
+    await assertAccessible(page, 'the list of boards');
+    await locked.last().tap();
+    await sees(page, '#toasts p', 'Board 3 is not open yet');
+  },
+  { modes: SHORT_CAMPAIGN },
+);

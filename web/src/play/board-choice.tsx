@@ -2,32 +2,34 @@
 
 import type { RoomProps } from './actions.js';
 import { Dialog, OpenButton } from '../ui/dialog.js';
-import { boardTitle, fetchMap } from '../campaign/board.js';
+import { boardTitle, fetchMap, fetchProgress } from '../campaign/board.js';
 
-/** It lists every board, since only the server knows how far the others in the room have come. */
+/** Every board can be asked for, since only the server knows how far the others in the room have come. */
 export function ChooseBoard({
   visit,
-  view: { room, hosting, gathering },
+  view: { welcome, room, hosting, gathering },
 }: Pick<RoomProps, 'visit' | 'view'>) {
   if (!hosting || !gathering) return null;
   const mode = room.mode ?? '';
+  // The room has reached its own board, and the next once that is won.
+  const ofRoom = (welcome.rules.journey?.number ?? 1) + Number(!!visit.session.result?.won);
   return (
     <OpenButton
-      load={() => fetchMap(mode)}
-      dialog={({ boards }, close) => (
+      load={() => Promise.all([fetchMap(mode), fetchProgress(mode)])}
+      dialog={([{ boards }, { reached }], close) => (
         <Dialog title="Choose a board" onClose={close}>
-          <p>Any board that someone in this room has reached.</p>
+          <p>A board that is locked for you opens if a friend in this room has reached it.</p>
           <div class="board-list">
             {boards.map((board) => (
               <button
                 key={board.number}
-                dir="auto"
                 onClick={() => {
                   visit.send({ type: 'set_board', board: board.number });
                   close();
                 }}
               >
-                {boardTitle(board)}
+                <span dir="auto">{boardTitle(board)}</span>
+                {board.number > Math.max(reached, ofRoom) && <small>Locked for you</small>}
               </button>
             ))}
           </div>
