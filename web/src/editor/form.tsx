@@ -76,7 +76,8 @@ export function fieldFor(fields: Field[], key: string): Field | undefined {
 export function focusField({ path }: Field) {
   const control = document.getElementById(idOf(path));
   for (const fold of document.querySelectorAll('details')) fold.open ||= fold.contains(control);
-  control?.focus();
+  control?.focus({ preventScroll: true });
+  control?.scrollIntoView({ block: 'center' });
 }
 
 /** A message of the server's or a description in the schema, with what stands between backticks set as code. */

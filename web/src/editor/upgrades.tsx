@@ -1,5 +1,6 @@
 // A run makes its own boards, so the editor shows its upgrades in their place, as a player will see them.
 
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ModeFile, Path } from '../../types/editor';
 import type { Upgrade } from '../../types/wire';
 import { UpgradeCard } from '../play/run/upgrade.js';
@@ -45,6 +46,13 @@ export function Upgrades({
   const listed = valueAt(subject.file, UPGRADES);
   const upgrades: Upgrade[] = Array.isArray(listed) ? listed : [];
   const open = (index: number) => edit(keyOf([...UPGRADES, index, 'name']));
+  const list = useRef<HTMLDivElement>(null);
+  const count = useRef(upgrades.length);
+  // A new card is the last, and the list may be longer than its box.
+  useLayoutEffect(() => {
+    if (upgrades.length === count.current + 1) list.current!.scrollTop = list.current!.scrollHeight;
+    count.current = upgrades.length;
+  });
   function add() {
     const name = freeName(
       'Upgrade',
@@ -57,7 +65,7 @@ export function Upgrades({
   const most = schema.properties?.run.properties?.upgrades.maxItems ?? Infinity;
   return (
     <>
-      <div id="upgrades" role="group" aria-label="Upgrades" inert={!draft.file}>
+      <div id="upgrades" role="group" aria-label="Upgrades" inert={!draft.file} ref={list}>
         {upgrades.map((upgrade, index) => (
           <UpgradeCard key={index} upgrade={upgrade} onClick={() => open(index)} />
         ))}
