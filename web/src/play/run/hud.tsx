@@ -69,6 +69,8 @@ export function RunHud({ stage, setup, choose }: RunHudProps) {
   );
   const lives = useTicking(() => layer.scene?.meters.lives);
   const own = choosing.find((build) => build.seat === seat);
+  const pausedOffer = useRef<number>(undefined);
+  if (own && !choose) pausedOffer.current = until;
   const level = layer.scene?.meters.level ?? 0;
   const boss = !until && bosses.includes(level) && rules.levels[level];
   useLayoutEffect(
@@ -104,6 +106,7 @@ export function RunHud({ stage, setup, choose }: RunHudProps) {
           }
           lives={lives}
           seconds={seconds ?? 0}
+          isResumed={pausedOffer.current === until}
           choose={choose}
         />
       ) : (
@@ -155,16 +158,18 @@ interface OfferProps {
   next: string;
   lives?: number | null;
   seconds: number;
+  /** It comes back after a pause, so it is not dealt again, and takes a press at once. */
+  isResumed: boolean;
   choose: (option: number) => void;
 }
 
 /** No card has the focus at first, so that a key that was meant as a smash takes none. */
-function Offer({ options, build, next, lives, seconds, choose }: OfferProps) {
+function Offer({ options, build, next, lives, seconds, isResumed, choose }: OfferProps) {
   const element = useRef<HTMLDivElement>(null);
   const [openedAt] = useState(() => performance.now());
   const [firstSeconds] = useState(seconds);
   const [choice, setChoice] = useState<{ option: number; at: number } | null>(null);
-  const isReady = useTicking((now) => now - openedAt > Math.min(SETTLE_MS, firstSeconds * 250));
+  const isReady = useTicking((now) => isResumed || now - openedAt > Math.min(SETTLE_MS, firstSeconds * 250));
   const taken = useTicking((now) => (choice && now - choice.at < CONFIRM_MS ? choice.option : null));
   const isUrgent = seconds <= HURRY_SECONDS;
   useLayoutEffect(() => element.current!.focus({ preventScroll: true }), []);
@@ -196,7 +201,7 @@ function Offer({ options, build, next, lives, seconds, choose }: OfferProps) {
   return (
     <div
       id="offer"
-      class="dark"
+      class={isResumed ? 'dark resumed' : 'dark'}
       role="dialog"
       aria-labelledby="offer-title"
       aria-describedby="offer-next"
