@@ -12,14 +12,13 @@ async function hostOnBigScreen(page) {
   return page.locator('#sidebar .code').textContent();
 }
 
-browserTest('the ✕ asks before it gives up a seat in a match', async (rig) => {
+browserTest('the ✕ pauses a lone match, and asks before it gives up the seat', async (rig) => {
   const { page, watcher } = await playAlone(rig);
   await assertAccessible(page, 'a match');
   await link(page, 'Leave').click();
   await sees(page, '#question', 'your seat in this match');
-  await button(page, 'Stay').click();
-  await button(page, 'Pause').click();
   await until(() => watcher.room.phase === 'paused');
+  await button(page, 'Stay').click();
   await link(page, 'Leave').click();
   await button(page, 'Leave').click();
   await sees(page, '#home');

@@ -4,6 +4,7 @@ import { assertFitsPhones } from './support/layout.mjs';
 import { button, sees } from './support/page.mjs';
 import { PHONE, browserTest } from './support/rig.mjs';
 import { offered } from './support/run.mjs';
+import { until } from './support/until.mjs';
 
 browserTest('an offer fits every phone, goes by lot when it is late, and is in the replay', async (rig) => {
   const page = await rig.open('?run&mode=sprint', { name: 'Ada', device: PHONE });
@@ -38,6 +39,66 @@ browserTest('an offer fits every phone, goes by lot when it is late, and is in t
   assert.deepEqual(await options.evaluateAll((all) => all.map(({ title }) => title)), first);
 });
 
+browserTest(
+  'a lone run pauses behind Back, outlasts its tab, and ends with a new one',
+  async ({ server, open }) => {
+    let page = await open('?run&mode=sprint', { name: 'Ada' });
+    const context = page.context();
+    async function reopen(address) {
+      await page.close();
+      page = await context.newPage();
+      // A closed tab's last write lands a moment after it has gone.
+      await page.goto(server.url);
+      await until(() =>
+        page.evaluate(() => localStorage.getItem('brickpong.lone-seats').includes('"isLeft":true')),
+      );
+      await page.goto(address);
+    }
+    await button(page, 'Start the run').click();
+    const first = await offered(page, 'board 2');
+    await page.evaluate(() => history.back());
+    await sees(page, '#paused');
+    await button(page, 'Stay').click();
+
+    await reopen(page.url());
+    await sees(page, '#scores .own', 'Ada');
+    await reopen(`${server.url}?run&mode=sprint`);
+    await sees(page, '#go-on');
+    await assertFitsPhones(page, 'the way back into a run');
+    await button(page, 'Go on with your paused run').click();
+    await button(page, 'Resume').click();
+    await sees(page, '#offer');
+    const dealing = await page
+      .locator('#offer')
+      .evaluate((offer) =>
+        offer.getAnimations({ subtree: true }).flatMap(({ animationName }) => animationName ?? []),
+      );
+    assert.deepEqual(dealing, []);
+    await page.keyboard.press('2');
+    await offered(page, 'Grump');
+    assert.equal(await page.locator('#offer .build bdi').textContent(), first[1]);
+    assert.doesNotMatch(await page.locator('#feed').textContent(), /by lot/);
+    await page.keyboard.press('1');
+
+    await sees(page, '#run-ending');
+    assert.doesNotMatch(await page.locator('#results').textContent(), /Rematch|Sit out|everyone|evening/);
+    await button(page, 'New run').click();
+    await offered(page, 'board 2');
+  },
+);
+
+browserTest('a second tab beside a lone player’s open one is a second player', async ({ open }) => {
+  const page = await open('?run&mode=sprint', { name: 'Ada' });
+  await button(page, 'Bring friends').click();
+  await sees(page, '#lobby');
+  await page.reload();
+  await sees(page, '#lobby');
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await sees(second, '#lobby');
+  await button(page, 'Report a name').waitFor();
+});
+
 browserTest('a link with a damaged seed starts nothing, and says why', async ({ open }) => {
   const page = await open('?run&seed=4294967296');
   await button(page, 'Start the run').click();
@@ -60,6 +121,19 @@ browserTest('an author makes an upgrade in the editor, and is offered it', async
   await assertAccessible(page, 'the editor of a run');
   await button(page, 'Try it').click();
   assert.ok((await offered(page, 'board 2')).includes('Big bang'));
+});
+
+browserTest('a new upgrade’s card and its name are both on the screen', async ({ open }) => {
+  const page = await open('?edit=run', { device: { viewport: { width: 1280, height: 720 } } });
+  await button(page, 'New upgrade').click();
+  await sees(page, '#findings[data-checked=true]');
+  for (const selector of ['#upgrades .upgrade:last-child', 'input:focus']) {
+    const isSeen = await page.locator(selector).evaluate((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    });
+    assert.ok(isSeen, selector);
+  }
 });
 
 browserTest('a blank board can be made a run', async ({ open }) => {

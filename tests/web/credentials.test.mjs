@@ -5,14 +5,34 @@ import { Credentials } from '../../web/src/play/credentials.js';
 const room = 'BCDFGH';
 const secrets = ({ join: { token, host_key } }) => [token, host_key];
 
-beforeEach(() => {
+function newStorage() {
   const items = new Map();
-  const storage = {
+  return {
     getItem: (key) => items.get(key) ?? null,
     setItem: (key, value) => items.set(key, value),
     removeItem: (key) => items.delete(key),
   };
-  globalThis.window = { sessionStorage: storage, localStorage: storage };
+}
+
+const openTab = () => (globalThis.window.sessionStorage = newStorage());
+
+beforeEach(() => {
+  globalThis.window = { sessionStorage: newStorage(), localStorage: newStorage() };
+});
+
+test('a lone seat goes to a new tab only once its own has closed, and until it is given up', () => {
+  const inNewTab = (request = { room }) => (openTab(), new Credentials(request).join.token);
+  const first = new Credentials({ room });
+  first.welcomed(room, 'token');
+  first.keepLoneSeat({});
+  assert.equal(inNewTab(), null);
+  first.keepLoneSeat({ isLeft: true });
+  assert.deepEqual(
+    [inNewTab(), inNewTab({ room, spectate: true }), inNewTab({ room: 'CDFGHJ' })],
+    ['token', null, null],
+  );
+  first.forgetToken();
+  assert.equal(inNewTab(), null);
 });
 
 test('after a reload the token is tried, then the host key, then neither, and then no more', () => {

@@ -5,9 +5,9 @@ import { type ComponentType, render } from 'preact';
 import { roomCode } from './format.js';
 import { keepKey, playerName, storedKey, takeLinkedName } from './identity.js';
 import { type RoomRequest, type RouteProps, startRouting } from './navigation.js';
+import { seatToken } from './play/credentials.js';
 import { Room } from './play/room.js';
 import { useShortcuts } from './play/shortcuts.js';
-import { loadItem } from './storage.js';
 import { Overlays } from './ui/dialog.js';
 import { Home } from './ui/home.js';
 import { Store, useStore } from './ui/hooks.js';
@@ -48,7 +48,7 @@ function roomScreen(request: RoomRequest) {
 function screenAt(query: URLSearchParams) {
   const [room, watch] = ['room', 'watch'].map((key) => roomCode(query.get(key) ?? ''));
   // An invited person with no stored name or token is asked for a name first.
-  if (room && (playerName() || loadItem(`token.${room}`, 'sessionStorage'))) return roomScreen({ room });
+  if (room && (playerName() || seatToken(room))) return roomScreen({ room });
   if (watch) return roomScreen({ room: watch, spectate: true });
   if (query.has('play')) return roomScreen({ mode: query.get('play') || null });
   const chunk = chunkFor(query);

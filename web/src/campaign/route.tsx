@@ -6,6 +6,7 @@ import { useState } from 'preact/hooks';
 import type { JourneyMap, JourneyProgress, MapBoard } from '../../types/wire';
 import { CAMPAIGN } from '../modes.js';
 import { type RouteProps, enterRoom } from '../navigation.js';
+import { GoOn } from '../play/go-on.js';
 import { Dialog } from '../ui/dialog.js';
 import { useIsMounted } from '../ui/hooks.js';
 import { Page } from '../ui/page.js';
@@ -61,6 +62,7 @@ function Trail(journey: Journey) {
           {map.title}
         </h1>
       </div>
+      <GoOn mode={journey.mode} what="board" />
       <div id="next-board" class="card dark">
         <BoardCard journey={journey} board={next} heading />
       </div>

@@ -10,11 +10,10 @@ import { speak } from '../ui/notices.js';
 import { Screen } from '../ui/screen.js';
 import { isShared, reasonOf, statsOf } from '../verdict.js';
 import { Actions, type RoomProps } from './actions.js';
-import { BotLevel } from './bot-level.js';
 import type { SeenMatch } from './live-match.js';
 import { LeaveLink, useRunParts } from './match-screen.js';
-import type * as People from './people.js';
 import { Reactions } from './reactions.js';
+import type * as Lists from './results-lists.js';
 import type { RoomView } from './room-view.js';
 
 interface ResultsProps extends RoomProps {
@@ -22,7 +21,7 @@ interface ResultsProps extends RoomProps {
   /** A contest's way on. It takes the place of the next match, and of the room's links. */
   outcome?: ComponentChildren;
   /** Absent until it has been fetched. */
-  lists?: typeof People;
+  lists?: typeof Lists;
 }
 
 /** The view's seats may already be those of the next match. */
@@ -106,10 +105,16 @@ export function Results({ visit, view, leave, openPanel, result, outcome, lists 
             ))}
           </tbody>
         </table>
-        {openPanel ? (
+        {openPanel && view.alone && welcome.rules.run ? (
+          <div class="actions row wrap">
+            <button class="primary" data-first onClick={() => visit.send({ type: 'ready' })}>
+              New run
+            </button>
+          </div>
+        ) : openPanel ? (
           <>
             <Actions visit={visit} view={view} />
-            <BotLevel visit={visit} view={view} />
+            {lists && <lists.BotLevel visit={visit} view={view} />}
             {lists && <lists.LineUp view={view} />}
             {lists && <lists.QueueChips view={view} title="Then" />}
             <Reactions send={visit.send} />

@@ -66,7 +66,7 @@ export function Room({ request, contest, beside }: RoomOptions) {
   const [panel, setPanel] = useState<{ RoomPanel: typeof RoomPanel } | null>(null);
   const opening = useAction(async () => setPanel(await fetchLobby()));
   // The court stays on the screen for a moment after the result, which is the time to fetch these.
-  const lists = useChunk(!!result && !contest, () => import('./people.js'));
+  const lists = useChunk(!!result && !contest, () => import('./results-lists.js'));
 
   // The court keeps the layout that it was played in until the results replace it.
   const seat = (screen === 'match' ? visit.match.view : view)?.welcome.seat;
@@ -74,10 +74,13 @@ export function Room({ request, contest, beside }: RoomOptions) {
   useRole(role);
   useWakeLock(!failure || visit.isCutOff);
   useListener(document, 'visibilitychange', () => visit.visibilityChanged());
+  useListener(window, 'pagehide', () => visit.keepSeat(true));
+  useListener(window, 'pageshow', () => visit.keepSeat(false));
 
   async function leave(isBack = false) {
     if (contest) return contest.leave();
     const text = view && costOfLeaving(view, spectating, isBack);
+    if (view?.alone && view.room.phase === 'playing') visit.send({ type: 'pause', paused: true });
     if (!text || (await ask({ title: 'Leave the room?', text, yes: 'Leave', no: 'Stay' })))
       navigate(view?.welcome.rules.journey ? journeyAddress(view.room.mode!) : './');
   }

@@ -2,7 +2,6 @@ import type { ClientMessage, GameOver, Reaction, ServerMessage, Welcome } from '
 import { socketEndpoint } from '../api.js';
 import { setPlayerName } from '../identity.js';
 import { type RoomRequest, redirect } from '../navigation.js';
-import { Connection } from '../net/connection.js';
 import { Session } from '../net/session.js';
 import { showAnnouncement, toast } from '../ui/notices.js';
 import { reasonOf } from '../verdict.js';
@@ -27,6 +26,8 @@ export class Visit {
   #contestAddress;
   #changed;
   #isClosed = false;
+  /** The tab is closing. News of the room may still come. */
+  #isLeft = false;
   #wasWelcomed = false;
   /** Quick play is ready at once, and shows no lobby unless others keep it waiting. */
   #autoReady;
@@ -84,6 +85,14 @@ export class Visit {
     this.#sendPresence();
   }
 
+  /** Lets a lone player's seat outlast the tab. `isLeft` says that the tab is closing. */
+  keepSeat(isLeft = this.#isLeft) {
+    this.#isLeft = isLeft;
+    const { view, session } = this;
+    if (view && !session.failure)
+      this.credentials.keepLoneSeat(view.alone && { mode: view.room.mode, isLeft });
+  }
+
   /**
    * Shows the room's address in a history entry of its own. The entry before it is then always this page's, even
    * after a link from elsewhere, so Back fires `popstate` instead of unloading the page.
@@ -137,18 +146,13 @@ export class Visit {
   }
 
   /** A tournament's code looks like a room's, and is typed into the same field. */
-  #tryTournament() {
-    const code = this.credentials.room;
-    const settle = (isFound: boolean) => {
-      connection.close();
-      if (isFound && !this.#isClosed) redirect(`?tournament=${code}`);
-      else this.#chooseScreen();
-    };
-    const connection = new Connection(
-      socketEndpoint(),
-      { name: '', tournament: code, spectate: true },
-      { message: ({ type }) => settle(type === 'tournament'), failed: () => settle(false) },
-    );
+  async #tryTournament() {
+    const tournament = this.credentials.room;
+    const found = await import('../net/peek.js')
+      .then(({ peek }) => peek(socketEndpoint(), { tournament }, 'tournament'))
+      .catch(() => null);
+    if (found && !this.#isClosed) redirect(`?tournament=${tournament}`);
+    else this.#chooseScreen();
   }
 
   #welcomed({ room, token }: Welcome) {
@@ -172,6 +176,7 @@ export class Visit {
     const [was, is] = [this.view?.self?.name, view.self?.name];
     if (was && is && was !== is) setPlayerName(is);
     this.view = view;
+    this.keepSeat();
     if (room.phase !== 'lobby' || view.self?.ready) this.#autoReady = false;
     this.match.update(view);
   }

@@ -8,7 +8,8 @@ import { useIsMounted } from '../ui/hooks.js';
 import { NameInput } from '../ui/labels.js';
 import { Page } from '../ui/page.js';
 import { ActionButton, Form } from '../ui/requests.js';
-import { runIn } from '../play/run/address.js';
+import { GoOn } from '../play/go-on.js';
+import { BUILT_IN_RUN, runIn } from '../play/run/address.js';
 import { drawPortrait } from '../play/run/boss.js';
 import './route.css';
 
@@ -32,6 +33,7 @@ export default function Route({ query }: RouteProps) {
                 : 'New boards every time, each harder than the last.'}
             </p>
           </div>
+          <GoOn mode={query.get('mode') || BUILT_IN_RUN} what="run" />
           <Form class="stack" action={() => open(true)}>
             <NameInput aria-label="Your name" />
             <div class="row wrap">
