@@ -142,6 +142,8 @@ acmeTest('two nodes ask once, whichever gets the challenge, and relay a match', 
   await ada.goto(`${orderer.url}?room=${room}`);
   await sees(ada, '#seats li', 'Ada');
   const bo = await open(`${other.url}?room=${room}`);
+  // If she were ready first, the match would start without him.
+  await sees(bo, '#seats li', 'Ada');
   await Promise.all([bo, ada].map(pressReady));
   for (const page of [ada, bo]) {
     await inPlay(page);
