@@ -108,7 +108,7 @@ test('a replay that unpacks to over 64 MiB opens, and is kept packed', async () 
   const frames = real.map(bytesOf).map((frame, index) => (index % every ? frame : padded(frame)));
   assert.ok(frames.reduce((sum, frame) => sum + frame.length, 0) > 64 << 20);
   const replay = await readReplay(replayFile({ frames }));
-  assert.ok(replay.segments.reduce((sum, { packed }) => sum + packed.size, 0) < 1 << 20);
+  assert.ok(replay.segments.reduce((sum, { packed }) => sum + packed.byteLength, 0) < 1 << 20);
   assert.ok((await Playhead.at(replay, Infinity)).playhead.ended);
 });
 

@@ -152,8 +152,8 @@ export class Highlights {
 }
 
 /**
- * A few seconds of a replay, from one keyframe to another, both included. It is kept compressed, in a blob, which is
- * outside the page's memory and which the browser may move to disk.
+ * A few seconds of a replay, from one keyframe to another, both included. It is kept compressed, so a whole
+ * replay takes about as much memory as its file.
  */
 interface Segment {
   /** The tick of its first keyframe. */
@@ -164,24 +164,33 @@ interface Segment {
   marks: BrickMarks;
   /** Of each encoded batch. */
   lengths: Uint32Array;
-  packed: Blob;
+  packed: ArrayBuffer;
 }
 
 /** @param frames Encoded batches. */
 async function packFrames(frames: Uint8Array[]): Promise<Pick<Segment, 'lengths' | 'packed'>> {
   const lengths = Uint32Array.from(frames, (frame) => frame.length);
-  const packed = through(new Blob(frames as BlobPart[]), new CompressionStream('deflate'));
-  return { lengths, packed: await packed.blob() };
+  const joined = new Uint8Array(lengths.reduce((sum, length) => sum + length, 0));
+  let offset = 0;
+  for (const frame of frames) {
+    joined.set(frame, offset);
+    offset += frame.length;
+  }
+  return { lengths, packed: await transform(joined, new CompressionStream('deflate')) };
 }
 
 export async function unpackFrames({ lengths, packed }: Segment) {
-  const joined = new Uint8Array(await through(packed, new DecompressionStream('deflate')).arrayBuffer());
+  const joined = new Uint8Array(await transform(packed, new DecompressionStream('deflate')));
   let offset = 0;
   return Array.from(lengths, (length) => joined.subarray(offset, (offset += length)));
 }
 
-const through = (bytes: Blob, stream: CompressionStream | DecompressionStream) =>
-  new Response(bytes.stream().pipeThrough(stream));
+function transform(
+  bytes: BufferSource,
+  stream: CompressionStream | DecompressionStream,
+): Promise<ArrayBuffer> {
+  return new Response(new Response(bytes).body?.pipeThrough(stream)).arrayBuffer();
+}
 
 /** Reads the parts of a stream, each of which follows its length in four bytes. It buffers one part at most. */
 class PartReader {
@@ -210,12 +219,10 @@ class PartReader {
   }
 
   async #readLength() {
-    const { buffer, byteOffset } = await this.#readBytes(4);
-    return new DataView(buffer).getUint32(byteOffset, true);
+    return new DataView((await this.#readBytes(4)).buffer).getUint32(0, true);
   }
 
   async #readBytes(length: number) {
-    if (length <= this.#unread.length) return this.#take(length);
     const bytes = new Uint8Array(length);
     await this.#consume(length, (piece, offset) => bytes.set(piece, offset));
     return bytes;
@@ -224,17 +231,11 @@ class PartReader {
   async #consume(length: number, take: (piece: Uint8Array, offset: number) => void): Promise<void> {
     for (let offset = 0; offset < length;) {
       if (!(await this.#fill())) throw new RangeError('the data ends too soon');
-      const piece = this.#take(length - offset);
+      const piece = this.#unread.subarray(0, length - offset);
+      this.#unread = this.#unread.subarray(piece.length);
       take(piece, offset);
       offset += piece.length;
     }
-  }
-
-  /** Up to this much of the newest chunk, with no copy. */
-  #take(length: number) {
-    const piece = this.#unread.subarray(0, length);
-    this.#unread = this.#unread.subarray(piece.length);
-    return piece;
   }
 
   /** False at the end of the stream. */
