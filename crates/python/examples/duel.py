@@ -6,6 +6,7 @@ python duel.py league               plays with it as a program of `brickpong lea
 """
 
 import argparse
+import contextlib
 import time
 
 import numpy as np
@@ -110,6 +111,7 @@ if __name__ == "__main__":
         weights = list(np.load("duel.npz").values())
         if args.job == "league":
             brickpong.play_piped(lambda seen: act(weights, seen))
-        while args.job == "play":
-            result = brickpong.play(args.url, lambda seen: act(weights, seen), args.room, mode="duel")
-            print("Won." if result.won else "Lost.", result.reason, flush=True)
+        with contextlib.suppress(KeyboardInterrupt):
+            while args.job == "play":
+                result = brickpong.play(args.url, lambda seen: act(weights, seen), args.room, mode="duel")
+                print("Won." if result.won else "Lost.", result.reason, flush=True)
