@@ -155,10 +155,8 @@ impl Matches {
             return Err(invalid("the arrays to fill have the wrong size"));
         }
         let Matches { plan, episodes, pool, .. } = self;
-        let each = |(index, (episode, (observations, rewards))): (
-            usize,
-            (&mut Episode, (&mut [f32], &mut [f32])),
-        )| {
+        type Outputs<'a> = (&'a mut [f32], &'a mut [f32]);
+        let each = |(index, (episode, (observations, rewards))): (usize, (&mut Episode, Outputs))| {
             play(plan, index, episode);
             episode.observe(plan, observations, rewards);
         };

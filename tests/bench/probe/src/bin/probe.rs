@@ -150,6 +150,7 @@ async fn client(
     }
 }
 
+#[expect(deprecated, reason = "the servers that it measures need no post-quantum key exchange")]
 fn trusting(certificate: &str) -> TlsConnector {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(CertificateDer::from_pem_file(certificate));
