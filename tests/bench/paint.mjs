@@ -6,14 +6,14 @@ import { launchChromium } from '../browser/support/browsers.mjs';
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 /** 9 Mbit/s down, 1.5 up, and a round trip of 60 ms. */
 const NETWORK = { offline: false, latency: 60, downloadThroughput: 9e6 / 8, uploadThroughput: 1.5e6 / 8 };
-const VISITS = 3;
+const VISITS = 2;
 
 const [url, names] = process.argv.slice(2);
 const { room, match, mode, tournament, player } = JSON.parse(names);
 /** Each screen's address, and what is there only once it has its content. */
 const SCREENS = {
   'front page': ['', '#play'],
-  'quick play': ['?play', '#match'],
+  'quick play': ['?play=duel', '#match'],
   lobby: [`?room=${room}`, '#lobby'],
   'big screen': [`?watch=${room}`, '.qr'],
   campaign: ['campaign', '#star-count'],
