@@ -17,7 +17,7 @@ const SCREENS = {
   lobby: [`?room=${room}`, '#lobby'],
   'big screen': [`?watch=${room}`, '.qr'],
   campaign: ['campaign', '#star-count'],
-  run: ['?run', '#match'],
+  run: ['?run', 'button.primary'],
   history: ['?history', '.lines > li'],
   profile: [`?player=${player}`, '.lines > li'],
   replay: [`?replay=${match}`, '#match'],

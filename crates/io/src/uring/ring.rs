@@ -1,7 +1,7 @@
 //! One io_uring, behind a safe interface. This is the project's only `unsafe` code.
 //!
 //! The kernel is given raw pointers, which no library can check without owning the buffers and the event loop.
-//! `docs/performance.md` has what that saves against the portable path. There are two kinds of pointer:
+//! `tests/bench/compare` measures what that saves against the portable path. There are two kinds of pointer:
 //!
 //! - Receive buffers belong to the [`Ring`]. One is the kernel's from when it is lent until a completion names it.
 //! - Bytes to send are borrowed, and [`Ring::send`] does not return until every one of its sends has completed.
