@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { beforeEach, test } from 'node:test';
-import { Credentials } from '../../web/src/play/credentials.js';
+import { Credentials } from '../../web/src/credentials.js';
 
 const room = 'BCDFGH';
 const secrets = ({ join: { token, host_key } }) => [token, host_key];

@@ -5,7 +5,7 @@ import { type ComponentType, render } from 'preact';
 import { roomCode } from './format.js';
 import { keepKey, playerName, storedKey, takeLinkedName } from './identity.js';
 import { type RoomRequest, type RouteProps, startRouting } from './navigation.js';
-import { seatToken } from './play/credentials.js';
+import { seatToken } from './credentials.js';
 import { Room } from './play/room.js';
 import { useShortcuts } from './play/shortcuts.js';
 import { Overlays } from './ui/dialog.js';

@@ -6,7 +6,7 @@ import { useState } from 'preact/hooks';
 import type { JourneyMap, JourneyProgress, MapBoard } from '../../types/wire';
 import { CAMPAIGN } from '../modes.js';
 import { type RouteProps, enterRoom } from '../navigation.js';
-import { GoOn } from '../play/go-on.js';
+import { GoOn } from '../go-on.js';
 import { Dialog } from '../ui/dialog.js';
 import { useIsMounted } from '../ui/hooks.js';
 import { Page } from '../ui/page.js';

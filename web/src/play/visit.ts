@@ -5,7 +5,7 @@ import { type RoomRequest, redirect } from '../navigation.js';
 import { Session } from '../net/session.js';
 import { showAnnouncement, toast } from '../ui/notices.js';
 import { reasonOf } from '../verdict.js';
-import { Credentials } from './credentials.js';
+import { Credentials } from '../credentials.js';
 import { LiveMatch } from './live-match.js';
 import { reactionText, showBubble } from './reactions.js';
 import { type RoomView, changeNotice, viewOf } from './room-view.js';

@@ -8,7 +8,7 @@ import { useIsMounted } from '../ui/hooks.js';
 import { NameInput } from '../ui/labels.js';
 import { Page } from '../ui/page.js';
 import { ActionButton, Form } from '../ui/requests.js';
-import { GoOn } from '../play/go-on.js';
+import { GoOn } from '../go-on.js';
 import { BUILT_IN_RUN, runIn } from '../play/run/address.js';
 import { drawPortrait } from '../play/run/boss.js';
 import './route.css';

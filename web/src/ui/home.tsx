@@ -83,7 +83,7 @@ const Ways = () => (
       />
       <a
         href="?run"
-        {...door('Start a run', 'Upgrades and bosses, in ten minutes', 'M13 3L5 14h6l-1 7 9-11h-6z')}
+        {...door('Start a run', 'Twelve boards, upgrades and bosses', 'M13 3L5 14h6l-1 7 9-11h-6z')}
       />
     </Way>
     <Way seat={3} title="With friends">

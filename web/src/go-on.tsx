@@ -1,9 +1,9 @@
 // The way back into a match that this browser was playing alone.
 
-import { socketEndpoint } from '../api.js';
-import { enterRoom } from '../navigation.js';
-import { peek } from '../net/peek.js';
-import { useData } from '../ui/requests.js';
+import { socketEndpoint } from './api.js';
+import { enterRoom } from './navigation.js';
+import { peek } from './net/peek.js';
+import { useData } from './ui/requests.js';
 import { loneSeats } from './credentials.js';
 
 async function pausedSeat(mode: string) {

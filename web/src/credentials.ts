@@ -1,7 +1,7 @@
-import type { RoomRequest } from '../navigation.js';
-import type { Join } from '../../types/wire';
-import { playerKey, playerName } from '../identity.js';
-import { loadItem, saveItem } from '../storage.js';
+import type { RoomRequest } from './navigation.js';
+import type { Join } from '../types/wire';
+import { playerKey, playerName } from './identity.js';
+import { loadItem, saveItem } from './storage.js';
 
 const MOST_LONE_SEATS = 5;
 
