@@ -132,6 +132,10 @@ async fn assert_within_limit(backend: &Backend, store: Store) {
             backend.file().metadata().unwrap().len()
         }
         Backend::Postgres(postgres) => {
+            // A deleted row is kept for as long as any older transaction is open, even in another test's database.
+            let now = postgres.number("SELECT pg_current_xact_id()::text::bigint").await;
+            let oldest = "SELECT pg_snapshot_xmin(pg_current_snapshot())::text::bigint";
+            until("older transactions have ended", async || postgres.number(oldest).await > now).await;
             postgres.execute("VACUUM FULL").await;
             postgres
                 .number("SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables")
