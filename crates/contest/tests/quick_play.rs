@@ -23,12 +23,7 @@ fn play(mode: &Arc<Mode>, ability: Ability, form: &mut Form, seed: u64) -> bool 
     }
     let mut person = PersonModel::new(seat, ability, seed);
     while !world.is_over() {
-        if let Some((steering, presses)) = person.decide(&world) {
-            world.apply(Command::Steer { seat, steering }, &mut updates);
-            if presses {
-                world.apply(Command::Act { seat }, &mut updates);
-            }
-        }
+        person.play(&mut world, &mut updates);
         world.step(&mut updates);
         updates.clear();
     }

@@ -4,7 +4,7 @@ use crate::bot::Sight;
 use crate::geometry::SeatSpace;
 use crate::mode::Millis;
 use crate::random::Random;
-use crate::{BallId, PickupId, PickupKind, Seat, Steering, UNIT, World, bot};
+use crate::{BallId, Command, PickupId, PickupKind, Seat, Steering, UNIT, Update, World, bot};
 use std::collections::VecDeque;
 
 /// All that tells one modelled person from another.
@@ -86,6 +86,15 @@ impl PersonModel {
         }
         let (place, presses) = self.intentions.pop_front()?;
         Some((Steering::Target(space.along(place)), presses))
+    }
+
+    /// [Decides](Self::decide), and gives the world the commands for that.
+    pub fn play(&mut self, world: &mut World, updates: &mut Vec<Update>) {
+        let Some((steering, presses)) = self.decide(world) else { return };
+        world.apply(Command::Steer { seat: self.seat, steering }, updates);
+        if presses {
+            world.apply(Command::Act { seat: self.seat }, updates);
+        }
     }
 
     fn look(&mut self, world: &World, space: SeatSpace, delay: i32) -> Option<(i32, bool)> {

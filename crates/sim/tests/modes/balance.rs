@@ -76,12 +76,7 @@ fn sit(
         _ => None,
     };
     move |world, updates| {
-        if let Some((steering, presses)) = model.as_mut().and_then(|model| model.decide(world)) {
-            world.apply(Command::Steer { seat, steering }, updates);
-            if presses {
-                world.apply(Command::Act { seat }, updates);
-            }
-        }
+        model.iter_mut().for_each(|model| model.play(world, updates));
         match who {
             Who::Holder => world.apply(Command::Act { seat }, updates),
             Who::PickupChaser => {

@@ -41,12 +41,7 @@ fn play(board: &Arc<Mode>, ability: Ability, seed: u64, checks: bool) -> Outcome
     let mut person = PersonModel::new(seat, ability, seed);
     world.apply(Command::Join { seat, bot: None }, &mut updates);
     while !world.is_over() {
-        if let Some((steering, presses)) = person.decide(&world) {
-            world.apply(Command::Steer { seat, steering }, &mut updates);
-            if presses {
-                world.apply(Command::Act { seat }, &mut updates);
-            }
-        }
+        person.play(&mut world, &mut updates);
         world.step(&mut updates);
         checker.iter_mut().for_each(|checker| checker.check(&world, &updates).unwrap());
         updates.clear();

@@ -33,12 +33,7 @@ fn play(ability: Ability, players: usize, liked: &[&str]) -> Vec<RunResult> {
                 if let Some(offer) = world.offer(seat) {
                     world.apply(Command::Choose { seat, option: preference.option(offer) }, &mut updates);
                 }
-                if let Some((steering, presses)) = person.decide(&world) {
-                    world.apply(Command::Steer { seat, steering }, &mut updates);
-                    if presses {
-                        world.apply(Command::Act { seat }, &mut updates);
-                    }
-                }
+                person.play(&mut world, &mut updates);
             }
             world.step(&mut updates);
             updates.clear();
