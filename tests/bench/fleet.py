@@ -77,18 +77,6 @@ class Postgres:
     def script(self, sql: str) -> None:
         self._run("psql", self.url, "--no-psqlrc", "--set=ON_ERROR_STOP=1", text=sql)
 
-    def cpu_seconds(self) -> float:
-        """Of the server and all its children, those that have ended included."""
-        ticks = 0
-        for stat in Path("/proc").glob("[0-9]*/stat"):
-            try:
-                fields = stat.read_text().rsplit(") ", 1)[1].split()
-            except OSError:
-                continue
-            if self.pid in (int(stat.parent.name), int(fields[1])):
-                ticks += sum(map(int, fields[11:15]))
-        return ticks / os.sysconf("SC_CLK_TCK")
-
 
 class Node(rig.Server):
     """A server that keeps its port and its log when it is started again."""
