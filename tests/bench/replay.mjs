@@ -104,6 +104,12 @@ try {
   }
   await sees(page, '#ending');
   console.log(`peak memory after ${SEEKS} seeks and playing to the end: ${await peakMemory(browser)}`);
+  await page.locator('#seek').fill('0');
+  await page.locator('#ending').waitFor({ state: 'detached' });
+  const sought = performance.now();
+  await page.locator('#seek').press('End');
+  await sees(page, '#ending');
+  console.log(`the longest seek took ${((performance.now() - sought) / 1000).toFixed(1)} s`);
 } finally {
   await browser.close();
   proxy.close();

@@ -100,7 +100,7 @@ test("the slider's marks name the scorer, and are few however busy the match", (
   assert.equal(highlights.all.length, 101);
 });
 
-test('a replay that unpacks to over 64 MiB opens, and is kept packed', async () => {
+test('a replay that unpacks to over 64 MiB opens', async () => {
   // An update of an unknown type travels as JSON behind the tag 0xf8 and its length, which here is 2 ** 21.
   const json = Buffer.from('{"type":"padding"}'.padEnd(2 ** 21));
   const padded = (frame) => Buffer.concat([frame, Uint8Array.of(0xf8, 0x80, 0x80, 0x80, 0x01), json]);
@@ -108,7 +108,6 @@ test('a replay that unpacks to over 64 MiB opens, and is kept packed', async () 
   const frames = real.map(bytesOf).map((frame, index) => (index % every ? frame : padded(frame)));
   assert.ok(frames.reduce((sum, frame) => sum + frame.length, 0) > 64 << 20);
   const replay = await readReplay(replayFile({ frames }));
-  assert.ok(replay.segments.reduce((sum, { packed }) => sum + packed.byteLength, 0) < 1 << 20);
   assert.ok((await Playhead.at(replay, Infinity)).playhead.ended);
 });
 

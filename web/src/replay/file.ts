@@ -10,6 +10,8 @@ const MAGIC = 'BPRP';
 const VERSION = 1;
 /** For the header or one batch. A batch of the busiest match has a few kilobytes. */
 const LONGEST_PART = 16 << 20;
+/** A browser unpacks all that it is given at once, and what then waits long to be read is also slow to be collected. */
+const SLICE_BYTES = 128 << 10;
 /** A segment ends at the first keyframe after this long. */
 const SEGMENT_SECONDS = 4;
 
@@ -17,7 +19,7 @@ type RosterEntry = { tick: number; seat: number; name: string; bot: unknown };
 
 type Header = MatchSetup & { result: GameOver; roster: RosterEntry[] };
 
-export type Replay = Header & { segments: Segment[]; highlights: Highlight[] };
+export type Replay = Header & { file: Blob; segments: Segment[]; highlights: Highlight[] };
 
 interface ReadOptions {
   signal?: AbortSignal;
@@ -29,23 +31,22 @@ interface ReadOptions {
 export class NoPlayError extends Error {}
 
 /**
- * Reads the file as a stream, with no more than one segment unpacked at a time. On any failure it throws an error
- * whose message can be shown to the player.
+ * Reads the whole file once, and keeps no batch. On any failure it throws an error whose message can be shown to the
+ * player.
  */
 export async function readReplay(file: Blob, options: ReadOptions = {}): Promise<Replay> {
   if ((await file.slice(0, MAGIC.length).text()) !== MAGIC) throw new Error('That is not a replay.');
   const [version] = new Uint8Array(await file.slice(MAGIC.length, MAGIC.length + 1).arrayBuffer());
   if (version > VERSION) throw new Error('That replay is from a newer version of the game.');
   try {
-    const packed = file.slice(MAGIC.length + 1).stream();
-    const parts = new PartReader(packed.pipeThrough(new DecompressionStream('gzip'), options));
+    const parts = new PartReader(file, options.signal);
     const json = new TextDecoder().decode((await parts.read(LONGEST_PART)) ?? undefined);
     const { physics_hz, arena, rules, result, roster, start } = JSON.parse(json);
     const header = { physics_hz, arena, rules, result, roster: withMarks(roster, result, start) };
     if (!result.ticks) throw new NoPlayError('That match was decided before any play took place.');
     // The journal is only for verifying.
     await parts.skip();
-    return { ...header, ...(await readBatches(parts, header, options)) };
+    return { ...header, file, ...(await readBatches(parts, header, options)) };
   } catch (cause) {
     throw cause instanceof NoPlayError ? cause : new Error('That replay is damaged.', { cause });
   }
@@ -65,15 +66,12 @@ async function readBatches(
   parts: PartReader,
   { arena, physics_hz, result, rules }: Header,
   { onProgress }: ReadOptions,
-): Promise<Omit<Replay, keyof Header>> {
+): Promise<Pick<Replay, 'segments' | 'highlights'>> {
   let highlights: Highlights | undefined;
   const marks = new BrickMarks(arena.cells);
   const segments: Segment[] = [];
-  /** The segment being collected. */
-  let open: { from: number; marks: BrickMarks } | null = null;
-  let frames: Uint8Array[] = [];
-  for (let frame = await parts.read(LONGEST_PART), next; frame; frame = next) {
-    next = await parts.read(LONGEST_PART);
+  let open: Omit<Segment, 'to'> | null = null;
+  for (let offset = parts.offset, frame; (frame = await parts.read(LONGEST_PART)); offset = parts.offset) {
     const { tick, snapshot, updates } = decodeBatch(frame);
     if (!open && !snapshot) throw new RangeError('the first batch is no keyframe');
     highlights ??= new Highlights(result.ticks, rules.run && snapshot?.meters.lives);
@@ -82,12 +80,11 @@ async function readBatches(
       highlights.record(update);
     }
     if (snapshot) marks.noteOwners(snapshot.balls);
-    frames.push(frame);
-    open ??= { from: tick, marks: marks.copy() };
-    if (!next || (snapshot && tick - open.from >= SEGMENT_SECONDS * physics_hz)) {
-      segments.push({ ...open, to: tick, ...(await packFrames(frames)) });
+    open ??= { from: tick, offset, marks: marks.copy() };
+    if ((snapshot && tick - open.from >= SEGMENT_SECONDS * physics_hz) || (await parts.hasEnded())) {
+      segments.push({ ...open, to: tick });
       onProgress?.((tick - segments[0].from) / result.ticks);
-      [open, frames] = [{ from: tick, marks: marks.copy() }, [frame]];
+      open = { from: tick, offset, marks: marks.copy() };
     }
   }
   if (!highlights) throw new RangeError('there is no batch');
@@ -151,10 +148,7 @@ export class Highlights {
   }
 }
 
-/**
- * A few seconds of a replay, from one keyframe to another, both included. It is kept compressed, so a whole
- * replay takes about as much memory as its file.
- */
+/** A few seconds of a replay, from one keyframe to another, both included. */
 interface Segment {
   /** The tick of its first keyframe. */
   from: number;
@@ -162,44 +156,41 @@ interface Segment {
   to: number;
   /** As of its first keyframe. */
   marks: BrickMarks;
-  /** Of each encoded batch. */
-  lengths: Uint32Array;
-  packed: ArrayBuffer;
+  /** Where that keyframe is in the unpacked file. */
+  offset: number;
 }
 
-/** @param frames Encoded batches. */
-async function packFrames(frames: Uint8Array[]): Promise<Pick<Segment, 'lengths' | 'packed'>> {
-  const lengths = Uint32Array.from(frames, (frame) => frame.length);
-  const joined = new Uint8Array(lengths.reduce((sum, length) => sum + length, 0));
-  let offset = 0;
-  for (const frame of frames) {
-    joined.set(frame, offset);
-    offset += frame.length;
+/**
+ * The encoded batches of each segment in turn, from this one on, without the keyframe that two of them share. It unpacks the
+ * file from its start, since a phone has no room to keep the largest replays.
+ */
+export async function* framesFrom({ file, segments }: Replay, first: number) {
+  const parts = new PartReader(file);
+  await parts.skip(segments[first].offset);
+  for (let index = first; index < segments.length; index++) {
+    const [frames, end] = [[] as Uint8Array[], segments[index + 1]?.offset ?? Infinity];
+    for (let frame; parts.offset <= end && (frame = await parts.read(LONGEST_PART)); ) frames.push(frame);
+    yield frames;
   }
-  return { lengths, packed: await transform(joined, new CompressionStream('deflate')) };
 }
 
-export async function unpackFrames({ lengths, packed }: Segment) {
-  const joined = new Uint8Array(await transform(packed, new DecompressionStream('deflate')));
-  let offset = 0;
-  return Array.from(lengths, (length) => joined.subarray(offset, (offset += length)));
-}
-
-function transform(
-  bytes: BufferSource,
-  stream: CompressionStream | DecompressionStream,
-): Promise<ArrayBuffer> {
-  return new Response(new Response(bytes).body?.pipeThrough(stream)).arrayBuffer();
-}
-
-/** Reads the parts of a stream, each of which follows its length in four bytes. It buffers one part at most. */
+/** Unpacks a file and reads its parts, each of which follows its length in four bytes. It buffers one part at most. */
 class PartReader {
+  /** How many unpacked bytes have been read. */
+  offset = 0;
   #reader;
   /** What is left of the newest chunk. */
   #unread: Uint8Array = new Uint8Array();
 
-  constructor(stream: ReadableStream<Uint8Array>) {
-    this.#reader = stream.getReader();
+  constructor(file: Blob, signal?: AbortSignal) {
+    let at = MAGIC.length + 1;
+    const packed = new ReadableStream<BufferSource>({
+      async pull(stream) {
+        if (at < file.size) stream.enqueue(await file.slice(at, (at += SLICE_BYTES)).arrayBuffer());
+        else stream.close();
+      },
+    });
+    this.#reader = packed.pipeThrough(new DecompressionStream('gzip'), { signal }).getReader();
   }
 
   /**
@@ -207,44 +198,44 @@ class PartReader {
    * @param longest A longer part is an error.
    */
   async read(longest: number) {
-    if (!(await this.#fill())) return null;
+    if (await this.hasEnded()) return null;
     const length = await this.#readLength();
     if (length > longest) throw new RangeError('a part is too long');
     return this.#readBytes(length);
   }
 
-  /** Passes over a part of any length. */
-  async skip() {
-    await this.#consume(await this.#readLength(), () => {});
+  /** Passes over so many bytes, or else over a part of any length. */
+  async skip(bytes?: number) {
+    await this.#consume(bytes ?? (await this.#readLength()), () => {});
+  }
+
+  async hasEnded() {
+    while (!this.#unread.length) {
+      const { value } = await this.#reader.read();
+      if (!value) return true;
+      this.#unread = value;
+    }
+    return false;
   }
 
   async #readLength() {
-    return new DataView((await this.#readBytes(4)).buffer).getUint32(0, true);
+    return (await this.#readBytes(4)).reduceRight((length, byte) => length * 256 + byte, 0);
   }
 
   async #readBytes(length: number) {
-    const bytes = new Uint8Array(length);
+    const bytes = length <= this.#unread.length ? this.#unread.subarray(0, length) : new Uint8Array(length);
     await this.#consume(length, (piece, offset) => bytes.set(piece, offset));
     return bytes;
   }
 
   async #consume(length: number, take: (piece: Uint8Array, offset: number) => void): Promise<void> {
     for (let offset = 0; offset < length;) {
-      if (!(await this.#fill())) throw new RangeError('the data ends too soon');
+      if (await this.hasEnded()) throw new RangeError('the data ends too soon');
       const piece = this.#unread.subarray(0, length - offset);
       this.#unread = this.#unread.subarray(piece.length);
       take(piece, offset);
       offset += piece.length;
     }
-  }
-
-  /** False at the end of the stream. */
-  async #fill() {
-    while (!this.#unread.length) {
-      const { value } = await this.#reader.read();
-      if (!value) return false;
-      this.#unread = value;
-    }
-    return true;
+    this.offset += length;
   }
 }

@@ -1,5 +1,5 @@
 import type { Occupant } from '../play/announcements.js';
-import { type Replay, unpackFrames } from './file.js';
+import { type Replay, framesFrom } from './file.js';
 import type { Update } from '../../types/wire';
 import { distinctNames } from '../names.js';
 import { decodeBatch } from '../net/binary.js';
@@ -14,8 +14,8 @@ export class Playhead {
   #playback;
   /** It may have a fraction. */
   #tick;
-  /** The segment that `#frames` comes from. */
-  #index;
+  /** Gives the segments that are still to be unpacked. */
+  #later;
   /** The encoded batches that the playback has yet to be given. */
   #frames;
   /** The next segment's, once they are unpacked. */
@@ -34,15 +34,16 @@ export class Playhead {
     const last = segments[segments.length - 1];
     const tick = Math.min(segments[0].from + Math.max(0, seconds) * physics_hz, last.to);
     const segment = segments.find(({ to }) => tick < to) ?? last;
-    const playhead = new Playhead(replay, tick, segments.indexOf(segment), await unpackFrames(segment));
+    const later = framesFrom(replay, segments.indexOf(segment));
+    const playhead = new Playhead(replay, tick, (await later.next()).value ?? [], later);
     return { playhead, past: [...segment.marks.asUpdates(), ...(playhead.advance(0)?.events ?? [])] };
   }
 
-  constructor(replay: Replay, tick: number, index: number, frames: Uint8Array[]) {
+  constructor(replay: Replay, tick: number, frames: Uint8Array[], later: AsyncIterator<Uint8Array[], void>) {
     this.#replay = replay;
     this.#playback = new Playback(replay.rules.team);
     this.#tick = tick;
-    this.#index = index;
+    this.#later = later;
     this.#frames = frames;
     this.#prefetch();
   }
@@ -79,17 +80,14 @@ export class Playhead {
 
   #takeFrame() {
     if (!this.#frames.length && this.#nextFrames) {
-      // Its first keyframe was the last of this segment.
-      [this.#frames, this.#nextFrames] = [this.#nextFrames.slice(1), null];
-      this.#index++;
+      [this.#frames, this.#nextFrames] = [this.#nextFrames, null];
       this.#prefetch();
     }
     return this.#frames.shift();
   }
 
   #prefetch() {
-    const next = this.#replay.segments[this.#index + 1];
-    if (next) this.buffered = unpackFrames(next).then((frames) => void (this.#nextFrames = frames));
+    this.buffered = this.#later.next().then(({ value }) => void (this.#nextFrames = value ?? null));
   }
 }
 

@@ -30,7 +30,9 @@ export default function Route({ query }: RouteProps) {
 function FromFile() {
   const [replay, setReplay] = useState<Replay>();
   const chooser = useRef<HTMLInputElement>(null);
-  const opening = useAction(async (file: File) => setReplay(await readReplay(file)), { inline: true });
+  // A copy, since seeking reads it again, and the next league may write over the file.
+  const open = async (file: File) => setReplay(await readReplay(await new Response(file.stream()).blob()));
+  const opening = useAction(open, { inline: true });
   function take(input: HTMLInputElement) {
     const file = input.files?.[0];
     // Otherwise choosing the same file again would be no change.
