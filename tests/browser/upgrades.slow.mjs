@@ -124,15 +124,18 @@ browserTest('an author makes an upgrade in the editor, and is offered it', async
 });
 
 browserTest('a new upgrade’s card and its name are both on the screen', async ({ open }) => {
-  const page = await open('?edit=run', { device: { viewport: { width: 1280, height: 720 } } });
-  await button(page, 'New upgrade').click();
-  await sees(page, '#findings[data-checked=true]');
-  for (const selector of ['#upgrades .upgrade:last-child', 'input:focus']) {
-    const isSeen = await page.locator(selector).evaluate((element) => {
-      const { x, y, width, height } = element.getBoundingClientRect();
-      return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-    });
-    assert.ok(isSeen, selector);
+  // The editor has two columns at the first width, and three at the second.
+  for (const width of [1000, 1280]) {
+    const page = await open('?edit=run', { device: { viewport: { width, height: 720 } } });
+    await button(page, 'New upgrade').click();
+    await sees(page, '#findings[data-checked=true]');
+    for (const selector of ['#upgrades .upgrade:last-child', 'input:focus']) {
+      const isSeen = await page.locator(selector).evaluate((element) => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      });
+      assert.ok(isSeen, `${selector} at ${width}`);
+    }
   }
 });
 
