@@ -1,5 +1,6 @@
 //! What can go wrong. No message repeats a database URL, which may hold a password.
 
+use std::error::Error;
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
@@ -86,13 +87,19 @@ impl StoreError {
     }
 }
 
+/// The database's own message, if it is the cause. sqlx would add a line number, which is of PostgreSQL's source code.
+pub(crate) fn cause_of(error: &(dyn Error + 'static)) -> String {
+    let mut causes = std::iter::successors(Some(error), |&error| error.source());
+    let refusal = causes.find_map(|cause| cause.downcast_ref::<sqlx::Error>()?.as_database_error());
+    refusal.map_or_else(|| error.to_string(), |refusal| refusal.message().to_owned())
+}
+
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> StoreError {
         match error {
             sqlx::Error::PoolTimedOut => StoreError::Unavailable("no connection could be made".to_owned()),
-            sqlx::Error::Database(error) => StoreError::Unavailable(error.message().to_owned()),
             sqlx::Error::ColumnDecode { .. } => StoreError::unreadable(error),
-            error => StoreError::Unavailable(error.to_string()),
+            error => StoreError::Unavailable(cause_of(&error)),
         }
     }
 }

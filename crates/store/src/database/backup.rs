@@ -4,7 +4,7 @@ use super::postgres_url::PostgresUrl;
 use super::sqlite_file::{Failure, copy};
 use super::target::Target;
 use super::{postgres, sqlite};
-use crate::error::BackupError;
+use crate::error::{BackupError, cause_of};
 use sqlx::{ConnectOptions, Connection, PgConnection, SqliteConnection};
 use std::io::ErrorKind;
 use std::path::Path;
@@ -25,7 +25,7 @@ pub struct Contents {
 /// Writes a SQLite database to a new SQLite file, or a PostgreSQL one to a new archive for `pg_restore`.
 /// `file` appears only once it is whole and on the disk, and only its owner can read it.
 pub async fn back_up(url: &str, file: &Path) -> Result<Contents, BackupError> {
-    write(url, file).await.map_err(|cause| BackupError(cause.to_string()))
+    write(url, file).await.map_err(|cause| BackupError(cause_of(&*cause)))
 }
 
 async fn write(url: &str, file: &Path) -> Result<Contents, Failure> {

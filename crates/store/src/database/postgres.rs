@@ -4,7 +4,7 @@ use super::connection::Lock;
 use super::pool::{Pool, Pools, address};
 use super::postgres_url::PostgresUrl;
 use super::schema;
-use crate::error::OpenError;
+use crate::error::{OpenError, cause_of};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgSslMode};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, PgPool};
 use std::net::SocketAddr;
@@ -69,7 +69,7 @@ pub(super) async fn contact(hosts: &[PgConnectOptions]) -> Result<Contact, OpenE
         match timeout(FIRST_CONTACT, attempt).await {
             Ok(Ok(contact)) if contact.is_read_only => standby = standby.or(Some(contact)),
             Ok(Ok(contact)) => return Ok(contact),
-            Ok(Err(cause)) => causes.push(cause.to_string()),
+            Ok(Err(cause)) => causes.push(cause_of(&cause)),
             Err(_) => causes.push("it did not answer in time".to_owned()),
         }
     }
@@ -97,7 +97,7 @@ async fn connect(options: PgConnectOptions) -> sqlx::Result<(PgConnectOptions, P
 
 /// Refuses a database that cannot serve, and migrates any other.
 async fn prepare(connection: &mut PgConnection, place: &str) -> Result<(), OpenError> {
-    let unavailable = |error| OpenError::unavailable(place, error);
+    let unavailable = |error: sqlx::Error| OpenError::unavailable(place, cause_of(&error));
     let sql = "SELECT current_setting('server_encoding')";
     let encoding: String = sqlx::query_scalar(sql).fetch_one(&mut *connection).await.map_err(unavailable)?;
     // SQL_ASCII converts nothing, and so keeps UTF-8 as it is.

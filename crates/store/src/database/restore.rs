@@ -6,7 +6,7 @@ use super::schema;
 use super::sqlite_file::{Failure, FileLock, copy};
 use super::target::Target;
 use crate::clock::now_ms;
-use crate::error::BackupError;
+use crate::error::{BackupError, cause_of};
 use sqlx::{Connection, SqliteConnection};
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -31,7 +31,7 @@ pub async fn restore(url: &str, backup: &Path) -> Result<Restored, BackupError> 
             Target::Postgres => restore_postgres(url, &backup).await,
         }
     };
-    restoring.await.map_err(|cause: Failure| BackupError(cause.to_string()))
+    restoring.await.map_err(|cause: Failure| BackupError(cause_of(&*cause)))
 }
 
 async fn restore_sqlite(database: &Path, backup: &Path) -> Result<Restored, Failure> {

@@ -1,6 +1,6 @@
 //! The schema's versions. A migration never changes once a database may have it: add the next one to both lists.
 
-use crate::error::OpenError;
+use crate::error::{OpenError, cause_of};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AssertSqlSafe, SqlSafeStr};
 
@@ -63,6 +63,6 @@ pub(super) fn refusal(place: &str, error: MigrateError) -> OpenError {
         MigrateError::VersionMismatch(_) | MigrateError::Dirty(_) => {
             OpenError::Corrupt { place: place.to_owned(), cause: error.to_string() }
         }
-        error => OpenError::unavailable(place, error),
+        error => OpenError::unavailable(place, cause_of(&error)),
     }
 }

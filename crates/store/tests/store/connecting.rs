@@ -23,6 +23,7 @@ async fn assert_works(url: &str) {
 async fn assert_refused(url: &str, cause: &str) {
     let outcome = outcome(url).await;
     assert!(outcome.as_ref().is_err_and(|refusal| refusal.contains(cause)), "{url}: {outcome:?}");
+    assert!(outcome.as_ref().is_err_and(|refusal| !refusal.contains(" at line ")), "{url}: {outcome:?}");
 }
 
 #[tokio::test]
