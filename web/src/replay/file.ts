@@ -186,7 +186,8 @@ class PartReader {
     let at = MAGIC.length + 1;
     const packed = new ReadableStream<BufferSource>({
       async pull(stream) {
-        if (at < file.size) stream.enqueue(await file.slice(at, (at += SLICE_BYTES)).arrayBuffer());
+        const slice = new Uint8Array(await file.slice(at, (at += SLICE_BYTES)).arrayBuffer());
+        if (slice.length) stream.enqueue(slice);
         else stream.close();
       },
     });
