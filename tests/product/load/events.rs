@@ -139,7 +139,7 @@ async fn a_refusal_names_the_servers_flag() {
     async fn refused(server: &Server, flag: &str, group: &str) {
         let front = Front::as_a_stranger(server.address).await;
         let scenario =
-            format!("timeout = 6\nstages = [{{duration = 0}}, {{duration = 2}}]\ngroups = [{group}]");
+            format!("timeout = 7\nstages = [{{duration = 0}}, {{duration = 2}}]\ngroups = [{group}]");
         let said = run_scenario(&format!("http://{}", front.address), &scenario, "").await.said;
         assert!(said.contains(&format!("Raise the server's {flag}.")), "{flag}: {said}");
     }

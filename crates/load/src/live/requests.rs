@@ -28,6 +28,7 @@ pub(super) async fn ask(
     bearer: Option<&str>,
 ) -> Result<Response, Error> {
     let deadline = Instant::now() + run.timeout();
+    let mut refused = None;
     loop {
         let error = match ask_once(run, call, path, bearer).await {
             Ok(response) => return Ok(response),
@@ -35,7 +36,11 @@ pub(super) async fn ask(
         };
         let is_limited = error.refusal().is_some_and(|refusal| refusal.code == ErrorCode::RateLimited);
         if !(error.is_passing() || is_limited) || Instant::now() >= deadline {
-            return Err(error);
+            // The tries themselves may have used up a rate, which is then not the cause.
+            return Err(refused.filter(|_| is_limited).unwrap_or(error));
+        }
+        if error.refusal().is_some() && !is_limited {
+            refused = Some(error);
         }
         sleep(BETWEEN_TRIES).await;
     }
