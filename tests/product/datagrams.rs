@@ -2,13 +2,18 @@
 
 use crate::support::continuity::{assert_kept, come_back, last_tick};
 use crate::support::{Expect, Server, patiently, start_match, until};
-use brickpong_client::Client;
+use brickpong_client::{Client, Endpoint};
+use brickpong_protocol::datagram::Channel;
 use brickpong_protocol::{
     ClientMessage, ErrorCode, Event, Format, Input, Join, RoomCode, ServerMessage, Steering, Tick,
 };
+use futures_util::SinkExt;
+use serde_json::json;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use tokio::net::UdpSocket;
+use tokio::net::{TcpListener, UdpSocket};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
 pub(crate) fn join(code: RoomCode) -> Join {
     let mut join = crate::support::join(code, "Dee");
@@ -194,6 +199,37 @@ async fn the_limits_on_messages_hold_for_those_in_packets() {
         }
         player.send_bytes(packet).await.unwrap();
         assert_eq!(player.ending().await.0, Some(code));
+    }
+}
+
+#[tokio::test]
+async fn a_late_packet_does_not_hide_why_the_server_closed() {
+    for (code, cause) in [(Some(1008), Some(ErrorCode::BadMessage)), (Some(1000), None), (None, None)] {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let silent = UdpSocket::bind("127.0.0.1:0").await.unwrap();
+        let endpoint: Endpoint = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
+        let accept = async { tokio_tungstenite::accept_async(listener.accept().await.unwrap().0).await };
+        let (client, server) = tokio::join!(endpoint.connect(), accept);
+        let (mut client, mut server) = (client.unwrap(), server.unwrap());
+        for message in [
+            json!({ "type": "datagrams", "port": silent.local_addr().unwrap().port(), "path": "/" }),
+            json!({ "type": "packets" }),
+            json!({ "type": "error", "code": "bad_message", "message": "No." }),
+        ] {
+            server.send(Message::text(message.to_string())).await.unwrap();
+        }
+        let (mut stream, mut late) = (Channel::new(1024), Vec::new());
+        stream.push(false, &[br#"{"type":"pong","id":1}"#]);
+        stream.write_datagrams(&mut Vec::new(), |packet| late = packet.to_vec());
+        server.send(Message::binary(late)).await.unwrap();
+        client.until(|message| matches!(message, ServerMessage::Pong { .. }).then_some(())).await;
+        match code {
+            Some(code) => {
+                server.close(Some(CloseFrame { code: code.into(), reason: "".into() })).await.unwrap()
+            }
+            None => drop(server),
+        }
+        assert_eq!(client.ending().await, (cause, code));
     }
 }
 

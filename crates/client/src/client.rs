@@ -33,7 +33,7 @@ pub struct Client {
     welcomed: Option<(Welcome, View)>,
     room: Option<RoomState>,
     seq: u32,
-    /// The newest message, if it was an `error`.
+    /// The `error` that may be the server's last message.
     refusal: Option<Refusal>,
     closed: Option<Closed>,
 }
@@ -295,7 +295,10 @@ impl Client {
     }
 
     fn note(&mut self, message: &ServerMessage) -> Result<(), Error> {
-        self.refusal = None;
+        // A late datagram can come between the last `error` and the close.
+        if !self.has_packets() {
+            self.refusal = None;
+        }
         match message {
             ServerMessage::Batch(batch) => {
                 let Some((_, view)) = &mut self.welcomed else {
@@ -320,8 +323,14 @@ impl Client {
         Ok(())
     }
 
+    fn has_packets(&self) -> bool {
+        self.datagrams.as_ref().is_some_and(|datagrams| datagrams.has_begun())
+    }
+
     fn end(&mut self, code: Option<u16>) {
-        self.closed = Some(Closed { code, refusal: self.refusal.take() });
+        let refusal = self.refusal.take();
+        let is_cause = |refusal: &Refusal| !self.has_packets() || code == Some(refusal.code.close_code());
+        self.closed = Some(Closed { code, refusal: refusal.filter(is_cause) });
         self.socket.get_mut().bytes_read += self.datagrams.take().map_or(0, |datagrams| datagrams.bytes_read);
     }
 }

@@ -1,7 +1,7 @@
 //! Someone who has the console's token.
 
 use crate::contests::player::Player;
-use crate::support::{Server, brickpong, join, patiently};
+use crate::support::{Server, brickpong, eventually, join, patiently};
 use brickpong_client::{Client, Endpoint, Error};
 use brickpong_protocol::admin::{Action, AuditEntry, AuditPage, RoomPage};
 use brickpong_protocol::{Refusal, RoomCode, ServerMessage};
@@ -52,8 +52,11 @@ impl Operator {
         self.endpoint.delete(path).await?.json()
     }
 
+    /// Asks again while a node is too busy to answer in time, as the console does.
     pub(crate) async fn search(&self, term: &str) -> Vec<RoomCode> {
-        self.get::<RoomPage>(&format!("rooms?q={term}")).await.rooms.iter().map(|room| room.code).collect()
+        let path = format!("rooms?q={term}");
+        let whole = async || Some(self.get::<RoomPage>(&path).await).filter(|page| page.missing.is_empty());
+        eventually("every node answers", whole).await.rooms.iter().map(|room| room.code).collect()
     }
 
     /// Oldest first.
