@@ -1,4 +1,4 @@
-// Finding and removing what players have left behind. console.test.mjs has the live rooms.
+// Finding and removing what players have left behind. console.slow.mjs has the live rooms.
 
 import assert from 'node:assert/strict';
 import { assertAccessible } from './support/axe.mjs';
