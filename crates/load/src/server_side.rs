@@ -74,6 +74,11 @@ impl ServerSample {
         }
     }
 
+    /// It answered, but its counters had started again.
+    fn follows_a_restart(&self) -> bool {
+        self.rooms.is_some() && self.cpu.is_none()
+    }
+
     /// `None` if this sample does not tell.
     fn has_given_out(&self, resource: Resource) -> Option<bool> {
         Some(match resource {
@@ -113,10 +118,12 @@ pub(crate) fn gave_out(metrics: &ServerMetrics) -> Vec<GaveOut> {
     let order = |one: &GaveOut, other: &GaveOut| one.at_s.round().total_cmp(&other.at_s.round());
     let first = |resource| {
         let on_node = |(node, samples): (&String, &Vec<ServerSample>)| {
-            let told: Vec<_> = samples
-                .iter()
-                .filter_map(|sample| Some((sample.at_s, sample.has_given_out(resource)?)))
-                .collect();
+            // Stopping and starting each write every room, so no stretch goes across a restart.
+            let is_out = |sample: &ServerSample| {
+                if sample.follows_a_restart() { Some(false) } else { sample.has_given_out(resource) }
+            };
+            let told: Vec<_> =
+                samples.iter().filter_map(|sample| Some((sample.at_s, is_out(sample)?))).collect();
             let stretch =
                 told.windows(SAMPLES_IN_A_ROW).find(|stretch| stretch.iter().all(|(_, out)| *out))?;
             Some(GaveOut { resource, node: node.clone(), at_s: stretch[0].0 })
@@ -147,6 +154,21 @@ mod tests {
         let restarted = ServerSample::between(&scrape(1.0, 5.0, 1.0, 10), &scrape(2.0, 0.1, 0.0, 0));
         assert_eq!((restarted.cpu, restarted.tick_lateness_ms), (None, None));
         assert!(Scrape::parse("<html>", 0.0).is_none());
+    }
+
+    #[test]
+    fn the_writes_of_a_restart_are_not_a_store_that_gave_out() {
+        let full = |cpu| ServerSample {
+            rooms: Some(50.0),
+            cpu,
+            store_queued: Some(50.0),
+            store_up: Some(true),
+            ..ServerSample::default()
+        };
+        let found = |samples: Vec<_>| gave_out(&[("a".into(), samples)].into()).len();
+        let (busy, silent) = (full(Some(0.1)), ServerSample::default());
+        assert_eq!(found(vec![busy.clone(), busy.clone(), silent.clone(), full(None), busy.clone()]), 0);
+        assert_eq!(found(vec![busy.clone(), busy.clone(), silent, busy]), 1);
     }
 
     #[test]

@@ -53,7 +53,8 @@ pub(crate) struct Limits {
 
     /// How long a created room, its host's token and a turn in its queue outlast a lost connection
     ///
-    /// A host may be off sending the link. It does not apply if everyone sent `leave`. Past it: `room_not_found`.
+    /// A host may be off sending the link. It does not apply if everyone sent `leave`, but it starts afresh
+    /// for every room at a restart. Past it: `room_not_found`.
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = span)]
     pub(crate) room_grace: Duration,
 

@@ -151,5 +151,5 @@ fn standing(Tournament { summary, rounds, .. }: &Tournament) -> (String, f64) {
         (summary.code, summary.round, summary.planned_rounds.unwrap_or(summary.round));
     let left = tables.iter().filter(|table| !table.finished).count();
     let done = f64::from(round) - left as f64 / tables.len().max(1) as f64;
-    (format!("{code} round {round} of {planned}, {left} tables left"), done / f64::from(planned.max(1)))
+    (format!("{code} round {round} of {planned}, tables left: {left}"), done / f64::from(planned.max(1)))
 }

@@ -170,7 +170,7 @@ impl Recording {
             let shown =
                 |recording: &Recording| recording.shards().map_or("no".into(), |count| count.to_string());
             return Err(format!(
-                "its run has {} shards, and that of the first report {}",
+                "its run has {} shards, but the first report's has {} shards",
                 shown(other),
                 shown(self)
             ));
