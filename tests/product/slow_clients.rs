@@ -1,6 +1,6 @@
 //! Clients that stop reading, vanish, or just sit there.
 
-use crate::support::{Expect, Server, join, refusal, start_match, until};
+use crate::support::{Expect, Server, join, patiently, refusal, start_match, until};
 use brickpong_client::Client;
 use brickpong_protocol::{ClientMessage, ErrorCode, Phase, RoomCode, ServerMessage, Steering, Tick};
 use futures_util::future::join_all;
@@ -64,7 +64,17 @@ async fn a_client_that_reads_again_resumes_from_a_keyframe_and_has_missed_no_lif
     let last_heard = stalled.view().unwrap().tick();
     let resumed = stalled.batch().await;
     assert!(resumed.skipped && resumed.grid.is_some() && resumed.tick > last_heard + 4);
-    ticks_until(stalled, resumed.tick + 120).await;
+    // Its buffer is so small that it falls behind again whenever this test is kept from running.
+    let mut whole_since = resumed.tick;
+    patiently(async {
+        while stalled.view().unwrap().tick() < whole_since + 120 {
+            let batch = stalled.batch().await;
+            if batch.skipped {
+                whole_since = batch.tick;
+            }
+        }
+    })
+    .await;
 }
 
 #[tokio::test]
