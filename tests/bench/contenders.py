@@ -146,7 +146,7 @@ class Contender:
         if self.program in PEERS:
             command = [*PEERS[self.program], str(port), *([chain, key] if has_tls else [])]
         else:
-            command = [self.program, "serve", "--listen", f"127.0.0.1:{port}", "--countdown", "200ms"]
+            command = [self.program, "serve", "--listen", f"127.0.0.1:{port}"]
             command += ["--tls-cert", chain, "--tls-key", key] if has_tls else []
             command += ["--io", "portable"] if self.way == "portable" else []
         server = stack.enter_context(rig.listening(command, port))

@@ -34,8 +34,8 @@ struct Plan {
 
 /// The clients connect in this time.
 const RAMP: Duration = Duration::from_secs(1);
-/// Then a game gets past its first serves, and a compiler warms up.
-const SETTLE: Duration = Duration::from_millis(2500);
+/// Then a game gets past its countdown and its first serves, and a compiler warms up.
+const SETTLE: Duration = Duration::from_millis(5300);
 /// Up to this rate an input waits for the next frame, which spares the probe a timer.
 const SLOW_INPUT_HZ: f64 = 10.0;
 
