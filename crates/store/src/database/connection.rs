@@ -63,6 +63,8 @@ pub(crate) enum Lock {
     /// For retiring by size.
     Size = 0x6270_0020,
     Privileges = 0x6270_0021,
+    /// For retiring by count. It is taken before `History`.
+    Count = 0x6270_0022,
     Reports = 0x6270_0010,
     /// For any change to shared modes.
     SharedModes = 0x6270_0011,

@@ -56,7 +56,7 @@ pub(super) async fn retire_some(
 ) -> Result<bool, StoreError> {
     let (keep, bounds) = (i64::from(keep), [*tiers.start(), *tiers.end()].map(|tier| Int(tier as i64)));
     connection.begin().await?;
-    connection.lock(Lock::History).await?;
+    connection.lock(Lock::Count).await?;
     // The newest hundredth is spared, so that those who have just played can open any match.
     let sql = "SELECT (SELECT count(*) FROM matches WHERE tier BETWEEN $1 AND $2)
                       - (SELECT count(*) FROM bookings JOIN matches ON id = match_id WHERE tier BETWEEN $1 AND $2),
@@ -67,6 +67,8 @@ pub(super) async fn retire_some(
     let mut left = excess;
     if let Some(until_ms) = until_ms.filter(|_| excess > 0) {
         let mut owners = largest_owners(connection, bounds).await?;
+        // Only now, since counting a million matches takes half a second, and ratings and forgetting wait for this.
+        connection.lock(Lock::History).await?;
         for rule in rules((keep / SHARES).max(1)) {
             match rule {
                 Rule::Any(tier) | Rule::Past(_, tier) if !tiers.contains(&tier) => {}

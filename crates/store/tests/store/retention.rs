@@ -108,6 +108,25 @@ async fn on_postgres_it_takes_one_process_and_no_compiler() {
     until("a match is retired with those settings", async || backend.rows_in("frugal").await > 0).await;
 }
 
+#[tokio::test]
+async fn on_postgres_it_counts_before_it_makes_others_wait() {
+    let backend = Backend::postgres();
+    let Backend::Postgres(postgres) = &backend else { unreachable!() };
+    let store = keeping(&backend, 10).await;
+    store_all(&store, [by("Ada", 1), by("Ada", 2)]).await;
+    store.release().await.unwrap();
+
+    let history = postgres.execute("SELECT pg_advisory_lock(x'62700001'::int, 0)").await;
+    let _store = keeping(&backend, 1).await;
+    // A transaction keeps its lock on each table that it has read.
+    let sql = "SELECT count(*) FROM pg_locks AS wanted JOIN pg_locks AS held USING (pid, database)
+               JOIN pg_database ON oid = database AND datname = current_database()
+               WHERE wanted.locktype = 'advisory' AND NOT wanted.granted AND held.relation = 'player_matches'::regclass";
+    until("it has counted, and waits to delete", async || postgres.number(sql).await > 0).await;
+    drop(history);
+    until("a match is retired", async || backend.rows_in("matches").await == 1).await;
+}
+
 const LIMIT: u64 = 6 << 20;
 
 async fn bounded(backend: &Backend, keep_matches: u32) -> Store {
